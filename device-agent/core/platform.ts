@@ -1,0 +1,74 @@
+import type { Capability } from "../../src/tree/input.ts";
+import type { Reply, Request, Rigour } from "../../src/tree/messages.ts";
+import type { HiddenNode, NodeId } from "../../src/tree/node.ts";
+import type { Patch } from "../../src/tree/patch.ts";
+
+/** Reads the app's interface. `Handle` is the platform's own object behind a node. */
+export interface Reader<Handle> {
+  /** The change since the last call, at the cost of what changed. The first is a `reset`. */
+  flush(): Patch | undefined;
+  /** Nothing if the node has gone. */
+  handleOf(id: NodeId): Handle | undefined;
+  /** The node's label as last flushed. */
+  labelOf(id: NodeId): string | undefined;
+  hidden(): HiddenNode[];
+  stop(): void;
+}
+
+/** Knows what work the app has open, and who began it. */
+export interface Settler {
+  /** An action starts: the work that follows is its own. */
+  begin(): void;
+  /** Resolves when the work that `rigour` names has finished, or `live` turns false. */
+  settled(rigour: Rigour, withinMs: number, live: () => boolean): Promise<void>;
+  /** Names the open work, and marks it as having outlived a deadline. */
+  pending(): string[];
+  /** Whether background work made the changes that are being flushed. */
+  inBackground(): boolean;
+  stop(): void;
+}
+
+export type ActRequest = Extract<Request, { type: "act" }>;
+
+/** What the agent lends to an actor for one request. */
+export interface Turn {
+  /** False once the request is cancelled or out of time: send no more input. */
+  live(): boolean;
+  /** Reports the changes so far. */
+  flush(): void;
+  /** Call once, with the element in view, just before the first input. */
+  begin(): void;
+  /** Says what covers the element, while the actor waits for that to change. */
+  covered(by: string): void;
+}
+
+type Answer<Type> = Omit<Extract<Reply, { type: Type }>, "id">;
+
+export type Outcome = Answer<"acted"> | Answer<"stale"> | Answer<"refused">;
+
+/** Does what a person would. */
+export interface Actor {
+  act(request: ActRequest, turn: Turn): Promise<Outcome>;
+  scan(scopes: readonly NodeId[] | undefined, turn: Turn): Promise<Answer<"scanned">>;
+  endScan(restore: boolean): Promise<void>;
+}
+
+/** The agent's side of a platform. */
+export interface Host {
+  readonly firstId: NodeId;
+  readonly backgroundRequests: readonly string[];
+  /** Something may have changed. The agent flushes before the next task, and sends the patch. */
+  changed(): void;
+  /** Flushes now: for the edge between background work and a step's. */
+  flush(): void;
+  error(message: string): void;
+}
+
+/** All that the shared agent needs from the web or React Native. */
+export interface Platform<Handle> {
+  readonly platform: string;
+  readonly capabilities: readonly Capability[];
+  name(): string;
+  /** Resolves when the app has a tree to read. */
+  start(host: Host): Promise<{ reader: Reader<Handle>; settler: Settler; actor: Actor }>;
+}

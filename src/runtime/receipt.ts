@@ -1,0 +1,145 @@
+import type { Bindings, Command, Plan, Predicate, StepType } from "../plan/model.ts";
+import type { Capability } from "../tree/input.ts";
+import type { Report } from "../tree/messages.ts";
+import type { NodeId, Semantics, TreeNode } from "../tree/node.ts";
+import type { Announcement, Overlay, Place } from "../tree/patch.ts";
+import type { Lost } from "./link.ts";
+
+export const RECEIPT_VERSION = 1;
+
+export const failureKinds = [
+  "elementNotFound",
+  "ambiguousTarget",
+  "elementDisabled",
+  "elementCovered",
+  "unsupported",
+  "expectationUnmet",
+  "timedOut",
+  "explicitFailure",
+  "connectionLost",
+] as const;
+
+export type FailureKind = (typeof failureKinds)[number];
+
+/** An element that a failure points to, with the target (as source) that selects it alone. */
+export interface Candidate {
+  readonly element: Semantics;
+  readonly target?: string;
+  /** Set when the element is there but outside the interface. */
+  readonly hiddenBy?: string;
+}
+
+export interface Failure {
+  readonly kind: FailureKind;
+  /** What was needed: a target or the unmet predicates as source, or a phrase. */
+  readonly expected?: string;
+  /** What happened instead. */
+  readonly message: string;
+  readonly nearMisses?: readonly Candidate[];
+  /** The matches of an ambiguous target. */
+  readonly candidates?: readonly Candidate[];
+  /** Source that would have matched. */
+  readonly suggestion?: string;
+}
+
+export type Change =
+  | { readonly kind: "added" | "removed"; readonly element: TreeNode }
+  | { readonly kind: "updated"; readonly element: TreeNode; readonly before: TreeNode };
+
+/** The net effect of a step, without passing states, background work or what an overlay hides. */
+export interface Effects {
+  /** Removals first, then the rest in reading order. */
+  readonly changes?: readonly Change[];
+  readonly screen?: { readonly from: string; readonly to: string };
+  readonly announcements?: readonly Announcement[];
+  /** An absent side means that nothing had focus. */
+  readonly focus?: { readonly from?: TreeNode; readonly to?: TreeNode };
+  /** Uncaught errors in the app. */
+  readonly errors?: readonly string[];
+}
+
+/** Where a step was written. */
+export interface SourceLocation {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface StepReceipt extends Effects {
+  readonly type: StepType;
+  /** The step's place in the plan, such as `$.body[0].invoke.body[1]`. */
+  readonly path: string;
+  /** The step as source, on one line: refs filled in, with no body and no `.expect`. */
+  readonly source: string;
+  /** What it expected, as source. */
+  readonly expected?: string;
+  readonly status: "passed" | "failed";
+  /** Only on the step that failed, not on those around it. */
+  readonly failure?: Failure;
+  readonly warnings?: readonly string[];
+  /** Work that was still open at the deadline. */
+  readonly pending?: readonly string[];
+  /** The command and predicate, refs filled in. */
+  readonly command?: Command;
+  readonly predicate?: Predicate;
+  /** The element acted on. */
+  readonly subject?: TreeNode;
+  /** What the action gave back: see the `acted` reply. */
+  readonly result?: string;
+  /** Milliseconds from the start of the run. */
+  readonly startMs: number;
+  readonly durationMs: number;
+  /** From the action to the change that met its expectation. */
+  readonly outcomeMs?: number;
+  /** Indexes into `history.events`: the step's first, the first after its action began, one past its last. */
+  readonly events: { readonly start: number; readonly begin: number; readonly end: number };
+  /** The steps inside a definition, branch or loop, in the order that they ran. */
+  readonly steps?: readonly StepReceipt[];
+}
+
+/** The mirror at one moment. */
+export interface Snapshot {
+  readonly nodes: readonly TreeNode[];
+  /** Changes held back behind an overlay. */
+  readonly heldPut?: readonly TreeNode[];
+  readonly heldRemove?: readonly NodeId[];
+  readonly focus: NodeId;
+  readonly overlay: Overlay | null;
+  readonly place: Place;
+}
+
+/** Everything that the reducer is told. `at` is in milliseconds from the start of the run. */
+export type HistoryEvent = { readonly at: number } & (
+  | Report
+  | Lost
+  | { readonly type: "alarm" }
+  | { readonly type: "abort"; readonly reason: string }
+);
+
+export interface History {
+  readonly baseline: Snapshot;
+  readonly events: readonly HistoryEvent[];
+}
+
+/** What a run was asked to do. With the history, it is enough to replay the run. */
+export interface Job {
+  readonly plan: Plan;
+  readonly args: Bindings;
+  readonly timeoutMs: number;
+  readonly platform: string;
+  readonly capabilities: readonly Capability[];
+}
+
+/** The evidence of one run: plain JSON, with secrets masked. */
+export interface Receipt {
+  readonly version: typeof RECEIPT_VERSION;
+  readonly name?: string;
+  readonly status: "passed" | "failed";
+  /** The failure, with the `path` and `source` of its step. */
+  readonly failure?: Failure & { readonly path: string; readonly source: string };
+  /** The steps that ran. Those after a failure are left out. */
+  readonly steps: readonly StepReceipt[];
+  readonly durationMs: number;
+  readonly job: Job;
+  readonly history: History;
+}

@@ -1,0 +1,61 @@
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** A point on the screen, or a fraction of the frame of the element acted on. */
+export type Spot = { readonly point: Point } | { readonly unit: Point };
+
+export const directions = ["up", "down", "left", "right"] as const;
+export type Direction = (typeof directions)[number];
+
+export const edges = ["top", "bottom", "left", "right"] as const;
+export type Edge = (typeof edges)[number];
+
+export const editActions = ["copy", "paste", "cut", "select", "selectAll", "delete"] as const;
+export type EditAction = (typeof editActions)[number];
+
+export interface FileData {
+  readonly name: string;
+  readonly type: string;
+  readonly base64: string;
+}
+
+/** What an agent can do. With no node, an input goes to the focus or the screen. */
+export type Input =
+  | { readonly kind: "activate" | "increment" | "decrement" | "hover" | "reveal" }
+  /** The parts of `choose`: open a control's list, pick an option, close the list. */
+  | { readonly kind: "expand" | "pick" | "collapse" }
+  | { readonly kind: "dismiss" | "dismissKeyboard" | "magicTap" }
+  | { readonly kind: "takeScreenshot" | "getPasteboard" }
+  | { readonly kind: "typeText"; readonly text: string; readonly replace: boolean }
+  | { readonly kind: "customAction"; readonly name: string }
+  | {
+      readonly kind: "rotor";
+      /** A name, or an index into the node's rotors. */
+      readonly rotor: string | number;
+      readonly direction: "next" | "previous";
+    }
+  /** `key` is spelled as in Playwright: `Enter`, `a`, `Shift+Tab`, `ControlOrMeta+K`. */
+  | { readonly kind: "press"; readonly key: string }
+  /** The device reads `paths` and adds `files` before this reaches the agent. */
+  | { readonly kind: "upload"; readonly paths: readonly string[]; readonly files?: readonly FileData[] }
+  | { readonly kind: "edit"; readonly action: EditAction }
+  | { readonly kind: "setPasteboard"; readonly text: string }
+  | { readonly kind: "open"; readonly url: string }
+  /** In gestures, an absent spot is the element's centre. */
+  | { readonly kind: "tap"; readonly at?: Spot }
+  | { readonly kind: "longPress"; readonly at?: Spot; readonly durationMs: number }
+  | {
+      readonly kind: "swipe";
+      readonly from?: Spot;
+      readonly to: Spot | { readonly direction: Direction };
+      readonly durationMs?: number;
+    }
+  /** With no `to`, the drag ends on the request's `onto`. */
+  | { readonly kind: "drag"; readonly from?: Spot; readonly to?: Spot; readonly durationMs?: number }
+  | { readonly kind: "scroll"; readonly direction: Direction }
+  | { readonly kind: "scrollToEdge"; readonly edge: Edge };
+
+/** An input that a device can perform, or a kind of evidence that it can give. */
+export type Capability = Input["kind"] | "notifications" | "focus";

@@ -1,0 +1,102 @@
+import type { Capability, Input } from "./input.ts";
+import type { HiddenNode, NodeId } from "./node.ts";
+import type { Patch } from "./patch.ts";
+
+export const PROTOCOL_VERSION = 1;
+
+/** What an agent says of itself when it connects. */
+export interface Hello {
+  readonly protocol: number;
+  /** `web`, `jsdom`, `ios`, `android`, ... */
+  readonly platform: string;
+  /** The app, for a person choosing among devices. */
+  readonly name: string;
+  readonly capabilities: readonly Capability[];
+}
+
+/**
+ * Which open work holds up settling.
+ * - `outcome`: the last action's, and page-load work that hasn't yet outlived a deadline.
+ * - `absence`: also page-load work that has.
+ * - `patient`: also the last action's timers over 500 ms that fall due within `withinMs`.
+ */
+export type Rigour = "outcome" | "absence" | "patient";
+
+/** Sent once to each agent, which answers with a `reset` patch when its app has a tree. */
+export interface Start {
+  readonly type: "start";
+  /** The agent numbers its nodes from here, so ids stay distinct across documents and frames. */
+  readonly firstId: NodeId;
+  /** Requests whose URL contains one of these never hold up a step. */
+  readonly backgroundRequests: readonly string[];
+}
+
+/**
+ * What a run asks of an agent. Only the newest request is live: it cancels the one before,
+ * which gets no further reply and sends no further input.
+ */
+export type Request = { readonly id: number } & Ask;
+
+export type Ask =
+  /** Answered by `settled`, after every change so far has been reported. */
+  | { readonly type: "settle"; readonly rigour: Rigour; readonly withinMs: number }
+  /**
+   * Answered by `begin`, `acted` and then `settled`; or, with nothing sent to the app, by
+   * `stale`, by `refused`, or by `covered` and later `stale`. No input starts after `withinMs`.
+   */
+  | {
+      readonly type: "act";
+      readonly input: Input;
+      readonly node?: NodeId;
+      readonly onto?: NodeId;
+      /** The node's label as the runtime saw it. Another label means a recycled node: `stale`. */
+      readonly label?: string;
+      readonly rigour: Rigour;
+      readonly withinMs: number;
+    }
+  /**
+   * Scrolls the virtualised lists in or around `scopes` (all exposed ones, if absent) on by one
+   * screen, starting a search if none is under way. Answered by `scanned`.
+   */
+  | { readonly type: "scan"; readonly scopes?: readonly NodeId[] }
+  /** Ends a search where it stands, or back where it began. Answered by `settled`. */
+  | { readonly type: "endScan"; readonly restore: boolean }
+  /** A deadline has passed. Answered at once by `pending`, after every change so far. */
+  | { readonly type: "pending" }
+  /** Answered by `hidden`. Asked only to explain a miss. */
+  | { readonly type: "hidden" }
+  /** The run is over: stop waiting and searching. Not answered. */
+  | { readonly type: "rest" };
+
+export type Reply = { readonly id: number } & (
+  | { readonly type: "settled" }
+  /** The element is in view and input comes next. Change predicates read from here. */
+  | { readonly type: "begin" }
+  /** `result` is the pasteboard's text, where a rotor landed, or a PNG in base64. */
+  | { readonly type: "acted"; readonly result?: string }
+  /** Nothing was sent. The node went or changed, or is no longer covered: look again. */
+  | { readonly type: "stale" }
+  | { readonly type: "covered"; readonly by: string }
+  /** Final for the step. It may also follow `begin`, when the action broke off. */
+  | {
+      readonly type: "refused";
+      readonly kind: "unsupported" | "elementDisabled" | "elementNotFound" | "elementCovered";
+      readonly reason: string;
+    }
+  /**
+   * `rows` are the roots of rows that this search hasn't shown before, nor found rendered when
+   * it began. `end` is `complete` after the last screen (at once, with no such list), or
+   * `bounded` when the search gave up.
+   */
+  | { readonly type: "scanned"; readonly rows: readonly NodeId[]; readonly end?: "complete" | "bounded" }
+  /** The open work, for a person: `request GET /api/cart`. URLs carry no query or credentials. */
+  | { readonly type: "pending"; readonly work: readonly string[] }
+  | { readonly type: "hidden"; readonly nodes: readonly HiddenNode[] }
+);
+
+/** All that comes from an agent, in the order that it happened. */
+export type Report =
+  | Reply
+  | ({ readonly type: "patch" } & Patch)
+  /** An uncaught error or rejection in the app. */
+  | { readonly type: "error"; readonly message: string };

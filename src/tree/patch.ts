@@ -1,0 +1,43 @@
+import type { NodeId, TreeNode } from "./node.ts";
+
+export interface Announcement {
+  readonly text: string;
+  readonly priority: "polite" | "assertive";
+  /** The live region, or the element that spoke. */
+  readonly node?: NodeId;
+}
+
+/** Where the app is. A change of `document` or `route` is a screen change. */
+export interface Place {
+  /** Differs for each document, tab or native screen that is loaded. */
+  readonly document: string;
+  readonly route: string;
+  readonly title: string;
+}
+
+/**
+ * An open modal. What it obscures stays in the tree under the same ids; the runtime keeps that
+ * part as it was last seen, and holds back changes to it until it returns.
+ */
+export interface Overlay {
+  /** The modal dialogs, menus and lists that are open, lowest first. */
+  readonly layers: readonly NodeId[];
+  /** The roots of the interface, in reading order: the top layer, its popups, live regions. */
+  readonly exposed: readonly NodeId[];
+}
+
+/** One moment of change. It leaves a whole tree behind it. An absent key means "as before". */
+export interface Patch {
+  /** Drop every node first: `put` holds the whole tree of a new document. */
+  readonly reset?: true;
+  /** New, changed and moved nodes, each whole. */
+  readonly put?: readonly TreeNode[];
+  /** Every node that went, descendants included. */
+  readonly remove?: readonly NodeId[];
+  readonly focus?: NodeId;
+  readonly overlay?: Overlay | null;
+  readonly place?: Place;
+  readonly announcements?: readonly Announcement[];
+  /** Set when no step caused it: a ticker or stream, or the agent's search of a list. */
+  readonly cause?: "background" | "scroll";
+}
