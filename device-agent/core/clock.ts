@@ -1,0 +1,55 @@
+/** Real time, for the agent and the run loop: no fake timer and none of our hooks can reach it. */
+export interface Clock {
+  /** Milliseconds since an arbitrary start. */
+  readonly now: () => number;
+  /** Calls `run` once, after `ms`. The result cancels it. */
+  readonly after: (ms: number, run: () => void) => () => void;
+  /** Resolves in a new task, so after every microtask that is queued. No timer is waited for. */
+  readonly yieldTask: () => Promise<void>;
+}
+
+type Bag = Record<PropertyKey, unknown>;
+
+const scope = globalThis as unknown as Bag;
+
+/** Playwright's clock keeps the originals as `builtins`; Sinon's (vitest, Jest) as `_name`. */
+function real<Value>(name: string, holder: Bag = scope): Value {
+  const current = holder[name] as { clock?: Bag } | undefined;
+  const playwright = scope["__pwClock"] as { builtins?: Bag } | undefined;
+  return (playwright?.builtins?.[name] ?? current?.clock?.[`_${name}`] ?? current) as Value;
+}
+
+/** Node's own timers, which a DOM emulation may have taken out of the global scope. */
+const nodeTimers = (scope["process"] as { getBuiltinModule?(name: string): Bag } | undefined)?.getBuiltinModule?.(
+  "timers",
+);
+
+function taskQueue(after: Clock["after"]): (run: () => void) => void {
+  if (nodeTimers) return real<(run: () => void) => void>("setImmediate", nodeTimers);
+  // React Native has no channels, and its setImmediate is a microtask.
+  if (typeof MessageChannel !== "function") return (run) => void after(0, run);
+  const { port1, port2 } = new MessageChannel();
+  const post = port2.postMessage.bind(port2);
+  const queue: (() => void)[] = [];
+  port1.onmessage = () => queue.shift()?.();
+  return (run) => {
+    // Naming the port keeps it from being collected.
+    queue.push(() => port1 && run());
+    post(0);
+  };
+}
+
+function createClock(): Clock {
+  const set = real<(run: () => void, ms: number) => unknown>("setTimeout", nodeTimers);
+  const clear = real<(timer: unknown) => void>("clearTimeout", nodeTimers);
+  const time = real<{ now(): number } | undefined>("performance") ?? Date;
+  const after: Clock["after"] = (ms, run) => {
+    const timer = set(run, ms);
+    return () => clear(timer);
+  };
+  const enqueue = taskQueue(after);
+  return { now: time.now.bind(time), after, yieldTask: () => new Promise((resolve) => enqueue(resolve)) };
+}
+
+// A second copy of this module may load once the first has hooked the timers, so they share one.
+export const clock = (scope[Symbol.for("button-heist.clock")] ??= createClock()) as Clock;
