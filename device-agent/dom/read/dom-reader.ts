@@ -1,0 +1,28 @@
+import type { NodeId, TreeNode } from "../../../src/tree/node.ts";
+import type { Reader } from "../../core/platform.ts";
+
+/**
+ * The reader of a window. Every answer is as of the last flush. `handleOf` gives an element, or
+ * the first DOM text of a run that is only a part of its element.
+ */
+export interface DomReader extends Reader<Node> {
+  nodeOf(id: NodeId): TreeNode | undefined;
+  /** The node that stands for this very element, or for the run that this DOM text is in. */
+  idOf(node: Node): NodeId | undefined;
+  /** The node at or above `node`, or `NONE`. */
+  nearestId(node: Node): NodeId;
+  /** The topmost nodes at or under `element`, in reading order. */
+  idsWithin(element: Element): NodeId[];
+  /** The node's element; for a run of text, the innermost element around all of it. */
+  elementOf(id: NodeId): Element | undefined;
+  /** The DOM texts that make up a run. Empty for any other node. */
+  textsOf(id: NodeId): Text[];
+  /** In the interface: neither hidden nor behind the overlay. */
+  isExposed(node: Node): boolean;
+  /** The open modals, lowest first. */
+  layers(): Element[];
+  /** A control's `<label>` elements, from an index: `element.labels` searches the page. */
+  labelsOf(element: Element): Element[];
+  /** The document, its open shadow roots, and those of its same-origin frames. */
+  roots(): (Document | ShadowRoot)[];
+}

@@ -1,0 +1,91 @@
+// The flat tree is the page as it is drawn: a shadow root in place of its host's children, and
+// slotted nodes under their slot. Nothing here uses globals or `instanceof`, which differ by window.
+
+export function isElement(node: Node): node is Element {
+  return node.nodeType === 1;
+}
+
+export function isText(node: Node): node is Text {
+  return node.nodeType === 3;
+}
+
+/** The host, when `node` is a shadow root. */
+export function hostOf(node: Node): Element | undefined {
+  return node.nodeType === 11 ? (node as ShadowRoot).host : undefined;
+}
+
+export function isFrame(element: Element): element is HTMLIFrameElement {
+  const tag = element.localName;
+  return tag === "iframe" || tag === "frame";
+}
+
+/** A frame's document, when the frame is of our origin. */
+export function frameDocument(element: Element): Document | undefined {
+  return (isFrame(element) && element.contentDocument) || undefined;
+}
+
+function slotOf(node: Node, shadow: ShadowRoot): Element | undefined {
+  const slot = (node as Element).assignedSlot;
+  // happy-dom has no `assignedSlot`.
+  if (slot !== undefined) return slot ?? undefined;
+  return [...shadow.querySelectorAll("slot")].find((each) => each.assignedNodes().includes(node));
+}
+
+/** The parent within one document. A child that no slot takes gives its host. */
+export function flatParent(node: Node): Element | undefined {
+  const parent = node.parentNode;
+  if (!parent) return undefined;
+  if (!isElement(parent)) return hostOf(parent);
+  const shadow = parent.shadowRoot;
+  return (shadow && slotOf(node, shadow)) || parent;
+}
+
+/** As `flatParent`, and from the top of a frame's document on to the frame. */
+export function pageParent(node: Node): Element | undefined {
+  const parent = node.parentNode;
+  if (parent?.nodeType === 9) return (parent as Document).defaultView?.frameElement ?? undefined;
+  return flatParent(node);
+}
+
+/** The children within one document. */
+export function flatChildren(element: Element): Node[] {
+  if (element.localName === "slot") {
+    const assigned = (element as HTMLSlotElement).assignedNodes?.();
+    if (assigned?.length) return assigned;
+  }
+  const children: Node[] = [];
+  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) {
+    children.push(child);
+  }
+  return children;
+}
+
+/** The nearest element at or above `node` that passes, through shadow roots and frames. */
+export function flatClosest(node: Node, passes: (element: Element) => unknown): Element | undefined {
+  let element = isElement(node) ? node : pageParent(node);
+  while (element && !passes(element)) element = pageParent(element);
+  return element;
+}
+
+/** Whether `node` is `ancestor` or under it, through shadow roots and frames. */
+export function flatContains(ancestor: Node, node: Node): boolean {
+  return ancestor === node || flatClosest(node, (element) => element === ancestor) !== undefined;
+}
+
+/** The element that has the focus, through shadow roots and frames. It is `body` when none has. */
+export function deepActiveElement(document: Document): Element | undefined {
+  let active = document.activeElement;
+  while (active) {
+    const inner = (active.shadowRoot ?? frameDocument(active))?.activeElement;
+    if (!inner) return active;
+    active = inner;
+  }
+  return undefined;
+}
+
+/** An element as a person would find it in the source: `<div id="menu">`. */
+export function describeTag(element: Element): string {
+  const name = ["data-testid", "id", "class", "role"].find((each) => element.getAttribute(each));
+  const detail = name ? ` ${name}="${element.getAttribute(name)?.slice(0, 60)}"` : "";
+  return `<${element.localName}${detail}>`;
+}
