@@ -1,0 +1,80 @@
+import type { Change } from "../runtime/receipt.ts";
+import type { Semantics } from "../tree/node.ts";
+import { stateTraits, type Trait } from "../tree/traits.ts";
+import { inert, quote } from "./inert.ts";
+
+const STATES: ReadonlySet<Trait> = new Set<Trait>([...stateTraits, "selected", "notEnabled"]);
+const ROLE_WORDS = new Map([
+  ["heading", "header"],
+  ["paragraph", "text"],
+]);
+/** Roles that tell a person something by being there, with or without a name. */
+const TELLING = new Set(["dialog", "alertdialog", "image", "progressbar", "menu"]);
+
+export function roleWord(element: Semantics): string {
+  return ROLE_WORDS.get(element.role) ?? inert(element.role);
+}
+
+function states(element: Semantics): string {
+  return (element.traits ?? []).filter((trait) => STATES.has(trait)).join(", ");
+}
+
+/** An element by its name and role alone: `"Pay" button`. */
+export function nameElement(element: Semantics): string {
+  if (element.label) return `${quote(element.label)} ${roleWord(element)}`;
+  return element.actions?.length || element.role === "image" ? `unnamed ${roleWord(element)}` : roleWord(element);
+}
+
+/** An element as a person hears it: `"Quantity" spinbutton = "2" (required)`. */
+export function describeElement(element: Semantics): string {
+  const value = element.value ? ` = ${quote(element.value)}` : "";
+  const state = states(element);
+  return `${nameElement(element)}${value}${state && ` (${state})`}${element.hint ? ` hint ${quote(element.hint)}` : ""}`;
+}
+
+function content(element: Semantics): string {
+  return (element.customContent ?? []).map((item) => `${quote(item.label)}: ${quote(item.value)}`).join(", ");
+}
+
+function customActions(element: Semantics): string {
+  return (element.actions ?? [])
+    .flatMap((action) => (typeof action === "string" ? [] : quote(action.custom)))
+    .join(", ");
+}
+
+/** Identifiers are left out: frameworks generate them, and nobody hears them. */
+const FACETS: readonly (readonly [name: string, read: (element: Semantics) => string])[] = [
+  ["value ", (element) => quote(element.value ?? "")],
+  ["hint ", (element) => quote(element.hint ?? "")],
+  ["level ", (element) => String(element.level ?? "")],
+  ["rows ", (element) => String(element.rowCount ?? "")],
+  ["content ", content],
+  ["actions ", customActions],
+];
+
+function describeUpdate(before: Semantics, after: Semantics): string | undefined {
+  const parts = FACETS.flatMap(([name, read]) => {
+    const [was, now] = [read(before), read(after)];
+    return was === now ? [] : `${name}${was || "none"} → ${now || "none"}`;
+  });
+  const gained = (from: Semantics, to: Semantics): Trait[] =>
+    (to.traits ?? []).filter((trait) => STATES.has(trait) && !from.traits?.includes(trait));
+  parts.push(...gained(before, after).map((trait) => `now ${trait}`));
+  parts.push(...gained(after, before).map((trait) => `no longer ${trait}`));
+
+  const renamed = before.label !== after.label || roleWord(before) !== roleWord(after);
+  if (!renamed && parts.length === 0) return undefined;
+  const name = renamed ? `${nameElement(before)} → ${nameElement(after)}` : nameElement(after);
+  return parts.length > 0 ? `${name}: ${parts.join(", ")}` : name;
+}
+
+/** Unnamed structure, such as a list or a row, whose content speaks for it. */
+export function isNoise(element: Semantics): boolean {
+  return !element.label && !element.value && !element.actions?.length && !TELLING.has(element.role);
+}
+
+/** A change in words, or nothing if a person couldn't tell. */
+export function describeChange(change: Change): string | undefined {
+  if (change.kind === "updated") return describeUpdate(change.before, change.element);
+  return isNoise(change.element) ? undefined : describeElement(change.element);
+}

@@ -1,0 +1,108 @@
+// What a step says, before any format: every reporter lays out these same lines.
+import type { Candidate, Change, Failure, StepReceipt } from "../runtime/receipt.ts";
+import { describeChange, describeElement, nameElement, roleWord } from "./elements.ts";
+import { inert, quote } from "./inert.ts";
+
+export type Tone = Change["kind"] | "announced" | "focus" | "warning" | "failure" | "help";
+
+export interface Line {
+  readonly tone: Tone;
+  /** A sign or a word or two. */
+  readonly lead: string;
+  /** One line, with nothing in it that a terminal would act on. */
+  readonly text: string;
+}
+
+const SIGNS = { added: "+", removed: "-", updated: "~" } as const;
+/** Up to this many changes are all listed. */
+const LISTED = 60;
+/** Past that, a role with more than `CROWD` changes of one kind keeps only its first few. */
+const CROWD = 12;
+const SAMPLE = 3;
+
+/** Test servers take whichever port is free, so a local port says nothing about the app. */
+export function withoutPorts(text: string): string {
+  return text.replace(/(\blocalhost|\b127\.0\.0\.1|\[::1\]):\d+/g, "$1");
+}
+
+/** Crowds are counted role by role, so one new button still shows among a thousand new rows. */
+function changeLines(changes: readonly Change[]): Line[] {
+  const told = changes.flatMap((change) => {
+    const text = describeChange(change);
+    return text === undefined ? [] : { kind: change.kind, role: roleWord(change.element), text };
+  });
+  const groups = new Map<string, { total: number; seen: number }>();
+  return told
+    .map((item) => {
+      const group = groups.get(item.kind + item.role) ?? { total: 0, seen: 0 };
+      groups.set(item.kind + item.role, group);
+      group.total++;
+      return { ...item, group };
+    })
+    .flatMap(({ kind, role, text, group }) => {
+      const line = { tone: kind, lead: SIGNS[kind], text };
+      if (told.length <= LISTED || group.total <= CROWD || ++group.seen <= SAMPLE) return line;
+      return group.seen === SAMPLE + 1 ? { ...line, text: `… ${group.total - SAMPLE} more ${role} elements` } : [];
+    });
+}
+
+function list(tone: Tone, lead: string, texts: readonly string[] = []): Line[] {
+  const shown = texts.length > CROWD ? [...texts.slice(0, CROWD - 2), `… ${texts.length - CROWD + 2} more`] : texts;
+  return shown.map((text) => ({ tone, lead, text: inert(text) }));
+}
+
+function describeCandidate({ element, hiddenBy, target }: Candidate, withTarget: boolean): string {
+  return `${describeElement(element)}${hiddenBy ? `, hidden by ${hiddenBy}` : ""}${withTarget && target ? `: ${target}` : ""}`;
+}
+
+export function failureLines(failure: Failure): Line[] {
+  const { expected, message, nearMisses = [], candidates = [], suggestion } = failure;
+  // A lone near miss has its target in the suggestion.
+  const withTargets = nearMisses.length > 1 || !suggestion;
+  return [
+    ...list("failure", "expected", expected ? [expected] : []),
+    ...list("failure", expected ? "but" : "reason", [message]),
+    ...list(
+      "help",
+      "near miss",
+      nearMisses.map((miss) => describeCandidate(miss, withTargets)),
+    ),
+    ...list(
+      "help",
+      "candidate",
+      candidates.map((candidate) => describeCandidate(candidate, true)),
+    ),
+    ...list("help", "try", suggestion ? [suggestion] : []),
+  ];
+}
+
+function focusLines({ focus }: StepReceipt): Line[] {
+  if (!focus) return [];
+  const [from, to] = [focus.from, focus.to].map((node) => (node ? nameElement(node) : "nothing"));
+  return list("focus", "focus", [`${from} → ${to}`]);
+}
+
+/** What the step did to the app, and what was noticed along the way. */
+export function effectLines(step: StepReceipt): Line[] {
+  const spoken = step.announcements?.map(
+    ({ text, priority }) => quote(text) + (priority === "assertive" ? " (assertive)" : ""),
+  );
+  return [
+    ...changeLines(step.changes ?? []),
+    ...list("announced", "announced", spoken),
+    ...focusLines(step),
+    ...list("warning", "warning", step.warnings),
+    ...list("warning", "page error", step.errors),
+    ...list("warning", "pending", step.pending),
+  ].map((line) => ({ ...line, text: withoutPorts(line.text) }));
+}
+
+export function stepTitle(step: StepReceipt): string {
+  return withoutPorts(inert(step.source));
+}
+
+/** The few words beside a step's title. */
+export function stepNote({ failure, screen }: StepReceipt): string {
+  const [from, to] = [screen?.from, screen?.to].map((title) => withoutPorts(inert(title || "(untitled)")));
+  return [failure?.kind, screen && `screen changed: ${from} → ${to}`].filter(Boolean).join(", ");
+}
