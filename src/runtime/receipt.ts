@@ -112,8 +112,8 @@ export interface Snapshot {
 export type HistoryEvent = { readonly at: number } & (
   | Report
   | Lost
-  | { readonly type: "alarm" }
-  | { readonly type: "abort"; readonly reason: string }
+  | { readonly type: "start" | "alarm" }
+  | { readonly type: "abort"; readonly kind: FailureKind; readonly reason: string }
 );
 
 export interface History {

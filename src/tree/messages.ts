@@ -38,6 +38,8 @@ export interface Start {
 export type Request = { readonly id: number } & Ask;
 
 export type Ask =
+  /** Answered by `settled` at once, after every change so far, with no wait for open work. */
+  | { readonly type: "sync" }
   /** Answered by `settled`, after every change so far has been reported. */
   | { readonly type: "settle"; readonly rigour: Rigour; readonly withinMs: number }
   /**

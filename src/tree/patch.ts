@@ -38,6 +38,6 @@ export interface Patch {
   readonly overlay?: Overlay | null;
   readonly place?: Place;
   readonly announcements?: readonly Announcement[];
-  /** Set when no step caused it: a ticker or stream, or the agent's search of a list. */
+  /** Set when no step caused it: a ticker or stream, or the agent's own scrolling to search or reveal. */
   readonly cause?: "background" | "scroll";
 }
