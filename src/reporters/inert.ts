@@ -1,6 +1,6 @@
 // Controls, line separators, bidi controls and lone surrogates: what could move a cursor, start a
-// line of its own, reorder its neighbours or make a file unreadable.
-const ACTIVE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Cs}\ufffe\uffff]/gu;
+// line of its own, reorder its neighbours or make a file unreadable. CI logs also obey `##[`.
+const ACTIVE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Cs}\ufffe\uffff]|(?<=##(?:vso)?)\[/gu;
 const NAMED: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 const LONGEST = 200;
 

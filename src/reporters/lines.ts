@@ -13,6 +13,15 @@ export interface Line {
   readonly text: string;
 }
 
+export interface Outline {
+  readonly status: StepReceipt["status"];
+  readonly title: string;
+  /** The few words beside the title: the failure's kind, or a change of screen. */
+  readonly note: string;
+  readonly lines: readonly Line[];
+  readonly steps: readonly Outline[];
+}
+
 const SIGNS = { added: "+", removed: "-", updated: "~" } as const;
 /** Up to this many changes are all listed. */
 const LISTED = 60;
@@ -55,7 +64,7 @@ function describeCandidate({ element, hiddenBy, target }: Candidate, withTarget:
   return `${describeElement(element)}${hiddenBy ? `, hidden by ${hiddenBy}` : ""}${withTarget && target ? `: ${target}` : ""}`;
 }
 
-export function failureLines(failure: Failure): Line[] {
+function failureLines(failure: Failure): Line[] {
   const { expected, message, nearMisses = [], candidates = [], suggestion } = failure;
   // A lone near miss has its target in the suggestion.
   const withTargets = nearMisses.length > 1 || !suggestion;
@@ -83,7 +92,7 @@ function focusLines({ focus }: StepReceipt): Line[] {
 }
 
 /** What the step did to the app, and what was noticed along the way. */
-export function effectLines(step: StepReceipt): Line[] {
+function effectLines(step: StepReceipt): Line[] {
   const spoken = step.announcements?.map(
     ({ text, priority }) => quote(text) + (priority === "assertive" ? " (assertive)" : ""),
   );
@@ -97,12 +106,21 @@ export function effectLines(step: StepReceipt): Line[] {
   ].map((line) => ({ ...line, text: withoutPorts(line.text) }));
 }
 
-export function stepTitle(step: StepReceipt): string {
-  return withoutPorts(inert(step.source));
-}
-
-/** The few words beside a step's title. */
-export function stepNote({ failure, screen }: StepReceipt): string {
+function stepNote({ failure, screen }: StepReceipt): string {
   const [from, to] = [screen?.from, screen?.to].map((title) => withoutPorts(inert(title || "(untitled)")));
   return [failure?.kind, screen && `screen changed: ${from} → ${to}`].filter(Boolean).join(", ");
+}
+
+/** A step's own words, without the steps inside it. */
+export function tellStep(step: StepReceipt): Omit<Outline, "steps"> {
+  return {
+    status: step.status,
+    title: withoutPorts(inert(step.source)),
+    note: stepNote(step),
+    lines: [...(step.failure ? failureLines(step.failure) : []), ...effectLines(step)],
+  };
+}
+
+export function outline(step: StepReceipt): Outline {
+  return { ...tellStep(step), steps: (step.steps ?? []).map(outline) };
 }

@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
 import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
 import { inert } from "./inert.ts";
-import { effectLines, failureLines, stepNote, stepTitle, type Line, type Tone } from "./lines.ts";
+import { outline, type Line, type Outline, type Tone } from "./lines.ts";
 import { maskSteps, type Mask } from "./mask.ts";
 
 export { describeElement } from "./elements.ts";
@@ -29,24 +29,28 @@ const TONES = {
   help: "cyan",
 } as const satisfies Record<Tone, keyof Colors>;
 
-function stepLines(step: StepReceipt, indent: string, colors: Colors): string[] {
-  const [mark, paint] = step.status === "passed" ? ["✓", colors.green] : ["✗", colors.red];
-  const title = stepTitle(step);
-  const note = stepNote(step);
+function stepLines({ status, title, note, lines, steps }: Outline, indent: string, colors: Colors): string[] {
+  const passed = status === "passed";
   const gap = " ".repeat(Math.max(2, NOTE_COLUMN - indent.length - title.length - 2));
-  const line = ({ tone, lead, text }: Line, width: number): string =>
-    `${indent}${INDENT}${colors[TONES[tone]](lead.padEnd(width))} ${text}`;
+  const line = ({ tone, lead, text }: Line): string => {
+    const width = tone === "failure" || tone === "help" ? FAILURE_LEAD_WIDTH : 0;
+    return `${indent}${INDENT}${colors[TONES[tone]](lead.padEnd(width))} ${text}`;
+  };
   return [
-    `${indent}${paint(mark)} ${title}${note && gap + (step.failure ? colors.red : colors.cyan)(note)}`,
-    ...(step.steps ?? []).flatMap((inner) => stepLines(inner, indent + INDENT, colors)),
-    ...(step.failure ? failureLines(step.failure) : []).map((item) => line(item, FAILURE_LEAD_WIDTH)),
-    ...effectLines(step).map((item) => line(item, 0)),
+    `${indent}${passed ? colors.green("✓") : colors.red("✗")} ${title}${note && gap + colors[passed ? "cyan" : "red"](note)}`,
+    ...steps.flatMap((inner) => stepLines(inner, indent + INDENT, colors)),
+    ...lines.map(line),
   ];
+}
+
+export function formatOutlines(steps: readonly Outline[], color = false): string {
+  const colors = picocolors.createColors(color);
+  return steps.flatMap((step) => stepLines(step, "", colors)).join("\n");
 }
 
 /** One step and the steps inside it. */
 export function formatStep(step: StepReceipt, options: Pick<FormatOptions, "color"> = {}): string {
-  return stepLines(step, "", picocolors.createColors(options.color ?? false)).join("\n");
+  return formatOutlines([outline(step)], options.color);
 }
 
 /** The text kept for review. The same behaviour gives the same bytes: no times, ports or ids. */

@@ -1,0 +1,34 @@
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&#39;",
+};
+
+/** Text for HTML or XML, in content or in an attribute. */
+export function escape(text: string): string {
+  return text.replace(/[&<>"']/g, (char) => ENTITIES[char] ?? char);
+}
+
+/** HTML that we wrote. Anything else that goes into a template is escaped. */
+export class Markup {
+  readonly source: string;
+
+  constructor(source: string) {
+    this.source = source;
+  }
+}
+
+export type Content = Markup | string | number | false | undefined | readonly Content[];
+
+function render(content: Content): string {
+  if (content instanceof Markup) return content.source;
+  if (typeof content === "object") return content.map(render).join("");
+  return content === false || content === undefined ? "" : escape(String(content));
+}
+
+/** Not named `html`: formatters would reflow the templates, and their white space is shown. */
+export function markup(parts: TemplateStringsArray, ...values: readonly Content[]): Markup {
+  return new Markup(parts.reduce((source, part, index) => source + render(values[index - 1]) + part));
+}

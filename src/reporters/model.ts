@@ -1,0 +1,84 @@
+// What reports are made from. A receipt holds a whole tree and history, so each is condensed to a
+// `RunView` where it was made; only that crosses to the runner's main process or into a shard's blob.
+import type { FailureKind, SourceLocation } from "../runtime/receipt.ts";
+import type { Outline } from "./lines.ts";
+
+export const REPORT_VERSION = 1;
+
+export type Mark = "added" | "removed" | "updated" | "subject" | "gap" | "";
+
+/** One line of a tree. A `gap` stands for elements that were left out. */
+export type TreeRow = readonly [depth: number, mark: Mark, text: string];
+
+/** Something that happened, in milliseconds from the start of its step. */
+export type Moment = readonly [
+  atMs: number,
+  kind: "action" | "change" | "announced" | "settled" | "trouble",
+  text: string,
+];
+
+export interface StepView extends Outline {
+  readonly expected?: string;
+  readonly location?: SourceLocation;
+  readonly startMs: number;
+  readonly durationMs: number;
+  readonly moments: readonly Moment[];
+  /** The parts of the tree around the change. With no change there is only `after`. */
+  readonly before?: readonly TreeRow[];
+  readonly after?: readonly TreeRow[];
+  /** A PNG in base64. */
+  readonly screenshot?: string;
+  readonly steps: readonly StepView[];
+}
+
+export interface RunView {
+  readonly name?: string;
+  readonly status: "passed" | "failed";
+  readonly failure?: { readonly kind: FailureKind; readonly source: string; readonly location?: SourceLocation };
+  readonly durationMs: number;
+  /** Each element that had focus, in order. */
+  readonly focusPath: readonly string[];
+  readonly steps: readonly StepView[];
+  /** The screen after a failure: a PNG in base64. */
+  readonly screenshot?: string;
+}
+
+/** A receipt file that no longer says, or never said, what the app does. */
+export interface FileChange {
+  /** From the test file's folder. */
+  readonly path: string;
+  readonly state: "differs" | "missing" | "updated" | "written";
+  /** Lines that start with `-`, `+` or a space. */
+  readonly diff: readonly string[];
+}
+
+/** All that one try of a test produced. */
+export interface Attempt {
+  readonly runs: readonly RunView[];
+  readonly changes: readonly FileChange[];
+  /** What failed besides a heist: our matchers, and runs that nothing awaited. */
+  readonly problems: readonly string[];
+}
+
+export interface TestReport {
+  /** Absolute in a reporter, and from the project's root in a `Report`. */
+  readonly file: string;
+  readonly line?: number;
+  readonly project?: string;
+  /** Its groups' titles, then its own. */
+  readonly titles: readonly string[];
+  readonly status: "passed" | "failed" | "flaky";
+  readonly durationMs: number;
+  /** The last one decided the status. */
+  readonly attempts: readonly Attempt[];
+}
+
+export interface Report {
+  readonly version: typeof REPORT_VERSION;
+  /** The absolute folder that `file`s are relative to. */
+  readonly root: string;
+  /** The tests that ran a heist. */
+  readonly tests: readonly TestReport[];
+  /** Failed tests that ran none, and errors outside tests. */
+  readonly otherFailures: number;
+}

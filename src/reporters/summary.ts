@@ -1,0 +1,80 @@
+// The questions that every format asks of a report.
+import { inert, plural } from "./inert.ts";
+import type { Attempt, FileChange, Report, RunView, TestReport } from "./model.ts";
+import { formatOutlines } from "./text.ts";
+
+/** Other errors are not copied into reports: nothing has masked the secrets in them. */
+export const FAILED_ELSEWHERE = "The test failed outside its heists. The runner's own output has the error.";
+
+export const CHANGE_WORDS = {
+  differs: "differs from",
+  missing: "has no file at",
+  updated: "updated",
+  written: "written to",
+} as const satisfies Record<FileChange["state"], string>;
+
+export function testTitle({ project, titles }: TestReport): string {
+  return inert(`${project ? `[${project}] ` : ""}${titles.join(" › ")}`);
+}
+
+export function fullTitle(test: TestReport): string {
+  return `${inert(test.file)} › ${testTitle(test)}`;
+}
+
+/** The try that explains the status: for a flaky test, the last one that failed. */
+export function tellingAttempt({ status, attempts }: TestReport): Attempt {
+  return (
+    (status === "flaky" ? attempts.at(-2) : undefined) ?? attempts.at(-1) ?? { runs: [], changes: [], problems: [] }
+  );
+}
+
+export function changesOf(test: TestReport): readonly FileChange[] {
+  return test.attempts.at(-1)?.changes ?? [];
+}
+
+export function formatRuns(runs: readonly RunView[], color = false): string {
+  return runs.map((run) => formatOutlines(run.steps, color)).join("\n\n");
+}
+
+export function formatChange({ state, path, diff }: FileChange): string {
+  return [`Receipt ${CHANGE_WORDS[state]} ${inert(path)}`, ...diff].join("\n");
+}
+
+export interface Cause {
+  readonly kind: string;
+  /** One line. */
+  readonly headline: string;
+  readonly detail: string;
+  readonly run?: RunView;
+}
+
+/** Why a failed or flaky test failed. */
+export function causeOf(test: TestReport, color = false): Cause {
+  const { runs, changes, problems } = tellingAttempt(test);
+  const stale = changes.filter(({ state }) => state === "differs" || state === "missing");
+  const run = runs.findLast(({ status }) => status === "failed");
+  const detail = [...(run ? [formatRuns([run], color)] : []), ...stale.map(formatChange), ...problems].join("\n\n");
+  // A failed heist may have been expected, so a later complaint is the surer cause.
+  if (stale[0]) return { kind: "receiptChanged", headline: formatChange({ ...stale[0], diff: [] }), detail };
+  if (problems[0]) return { kind: "assertion", headline: problems[0].split("\n", 1).join(""), detail, run };
+  if (run?.failure)
+    return { kind: run.failure.kind, headline: `${run.failure.kind}: ${run.failure.source}`, detail, run };
+  return { kind: "other", headline: FAILED_ELSEWHERE, detail: FAILED_ELSEWHERE };
+}
+
+export function countTests({ tests }: Report, status: TestReport["status"]): number {
+  return tests.filter((test) => test.status === status).length;
+}
+
+/** Such as `1 failed, 12 passed, 2 receipts changed`. */
+export function totals(report: Report): string {
+  const changed = report.tests.flatMap(changesOf).length;
+  const parts = [
+    ...(["failed", "flaky", "passed"] as const)
+      .map((status) => [countTests(report, status), status] as const)
+      .flatMap(([count, status]) => (count ? `${count} ${status}` : [])),
+    ...(changed ? [`${plural(changed, "receipt")} changed`] : []),
+    ...(report.otherFailures ? [`${plural(report.otherFailures, "failure")} elsewhere in the run`] : []),
+  ];
+  return parts.join(", ") || "no heists ran";
+}
