@@ -13,7 +13,7 @@ type Bag = Record<PropertyKey, unknown>;
 const scope = globalThis as unknown as Bag;
 
 /** Playwright's clock keeps the originals as `builtins`; Sinon's (vitest, Jest) as `_name`. */
-function real<Value>(name: string, holder: Bag = scope): Value {
+export function real<Value>(name: string, holder: Bag = scope): Value {
   const current = holder[name] as { clock?: Bag } | undefined;
   const playwright = scope["__pwClock"] as { builtins?: Bag } | undefined;
   return (playwright?.builtins?.[name] ?? current?.clock?.[`_${name}`] ?? current) as Value;
@@ -24,8 +24,14 @@ const nodeTimers = (scope["process"] as { getBuiltinModule?(name: string): Bag }
   "timers",
 );
 
+/** Marks the callbacks of our own tasks, for hooks that would otherwise see them. */
+export const OURS = Symbol.for("button-heist.task");
+
 function taskQueue(after: Clock["after"]): (run: () => void) => void {
-  if (nodeTimers) return real<(run: () => void) => void>("setImmediate", nodeTimers);
+  if (nodeTimers) {
+    const immediate = real<(run: () => void) => void>("setImmediate", nodeTimers);
+    return (run) => immediate(Object.assign(run, { [OURS]: true }));
+  }
   // React Native has no channels, and its setImmediate is a microtask.
   if (typeof MessageChannel !== "function") return (run) => void after(0, run);
   const { port1, port2 } = new MessageChannel();

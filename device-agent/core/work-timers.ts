@@ -1,0 +1,114 @@
+import { clock } from "./clock.ts";
+import type { Hooks } from "./hooks.ts";
+import { BACKGROUND, type Cause, SHORT_MS } from "./work-cause.ts";
+import type { Work, WorkTracker } from "./work.ts";
+
+type Schedule = ((...args: unknown[]) => unknown) & { readonly clock?: { readonly attachedInterval?: unknown } };
+
+interface Scope extends Record<string, unknown> {
+  readonly setTimeout?: Schedule;
+  readonly __pwClock?: { readonly controller?: { readonly _realTime?: unknown } };
+}
+
+export const FRAME_MS = 16;
+
+/** A callback this late will never come: it was cleared unseen, or an unknown fake clock has it. */
+const LOST_MS = 2000;
+
+/** Each way to schedule: its name, how to cancel it, and its nominal length if that is fixed. */
+const KINDS = [
+  ["setTimeout", "clearTimeout", "timer"],
+  ["setInterval", "clearInterval", "interval"],
+  ["requestAnimationFrame", "cancelAnimationFrame", "animation frame", FRAME_MS],
+  ["requestIdleCallback", "cancelIdleCallback", "idle callback", FRAME_MS],
+  ["setImmediate", "clearImmediate", "task", 0],
+] as const;
+
+/** Whether the test has stopped time, so that no timer will fire by itself. */
+function isStopped(scope: Scope): boolean {
+  const sinon = scope.setTimeout?.clock;
+  const playwright = scope.__pwClock?.controller;
+  return sinon ? !sinon.attachedInterval : playwright !== undefined && !playwright._realTime;
+}
+
+/** Tracks the timers, frames and idle callbacks of one global scope. `alive` is false once it has gone. */
+export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, alive = (): boolean => true): void {
+  const scope = global as Scope;
+  const owner = global as Record<string, Schedule>;
+  const hooked = new WeakSet<object>();
+  // Timeouts and intervals share their ids, and either function clears both.
+  const timers = new Map<unknown, Work>();
+  const origins = new WeakMap<Work, Cause>();
+
+  const kinds = KINDS.map(([set, clear, kind, fixed]) => {
+    const ids = fixed === undefined ? timers : new Map<unknown, Work>();
+    const repeats = kind === "interval";
+
+    function schedule(proceed: (args?: unknown[]) => unknown, args: unknown[], faked: boolean): unknown {
+      const [callback, delay, ...rest] = args;
+      // Under a fake clock, the real timers only drive that clock.
+      if (typeof callback !== "function" || tracker.muted || (scope.__pwClock && !faked)) return proceed();
+      // jsdom builds its timers and frames on those of the process.
+      const viaProcess = !faked && (global !== globalThis || fixed === FRAME_MS);
+      const driven = viaProcess && (globalThis as Scope).setTimeout?.clock !== undefined;
+      const stopped = (): boolean => (faked && isStopped(scope)) || (driven && isStopped(globalThis as Scope));
+      if (stopped()) return proceed();
+
+      const ms = fixed ?? Math.max(Number(delay) || 0, 0);
+      const due = clock.now() + ms;
+      const work: Work = repeats
+        ? tracker.open(kind, { cause: BACKGROUND })
+        : tracker.open(fixed === undefined ? `timer of ${Math.round(ms)} ms` : kind, {
+            ms: fixed ?? Math.max(ms, 4),
+            due,
+            long: ms > SHORT_MS,
+            expires: due + LOST_MS,
+            shared: fixed === 0,
+            // In Node, a timer that keeps nothing alive is the housekeeping of a library.
+            holds: () => alive() && !stopped() && (id as { hasRef?(): boolean })?.hasRef?.() !== false,
+          });
+      if (repeats) origins.set(work, tracker.current());
+      function fire(this: unknown, ...given: unknown[]): unknown {
+        if (!repeats) ids.delete(id);
+        return tracker.run(work, () => Reflect.apply(callback as Schedule, this, given), repeats);
+      }
+      let id: unknown;
+      try {
+        id = tracker.mute(() => proceed(args.length > 1 ? [fire, delay, ...rest] : [fire]));
+      } catch (error) {
+        tracker.end(work);
+        throw error;
+      }
+      ids.set(id, work);
+      return id;
+    }
+
+    function cancel(id: unknown): void {
+      const work = ids.get(id);
+      if (!work) return;
+      ids.delete(id);
+      tracker.end(work);
+      // An interval that clears itself was finite after all: its last tick is its step's outcome.
+      const origin = origins.get(work);
+      if (work === tracker.running && origin?.step === tracker.step && origin.step > 0) tracker.adopt(origin);
+    }
+
+    return () => {
+      const top = owner[set];
+      if (typeof top !== "function" || hooked.has(top)) return;
+      // Sinon puts back what it found, so a hook on its stopped timers would only be in the way.
+      if (top.clock && isStopped(scope)) return;
+      const faked = Boolean(top.clock ?? scope.__pwClock);
+      hooks.method(owner, set, (proceed, _, args) => schedule(proceed, args, faked));
+      hooks.after(owner, clear, (_, [id]) => cancel(id));
+      hooked.add(owner[set] ?? top);
+    };
+  });
+
+  const refresh = (): void => {
+    if (alive()) for (const hook of kinds) hook();
+  };
+  refresh();
+  tracker.onRefresh.add(refresh);
+  hooks.onUndo(() => tracker.onRefresh.delete(refresh));
+}

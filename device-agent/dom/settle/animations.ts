@@ -1,0 +1,131 @@
+import { clock } from "../../core/clock.ts";
+import { BACKGROUND, type Cause } from "../../core/work-cause.ts";
+import type { Work } from "../../core/work.ts";
+import { trackAudience } from "./audience.ts";
+import { afterFrame, awaitFrame, type Page } from "./page.ts";
+
+/** An animation this long is a countdown, such as the bar on a toast, and counts as a long timer. */
+const LONG_MS = 3000;
+
+/** Properties that take an element in or out of the interface, perhaps through a variable. */
+const EXPOSING = /^(visibility|display|content|overlay|interactivity|--)/;
+
+/** Milliseconds left to run: infinite if it is endless, or driven by scrolling. */
+function remaining({ effect, currentTime, playbackRate }: Animation): number {
+  const end = effect?.getComputedTiming().endTime;
+  if (typeof end !== "number" || typeof currentTime !== "number" || playbackRate === 0) return Infinity;
+  return (playbackRate > 0 ? end - currentTime : -currentTime) / playbackRate;
+}
+
+function targetOf(animation: Animation): Element | null | undefined {
+  return (animation.effect as KeyframeEffect | null)?.target;
+}
+
+/** Whether anything happens part of the way through, which a jump to the end would pass over. */
+function hasMiddle(animation: Animation, heard: boolean): boolean {
+  const effect = animation.effect as KeyframeEffect;
+  const { delay = 0, iterations = 1 } = effect.getTiming();
+  if (heard && (iterations > 1 || Number(animation.currentTime) < delay)) return true;
+  return !("transitionProperty" in animation) && exposes(animation);
+}
+
+function exposes(animation: Animation): boolean {
+  const frames = (animation.effect as KeyframeEffect).getKeyframes();
+  return frames.some((frame) => Object.keys(frame).some((property) => EXPOSING.test(property)));
+}
+
+/**
+ * Holds a step for its finite animations, and jumps them to their end when nothing could tell.
+ * The result looks for new ones, which it puts down to the code that is running.
+ */
+export function trackAnimations(page: Page, roots: () => Iterable<DocumentOrShadowRoot>): (cause?: Cause) => void {
+  const { tracker, hooks, window, origins, alive } = page;
+  const isHeard = trackAudience(page);
+  const running = new Map<Animation, Work>();
+  const drawn = new WeakSet<Animation>();
+
+  const add = (animation: Animation, parent: Cause): void => {
+    const ms = remaining(animation);
+    if (running.has(animation) || ms === Infinity) return;
+    const { animationName, transitionProperty } = animation as Partial<CSSAnimation & CSSTransition>;
+    const name = `animation ${animationName ?? transitionProperty ?? animation.id}`.trim();
+    const cause = tracker.follow(parent, Math.max(ms, 1), name);
+    // It is waited for only once all else is quiet: see `settle`.
+    running.set(animation, { name, cause, long: ms >= LONG_MS, due: clock.now() + ms, holds: alive });
+    for (const source of [animation, targetOf(animation)]) if (source) origins.set(source, cause);
+  };
+
+  const look = (cause = tracker.current()): void => {
+    for (const root of roots())
+      for (const animation of root.getAnimations()) if (animation.playState === "running") add(animation, cause);
+  };
+
+  /** Forgets those that have stopped. True if one of them still has its end event to send. */
+  const sweep = (): Work | undefined => {
+    let ended: Work | undefined;
+    for (const [animation, work] of running) {
+      if (animation.playState === "running" && remaining(animation) < Infinity) continue;
+      running.delete(animation);
+      if (tracker.holds(work) && clock.now() < (work.due ?? 0) + 1000) ended = work;
+    }
+    return ended;
+  };
+
+  /** Moves the step's animations on to the first moment at which the app or the reader could notice. */
+  const skip = (own: Animation[]): boolean => {
+    const noticed = own.filter((animation) => isHeard(animation) || exposes(animation));
+    const jump = noticed.length > 0 ? Math.min(...noticed.map(remaining)) : Infinity;
+    if (noticed.some((animation) => hasMiddle(animation, isHeard(animation)))) return false;
+    if (noticed.length > 0) {
+      // Any timer, request or other animation that might have come first must still come first.
+      const then = clock.now() + jump + 100;
+      const others = [...running].filter(([animation]) => !own.includes(animation)).map(([, work]) => work);
+      if ([...tracker.works, ...others].some((work) => (work.due ?? 0) < then && work.holds?.() !== false))
+        return false;
+    }
+    for (const animation of own)
+      if (remaining(animation) <= jump) animation.finish();
+      else animation.currentTime = Number(animation.currentTime) + jump * animation.playbackRate;
+    return true;
+  };
+
+  const settle = (): void => {
+    look();
+    const ended = sweep();
+    if (ended) return awaitFrame(page, ended.name, ended.cause);
+    const own = [...running].filter(([, work]) => tracker.holds(work));
+    const [first] = own;
+    if (!first || [...tracker.works].some((work) => tracker.holds(work))) return;
+    const animations = own.map(([animation]) => animation);
+
+    // Listeners hear of the start in the first frame, and may answer it with work of their own.
+    const starting = animations.some((animation) => !drawn.has(animation) && isHeard(animation));
+    for (const animation of animations) drawn.add(animation);
+    if (!starting && !own.some(([, work]) => work.long) && skip(animations)) {
+      tracker.remember(first[1].cause);
+      sweep();
+      tracker.host.changed();
+    }
+    // The app can pause, reverse or remove an animation without a word, so look at each frame.
+    const work = first[1];
+    tracker.works.add(work);
+    afterFrame(page, () => tracker.end(work));
+  };
+
+  tracker.onQuiet.add(settle);
+  hooks.onUndo(() => tracker.onQuiet.delete(settle));
+  hooks.after(window.Element.prototype, "animate", (_, __, animation) => {
+    sweep();
+    add(animation, tracker.current());
+  });
+  hooks.after(page.document, "startViewTransition", (_, __, transition) => {
+    const work = tracker.open("view transition", { holds: alive });
+    const end = (): void => tracker.end(work);
+    transition.ready.then(end, end);
+  });
+
+  return (cause) => {
+    look(cause);
+    if (cause === BACKGROUND) sweep();
+  };
+}
