@@ -1,0 +1,20 @@
+/* oxlint-disable no-restricted-imports -- The agent's one way in to React Native, which the app supplies. */
+import { Platform } from "react-native";
+
+export {
+  AccessibilityInfo,
+  Alert,
+  Animated,
+  AppRegistry,
+  BackHandler,
+  DeviceEventEmitter,
+  StyleSheet,
+  TextInput,
+  codegenNativeCommands,
+  findNodeHandle,
+  type AlertButton,
+  type HostInstance,
+} from "react-native";
+
+export const os = Platform.OS;
+export const android = os === "android";

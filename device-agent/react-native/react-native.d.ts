@@ -1,0 +1,50 @@
+// The part of React Native's public API that the agent uses. The app supplies the package.
+declare module "react-native" {
+  /** What a ref to a native view holds. */
+  export interface HostInstance {
+    focus(): void;
+    blur(): void;
+    setNativeProps(props: { text?: unknown }): void;
+    clear?(): void;
+    scrollTo?(to: { x: number; y: number; animated: boolean }): void;
+  }
+
+  export interface AlertButton {
+    text?: string;
+    style?: string;
+    onPress?: () => void;
+  }
+
+  export const AccessibilityInfo: {
+    announceForAccessibility(text: string): void;
+    announceForAccessibilityWithOptions(text: string, options?: { priority?: string }): void;
+    setAccessibilityFocus(tag: number): void;
+    sendAccessibilityEvent(view: HostInstance, type: string): void;
+  };
+  export const Alert: {
+    alert(
+      title?: string | null,
+      message?: string | null,
+      buttons?: AlertButton[] | null,
+      options?: { cancelable?: boolean; onDismiss?: () => void },
+    ): void;
+  };
+  export const Animated: {
+    Value: {
+      prototype: {
+        animate(animation: { __iterations?: number; __isLooping?: boolean }, done?: (result: unknown) => void): void;
+      };
+    };
+  };
+  export const AppRegistry: { getAppKeys(): string[] };
+  export const BackHandler: { exitApp(): void };
+  export const DeviceEventEmitter: {
+    emit(name: string, ...args: unknown[]): void;
+    addListener(name: string, listener: () => void): { remove(): void };
+  };
+  export const Platform: { readonly OS: string };
+  export const StyleSheet: { flatten(style: unknown): { display?: string; pointerEvents?: string } | undefined };
+  export const TextInput: { State: { currentlyFocusedInput(): HostInstance | null } };
+  export function codegenNativeCommands<Commands>(options: { supportedCommands: (keyof Commands)[] }): Commands;
+  export function findNodeHandle(view: HostInstance): number | null;
+}

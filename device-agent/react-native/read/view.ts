@@ -1,0 +1,126 @@
+import { NONE, type NodeId, type Semantics } from "../../../src/tree/node.ts";
+import { StyleSheet } from "../native.ts";
+import type { Canonical, Cell, Fiber, Props, VirtualList } from "./fiber.ts";
+
+export type Kind = "view" | "text" | "span" | "field" | "switch" | "image" | "scroller" | "modal";
+
+/**
+ * How a view's surroundings leave it.
+ * - `open`: it speaks for itself.
+ * - `merged`: it is inside an element that speaks for it.
+ * - `muted`: it is drawn, but hidden from the screen reader.
+ * - `gone`: it isn't drawn.
+ */
+export type Mode = "open" | "merged" | "muted" | "gone";
+
+const kinds: Readonly<Record<string, Kind>> = {
+  RCTText: "text",
+  RCTSelectableText: "text",
+  RCTVirtualText: "span",
+  RCTSinglelineTextInputView: "field",
+  RCTMultilineTextInputView: "field",
+  AndroidTextInput: "field",
+  RCTSwitch: "switch",
+  AndroidSwitch: "switch",
+  RCTImageView: "image",
+  RCTScrollView: "scroller",
+  AndroidHorizontalScrollView: "scroller",
+  ModalHostView: "modal",
+  RCTModalHostView: "modal",
+};
+
+export const kindOf = (type: unknown): Kind => kinds[type as string] ?? "view";
+
+/** One native view, and what was last made of it. */
+export class View {
+  props: Props = {};
+  children: readonly (View | string)[] = [];
+  fiber: Fiber | undefined;
+  canonical: Canonical | undefined;
+  /** The first child fiber at the last commit. While that stays, so does all below. */
+  firstFiber: Fiber | null = null;
+  /** Hidden by `Suspense` or `Activity`, which its props don't show. */
+  suspended = false;
+  undisplayed = false;
+  pointerEvents: string | undefined;
+  list: VirtualList | undefined;
+  cell: Cell | undefined;
+  /** On Android: the text of the view that `accessibilityLabelledBy` names. */
+  borrowedLabel: string | undefined;
+  /** On Android: this view is some control's label. */
+  lendsLabel = false;
+
+  /** It or a descendant changed since the last flush. */
+  dirty = true;
+  /** Its list of children changed since the last flush. */
+  reordered = true;
+  mode: Mode = "open";
+  /** Present while the view is a node. */
+  semantics: Semantics | undefined;
+  id: NodeId = NONE;
+  parentId: NodeId = NONE;
+  afterId: NodeId = NONE;
+  /** The nearest nodes below it. */
+  nodes: readonly View[] = [];
+  /** The first heading and the first dialog in it, outside list rows and modals. */
+  heading: View | undefined;
+  dialog: View | undefined;
+  /** A live region's last text. */
+  spoken: string | undefined;
+
+  constructor(
+    readonly kind: Kind,
+    readonly parent: View | undefined,
+    props: Props = {},
+  ) {
+    this.setProps(props);
+  }
+
+  get views(): View[] {
+    return this.children.filter((child) => typeof child !== "string");
+  }
+
+  /** The nodes that stand for it in its parent: itself, or what it hoists. */
+  get roots(): readonly View[] {
+    return this.semantics ? [this] : this.nodes;
+  }
+
+  setProps(props: Props): void {
+    const style = StyleSheet.flatten(props["style"]);
+    this.props = props;
+    this.undisplayed = style?.display === "none";
+    this.pointerEvents = style?.pointerEvents ?? props.pointerEvents;
+    this.touch();
+  }
+
+  setChildren(children: readonly (View | string)[]): void {
+    this.children = children;
+    this.reordered = true;
+    this.touch();
+  }
+
+  touch(): void {
+    this.dirty = true;
+    for (let at = this.parent; at && !at.dirty; at = at.parent) at.dirty = true;
+  }
+
+  /** Itself and its ancestors, nearest first. */
+  path(): View[] {
+    const path: View[] = [this];
+    for (let at = this.parent; at; at = at.parent) path.push(at);
+    return path;
+  }
+
+  /** The same, as far as its window: a modal has its own, wherever it is rendered. */
+  windowPath(): View[] {
+    const path = this.path();
+    const modal = path.findIndex((view) => view.kind === "modal");
+    return modal < 0 ? path : path.slice(0, modal + 1);
+  }
+
+  /** Visits it and its descendants in order. Returning false skips what is below a view. */
+  walk(visit: (view: View) => unknown): void {
+    if (visit(this) === false) return;
+    for (const child of this.children) if (typeof child !== "string") child.walk(visit);
+  }
+}

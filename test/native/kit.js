@@ -1,0 +1,2 @@
+import * as React from "react";
+globalThis.kit = { React, RN: require("react-native") };
