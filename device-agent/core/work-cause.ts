@@ -1,3 +1,5 @@
+import { clock } from "./clock.ts";
+
 /** Timers up to this long are waited for, and so is the reply to a message. */
 export const SHORT_MS = 500;
 
@@ -13,8 +15,10 @@ export interface Cause {
   readonly background?: boolean;
   /** The call sites along the chain. Absent at its root. */
   readonly sites?: readonly string[];
-  /** Nominal time since the chain last reached a new site, so a slow machine decides alike. */
+  /** Nominal time since the chain last reached a new site, which a slow machine can't run up. */
   readonly spent?: number;
+  /** When it reached that site. Quick requests in a row get their full second of real time. */
+  readonly since?: number;
   /** Bare tasks in a row. */
   readonly tasks?: number;
   /** The chain was lost on the way, and this is the likeliest one. */
@@ -42,7 +46,7 @@ function callSite(): string {
  */
 export function extend(parent: Cause, ms: number, endless: Set<string>, named?: string): Cause {
   if (parent.background) return parent;
-  const { step, sites, spent = 0, tasks = 0, guessed } = parent;
+  const { step, sites, spent = 0, since = 0, tasks = 0, guessed } = parent;
   if (ms === 0) return tasks < LOOP_TASKS ? { ...parent, tasks: tasks + 1 } : BACKGROUND;
 
   // The first link can't be a repeat, so most steps take no stack at all.
@@ -51,8 +55,10 @@ export function extend(parent: Cause, ms: number, endless: Set<string>, named?: 
   const site = named ?? callSite();
   if (recognisable && endless.has(site)) return BACKGROUND;
   const length = Math.min(ms, SHORT_MS);
-  if (!sites?.includes(site)) return { step, sites: [...(sites ?? []), site], spent: length };
-  if (spent < (step === 0 ? LOAD_LOOP_MS : STEP_LOOP_MS)) return { step, sites, spent: spent + length };
+  if (!sites?.includes(site)) return { step, sites: [...(sites ?? []), site], spent: length, since: clock.now() };
+  // Animations may be jumped over, so real time says nothing about them.
+  const lasted = named?.startsWith("animation") ? spent : Math.min(spent, clock.now() - since);
+  if (lasted < (step === 0 ? LOAD_LOOP_MS : STEP_LOOP_MS)) return { step, sites, since, spent: spent + length };
   if (!named) endless.add(site);
   return BACKGROUND;
 }

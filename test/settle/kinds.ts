@@ -1,0 +1,184 @@
+import type { Route } from "../support/serve.ts";
+
+/** `go` is the body of the button's handler; `load` runs with the page. */
+export interface Kind {
+  go?: string;
+  load?: string;
+  html?: string;
+}
+
+export const BODY = `<h1>Work</h1><button id="go">Go</button><div id="out"></div><p id="tick">Tick 0</p>`;
+
+export function scriptOf({ go = "", load = "" }: Kind): string {
+  return `
+    const $ = (id) => document.getElementById(id);
+    const say = (text) => $("out").append(Object.assign(document.createElement("p"), { textContent: text }));
+    const wrong = () => say("Wrong");
+    const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    const make = (tag, props) => document.body.appendChild(Object.assign(document.createElement(tag), props));
+    let ticks = 0;
+    const tick = () => { $("tick").textContent = "Tick " + ++ticks; };
+    Object.assign(window, { say, wrong });
+    ${load};
+    $("go").onclick = async () => { say("Started"); ${go} };`;
+}
+
+export function pageOf(kind: Kind): string {
+  return `<!doctype html><title>Work</title>${BODY}${kind.html ?? ""}<script>${scriptOf(kind)}</script>`;
+}
+
+const late =
+  (type: string, body: string, ms = 60): Route =>
+  (_, response) =>
+    setTimeout(() => response.writeHead(200, { "Content-Type": type }).end(body), ms);
+
+export const routes: Record<string, Route> = {
+  "/quick": "ok",
+  "/slow": late("text/plain", "ok"),
+  "/slower": late("text/plain", "ok", 700),
+  "/hang": () => {},
+  "/empty": (_, response) => response.writeHead(204).end(),
+  "/file": (_, response) => response.writeHead(200, { "Content-Disposition": "attachment" }).end("file"),
+  "/trickle": (_, response) => {
+    response.writeHead(200, { "Content-Type": "application/json" }).write(`[${" ".repeat(2048)}`);
+    setTimeout(() => response.end("1]"), 80);
+  },
+  "/events": (_, response) => {
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    const timer = setInterval(() => response.write("event: tick\ndata: 1\n\n"), 20);
+    response.on("close", () => clearInterval(timer));
+  },
+  "/wrong.js": late("text/javascript", "wrong()"),
+  "/shown.css": late("text/css", "#secret { display: block !important }"),
+  "/image.svg": late("image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg"/>`),
+  "/frame": late("text/html", "<script>setTimeout(() => parent.wrong(), 60)</script>"),
+  "/next": late("text/html", "<h1>Next</h1><p>Wrong</p>", 150),
+  "/echo.js": "onmessage = ({ ports }) => setTimeout(() => (ports[0] ?? self).postMessage(1), 40)",
+  "/ticker.js": "setInterval(() => postMessage(1), 20)",
+};
+
+/** Work that ends in a wrong thing, wherever there is a DOM. */
+export const commonWork: Record<string, Kind> = {
+  "a timer of 500 ms": { go: "setTimeout(wrong, 500)" },
+  "timers at different sites": {
+    go: "await sleep(300); await sleep(300); await sleep(300); await sleep(300); wrong()",
+  },
+  "a short loop": { go: "for (let i = 0; i < 10; i++) await sleep(20); wrong()" },
+  "a run of frames": { go: "for (let i = 0; i < 20; i++) await new Promise(requestAnimationFrame); wrong()" },
+  "a run of channel tasks": {
+    go: `const { port1, port2 } = new MessageChannel(); let left = 200;
+      port1.onmessage = () => (left-- ? port2.postMessage(0) : (port1.close(), wrong())); port2.postMessage(0)`,
+  },
+  "a run of window messages": {
+    go: `let left = 30; const next = () => (left-- ? window.postMessage(0, "*") : (window.removeEventListener("message", next), wrong()));
+      window.addEventListener("message", next); next()`,
+  },
+  "a fetch": { go: `await fetch(location.origin + "/slow"); wrong()` },
+  "a fetch of over 500 ms": { go: `await fetch(location.origin + "/slower"); wrong()` },
+  "a body": { go: `await (await fetch(location.origin + "/trickle")).json(); wrong()` },
+  "pages of results": {
+    go: `for (let i = 0; i < 8; i++) await (await fetch(location.origin + "/quick")).text(); wrong()`,
+  },
+  "an XHR": {
+    go: `const xhr = new XMLHttpRequest(); xhr.onload = () => setTimeout(wrong, 20); xhr.open("GET", "/slow"); xhr.send()`,
+  },
+  "a file read": {
+    go: `const reader = new FileReader(); reader.onload = () => setTimeout(wrong, 20); reader.readAsText(new Blob(["a"]))`,
+  },
+  "a toggle event": {
+    html: `<details id="d"></details>`,
+    go: `$("d").ontoggle = () => setTimeout(wrong, 20); $("d").open = true`,
+  },
+  "a change of hash": {
+    go: `window.addEventListener("hashchange", () => setTimeout(wrong, 20), { once: true }); location.hash = "a" + Math.random()`,
+  },
+  "going back": {
+    go: `history.pushState(0, "", "?a"); window.addEventListener("popstate", () => setTimeout(wrong, 20), { once: true }); history.back()`,
+  },
+  "a timer among tickers": { load: "setInterval(tick, 1)", go: "await sleep(50); await sleep(50); wrong()" },
+};
+
+const FADE = `<style>@keyframes fade { to { opacity: 0 } } .fade { animation: fade 300ms } #box { transition: width 300ms; width: 9px; height: 9px }</style><div id="box"></div>`;
+const TALL = `<div style="height: 4000px"></div><p id="end">End</p>`;
+
+export const browserWork: Record<string, Kind> = {
+  "an idle callback": { go: "requestIdleCallback(() => requestIdleCallback(wrong))" },
+  "a posted task": { go: `scheduler.postTask(wrong, { delay: 50, priority: "background" })` },
+  "a body read in chunks": {
+    go: `const reader = (await fetch("/trickle")).body.getReader(); while (!(await reader.read()).done); wrong()`,
+  },
+  "a CSS animation": {
+    html: FADE,
+    go: `$("box").onanimationend = () => setTimeout(wrong, 20); $("box").className = "fade"`,
+  },
+  "a transition heard by an ancestor": {
+    html: FADE,
+    go: `document.addEventListener("transitionend", wrong); $("box").offsetWidth; $("box").style.width = "99px"`,
+  },
+  "a script's animation": { go: `await $("go").animate({ opacity: 0.5 }, 300).finished; wrong()` },
+  "an animation of no length": { go: `$("go").animate({ opacity: 0.5 }, 0).onfinish = wrong` },
+  "an animation in a shadow root": {
+    load: `const root = make("div").attachShadow({ mode: "open" }); root.innerHTML = '${FADE}'`,
+    go: `root.lastChild.addEventListener("animationend", wrong); root.lastChild.className = "fade"`,
+  },
+  "a delayed change of visibility": {
+    html: `<p id="late" style="visibility: hidden; transition: visibility 0s 200ms">Wrong</p>`,
+    go: `$("late").offsetWidth; $("late").style.visibility = "visible"`,
+  },
+  "a view transition": { go: `await document.startViewTransition(() => sleep(20)).finished; wrong()` },
+  "a smooth scroll": {
+    html: TALL,
+    go: `onscroll = () => { if (scrollY > 1990) { onscroll = null; wrong() } }; scrollTo({ top: 2000, behavior: "smooth" })`,
+  },
+  "a scroll event": { html: TALL, go: `onscroll = wrong; document.documentElement.scrollTop = 100` },
+  "a resize observer": {
+    load: `new ResizeObserver(([{ contentRect }]) => contentRect.width === 77 && wrong()).observe($("tick"))`,
+    go: `$("tick").style.width = "77px"`,
+  },
+  "an intersection observer": {
+    html: `<p id="end" hidden>End</p>`,
+    load: `new IntersectionObserver(([entry]) => entry.isIntersecting && wrong()).observe($("end"))`,
+    go: `$("end").hidden = false`,
+  },
+  "a dialog's close event": { html: `<dialog id="d" open>Note</dialog>`, go: `$("d").onclose = wrong; $("d").close()` },
+  "a popover's toggle event": {
+    html: `<div id="d" popover>Note</div>`,
+    go: `$("d").ontoggle = wrong; $("d").showPopover()`,
+  },
+  "a script": { go: `make("script", { src: "/wrong.js" })` },
+  "a style sheet": { go: `make("link", { rel: "stylesheet", href: "/shown.css", onload: wrong })` },
+  "an image": { go: `Object.assign(new Image(), { onload: wrong, src: "/image.svg" })` },
+  "a frame and its timer": { go: `make("iframe", { src: "/frame" })` },
+  IndexedDB: {
+    go: `const request = indexedDB.open("db"); request.onupgradeneeded = () => request.result.createObjectStore("s");
+      request.onsuccess = () => { const t = request.result.transaction("s", "readwrite"); t.objectStore("s").put(1, 1); t.oncomplete = wrong }`,
+  },
+  "a digest": {
+    go: `await crypto.subtle.digest("SHA-256", await new Blob([new Uint8Array(1e7)]).arrayBuffer()); wrong()`,
+  },
+  "a worker's reply": {
+    load: `const worker = new Worker("/echo.js")`,
+    go: `worker.onmessage = wrong; worker.postMessage(1)`,
+  },
+};
+
+/** Work that never ends, and calls `tick` as it goes. */
+export const commonBackground: Record<string, string> = {
+  "an interval": "setInterval(tick, 20)",
+  "a chain of timers": "(function loop() { tick(); setTimeout(loop, 50) })()",
+  "a frame loop": "(function loop() { tick(); requestAnimationFrame(loop) })()",
+  "a poll": `(async () => { for (;;) { await (await fetch(location.origin + "/quick")).text(); tick(); await sleep(20) } })().catch(() => {})`,
+  "an interval's requests and timers": `setInterval(() => fetch(location.origin + "/slow").then(() => sleep(30)).then(tick, () => {}), 30)`,
+  "an interval's XHRs": `setInterval(() => { const xhr = new XMLHttpRequest(); xhr.onload = tick; xhr.open("GET", "/slow"); xhr.send() }, 30)`,
+};
+
+export const browserBackground: Record<string, string> = {
+  "an interval's channel tasks": `{ const { port1, port2 } = new MessageChannel(); port1.onmessage = tick; setInterval(() => port2.postMessage(0), 20) }`,
+  "an event stream": `new EventSource("/events").addEventListener("tick", tick)`,
+  "a fetched stream": `fetch("/events").then(async ({ body }) => { for (const reader = body.getReader(); ; tick()) await reader.read() })`,
+  "a worker's ticks": `new Worker("/ticker.js").onmessage = tick`,
+  "an endless animation": `make("style", { textContent: "@keyframes a { to { opacity: 0 } } h1 { animation: a 30ms infinite }" }); document.onanimationiteration = tick`,
+  "an animation that restarts itself": `(function loop() { tick(); $("go").animate({ color: "red" }, 100).onfinish = loop })()`,
+  "an interval's transitions": `setInterval(() => { tick(); $("tick").style.cssText = "transition: width 400ms; width: " + ticks + "px" }, 20)`,
+  "a loop that loses its cause": `(async () => { for (;;) { await sleep(50); for (let i = 0; i < 300; i++) await 0; queueMicrotask(() => {}); await sleep(0); tick() } })()`,
+};
