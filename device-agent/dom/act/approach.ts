@@ -1,0 +1,106 @@
+import { clock } from "../../core/clock.ts";
+import type { ActRequest, Turn } from "../../core/platform.ts";
+import { describeTag } from "../read/flat-tree.ts";
+import { type Aim, type Cover, describeCover, outerPoint, probe, scrollTo, type Subject, subjectOf } from "./aim.ts";
+import { closest, hasLayout, isDead } from "./elements.ts";
+import { nextFrame, pause } from "./events.ts";
+import { leave } from "./pointer.ts";
+import { Refusal, type Stage } from "./stage.ts";
+
+/** How much an action needs of its element: to be there, to be touchable, or also to be enabled. */
+export type Need = "present" | "inView" | "touchable" | "enabled";
+
+export interface Reached {
+  readonly element: Element;
+  readonly aim: Aim;
+}
+
+/** The node as the runtime saw it, if it still is that. */
+function current(stage: Stage, { node = 0, label }: ActRequest, turn: Turn): Subject | undefined {
+  turn.flush();
+  return label === undefined || stage.reader.labelOf(node) === label ? subjectOf(stage, node) : undefined;
+}
+
+/** A closed list's options have no place of their own. */
+function standIn(subject: Subject): Subject {
+  const select = subject.element.closest("select");
+  return select ? { element: select, texts: [] } : subject;
+}
+
+/** Tries scroll positions until one shows the subject, since a sticky bar may lie over any of them. */
+function bringIntoView(stage: Stage, subject: Subject): { found: Aim | Cover; moved: boolean } {
+  let moved = scrollTo(stage, subject, "nearest");
+  let found = moved ? undefined : probe(stage, subject, true);
+  for (const block of ["center", "end", "start", "center"] as const) {
+    if (found && "target" in found) break;
+    moved = scrollTo(stage, subject, block) || moved;
+    found = probe(stage, subject, true);
+  }
+  return { found: found as Aim | Cover, moved };
+}
+
+/**
+ * Makes the checks that come before input, and scrolls. It resolves in the task of its hit test.
+ * Nothing means that the runtime should look again.
+ */
+export async function approach(
+  stage: Stage,
+  request: ActRequest,
+  turn: Turn,
+  need: Need,
+): Promise<Reached | undefined> {
+  const { window, reader, trusted } = stage;
+  // Only the driver can see what lies over a frame of another origin.
+  const framed = trusted && window.parent !== window;
+  let outer: Cover | undefined | false = framed ? undefined : false;
+
+  for (let scrolls = 0; turn.live(); scrolls++) {
+    const meant = current(stage, request, turn);
+    if (!meant) return undefined;
+    const { element } = meant;
+    if (need === "present") return { element, aim: { target: element, x: 0, y: 0 } };
+    if (!reader.isExposed(element)) return undefined;
+    if (need === "enabled" && (isDead(element) || reader.nodeOf(request.node ?? 0)?.traits?.includes("notEnabled"))) {
+      throw new Refusal(`${describeTag(element)} is disabled`, "elementDisabled");
+    }
+
+    const subject = standIn(meant);
+    let found = probe(stage, subject, scrolls > 0);
+    const first = scrolls === 0;
+    if (hasLayout(window) && scrolls < 4 && ("by" in found || (first && (need === "inView" || framed)))) {
+      const brought = bringIntoView(stage, subject);
+      found = brought.found;
+      // Scroll events come with the next frame. They must not close what the action opens.
+      if (brought.moved && ("target" in found || first)) {
+        await nextFrame(window);
+        continue;
+      }
+    }
+    if (outer === undefined && "target" in found) {
+      const by = await trusted?.({ kind: "cover", ...outerPoint(window, found) });
+      outer = by ? { by } : false;
+      continue;
+    }
+    if (need === "inView") return { element, aim: { target: element, x: 0, y: 0 } };
+    if (outer) found = outer;
+    if ("target" in found) return { element, aim: found };
+
+    // A tooltip that our last move opened goes when a person's pointer moves on.
+    if (typeof found.by !== "string" && closest(found.by, "[role=tooltip]")) await leave(stage);
+    turn.covered(describeCover(stage, found));
+    await waitOut(found.by, subject);
+    return undefined;
+  }
+  return undefined;
+
+  /** Polls, since a cover can move off by a transition or a scroll that no observer reports. */
+  async function waitOut(by: Cover["by"], subject: Subject): Promise<void> {
+    const start = clock.now();
+    while (turn.live() && clock.now() - start < (outer ? 50 : 500)) {
+      await pause(16);
+      if (!subject.element.isConnected) return;
+      const now = probe(stage, subject, true);
+      if (!outer && ("target" in now || now.by !== by)) return;
+    }
+  }
+}

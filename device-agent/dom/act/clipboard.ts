@@ -1,0 +1,131 @@
+import type { EditAction } from "../../../src/tree/input.ts";
+import { Hooks } from "../../core/hooks.ts";
+import { edit, selectedText } from "./editing.ts";
+import { editorOf, focusOf, inputType, isTextField } from "./elements.ts";
+import { fire } from "./events.ts";
+import { Refusal, type Stage } from "./stage.ts";
+import { createTransfer } from "./transfer.ts";
+import type { Trusted } from "./trusted.ts";
+
+export const EDIT_KEYS: Record<Exclude<EditAction, "select">, string> = {
+  copy: "ControlOrMeta+c",
+  cut: "ControlOrMeta+x",
+  paste: "ControlOrMeta+v",
+  selectAll: "ControlOrMeta+a",
+  delete: "Backspace",
+};
+
+export function copy(stage: Stage, target: Element, cut: boolean): void {
+  if (inputType(target) === "password") return;
+  const clipboardData = createTransfer(target);
+  if (!fire(target, "ClipboardEvent", cut ? "cut" : "copy", {}, { clipboardData })) {
+    stage.pasteboard = { text: clipboardData.getData("text/plain"), html: clipboardData.getData("text/html") };
+    return;
+  }
+  const text = selectedText(target);
+  if (!text) return;
+  stage.pasteboard = { text };
+  if (cut) edit(stage, target, "deleteByCut");
+}
+
+function held({ pasteboard }: Stage): NonNullable<Stage["pasteboard"]> {
+  if (pasteboard) return pasteboard;
+  throw new Refusal(
+    "nothing was copied on this page, and the system clipboard needs Playwright: use setPasteboard first",
+  );
+}
+
+export function paste(stage: Stage, target: Element): void {
+  const { text, html } = held(stage);
+  const data = createTransfer(target);
+  data.setData("text/plain", text);
+  if (html) data.setData("text/html", html);
+  if (fire(target, "ClipboardEvent", "paste", {}, { clipboardData: data }) && text) {
+    edit(stage, target, "insertFromPaste", text, isTextField(target) ? {} : { dataTransfer: data });
+  }
+}
+
+/** Selects the word at the caret. */
+export function selectWord(target: Element): void {
+  const selection = target.ownerDocument.getSelection();
+  const field = isTextField(target) && target.selectionStart !== null ? target : undefined;
+  const node = editorOf(target) && selection?.focusNode;
+  const text = field?.value ?? node?.nodeValue;
+  if (typeof text !== "string") throw new Refusal("there is no caret in text to select a word at");
+  const caret = field?.selectionStart ?? selection?.focusOffset ?? 0;
+  const words = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)].filter(
+    (part) => part.isWordLike,
+  );
+  const word = words.findLast((part) => part.index <= caret) ?? words[0];
+  if (!word) return;
+  const end = word.index + word.segment.length;
+  if (field) field.setSelectionRange(word.index, end);
+  else if (node) selection?.setBaseAndExtent(node, word.index, node, end);
+}
+
+/** Works the real clipboard with a real key, which needs no permission, and hides that from the page. */
+async function borrowKey(
+  stage: Stage,
+  trusted: Trusted,
+  type: "copy" | "paste",
+  use: (data: DataTransfer) => void,
+): Promise<void> {
+  const hooks = new Hooks();
+  const view = focusOf(stage.window).ownerDocument.defaultView ?? undefined;
+  let used = false;
+  for (const name of ["keydown", "keyup"]) hooks.listen(view, name, (event) => event.stopImmediatePropagation());
+  hooks.listen<ClipboardEvent>(view, type, (event) => {
+    event.stopImmediatePropagation();
+    event.preventDefault();
+    if (event.clipboardData) use(event.clipboardData);
+    used = true;
+  });
+  try {
+    await trusted({ kind: "key", key: EDIT_KEYS[type] });
+  } finally {
+    hooks.undo();
+  }
+  if (!used) throw new Refusal(`the browser allows no ${type} where the focus is`);
+}
+
+export async function setPasteboard(stage: Stage, text: string): Promise<void> {
+  const { trusted, window } = stage;
+  stage.pasteboard = { text };
+  if (!trusted) return;
+  await trusted({ kind: "allowClipboard" });
+  if (window.navigator.clipboard) await window.navigator.clipboard.writeText(text);
+  else await borrowKey(stage, trusted, "copy", (data) => data.setData("text/plain", text));
+}
+
+export async function getPasteboard(stage: Stage): Promise<string> {
+  if (!stage.trusted) return held(stage).text;
+  let text = "";
+  await borrowKey(stage, stage.trusted, "paste", (data) => (text = data.getData("text/plain")));
+  return text;
+}
+
+/**
+ * With no driver our clicks unlock no clipboard, as a person's would. So the page's own calls
+ * share our pasteboard, from our first action on.
+ */
+export function shareClipboard(stage: Stage): void {
+  const { window, hooks } = stage;
+  const { clipboard } = window.navigator;
+  const prototype = clipboard && (Object.getPrototypeOf(clipboard) as Clipboard);
+  hooks.method(prototype, "writeText", async (proceed, _, [text]) => {
+    stage.pasteboard = { text: String(text) };
+    // A refusal is expected. A browser may also never answer.
+    proceed().catch(() => {});
+  });
+  hooks.method(prototype, "write", async (proceed, _, [items]) => {
+    proceed().catch(() => {});
+    const item = items.find((each) => each.types.includes("text/plain"));
+    stage.pasteboard = { text: item ? await (await item.getType("text/plain")).text() : "" };
+  });
+  hooks.method(prototype, "readText", async (proceed) => stage.pasteboard?.text ?? proceed());
+  hooks.method(window.document, "execCommand", (proceed, _, [name]) => {
+    if (!/^(copy|cut)$/i.test(name)) return proceed();
+    copy(stage, focusOf(window), /cut/i.test(name));
+    return true;
+  });
+}

@@ -1,0 +1,87 @@
+import { deepActiveElement, flatChildren, flatClosest, isElement, pageParent } from "../read/flat-tree.ts";
+
+export type View = Window & typeof globalThis;
+export type Field = HTMLInputElement | HTMLTextAreaElement;
+
+export const FOCUSABLE =
+  "a[href],area[href],button,input:not([type=hidden]),select,textarea,summary,iframe,[tabindex],audio[controls],video[controls],[contenteditable]:not([contenteditable=false])";
+
+/** What takes a click for itself. */
+export const CONTROL =
+  "a[href],button,input,select,textarea,summary,label,[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=option],[role^=menuitem],[role=treeitem],[role=slider],[role=combobox]";
+
+export function viewOf(node: Node): View {
+  return node.ownerDocument?.defaultView as View;
+}
+
+/** False in jsdom and happy-dom, where every box is empty. */
+export function hasLayout(window: View): boolean {
+  return (
+    !/jsdom|HappyDOM/.test(window.navigator.userAgent) && !("happyDOM" in window) && !!window.document.elementsFromPoint
+  );
+}
+
+export function closest(node: Node, selector: string): HTMLElement | undefined {
+  return flatClosest(node, (element) => element.matches(selector)) as HTMLElement | undefined;
+}
+
+/** The element and its ancestors in its own document, innermost first. */
+export function lineOf(element: Element | undefined): Element[] {
+  const line: Element[] = [];
+  for (let at = element; at && at.ownerDocument === element?.ownerDocument; at = pageParent(at)) line.push(at);
+  return line;
+}
+
+/** The elements at and under `root` that pass, in flat-tree order. */
+export function findAll<Found extends Element = HTMLElement>(
+  root: Element,
+  passes: (element: Element) => unknown,
+  found: Found[] = [],
+): Found[] {
+  if (passes(root)) found.push(root as Found);
+  for (const child of flatChildren(root)) if (isElement(child)) findAll(child, passes, found);
+  return found;
+}
+
+export function styleOf(element: Element, pseudo?: string): CSSStyleDeclaration {
+  return viewOf(element).getComputedStyle(element, pseudo);
+}
+
+export function focusOf(window: View): HTMLElement {
+  return (deepActiveElement(window.document) ?? window.document.documentElement) as HTMLElement;
+}
+
+/** Disabled as the browser sees it, which takes no events at all. */
+export function isDead(element: Element): boolean {
+  return (
+    element.matches(":disabled:not(fieldset)") ||
+    (element.localName === "option" && !!element.closest("optgroup[disabled],select[disabled]"))
+  );
+}
+
+export function inputType(element: Element): string {
+  return element.localName === "input" ? (element as HTMLInputElement).type : "";
+}
+
+/** A field that takes text a character at a time. */
+export function isTextField(element: Element): element is Field {
+  return element.localName === "textarea" || /^(text|search|url|tel|email|password|number)$/.test(inputType(element));
+}
+
+/** A field that drops any value but a whole one. */
+export function isWholeField(element: Element): boolean {
+  return /^(date|time|month|week|color|range)/.test(inputType(element));
+}
+
+/** The outermost editable element around `element`. jsdom has no `isContentEditable`. */
+export function editorOf(element: Element): HTMLElement | undefined {
+  const host = element.closest<HTMLElement>("[contenteditable]");
+  if (!host) return element.ownerDocument.designMode === "on" ? element.ownerDocument.body : undefined;
+  if (host.getAttribute("contenteditable") === "false") return undefined;
+  return (host.parentElement && editorOf(host.parentElement)) ?? host;
+}
+
+/** Writes past any setter that a framework has put on the element, as the browser's own edits do. */
+export function setNative(element: Element, key: "value" | "checked", value: unknown): void {
+  Reflect.set(Object.getPrototypeOf(element) as object, key, value, element);
+}

@@ -1,0 +1,100 @@
+import { flatChildren, flatClosest, flatContains, frameDocument, isElement } from "../read/flat-tree.ts";
+import { editorOf, FOCUSABLE, focusOf, inputType, isDead, isTextField, styleOf, viewOf } from "./elements.ts";
+import { fire } from "./events.ts";
+import type { Stage } from "./stage.ts";
+
+export function isFocusable(element: Element): boolean {
+  return (element.matches(FOCUSABLE) || !!element.shadowRoot?.delegatesFocus) && !isDead(element);
+}
+
+/** Moves the focus to `next`, or to nowhere. */
+export function moveFocus(stage: Stage, next: Element | undefined, scroll = false): void {
+  const before = focusOf(stage.window);
+  if (next === before) return;
+  const document = (next ?? before).ownerDocument;
+  // A window in the background moves its focus without a word, which no user's would.
+  let heard = false;
+  const hear = (): boolean => (heard = true);
+  const ears = [before, next ?? before];
+  for (const ear of ears) for (const type of ["focus", "blur"]) ear.addEventListener(type, hear, true);
+  if (stage.edited?.field === before && !document.hasFocus()) stage.edited.commit();
+  if (next) (next as HTMLElement).focus({ preventScroll: !scroll });
+  else before.blur();
+  for (const ear of ears) for (const type of ["focus", "blur"]) ear.removeEventListener(type, hear, true);
+
+  const after = focusOf(stage.window);
+  if (heard || after === before || document.hasFocus()) return;
+  const tell = (target: Element, other: Element, plain: string, bubbling: string): void => {
+    if (target.localName === "body") return;
+    const init = { cancelable: false, relatedTarget: other.localName === "body" ? null : other };
+    fire(target, "FocusEvent", plain, { ...init, bubbles: false });
+    fire(target, "FocusEvent", bubbling, init);
+  };
+  tell(before, after, "blur", "focusout");
+  tell(after, before, "focus", "focusin");
+}
+
+/** What a press on `target` does to the focus. */
+export function focusByPointer(stage: Stage, target: Element): void {
+  const next = flatClosest(target, (at) => at.ownerDocument === target.ownerDocument && isFocusable(at));
+  const held = next?.shadowRoot?.delegatesFocus && flatContains(next, focusOf(stage.window));
+  if (!held) moveFocus(stage, next);
+}
+
+function tabIndexOf(element: Element): number {
+  return parseInt(element.getAttribute("tabindex") ?? "") || 0;
+}
+
+/** The radio buttons that share a name with `radio`. */
+export function radioGroup(radio: HTMLInputElement): HTMLInputElement[] {
+  const all = (radio.getRootNode() as Document).querySelectorAll<HTMLInputElement>("input[type=radio]");
+  return radio.name ? [...all].filter((other) => other.name === radio.name && other.form === radio.form) : [radio];
+}
+
+/** The Tab stops under `root`, with `from` in its place. Each shadow root, slot and frame orders its own. */
+function tabOrder(root: Element, from: Element): Element[] {
+  const groups: { index: number; stops: Element[] }[] = [];
+  const visit = (parent: Element): void => {
+    const closed = parent.matches("details:not([open])");
+    for (const element of flatChildren(parent).filter(isElement)) {
+      const style = styleOf(element);
+      const shut = closed && element.localName !== "summary";
+      if (shut || style.display === "none" || element.matches("[inert],dialog:not([open])")) continue;
+      const index = tabIndexOf(element);
+      const frame = frameDocument(element)?.documentElement;
+      const stop =
+        element.matches(FOCUSABLE) &&
+        !isDead(element) &&
+        index >= 0 &&
+        style.visibility !== "hidden" &&
+        !element.shadowRoot?.delegatesFocus &&
+        !frame &&
+        !isPassedRadio(element, from);
+      const stops = stop || element === from ? [element] : [];
+      const scoped = frame ?? ((element.shadowRoot ?? element.localName === "slot") ? element : undefined);
+      if (scoped && (index >= 0 || flatContains(element, from))) stops.push(...tabOrder(scoped, from));
+      if (stops.length > 0) groups.push({ index: index > 0 ? index : 1e9, stops });
+      if (!scoped) visit(element);
+    }
+  };
+  visit(root);
+  return groups.sort((a, b) => a.index - b.index).flatMap((group) => group.stops);
+}
+
+/** A group of radio buttons is one stop: the checked one. */
+function isPassedRadio(element: Element, from: Element): boolean {
+  if (inputType(element) !== "radio") return false;
+  const group = radioGroup(element as HTMLInputElement);
+  return group.includes(from as HTMLInputElement) || group.some((radio) => radio.checked && radio !== element);
+}
+
+export function tab(stage: Stage, backwards: boolean): void {
+  const from = focusOf(stage.window);
+  const modal = stage.reader.layers().findLast((layer) => layer.localName === "dialog");
+  const order = tabOrder(modal ?? stage.window.document.documentElement, from);
+  const stops = backwards ? order.reverse() : order;
+  // With nothing focused, Tab starts at the first stop and Shift+Tab at the last.
+  const next = stops[from.localName === "body" && !editorOf(from) ? +(stops[0] === from) : stops.indexOf(from) + 1];
+  moveFocus(stage, next, true);
+  if (next && isTextField(next) && next.localName === "input" && focusOf(viewOf(next)) === next) next.select();
+}

@@ -1,0 +1,70 @@
+import type { Capability, Input } from "../../../src/tree/input.ts";
+import { clock } from "../../core/clock.ts";
+import { Hooks } from "../../core/hooks.ts";
+import type { ActRequest, Actor, Outcome, Turn } from "../../core/platform.ts";
+import type { DomReader } from "../read/dom-reader.ts";
+import { type Action, ACTIONS } from "./actions.ts";
+import { approach } from "./approach.ts";
+import { shareClipboard } from "./clipboard.ts";
+import { hasLayout, type View } from "./elements.ts";
+import { Scanner } from "./scan.ts";
+import { Refusal, type Stage } from "./stage.ts";
+import type { Trusted } from "./trusted.ts";
+
+export type { Trusted, TrustedInput } from "./trusted.ts";
+
+export interface DomActor extends Actor {
+  /** True while a search has a list away from where it was: changes are then our scrolling's. */
+  scanning(): boolean;
+  stop(): void;
+}
+
+const actions: Partial<Record<Input["kind"], Action<Input>>> = ACTIONS as Record<string, Action<Input>>;
+
+export function actorCapabilities(window: Window, _hasTrusted?: boolean): Capability[] {
+  const kinds = Object.keys(ACTIONS) as Input["kind"][];
+  return kinds.filter((kind) => hasLayout(window as View) || !actions[kind]?.needsLayout);
+}
+
+export function createActor(window: Window, parts: { reader: DomReader; trusted?: Trusted | undefined }): DomActor {
+  const { reader, trusted } = parts;
+  const stage: Stage = { window: window as View, reader, trusted, hooks: new Hooks(), hovered: [] };
+  const scanner = new Scanner(stage);
+  let fresh = true;
+
+  async function act(request: ActRequest, turn: Turn): Promise<Outcome> {
+    const { input, node } = request;
+    const action = actions[input.kind];
+    if (!action || (action.needsLayout && !hasLayout(stage.window))) {
+      throw new Refusal(action ? `${input.kind} needs a real browser's layout` : `the web has no ${input.kind}`);
+    }
+    if (fresh && !trusted) shareClipboard(stage);
+    fresh = false;
+    // Our events don't count as a person's, and popups, the clipboard and full screen need one's.
+    if (trusted && action.unlocks && !window.navigator.userActivation?.isActive) await trusted({ kind: "activation" });
+
+    const reached = node ? await approach(stage, request, turn, action.needs) : undefined;
+    if ((node && !reached) || !turn.live()) return { type: "stale" };
+    const perform = action.prepare({ stage, turn, request, input, reached });
+    if (!perform) return { type: "stale" };
+    turn.begin();
+    const result = await perform();
+    await clock.yieldTask();
+    return typeof result === "string" ? { type: "acted", result } : { type: "acted" };
+  }
+
+  return {
+    act: (request, turn) =>
+      act(request, turn).catch((error: unknown) => {
+        if (error instanceof Refusal) return error.outcome;
+        throw error;
+      }),
+    scan: (scopes, turn) => scanner.next(scopes, turn),
+    endScan: (restore) => scanner.end(restore),
+    scanning: () => scanner.moving,
+    stop() {
+      stage.edited?.forget();
+      stage.hooks.undo();
+    },
+  };
+}

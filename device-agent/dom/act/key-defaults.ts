@@ -1,0 +1,193 @@
+// What a browser does with a key that the page lets through. It does none of it for our events.
+import { flatClosest } from "../read/flat-tree.ts";
+import { scrolls } from "./aim.ts";
+import { copy, paste } from "./clipboard.ts";
+import { edit, graphemes, selectAll, stateOf } from "./editing.ts";
+import {
+  closest,
+  editorOf,
+  type Field,
+  hasLayout,
+  inputType,
+  isDead,
+  isTextField,
+  isWholeField,
+  styleOf,
+  viewOf,
+} from "./elements.ts";
+import { fire, fireValue } from "./events.ts";
+import { moveFocus, radioGroup, tab } from "./focus.ts";
+import type { Held } from "./keyboard.ts";
+import { select, step } from "./native.ts";
+import { Refusal, type Stage } from "./stage.ts";
+
+const BUTTON =
+  "button,summary,input[type=button],input[type=submit],input[type=reset],input[type=image],input[type=file]";
+
+const SHORTCUTS: Record<string, string> = {
+  z: "historyUndo",
+  y: "historyRedo",
+  b: "formatBold",
+  i: "formatItalic",
+  u: "formatUnderline",
+};
+
+function keyboardClick(target: Element): void {
+  if (!isDead(target)) fire(target, "PointerEvent", "click", { pointerId: -1 });
+}
+
+export async function afterKeyPress(stage: Stage, target: Element, key: string, held: Held): Promise<void> {
+  if (key !== "Enter") {
+    if (isWholeField(target)) throw new Refusal("a single key in this kind of field needs Playwright's keyboard");
+    if (target.localName === "select") {
+      await moveInList(target as HTMLSelectElement, (options, at) =>
+        [...options.slice(at + 1), ...options].find((option) =>
+          option.text.toLowerCase().startsWith(key.toLowerCase()),
+        ),
+      );
+    } else if (key === " " && target.localName === "body" && !editorOf(target)) scrollByKey(target, "PageDown");
+    else edit(stage, target, "insertText", key);
+  } else if (target.matches(`${BUTTON},a[href],area[href]`)) keyboardClick(target);
+  else if (target.localName === "input") submit(stage, target as HTMLInputElement);
+  else edit(stage, target, held.shiftKey || isTextField(target) ? "insertLineBreak" : "insertParagraph");
+}
+
+export function afterKeyUp(target: Element, key: string): void {
+  if (key === " " && target.matches(`${BUTTON},input[type=checkbox],input[type=radio]`)) keyboardClick(target);
+}
+
+/** Implicit submission: by the form's first submit button, or with none, if it has one field. */
+function submit(stage: Stage, input: HTMLInputElement): void {
+  if (stage.edited?.field === input) stage.edited.commit();
+  const { form } = input;
+  if (!form) return;
+  const controls = [...(form.getRootNode() as Document).querySelectorAll<HTMLInputElement>("button,input")].filter(
+    (control) => control.form === form,
+  );
+  const button = controls.find((control) => /submit|image/.test(control.type));
+  if (button) keyboardClick(button);
+  else if (controls.filter((control) => isWholeField(control) || isTextField(control)).length < 2) form.requestSubmit();
+}
+
+export async function afterKeyDown(stage: Stage, target: Element, key: string, held: Held): Promise<void> {
+  const command = held.ctrlKey || held.metaKey;
+  const letter = key.toLowerCase();
+  const editable = isTextField(target) || editorOf(target);
+  if (key === "Escape") return escape(stage, target);
+  if (key === "Tab") return command || held.altKey ? undefined : tab(stage, !!held.shiftKey);
+  if (key === "Backspace" || key === "Delete") {
+    if (isWholeField(target) || (editable && (command || held.altKey))) needsDriver(key);
+    return edit(stage, target, key === "Delete" ? "deleteContentForward" : "deleteContentBackward");
+  }
+  if (command && key.length === 1) {
+    const type = letter === "z" && held.shiftKey ? SHORTCUTS["y"] : SHORTCUTS[letter];
+    if (letter === "a") selectAll(target);
+    else if (letter === "c" || letter === "x") copy(stage, target, letter === "x");
+    else if (letter === "v") paste(stage, target);
+    else if (type && editable && !(isTextField(target) && type.startsWith("format"))) {
+      if (!hasLayout(stage.window)) needsDriver(key);
+      edit(stage, target, type);
+    }
+  } else if (/^(Arrow|Page|Home|End)/.test(key)) await navigate(stage, target, key, held);
+}
+
+function needsDriver(key: string): never {
+  throw new Refusal(`what ${key} does here needs Playwright's keyboard`);
+}
+
+/** Closes the topmost popover or modal dialog, or clears a search field. */
+function escape(stage: Stage, target: Element): void {
+  if (inputType(target) === "search" && (target as Field).value) {
+    selectAll(target);
+    return edit(stage, target, "deleteContentBackward");
+  }
+  const dialog = stage.reader.layers().findLast((layer) => layer.localName === "dialog") as
+    | HTMLDialogElement
+    | undefined;
+  if ("hidePopover" in target && hasLayout(stage.window)) {
+    const open = stage.reader.roots().flatMap((root) => [...root.querySelectorAll<HTMLElement>(":popover-open")]);
+    const popover = open.findLast((each) => each.popover !== "manual");
+    if (popover) return popover.hidePopover();
+  }
+  const closing = dialog ?? (closest(target, "dialog[open][closedby]") as HTMLDialogElement | undefined);
+  if (!closing || closing.getAttribute("closedby") === "none") return;
+  if (closing.requestClose) closing.requestClose();
+  else if (fire(closing, "Event", "cancel", { bubbles: false, composed: false })) closing.close?.();
+}
+
+async function navigate(stage: Stage, target: Element, key: string, held: Held): Promise<void> {
+  const type = inputType(target);
+  const forward = /Down|Right|End/.test(key);
+  const arrow = key.startsWith("Arrow");
+  const vertical = /Up|Down/.test(key);
+  const input = target as HTMLInputElement;
+  if (type === "range") {
+    const up = /Up|End/.test(key) || key === (styleOf(input).direction === "rtl" ? "ArrowLeft" : "ArrowRight");
+    await step(input, up ? 1 : -1, arrow ? 0 : vertical ? 0.1 : 1);
+  } else if (type === "number" && arrow && vertical) await step(input, forward ? -1 : 1);
+  else if (type === "radio" && arrow) {
+    const group = radioGroup(input).filter((radio) => !isDead(radio));
+    const next = group.at((group.indexOf(input) + (forward ? 1 : -1)) % group.length);
+    moveFocus(stage, next);
+    if (next && next !== input) keyboardClick(next);
+  } else if (target.localName === "select") {
+    await moveInList(target as HTMLSelectElement, (options, at) =>
+      arrow ? options[at + (forward ? 1 : -1)] : options.at(forward ? -1 : 0),
+    );
+  } else if (isWholeField(target)) needsDriver(key);
+  else if (isTextField(target)) moveCaret(target, key, forward, held);
+  else if (editorOf(target)) {
+    const selection = target.ownerDocument.getSelection();
+    const word = held.ctrlKey || held.altKey;
+    const unit = arrow ? (vertical ? "line" : word ? "word" : "character") : "lineboundary";
+    if (!selection?.modify) needsDriver(key);
+    selection.modify(held.shiftKey ? "extend" : "move", forward ? "forward" : "backward", unit);
+  } else scrollByKey(target, key);
+}
+
+async function moveInList(
+  list: HTMLSelectElement,
+  next: (options: HTMLOptionElement[], at: number) => HTMLOptionElement | undefined,
+): Promise<void> {
+  const options = [...list.options].filter((option) => option.selected || (!isDead(option) && !option.hidden));
+  const option = next(
+    options,
+    options.findIndex((each) => each.selected),
+  );
+  if (option && !isDead(option) && select(option, false)) await fireValue(list);
+}
+
+function moveCaret(field: Field, key: string, forward: boolean, held: Held): void {
+  const { text, start, end } = stateOf(field);
+  const sideways = /Left|Right/.test(key);
+  const lines = field.localName === "textarea";
+  const command = held.ctrlKey || held.metaKey || held.altKey;
+  if (/number|email/.test(field.type) || (sideways && command) || (text.includes("\n") && /Up|Down/.test(key))) {
+    if (text) needsDriver(key);
+    return;
+  }
+  const [anchor, caret] = field.selectionDirection === "backward" ? [end, start] : [start, end];
+  const [before, after] = [text.slice(0, caret), text.slice(caret)];
+  let to = forward ? text.length : 0;
+  if (sideways && start !== end && !held.shiftKey) to = forward ? end : start;
+  else if (sideways)
+    to = forward ? caret + (graphemes(after)[0]?.length ?? 0) : caret - (graphemes(before).at(-1)?.length ?? 0);
+  else if (lines && !command) to = forward ? caret + `${after}\n`.indexOf("\n") : before.lastIndexOf("\n") + 1;
+  const from = held.shiftKey ? anchor : to;
+  field.setSelectionRange(Math.min(from, to), Math.max(from, to), to < from ? "backward" : "forward");
+}
+
+function scrollByKey(target: Element, key: string): void {
+  const axis = /Left|Right/.test(key) ? "x" : "y";
+  const scroller = hasLayout(viewOf(target)) ? flatClosest(target, (at) => scrolls(at, axis)) : undefined;
+  if (!scroller) return;
+  const size = key.startsWith("Arrow")
+    ? 40
+    : key.startsWith("Page")
+      ? scroller.clientHeight * 0.875
+      : scroller.scrollHeight;
+  scroller.scrollBy({
+    [axis === "x" ? "left" : "top"]: /Down|Right|End/.test(key) ? size : -size,
+    behavior: "instant",
+  });
+}

@@ -1,0 +1,60 @@
+import { clock } from "../../core/clock.ts";
+import { focusOf, type View } from "./elements.ts";
+import { drain, fire } from "./events.ts";
+import { afterKeyDown, afterKeyPress, afterKeyUp } from "./key-defaults.ts";
+import { type Key, MODIFIERS, parseChord } from "./keys.ts";
+import type { Stage } from "./stage.ts";
+
+export type Held = Partial<Record<(typeof MODIFIERS)[keyof typeof MODIFIERS], boolean>>;
+
+export function chordOf(window: View, chord: string): Key[] {
+  return parseChord(chord, /Mac|iP/.test(window.navigator.platform));
+}
+
+function keyEvent(target: Element, type: string, { key, code, keyCode }: Key, held: Held): boolean {
+  const charCode = type === "keypress" ? (key === "Enter" ? 13 : (key.codePointAt(0) ?? 0)) : 0;
+  const legacy = { keyCode: charCode || keyCode, which: charCode || keyCode, charCode };
+  return fire(target, "KeyboardEvent", type, { key, code, ...held, ...legacy }, legacy);
+}
+
+/**
+ * Presses keys in order and lets them go, doing what the browser would unless `defaults` is off.
+ * Says whether the page left the last key to the browser.
+ */
+export async function strike(stage: Stage, keys: readonly Key[], defaults = true): Promise<boolean> {
+  const held: Held = { shiftKey: keys.length === 1 && !!keys[0]?.shifted };
+  const hold = (key: Key, down: boolean): void => {
+    if (Object.hasOwn(MODIFIERS, key.key)) held[MODIFIERS[key.key as keyof typeof MODIFIERS]] = down;
+  };
+  let passed = true;
+  let pressed: Element | undefined;
+  for (const key of keys) {
+    hold(key, true);
+    pressed = focusOf(stage.window);
+    passed = keyEvent(pressed, "keydown", key, held);
+    await drain();
+    if (!passed || !defaults) continue;
+    // A handler may have moved the focus, and the character then goes to the new place.
+    const target = focusOf(stage.window);
+    const prints = !/^[A-Z]\w/.test(key.key) || key.key === "Enter";
+    if (!prints || held.ctrlKey || held.metaKey || held.altKey) await afterKeyDown(stage, target, key.key, held);
+    else if (keyEvent(target, "keypress", key, held)) await afterKeyPress(stage, target, key.key, held);
+  }
+  await clock.yieldTask();
+  for (const key of keys.toReversed()) {
+    hold(key, false);
+    const target = focusOf(stage.window);
+    const through = keyEvent(target, "keyup", key, held);
+    await drain();
+    if (through && passed && defaults && target === pressed) afterKeyUp(target, key.key);
+  }
+  return passed;
+}
+
+/** Presses a chord on the focus: for real where there is a driver. */
+export async function press(stage: Stage, chord: string): Promise<void> {
+  const keys = chordOf(stage.window, chord);
+  // The driver's keyboard is a US one.
+  if (stage.trusted && keys.every((key) => key.code)) await stage.trusted({ kind: "key", key: chord });
+  else await strike(stage, keys);
+}
