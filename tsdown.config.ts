@@ -1,12 +1,75 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
 
 // Declarations come from tsc, which writes them beside these bundles.
-const shared: UserConfig = { dts: false, root: ".", fixedExtension: false, logLevel: "warn", clean: true };
+const shared: UserConfig = {
+  dts: false,
+  root: ".",
+  fixedExtension: false,
+  logLevel: "warn",
+  clean: true,
+  plugins: [
+    {
+      name: "absent",
+      resolveId: (id, from) => (from && /^\..*\.ts$/.test(id) && !existsSync(join(dirname(from), id)) ? false : null),
+    },
+  ],
+};
+
+// Tree-shaken, these load in a fraction of the time that their packages take.
+const bundled = ["zod", "mime"];
+
+const notices = bundled.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
+
+const withBundled: UserConfig["deps"] = { alwaysBundle: [/^(zod|mime)(\/|$)/], onlyBundle: false };
+
+const script = (name: string, entry: string): UserConfig => ({
+  ...shared,
+  platform: "browser",
+  target: "es2022",
+  format: "iife",
+  globalName: "buttonHeist",
+  minify: true,
+  entry: { [name]: entry },
+  outputOptions: { entryFileNames: "[name].js" },
+});
 
 export default defineConfig([
   {
     ...shared,
     platform: "node",
     entry: ["src/api/{index,dom,vite}.ts", "src/runners/*/{index,reporter}.ts", "src/commands/bin/*.ts"],
+    deps: withBundled,
+    plugins: [
+      shared.plugins,
+      {
+        name: "notices",
+        generateBundle() {
+          this.emitFile({ type: "asset", fileName: "THIRD-PARTY-NOTICES.txt", source: notices.join("\n\n") });
+        },
+      },
+    ],
   },
+  {
+    ...shared,
+    platform: "browser",
+    target: "es2022",
+    outDir: "dist/browser",
+    entry: ["src/api/{browser,dom}.ts", "src/runners/*/browser.ts", "device-agent/dom/index.ts"],
+    deps: withBundled,
+  },
+  ...(existsSync("device-agent/react-native/index.ts")
+    ? [
+        {
+          ...shared,
+          platform: "neutral",
+          target: "es2020",
+          entry: ["device-agent/react-native/index.ts"],
+          deps: { neverBundle: [/^react(-native)?(\/|$)/] },
+        } satisfies UserConfig,
+      ]
+    : []),
+  script("agent", "device-agent/dom/index.ts"),
+  script("injected", "device-agent/dom/injected.ts"),
 ]);

@@ -9,6 +9,12 @@ type ResultOf<Method> = Method extends (...args: never[]) => infer Result ? Resu
 export type Around<Self, Args, Result> = (proceed: (args?: Args) => Result, self: Self, args: Args) => Result;
 
 const wrappers = new WeakMap<object, { readonly inner: Callable; on: boolean }>();
+const listeners = new WeakMap<EventTarget, Set<() => void>>();
+
+/** Adds our listeners to `target` again, after `document.open()` has erased them. */
+export function listenAgain(target: EventTarget): void {
+  for (const add of listeners.get(target) ?? []) add();
+}
 
 /** The function under all of our hooks. */
 export function unhooked<Fn extends object>(fn: Fn): Fn {
@@ -82,8 +88,14 @@ export class Hooks {
   /** Adds a listener, which captures unless `capture` is false. */
   listen<E = Event>(target: EventTarget | undefined, type: string, listener: (event: E) => void, capture = true): void {
     if (!target) return;
-    target.addEventListener(type, listener as EventListener, capture);
-    this.onUndo(() => target.removeEventListener(type, listener as EventListener, capture));
+    const add = (): void => target.addEventListener(type, listener as EventListener, capture);
+    const adds = listeners.get(target) ?? new Set();
+    listeners.set(target, adds.add(add));
+    add();
+    this.onUndo(() => {
+      adds.delete(add);
+      target.removeEventListener(type, listener as EventListener, capture);
+    });
   }
 
   onUndo(undo: () => void): void {

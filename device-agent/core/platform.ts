@@ -12,6 +12,8 @@ export interface Reader<Handle> {
   /** The node's label as last flushed. */
   labelOf(id: NodeId): string | undefined;
   hidden(): HiddenNode[];
+  /** The next flush comes before a verdict, so it must leave nothing unread. */
+  conclude?(): void;
   stop(): void;
 }
 
@@ -25,6 +27,8 @@ export interface Settler {
   pending(): string[];
   /** Whether background work made the changes that are being flushed. */
   inBackground(): boolean;
+  /** The run is over. */
+  rest(): void;
   stop(): void;
 }
 
@@ -51,6 +55,9 @@ export interface Actor {
   act(request: ActRequest, turn: Turn): Promise<Outcome>;
   scan(scopes: readonly NodeId[] | undefined, turn: Turn): Promise<Answer<"scanned">>;
   endScan(restore: boolean): Promise<void>;
+  /** Whether a search is under way, so that what changes is its doing. */
+  scanning?(): boolean;
+  stop?(): void;
 }
 
 /** The agent's side of a platform. */
@@ -69,6 +76,6 @@ export interface Platform<Handle> {
   readonly platform: string;
   readonly capabilities: readonly Capability[];
   name(): string;
-  /** Resolves when the app has a tree to read. */
+  /** Resolves when the app has a tree to read. Called for each connection, after the last one's parts are stopped. */
   start(host: Host): Promise<{ reader: Reader<Handle>; settler: Settler; actor: Actor }>;
 }

@@ -1,0 +1,136 @@
+import type { FromPage, ToPage } from "../../src/tree/envelope.ts";
+import type { NodeId } from "../../src/tree/node.ts";
+import { Agent, helloOf } from "../core/agent.ts";
+import { randomName } from "../core/dial.ts";
+import { Hooks } from "../core/hooks.ts";
+import { offerInspect } from "./console.ts";
+import { onDeparture } from "./departure.ts";
+import { handToParent, WebPlatform } from "./platform.ts";
+
+type Binding = (payload: string) => unknown;
+
+/** The agent that Playwright injects into a document. The test process finds it at `Symbol.for(name)`. */
+export class InjectedAgent {
+  readonly document = window.document;
+  private readonly id = randomName();
+  private readonly hooks = new Hooks();
+  private readonly calls = new Map<number, (error?: string) => void>();
+  private readonly agent: Agent;
+  private readonly platform: WebPlatform;
+  private lastCall = 0;
+  private fastLane: Binding | undefined;
+  private afterDialog = false;
+
+  constructor(private readonly name: string) {
+    const { hooks } = this;
+    this.platform = new WebPlatform(window, { trusted: (input) => this.askForInput(input) });
+    this.agent = new Agent(this.platform, (messages) => this.post(messages));
+    offerInspect(window, hooks);
+    onDeparture(window, hooks, (navigating) => {
+      this.agent.report({ type: "leaving", navigating });
+      this.agent.pause();
+    });
+    this.watchDialogs();
+    this.watchTabs();
+  }
+
+  greet(fastLane: Binding | undefined): void {
+    this.fastLane ??= fastLane;
+    this.post([{ type: "hello", ...helloOf(this.platform) }]);
+  }
+
+  /** `to` is the document that the message was meant for, which may have gone since. */
+  receive(to: string, message: ToPage): void {
+    if (to !== this.id) return;
+    if (message.type === "performed") return this.calls.get(message.call)?.(message.error);
+    const blocked = this.afterDialog;
+    this.afterDialog = false;
+    // It may have waited out a dialog, and been overtaken by the dialog's answer.
+    if (blocked && message.type === "act") this.agent.report({ id: message.id, type: "stale" });
+    else this.agent.receive(message);
+  }
+
+  idOf(element: Element): NodeId | undefined {
+    this.agent.report();
+    return this.platform.reader?.idOf(element);
+  }
+
+  elementOf(id: NodeId): Element | null | undefined {
+    const node = this.platform.reader?.handleOf(id);
+    return node?.nodeType === Node.TEXT_NODE ? node.parentElement : (node as Element | undefined);
+  }
+
+  stop(): void {
+    this.agent.pause();
+    this.hooks.undo();
+    this.platform.stop();
+    Reflect.deleteProperty(window, Symbol.for(this.name));
+  }
+
+  private post(messages: readonly FromPage[]): void {
+    const binding = this.fastLane ?? (Reflect.get(window, this.name) as Binding | undefined);
+    const answer = binding?.(this.id + JSON.stringify(messages)) as Promise<void> | undefined;
+    // A binding that is being taken away rejects, which the app must not hear of.
+    answer?.catch(() => {});
+  }
+
+  private askForInput(input: unknown): Promise<void> {
+    const call = ++this.lastCall;
+    return new Promise((resolve, reject) => {
+      this.calls.set(call, (error) => {
+        this.calls.delete(call);
+        if (error === undefined) resolve();
+        else reject(new Error(error));
+      });
+      this.agent.report();
+      this.post([{ type: "trusted", call, input }]);
+    });
+  }
+
+  /** A dialog blocks the page, so what came before it must leave first. */
+  private watchDialogs(): void {
+    for (const dialog of ["alert", "confirm", "prompt"] as const) {
+      this.hooks.method(window, dialog, (proceed) => {
+        this.agent.report();
+        this.afterDialog = true;
+        return proceed();
+      });
+    }
+  }
+
+  /** Playwright reports a tab only once it has loaded, by when the step would have settled. */
+  private watchTabs(): void {
+    const isNewTab = (target: string | null | undefined): boolean => target?.toLowerCase() === "_blank";
+    const warn = (): void => this.post([{ type: "tabs" }]);
+    const seen = new WeakSet<object>([window]);
+    this.hooks.after(window, "open", (_self, [, target], opened) => {
+      if (!target || isNewTab(target) || (opened?.opener === window && !seen.has(opened))) warn();
+      if (opened) seen.add(opened);
+    });
+    this.hooks.after(window, "close", () => window.closed && warn());
+    const onDefault = (type: string, targetOf: (event: Event) => string | null | undefined): void =>
+      this.hooks.listen(window, type, (event) => !event.defaultPrevented && isNewTab(targetOf(event)) && warn(), false);
+    onDefault("submit", (event) => (event.target as Element).getAttribute("target"));
+    onDefault("click", (event) => {
+      const link = event.composedPath().find((each) => (each as Element).matches?.("a[href]:not([download])"));
+      return (link as Element | undefined)?.getAttribute("target");
+    });
+  }
+}
+
+/** Starts this document's agent if it has none, and has it say hello through the binding `name`. */
+export function inject(name: string): void {
+  const fastLane = Reflect.get(window, `${name}Fast`) as Binding | undefined;
+  Reflect.deleteProperty(window, `${name}Fast`);
+  if (window.frameElement) return handToParent(window);
+
+  const key = Symbol.for(name);
+  let agent = Reflect.get(window, key) as InjectedAgent | undefined;
+  // A new tab's first page takes over the window of its blank one.
+  if (agent?.document !== document) {
+    agent?.stop();
+    agent = new InjectedAgent(name);
+    Object.defineProperty(window, key, { value: agent, configurable: true });
+  }
+  agent.greet(window === window.top ? fastLane : undefined);
+}

@@ -1,0 +1,132 @@
+import type { Capability } from "../../src/tree/input.ts";
+import { Hooks, listenAgain } from "../core/hooks.ts";
+import type { Actor, Host, Platform, Settler } from "../core/platform.ts";
+import { actorCapabilities, createActor } from "./act/index.ts";
+import type { TrustedInput } from "./act/trusted.ts";
+import type { DomReader } from "./read/dom-reader.ts";
+import { startReader, watchInternals } from "./read/index.ts";
+import { FRAME_EVENT, startSettler } from "./settle/index.ts";
+
+export type AppWindow = Window & typeof globalThis;
+
+export interface WebOptions {
+  /** Sends real input, where the carrier can. */
+  readonly trusted?: (input: TrustedInput) => Promise<void>;
+  /** Whether `open` may take the page elsewhere: not where the test itself runs in it. */
+  readonly navigates?: boolean;
+}
+
+function isEmulated(window: AppWindow): boolean {
+  return /jsdom|HappyDOM/.test(window.navigator.userAgent) || "happyDOM" in window;
+}
+
+/** The agent of the page around a same-origin frame reads that frame too, and hooks it when told. */
+export function handToParent(window: AppWindow): void {
+  window.frameElement?.dispatchEvent(new window.Event(FRAME_EVENT));
+}
+
+/** A window as a platform. It watches the app's work from the moment it is made, and reads once started. */
+export class WebPlatform implements Platform<Node> {
+  readonly platform: string;
+  readonly capabilities: readonly Capability[];
+  reader: DomReader | undefined;
+  private host: Host | undefined;
+  private readonly hooks = new Hooks();
+  private readonly settler: Settler;
+  private readonly navigates: boolean;
+
+  constructor(
+    private readonly window: AppWindow,
+    private readonly options: WebOptions = {},
+  ) {
+    const emulated = isEmulated(window);
+    this.platform = emulated ? "jsdom" : "web";
+    this.navigates = options.navigates === true && !emulated;
+    this.capabilities = [
+      ...actorCapabilities(window, options.trusted !== undefined),
+      ...(this.navigates ? (["open"] as const) : []),
+      "focus",
+      "notifications",
+    ];
+    this.hooks.onUndo(watchInternals(window));
+    const host = (): Host | undefined => this.host;
+    this.settler = startSettler(window, {
+      firstId: 0,
+      get backgroundRequests() {
+        return host()?.backgroundRequests ?? [];
+      },
+      changed: () => host()?.changed(),
+      flush: () => host()?.flush(),
+      error: (message) => host()?.error(message),
+    });
+    this.hooks.onUndo(() => this.settler.stop());
+    this.surviveRewrites();
+  }
+
+  name(): string {
+    const { document, location } = this.window;
+    return document.title || location.host + location.pathname;
+  }
+
+  async start(host: Host): ReturnType<Platform<Node>["start"]> {
+    this.host = host;
+    await this.parsed();
+    const { window, settler, options } = this;
+    const reader = startReader(window, host);
+    const actor = createActor(window, { reader, trusted: options.trusted });
+    if (this.host === host) this.reader = reader;
+    return {
+      reader,
+      actor: this.navigates ? opening(window, actor) : actor,
+      // The settler outlives a connection: it is the only record of the work that is open.
+      settler: {
+        begin: () => settler.begin(),
+        settled: (rigour, withinMs, live) => settler.settled(rigour, withinMs, live),
+        pending: () => settler.pending(),
+        inBackground: () => settler.inBackground(),
+        rest: () => settler.rest(),
+        stop: () => settler.rest(),
+      },
+    };
+  }
+
+  stop(): void {
+    this.host = this.reader = undefined;
+    this.hooks.undo();
+  }
+
+  private parsed(): Promise<void> {
+    const { document } = this.window;
+    return new Promise((resolve) => {
+      if (document.readyState === "loading") this.hooks.listen(document, "readystatechange", () => resolve());
+      else resolve();
+    });
+  }
+
+  /** `document.open()`, which Playwright's `setContent` uses, erases every listener. */
+  private surviveRewrites(): void {
+    const { window } = this;
+    const observer = new window.MutationObserver(() => [window, window.document].forEach(listenAgain));
+    observer.observe(window.document, { childList: true });
+    this.hooks.onUndo(() => observer.disconnect());
+  }
+}
+
+/** Adds `open` to an actor. */
+function opening(window: AppWindow, actor: Actor): Actor {
+  return {
+    async act(request, turn) {
+      if (request.input.kind !== "open") return actor.act(request, turn);
+      const url = new URL(request.input.url, window.location.href);
+      // A `javascript:` URL would be code, and the agent runs none that it is sent.
+      if (!/^https?:$/.test(url.protocol)) throw new Error(`open takes an http or https URL, not ${url.protocol}`);
+      turn.begin();
+      window.location.assign(url);
+      return { type: "acted" };
+    },
+    scan: (scopes, turn) => actor.scan(scopes, turn),
+    endScan: (restore) => actor.endScan(restore),
+    scanning: () => actor.scanning?.() ?? false,
+    stop: () => actor.stop?.(),
+  };
+}

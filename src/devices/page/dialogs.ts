@@ -1,0 +1,150 @@
+import type { EventEmitter } from "node:events";
+import type { Dialog, Page } from "playwright-core";
+import type { ActRequest } from "../../../device-agent/core/platform.ts";
+import type { Reply, Report, Request } from "../../tree/messages.ts";
+import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
+import type { Overlay, Patch } from "../../tree/patch.ts";
+import { roleTraits } from "../../tree/traits.ts";
+import type { IdBlocks } from "../relay.ts";
+import { ignore } from "./injection.ts";
+
+interface Shown {
+  readonly dialog: Dialog;
+  readonly nodes: readonly TreeNode[];
+  field: TreeNode | undefined;
+  /** What frames report meanwhile, which would disturb the dialog's place in the tree. */
+  readonly held: Report[];
+}
+
+/** Whether the test has a handler of its own, besides ours. */
+export function isHandled(page: Page): boolean {
+  const count = (emitter: unknown): number => (emitter as EventEmitter).listenerCount("dialog");
+  return count(page) + count(page.context()) > 1;
+}
+
+/** What Playwright does with a dialog that nobody listens for. */
+export function answerByDefault(dialog: Dialog): void {
+  (dialog.type() === "beforeunload" ? dialog.accept() : dialog.dismiss()).catch(ignore);
+}
+
+/** Shows `alert`, `confirm`, `prompt` and `beforeunload` as modals, and stands in for the agent that they block. */
+export class Dialogs {
+  private shown: Shown | undefined;
+  private lastId: NodeId | undefined;
+  /** The page's top-level nodes, each with the one before it. */
+  private readonly roots = new Map<NodeId, NodeId>();
+  private overlay: Overlay | null = null;
+  private focus: NodeId = NONE;
+
+  constructor(
+    private readonly blocks: IdBlocks,
+    private readonly deliver: (report: Report) => void,
+    /** Settles the page under this request's id, now that it runs again. */
+    private readonly resume: (request: ActRequest) => void,
+  ) {}
+
+  get open(): Dialog | undefined {
+    return this.shown?.dialog;
+  }
+
+  /** Passes on a report from the page. */
+  pass(report: Report): void {
+    if (this.shown) {
+      if (report.type === "patch" || report.type === "error") this.shown.held.push(report);
+      return;
+    }
+    if (report.type === "patch") this.note(report);
+    this.deliver(report);
+  }
+
+  show(dialog: Dialog): void {
+    const type = dialog.type();
+    const label = type === "beforeunload" ? "Leave site?" : dialog.message() || undefined;
+    const followed = new Set(this.roots.values());
+    const last = [...this.roots.keys()].find((id) => !followed.has(id)) ?? NONE;
+    const root: TreeNode = { id: this.nextId(), parent: NONE, after: last, role: "dialog", label };
+    const controls: TreeNode[] = [];
+    const add = (role: string, more: Partial<TreeNode>): void => {
+      const place = { id: this.nextId(), parent: root.id, after: controls.at(-1)?.id ?? NONE };
+      controls.push({ ...place, role, traits: roleTraits[role], actions: ["activate"], ...more });
+    };
+    if (type === "prompt") {
+      add("textbox", { label, value: dialog.defaultValue() || undefined, actions: ["activate", "typeText"] });
+    }
+    add("button", { label: "OK" });
+    if (type !== "alert") add("button", { label: "Cancel" });
+
+    const nodes = [root, ...controls];
+    this.shown = { dialog, nodes, field: type === "prompt" ? controls[0] : undefined, held: [] };
+    const overlay = { layers: [...(this.overlay?.layers ?? []), root.id], exposed: [root.id] };
+    this.deliver({ type: "patch", put: nodes, overlay, focus: controls[0]?.id });
+  }
+
+  /** Takes the dialog out of the tree. */
+  hide(): void {
+    const { shown, overlay, focus } = this;
+    if (!shown) return;
+    this.shown = undefined;
+    this.deliver({ type: "patch", remove: shown.nodes.map(({ id }) => id), overlay, focus });
+    for (const report of shown.held) this.pass(report);
+  }
+
+  /** Answers a request while a dialog is open. */
+  answer(request: Request): void {
+    const { id } = request;
+    if (request.type === "act") this.act(request);
+    else if (request.type === "pending") this.deliver({ id, type: "pending", work: [] });
+    else if (request.type === "hidden") this.deliver({ id, type: "hidden", nodes: [] });
+    else if (request.type === "scan") this.deliver({ id, type: "scanned", rows: [], end: "complete" });
+    else if (request.type !== "rest") this.deliver({ id, type: "settled" });
+  }
+
+  private act(request: ActRequest): void {
+    const { shown } = this;
+    const { id, input } = request;
+    const node = shown?.nodes.find((each) => each.id === request.node);
+    if (!shown || (request.node !== undefined && !node)) return this.deliver({ id, type: "stale" });
+    const { dialog, field } = shown;
+    const button = (input.kind === "activate" || input.kind === "tap") && node?.role === "button" && node.label;
+    const key = input.kind === "press" && input.key;
+    const cancels = button === "Cancel" || input.kind === "dismiss" || key === "Escape";
+
+    if (cancels || button || key === "Enter") {
+      this.deliver({ id, type: "begin" });
+      this.hide();
+      this.deliver({ id, type: "acted" });
+      const accepts = !cancels && node?.label !== "Cancel";
+      (accepts ? dialog.accept(field && (field.value ?? "")) : dialog.dismiss()).catch(ignore);
+      this.resume(request);
+    } else if (field && input.kind === "typeText" && (!node || node.id === field.id)) {
+      // A prompt opens with its text selected, so the first typing replaces it.
+      const kept = input.replace || shown.nodes.includes(field) ? "" : (field.value ?? "");
+      shown.field = { ...field, value: kept + input.text || undefined };
+      this.deliver({ id, type: "begin" });
+      this.deliver({ type: "patch", put: [shown.field] });
+      for (const type of ["acted", "settled"] as const) this.deliver({ id, type });
+    } else {
+      const reason = `The browser's ${dialog.type()} dialog is open. Answer it first.`;
+      this.deliver({ id, type: "refused", kind: "unsupported", reason } satisfies Reply);
+    }
+  }
+
+  private note({ reset, put = [], remove = [], overlay, focus }: Patch): void {
+    if (reset) {
+      this.roots.clear();
+      this.overlay = null;
+      this.focus = NONE;
+    }
+    for (const id of remove) this.roots.delete(id);
+    for (const { id, parent, after } of put) {
+      if (parent === NONE) this.roots.set(id, after);
+      else this.roots.delete(id);
+    }
+    if (overlay !== undefined) this.overlay = overlay;
+    this.focus = focus ?? this.focus;
+  }
+
+  private nextId(): NodeId {
+    return (this.lastId = this.lastId === undefined ? this.blocks.start().firstId : this.lastId + 1);
+  }
+}

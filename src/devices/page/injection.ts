@@ -1,0 +1,78 @@
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type { BrowserContext, Disposable, Frame, Page } from "playwright-core";
+
+export type Inbox = (frame: Frame, payload: string) => void;
+
+let source: string | undefined;
+
+function agentSource(): string {
+  const root = dirname(createRequire(import.meta.url).resolve("button-heist/package.json"));
+  return readFileSync(join(root, "dist/injected.js"), "utf8");
+}
+
+/** For calls into a page that may be gone: the page's events say so. */
+export function ignore(): void {}
+
+const injections = new WeakMap<BrowserContext, Injection>();
+
+/**
+ * The agent's script and binding, in every document of a context for as long as any of its pages
+ * is attached. A page's own init script would come too late for the tabs that it opens.
+ */
+export class Injection {
+  readonly name = `__buttonHeist${randomBytes(4).toString("hex")}`;
+  readonly script = `(() => { ${(source ??= agentSource())}\nbuttonHeist.inject("${this.name}"); })()`;
+  readonly ready: Promise<Disposable[]>;
+  private readonly inboxes = new Map<Page, Inbox>();
+  private readonly released = new WeakSet<Page>();
+
+  private constructor(private readonly context: BrowserContext) {
+    this.ready = Promise.all([
+      context.exposeBinding(this.name, ({ page, frame }, payload: unknown) => {
+        if (this.released.has(page)) void this.stop(frame);
+        else if (typeof payload === "string") this.inboxes.get(page)?.(frame, payload);
+      }),
+      context.addInitScript({ content: this.script }),
+    ]);
+  }
+
+  static of(context: BrowserContext): Injection {
+    const injection = injections.get(context) ?? new Injection(context);
+    injections.set(context, injection);
+    return injection;
+  }
+
+  /** An expression for the document's agent. */
+  get agent(): string {
+    return `globalThis[Symbol.for("${this.name}")]`;
+  }
+
+  open(page: Page, inbox: Inbox): void {
+    this.released.delete(page);
+    this.inboxes.set(page, inbox);
+  }
+
+  async release(page: Page): Promise<void> {
+    this.inboxes.delete(page);
+    this.released.add(page);
+    const last = this.inboxes.size === 0;
+    if (last) {
+      injections.delete(this.context);
+      await this.ready.then((parts) => Promise.all(parts.map((part) => part.dispose()))).catch(ignore);
+    }
+    const frames = (last ? this.context.pages() : [page]).flatMap((each) => each.frames());
+    await Promise.all(frames.map((frame) => this.stop(frame)));
+  }
+
+  private async stop(frame: Frame): Promise<void> {
+    if (hasDocument(frame)) await frame.evaluate(`${this.agent}?.stop()`).catch(ignore);
+  }
+}
+
+/** A lazy frame has no document until it is scrolled to, and a call into it would wait for that. */
+export function hasDocument(frame: Frame): boolean {
+  return !frame.parentFrame() || frame.url() !== "";
+}

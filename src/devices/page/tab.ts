@@ -1,0 +1,127 @@
+import type { CDPSession, ElementHandle, Frame, Page } from "playwright-core";
+import type { InjectedAgent } from "../../../device-agent/dom/injected.ts";
+import type { FromPage, ToPage } from "../../tree/envelope.ts";
+import type { Hello } from "../../tree/messages.ts";
+import type { NodeId } from "../../tree/node.ts";
+import { readFromPage } from "../../wire/schema.ts";
+import { hasDocument, ignore, Injection } from "./injection.ts";
+
+/** A document with an agent of its own: a tab's, or a cross-origin frame's. */
+export interface PageDocument {
+  readonly id: string;
+  readonly frame: Frame;
+  readonly hello: Hello;
+  readonly post: (message: ToPage) => void;
+}
+
+export interface TabEvents {
+  arrived(document: PageDocument): void;
+  said(document: PageDocument, message: Exclude<FromPage, { type: "hello" }>): void;
+  detached(document: PageDocument): void;
+  faulty(reason: string): void;
+}
+
+/** The lines to the agents in one Playwright page. */
+export class Tab {
+  readonly documents = new Map<Frame, PageDocument>();
+  private readonly injection: Injection;
+  /** A DevTools session carries a step in a third of the time of Playwright's `evaluate` and bindings. */
+  private fastLane: CDPSession | undefined;
+
+  constructor(
+    readonly page: Page,
+    private readonly events: TabEvents,
+  ) {
+    this.injection = Injection.of(page.context());
+    this.injection.open(page, (frame, payload) => this.read(frame, payload));
+    page.on("framedetached", this.forget);
+  }
+
+  get main(): PageDocument | undefined {
+    return this.documents.get(this.page.mainFrame());
+  }
+
+  /** Puts an agent in each document that is there already. Each says hello. */
+  async inject(): Promise<void> {
+    const { page, injection } = this;
+    await Promise.all([injection.ready, this.openFastLane()]);
+    // A document that goes meanwhile is followed by one that has the init script.
+    const inject = (frame: Frame): Promise<unknown> => frame.evaluate(injection.script).catch(ignore);
+    await inject(page.mainFrame());
+    await Promise.all(page.frames().slice(1).filter(hasDocument).map(inject));
+  }
+
+  /** The document whose agent reads the element of `frame`. */
+  around(frame: Frame): PageDocument | undefined {
+    const parent = frame.parentFrame();
+    return parent ? (this.documents.get(parent) ?? this.around(parent)) : undefined;
+  }
+
+  /** The node that stands for `frame` in the document around it. */
+  async nodeOf(frame: Frame): Promise<NodeId | undefined> {
+    const element = await frame.frameElement();
+    const id: unknown = await element.evaluate((iframe, name) => {
+      let view: Window | null = window;
+      while (view?.frameElement) view = view.parent;
+      return (Reflect.get(view, Symbol.for(name)) as InjectedAgent | undefined)?.idOf(iframe as Element);
+    }, this.injection.name);
+    element.dispose().catch(ignore);
+    return typeof id === "number" ? id : undefined;
+  }
+
+  async elementOf({ frame }: PageDocument, id: NodeId): Promise<ElementHandle | null> {
+    return (await frame.evaluateHandle(`${this.injection.agent}?.elementOf(${id})`)).asElement();
+  }
+
+  async close(): Promise<void> {
+    this.page.off("framedetached", this.forget);
+    this.documents.clear();
+    await Promise.all([this.injection.release(this.page), this.fastLane?.detach().catch(ignore)]);
+  }
+
+  private async openFastLane(): Promise<void> {
+    const { page } = this;
+    if (page.context().browser()?.browserType().name() !== "chromium") return;
+    const session = await page.context().newCDPSession(page);
+    const name = `${this.injection.name}Fast`;
+    session.on("Runtime.bindingCalled", (call) => {
+      if (call.name === name) this.read(page.mainFrame(), call.payload);
+    });
+    this.fastLane = session;
+    await Promise.all([session.send("Runtime.enable"), session.send("Runtime.addBinding", { name })]);
+  }
+
+  private post(frame: Frame, to: string, message: ToPage): void {
+    const expression = `${this.injection.agent}?.receive(${JSON.stringify(to)}, ${JSON.stringify(message)})`;
+    const lane = frame.parentFrame() ? undefined : this.fastLane;
+    const options = { expression, allowUnsafeEvalBlockedByCSP: false };
+    (lane?.send("Runtime.evaluate", options) ?? frame.evaluate(expression)).catch(ignore);
+  }
+
+  /** A payload is its document's id, and then a JSON array. */
+  private read(frame: Frame, payload: string): void {
+    const start = Math.max(0, payload.indexOf("["));
+    const id = payload.slice(0, start);
+    try {
+      for (const message of readFromPage(payload.slice(start))) {
+        const document = this.documents.get(frame);
+        if (document?.id === id) {
+          if (message.type !== "hello") this.events.said(document, message);
+        } else if (message.type === "hello" && !frame.isDetached()) {
+          const { type: _, ...hello } = message;
+          const arrival: PageDocument = { id, frame, hello, post: (next) => this.post(frame, id, next) };
+          this.documents.set(frame, arrival);
+          this.events.arrived(arrival);
+        }
+      }
+    } catch (error) {
+      this.events.faulty(`The page's agent sent ${(error as Error).message}.`);
+    }
+  }
+
+  private readonly forget = (frame: Frame): void => {
+    const document = this.documents.get(frame);
+    this.documents.delete(frame);
+    if (document) this.events.detached(document);
+  };
+}

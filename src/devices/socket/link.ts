@@ -1,0 +1,135 @@
+import { clearTimeout, setTimeout } from "node:timers";
+import { clock } from "../../../device-agent/core/clock.ts";
+import type { Link, Lost } from "../../runtime/link.ts";
+import type { Greeting } from "../../tree/envelope.ts";
+import type { Hello, Report, Request } from "../../tree/messages.ts";
+import type { Ending, Peer } from "../../wire/peer.ts";
+import { IdBlocks, Relay, type LinkOptions, type Receiver } from "../relay.ts";
+
+/** A closed tab and one that the browser reloads look alike, until the next agent dials. */
+const BRIEF_WAIT_MS = 900;
+/** For a page that is known to be loading, and for any while no heist is waiting on it. */
+const LONG_WAIT_MS = 10_000;
+
+const NO_AGENT = "The page navigated, and no agent connected from the new one.";
+
+interface Absence {
+  readonly since: number;
+  readonly navigating: boolean;
+  readonly reason: string;
+}
+
+/** One tab or native app, through each of the sockets that its agents open in turn. */
+export class SocketLink implements Link {
+  hello: Hello;
+  tab: string;
+  ended = false;
+  /** Called when the app comes back, and when the link ends. */
+  onChange: () => void = () => {};
+  private readonly relay: Relay;
+  private receive: Receiver | undefined;
+  private successor: Peer | undefined;
+  private absence: Absence | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private running = false;
+
+  constructor(
+    private peer: Peer,
+    { tab, ...hello }: Greeting,
+    options: LinkOptions,
+  ) {
+    this.hello = hello;
+    this.tab = tab;
+    this.relay = new Relay(new IdBlocks(options), (report) => this.deliver(report));
+  }
+
+  get connected(): boolean {
+    return !this.ended && !this.absence;
+  }
+
+  /** Whether an agent that doesn't know its tab, as on another origin, could be this one's next. */
+  get expecting(): boolean {
+    const { absence } = this;
+    return !this.ended && absence !== undefined && absence.navigating;
+  }
+
+  listen(receive: Receiver): void {
+    this.receive = receive;
+    this.use(this.peer);
+  }
+
+  /** Takes the tab's next agent, once the last has had its say. */
+  adopt(peer: Peer, { tab, ...hello }: Greeting): void {
+    this.hello = hello;
+    this.tab = tab;
+    if (this.absence) return this.use(peer);
+    this.successor?.close();
+    this.successor = peer;
+    this.after(BRIEF_WAIT_MS, () => this.depart({ how: "left", reason: NO_AGENT }, false));
+  }
+
+  send(request: Request): void {
+    if (this.ended) return;
+    const { absence, running } = this;
+    this.running = request.type !== "rest";
+    if (absence && request.type === "pending" && clock.now() - absence.since > BRIEF_WAIT_MS) {
+      return this.lose(absence.reason);
+    }
+    if (absence && this.running && !running) this.await(absence);
+    this.relay.send(request);
+  }
+
+  close(): Promise<void> {
+    if (!this.ended) {
+      this.ended = true;
+      clearTimeout(this.timer);
+      this.peer.close();
+      this.successor?.close();
+      this.onChange();
+    }
+    return Promise.resolve();
+  }
+
+  lose(reason: string): void {
+    this.deliver({ type: "lost", reason });
+  }
+
+  private use(peer: Peer): void {
+    clearTimeout(this.timer);
+    this.peer = peer;
+    this.absence = this.successor = undefined;
+    peer.onEnd = (ending) => this.depart(ending, false);
+    peer.onMessage = (message) => {
+      this.relay.receive(message);
+      if (message.type !== "leaving") return;
+      this.depart({ how: "left", reason: message.navigating ? NO_AGENT : "The page was closed." }, message.navigating);
+    };
+    this.relay.arrive((message) => peer.send(message));
+    this.onChange();
+  }
+
+  private depart({ how, reason }: Ending, navigating: boolean): void {
+    // What happened while the line was down is unknown, so no verdict may span it.
+    if (how === "faulty" || (how === "dropped" && this.running && !this.successor)) return this.lose(reason);
+    this.peer.close();
+    if (this.successor && !this.successor.ended) return this.use(this.successor);
+    this.absence = { since: clock.now(), navigating, reason };
+    this.await(this.absence);
+  }
+
+  private await({ navigating, reason }: Absence): void {
+    this.relay.suspend();
+    this.after(this.running && !navigating ? BRIEF_WAIT_MS : LONG_WAIT_MS, () => this.lose(reason));
+  }
+
+  private after(ms: number, run: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(run, ms).unref();
+  }
+
+  private deliver(report: Report | Lost): void {
+    if (this.ended) return;
+    if (report.type === "lost") void this.close();
+    this.receive?.(report);
+  }
+}

@@ -1,0 +1,48 @@
+import { Agent, helloOf } from "../../device-agent/core/agent.ts";
+import { WebPlatform, type AppWindow } from "../../device-agent/dom/platform.ts";
+import type { Link } from "../runtime/link.ts";
+import type { Hello, Request } from "../tree/messages.ts";
+import { IdBlocks, Relay, type LinkOptions, type Receiver } from "./relay.ts";
+import { Hooks } from "../../device-agent/core/hooks.ts";
+
+/** An agent in a window of this process, reached by direct calls. */
+export class WindowLink implements Link {
+  readonly hello: Hello;
+  private readonly hooks = new Hooks();
+  private readonly agent: Agent;
+  private readonly relay: Relay;
+  private receive: Receiver | undefined;
+
+  constructor(window: AppWindow, options: LinkOptions) {
+    this.relay = new Relay(new IdBlocks(options), (report) => this.receive?.(report));
+    const platform = new WebPlatform(window);
+    this.hello = helloOf(platform);
+    this.agent = new Agent(platform, (messages) => messages.forEach((message) => this.relay.receive(message)));
+    this.hooks.onUndo(() => {
+      this.agent.pause();
+      platform.stop();
+    });
+    if (platform.platform === "web") return;
+    this.hooks.method(window, "close", (proceed) => {
+      const { receive } = this;
+      void this.close();
+      receive?.({ type: "lost", reason: "The window was closed." });
+      proceed();
+    });
+  }
+
+  listen(receive: Receiver): void {
+    this.receive = receive;
+    this.relay.arrive((message) => this.agent.receive(message));
+  }
+
+  send(request: Request): void {
+    if (this.receive) this.relay.send(request);
+  }
+
+  close(): Promise<void> {
+    this.receive = undefined;
+    this.hooks.undo();
+    return Promise.resolve();
+  }
+}
