@@ -1,1 +1,3 @@
-export type * from "../runtime/receipt.ts";
+export { readHeist, writeHeist } from "../plan/package.ts";
+export * from "./browser.ts";
+export * from "./listen.ts";

@@ -1,5 +1,6 @@
 import type { Command, Predicate } from "../plan/model.ts";
 import type { Hello, Report, Request } from "../tree/messages.ts";
+import type { NodeId } from "../tree/node.ts";
 
 /** The step behind a request, refs filled in: for servers that only observe what they are told to. */
 export interface Intent {
@@ -23,8 +24,8 @@ export interface Link {
   listen(receive: (report: Report | Lost) => void): void;
   /** Never throws. Replies may be delivered before it returns. */
   send(request: Request, intent: Intent): void;
-  /** A PNG of the screen, with secret fields covered. */
-  screenshot?(): Promise<Uint8Array>;
+  /** A PNG of the screen, with the elements in `cover` painted over. */
+  screenshot?(cover: readonly NodeId[]): Promise<Uint8Array>;
   /** Leaves the app as it was, and nothing that keeps the process alive. */
   close(): Promise<void>;
 }

@@ -104,6 +104,7 @@ export interface Snapshot {
   readonly heldPut?: readonly TreeNode[];
   readonly heldRemove?: readonly NodeId[];
   readonly focus: NodeId;
+  readonly active: NodeId;
   readonly overlay: Overlay | null;
   readonly place: Place;
 }

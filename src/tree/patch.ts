@@ -35,6 +35,8 @@ export interface Patch {
   /** Every node that went, descendants included. */
   readonly remove?: readonly NodeId[];
   readonly focus?: NodeId;
+  /** The focused element's active descendant, which counts as focused too. */
+  readonly active?: NodeId;
   readonly overlay?: Overlay | null;
   readonly place?: Place;
   readonly announcements?: readonly Announcement[];

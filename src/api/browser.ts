@@ -1,0 +1,17 @@
+// All of `button-heist` that runs anywhere. It is the whole package under the `browser` condition.
+export * from "../dsl/index.ts";
+export type { Device } from "../runtime/device.ts";
+export type {
+  Candidate,
+  Change,
+  Failure,
+  FailureKind,
+  History,
+  HistoryEvent,
+  Receipt,
+  StepReceipt,
+} from "../runtime/receipt.ts";
+export type { Semantics, TreeNode } from "../tree/node.ts";
+export { HeistError } from "./error.ts";
+export { formatReceipt, type FormatOptions } from "./format.ts";
+export { runHeist, type RunOptions, type StepStart } from "./run.ts";

@@ -1,0 +1,15 @@
+import { toTarget } from "../dsl/compile.ts";
+import { formatReceipt as format } from "../reporters/text.ts";
+import type { Receipt } from "../runtime/receipt.ts";
+
+export interface FormatOptions {
+  readonly color?: boolean;
+  /** Volatile text to leave out: a string, a pattern, or the text of the elements that a target matches. */
+  readonly mask?: readonly (string | RegExp | Parameters<typeof toTarget>[0])[];
+}
+
+/** The text kept for review. It changes only when the app's behaviour does. */
+export function formatReceipt(receipt: Receipt, { color, mask }: FormatOptions = {}): string {
+  const masks = mask?.map((item) => (typeof item === "string" || item instanceof RegExp ? item : toTarget(item)));
+  return format(receipt, { color, mask: masks });
+}

@@ -1,0 +1,112 @@
+import { clock } from "../../device-agent/core/clock.ts";
+import { type HeistArguments, type HeistInput, toBindings, toPlan } from "../dsl/compile.ts";
+import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
+import type { Plan, Step } from "../plan/model.ts";
+import { captureSite, siteOf } from "../plan/sites.ts";
+import { Device } from "../runtime/device.ts";
+import type { Receipt, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
+import { run } from "../runtime/run.ts";
+import { withDefaultDevice } from "./default-device.ts";
+import { HeistError } from "./error.ts";
+import { framesOf, locationOf, rememberSteps } from "./sites.ts";
+
+export { locate } from "./sites.ts";
+
+export interface StepStart {
+  /** The step as source. Text that may be a secret is masked. */
+  readonly title: string;
+  readonly location: SourceLocation | undefined;
+}
+
+export interface RunOptions {
+  /** Without one: the global `document`, and failing that `BUTTONHEIST_DEVICE`. */
+  readonly device?: Device;
+  /** For the whole heist, in milliseconds. */
+  readonly timeout?: number;
+  /** Values for the heist's parameters, by name. */
+  readonly args?: HeistArguments;
+  /** Stops the run, which then fails with the steps so far. */
+  readonly signal?: AbortSignal;
+  /** Called as each step starts. A function that it returns is called when that step ends. */
+  readonly onStep?: (step: StepStart) => ((end: Pick<StepReceipt, "status">) => void) | undefined | void;
+}
+
+/** Lets a test runner wrap every run that a test starts. */
+export type RunHook = (options: RunOptions, run: (options: RunOptions) => Promise<Receipt>) => Promise<Receipt>;
+
+let runHook: RunHook | undefined;
+
+export function setRunHook(hook: RunHook | undefined): void {
+  runHook = hook;
+}
+
+const optionNames = ["device", "timeout", "args", "signal", "onStep"];
+
+function check(options: RunOptions): void {
+  const { device, timeout } = options;
+  const unknown = Object.keys(options).find((name) => !optionNames.includes(name));
+  if (options instanceof Device) throw new TypeError("Pass the device as an option: runHeist(steps, { device }).");
+  if (unknown) throw new TypeError(`runHeist has no option "${unknown}". It takes ${optionNames.join(", ")}.`);
+  if (device !== undefined && typeof device?.exclusive !== "function") {
+    throw new TypeError(
+      "`device` isn't a device. Get one with `await attach(page)`, `await attach(window)` or `await connect(address)`.",
+    );
+  }
+  if (timeout !== undefined && !(Number.isFinite(timeout) && timeout > 0)) {
+    throw new RangeError(`The timeout must be a number of milliseconds above 0, not ${String(timeout)}.`);
+  }
+}
+
+/** Runs a plan as it is, without admission: for the commands that only a live session may send. */
+export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Receipt> {
+  check(options);
+  const { signal, onStep } = options;
+  const args = toBindings(plan, options.args);
+  const timeoutMs = options.timeout ?? toMilliseconds(defaultTimeouts.heist);
+  const steps = new Map<string, Step>();
+  const runOn = (device: Device): Promise<Receipt> => {
+    const { platform, capabilities } = device.hello;
+    return run(
+      device,
+      { plan, args, timeoutMs, platform, capabilities },
+      {
+        clock,
+        signal,
+        onStep(step, path, title) {
+          steps.set(path, step);
+          const end = onStep?.({ title: title(), location: locationOf(framesOf(siteOf(step))[0]) });
+          return typeof end === "function" ? (status) => end({ status }) : undefined;
+        },
+      },
+    );
+  };
+  const receipt = await (options.device ? runOn(options.device) : withDefaultDevice(runOn));
+  rememberSteps(receipt.steps, steps);
+  return receipt;
+}
+
+/** Like `runHeist`, but a failed heist resolves too, to its receipt. */
+export async function tryHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
+  const plan = toPlan(input);
+  check(options);
+  return runHook ? runHook(options, (given) => runPlan(plan, given)) : runPlan(plan, options);
+}
+
+/** Runs a plan, a step or an array of steps. Resolves to the receipt, or throws a `HeistError` that holds it. */
+export async function runHeist(input: HeistInput, options?: RunOptions): Promise<Receipt> {
+  const caller = captureSite(runHeist);
+  const receipt = await tryHeist(input, options);
+  if (receipt.status === "failed") throw new HeistError(receipt, caller);
+  return receipt;
+}
+
+/** Waits until the app has settled and the device's mirror is current. */
+export async function settleDevice(
+  device: Device,
+  options: Pick<RunOptions, "timeout" | "signal"> = {},
+): Promise<void> {
+  const predicate = { type: "all", predicates: [] } as const;
+  const wait: Step = { type: "wait", wait: { predicate, timeout: defaultTimeouts.step } };
+  const { failure } = await runPlan({ version: 3, body: [wait] }, { ...options, device });
+  if (failure) throw new Error(failure.message);
+}

@@ -1,0 +1,116 @@
+import type { Ask, Hello, Report } from "../tree/messages.ts";
+import type { Announcement } from "../tree/patch.ts";
+import type { Intent, Link, Lost } from "./link.ts";
+import { type Delta, Mirror } from "./mirror.ts";
+import { redact } from "./secrets/redact.ts";
+import { Secrets } from "./secrets/secrets.ts";
+
+export const MAX_NODES = 500_000;
+const KEPT_ANNOUNCEMENTS = 256;
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Called after the mirror has taken the report. `delta` comes with a patch. */
+export type Listener = (report: Report | Lost, delta?: Delta) => void;
+
+/** An app that heists can run on, with a live mirror of its interface. */
+export class Device {
+  readonly mirror = new Mirror();
+  readonly secrets = new Secrets();
+  /** The latest ones, oldest first. */
+  readonly announcements: Announcement[] = [];
+  /** Why the app can no longer be reached, once it can't. */
+  lost: string | undefined;
+  readonly link: Link;
+  private readonly listeners = new Set<Listener>();
+  private turn: Promise<unknown> | undefined;
+  private lastRequest = 0;
+  private closing: Promise<void> | undefined;
+
+  constructor(link: Link) {
+    this.link = link;
+    link.listen((report) => this.receive(report));
+  }
+
+  get hello(): Hello {
+    return this.link.hello;
+  }
+
+  get closed(): boolean {
+    return this.lost !== undefined;
+  }
+
+  subscribe(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Sends a request. `onId` hears its id first, since a direct link may answer before this returns. */
+  send(ask: Ask, intent: Intent = {}, onId?: (id: number) => void): void {
+    const id = ++this.lastRequest;
+    onId?.(id);
+    if (this.closed) return;
+    if (ask.type === "act" && ask.input.kind === "takeScreenshot" && this.link.screenshot) void this.shoot(id, ask);
+    else this.link.send({ ...ask, id }, intent);
+  }
+
+  /** Runs `work` when all earlier work has ended, so that two heists never interleave. */
+  exclusive<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.turn ? this.turn.then(work) : work();
+    const release = (): void => {
+      if (this.turn === turn) this.turn = undefined;
+    };
+    const turn = result.then(release, release);
+    this.turn = turn;
+    return result;
+  }
+
+  /** A copy of any JSON with this device's secrets masked. */
+  redact<Value>(value: Value): Value {
+    return redact(value, this.secrets);
+  }
+
+  /** A PNG of the screen, with every element that holds a secret painted over. */
+  async screenshot(): Promise<Uint8Array> {
+    if (!this.link.screenshot) throw new Error(`This ${this.hello.platform} device can't take screenshots.`);
+    const nodes = this.secrets.isEmpty ? [] : [...this.mirror.all()];
+    return this.link.screenshot(nodes.filter((node) => node.secret || this.redact(node) !== node).map(({ id }) => id));
+  }
+
+  /** Leaves the app as it was. A run that is under way fails as `connectionLost`. */
+  close(): Promise<void> {
+    this.receive({ type: "lost", reason: "The device was closed." });
+    return (this.closing ??= this.link.close());
+  }
+
+  private async shoot(id: number, { rigour, withinMs }: Extract<Ask, { type: "act" }>): Promise<void> {
+    try {
+      const png = await this.screenshot();
+      if (id !== this.lastRequest) return;
+      this.receive({ type: "begin", id });
+      this.receive({ type: "acted", id, result: btoa(Array.from(png, (byte) => String.fromCharCode(byte)).join("")) });
+      this.link.send({ type: "settle", id, rigour, withinMs }, {});
+    } catch (error) {
+      this.receive({ type: "refused", id, kind: "unsupported", reason: messageOf(error) });
+    }
+  }
+
+  private receive(report: Report | Lost): void {
+    if (this.closed) return;
+    if (report.type === "lost") this.lost = report.reason;
+    let delta: Delta | undefined;
+    try {
+      if (report.type === "patch") delta = this.mirror.apply(report);
+      if (delta && this.mirror.size > MAX_NODES)
+        throw new Error(`The interface is over the limit of ${MAX_NODES} elements.`);
+    } catch (error) {
+      return this.receive({ type: "lost", reason: messageOf(error) });
+    }
+    if (delta) {
+      this.secrets.observe(delta);
+      this.announcements.push(...delta.announcements.slice(-KEPT_ANNOUNCEMENTS));
+      this.announcements.splice(0, this.announcements.length - KEPT_ANNOUNCEMENTS);
+    }
+    for (const listener of this.listeners) listener(report, delta);
+  }
+}

@@ -1,0 +1,76 @@
+import type { TreeNode } from "../tree/node.ts";
+import { merge, netChanges } from "./changes.ts";
+import type { Delta, Mirror, NodeChange } from "./mirror.ts";
+import type { Change, Effects } from "./receipt.ts";
+import { isNewScreen, type Screen, screenOf } from "./screen.ts";
+
+/** What a step saw: a change of its own making, or an uncaught error. */
+export type Entry = Delta | string;
+
+/** Where the user is. */
+export interface Scene {
+  readonly screen: Screen;
+  readonly focus?: TreeNode;
+}
+
+export function sceneOf(mirror: Mirror): Scene {
+  return { screen: screenOf(mirror), focus: mirror.get(mirror.focus) };
+}
+
+/** A screen or dialog that was left is named once; what it held isn't listed. */
+function removalsOf(changes: readonly Change[], from: Screen, to: Screen): Change[] {
+  if (isNewScreen({ ...from, dialogs: to.dialogs }, to)) return [];
+  const removed = changes.filter((change) => change.kind === "removed");
+  const gone = new Map(removed.map(({ element }) => [element.id, element]));
+  const inDialog = (node: TreeNode | undefined, depth: number): boolean =>
+    node !== undefined &&
+    depth < gone.size &&
+    (node.role.endsWith("dialog") || inDialog(gone.get(node.parent), depth + 1));
+  return from.dialogs.length === 0 ? removed : removed.filter(({ element }) => !inDialog(gone.get(element.parent), 0));
+}
+
+function sameFocus(from: TreeNode | undefined, to: TreeNode | undefined): boolean {
+  return from?.id === to?.id || (from?.role === to?.role && from?.label === to?.label && from?.parent === to?.parent);
+}
+
+/**
+ * A step's net effects. Changes that ended up behind an overlay come back as `carried`, and count
+ * toward the step in which they return.
+ */
+export function effectsOf(
+  log: readonly Entry[],
+  before: Scene | undefined,
+  mirror: Mirror,
+  earlier: readonly NodeChange[],
+): { effects: Effects; carried: readonly NodeChange[] } {
+  const errors = log.filter((entry) => typeof entry === "string");
+  const reported = errors.length > 0 ? { errors } : {};
+  if (!before) return { effects: reported, carried: earlier };
+
+  const deltas = log.filter((entry) => typeof entry !== "string");
+  // Background work may since have changed a node, or taken it away.
+  const merged = merge([...earlier, ...deltas.flatMap((delta) => delta.changes)]).filter(
+    ({ id, after }) => (after === undefined) === (mirror.get(id) === undefined),
+  );
+  const isBehind = ({ id, after }: NodeChange): boolean => after !== undefined && !mirror.isExposed(id);
+  const net = netChanges(merged.filter((change) => !isBehind(change))).filter(({ element }) => !element.closed);
+  const present = new Map(
+    net.filter((change) => change.kind !== "removed").map((change) => [change.element.id, change]),
+  );
+  const now = sceneOf(mirror);
+  const changes = [
+    ...removalsOf(net, before.screen, now.screen),
+    ...mirror.inReadingOrder(mirror.resolve(present.keys())).flatMap(({ id }) => present.get(id) ?? []),
+  ];
+  const announcements = deltas.flatMap((delta) => delta.announcements);
+  const effects: Effects = {
+    ...(changes.length > 0 && { changes }),
+    ...(isNewScreen(before.screen, now.screen) && { screen: { from: before.screen.title, to: now.screen.title } }),
+    ...(announcements.length > 0 && { announcements }),
+    ...(!sameFocus(before.focus, now.focus) && {
+      focus: { ...(before.focus && { from: before.focus }), ...(now.focus && { to: now.focus }) },
+    }),
+    ...reported,
+  };
+  return { effects, carried: merged.filter(isBehind) };
+}

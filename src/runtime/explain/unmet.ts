@@ -1,0 +1,164 @@
+import type { Predicate, Target } from "../../plan/model.ts";
+import { printAssertion, printPredicate, printString, printTarget, SECRET_MASK } from "../../plan/print.ts";
+import type { HiddenNode, TreeNode } from "../../tree/node.ts";
+import type { Entry } from "../effects.ts";
+import { type List, toArray } from "../list.ts";
+import type { Mirror } from "../mirror.ts";
+import type { Failure } from "../receipt.ts";
+import { findAll } from "../resolve.ts";
+import type { CountWatch } from "../watch/count.ts";
+import type { UpdateWatch } from "../watch/update.ts";
+import { conjuncts, holds, type Unrendered, type Watch } from "../watch/watch.ts";
+import { describe, listOf } from "./describe.ts";
+import { nearby, swap } from "./near.ts";
+
+export interface Evidence {
+  readonly hidden: readonly HiddenNode[];
+  readonly unrendered?: Unrendered;
+  readonly log: List<Entry>;
+}
+
+type Account = Omit<Failure, "kind" | "expected">;
+
+function print(source: Watch["source"]): string {
+  const isAssertion = source.type === "updated" || source.type === "appeared" || source.type === "disappeared";
+  return isAssertion ? printAssertion(source) : printPredicate(source as Predicate);
+}
+
+function noMatch(watch: Watch, target: Target, mirror: Mirror, { hidden }: Evidence): Account {
+  const { reason, nearMisses, instead } = nearby(mirror, target, hidden);
+  return {
+    message: reason ?? `Nothing matches ${printTarget(target)}.`,
+    ...(nearMisses.length > 0 && { nearMisses }),
+    ...(instead && { suggestion: print(swap(watch.source, target, instead)) }),
+  };
+}
+
+const named = (mirror: Mirror, nodes: readonly TreeNode[]): string =>
+  listOf(mirror.inReadingOrder(nodes).map(describe), 3);
+
+function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, evidence: Evidence): Account {
+  const { state } = watch;
+  const matches = findAll(mirror, state.target);
+  const unrendered = evidence.unrendered?.get(state.target) ?? 0;
+  if (matches.length + unrendered === 0) return noMatch(watch, state.target, mirror, evidence);
+  if (state.type === "count") return { message: `The count is ${matches.length + unrendered}, not ${state.count}.` };
+  if (state.type === "focused") {
+    const focus = mirror.get(mirror.focus);
+    return { message: focus ? `Focus is on ${describe(focus)}.` : "Nothing has focus." };
+  }
+  return {
+    message:
+      matches.length > 0 ? `${named(mirror, matches)} is there.` : "It is in a row of a list that isn't rendered.",
+  };
+}
+
+function explainCount(watch: CountWatch & Watch, mirror: Mirror, evidence: Evidence): Account {
+  const matches = findAll(mirror, watch.target, "known");
+  if (watch.peak === 0) return noMatch(watch, watch.target, mirror, evidence);
+  const what = matches.length > 0 ? named(mirror, matches) : "It";
+  if (watch.type === "appeared") {
+    const suggestion = printPredicate({ type: "exists", target: watch.target });
+    return { message: `${what} was there before, and no more appeared.`, ...(matches.length > 0 && { suggestion }) };
+  }
+  if (matches.every(({ id }) => !mirror.isExposed(id))) {
+    return {
+      message: `${what} is only behind an overlay.`,
+      suggestion: printPredicate({ type: "missing", target: watch.target }),
+    };
+  }
+  return { message: watch.seen ? `${what} went, and came back before the app settled.` : `${what} is still there.` };
+}
+
+function reading(node: TreeNode, { assertion: { property } }: UpdateWatch): string {
+  const text = (kind: "value" | "hint"): string => {
+    const value = node[kind] && node.secret && kind === "value" ? SECRET_MASK : node[kind];
+    return value ? `${kind} ${printString(value)}` : `no ${kind}`;
+  };
+  if (property === "value" || property === "hint") return `${describe(node)} has ${text(property)}`;
+  if (property === "label") return `it is ${describe(node)}`;
+  if (property === "checks")
+    return `${describe(node)} has ${text("value")} and traits ${JSON.stringify(node.traits ?? [])}`;
+  return `${describe(node)} has ${property} ${JSON.stringify(node[property] ?? [])}`;
+}
+
+function explainUpdate(watch: UpdateWatch & Watch, mirror: Mirror, evidence: Evidence): Account {
+  const matches = findAll(mirror, watch.assertion.target, "known");
+  if (matches.length === 0) return noMatch(watch, watch.assertion.target, mirror, evidence);
+  const now = listOf(
+    mirror.inReadingOrder(matches).map((node) => reading(node, watch)),
+    3,
+  );
+  if (watch.seen) return { message: `It changed as expected, but that was undone before the app settled: ${now}.` };
+  if (watch.armed.size > 0) return { message: `Now ${now}.` };
+  return {
+    message: `${watch.assertion.before ? "It was never as `before` says" : "That was so before the action"}: ${now}.`,
+  };
+}
+
+function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
+  switch (watch.type) {
+    case "state":
+      return explainState(watch, mirror, evidence);
+    case "appeared":
+    case "disappeared":
+      return explainCount(watch, mirror, evidence);
+    case "updated":
+      return explainUpdate(watch, mirror, evidence);
+    case "screen": {
+      const title = printString(watch.last.title);
+      if (!watch.changed) return { message: `The screen is still ${title}.` };
+      const match = { mode: "exact", value: watch.last.title } as const;
+      return {
+        message: `The screen changed to ${title}.`,
+        ...(match.value && { suggestion: printPredicate({ type: "changed", scope: "screen", match }) }),
+      };
+    }
+    case "notification": {
+      const heard = toArray(evidence.log).flatMap((entry) => (typeof entry === "string" ? [] : entry.announcements));
+      if (heard.length > 0)
+        return {
+          message: `Announced instead: ${listOf(heard.map(({ text, priority }) => `${printString(text)} (${priority})`))}.`,
+        };
+      const { text } = watch.notification;
+      const shown = text && findAll(mirror, { checks: [{ kind: "label", match: text }] }).length > 0;
+      const why = " The text is on the screen, but a live region has to be there before its text is.";
+      return { message: `Nothing was announced.${shown ? why : ""}` };
+    }
+    case "anyChange":
+      return { message: "Nothing changed." };
+    case "never":
+      return {
+        message: watch.part.seen
+          ? `${print(watch.part.source)} happened.`
+          : "It is in a row of a list that isn't rendered.",
+      };
+    case "all":
+    case "inOrder": {
+      const next = watch.type === "inOrder" ? watch.parts[watch.reached] : undefined;
+      const earlier = watch.type === "inOrder" ? watch.parts[watch.reached - 1] : undefined;
+      if (next?.seen && earlier)
+        return { message: `${print(next.source)} happened, but not after ${print(earlier.source)}.` };
+      const part = next ?? watch.parts.findLast((other) => !holds(other, mirror));
+      const account = part && explain(part, mirror, evidence);
+      return part && account
+        ? { ...account, message: `${print(part.source)} is unmet. ${account.message}` }
+        : { message: "It is unmet." };
+    }
+  }
+}
+
+/** What was expected and isn't so, and what happened instead. */
+export function explainUnmet(watch: Watch, mirror: Mirror, evidence: Evidence): Failure {
+  const unmet = conjuncts(watch).filter((part) => !holds(part, mirror, evidence.unrendered));
+  const accounts = unmet.map((part) => explain(part, mirror, evidence));
+  const nearMisses = accounts.flatMap((account) => account.nearMisses ?? []);
+  const suggestion = accounts.flatMap((account) => account.suggestion ?? []).join(", ");
+  return {
+    kind: "expectationUnmet",
+    expected: unmet.map(({ source }) => print(source)).join(", "),
+    message: accounts.map(({ message }) => message).join(" "),
+    ...(nearMisses.length > 0 && { nearMisses }),
+    ...(suggestion && { suggestion }),
+  };
+}

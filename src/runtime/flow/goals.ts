@@ -1,0 +1,45 @@
+import { defaultTimeouts, toMilliseconds } from "../../plan/limits.ts";
+import type { Expectation, Predicate } from "../../plan/model.ts";
+import { describeTime } from "../explain/describe.ts";
+import { predicatesIn } from "../task/input.ts";
+import type { Goal, Moment, Verdict } from "../task/task.ts";
+import { holds, startWatch } from "../watch/watch.ts";
+import type { Frame, Move, Scope } from "./frame.ts";
+
+function defaultTimeout(predicate: Predicate | undefined): number {
+  const parts = predicatesIn(predicate);
+  const forbidden = parts.flatMap((part) => (part.type === "never" ? predicatesIn(part.predicate) : []));
+  const screen = parts.some((part) => part.type === "changed" && part.scope === "screen" && !forbidden.includes(part));
+  const window = Math.max(0, ...parts.map((part) => (part.type === "never" ? (part.for ?? 0) : 0)));
+  return (screen ? defaultTimeouts.screenChange : defaultTimeouts.step) + window;
+}
+
+/** A task under its own timeout, or under the deadline around it if that comes first. */
+export function goalFor(scope: Scope, now: Moment, expectation: Partial<Expectation> | undefined): Goal {
+  const predicate = expectation?.predicate;
+  const ms = toMilliseconds(expectation?.timeout ?? defaultTimeout(predicate));
+  const own = now.at + ms <= scope.deadline;
+  return {
+    predicate,
+    deadline: own ? now.at + ms : scope.deadline,
+    latest: scope.deadline,
+    limit: own ? `The step's ${describeTime(ms)}` : scope.limit,
+  };
+}
+
+export function endWith({ failure }: Verdict): Move {
+  return failure ? { end: "failed", failure } : { end: "passed" };
+}
+
+/** Starts to watch an expectation that covers a whole body. */
+export function cover(expectation: Expectation | undefined, now: Moment): Partial<Frame> {
+  const expect = expectation && startWatch(expectation.predicate, now.mirror);
+  return expect ? { expect, held: holds(expect, now.mirror) } : {};
+}
+
+/** The body has run: prove the expectation that covers it, if there is one. */
+export function prove(frame: Frame, expectation: Expectation | undefined, now: Moment): Move {
+  if (!expectation) return { end: "passed" };
+  const task = { ...goalFor(frame.scope, now, expectation), watch: frame.expect, held: frame.held };
+  return { task, frame: { awaits: "expectation", expect: undefined, until: undefined } };
+}

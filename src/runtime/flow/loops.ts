@@ -1,0 +1,128 @@
+import { bindText } from "../../plan/bind.ts";
+import { toMilliseconds } from "../../plan/limits.ts";
+import type { Bindings, Payloads, Step, Target } from "../../plan/model.ts";
+import { printTarget } from "../../plan/print.ts";
+import { describeTime } from "../explain/describe.ts";
+import { explainUnmet } from "../explain/unmet.ts";
+import type { Mirror } from "../mirror.ts";
+import { findAll, shapeOf, targetOf } from "../resolve.ts";
+import { withoutNamesakes } from "../subject.ts";
+import type { Moment } from "../task/task.ts";
+import { holds, startWatch } from "../watch/watch.ts";
+import type { Frame, Move, Scope, Signal } from "./frame.ts";
+import { cover, endWith, goalFor, prove } from "./goals.ts";
+
+function iterate(frame: Frame, turn: number, steps: readonly Step[], scope: Scope, also?: Partial<Frame>): Move {
+  const path = `${frame.receipt.path}.${frame.step.type}.iterations[${turn}].body`;
+  return { run: { steps, path, scope }, frame: { ...also, turn } };
+}
+
+function extended(scope: Scope, more: Partial<Bindings>): Scope {
+  const { texts, targets } = scope.bindings;
+  return { ...scope, bindings: { texts: { ...texts, ...more.texts }, targets: { ...targets, ...more.targets } } };
+}
+
+export function forEachString(loop: Payloads["for_each_string"], frame: Frame, signal: Signal): Move {
+  const turn = signal.kind === "enter" ? 0 : frame.turn + 1;
+  const value = loop.values[turn];
+  if (value === undefined) return { end: "passed" };
+  const texts = { [loop.parameter]: bindText(value, frame.scope.bindings) };
+  return iterate(frame, turn, loop.body, extended(frame.scope, { texts }));
+}
+
+/** Text that only shares a control's name is no item, and must not shift the ordinals. */
+function narrowed(mirror: Mirror, matching: Target): Target {
+  const all = findAll(mirror, matching);
+  const kept = withoutNamesakes(all);
+  const shape = shapeOf(matching);
+  const roles = new Set(all.filter((node) => !kept.includes(node)).map(({ role }) => role));
+  const checks = [...roles].map((value) => ({ kind: "exclude", check: { kind: "role", value } }) as const);
+  return checks.length > 0 ? targetOf({ ...shape, checks: [...shape.checks, ...checks] }) : matching;
+}
+
+export function forEachElement(
+  loop: Payloads["for_each_element"],
+  frame: Frame,
+  signal: Signal,
+  { mirror }: Moment,
+): Move {
+  const matching = narrowed(mirror, loop.matching);
+  const ids = mirror.inReadingOrder(findAll(mirror, matching)).map(({ id }) => id);
+  const [turn, items] = signal.kind === "enter" ? [0, ids] : [frame.turn + 1, frame.items ?? []];
+  if (items.length > loop.limit) {
+    const expected = `at most ${loop.limit} elements for ${printTarget(loop.matching)}`;
+    return {
+      end: "failed",
+      failure: {
+        kind: "ambiguousTarget",
+        expected,
+        message: `${items.length} match. Narrow the target, or raise the limit.`,
+      },
+    };
+  }
+  const left = items.slice(turn);
+  const [id] = left;
+  if (id === undefined)
+    return { end: "passed", ...(turn === 0 && { warning: "Nothing matched, so the body never ran." }) };
+  // Where the app has rebuilt or recycled its nodes, the items still to come are the last ones.
+  const ordinal = left.every((other) => ids.includes(other)) ? ids.indexOf(id) : Math.max(0, ids.length - left.length);
+  const shape = shapeOf(matching);
+  const targets = { [loop.parameter]: targetOf({ ...shape, ordinal: shape.ordinal ?? ordinal }) };
+  return iterate(frame, turn, loop.body, extended(frame.scope, { targets }), { items });
+}
+
+export function repeatUntil(
+  loop: Payloads["repeat_until"],
+  frame: Frame,
+  signal: Signal,
+  now: Moment,
+  actions: number,
+): Move {
+  const ms = toMilliseconds(loop.timeout);
+  const deadline = frame.receipt.startMs + ms;
+  const scope =
+    deadline < frame.scope.deadline
+      ? { ...frame.scope, deadline, limit: `The loop's ${describeTime(ms)}` }
+      : frame.scope;
+  const until = frame.until ?? startWatch(loop.predicate, now.mirror);
+  const again = (turn: number, also?: Partial<Frame>): Move =>
+    iterate(frame, turn, loop.body, scope, { ...also, actionsBefore: actions });
+  const probe = (awaits: "probe" | "change"): Move => {
+    // The last look may start past the loop's deadline, as a body can end right on it.
+    const goal = goalFor(awaits === "change" ? scope : frame.scope, now, {
+      predicate: loop.predicate,
+      timeout: awaits === "change" ? loop.timeout : undefined,
+    });
+    return { task: { ...goal, watch: until, probe: true, afterChange: awaits === "change" }, frame: { awaits } };
+  };
+  const ranOut = (): Move => {
+    const failure = explainUnmet(until, now.mirror, { hidden: [], log: undefined });
+    const message = `${scope.limit} ran out. ${failure.message}`.trim();
+    return { end: "failed", failure: { ...failure, kind: "timedOut", message } };
+  };
+
+  switch (signal.kind) {
+    case "enter":
+      return again(0, { until, ...cover(loop.expectation, now) });
+    case "ran":
+      return probe("probe");
+    case "failed": {
+      const { kind } = signal.failure;
+      const unneeded = signal.step.type === "action" && (kind === "elementNotFound" || kind === "elementDisabled");
+      // With the goal reached, "Load more" has every reason to be gone.
+      if (unneeded && holds(until, now.mirror)) {
+        const move = probe("probe");
+        return { ...move, frame: { ...move.frame, done: frame.done?.rest } };
+      }
+      return now.at >= scope.deadline && (kind === "timedOut" || kind === "expectationUnmet")
+        ? ranOut()
+        : { end: "failed" };
+    }
+    case "judged":
+      if (signal.verdict.failure || frame.awaits === "expectation") return endWith(signal.verdict);
+      if (signal.verdict.met) return prove(frame, loop.expectation, now);
+      if (now.at >= scope.deadline) return ranOut();
+      // A body that did nothing would do nothing again, until the interface changes.
+      return frame.awaits === "probe" && frame.actionsBefore === actions ? probe("change") : again(frame.turn + 1);
+  }
+}

@@ -1,0 +1,85 @@
+// Builds the receipt of a step as it goes.
+import type { Expectation, Step } from "../../plan/model.ts";
+import { printExpected, printStepHead } from "../../plan/print.ts";
+import { effectsOf } from "../effects.ts";
+import { toArray } from "../list.ts";
+import type { NodeChange } from "../mirror.ts";
+import type { StepReceipt } from "../receipt.ts";
+import type { Moment, Task } from "../task/task.ts";
+import { bindStep } from "./bind.ts";
+import type { Frame, Move, Scope } from "./frame.ts";
+
+const PROVED_NOTHING = "The expectation already held and nothing changed, so this step proved nothing.";
+
+export const tenths = (ms: number): number => Math.round(ms * 10) / 10;
+
+function expectationOf(step: Step): Expectation | undefined {
+  if (step.type === "action") return step.action.expectation;
+  return step.type === "invoke"
+    ? step.invoke.expectation
+    : step.type === "repeat_until"
+      ? step.repeat_until.expectation
+      : undefined;
+}
+
+export function openFrame(written: Step, path: string, scope: Scope, now: Moment): Frame {
+  const step = bindStep(written, scope.bindings);
+  const expected = expectationOf(step)?.predicate;
+  const predicate = step.type === "wait" ? step.wait.predicate : expected;
+  const start = now.index + 1;
+  const receipt = {
+    type: step.type,
+    path,
+    source: printStepHead(step),
+    ...(expected && { expected: printExpected(expected) }),
+    ...(step.type === "action" && { command: step.action.command }),
+    ...(predicate && { predicate }),
+    startMs: now.at,
+    events: { start, begin: start, end: start },
+  };
+  return { step, scope, receipt, done: undefined, next: 0, turn: 0 };
+}
+
+/** Adds what a finished task saw. A mere look at the interface has no effects of its own. */
+export function recordTask(
+  frame: Frame,
+  task: Task,
+  now: Moment,
+  earlier: readonly NodeChange[],
+): [Frame, readonly NodeChange[]] {
+  const { began, subject, result, pending, metAt, goal } = task;
+  const { effects, carried } = effectsOf(toArray(task.log), goal.probe ? undefined : began?.scene, now.mirror, earlier);
+  const acted = goal.command && began;
+  const receipt = {
+    ...frame.receipt,
+    ...effects,
+    ...(subject && { subject }),
+    ...(result !== undefined && { result }),
+    ...(pending?.length && { pending }),
+    ...(began &&
+      goal.predicate &&
+      !goal.probe &&
+      metAt !== undefined && { outcomeMs: tenths(Math.max(0, metAt - began.at)) }),
+    // An action that was never sent has no history of its own.
+    ...(!goal.probe && !goal.watch && { events: { ...frame.receipt.events, begin: began?.index ?? now.index + 1 } }),
+  };
+  return [{ ...frame, receipt, held: acted ? began.held : frame.held }, carried];
+}
+
+function changedAnything(step: Partial<StepReceipt>): boolean {
+  return !!(step.changes ?? step.screen ?? step.announcements) || (step.steps?.some(changedAnything) ?? false);
+}
+
+export function closeFrame(frame: Frame, end: Extract<Move, { end: unknown }>, now: Moment): StepReceipt {
+  const receipt: StepReceipt = {
+    ...frame.receipt,
+    status: end.end,
+    ...(end.failure && { failure: end.failure }),
+    durationMs: tenths(now.at - frame.receipt.startMs),
+    events: { ...frame.receipt.events, end: now.index + 1 },
+    ...(frame.done && { steps: toArray(frame.done) }),
+  };
+  const idle = end.end === "passed" && frame.held && !changedAnything(receipt);
+  const warning = end.warning ?? (idle ? PROVED_NOTHING : undefined);
+  return warning === undefined ? receipt : { ...receipt, warnings: [warning] };
+}

@@ -1,0 +1,94 @@
+// What each kind of step does next, given what has just happened to it.
+import { findDefinition } from "../../plan/definitions.ts";
+import type { Payloads, Step } from "../../plan/model.ts";
+import type { Moment } from "../task/task.ts";
+import { callBindings } from "./bind.ts";
+import type { Frame, Move, Signal } from "./frame.ts";
+import { cover, endWith, goalFor, prove } from "./goals.ts";
+import { forEachElement, forEachString, repeatUntil } from "./loops.ts";
+
+const passed: Move = { end: "passed" };
+
+function branch(frame: Frame, name: string, steps: readonly Step[] | undefined): Move {
+  return steps
+    ? { run: { steps, path: `${frame.receipt.path}.${frame.step.type}.${name}`, scope: frame.scope } }
+    : passed;
+}
+
+function wait(payload: Payloads["wait"], frame: Frame, signal: Signal, now: Moment): Move {
+  if (signal.kind === "enter") return { task: goalFor(frame.scope, now, payload) };
+  if (signal.kind !== "judged") return passed;
+  const { failure, unmet, expired } = signal.verdict;
+  if (!failure || !unmet) return endWith(signal.verdict);
+  // Only the wait's own timeout leads to `else`.
+  if (payload.else_body && now.at < frame.scope.deadline) return branch(frame, "else_body", payload.else_body);
+  return {
+    end: "failed",
+    failure: expired ? { ...failure, kind: "timedOut", message: `${expired} ran out. ${failure.message}` } : failure,
+  };
+}
+
+function conditional({ cases, else_body }: Payloads["conditional"], frame: Frame, signal: Signal, now: Moment): Move {
+  if (signal.kind === "ran") return passed;
+  if (signal.kind === "judged" && signal.verdict.failure) return endWith(signal.verdict);
+  if (signal.kind === "judged" && signal.verdict.met)
+    return branch(frame, `cases[${frame.turn}].body`, cases[frame.turn]?.body);
+  const turn = signal.kind === "enter" ? 0 : frame.turn + 1;
+  const next = cases[turn];
+  if (!next) return branch(frame, "else_body", else_body);
+  return { task: { ...goalFor(frame.scope, now, next), probe: true }, frame: { turn, awaits: "probe" } };
+}
+
+function invoke(payload: Payloads["invoke"], frame: Frame, signal: Signal, now: Moment): Move {
+  if (signal.kind === "judged") return endWith(signal.verdict);
+  if (signal.kind === "ran") return prove(frame, payload.expectation, now);
+  const plan = findDefinition(frame.scope.root, frame.scope.plan, payload.path);
+  if (!plan) throw new Error(`There is no definition "${payload.path}".`);
+  const scope = { ...frame.scope, plan, bindings: callBindings(plan, payload) };
+  return {
+    run: { steps: plan.body, path: `${frame.receipt.path}.invoke.body`, scope },
+    frame: cover(payload.expectation, now),
+  };
+}
+
+/** Whether the step reads the mirror as it starts, and so needs it current. */
+export function readsInterface(step: Step): boolean {
+  return (
+    step.type === "for_each_element" ||
+    step.type === "repeat_until" ||
+    (step.type === "invoke" && !!step.invoke.expectation)
+  );
+}
+
+/** `actions` counts the actions that the run has sent. */
+export function nextMove(frame: Frame, signal: Signal, now: Moment, actions: number): Move {
+  const { step, scope } = frame;
+  if (signal.kind === "failed" && step.type !== "repeat_until") return { end: "failed" };
+  switch (step.type) {
+    case "action":
+      if (signal.kind === "judged") return endWith(signal.verdict);
+      return { task: { ...goalFor(scope, now, step.action.expectation), command: step.action.command } };
+    case "wait":
+      return wait(step.wait, frame, signal, now);
+    case "conditional":
+      return conditional(step.conditional, frame, signal, now);
+    case "for_each_string":
+      return forEachString(step.for_each_string, frame, signal);
+    case "for_each_element":
+      return forEachElement(step.for_each_element, frame, signal, now);
+    case "repeat_until":
+      return repeatUntil(step.repeat_until, frame, signal, now, actions);
+    case "warn":
+      return { end: "passed", warning: step.warn.message };
+    case "fail":
+      return { end: "failed", failure: { kind: "explicitFailure", message: step.fail.message } };
+    case "heist": {
+      const path = frame.receipt.path === "$" ? "$.body" : `${frame.receipt.path}.heist.body`;
+      return signal.kind === "enter"
+        ? { run: { steps: step.heist.body, path, scope: { ...scope, root: step.heist, plan: step.heist } } }
+        : passed;
+    }
+    case "invoke":
+      return invoke(step.invoke, frame, signal, now);
+  }
+}

@@ -1,0 +1,120 @@
+import { sameSemantics } from "../tree/equality.ts";
+import { NONE, type NodeId, type TreeNode } from "../tree/node.ts";
+import type { Announcement, Overlay, Patch, Place } from "../tree/patch.ts";
+import type { Snapshot } from "./receipt.ts";
+import { Tree } from "./tree.ts";
+
+/** A node that came, went or changed in what it says. A mere move is none. */
+export interface NodeChange {
+  readonly id: NodeId;
+  readonly before?: TreeNode;
+  readonly after?: TreeNode;
+}
+
+/** What one patch did to the mirror. */
+export interface Delta {
+  readonly changes: readonly NodeChange[];
+  readonly announcements: readonly Announcement[];
+  /** The document or the route is another. */
+  readonly navigated: boolean;
+  readonly cause: Patch["cause"];
+}
+
+const popupRoles = new Set(["dialog", "alertdialog", "menu", "listbox", "tooltip"]);
+
+/**
+ * The runtime's copy of the interface. What an overlay obscures stays here as it was last seen,
+ * and changes to it are held back until it returns.
+ */
+export class Mirror extends Tree {
+  focus: NodeId = NONE;
+  active: NodeId = NONE;
+  overlay: Overlay | null = null;
+  place: Place = { document: "", route: "", title: "" };
+  private readonly held = new Map<NodeId, TreeNode | undefined>();
+
+  static from(snapshot: Snapshot): Mirror {
+    const mirror = new Mirror();
+    for (const node of snapshot.nodes) mirror.set(node.id, node);
+    for (const node of snapshot.heldPut ?? []) mirror.held.set(node.id, node);
+    for (const id of snapshot.heldRemove ?? []) mirror.held.set(id, undefined);
+    mirror.focus = snapshot.focus;
+    mirror.active = snapshot.active;
+    mirror.overlay = snapshot.overlay;
+    mirror.place = snapshot.place;
+    return mirror;
+  }
+
+  /** Nodes are immutable, so this copies only references. */
+  snapshot(): Snapshot {
+    const { focus, active, overlay, place } = this;
+    const snapshot = { nodes: Array.from(this.all()), focus, active, overlay, place };
+    if (this.held.size === 0) return snapshot;
+    const heldPut = [...this.held.values()].filter((node) => node !== undefined);
+    return { ...snapshot, heldPut, heldRemove: [...this.held.keys()].filter((id) => !this.held.get(id)) };
+  }
+
+  /** The top of the interface, in reading order. */
+  roots(): TreeNode[] {
+    if (!this.overlay) return this.childrenOf(NONE);
+    return this.resolve(this.overlay.exposed).filter((root) => !this.isExposed(root.parent));
+  }
+
+  /** Whether the node is in the interface, and not behind an overlay. */
+  isExposed(id: NodeId): boolean {
+    if (!this.overlay) return this.get(id) !== undefined;
+    let steps = this.size + this.held.size;
+    for (let node = this.latest(id); node && steps-- > 0; node = this.latest(node.parent)) {
+      if (this.overlay.exposed.includes(node.id)) return true;
+    }
+    return false;
+  }
+
+  apply(patch: Patch): Delta {
+    const { place, overlay } = this;
+    if (patch.reset) {
+      this.held.clear();
+      this.focus = this.active = NONE;
+      this.overlay = null;
+    }
+    this.focus = patch.focus ?? this.focus;
+    this.active = patch.active ?? this.active;
+    this.place = patch.place ?? place;
+    if (patch.overlay !== undefined) this.overlay = patch.overlay;
+
+    const updates = new Map<NodeId, TreeNode | undefined>(patch.overlay === undefined ? [] : this.held);
+    for (const id of patch.reset ? Array.from(this.all(), (node) => node.id) : (patch.remove ?? [])) {
+      updates.set(id, undefined);
+    }
+    for (const node of patch.put ?? []) updates.set(node.id, node);
+    if (!this.overlay) this.held.clear();
+    else if (!patch.reset) this.holdBack(updates, overlay);
+
+    const changes: NodeChange[] = [];
+    for (const [id, after] of updates) {
+      const before = this.set(id, after);
+      if (before && after ? !sameSemantics(before, after) : before !== after) changes.push({ id, before, after });
+    }
+    const navigated = place.document !== this.place.document || place.route !== this.place.route;
+    return { changes, announcements: patch.announcements ?? [], navigated, cause: patch.cause };
+  }
+
+  private latest(id: NodeId): TreeNode | undefined {
+    return this.held.has(id) ? this.held.get(id) : this.get(id);
+  }
+
+  /** Moves the updates that a user can't see from `updates` to `held`. */
+  private holdBack(updates: Map<NodeId, TreeNode | undefined>, earlier: Overlay | null): void {
+    for (const [id, node] of updates) this.held.set(id, node);
+    const seen = new Set([...(earlier?.exposed ?? []), ...(this.overlay?.exposed ?? [])]);
+    // A menu that closes under the dialog that it opened has gone for good.
+    const showsRemoval = (node: TreeNode): boolean =>
+      seen.has(node.id) || (popupRoles.has(node.role) && !this.latest(node.id));
+    for (const [id, node] of updates) {
+      const known = this.get(id);
+      const shown = node ? this.isExposed(id) : !known || [known, ...this.ancestorsOf(known)].some(showsRemoval);
+      if (!shown) updates.delete(id);
+    }
+    for (const id of updates.keys()) this.held.delete(id);
+  }
+}

@@ -1,0 +1,174 @@
+// `(state, event) -> (state, decision)`. It reads no clock and does no I/O, and never changes a
+// state that it was given, so a stored history replays to the same receipt.
+import type { Step } from "../plan/model.ts";
+import type { Request } from "../tree/messages.ts";
+import { describeTime } from "./explain/describe.ts";
+import type { Frame, Move, Signal } from "./flow/frame.ts";
+import { goalFor } from "./flow/goals.ts";
+import { closeFrame, openFrame, recordTask } from "./flow/record.ts";
+import { nextMove, readsInterface } from "./flow/steps.ts";
+import type { Intent } from "./link.ts";
+import { append } from "./list.ts";
+import type { Delta, Mirror, NodeChange } from "./mirror.ts";
+import {
+  type History,
+  type HistoryEvent,
+  type Job,
+  type Receipt,
+  RECEIPT_VERSION,
+  type StepReceipt,
+} from "./receipt.ts";
+import { alarmOf, startTask, stepTask } from "./task/machine.ts";
+import type { Moment, Progress, Task } from "./task/task.ts";
+import { observe } from "./watch/watch.ts";
+
+export interface State {
+  readonly job: Job;
+  /** How many events there have been. */
+  readonly seen: number;
+  /** The open steps, outermost first. The first stands for the plan itself. */
+  readonly frames: readonly Frame[];
+  readonly task?: Task;
+  /** Some task has brought the mirror up to date. */
+  readonly synced: boolean;
+  readonly actions: number;
+  readonly carried: readonly NodeChange[];
+}
+
+/** An entry of the history, with the mirror that the history gives and what this entry did to it. */
+export interface Observation {
+  readonly event: HistoryEvent;
+  readonly mirror: Mirror;
+  readonly delta?: Delta;
+}
+
+/** A step starting or ending, for those who follow a run as it goes. */
+export type Mark =
+  | { readonly kind: "start"; readonly step: Step; readonly path: string; readonly source: string }
+  | { readonly kind: "end"; readonly status: StepReceipt["status"] };
+
+/** `until` is when to send an alarm, if nothing else has happened. */
+export type Decision = { readonly marks: readonly Mark[] } & (
+  | { readonly kind: "perform"; readonly request: Request; readonly intent: Intent; readonly until: number }
+  | { readonly kind: "wait"; readonly until: number }
+  | { readonly kind: "complete"; readonly run: StepReceipt }
+);
+
+export function initialState(job: Job): State {
+  return { job, seen: 0, frames: [], synced: false, actions: 0, carried: [] };
+}
+
+/** The step that a failure belongs to: the outermost that has one of its own. */
+export function failedStep(step: Pick<StepReceipt, "steps">): StepReceipt | undefined {
+  const last = step.steps?.at(-1);
+  return last?.status === "failed" ? (last.failure ? last : failedStep(last)) : undefined;
+}
+
+function moveOf(frame: Frame, signal: Signal, state: State, now: Moment): Move {
+  if (signal.kind === "enter" && !state.synced && readsInterface(frame.step)) {
+    return { task: { ...goalFor(frame.scope, now, undefined), probe: true }, frame: { awaits: "interface" } };
+  }
+  if (signal.kind !== "judged" || frame.awaits !== "interface") return nextMove(frame, signal, now, state.actions);
+  const { failure } = signal.verdict;
+  return failure
+    ? { end: "failed", failure }
+    : nextMove({ ...frame, awaits: undefined }, { kind: "enter" }, now, state.actions);
+}
+
+/** Runs the plan's control flow on from `first`, until a task has to wait or the plan ends. */
+function advance(earlier: State, first: Signal | Progress, now: Moment): [State, Decision] {
+  const marks: Mark[] = [];
+  const frames = [...earlier.frames];
+  let state = earlier;
+  let next: Signal | Progress | "body" = first;
+  for (let frame = frames.pop(); frame; frame = frames.pop()) {
+    if (next === "body") {
+      const step: Step | undefined = frame.body?.steps[frame.next];
+      if (frame.body && step) {
+        const child = openFrame(step, `${frame.body.path}[${frame.next}]`, frame.body.scope, now);
+        marks.push({ kind: "start", step, path: child.receipt.path, source: child.receipt.source });
+        frames.push({ ...frame, next: frame.next + 1 }, child);
+      } else frames.push(frame);
+      next = { kind: step ? "enter" : "ran" };
+    } else if ("task" in next) {
+      const { task, ask, verdict }: Progress = next;
+      if (!verdict) {
+        const until = alarmOf(task);
+        const intent = { command: task.goal.command, predicate: task.goal.predicate };
+        const decision: Decision = ask
+          ? { kind: "perform", request: { ...ask, id: now.index }, intent, until, marks }
+          : { kind: "wait", until, marks };
+        return [{ ...state, frames: [...frames, frame], task }, decision];
+      }
+      const [recorded, carried] = recordTask(frame, task, now, state.carried);
+      state = { ...state, synced: true, carried, actions: state.actions + (task.goal.command && task.began ? 1 : 0) };
+      frames.push(recorded);
+      next = { kind: "judged", verdict };
+    } else {
+      const move = moveOf(frame, next, state, now);
+      const moved: Frame = { ...frame, awaits: undefined, ...move.frame };
+      if ("run" in move) {
+        frames.push({ ...moved, body: move.run, next: 0 });
+        next = "body";
+      } else if ("task" in move) {
+        frames.push(moved);
+        next = startTask(move.task, now, state.synced);
+      } else {
+        const step = closeFrame(moved, move, now);
+        const parent = frames.pop();
+        if (!parent)
+          return [
+            { ...state, frames, task: undefined },
+            { kind: "complete", run: step, marks },
+          ];
+        marks.push({ kind: "end", status: step.status });
+        frames.push({ ...parent, done: append(parent.done, step) });
+        const failure = step.failure ?? failedStep(step)?.failure;
+        next = failure ? { kind: "failed", step, failure } : "body";
+      }
+    }
+  }
+  throw new Error("The run has already ended.");
+}
+
+function rootFrame(job: Job, now: Moment): Frame {
+  const { plan, args, timeoutMs } = job;
+  const scope = {
+    root: plan,
+    plan,
+    bindings: args,
+    deadline: timeoutMs,
+    limit: `The heist's ${describeTime(timeoutMs)}`,
+  };
+  return openFrame({ type: "heist", heist: plan }, "$", scope, now);
+}
+
+function covering(frame: Frame, delta: Delta, mirror: Mirror): Frame {
+  const { until, expect } = frame;
+  return (until ?? expect)
+    ? { ...frame, until: until && observe(until, delta, mirror), expect: expect && observe(expect, delta, mirror) }
+    : frame;
+}
+
+export function reduce(earlier: State, { event, mirror, delta }: Observation): [State, Decision] {
+  const now: Moment = { at: event.at, index: earlier.seen, mirror, job: earlier.job };
+  const state = { ...earlier, seen: earlier.seen + 1 };
+  if (earlier.seen === 0) return advance({ ...state, frames: [rootFrame(state.job, now)] }, { kind: "enter" }, now);
+  if (!state.task) throw new Error("The run has already ended.");
+  const frames = delta ? state.frames.map((frame) => covering(frame, delta, mirror)) : state.frames;
+  return advance({ ...state, frames }, stepTask(state.task, event, delta, now), now);
+}
+
+export function receiptOf(job: Job, run: StepReceipt, history: History): Receipt {
+  const failed = failedStep(run);
+  return {
+    version: RECEIPT_VERSION,
+    ...(job.plan.name && { name: job.plan.name }),
+    status: run.status,
+    ...(failed?.failure && { failure: { ...failed.failure, path: failed.path, source: failed.source } }),
+    steps: run.steps ?? [],
+    durationMs: run.durationMs,
+    job,
+    history,
+  };
+}

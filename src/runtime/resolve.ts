@@ -1,0 +1,168 @@
+import type { Check, Target } from "../plan/model.ts";
+import type { NodeId, TreeNode } from "../tree/node.ts";
+import { checksTest, isRelation, type Test } from "./checks.ts";
+import type { Mirror } from "./mirror.ts";
+import { fold, textOf } from "./text.ts";
+
+/** `exposed` is the interface. `known` adds what an overlay obscures, as it was last seen. */
+export type Reach = "exposed" | "known";
+
+/** A target taken apart: what the element must be, and the scopes around it, outermost first. */
+export interface Shape {
+  readonly scopes: readonly Target[];
+  readonly checks: readonly Check[];
+  readonly container: boolean;
+  readonly ordinal?: number;
+}
+
+export function shapeOf(target: Target): Shape {
+  if ("ref" in target) throw new Error(`The parameter "${target.ref}" has no value.`);
+  if ("target" in target) {
+    const inner = shapeOf(target.target);
+    return {
+      ...inner,
+      scopes: ["within" in target ? target.within : { container: target.container }, ...inner.scopes],
+    };
+  }
+  const container = "container" in target;
+  return {
+    scopes: [],
+    checks: container ? target.container.checks : target.checks,
+    container,
+    ordinal: target.ordinal,
+  };
+}
+
+function scoped(scope: Target, target: Target): Target {
+  const plain = "container" in scope && !("target" in scope) && scope.ordinal === undefined;
+  return plain ? { container: scope.container, target } : { within: scope, target };
+}
+
+export function targetOf({ scopes, checks, container, ordinal }: Shape): Target {
+  const leaf: Target = {
+    ...(container ? { container: { checks } } : { checks }),
+    ...(ordinal !== undefined && { ordinal }),
+  };
+  return scopes.reduceRight((target, scope) => scoped(scope, target), leaf);
+}
+
+const keys = {
+  label: (node: TreeNode) => (node.label === undefined ? undefined : fold(node.label)),
+  identifier: (node: TreeNode) => (node.identifier === undefined ? undefined : fold(node.identifier)),
+  role: (node: TreeNode) => node.role,
+};
+
+export function withRole(mirror: Mirror, role: string): TreeNode[] {
+  return mirror.resolve(mirror.lookUp("role", keys.role, role));
+}
+
+function indexed(mirror: Mirror, check: Check): ReadonlySet<NodeId> | undefined {
+  if (check.kind === "role") return mirror.lookUp("role", keys.role, check.value);
+  if (check.kind === "semantic") return indexed(mirror, check.semantic);
+  if (check.kind !== "label" && check.kind !== "identifier") return undefined;
+  if (check.match.mode !== "exact" && check.match.mode !== "exactly") return undefined;
+  const text = textOf(check.match.value);
+  return text === "" ? undefined : mirror.lookUp(check.kind, keys[check.kind], fold(text));
+}
+
+const isText = (node: TreeNode): boolean => node.role === "text" || node.role === "paragraph";
+
+function holdersOf(mirror: Mirror, target: Target, reach: Reach): Set<NodeId> {
+  const holders = new Set<NodeId>();
+  for (const node of findAll(mirror, target, reach)) {
+    // A cell or heading has its text as its name, not as a child.
+    if (!isText(node) && !node.actions && !mirror.hasChildren(node.id)) holders.add(node.id);
+    for (const { id } of mirror.ancestorsOf(node)) holders.add(id);
+  }
+  return holders;
+}
+
+/** A test of all the checks, and the sets that hold every node that can pass it. */
+function compile(mirror: Mirror, checks: readonly Check[], reach: Reach): [Test<TreeNode>, ReadonlySet<NodeId>[]] {
+  const pools = checks.map((check) => indexed(mirror, check)).filter((pool) => pool !== undefined);
+  const test = checksTest<TreeNode>(checks, (check) => {
+    if (check.kind !== "having") return (node) => (mirror.overlay?.layers.includes(node.id) ?? false) === check.value;
+    const holders = holdersOf(mirror, check.target, reach);
+    if (checks.includes(check)) pools.push(holders);
+    return (node) => holders.has(node.id);
+  });
+  return [test, pools];
+}
+
+export function nodeTest(mirror: Mirror, checks: readonly Check[]): Test<TreeNode> {
+  return compile(mirror, checks, "known")[0];
+}
+
+function poolOf(mirror: Mirror, checks: readonly Check[], pools: ReadonlySet<NodeId>[]): ReadonlySet<NodeId> {
+  const [smallest] = pools.sort((a, b) => a.size - b.size);
+  if (smallest && (smallest.size < 64 || checks.every((check) => isRelation(check) || indexed(mirror, check)))) {
+    return smallest;
+  }
+  // Anything else is scanned once, and its answer is then kept current like an index.
+  const own = checks.filter((check) => !isRelation(check));
+  const test = checksTest(own);
+  return mirror.lookUp(JSON.stringify(own), (node) => (test(node) ? 1 : undefined), 1);
+}
+
+function isContainer(mirror: Mirror, node: TreeNode): boolean {
+  return (
+    mirror.hasChildren(node.id) || !(isText(node) || node.actions || node.role === "heading" || node.role === "image")
+  );
+}
+
+const wrapperRoles = new Set(["cell", "gridcell", "columnheader", "rowheader", "row", "heading"]);
+
+/** A cell or heading that is named by the control inside it is not a second match. */
+function withoutWrappers(mirror: Mirror, nodes: TreeNode[]): TreeNode[] {
+  if (nodes.length < 2 || !nodes.some((node) => wrapperRoles.has(node.role))) return nodes;
+  const wrappers = new Set<TreeNode>();
+  for (const node of nodes) {
+    for (const up of mirror.ancestorsOf(node))
+      if (wrapperRoles.has(up.role) && up.label === node.label) wrappers.add(up);
+  }
+  return nodes.filter((node) => node.label === undefined || !wrappers.has(node));
+}
+
+/** The matches before any ordinal is applied, in no particular order. */
+export function matchShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode[] {
+  const [test, pools] = compile(mirror, shape.checks, reach);
+  let pool = poolOf(mirror, shape.checks, pools);
+  let inScope: Test<TreeNode> | undefined;
+  const innermost = shape.scopes.at(-1);
+  if (innermost) {
+    const scope = shape.scopes.slice(0, -1).reduceRight((target, outer) => scoped(outer, target), innermost);
+    const roots = new Set(findAll(mirror, scope, reach).map((node) => node.id));
+    const inside = mirror.descendantsOf(roots, pool.size);
+    if (inside) pool = inside;
+    else inScope = (node) => mirror.ancestorsOf(node).some(({ id }) => roots.has(id));
+  }
+  const seesClosed = shape.checks.some((check) => check.kind === "role");
+  const nodes = mirror
+    .resolve(pool)
+    .filter(
+      (node) =>
+        test(node) &&
+        (!node.closed || seesClosed) &&
+        (!shape.container || isContainer(mirror, node)) &&
+        (inScope?.(node) ?? true) &&
+        (reach === "known" || mirror.isExposed(node.id)),
+    );
+  return withoutWrappers(mirror, nodes);
+}
+
+export function nth(mirror: Mirror, nodes: TreeNode[], ordinal: number | undefined): TreeNode[] {
+  return ordinal === undefined ? nodes : mirror.inReadingOrder(nodes).slice(ordinal, ordinal + 1);
+}
+
+/** Every match, in no particular order. */
+export function findAll(mirror: Mirror, target: Target, reach: Reach = "exposed"): TreeNode[] {
+  const shape = shapeOf(target);
+  if (shape.ordinal === undefined) return matchShape(mirror, shape, reach);
+  // An ordinal counts in the interface, and behind an overlay only when nothing there matches.
+  const exposed = matchShape(mirror, shape, "exposed");
+  return nth(
+    mirror,
+    exposed.length > 0 || reach === "exposed" ? exposed : matchShape(mirror, shape, reach),
+    shape.ordinal,
+  );
+}

@@ -1,0 +1,128 @@
+// The loop around the reducer: it turns reports and time into events, and decisions into requests.
+import type { Step } from "../plan/model.ts";
+import type { Report } from "../tree/messages.ts";
+import type { Device } from "./device.ts";
+import { tenths } from "./flow/record.ts";
+import type { Lost } from "./link.ts";
+import type { Delta } from "./mirror.ts";
+import type { HistoryEvent, Job, Receipt, StepReceipt } from "./receipt.ts";
+import { type Decision, initialState, receiptOf, reduce } from "./reducer.ts";
+import { Discretion } from "./secrets/discretion.ts";
+
+/** Events, plus the nodes in their patches, that one run's history may hold. */
+export const MAX_HISTORY = 5_000_000;
+
+export interface Clock {
+  readonly now: () => number;
+  readonly after: (ms: number, run: () => void) => () => void;
+}
+
+export interface RunContext {
+  readonly clock: Clock;
+  readonly signal?: AbortSignal;
+  /** Told as each step starts. `title` gives its source with secrets masked. */
+  readonly onStep?: (
+    step: Step,
+    path: string,
+    title: () => string,
+  ) => ((status: StepReceipt["status"]) => void) | undefined;
+}
+
+type Untimed<Event> = Event extends unknown ? Omit<Event, "at"> : never;
+
+function abortOf(signal: AbortSignal): Untimed<HistoryEvent> {
+  const cause: unknown = signal.reason;
+  const { name = "", message = String(cause) } = (typeof cause === "object" && cause ? cause : {}) as Partial<Error>;
+  const kind = /timeout|timed out/i.test(`${name} ${message}`) ? "timedOut" : "explicitFailure";
+  return { type: "abort", kind, reason: `The run was stopped: ${message}` };
+}
+
+function drive(device: Device, job: Job, { clock, signal, onStep }: RunContext): Promise<Receipt> {
+  return new Promise((resolve, reject) => {
+    const started = clock.now();
+    const history = { baseline: device.mirror.snapshot(), events: [] as HistoryEvent[] };
+    const discretion = new Discretion(job, device.secrets, device.mirror);
+    const endings: ReturnType<NonNullable<RunContext["onStep"]>>[] = [];
+    /** The run's own ids, which are the same on every replay, by the device's. */
+    const ids = new Map<number, number>();
+    let state = initialState(job);
+    let alarm: { readonly at: number; readonly cancel: () => void } | undefined;
+    let weight = 0;
+    let over = false;
+
+    const finish = (): void => {
+      over = true;
+      alarm?.cancel();
+      unsubscribe();
+      signal?.removeEventListener("abort", abort);
+      device.send({ type: "rest" });
+    };
+
+    const carryOut = (decision: Decision, now: number): void => {
+      for (const mark of decision.marks) {
+        if (mark.kind === "end") endings.pop()?.(mark.status);
+        else endings.push(onStep?.(mark.step, mark.path, () => discretion.title(mark.source)));
+      }
+      if (decision.kind === "complete") {
+        finish();
+        return resolve(discretion.receipt(receiptOf(job, decision.run, history)));
+      }
+      if (signal?.aborted) return abort();
+      if (device.lost !== undefined) return feed({ type: "lost", reason: device.lost });
+      // An alarm that comes too soon is harmless, so one that is already set is kept.
+      if (!alarm || decision.until < alarm.at) {
+        alarm?.cancel();
+        const ring = (): void => {
+          alarm = undefined;
+          feed({ type: "alarm" });
+        };
+        alarm = {
+          at: decision.until,
+          cancel: clock.after(Math.min(Math.ceil(decision.until - now), 2 ** 31 - 1), ring),
+        };
+      }
+      if (decision.kind !== "perform") return;
+      const { id: own, ...ask } = decision.request;
+      discretion.sending(decision.request);
+      device.send(ask, decision.intent, (id) => ids.set(id, own));
+    };
+
+    const feed = (untimed: Untimed<HistoryEvent>, delta?: Delta): void => {
+      if (over) return;
+      try {
+        const event = { ...untimed, at: history.events.length === 0 ? 0 : tenths(clock.now() - started) };
+        history.events.push(event);
+        const [next, decision] = reduce(state, { event, mirror: device.mirror, delta });
+        state = next;
+        carryOut(decision, event.at);
+      } catch (error) {
+        if (!over) finish();
+        reject(error instanceof Error ? error : new Error(String(error)));
+      }
+    };
+
+    const hear = (report: Report | Lost, delta?: Delta): void => {
+      const id = "id" in report ? ids.get(report.id) : undefined;
+      if (!("id" in report)) feed(report, delta);
+      else if (id !== undefined) feed({ ...report, id });
+      weight += 1 + (report.type === "patch" ? (report.put?.length ?? 0) : 0);
+      if (weight > MAX_HISTORY) {
+        feed({
+          type: "abort",
+          kind: "timedOut",
+          reason: `The run's history passed its limit of ${MAX_HISTORY} changes.`,
+        });
+      }
+    };
+
+    const abort = (): void => signal && feed(abortOf(signal));
+    const unsubscribe = device.subscribe(hear);
+    signal?.addEventListener("abort", abort);
+    feed({ type: "start" });
+  });
+}
+
+/** Runs a job once the device is free. A failed run resolves too, to its receipt. */
+export function run(device: Device, job: Job, context: RunContext): Promise<Receipt> {
+  return device.exclusive(() => drive(device, job, context));
+}

@@ -1,0 +1,69 @@
+import { printTarget } from "../../plan/print.ts";
+import type { Request } from "../../tree/messages.ts";
+import type { Mirror } from "../mirror.ts";
+import type { Job, Receipt } from "../receipt.ts";
+import { findSubjects } from "../subject.ts";
+import { redact } from "./redact.ts";
+import type { Secrets } from "./secrets.ts";
+import { markedSecrets, type Typing, typingsOf } from "./typed.ts";
+
+const SOUNDS_SECRET = /pass|pw|pin\b|secret|code|card|cv[cv]|otp|token|key/i;
+
+/** One run's secrets. Text that it types counts as one until the field is known to be ordinary. */
+export class Discretion {
+  private readonly secrets: Secrets;
+  private readonly mirror: Mirror;
+  private readonly typings: readonly Typing[];
+  private readonly marked: Set<string>;
+  private readonly ordinary = new Set<string>();
+
+  constructor(job: Job, secrets: Secrets, mirror: Mirror) {
+    this.secrets = secrets;
+    this.mirror = mirror;
+    this.typings = typingsOf(job);
+    this.marked = new Set(markedSecrets([job.plan, job.args]).filter(Boolean));
+    for (const text of this.marked) secrets.add(text);
+  }
+
+  /** Call before each request goes out. */
+  sending(request: Request): void {
+    this.secrets.stopTyping();
+    if (request.type !== "act" || request.input.kind !== "typeText" || request.input.text === "") return;
+    const { text } = request.input;
+    const field = this.mirror.get(request.node ?? this.mirror.focus);
+    if (!field?.secret && !this.marked.has(text)) return void this.ordinary.add(text);
+    this.marked.add(text);
+    if (field) this.secrets.startTyping(text, field.id);
+  }
+
+  title(source: string): string {
+    return redact(source, this.secrets, this.withheld(this.doubtful()));
+  }
+
+  receipt(receipt: Receipt): Receipt {
+    this.secrets.stopTyping();
+    const doubtful = this.doubtful();
+    if (this.secrets.isEmpty && this.marked.size + doubtful.length === 0 && !receipt.failure) return receipt;
+    // A step that missed its field keeps its text where nothing suggests a secret, since that helps.
+    const hasSecretField = doubtful.length > 0 && [...this.mirror.all()].some((node) => node.secret);
+    const likely = doubtful.filter(
+      ({ target }) => hasSecretField || !target || SOUNDS_SECRET.test(printTarget(target)),
+    );
+    const { job, history } = receipt;
+    const rest = redact({ ...receipt, job: undefined, history: undefined }, this.secrets, this.withheld(likely));
+    return { ...rest, job: redact(job, this.secrets, this.withheld(doubtful)), history: redact(history, this.secrets) };
+  }
+
+  private withheld(typings: readonly Typing[]): Set<string> {
+    return new Set([...this.marked, ...typings.map(({ text }) => text)]);
+  }
+
+  /** The typings that haven't gone into an ordinary field, and wouldn't if they were sent now. */
+  private doubtful(): Typing[] {
+    return this.typings.filter(({ text, target }) => {
+      if (this.ordinary.has(text)) return false;
+      const fields = target ? findSubjects(this.mirror, target) : [];
+      return !fields.some((field) => field.actions) || fields.some((field) => field.secret);
+    });
+  }
+}

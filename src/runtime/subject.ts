@@ -1,0 +1,54 @@
+import type { Command, Target } from "../plan/model.ts";
+import type { TreeNode } from "../tree/node.ts";
+import { hasAction, type Test } from "./checks.ts";
+import type { Mirror } from "./mirror.ts";
+import { matchShape, nth, shapeOf } from "./resolve.ts";
+import { fold } from "./text.ts";
+
+const isControl: Test<TreeNode> = (node) => node.actions !== undefined;
+const isField: Test<TreeNode> = (node) => node.traits?.includes("textEntry") ?? false;
+
+/** How to tell the element that a command means from others of its name, best first. */
+function preferences(command: Command | undefined): Test<TreeNode>[] {
+  switch (command?.type) {
+    case "activate":
+      return [(node) => isControl(node) && !isField(node), isControl];
+    case "typeText":
+      return [(node) => hasAction(node, "typeText") || isField(node), isControl];
+    case "increment":
+    case "decrement":
+      return [(node) => hasAction(node, command.type === "increment" ? "increment" : "decrement"), isControl];
+    case "performCustomAction":
+      return [(node) => hasAction(node, { custom: command.payload.actionName }), isControl];
+    case "choose":
+      return [(node) => node.role === "combobox", isControl, (node) => node.role === "listbox"];
+    case "rotor":
+      return [(node) => node.rotors !== undefined, isControl];
+    case "scroll":
+    case "scrollToEdge":
+      return [(node) => node.scrollable === true];
+    default:
+      return [isControl];
+  }
+}
+
+function preferred(nodes: TreeNode[], command: Command | undefined): TreeNode[] {
+  if (nodes.length < 2) return nodes;
+  for (const test of preferences(command)) if (nodes.some(test)) return nodes.filter(test);
+  return nodes;
+}
+
+/** Drops the text, headings and panels that only share a name with a control. */
+export function withoutNamesakes(nodes: TreeNode[]): TreeNode[] {
+  const names = new Set(nodes.filter(isControl).map((node) => fold(node.label ?? "")));
+  return nodes.filter((node) => isControl(node) || !node.label || !names.has(fold(node.label)));
+}
+
+/** The elements that a command could mean. It can act only when there is exactly one. */
+export function findSubjects(mirror: Mirror, target: Target, command?: Command): TreeNode[] {
+  const shape = shapeOf(target);
+  const matches = matchShape(mirror, shape, "exposed");
+  return shape.ordinal === undefined
+    ? preferred(matches, command)
+    : nth(mirror, withoutNamesakes(matches), shape.ordinal);
+}

@@ -1,0 +1,106 @@
+import type { Command, Match, Target } from "../../plan/model.ts";
+import type { Input } from "../../tree/input.ts";
+import type { TreeNode } from "../../tree/node.ts";
+import type { Mirror } from "../mirror.ts";
+import { withRole } from "../resolve.ts";
+import { findSubjects } from "../subject.ts";
+import { textTest } from "../text.ts";
+import { actionOf } from "./input.ts";
+import type { Choice } from "./task.ts";
+
+/** Why an action can't be sent yet. `options` are what a `choose` had to pick from. */
+export type Miss =
+  | { readonly kind: "elementNotFound"; readonly target: Target; readonly options?: readonly TreeNode[] }
+  | { readonly kind: "ambiguousTarget"; readonly target: Target; readonly nodes: readonly TreeNode[] }
+  | { readonly kind: "elementDisabled"; readonly target: Target; readonly node: TreeNode };
+
+export interface Found {
+  readonly kind: "found";
+  readonly input: Input;
+  readonly node?: TreeNode;
+  readonly onto?: TreeNode;
+  /** The element that the step names. For `choose`, that is the control and not the option. */
+  readonly subject?: TreeNode;
+  readonly choice?: Choice;
+}
+
+// Looking at a disabled element, or scrolling it, is something that a user can do.
+const passive = new Set<Input["kind"]>(["hover", "reveal", "scroll", "scrollToEdge", "rotor"]);
+const optionRoles = ["option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio"];
+
+function only(target: Target, nodes: readonly TreeNode[], mustBeEnabled: boolean): TreeNode | Miss {
+  const [node] = nodes;
+  if (!node) return { kind: "elementNotFound", target };
+  if (nodes.length > 1) return { kind: "ambiguousTarget", target, nodes };
+  return mustBeEnabled && node.traits?.includes("notEnabled") ? { kind: "elementDisabled", target, node } : node;
+}
+
+function showingOptions(mirror: Mirror): TreeNode[] {
+  return optionRoles
+    .flatMap((role) => withRole(mirror, role))
+    .filter((node) => !node.closed && mirror.isExposed(node.id));
+}
+
+function ownOptions(mirror: Mirror, choice: Pick<Choice, "from">): TreeNode[] {
+  return mirror.resolve(mirror.descendantsOf([choice.from]) ?? []).filter((node) => optionRoles.includes(node.role));
+}
+
+function locateOption(mirror: Mirror, option: Match, choice: Choice): Found | Miss {
+  const { others } = choice;
+  const opened = others === "all" ? [] : showingOptions(mirror).filter(({ id }) => !others.has(id));
+  const options = [...new Set([...ownOptions(mirror, choice), ...opened])];
+  const test = textTest(option);
+  const node = only(
+    { checks: [{ kind: "label", match: option }] },
+    options.filter(({ label }) => test(label)),
+    true,
+  );
+  if ("kind" in node) return node.kind === "elementNotFound" ? { ...node, options } : node;
+  return {
+    kind: "found",
+    input: { kind: "pick" },
+    node,
+    subject: mirror.get(choice.from),
+    choice: { ...choice, picked: node.id },
+  };
+}
+
+function startChoice(mirror: Mirror, option: Match, control: TreeNode): Found | Miss {
+  const from = control.id;
+  if (ownOptions(mirror, { from }).length > 0) return locateOption(mirror, option, { from, others: "all" });
+  const showing = showingOptions(mirror);
+  if (control.traits?.includes("expanded")) {
+    return locateOption(mirror, option, {
+      from,
+      others: new Set(showing.filter(({ role }) => role === "radio").map(({ id }) => id)),
+    });
+  }
+  const choice = { from, others: new Set(showing.map(({ id }) => id)) };
+  return { kind: "found", input: { kind: "expand" }, node: control, subject: control, choice };
+}
+
+/** The next input of a command, or why it can't be sent. */
+export function locate(mirror: Mirror, command: Command, choice: Choice | undefined): Found | Miss {
+  if (command.type === "choose" && choice) return locateOption(mirror, command.payload.option, choice);
+  const { input, target, onto: ontoTarget } = actionOf(command);
+  const node = target && only(target, findSubjects(mirror, target, command), !passive.has(input.kind));
+  if (node && "kind" in node) return node;
+  const onto = ontoTarget && only(ontoTarget, findSubjects(mirror, ontoTarget), false);
+  if (onto && "kind" in onto) return onto;
+  if (command.type === "choose" && node) return startChoice(mirror, command.payload.option, node);
+  return {
+    kind: "found",
+    input,
+    node,
+    onto,
+    subject: node ?? (input.kind === "typeText" ? mirror.get(mirror.focus) : undefined),
+  };
+}
+
+/** Whether the list that `choose` picked from still shows, as a multiple select's does. */
+export function isStillOpen(mirror: Mirror, choice: Choice): boolean {
+  const control = mirror.get(choice.from);
+  if (!control || choice.closed || choice.picked === undefined) return false;
+  if (!mirror.isExposed(control.id)) return choice.others !== "all" && mirror.isExposed(choice.picked);
+  return control.traits?.includes("expanded") ?? false;
+}

@@ -1,0 +1,66 @@
+// A survey scrolls through virtualised lists, so that a predicate is judged on all their rows.
+import type { Target } from "../../plan/model.ts";
+import type { Reply } from "../../tree/messages.ts";
+import type { Mirror } from "../mirror.ts";
+import { findAll, shapeOf } from "../resolve.ts";
+import { conjuncts, holds, type Watch } from "../watch/watch.ts";
+import { ask, type Moment, type Progress, type Survey, type Task } from "./task.ts";
+
+/** Whether the step has only `missing` and `never`, all true before it acted. */
+export function provesOnlyAbsence({ goal, began, watch }: Task): boolean {
+  if (goal.probe || !began?.held || !watch) return false;
+  return conjuncts(watch).every((part) => part.type === "never" || part.source.type === "missing");
+}
+
+function forbiddenTargets(watch: Watch): Target[] {
+  if (watch.type !== "never") return watch.type === "state" ? [watch.state.target] : [];
+  return conjuncts(watch.part).flatMap(({ source }) =>
+    source.type === "appeared" || source.type === "exists" ? [source.target] : [],
+  );
+}
+
+/** Whether rows that aren't rendered could change this part's verdict. */
+function reachesUnrendered(part: Watch, mirror: Mirror): boolean {
+  if (part.type !== "state" || part.state.type === "focused") return false;
+  const { scopes, ordinal } = shapeOf(part.state.target);
+  if (scopes.length === 0 || ordinal !== undefined) return false;
+  return part.state.type === "count" || findAll(mirror, part.state.target).length === 0;
+}
+
+/** The survey that the verdict still needs, once all else holds. */
+export function surveyFor(task: Task, mirror: Mirror): Survey | undefined {
+  if (task.survey?.end || !task.watch) return undefined;
+  const parts = conjuncts(task.watch);
+  const scoped = parts.filter((part) => reachesUnrendered(part, mirror));
+  if (!parts.every((part) => scoped.includes(part) || holds(part, mirror))) return undefined;
+  const targets = (provesOnlyAbsence(task) ? parts : scoped).flatMap(forbiddenTargets);
+  const outermost = targets.map((target) => shapeOf(target).scopes[0]);
+  const roots = outermost.map((scope) => (scope ? findAll(mirror, scope).map(({ id }) => id) : []));
+  if (targets.length === 0) return undefined;
+  // A scope that isn't rendered may itself be a row, of any list.
+  return { targets, scopes: roots.some((ids) => ids.length === 0) ? undefined : roots.flat(), found: new Map() };
+}
+
+export function scan(task: Task, survey: Survey, now: Moment): Progress {
+  return ask({ ...task, survey }, now, "surveying", { type: "scan", scopes: survey.scopes });
+}
+
+/** Adds the matches in a screen of fresh rows. One match of each target is enough, except to count. */
+export function tally(task: Task, survey: Survey, reply: Extract<Reply, { type: "scanned" }>, mirror: Mirror): Survey {
+  const rows = new Set(reply.rows);
+  const found = new Map(survey.found);
+  for (const target of new Set(survey.targets)) {
+    const fresh = findAll(mirror, target).filter((node) =>
+      [node, ...mirror.ancestorsOf(node)].some(({ id }) => rows.has(id)),
+    );
+    found.set(target, (found.get(target) ?? 0) + fresh.length);
+  }
+  const counts = task.watch && conjuncts(task.watch).some(({ source }) => source.type === "count");
+  const decided = !counts && [...found.values()].every((count) => count > 0);
+  return {
+    ...survey,
+    found,
+    end: decided ? "complete" : reply.end,
+    scrolled: survey.scrolled || !reply.end || rows.size > 0,
+  };
+}

@@ -1,0 +1,123 @@
+import { NONE, type NodeId, type TreeNode } from "../tree/node.ts";
+import { type Key, NodeIndex } from "./node-index.ts";
+
+/** Every change pays for each index, so the least recently used ones are dropped. */
+const MAX_INDEXES = 16;
+
+/** Nodes with their structure, and indexes that are built on first use and then kept current. */
+export class Tree {
+  private readonly nodes = new Map<NodeId, TreeNode>();
+  private readonly byParent = new NodeIndex((node) => node.parent);
+  private readonly indexes = new Map<string, NodeIndex>();
+  private readonly ranks = new Map<NodeId, Map<NodeId, number>>();
+
+  get size(): number {
+    return this.nodes.size;
+  }
+
+  get(id: NodeId): TreeNode | undefined {
+    return this.nodes.get(id);
+  }
+
+  /** In no particular order. */
+  all(): IterableIterator<TreeNode> {
+    return this.nodes.values();
+  }
+
+  /** Puts or removes one node, and returns it as it was. */
+  set(id: NodeId, node: TreeNode | undefined): TreeNode | undefined {
+    const before = this.nodes.get(id);
+    if (node) this.nodes.set(id, node);
+    else this.nodes.delete(id);
+    if (before?.parent !== node?.parent || before?.after !== node?.after) {
+      if (before) this.ranks.delete(before.parent);
+      if (node) this.ranks.delete(node.parent);
+      this.byParent.update(id, before, node);
+    }
+    for (const index of this.indexes.values()) index.update(id, before, node);
+    return before;
+  }
+
+  /** The nodes for which `keyOf` gives `key`. One `name` always goes with the same `keyOf`. */
+  lookUp(name: string, keyOf: (node: TreeNode) => Key, key: Key): ReadonlySet<NodeId> {
+    const index = this.indexes.get(name) ?? new NodeIndex(keyOf, this.nodes.values());
+    this.indexes.delete(name);
+    this.indexes.set(name, index);
+    for (const oldest of this.indexes.keys()) {
+      if (this.indexes.size <= MAX_INDEXES) break;
+      this.indexes.delete(oldest);
+    }
+    return index.get(key);
+  }
+
+  resolve(ids: Iterable<NodeId>): TreeNode[] {
+    const found: TreeNode[] = [];
+    for (const id of ids) {
+      const node = this.nodes.get(id);
+      if (node) found.push(node);
+    }
+    return found;
+  }
+
+  hasChildren(id: NodeId): boolean {
+    return this.byParent.has(id);
+  }
+
+  /** In reading order. */
+  childrenOf(id: NodeId): TreeNode[] {
+    return this.resolve(this.ranksUnder(id).keys());
+  }
+
+  /** Nearest first. */
+  ancestorsOf(node: TreeNode): TreeNode[] {
+    const chain: TreeNode[] = [];
+    for (let up = this.nodes.get(node.parent); up; up = this.nodes.get(up.parent)) {
+      if (chain.push(up) > this.nodes.size) throw new Error("The app reported a tree that contains itself.");
+    }
+    return chain;
+  }
+
+  /** In no particular order; or nothing, if there are more than `limit`. */
+  descendantsOf(roots: Iterable<NodeId>, limit = Infinity): Set<NodeId> | undefined {
+    const found = new Set<NodeId>();
+    const queue = [...roots];
+    for (const id of queue) {
+      const children = this.byParent.get(id);
+      if (found.size + children.size > limit) return undefined;
+      for (const child of children) {
+        if (!found.has(child)) queue.push(child);
+        found.add(child);
+      }
+    }
+    return found;
+  }
+
+  /** Siblings are ranked only where two paths part, so a long list nearby costs nothing. */
+  inReadingOrder(nodes: readonly TreeNode[]): TreeNode[] {
+    if (nodes.length < 2) return [...nodes];
+    const rank = (node: TreeNode): number => this.ranksUnder(node.parent).get(node.id) ?? 0;
+    const paths = nodes.map((node) => ({ node, path: [node, ...this.ancestorsOf(node)].reverse() }));
+    paths.sort(({ path: a }, { path: b }) => {
+      const depth = a.findIndex((node, index) => node.id !== b[index]?.id);
+      const [left, right] = [a[depth], b[depth]];
+      if (!left || !right) return a.length - b.length;
+      return left.parent === right.parent ? rank(left) - rank(right) : left.parent - right.parent;
+    });
+    return paths.map(({ node }) => node);
+  }
+
+  private ranksUnder(parent: NodeId): Map<NodeId, number> {
+    const known = this.ranks.get(parent);
+    if (known) return known;
+    const children = this.resolve(this.byParent.get(parent));
+    const next = new Map(children.map((child) => [child.after, child.id]));
+    const ranks = new Map<NodeId, number>();
+    for (let id = next.get(NONE); id !== undefined && !ranks.has(id); id = next.get(id)) ranks.set(id, ranks.size);
+    // Changes held back behind an overlay can break the chain.
+    for (const { id } of children.filter((child) => !ranks.has(child.id)).sort((a, b) => a.id - b.id)) {
+      ranks.set(id, ranks.size);
+    }
+    if (ranks.size > 0) this.ranks.set(parent, ranks);
+    return ranks;
+  }
+}

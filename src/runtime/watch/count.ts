@@ -1,0 +1,52 @@
+import type { Target } from "../../plan/model.ts";
+import type { NodeId } from "../../tree/node.ts";
+import type { Delta, Mirror } from "../mirror.ts";
+import { findAll, matchShape, shapeOf } from "../resolve.ts";
+
+/** Follows how many elements match, for `appeared` and `disappeared`. */
+export interface CountWatch {
+  readonly type: "appeared" | "disappeared";
+  readonly target: Target;
+  readonly base: number;
+  readonly last: number;
+  readonly peak: number;
+  readonly navigated: boolean;
+  /** For an ordinal: the element that it named at first, and how many it was counted among. */
+  readonly pinned?: { readonly id: NodeId; readonly among: number };
+  readonly fired: boolean;
+  readonly seen: boolean;
+}
+
+export function startCount(type: CountWatch["type"], target: Target, mirror: Mirror): CountWatch {
+  const matches = findAll(mirror, target, "known");
+  const shape = shapeOf(target);
+  const first = type === "disappeared" && shape.ordinal !== undefined ? matches[0] : undefined;
+  const pinned = first && { id: first.id, among: matchShape(mirror, shape, "known").length };
+  const base = matches.length;
+  return { type, target, base, last: base, peak: base, navigated: false, pinned, fired: false, seen: false };
+}
+
+function countNow({ target, pinned }: CountWatch, mirror: Mirror): number {
+  if (pinned) {
+    // The next element takes over the ordinal, but the one that was meant has gone.
+    const among = matchShape(mirror, shapeOf(target), "known");
+    if (among.length < pinned.among && !among.some(({ id }) => id === pinned.id)) return 0;
+  }
+  return findAll(mirror, target, "known").length;
+}
+
+export function observeCount(watch: CountWatch, delta: Delta, mirror: Mirror): CountWatch {
+  const last = delta.changes.length > 0 ? countNow(watch, mirror) : watch.last;
+  const rise = last - watch.last;
+  if (delta.cause === "scroll")
+    return { ...watch, base: watch.base + rise, peak: watch.peak + rise, last, fired: false };
+  const navigated = watch.navigated || delta.navigated;
+  // What is on both sides of a navigation has not appeared, however blank the moment between.
+  const fired = watch.type === "appeared" ? rise > 0 && (!navigated || last > watch.base) : rise < 0;
+  return { ...watch, last, peak: Math.max(watch.peak, last), navigated, fired, seen: watch.seen || fired };
+}
+
+/** A copy that came and went beside one that stays is a re-render, not a disappearance. */
+export function countHolds({ type, seen, base, last }: CountWatch): boolean {
+  return seen && (type === "appeared" || last < base || last === 0);
+}
