@@ -6,6 +6,8 @@ export interface Clock {
   readonly after: (ms: number, run: () => void) => () => void;
   /** Resolves in a new task, so after every microtask that is queued. No timer is waited for. */
   readonly yieldTask: () => Promise<void>;
+  /** While one of these is true, a yield lets a few more of the app's tasks go ahead of it. */
+  readonly ahead: Set<() => boolean>;
 }
 
 type Bag = Record<PropertyKey, unknown>;
@@ -54,7 +56,10 @@ function createClock(): Clock {
     return () => clear(timer);
   };
   const enqueue = taskQueue(after);
-  return { now: time.now.bind(time), after, yieldTask: () => new Promise((resolve) => enqueue(resolve)) };
+  const ahead = new Set<() => boolean>();
+  const resume = (run: () => void, turns: number): void =>
+    enqueue(() => (turns > 0 && [...ahead].some((busy) => busy()) ? resume(run, turns - 1) : run()));
+  return { now: time.now.bind(time), after, ahead, yieldTask: () => new Promise((resolve) => resume(resolve, 8)) };
 }
 
 // A second copy of this module may load once the first has hooked the timers, so they share one.

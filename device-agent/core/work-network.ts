@@ -83,7 +83,7 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string):
     if (!asked[0]) pushedAt = now;
     const cause = asked[0]?.cause;
     if (!chatty) tracker.end(asked.shift());
-    spoken = cause ?? tracker.follow(spoken, EXCHANGE_MS, name);
+    spoken = cause ?? (spoken.step === tracker.step ? tracker.follow(spoken, EXCHANGE_MS, name) : BACKGROUND);
     tracker.enter(spoken, event);
   });
   return () => {

@@ -31,6 +31,12 @@ function isStopped(scope: Scope): boolean {
   return sinon ? !sinon.attachedInterval : playwright !== undefined && !playwright._realTime;
 }
 
+/** In Node a timer can be closed directly, and one that keeps nothing alive is a library's housekeeping. */
+function isLive(id: unknown): boolean {
+  const timer = Object(id) as { hasRef?(): boolean; _destroyed?: boolean };
+  return timer.hasRef?.() !== false && !timer._destroyed;
+}
+
 /** Tracks the timers, frames and idle callbacks of one global scope. `alive` is false once it has gone. */
 export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, alive = (): boolean => true): void {
   const scope = global as Scope;
@@ -64,8 +70,7 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
             long: ms > SHORT_MS,
             expires: due + LOST_MS,
             shared: fixed === 0,
-            // In Node, a timer that keeps nothing alive is the housekeeping of a library.
-            holds: () => alive() && !stopped() && (id as { hasRef?(): boolean })?.hasRef?.() !== false,
+            holds: () => alive() && !stopped() && isLive(id),
           });
       if (repeats) origins.set(work, tracker.current());
       function fire(this: unknown, ...given: unknown[]): unknown {

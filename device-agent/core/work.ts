@@ -62,25 +62,33 @@ export class WorkTracker implements Settler {
   private rigour: Rigour = "outcome";
   private deadline = 0;
   private readonly endless = new Set<string>();
+  /** The shared tasks that background work has posted. */
+  private readonly queued = new Set<Work>();
   private readonly waiters = new Set<() => void>();
   readonly host: Host;
 
   constructor(host: Host) {
     this.host = host;
+    // Otherwise input could land between a ticker's update and its render, and be given the credit.
+    const busy = (): boolean => this.active && this.queued.size > 0;
+    clock.ahead.add(busy);
+    this.onStop.add(() => clock.ahead.delete(busy));
   }
 
   /** Why the code that is running now runs. */
   current(): Cause {
     if (this.hops > 0) this.hops = LINGER;
     const known = this.hops > 0 || this.event?.eventPhase ? this.cause : undefined;
-    return known ?? this.guess() ?? { ...this.last, guessed: true };
+    return known ?? this.guess() ?? { ...this.last, step: this.step, guessed: true };
   }
 
   /** Opens work for the running code. `end` closes it. */
   open(name: string, options: WorkOptions = {}): Work {
     const cause = options.cause ?? this.follow(this.current(), options.ms ?? 0, options.site);
     const work = { ...options, name, cause };
-    if (!this.stopped) this.works.add(work);
+    if (this.stopped) return work;
+    this.works.add(work);
+    if (work.shared && !this.isOwn(cause)) this.queued.add(work);
     return work;
   }
 
@@ -89,7 +97,9 @@ export class WorkTracker implements Settler {
   }
 
   end(work: Work | undefined): void {
-    if (work && this.works.delete(work) && this.isOwn(work.cause)) this.stir();
+    if (!work) return;
+    this.queued.delete(work);
+    if (this.works.delete(work) && this.isOwn(work.cause)) this.stir();
   }
 
   /** The app has run, or may have: look again after one more task. */
@@ -101,7 +111,9 @@ export class WorkTracker implements Settler {
   /** Ends `work`, and calls the app's `callback` as its effect. */
   run<Result>(work: Work, callback: () => Result, again = false): Result {
     if (!again) this.end(work);
-    this.enter(work.long && work.cause.step !== this.step ? BACKGROUND : work.cause);
+    // What the load didn't wait for is no part of a later step.
+    const left = work.cause.step !== this.step && (work.long || (work.expires ?? Infinity) < clock.now());
+    this.enter(left ? BACKGROUND : work.cause, undefined, work.shared);
     const outer = this.running;
     this.running = work;
     try {
@@ -111,11 +123,18 @@ export class WorkTracker implements Settler {
     }
   }
 
-  /** What runs from now to the end of `event`, and in the microtasks just after, has this cause. */
-  enter(cause: Cause, event?: { readonly eventPhase: number }): void {
+  /**
+   * What runs from now to the end of `event`, and in the microtasks just after, has this cause.
+   * Unless it is `apart` from schedulers, a step's code may add to their tasks, which become the step's.
+   */
+  enter(cause: Cause, event?: { readonly eventPhase: number }, apart = false): void {
     if (this.stopped) return;
     if (this.isOwn(cause) === this.inBackground()) this.edge();
     this.adopt(cause);
+    if (!apart && this.isOwn(cause)) {
+      for (const work of this.queued) work.cause = { step: cause.step, guessed: true };
+      this.queued.clear();
+    }
     this.event = event;
     const idle = this.hops <= 0;
     this.hops = LINGER;
@@ -125,10 +144,7 @@ export class WorkTracker implements Settler {
   /** Changes the cause in mid-callback, for the changes not yet flushed too. */
   adopt(cause: Cause): void {
     this.cause = this.isOwn(cause) ? cause : BACKGROUND;
-    if (this.cause.background) return;
-    this.last = cause;
-    for (const work of this.works)
-      if (work.shared && work.cause.background) work.cause = { step: cause.step, guessed: true };
+    this.remember(cause);
   }
 
   /** Makes `cause` the likeliest one for code whose own is lost. */
@@ -178,7 +194,7 @@ export class WorkTracker implements Settler {
     this.refresh();
     for (const note of this.onBegin) note();
     this.step++;
-    this.enter({ step: this.step });
+    this.enter({ step: this.step }, undefined, true);
     this.stir();
   }
 
@@ -192,11 +208,11 @@ export class WorkTracker implements Settler {
       await clock.yieldTask();
       if (!live() || this.stopped) return;
       let open = this.holding();
-      if (open.length === 0 && !this.stirred) {
+      if (!open && !this.stirred) {
         for (const look of this.onQuiet) look();
         open = this.holding();
       }
-      if (open.length > 0) await this.change(open);
+      if (open) await this.change(open);
       else if (!this.stirred) {
         this.last = { step: this.step };
         return;
@@ -205,7 +221,7 @@ export class WorkTracker implements Settler {
   }
 
   pending(): string[] {
-    const open = this.holding();
+    const open = [...this.works].filter((work) => this.holds(work));
     for (const work of open) work.overdue = true;
     this.stir();
     return [...new Set(open.map((work) => work.name))];
@@ -229,8 +245,9 @@ export class WorkTracker implements Settler {
     for (const note of this.onStop) note();
   }
 
-  private holding(): Work[] {
-    return [...this.works].filter((work) => this.holds(work));
+  private holding(): Work | undefined {
+    for (const work of this.works) if (this.holds(work)) return work;
+    return undefined;
   }
 
   private refresh(): void {
@@ -241,7 +258,7 @@ export class WorkTracker implements Settler {
     for (const refresh of this.onRefresh) refresh();
     const now = clock.now();
     // Timers cleared behind our back. The margin is for a page that was too busy to run them.
-    for (const work of this.works) if ((work.expires ?? now) < now - 60_000) this.works.delete(work);
+    for (const work of this.works) if ((work.expires ?? now) < now - 60_000) this.end(work);
   }
 
   private edge(): void {
@@ -264,9 +281,8 @@ export class WorkTracker implements Settler {
     }
   }
 
-  /** Sleeps until some work ends or expires. */
-  private change(open: readonly Work[]): Promise<void> {
-    const first = open.reduce((least, work) => Math.min(least, work.expires ?? Infinity), Infinity);
+  /** Sleeps until some work ends, or `open` expires. */
+  private change(open: Work): Promise<void> {
     return new Promise((resolve) => {
       const wake = (): void => {
         cancel?.();
@@ -274,10 +290,10 @@ export class WorkTracker implements Settler {
         resolve();
       };
       const expire = (): void => {
-        for (const work of open) if ((work.expires ?? Infinity) <= first) this.works.delete(work);
+        this.end(open);
         wake();
       };
-      const cancel = first === Infinity ? undefined : clock.after(Math.max(0, first - clock.now()), expire);
+      const cancel = open.expires ? clock.after(Math.max(0, open.expires - clock.now()), expire) : undefined;
       this.waiters.add(wake);
     });
   }

@@ -146,7 +146,7 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: PageWindow
     page.hooks.listen(window, "pagehide", () => {
       if (!frame) return;
       // The next page in this frame is waited for, and hooked as soon as it is there.
-      const work = tracker.open("frame load", { holds: () => frame.isConnected });
+      const work = tracker.open("frame load", { holds: () => frame.isConnected, expires: clock.now() + 30_000 });
       frame.addEventListener("load", () => tracker.end(work), { once: true });
       clock.after(0, () => tracker.stopped || watchFrame(frame));
     });

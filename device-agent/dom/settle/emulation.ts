@@ -15,6 +15,8 @@ interface Immediate {
 }
 
 interface NodeProcess {
+  /** Electron's pages can have a process too. */
+  readonly type?: string;
   emit(type: string, ...args: unknown[]): boolean;
   getBuiltinModule(name: "timers"): Record<string, unknown>;
 }
@@ -30,7 +32,7 @@ const scope = globalThis as { process?: NodeProcess; __vitest_worker__?: VitestW
 
 /** jsdom or happy-dom, where the app runs in the test's own process. */
 export function isEmulated(): boolean {
-  return typeof scope.process?.getBuiltinModule === "function";
+  return typeof scope.process?.getBuiltinModule === "function" && scope.process.type !== "renderer";
 }
 
 /**

@@ -40,7 +40,7 @@ function trackPorts({ tracker, hooks, window }: Page): void {
         // If the other end has gone to a worker, this is the reply to what this end sent.
         const work = posted.get(peer)?.shift() ?? posted.get(port)?.shift();
         tracker.end(work);
-        tracker.enter(work?.cause ?? BACKGROUND, event);
+        tracker.enter(work?.cause ?? BACKGROUND, event, true);
       });
     }
     return channel;
