@@ -29,10 +29,16 @@ declare module "react-native" {
       options?: { cancelable?: boolean; onDismiss?: () => void },
     ): void;
   };
+  export interface Animation {
+    __iterations?: number;
+    __isLooping?: boolean;
+    _delay?: number;
+  }
+
   export const Animated: {
     Value: {
       prototype: {
-        animate(animation: { __iterations?: number; __isLooping?: boolean }, done?: (result: unknown) => void): void;
+        animate(animation: Animation, done?: (result: unknown) => void): void;
       };
     };
   };

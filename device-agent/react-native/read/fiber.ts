@@ -68,6 +68,8 @@ export interface FiberRoot {
   readonly pendingLanes: number;
   readonly suspendedLanes: number;
   readonly pingedLanes: number;
+  /** Not -1 while React holds back a commit, so that a fallback doesn't flash. */
+  readonly timeoutHandle: unknown;
 }
 
 export const tags = { class: 1, host: 5, text: 6, offscreen: 22 } as const;
@@ -77,7 +79,7 @@ export interface VirtualList {
   readonly props: {
     readonly data: unknown;
     readonly scrollEnabled?: boolean;
-    readonly inverted?: boolean;
+    readonly onEndReached?: unknown;
     getItemCount(data: unknown): number;
   };
   readonly _scrollMetrics: { readonly offset: number };

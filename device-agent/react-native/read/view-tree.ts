@@ -94,9 +94,9 @@ export class ViewTree {
     view.canonical = canonical;
     for (const { tag, stateNode } of wrappersOf(fiber)) {
       if (tag !== tags.class) continue;
-      const instance = stateNode as VirtualList & Cell;
-      if ("_scrollMetrics" in instance && "scrollToIndex" in instance) view.list = instance;
-      else if ("cellKey" in instance.props && "index" in instance.props) view.cell = instance;
+      const { _scrollMetrics, scrollToIndex, props } = stateNode as Record<string, object | undefined>;
+      if (_scrollMetrics && scrollToIndex) view.list = stateNode as VirtualList;
+      else if (props && "cellKey" in props && "index" in props) view.cell = stateNode as Cell;
     }
     this.views.set(canonical.nativeTag, view);
     return view;

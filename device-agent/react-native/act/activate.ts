@@ -1,0 +1,51 @@
+import { android } from "../native.ts";
+import { wrappersOf, type Props } from "../read/fiber.ts";
+import { declares, isOn, takesTouches } from "../read/semantics.ts";
+import type { View } from "../read/view.ts";
+import { bubble, send } from "./events.ts";
+import { touchDown } from "./touch.ts";
+
+export function sendAction(view: View, actionName: string): void {
+  send(view, "onAccessibilityAction", { actionName });
+}
+
+/** Whether activating needs no touch, so that `pointerEvents` has no say. */
+export function hasOwnActivation(view: View): boolean {
+  return android ? declares(view, "activate") : !!view.props["onAccessibilityTap"];
+}
+
+/** Whether the app can tell a touch from a click, other than by the pressed look that it gives. */
+function watchesTouches(view: View): boolean {
+  const fibers = view.fiber ? wrappersOf(view.fiber).flatMap((fiber) => [fiber, fiber.alternate]) : [];
+  const given = fibers.map((fiber) => fiber?.memoizedProps as Props | undefined);
+  return (
+    given.some((props) => props?.["onPressIn"] ?? props?.["onPressOut"]) ||
+    view.path().some(({ kind, props }) => kind !== "scroller" && (props["onTouchStart"] ?? props["onTouchEnd"]))
+  );
+}
+
+/** A control in a group that takes no touches itself. Only layout decides if a tap on the group hits it. */
+export function swallowedControl(view: View): View | undefined {
+  let found: View | undefined;
+  if (view.semantics && view.kind === "view" && !takesTouches(view) && !hasOwnActivation(view)) {
+    view.walk((at) => {
+      if (at.mode === "merged" && (takesTouches(at) || at.kind === "switch")) found ??= at;
+      return at.kind !== "modal";
+    });
+  }
+  return found;
+}
+
+export function toggle(view: View): void {
+  bubble(view, "onChange", { value: !isOn(view) });
+}
+
+/** A screen reader's double tap. */
+export function activate(view: View): void {
+  if (hasOwnActivation(view)) return android ? sendAction(view, "activate") : send(view, "onAccessibilityTap");
+  if (view.kind === "switch") return toggle(view);
+  // TalkBack clicks what it can. VoiceOver touches, and a click saves the 130 ms of the pressed look.
+  const clicks = android ? view.props["focusable"] === true || view.kind === "span" : !watchesTouches(view);
+  if (view.props["onClick"] && clicks) bubble(view, "onClick");
+  else touchDown(view)();
+}

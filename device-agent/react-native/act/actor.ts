@@ -1,0 +1,206 @@
+import type { Capability, Edge, Input } from "../../../src/tree/input.ts";
+import type { NodeId } from "../../../src/tree/node.ts";
+import { clock } from "../../core/clock.ts";
+import type { ActRequest, Actor, Outcome, Turn } from "../../core/platform.ts";
+import { FRAME_MS } from "../../core/work-timers.ts";
+import { android } from "../native.ts";
+import { fieldText } from "../read/fields.ts";
+import { nameOf } from "../read/hidden.ts";
+import type { NativeReader } from "../read/reader.ts";
+import { isDisabled } from "../read/semantics.ts";
+import type { View } from "../read/view.ts";
+import type { NativeWork } from "../work.ts";
+import { activate, hasOwnActivation, sendAction, swallowedControl, toggle } from "./activate.ts";
+import { keysOf, pressKey, setText } from "./keyboard.ts";
+import { ACTED, refuse, STALE } from "./outcomes.ts";
+import { dismiss, magicTap } from "./screen.ts";
+import { canScroll, isHorizontal, scrollTowards, trackOf } from "./scroll.ts";
+import { Scroller } from "./scroller.ts";
+import { touchBlocker, touchDown } from "./touch.ts";
+
+export const capabilities: readonly Capability[] = [
+  ...(["activate", "typeText", "press", "increment", "decrement", "customAction"] as const),
+  ...(["expand", "pick", "collapse", "dismiss", "dismissKeyboard", "tap", "longPress"] as const),
+  ...(["reveal", "scroll", "scrollToEdge", "notifications", "focus"] as const),
+  ...(android ? [] : (["magicTap"] as const)),
+];
+
+const edgeOf = { up: "top", down: "bottom", left: "left", right: "right" } as const;
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => clock.after(ms, resolve));
+
+function needsTouch(view: View, { kind }: Input): boolean {
+  if (kind === "activate" || kind === "expand" || kind === "pick") return !hasOwnActivation(view);
+  return kind === "tap" || kind === "longPress" || kind === "typeText" || kind === "press";
+}
+
+/** Does what a VoiceOver or TalkBack user would, repeating the checks that the native side makes. */
+export class NativeActor implements Actor {
+  private readonly scroller: Scroller;
+
+  constructor(
+    private readonly reader: NativeReader,
+    private readonly work: NativeWork,
+  ) {
+    this.scroller = new Scroller(reader, work, () => work.tracker.host.flush());
+  }
+
+  scanning(): boolean {
+    return this.scroller.active;
+  }
+
+  scan(scopes: readonly NodeId[] | undefined, turn: Turn): ReturnType<Actor["scan"]> {
+    return this.scroller.scan(scopes, turn);
+  }
+
+  endScan(restore: boolean): Promise<void> {
+    return this.scroller.endScan(restore);
+  }
+
+  async act({ input, node }: ActRequest, turn: Turn): Promise<Outcome> {
+    const view = node === undefined ? undefined : this.reader.handleOf(node);
+    const obstacle = view && (await this.approach(view, input, turn));
+    if (obstacle) return obstacle;
+    if (!turn.live()) return STALE;
+
+    switch (input.kind) {
+      case "typeText":
+        return this.type(view, keysOf(input.text), input.replace, turn);
+      case "press":
+        if (input.key === "Enter" || input.key === "Backspace" || Array.from(input.key).length === 1) {
+          return this.type(view, [input.key], false, turn);
+        }
+        return refuse(`an on-screen keyboard has no ${input.key} key, only characters, Enter and Backspace`);
+      case "dismissKeyboard":
+        turn.begin();
+        this.reader.editing()?.canonical?.publicInstance?.blur();
+        this.work.expectNativeEvents();
+        return ACTED;
+      case "dismiss":
+        return dismiss(this.reader, turn);
+      case "magicTap":
+        return magicTap(this.reader, turn);
+      case "scroll":
+        return this.scroll(view, edgeOf[input.direction], false, turn);
+      case "scrollToEdge":
+        return this.scroll(view, input.edge, true, turn);
+      default:
+        return view ? this.actOn(view, input, turn) : refuse(`${input.kind} needs an element in React Native`);
+    }
+  }
+
+  /** Gets a view ready for input, or says why it can't take any. */
+  private async approach(view: View, input: Input, turn: Turn): Promise<Outcome | undefined> {
+    const label = view.semantics?.label;
+    const changed = (): boolean => !view.semantics || view.semantics.label !== label;
+    const locked = await this.scroller.reveal(view, turn);
+    if (locked) return refuse(`it is out of sight in ${nameOf(locked)}, which has scrollEnabled={false}`, "elementCovered");
+    turn.flush();
+    if (changed() || !this.reader.projection.isUncovered(view)) return STALE;
+    if (input.kind === "reveal") return undefined;
+    // It was enabled when the runtime chose it, and the runtime waits for it to be so again.
+    if (isDisabled(view)) return STALE;
+
+    const blocker = needsTouch(view, input) && touchBlocker(view);
+    if (!blocker) return undefined;
+    turn.covered(`pointerEvents="${blocker.pointerEvents}" on ${nameOf(blocker)}`);
+    while (turn.live() && !changed() && touchBlocker(view)) await sleep(FRAME_MS);
+    return STALE;
+  }
+
+  private async actOn(view: View, input: Input, turn: Turn): Promise<Outcome> {
+    const { actions = [], traits = [] } = view.semantics ?? {};
+    const perform = (action: () => void): Outcome => {
+      turn.begin();
+      action();
+      if (view.kind === "field") this.work.expectNativeEvents();
+      return ACTED;
+    };
+    switch (input.kind) {
+      case "reveal":
+        return perform(() => {});
+      case "expand":
+      case "collapse":
+        return perform(() => traits.includes("expanded") !== (input.kind === "expand") && activate(view));
+      case "activate":
+      case "pick":
+        if (!swallowedControl(view)) return perform(() => activate(view));
+        return refuse("it groups a control but takes no press itself, so only the layout decides what a tap hits");
+      case "increment":
+      case "decrement":
+        if (actions.includes(input.kind)) return perform(() => sendAction(view, input.kind));
+        return refuse(`it has no ${input.kind} action`);
+      case "customAction": {
+        const action = view.props.accessibilityActions?.find(({ name, label }) => (label || name) === input.name);
+        return action ? perform(() => sendAction(view, action.name)) : refuse(`it has no action "${input.name}"`);
+      }
+      case "tap":
+      case "longPress":
+        if (input.at) return refuse("JavaScript can't tell what lies under a point: give only the element");
+        if (view.kind === "switch") return perform(() => toggle(view));
+        return this.touch(view, input.kind === "tap" ? 0 : input.durationMs, turn);
+      default:
+        return refuse(`React Native can't ${input.kind} from JavaScript`);
+    }
+  }
+
+  private async touch(view: View, ms: number, turn: Turn): Promise<Outcome> {
+    turn.begin();
+    const lift = touchDown(view);
+    if (ms > 0) await sleep(ms);
+    this.resume();
+    const cancelled = !turn.live();
+    lift(cancelled);
+    return cancelled ? refuse("the step ended before the finger was lifted") : ACTED;
+  }
+
+  private async type(target: View | undefined, keys: string[], replace: boolean, turn: Turn): Promise<Outcome> {
+    const first = target ?? this.reader.editing();
+    if (!first) return refuse("no text field has the keyboard", "elementNotFound");
+    if (first.kind !== "field") return refuse("it isn't a text field");
+    if (first.props["editable"] === false) return refuse("the field isn't editable", "elementDisabled");
+    const live = (): boolean => turn.live();
+
+    turn.begin();
+    if (first !== this.reader.editing()) {
+      first.canonical?.publicInstance?.focus();
+      this.work.expectNativeEvents();
+      // `onFocus` comes from the native side, and may change the text.
+      await sleep(2 * FRAME_MS);
+      await this.work.rendered(live);
+    }
+    const strokes = keys.map((key) => (field: View) => pressKey(field, key));
+    if (replace && fieldText(first)) strokes.unshift((field) => setText(field, ""));
+    for (const stroke of strokes) {
+      // The keys go where the keyboard is, as when the boxes of a code pass it along.
+      const field = this.reader.editing();
+      if (!field || field.props["editable"] === false || !live()) {
+        return refuse("the field lost the keyboard before all was typed", "elementNotFound");
+      }
+      this.resume();
+      stroke(field);
+      turn.flush();
+      await this.work.rendered(live);
+    }
+    if (first !== this.reader.editing()) this.work.expectNativeEvents();
+    return ACTED;
+  }
+
+  private scroll(view: View | undefined, edge: Edge, whole: boolean, turn: Turn): Outcome {
+    const around = view?.windowPath() ?? [];
+    (view ?? this.reader.projection.stack().pop() ?? this.reader.top).walk((at) => at.semantics && around.push(at));
+    const scroller = around.find((at) => at.kind === "scroller" && !!at.props["horizontal"] === isHorizontal(edge));
+    const track = scroller && trackOf(scroller);
+    if (!track) return refuse("nothing here scrolls that way", "elementNotFound");
+    if (!canScroll(scroller)) return refuse("it has scrollEnabled={false}", "elementDisabled");
+    turn.begin();
+    scrollTowards(track, edge, whole);
+    this.work.expectNativeEvents();
+    return ACTED;
+  }
+
+  /** What follows is the step's doing, though a timer of ours came in between. */
+  private resume(): void {
+    this.work.tracker.enter({ step: this.work.tracker.step });
+  }
+}

@@ -1,0 +1,51 @@
+// Gestures that go to the screen, and not to an element.
+import { Hooks } from "../../core/hooks.ts";
+import type { Outcome, Turn } from "../../core/platform.ts";
+import { android, BackHandler, DeviceEventEmitter } from "../native.ts";
+import type { NativeReader } from "../read/reader.ts";
+import type { View } from "../read/view.ts";
+import { send } from "./events.ts";
+import { ACTED, refuse } from "./outcomes.ts";
+
+/** The gesture climbs from VoiceOver's cursor. With none, the last and innermost taker in view gets it. */
+function takerOf(reader: NativeReader, handler: string): View | undefined {
+  const layer = reader.projection.stack().pop();
+  let taker = layer?.windowPath().find(({ props }) => props[handler]);
+  (layer ?? reader.top).walk((view) => {
+    if (view.props[handler] && view.roots.length > 0) taker = view;
+  });
+  return taker;
+}
+
+function sendTo(view: View, handler: string, turn: Turn): Outcome {
+  turn.begin();
+  send(view, handler);
+  return ACTED;
+}
+
+/** Android's Back button, except that it never leaves the app. */
+function goBack(turn: Turn): Outcome {
+  const hooks = new Hooks();
+  let handled = true;
+  hooks.method(BackHandler, "exitApp", () => void (handled = false));
+  turn.begin();
+  try {
+    DeviceEventEmitter.emit("hardwareBackPress");
+  } finally {
+    hooks.undo();
+  }
+  return handled ? ACTED : refuse("nothing handles the Back button, which would leave the app");
+}
+
+export function dismiss(reader: NativeReader, turn: Turn): Outcome {
+  const escape = !android && takerOf(reader, "onAccessibilityEscape");
+  if (escape) return sendTo(escape, "onAccessibilityEscape", turn);
+  const modal = reader.projection.stack().pop()?.windowPath().pop();
+  if (modal?.kind !== "modal") return android ? goBack(turn) : refuse("no view has onAccessibilityEscape");
+  return modal.props["onRequestClose"] ? sendTo(modal, "onRequestClose", turn) : refuse("the dialog can't be dismissed");
+}
+
+export function magicTap(reader: NativeReader, turn: Turn): Outcome {
+  const taker = takerOf(reader, "onMagicTap");
+  return taker ? sendTo(taker, "onMagicTap", turn) : refuse("no view has onMagicTap");
+}

@@ -1,0 +1,76 @@
+import type { NodeId } from "../../../src/tree/node.ts";
+import type { VirtualList } from "../read/fiber.ts";
+import type { View } from "../read/view.ts";
+
+/** A list that loads more whenever its end is reached has no last row. */
+const MOST_MOVES = 1000;
+/** How many moves in a row may show nothing new. */
+const MOST_STALLS = 5;
+
+function cellsOf(list: View): Map<number, View> {
+  const cells = new Map<number, View>();
+  list.walk((view) => {
+    if (view !== list && view.cell) cells.set(view.cell.props.index, view);
+    return view === list || !(view.cell ?? view.list);
+  });
+  return cells;
+}
+
+/** A search through one `VirtualizedList`, which is complete once every index has been rendered. */
+export class ListSearch {
+  private readonly seen: Set<number>;
+  private readonly origin: number;
+  private moves = 0;
+  private stalls = 0;
+  /** How many rows there were when the end was last visited, which is when a list loads more. */
+  private ended = -1;
+  private gaveUp = false;
+
+  constructor(
+    readonly view: View,
+    private readonly list: VirtualList,
+  ) {
+    this.seen = new Set(cellsOf(view).keys());
+    this.origin = list._scrollMetrics.offset;
+  }
+
+  get bounded(): boolean {
+    return this.gaveUp;
+  }
+
+  /** Scrolls to the edge of what has been seen. Returns false if the search is over. */
+  advance(): boolean {
+    const { props } = this.list;
+    const count = props.getItemCount(props.data);
+    let next = 0;
+    while (next < count && this.seen.has(next)) next++;
+    const mayGrow = props.onEndReached !== undefined && props.scrollEnabled !== false && count > 0;
+    if (next === count && (this.ended === count || !mayGrow)) return false;
+    this.gaveUp = props.scrollEnabled === false || ++this.moves > MOST_MOVES || this.stalls >= MOST_STALLS;
+    if (this.gaveUp) return false;
+
+    if (next === count) this.ended = count;
+    try {
+      // Only a row that has been rendered has a known place.
+      if (next === 0) this.list.scrollToOffset({ offset: 0, animated: false });
+      else this.list.scrollToIndex({ index: next - 1, animated: false });
+    } catch {
+      // Its layout hasn't arrived yet. The move counts as a stall, and is tried again.
+    }
+    return true;
+  }
+
+  /** The nodes of the rows that are rendered for the first time. */
+  newRows(): NodeId[] {
+    const fresh = [...cellsOf(this.view)].filter(([index]) => !this.seen.has(index));
+    for (const [index] of fresh) this.seen.add(index);
+    this.stalls = fresh.length > 0 ? 0 : this.stalls + 1;
+    return fresh.flatMap(([, cell]) => cell.roots.map(({ id }) => id));
+  }
+
+  /** Returns whether it had moved. */
+  restore(): boolean {
+    if (this.moves > 0) this.list.scrollToOffset({ offset: this.origin, animated: false });
+    return this.moves > 0;
+  }
+}

@@ -1,0 +1,106 @@
+import { clock } from "../core/clock.ts";
+import { Hooks } from "../core/hooks.ts";
+import type { Host } from "../core/platform.ts";
+import { BACKGROUND, SHORT_MS } from "../core/work-cause.ts";
+import { trackNetwork } from "../core/work-network.ts";
+import { FRAME_MS, trackTimers } from "../core/work-timers.ts";
+import { WorkTracker, type Work } from "../core/work.ts";
+import { Animated } from "./native.ts";
+import { devToolsHook, mountedRoots, type FiberRoot } from "./read/fiber.ts";
+
+/** Every lane of React's but those for idle and off-screen work. */
+const URGENT_LANES = 2 ** 27 - 1;
+/** The fiber flags for which React runs passive effects: Passive, ChildDeletion and Visibility. */
+const PASSIVE_FLAGS = 2048 | 16 | 8192;
+/** A render can end with no commit, by suspending, so one that is waited for is looked at again. */
+const RECHECK_MS = 50;
+/** The nominal length of an animation, for telling a loop from a short chain. */
+const ANIMATION_MS = 250;
+
+function hasRenderDue({ pendingLanes, suspendedLanes, pingedLanes, timeoutHandle }: FiberRoot): boolean {
+  return (pendingLanes & (~suspendedLanes | pingedLanes) & URGENT_LANES) !== 0 || (timeoutHandle ?? -1) !== -1;
+}
+
+/** The app's open work: what any JavaScript has, and React's renders, animations and native replies. */
+export class NativeWork {
+  readonly tracker: WorkTracker;
+  private render: Work | undefined;
+  private effects: Work | undefined;
+  private reply: Work | undefined;
+
+  constructor(host: Host) {
+    const hooks = new Hooks();
+    this.tracker = new WorkTracker(host);
+    this.tracker.onStop.add(() => hooks.undo());
+    trackTimers(this.tracker, hooks, globalThis);
+    trackNetwork(this.tracker, hooks, globalThis);
+    this.trackReact(hooks);
+    this.trackAnimations(hooks);
+  }
+
+  /** The native side answers a command or a new view (`onFocus`, `onLayout`) on one of its next frames. */
+  expectNativeEvents(): void {
+    if (this.tracker.inBackground()) return;
+    this.tracker.end(this.reply);
+    this.reply = this.tracker.open("native events", { expires: clock.now() + 3 * FRAME_MS });
+  }
+
+  /** Lets React show the last input before the next is sent. */
+  async rendered(live: () => boolean): Promise<void> {
+    const busy = (): boolean => this.effects !== undefined || mountedRoots().some(hasRenderDue);
+    // A person doesn't wait for a long transition either.
+    const until = clock.now() + SHORT_MS;
+    do await clock.yieldTask();
+    while (busy() && live() && clock.now() < until);
+  }
+
+  /** React's scheduler is native, so its tasks pass no hook of ours. Its roots say what is due. */
+  private trackReact(hooks: Hooks): void {
+    const { tracker } = this;
+    const noteRender = (): void => {
+      if (this.render && tracker.works.has(this.render)) return;
+      this.render = mountedRoots().some(hasRenderDue)
+        ? tracker.open("React render", { shared: true, expires: clock.now() + RECHECK_MS })
+        : undefined;
+    };
+    tracker.onEdge.add(noteRender);
+    tracker.onQuiet.add(() => {
+      if (this.render && !mountedRoots().some(hasRenderDue)) tracker.works.delete(this.render);
+      noteRender();
+    });
+    tracker.guess = () => (this.effects?.cause.background ? BACKGROUND : undefined);
+
+    const finish = (work: Work | undefined): void => {
+      if (work && tracker.works.has(work)) tracker.run(work, () => {});
+    };
+    hooks.after(devToolsHook(), "onCommitFiberRoot", (_hook, [, { current }]) => {
+      finish(this.render);
+      tracker.end(this.effects);
+      const due = (current.flags | current.subtreeFlags) & PASSIVE_FLAGS;
+      this.effects = due ? tracker.open("React effects", { expires: clock.now() + SHORT_MS }) : undefined;
+      noteRender();
+      if (!tracker.inBackground()) tracker.stir();
+    });
+    hooks.after(devToolsHook(), "onPostCommitFiberRoot", () => {
+      finish(this.effects);
+      this.effects = undefined;
+      noteRender();
+    });
+  }
+
+  /** An animation on the native driver runs no JavaScript until it ends. */
+  private trackAnimations(hooks: Hooks): void {
+    const { tracker } = this;
+    hooks.method(Animated.Value.prototype, "animate", (proceed, _value, [animation, done]) => {
+      if (animation.__isLooping || animation.__iterations === -1) {
+        const cause = tracker.current();
+        tracker.enter(BACKGROUND);
+        proceed();
+        return tracker.enter(cause);
+      }
+      const delay = animation._delay ?? 0;
+      const work = tracker.open("animation", { ms: ANIMATION_MS, long: delay > SHORT_MS, due: clock.now() + delay });
+      return proceed([animation, (result) => tracker.run(work, () => done?.(result))]);
+    });
+  }
+}
