@@ -14,7 +14,7 @@ export class InjectedAgent {
   readonly document = window.document;
   private readonly id = randomName();
   private readonly hooks = new Hooks();
-  private readonly calls = new Map<number, (error?: string) => void>();
+  private readonly calls = new Map<number, (result?: string, error?: string) => void>();
   private readonly agent: Agent;
   private readonly platform: WebPlatform;
   private lastCall = 0;
@@ -42,7 +42,7 @@ export class InjectedAgent {
   /** `to` is the document that the message was meant for, which may have gone since. */
   receive(to: string, message: ToPage): void {
     if (to !== this.id) return;
-    if (message.type === "performed") return this.calls.get(message.call)?.(message.error);
+    if (message.type === "performed") return this.calls.get(message.call)?.(message.result, message.error);
     const blocked = this.afterDialog;
     this.afterDialog = false;
     // It may have waited out a dialog, and been overtaken by the dialog's answer.
@@ -74,12 +74,12 @@ export class InjectedAgent {
     answer?.catch(() => {});
   }
 
-  private askForInput(input: unknown): Promise<void> {
+  private askForInput(input: unknown): Promise<string | undefined> {
     const call = ++this.lastCall;
     return new Promise((resolve, reject) => {
-      this.calls.set(call, (error) => {
+      this.calls.set(call, (result, error) => {
         this.calls.delete(call);
-        if (error === undefined) resolve();
+        if (error === undefined) resolve(result);
         else reject(new Error(error));
       });
       this.agent.report();

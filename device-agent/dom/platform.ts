@@ -11,7 +11,7 @@ export type AppWindow = Window & typeof globalThis;
 
 export interface WebOptions {
   /** Sends real input, where the carrier can. */
-  readonly trusted?: (input: TrustedInput) => Promise<void>;
+  readonly trusted?: (input: TrustedInput) => Promise<string | undefined>;
   /** Whether `open` may take the page elsewhere: not where the test itself runs in it. */
   readonly navigates?: boolean;
 }

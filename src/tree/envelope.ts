@@ -41,4 +41,6 @@ export type FromPage =
   /** Asks for real input, and is answered by `performed`. */
   | { readonly type: "trusted"; readonly call: number; readonly input: unknown };
 
-export type ToPage = ToAgent | { readonly type: "performed"; readonly call: number; readonly error?: string };
+export type ToPage =
+  | ToAgent
+  | { readonly type: "performed"; readonly call: number; readonly result?: string; readonly error?: string };

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 
@@ -10,6 +10,7 @@ export type Route = string | ((request: IncomingMessage, response: ServerRespons
 export interface Site {
   /** `http://127.0.0.1:port`, with no slash at the end. */
   url: string;
+  server: Server;
   /** By path. Tests may add to it at any time. */
   routes: Record<string, Route>;
   /** Serves `html` at a new path, and gives its URL. */
@@ -39,6 +40,7 @@ export async function serve(
   let pages = 0;
   return {
     url,
+    server,
     routes,
     page(html) {
       const path = `/page-${++pages}.html`;

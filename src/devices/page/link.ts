@@ -6,42 +6,36 @@ import type { Link, Lost } from "../../runtime/link.ts";
 import type { FromPage } from "../../tree/envelope.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
 import type { NodeId } from "../../tree/node.ts";
-import { blockOf, IdBlocks, type LinkOptions, type Receiver } from "../relay.ts";
-import { answerByDefault, Dialogs, isHandled } from "./dialogs.ts";
+import { backgroundRequestsOf, blockOf, IdBlocks, type LinkOptions, type Receiver } from "../relay.ts";
+import { Dialogs } from "./dialogs.ts";
 import { FrameTree } from "./frames.ts";
 import { hasDocument, ignore } from "./injection.ts";
 import { goTo, refusalToOpen } from "./open.ts";
 import { coveredScreenshot, secretFields } from "./screenshot.ts";
-import { Tab, type PageDocument } from "./tab.ts";
+import { TabStack } from "./tab-stack.ts";
+import type { PageDocument } from "./tab.ts";
 import { performTrusted } from "./trusted.ts";
 
-const ATTACH_MS = 30_000;
-/** How long a step waits for a tab that the app asked for. A link to a download opens none. */
-const NEW_TAB_MS = 3000;
 /** A page that hangs can't be tidied up. */
-const CLOSE_MS = 1000;
+const CLOSE_MS = 2000;
 
 interface Live {
   readonly request: Request;
   readonly since: number;
   stage?: "begin" | "acted";
-  /** Its `settled` came while a tab was opening or closing. */
+  /** Its `settled` came while the tabs were busy. */
   held?: boolean;
 }
 
 /** A Playwright page, its frames and dialogs, and the tabs that its steps open. */
 export class PageLink implements Link {
   hello!: Hello;
-  /** The page first, then each tab that a step opened. The last is the one in use. */
-  private readonly tabs: Tab[] = [];
-  private readonly unwatch = new Map<Tab, () => void>();
+  private readonly tabs: TabStack;
   private readonly trees = new Map<Frame, { readonly tree: FrameTree; readonly parent?: FrameTree }>();
   private readonly top: FrameTree;
   private readonly dialogs: Dialogs;
   private receive: Receiver | undefined;
   private live: Live | undefined;
-  private running = false;
-  private cancelTabWait: (() => void) | undefined;
   private closing: Promise<void> | undefined;
 
   private constructor(options: LinkOptions) {
@@ -52,13 +46,24 @@ export class PageLink implements Link {
       (report) => this.deliver(report),
       () => this.settleLive(),
     );
+    this.tabs = new TabStack(backgroundRequestsOf(options), {
+      arrived: (document) => this.arrive(document),
+      said: (document, message) => this.hear(document, message),
+      detached: ({ frame }) => this.prune(frame),
+      lost: (reason) => this.deliver({ type: "lost", reason }),
+      switched: () => this.show(),
+      idle: () => this.live?.held && !this.tabs.busy && this.settleLive(),
+      dialog: (dialog) => this.showDialog(dialog),
+      dialogClosed: (dialog) => dialog === this.dialogs.open && this.dialogs.hide(),
+    });
   }
 
   static async open(page: Page, options: LinkOptions): Promise<PageLink> {
     if (page.isClosed()) throw new Error("Can't attach to a page that is closed.");
     const link = new PageLink(options);
     try {
-      const hello = await link.follow(page);
+      const hello = await link.tabs.push(page);
+      if (link.closing) throw new Error("The page went away while it was being attached.");
       link.hello = { ...hello, capabilities: [...hello.capabilities, "open", "takeScreenshot"] };
       return link;
     } catch (error) {
@@ -74,103 +79,46 @@ export class PageLink implements Link {
 
   send(request: Request): void {
     if (this.closing) return;
-    this.running = request.type !== "rest";
-    this.live = this.running ? { request, since: clock.now() } : undefined;
+    this.tabs.running = request.type !== "rest";
+    this.live = this.tabs.running ? { request, since: clock.now() } : undefined;
     if (this.dialogs.open) this.dialogs.answer(request);
     else if (request.type === "act" && request.input.kind === "open") void this.navigate(request, request.input.url);
     else this.top.send(request);
   }
 
   async screenshot(cover: readonly NodeId[] = []): Promise<Uint8Array> {
-    const tab = this.tabs.at(-1);
+    const tab = this.tabs.current;
     if (!tab) throw new Error("The page is closed.");
     if (this.dialogs.open) throw new Error("A browser dialog is open, so the page can't be drawn.");
     const nodes = [...tab.documents.values()].flatMap((document) => {
       const block = this.trees.get(document.frame)?.tree.relay.block;
       return cover.filter((id) => blockOf(id) === block).map((id) => tab.elementOf(document, id));
     });
-    const fields = await secretFields(tab.page.frames().filter(hasDocument));
-    return coveredScreenshot(tab.page, [...fields, ...(await Promise.all(nodes)).filter((node) => node !== null)]);
+    const [fields, named] = await Promise.all([
+      secretFields(tab.page.frames().filter(hasDocument)),
+      Promise.all(nodes),
+    ]);
+    return coveredScreenshot(tab.page, [...fields, ...named.filter((node) => node !== null)]);
   }
 
   close(): Promise<void> {
     return (this.closing ??= new Promise((resolve) => {
-      this.cancelTabWait?.();
       this.dialogs.open?.dismiss().catch(ignore);
       const cancel = clock.after(CLOSE_MS, resolve);
-      void Promise.all([...this.unwatch.keys()].map((tab) => this.release(tab))).then(() => resolve(cancel()));
+      void this.tabs.close().then(() => resolve(cancel()));
     }));
   }
 
-  /** Makes `page` the tab in use, once its agent has said hello. */
-  private follow(page: Page): Promise<Hello> {
-    return new Promise((resolve, reject) => {
-      const cancel = clock.after(ATTACH_MS, () => {
-        reject(
-          new Error(`The page ran no script within ${ATTACH_MS / 1000} s: it hangs, or has JavaScript turned off.`),
-        );
-      });
-      const fail = (reason: string): void => {
-        cancel();
-        reject(new Error(reason));
-        if (tab === this.tabs.at(-1)) this.deliver({ type: "lost", reason });
-      };
-      const tab: Tab = new Tab(page, {
-        arrived: (document) => {
-          if (tab === this.tabs.at(-1)) return this.arrive(tab, document);
-          if (document !== tab.main || this.tabs.includes(tab)) return;
-          cancel();
-          this.top.tell({ type: "pause" });
-          this.tabs.push(tab);
-          this.show();
-          void injected.then(() => resolve(document.hello));
-        },
-        said: (document, message) => tab === this.tabs.at(-1) && this.hear(tab, document, message),
-        detached: ({ frame }) => this.prune(frame),
-        faulty: fail,
-      });
-      const onClose = (): void => {
-        const current = tab === this.tabs.at(-1);
-        if (!this.tabs.includes(tab) || this.tabs.length === 1) fail("The page was closed.");
-        void this.release(tab);
-        if (current) this.show();
-      };
-      const onCrash = (): void => fail("The page crashed.");
-      const onPopup = (popup: Page): void => {
-        if (!this.running || tab !== this.tabs.at(-1)) return;
-        this.awaitTabs(ATTACH_MS);
-        this.follow(popup).catch(() => this.tabsChanged());
-      };
-      const onDialog = (dialog: Dialog): void => this.onDialog(tab, dialog);
-      const onDialogClosed = (dialog: Dialog): void => void (dialog === this.dialogs.open && this.dialogs.hide());
-      page.on("close", onClose).on("crash", onCrash).on("popup", onPopup).on("dialogclosed", onDialogClosed);
-      // First, so that a `once` handler of the test's is still there to be counted.
-      page.prependListener("dialog", onDialog);
-      this.unwatch.set(tab, () => {
-        cancel();
-        page.off("close", onClose).off("crash", onCrash).off("popup", onPopup);
-        page.off("dialog", onDialog).off("dialogclosed", onDialogClosed);
-      });
-      const injected = tab.inject().catch((error: unknown) => fail(messageOf(error)));
-    });
-  }
-
-  private release(tab: Tab): Promise<void> {
-    this.unwatch.get(tab)?.();
-    this.unwatch.delete(tab);
-    if (this.tabs.includes(tab)) this.tabs.splice(this.tabs.indexOf(tab), 1);
-    return tab.close();
-  }
-
-  /** Starts reading the tab in use. */
+  /** Reads the tab in use, and no other. */
   private show(): void {
-    const tab = this.tabs.at(-1);
-    if (tab?.main) this.arrive(tab, tab.main);
-    this.tabsChanged();
+    this.top.tell({ type: "pause" });
+    const main = this.tabs.current?.main;
+    if (main) this.arrive(main);
   }
 
-  private arrive(tab: Tab, document: PageDocument): void {
-    if (!this.receive) return;
+  private arrive(document: PageDocument): void {
+    const tab = this.tabs.current;
+    if (!tab || !this.receive) return;
     const { frame } = document;
     if (document === tab.main) {
       this.dialogs.hide();
@@ -185,7 +133,7 @@ export class PageLink implements Link {
     for (const inner of tab.documents.values()) {
       if (tab.around(inner.frame) !== document) continue;
       this.prune(inner.frame);
-      this.arrive(tab, inner);
+      this.arrive(inner);
     }
   }
 
@@ -196,32 +144,17 @@ export class PageLink implements Link {
     parent.remove(tree);
   }
 
-  private hear(tab: Tab, { frame, post }: PageDocument, message: Exclude<FromPage, { type: "hello" }>): void {
+  private hear({ frame, post }: PageDocument, message: Exclude<FromPage, { type: "hello" }>): void {
     const relay = this.trees.get(frame)?.tree.relay;
-    if (message.type === "tabs") {
-      if (this.running) this.awaitTabs(NEW_TAB_MS);
-    } else if (message.type === "trusted") {
-      const done = (error?: string): void => post({ type: "performed", call: message.call, error });
-      // Any script in a page can call a binding, so only the document that was asked to act gets real input.
-      if (!relay?.acting) return done("no action is under way");
-      performTrusted(tab.page, frame, message.input).then(
-        () => done(),
-        (error: unknown) => done(messageOf(error)),
-      );
-    } else {
-      relay?.receive(message);
-    }
-  }
-
-  private awaitTabs(ms: number): void {
-    this.cancelTabWait?.();
-    this.cancelTabWait = clock.after(ms, () => this.tabsChanged());
-  }
-
-  private tabsChanged(): void {
-    this.cancelTabWait?.();
-    this.cancelTabWait = undefined;
-    if (this.live?.held) this.settleLive();
+    if (message.type === "tabs") return this.tabs.expectChange();
+    if (message.type !== "trusted") return relay?.receive(message);
+    const { call, input } = message;
+    // Any script in a page can call a binding, so only the document that was asked to act gets real input.
+    if (!relay?.acting) return post({ type: "performed", call, error: "no action is under way" });
+    performTrusted(frame.page(), frame, input).then(
+      (result) => post({ type: "performed", call, result: result ?? undefined }),
+      (error: unknown) => post({ type: "performed", call, error: messageOf(error) }),
+    );
   }
 
   /** Has the page answer the live request with `settled`. */
@@ -235,7 +168,7 @@ export class PageLink implements Link {
 
   private async navigate(request: ActRequest, url: string): Promise<void> {
     const { id } = request;
-    const page = this.tabs.at(-1)?.page;
+    const page = this.tabs.current?.page;
     if (!page) return;
     this.top.send({ id, type: "rest" });
     try {
@@ -248,14 +181,14 @@ export class PageLink implements Link {
       this.deliver({ id, type: "acted" });
       this.settleLive();
     } catch (error) {
-      const reason = `Can't open the page: ${messageOf(error).replace(/^page\.goto: | at \S+:\S+|\n[^]*/g, "")}`;
-      if (this.live?.request === request) this.deliver({ id, type: "refused", kind: "unsupported", reason });
+      // Without Playwright's prefix, its log, and the URL, whose port varies.
+      const why = messageOf(error).replace(/^page\.goto: | at \S+:\S+|\n[^]*/g, "");
+      this.deliver({ id, type: "refused", kind: "unsupported", reason: `Can't open the page: ${why}` });
     }
   }
 
-  private onDialog(tab: Tab, dialog: Dialog): void {
-    if (isHandled(tab.page)) return;
-    if (!this.running || tab !== this.tabs.at(-1)) return answerByDefault(dialog);
+  /** The page is blocked now, so its live request is answered here. */
+  private showDialog(dialog: Dialog): void {
     const { live } = this;
     this.dialogs.show(dialog);
     if (!live || live !== this.live) return;
@@ -266,10 +199,11 @@ export class PageLink implements Link {
   }
 
   private fromPage(report: Report | Lost): void {
-    const { live } = this;
-    const waits = live?.request.type === "act" || live?.request.type === "settle";
+    const { live, tabs } = this;
+    const settling = live?.request.type === "act" || live?.request.type === "settle";
     if (report.type === "lost") this.deliver(report);
-    else if (report.type === "settled" && waits && this.cancelTabWait) live.held = true;
+    else if (report.type === "settled" && settling && tabs.busy) live.held = true;
+    else if (report.type === "pending") this.dialogs.pass({ ...report, work: [...report.work, ...tabs.abandon()] });
     else this.dialogs.pass(report);
   }
 

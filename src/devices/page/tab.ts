@@ -18,7 +18,7 @@ export interface TabEvents {
   arrived(document: PageDocument): void;
   said(document: PageDocument, message: Exclude<FromPage, { type: "hello" }>): void;
   detached(document: PageDocument): void;
-  faulty(reason: string): void;
+  lost(reason: string): void;
 }
 
 /** The lines to the agents in one Playwright page. */
@@ -115,7 +115,7 @@ export class Tab {
         }
       }
     } catch (error) {
-      this.events.faulty(`The page's agent sent ${(error as Error).message}.`);
+      this.events.lost(`The page's agent sent ${(error as Error).message}.`);
     }
   }
 

@@ -1,0 +1,48 @@
+import type { Page, Request } from "playwright-core";
+import { describeUrl } from "../../../device-agent/core/work-network.ts";
+
+/** Work that no agent can see from inside a page: a native `import()`, and a navigation that is still waiting. */
+export class Loads {
+  private readonly open = new Set<Request>();
+
+  constructor(
+    private readonly page: Page,
+    private readonly backgroundRequests: readonly string[],
+    private readonly onIdle: () => void,
+  ) {
+    page.on("request", this.begin).on("requestfinished", this.end).on("requestfailed", this.end);
+  }
+
+  get busy(): boolean {
+    return this.open.size > 0;
+  }
+
+  /** Names the open ones, which then hold up no later step. */
+  abandon(): string[] {
+    const names = [...this.open].map(
+      (request) => `${request.isNavigationRequest() ? "navigation to" : "script"} ${describeUrl(request.url())}`,
+    );
+    this.open.clear();
+    return names;
+  }
+
+  /** A new document has come. Nothing says that the last one's requests ended. */
+  forget(): void {
+    this.open.clear();
+    this.onIdle();
+  }
+
+  stop(): void {
+    this.page.off("request", this.begin).off("requestfinished", this.end).off("requestfailed", this.end);
+  }
+
+  private readonly begin = (request: Request): void => {
+    const loads = request.isNavigationRequest() || request.resourceType() === "script";
+    if (!loads || request.frame() !== this.page.mainFrame()) return;
+    if (!this.backgroundRequests.some((part) => request.url().includes(part))) this.open.add(request);
+  };
+
+  private readonly end = (request: Request): void => {
+    if (this.open.delete(request) && !this.busy) this.onIdle();
+  };
+}

@@ -1,0 +1,156 @@
+import type { Dialog, Page } from "playwright-core";
+import { messageOf } from "../../../device-agent/core/agent.ts";
+import { clock } from "../../../device-agent/core/clock.ts";
+import type { Hello } from "../../tree/messages.ts";
+import { answerByDefault, isHandled } from "./dialogs.ts";
+import { Loads } from "./loads.ts";
+import { Tab, type TabEvents } from "./tab.ts";
+
+const ATTACH_MS = 30_000;
+/** How long a step waits for a tab that the app asked for. A link to a download opens none. */
+const NEW_TAB_MS = 3000;
+
+/** All of these are about the tab in use. */
+export interface StackEvents extends TabEvents {
+  /** Another tab is now in use. */
+  switched(): void;
+  /** `busy` may have turned false. */
+  idle(): void;
+  dialog(dialog: Dialog): void;
+  dialogClosed(dialog: Dialog): void;
+}
+
+/** The attached page, and then each tab that a step opened. The last is in use. */
+export class TabStack {
+  /** Whether a heist is running. Between heists, tabs and dialogs are the test's own business. */
+  running = false;
+  private readonly tabs: Tab[] = [];
+  private readonly watched = new Map<Tab, { readonly loads: Loads; stop(): void }>();
+  private cancelWait: (() => void) | undefined;
+
+  constructor(
+    private readonly backgroundRequests: readonly string[],
+    private readonly events: StackEvents,
+  ) {}
+
+  get current(): Tab | undefined {
+    return this.tabs.at(-1);
+  }
+
+  /** Whether a tab is opening, closing or loading. */
+  get busy(): boolean {
+    return this.cancelWait !== undefined || this.loads?.busy === true;
+  }
+
+  private get loads(): Loads | undefined {
+    return this.current && this.watched.get(this.current)?.loads;
+  }
+
+  /** Names what `busy` is waiting for, and waits for it no more. */
+  abandon(): string[] {
+    const tab = this.cancelWait ? ["a new tab"] : [];
+    this.stopWaiting();
+    return [...tab, ...(this.loads?.abandon() ?? [])];
+  }
+
+  /** The app has asked for a new tab, or closed its own. */
+  expectChange(ms = NEW_TAB_MS): void {
+    if (!this.running) return;
+    this.stopWaiting();
+    this.cancelWait = clock.after(ms, () => this.resume());
+  }
+
+  /** Puts `page` in use, once its agent has said hello. */
+  push(page: Page): Promise<Hello> {
+    const { events, tabs } = this;
+    return new Promise((resolve, reject) => {
+      const cancel = clock.after(ATTACH_MS, () =>
+        fail(`The page ran no script within ${ATTACH_MS / 1000} s: it hangs, or has JavaScript turned off.`),
+      );
+      const fail = (reason: string): void => {
+        cancel();
+        reject(new Error(reason));
+        if (tab === this.current) events.lost(reason);
+      };
+      const tab: Tab = new Tab(page, {
+        arrived: (document) => {
+          if (tab === this.current) {
+            events.arrived(document);
+            if (document === tab.main) this.loads?.forget();
+          } else if (document === tab.main && !tabs.includes(tab)) {
+            cancel();
+            tabs.push(tab);
+            events.switched();
+            this.resume();
+            void injected.then(() => resolve(document.hello));
+          }
+        },
+        said: (document, message) => tab === this.current && events.said(document, message),
+        detached: (document) => events.detached(document),
+        lost: fail,
+      });
+      this.watch(tab, fail, cancel);
+      const injected = tab.inject().catch((error: unknown) => fail(messageOf(error)));
+    });
+  }
+
+  async close(): Promise<void> {
+    this.stopWaiting();
+    await Promise.all([...this.watched.keys()].map((tab) => this.release(tab)));
+  }
+
+  private watch(tab: Tab, fail: (reason: string) => void, onStop: () => void): void {
+    const { events, tabs } = this;
+    const { page } = tab;
+    const onClose = (): void => {
+      const inUse = tab === this.current;
+      if (tabs.length === 1 || !tabs.includes(tab)) fail("The page was closed.");
+      void this.release(tab);
+      if (!inUse) return;
+      events.switched();
+      this.resume();
+    };
+    const onCrash = (): void => fail("The page crashed.");
+    const onPopup = (popup: Page): void => {
+      if (!this.running || tab !== this.current || popup.isClosed()) return;
+      this.expectChange(ATTACH_MS);
+      this.push(popup).catch(() => this.resume());
+    };
+    const onDialog = (dialog: Dialog): void => {
+      if (isHandled(page)) return;
+      if (this.running && tab === this.current) events.dialog(dialog);
+      else answerByDefault(dialog);
+    };
+    const onDialogClosed = (dialog: Dialog): void => events.dialogClosed(dialog);
+    page.on("close", onClose).on("crash", onCrash).on("popup", onPopup).on("dialogclosed", onDialogClosed);
+    // First, so that a `once` handler of the test's is still there to be counted.
+    page.prependListener("dialog", onDialog);
+    const loads = new Loads(page, this.backgroundRequests, () => events.idle());
+    const stop = (): void => {
+      onStop();
+      loads.stop();
+      page.off("close", onClose).off("crash", onCrash).off("popup", onPopup);
+      page.off("dialog", onDialog).off("dialogclosed", onDialogClosed);
+    };
+    this.watched.set(tab, { loads, stop });
+  }
+
+  private async release(tab: Tab): Promise<void> {
+    const watch = this.watched.get(tab);
+    if (!watch) return;
+    watch.stop();
+    this.watched.delete(tab);
+    if (this.tabs.includes(tab)) this.tabs.splice(this.tabs.indexOf(tab), 1);
+    await tab.close();
+  }
+
+  private stopWaiting(): void {
+    this.cancelWait?.();
+    this.cancelWait = undefined;
+  }
+
+  private resume(): void {
+    this.stopWaiting();
+    this.events.idle();
+  }
+}
