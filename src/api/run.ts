@@ -6,7 +6,7 @@ import { captureSite, siteOf } from "../plan/sites.ts";
 import { Device } from "../runtime/device.ts";
 import type { Receipt, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
-import { withDefaultDevice } from "./default-device.ts";
+import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
 import { framesOf, locationOf, rememberSteps } from "./sites.ts";
 
@@ -31,12 +31,12 @@ export interface RunOptions {
   readonly onStep?: (step: StepStart) => ((end: Pick<StepReceipt, "status">) => void) | undefined | void;
 }
 
-/** Lets a test runner wrap every run that a test starts. */
-export type RunHook = (options: RunOptions, run: (options: RunOptions) => Promise<Receipt>) => Promise<Receipt>;
+/** Lets a test runner wrap every run that a test starts. The caller gets the hook's own promise. */
+export type RunHook = (run: (options: RunOptions) => Promise<Receipt>, options: RunOptions) => Promise<Receipt>;
 
-let runHook: RunHook | undefined;
+let runHook: RunHook = (start, options) => start(options);
 
-export function setRunHook(hook: RunHook | undefined): void {
+export function setRunHook(hook: RunHook): void {
   runHook = hook;
 }
 
@@ -64,9 +64,10 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Rec
   const args = toBindings(plan, options.args);
   const timeoutMs = options.timeout ?? toMilliseconds(defaultTimeouts.heist);
   const steps = new Map<string, Step>();
-  const runOn = (device: Device): Promise<Receipt> => {
+  const { device, release } = options.device ? { device: options.device } : await defaultDevice();
+  try {
     const { platform, capabilities } = device.hello;
-    return run(
+    const receipt = await run(
       device,
       { plan, args, timeoutMs, platform, capabilities },
       {
@@ -79,25 +80,26 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Rec
         },
       },
     );
-  };
-  const receipt = await (options.device ? runOn(options.device) : withDefaultDevice(runOn));
-  rememberSteps(receipt.steps, steps);
-  return receipt;
+    rememberSteps(receipt.steps, steps);
+    return receipt;
+  } finally {
+    if (release) await release();
+  }
 }
 
 /** Like `runHeist`, but a failed heist resolves too, to its receipt. */
-export async function tryHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
-  const plan = toPlan(input);
-  check(options);
-  return runHook ? runHook(options, (given) => runPlan(plan, given)) : runPlan(plan, options);
+export function tryHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
+  return runHook(async (given) => runPlan(toPlan(input), given), options);
 }
 
 /** Runs a plan, a step or an array of steps. Resolves to the receipt, or throws a `HeistError` that holds it. */
-export async function runHeist(input: HeistInput, options?: RunOptions): Promise<Receipt> {
+export function runHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
   const caller = captureSite(runHeist);
-  const receipt = await tryHeist(input, options);
-  if (receipt.status === "failed") throw new HeistError(receipt, caller);
-  return receipt;
+  return runHook(async (given) => {
+    const receipt = await runPlan(toPlan(input), given);
+    if (receipt.status === "failed") throw new HeistError(receipt, caller);
+    return receipt;
+  }, options);
 }
 
 /** Waits until the app has settled and the device's mirror is current. */

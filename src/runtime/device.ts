@@ -104,7 +104,9 @@ export class Device {
       if (delta && this.mirror.size > MAX_NODES)
         throw new Error(`The interface is over the limit of ${MAX_NODES} elements.`);
     } catch (error) {
-      return this.receive({ type: "lost", reason: messageOf(error) });
+      this.receive({ type: "lost", reason: messageOf(error) });
+      // Whoever closes the device is told if this fails.
+      return void this.close().catch(() => {});
     }
     if (delta) {
       this.secrets.observe(delta);

@@ -1,4 +1,5 @@
 import type { HiddenNode } from "../../tree/node.ts";
+import type { Failure } from "../receipt.ts";
 import { describe } from "../explain/describe.ts";
 import { explainMiss } from "../explain/miss.ts";
 import { explainUnmet } from "../explain/unmet.ts";
@@ -78,7 +79,7 @@ function timedOut(task: Task, what: string): Progress {
 }
 
 /** Whether the app had answered every request when the deadline passed. */
-function wasIdle({ expiredIn, coveredBy }: Task): boolean {
+function wasIdle({ phase, expiredIn = phase, coveredBy }: Task): boolean {
   return expiredIn === "seeking" || expiredIn === "watching" || coveredBy !== undefined;
 }
 
@@ -104,6 +105,15 @@ export function close(task: Task, now: Moment): Progress {
 export function giveUp(task: Task, now: Moment): Progress {
   const explained = task.phase === "explaining" || (wasIdle(task) && !(task.began && isMet(task, now)));
   return explained ? conclude(task, now, []) : timedOut(task, "and the app isn't answering: it may be stuck in a loop");
+}
+
+/** The run was stopped. A test that times out before its step does still learns what the step was waiting for. */
+export function interrupt(task: Task, stop: Failure, now: Moment): Progress {
+  const waiting = wasIdle(task) && !(task.began && isMet(task, now));
+  const exact = waiting ? conclude(task, now, []).verdict?.failure : undefined;
+  if (!exact) return fail(task, stop);
+  const kind = stop.kind === "timedOut" && task.goal.command ? exact.kind : stop.kind;
+  return fail(task, { ...exact, kind, message: `${exact.message} ${stop.message}` });
 }
 
 /** Fails with the most exact kind that the evidence gives. */

@@ -6,7 +6,7 @@ import type { HistoryEvent } from "../receipt.ts";
 import { holds, observe, startWatch } from "../watch/watch.ts";
 import { attempt, prepare, scanFor } from "./act.ts";
 import { needsOf } from "./input.ts";
-import { close, conclude, expire, giveUp, isBroken, isMet, judge, windowEnd } from "./judge.ts";
+import { close, conclude, expire, giveUp, interrupt, isBroken, isMet, judge, windowEnd } from "./judge.ts";
 import { locate } from "./locate.ts";
 import { scan, surveyFor, tally } from "./survey.ts";
 import { ask, fail, type Goal, idle, type Moment, type Progress, provesAbsence, settle, type Task } from "./task.ts";
@@ -108,6 +108,8 @@ function onReply(task: Task, reply: Reply, now: Moment): Progress {
     case "covered":
       return { task: { ...task, coveredBy: reply.by } };
     case "refused":
+      // An agent breaks off an action that runs out of time.
+      if (task.began && now.at >= task.deadline - 1) return expire(task, now);
       return fail(task, { kind: reply.kind, message: reply.reason });
     case "scanned":
       return onScanned(task, reply, now);
@@ -145,7 +147,7 @@ export function stepTask(task: Task, event: HistoryEvent, delta: Delta | undefin
     case "lost":
       return fail(task, { kind: "connectionLost", message: event.reason });
     case "abort":
-      return fail(task, { kind: event.kind, message: event.reason });
+      return interrupt(task, { kind: event.kind, message: event.reason }, now);
     default:
       return onReply(task, event, now);
   }

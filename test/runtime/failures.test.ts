@@ -1,0 +1,91 @@
+// What a failure says, as a user reads it.
+import { expect, test } from "vitest";
+import {
+  activate,
+  appeared,
+  choose,
+  container,
+  define,
+  disappeared,
+  element,
+  exists,
+  focused,
+  formatReceipt,
+  HeistError,
+  inOrder,
+  label,
+  notification,
+  parseHeist,
+  role,
+  runHeist,
+  screenChanged,
+  updated,
+  value,
+  within,
+} from "../../src/api/browser.ts";
+import { open } from "./page.ts";
+
+const menu = `<h1>Menu</h1>
+  <button>Calamari Fritti, $14.00</button> <button data-testid="pay">Pay now</button> <button disabled>Refund</button>
+  <details><summary>More</summary><button>Split bill</button></details>
+  <label>Size <select><option>Small</option><option>Médium</option></select></label>
+  <label>Tip <input value="5"></label>
+  <ul aria-label="Order"><li><p>Soup</p><button>Remove</button></li><li><p>Bread</p><button>Remove</button></li></ul>`;
+const soon = { timeout: 200 };
+const any = exists(label("Menu"));
+const pay = activate(label("Pay now"));
+
+test.each([
+  ["a longer label", activate(label("Calamari Fritti")).expect(any, soon)],
+  ["a typo", activate(label("Pya now")).expect(any, soon)],
+  ["the wrong role", activate(element(role("link"), label("Pay now"))).expect(any, soon)],
+  ["nothing near", activate(label("Zzyzx")).expect(any, soon)],
+  ["a hidden element", activate(label("Split bill")).expect(any, soon)],
+  ["a closed list", activate(label("Small")).expect(any, soon)],
+  ["the wrong scope", activate(within(container(label("Order")), label("Pay now"))).expect(any, soon)],
+  ["an ordinal too high", activate(label("Remove").ordinal(2)).expect(any, soon)],
+  ["a disabled element", activate(label("Refund")).expect(any, soon)],
+  ["several elements", activate(label("Remove"))],
+  ["a missing option", choose("Medium", { from: label("Size") }).expect(any, soon)],
+  ["what was already there", pay.expect(appeared(label("Soup")), soon)],
+  ["what stayed", pay.expect(disappeared(label("Soup")), updated(label("Tip"), value("6")), soon)],
+  ["no screen, word or focus", pay.expect(screenChanged(), notification("Soup"), focused(label("Tip")), soon)],
+  ["an order", pay.expect(inOrder(focused(label("Pay now")), appeared(label("Bred"))), soon)],
+])("%s", async (_, step) => {
+  const { heist } = await open(menu);
+  expect(formatReceipt(await heist(step))).toMatchSnapshot();
+});
+
+test("each target that a failure offers works", async () => {
+  const { heist } = await open(menu);
+  const missed = await heist(activate(label("Calamari Fritti")).expect(any, soon));
+  const ambiguous = await heist(activate(label("Remove")));
+  const sources = [
+    missed.failure.suggestion,
+    ...ambiguous.failure.candidates.map(({ target }) => `activate(${target})`),
+  ];
+  const receipt = await heist(parseHeist(sources.join(";")));
+  const offered = [missed.failure.nearMisses[0], ...ambiguous.failure.candidates];
+  expect(receipt.steps.map(({ subject }) => subject.id)).toEqual(offered.map((candidate) => candidate.element.id));
+});
+
+test("the error's stack is the failed step's line, then the call around it", async () => {
+  const { device } = await open(menu);
+  const here = Number(/:(\d+):\d+\)?$/.exec(new Error().stack.split("\n")[1])[1]);
+  const order = define("order", () => [pay, activate(label("Remove"))]);
+  const steps = [pay, order()];
+  const error = await runHeist(steps, { device }).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(HeistError);
+  expect(error).toMatchObject({ receipt: { failure: { kind: "ambiguousTarget" } } });
+  const lines = [...error.stack.matchAll(/failures\.test\.ts:(\d+):/g)].map(([, line]) => line - here);
+  expect(lines).toEqual([1, 2, 3]);
+});
+
+test.each([
+  [{ timeout: -1 }, "above 0"],
+  [{ timeOut: 5 }, 'no option "timeOut"'],
+  [{ device: Promise.resolve() }, "isn't a device"],
+  [{}, "no app to run on"],
+])("the options %o are refused", async (options, message) => {
+  await expect(runHeist(pay, options)).rejects.toThrow(message);
+});

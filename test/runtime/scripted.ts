@@ -1,0 +1,75 @@
+// A device whose app is a script of whole trees, on a clock that jumps: timeouts take no real time.
+import { TreeWriter } from "../../device-agent/core/tree-writer.ts";
+import { toBindings, toPlan } from "../../src/dsl/compile.ts";
+import { Device } from "../../src/runtime/device.ts";
+import { run } from "../../src/runtime/run.ts";
+
+/** Turns nested `{ id, children, ...semantics }` into the nodes of the protocol. */
+export function flatten(items, parent = 0) {
+  return items.flatMap(({ children = [], ...node }, index) => [
+    { role: "text", ...node, parent, after: items[index - 1]?.id ?? 0 },
+    ...flatten(children, node.id),
+  ]);
+}
+
+export function simulatedClock() {
+  let now = 0;
+  return {
+    now: () => now,
+    after(ms, ring) {
+      const at = now + ms;
+      const timer = setImmediate(() => {
+        now = Math.max(now, at);
+        ring();
+      });
+      return () => clearImmediate(timer);
+    },
+  };
+}
+
+/**
+ * `first` is a frame: `{ tree, ...rest of a patch }`. `react(request)` gives the frames that follow
+ * an action. `answer(request, reply)` may take a request over by returning true.
+ */
+export function scripted(
+  first,
+  react = () => [],
+  { answer, capabilities = ["activate", "typeText", "notifications", "focus"] } = {},
+) {
+  const writer = new TreeWriter();
+  const requests = [];
+  let receive;
+  const show = ({ tree, ...rest }) => {
+    if (tree) writer.replace(flatten(tree));
+    receive({ type: "patch", ...writer.take(), ...rest });
+  };
+  const serve = (request) => {
+    const reply = (type, rest) => receive({ type, id: request.id, ...rest });
+    if (answer?.(request, reply)) return;
+    if (request.type === "scan") reply("scanned", { rows: [], end: "complete" });
+    else if (request.type === "pending") reply("pending", { work: [] });
+    else if (request.type === "hidden") reply("hidden", { nodes: [] });
+    else if (request.type === "act") {
+      reply("begin");
+      react(request).forEach(show);
+      reply("acted");
+      reply("settled");
+    } else if (request.type !== "rest") reply("settled");
+  };
+  const device = new Device({
+    hello: { protocol: 1, platform: "scripted", name: "script", capabilities },
+    listen: (listener) => (receive = listener),
+    send(request) {
+      requests.push(request);
+      queueMicrotask(() => serve(request));
+    },
+    close: async () => {},
+  });
+  show({ reset: true, place: { document: "1", route: "/", title: "App" }, ...first });
+  const heist = (input, { timeout = 60_000, args, signal } = {}) => {
+    const plan = toPlan(input);
+    const job = { plan, args: toBindings(plan, args), timeoutMs: timeout, platform: "scripted", capabilities };
+    return run(device, job, { clock: simulatedClock(), signal });
+  };
+  return { device, heist, requests, show, report: (report) => receive(report) };
+}
