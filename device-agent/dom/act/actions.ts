@@ -1,28 +1,17 @@
 import type { Input } from "../../../src/tree/input.ts";
-import type { ActRequest, Turn } from "../../core/platform.ts";
+import { clock } from "../../core/clock.ts";
 import { describeTag } from "../read/flat-tree.ts";
-import type { Need, Reached } from "./approach.ts";
+import type { Need, Perform, Reached, Scene } from "./approach.ts";
 import { EDIT_KEYS, getPasteboard, selectWord, setPasteboard } from "./clipboard.ts";
 import { closest, editorOf, findAll, focusOf, isTextField, isWholeField } from "./elements.ts";
 import { isFocusable, moveFocus } from "./focus.ts";
+import { drag, scroll, swipe, tap } from "./gestures.ts";
 import { chordOf, press } from "./keyboard.ts";
 import { click, moveMouse, moveTo } from "./pointer.ts";
 import { Refusal, type Stage } from "./stage.ts";
 import { prepareTyping } from "./typing.ts";
+import { prepareUpload } from "./upload.ts";
 import { collapse, expand, pick, prepareAdjust } from "./widgets.ts";
-import { clock } from "../../core/clock.ts";
-
-export interface Scene<Given> {
-  readonly stage: Stage;
-  readonly turn: Turn;
-  readonly request: ActRequest;
-  readonly input: Given;
-  /** Absent when the request names no element. */
-  readonly reached: Reached | undefined;
-}
-
-/** Sends the input. A text is the action's result. */
-export type Perform = () => Promise<string | void> | void;
 
 export interface Action<Given> {
   readonly needs: Need;
@@ -93,6 +82,13 @@ export const ACTIONS: { [Kind in Input["kind"]]?: Action<Input & { kind: Kind }>
   },
   reveal: { needs: "inView", prepare: on(() => () => {}) },
   press: { needs: "enabled", prepare: ({ stage, reached, input }) => pressOn(stage, reached, input.key) },
+  upload: { needs: "enabled", prepare: on((stage, reached, { files }) => prepareUpload(stage, reached, files)) },
+  tap: { needs: "enabled", unlocks: true, prepare: tap },
+  longPress: { needs: "enabled", prepare: tap },
+  swipe: { needs: "touchable", needsLayout: true, prepare: swipe },
+  drag: { needs: "enabled", prepare: drag },
+  scroll: { needs: "present", needsLayout: true, prepare: scroll },
+  scrollToEdge: { needs: "present", needsLayout: true, prepare: scroll },
   dismiss: { needs: "present", prepare: ({ stage }) => pressOn(stage, undefined, "Escape") },
   dismissKeyboard: {
     needs: "present",

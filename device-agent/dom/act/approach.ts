@@ -15,6 +15,18 @@ export interface Reached {
   readonly aim: Aim;
 }
 
+export interface Scene<Given> {
+  readonly stage: Stage;
+  readonly turn: Turn;
+  readonly request: ActRequest;
+  readonly input: Given;
+  /** Absent when the request names no element. */
+  readonly reached: Reached | undefined;
+}
+
+/** Sends the input. A text is the action's result. */
+export type Perform = () => Promise<string | void> | void;
+
 /** The node as the runtime saw it, if it still is that. */
 function current(stage: Stage, { node = 0, label }: ActRequest, turn: Turn): Subject | undefined {
   turn.flush();
@@ -72,7 +84,10 @@ export async function approach(
       found = brought.found;
       // Scroll events come with the next frame. They must not close what the action opens.
       if (brought.moved && ("target" in found || first)) {
+        stage.scrolling = true;
         await nextFrame(window);
+        turn.flush();
+        stage.scrolling = false;
         continue;
       }
     }

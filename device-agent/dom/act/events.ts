@@ -2,7 +2,7 @@ import { clock } from "../../core/clock.ts";
 import { unhooked } from "../../core/hooks.ts";
 import { hasLayout, type View, viewOf } from "./elements.ts";
 
-type Maker = "Event" | `${"Mouse" | "Pointer" | "Keyboard" | "Input" | "Focus" | "Clipboard" | "Wheel" | "UI"}Event`;
+type Maker = "Event" | `${"Mouse" | "Pointer" | "Keyboard" | "Input" | "Focus" | "Clipboard" | "Drag" | "UI"}Event`;
 
 /**
  * Dispatches an event that bubbles and can be cancelled, and says whether it was let through.

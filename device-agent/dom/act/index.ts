@@ -14,7 +14,7 @@ import type { Trusted } from "./trusted.ts";
 export type { Trusted, TrustedInput } from "./trusted.ts";
 
 export interface DomActor extends Actor {
-  /** True while a search has a list away from where it was: changes are then our scrolling's. */
+  /** True while changes come from our own scrolling, to search a list or to reach an element. */
   scanning(): boolean;
   stop(): void;
 }
@@ -61,7 +61,7 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
       }),
     scan: (scopes, turn) => scanner.next(scopes, turn),
     endScan: (restore) => scanner.end(restore),
-    scanning: () => scanner.moving,
+    scanning: () => !!stage.scrolling,
     stop() {
       stage.edited?.forget();
       stage.hooks.undo();

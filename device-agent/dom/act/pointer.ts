@@ -111,7 +111,7 @@ export class Press {
   private captor: Element | undefined;
   /** False once the page has cancelled the events that would turn into mouse events. */
   private mouse = true;
-  /** False once the page has kept a finger from scrolling or clicking. */
+  /** False once the page has kept the press from scrolling, dragging or, for a finger, clicking. */
   native = true;
 
   constructor(stage: Stage, target: Element, finger: boolean) {
@@ -183,6 +183,7 @@ export class Press {
     if (!this.mouse || !target || isDead(target)) return;
     const focuses = mouseEvent(target, "mousedown", aim, { buttons: 1, detail: 1 });
     await drain();
+    this.native &&= focuses;
     if (focuses && target.isConnected) focusByPointer(this.stage, target);
   }
 

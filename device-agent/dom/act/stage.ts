@@ -11,6 +11,8 @@ export interface Stage {
   readonly trusted: Trusted | undefined;
   /** Undone when the actor stops. */
   readonly hooks: Hooks;
+  /** True while we scroll for our own ends: what changes then is no step's doing. */
+  scrolling?: boolean;
   /** What the pointer is over, innermost first. */
   hovered: Element[];
   /** Set while the driver's mouse is on the page: put there by `hover`, or following it since. */

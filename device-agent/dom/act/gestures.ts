@@ -1,0 +1,272 @@
+import type { Direction, Edge, Input, Point, Spot } from "../../../src/tree/input.ts";
+import { clock } from "../../core/clock.ts";
+import { flatClosest, flatContains } from "../read/flat-tree.ts";
+import type { Perform, Scene } from "./approach.ts";
+import { type Aim, aimAt, outerPoint, probe, scrollerOf, scrolls, scrollTo, type Subject, subjectOf } from "./aim.ts";
+import { findAll, hasLayout, lineOf, styleOf, viewOf } from "./elements.ts";
+import { drain, fire, nextFrame, pause } from "./events.ts";
+import { click, coordinates, moveMouse, moveTo, Press } from "./pointer.ts";
+import { Refusal, type Stage } from "./stage.ts";
+import { createTransfer } from "./transfer.ts";
+
+type Given<Kind> = Scene<Input & { kind: Kind }>;
+
+const WAYS: Record<Direction, Point> = {
+  up: { x: 0, y: -1 },
+  down: { x: 0, y: 1 },
+  left: { x: -1, y: 0 },
+  right: { x: 1, y: 0 },
+};
+const STEPS = 10;
+
+/** A spot as a point of the agent's viewport. */
+function pointOf({ stage, reached }: Scene<unknown>, spot: Spot | undefined): Point {
+  if (spot && !hasLayout(stage.window)) throw new Refusal("a point on the screen needs a real browser's layout");
+  if (spot && "point" in spot) return spot.point;
+  const { x, y } = spot?.unit ?? { x: 0.5, y: 0.5 };
+  if (!reached) return { x: stage.window.innerWidth * x, y: stage.window.innerHeight * y };
+  if (!spot) return outerPoint(stage.window, reached.aim);
+  const box = reached.element.getBoundingClientRect();
+  // A fraction of 1 is still on the element.
+  const inside = (size: number, part: number): number => (part === 1 ? size - 1 : size * part);
+  return outerPoint(stage.window, {
+    target: reached.element,
+    x: box.x + inside(box.width, x),
+    y: box.y + inside(box.height, y),
+  });
+}
+
+function startOf(scene: Scene<unknown>, spot: Spot | undefined): Aim {
+  if (!spot && scene.reached) return scene.reached.aim;
+  const point = pointOf(scene, spot);
+  const aim = aimAt(scene.stage.window.document, point);
+  if (!aim) throw new Refusal(`the point (${point.x}, ${point.y}) is outside the viewport`, "elementNotFound");
+  return aim;
+}
+
+function hasTouch({ window }: Stage): boolean {
+  return window.navigator.maxTouchPoints > 0;
+}
+
+/** Waits, but not past the request's end. */
+async function hold({ turn }: Scene<unknown>, ms: number): Promise<void> {
+  for (const end = clock.now() + ms; clock.now() < end; await pause(Math.min(50, end - clock.now()))) {
+    if (!turn.live()) throw new Refusal("time ran out during the gesture");
+  }
+}
+
+export function tap(scene: Given<"tap" | "longPress">): Perform {
+  const { stage, input } = scene;
+  const aim = startOf(scene, input.at);
+  return () =>
+    click(stage, aim, hasTouch(stage), input.kind === "longPress" ? () => hold(scene, input.durationMs) : undefined);
+}
+
+/** Moves along a line, a frame or more for each part. */
+async function travel(
+  scene: Scene<unknown>,
+  from: Point,
+  to: Point,
+  ms: number,
+  move: (point: Point) => Promise<unknown>,
+): Promise<void> {
+  for (let step = 1; step <= STEPS; step++) {
+    const part = step / STEPS;
+    await move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
+    await Promise.all([hold(scene, ms / STEPS), nextFrame(scene.stage.window)]);
+  }
+}
+
+/** A swipe is a finger's: it also scrolls, unless the page keeps it from that. */
+export function swipe(scene: Given<"swipe">): Perform {
+  const { stage, input, reached } = scene;
+  const { window } = stage;
+  const start = startOf(scene, input.from);
+  const from = outerPoint(window, start);
+  let to: Point;
+  if ("direction" in input.to) {
+    const way = WAYS[input.to.direction];
+    const box = reached?.element.getBoundingClientRect();
+    const far = (size = 400): number => Math.max(100, Math.min(size * 0.6, 600));
+    to = { x: from.x + way.x * far(box?.width), y: from.y + way.y * far(box?.height) };
+  } else to = pointOf(scene, input.to);
+  const at = (point: Point): Aim => ({
+    target: start.target,
+    x: start.x + point.x - from.x,
+    y: start.y + point.y - from.y,
+  });
+
+  return async () => {
+    const press = new Press(stage, start.target, true);
+    try {
+      await press.down(start);
+      await travel(scene, from, to, input.durationMs ?? 150, (point) => press.move(at(point)));
+      const axis = Math.abs(to.x - from.x) > Math.abs(to.y - from.y) ? "x" : "y";
+      const pans = new RegExp(`auto|manipulation|pan-${axis}`);
+      const stop = flatClosest(start.target, (each) => !pans.test(styleOf(each).touchAction) || scrolls(each, axis));
+      if (press.native && stop && pans.test(styleOf(stop).touchAction))
+        await scrollBy(stage, stop, axis, from[axis] - to[axis]);
+      await press.up(at(to), false);
+    } finally {
+      press.end();
+    }
+  };
+}
+
+export function drag(scene: Given<"drag">): Perform | undefined {
+  const { stage, input, request } = scene;
+  const { window, trusted } = stage;
+  const start = startOf(scene, input.from);
+  const onto = request.onto ? subjectOf(stage, request.onto) : undefined;
+  if (request.onto && !onto) return undefined;
+  // Measured before the press, since a sortable list moves its rows out of the way.
+  const seen = onto && probe(stage, onto, false);
+  const known = onto ? seen && "target" in seen && outerPoint(window, seen) : pointOf(scene, input.to);
+
+  const end = async (subject: Subject): Promise<Point> => {
+    scrollTo(stage, subject, "center");
+    await nextFrame(window);
+    const { x, y, width, height } = subject.element.getBoundingClientRect();
+    return outerPoint(window, { target: subject.element, x: x + width / 2, y: y + height / 2 });
+  };
+  if (
+    seen &&
+    "by" in seen &&
+    typeof seen.by !== "string" &&
+    !flatContains(seen.by, onto.element) &&
+    isOnScreen(onto.element)
+  ) {
+    throw new Refusal("the place to drop on is covered", "elementCovered");
+  }
+
+  if (!hasLayout(window)) {
+    if (!onto || !draggableOf(start.target))
+      throw new Refusal("only HTML drag and drop works without a real browser's layout");
+    return async () => {
+      const mouse = emulatedMouse(stage, start);
+      const aim = { target: onto.element, x: 0, y: 0 };
+      await mouse.down();
+      for (const each of [start, aim, aim]) await mouse.move(each).then(clock.yieldTask);
+      await mouse.up();
+    };
+  }
+
+  return async () => {
+    const mouse: Mouse = trusted
+      ? {
+          down: () => moveMouse(stage, start, "following").then(() => trusted({ kind: "down" })),
+          move: (aim) => moveMouse(stage, aim, "following"),
+          up: () => trusted({ kind: "up" }),
+        }
+      : emulatedMouse(stage, start);
+    const { documentElement } = window.document;
+    const move = (point: Point): Promise<unknown> =>
+      mouse.move(aimAt(window.document, point) ?? { ...point, target: documentElement });
+    const from = outerPoint(window, start);
+    await mouse.down();
+    try {
+      await nextFrame(window);
+      // Libraries start a drag only after a few pixels, and the place to drop on may be off screen.
+      if (!known) await move({ x: from.x + 12, y: from.y + 12 });
+      const to = known || (await end(onto as Subject));
+      await travel(scene, from, to, input.durationMs ?? 0, move);
+      // A drop zone hears `dragover` only on the move after the one that entered it.
+      await move(to);
+      await hold(scene, 60);
+    } finally {
+      await mouse.up();
+    }
+  };
+}
+
+function isOnScreen(element: Element): boolean {
+  const { top, bottom, left, right } = element.getBoundingClientRect();
+  const scroller = scrollerOf(element, "y") ?? scrollerOf(element, "x");
+  const view = viewOf(element);
+  return !scroller && top >= 0 && left >= 0 && bottom <= view.innerHeight && right <= view.innerWidth;
+}
+
+interface Mouse {
+  down(): Promise<unknown>;
+  move(aim: Aim): Promise<unknown>;
+  up(): Promise<unknown>;
+}
+
+function draggableOf(element: Element): Element | undefined {
+  return lineOf(element).find((at) => at.matches("[draggable=true],:is(a[href],img):not([draggable=false])"));
+}
+
+export function dragEvent(
+  type: string,
+  aim: Aim,
+  dataTransfer: DataTransfer,
+  relatedTarget: Element | null = null,
+): boolean {
+  const maker = hasLayout(viewOf(aim.target)) ? "DragEvent" : "MouseEvent";
+  return fire(aim.target, maker, type, { ...coordinates(aim), relatedTarget }, { dataTransfer });
+}
+
+/** Our own mouse. Like the browser's, it turns into drag and drop when it pulls at something draggable. */
+function emulatedMouse(stage: Stage, start: Aim): Mouse {
+  const press = new Press(stage, start.target, false);
+  const data = createTransfer(start.target);
+  let source: Element | undefined;
+  let at = start;
+  let over: Element | undefined;
+  let accepted = false;
+  let moved = false;
+  return {
+    async down() {
+      await moveTo(stage, start);
+      await press.down(start);
+    },
+    async move(aim) {
+      at = aim;
+      if (!source) await press.move(aim);
+      const pulled = !moved && press.native ? draggableOf(start.target) : undefined;
+      moved = true;
+      if (pulled && dragEvent("dragstart", { ...start, target: pulled }, data)) {
+        source = pulled;
+        press.cancel(start);
+        await clock.yieldTask();
+      }
+      if (!source) return;
+      dragEvent("drag", { ...aim, target: source }, data);
+      if (over !== aim.target) {
+        dragEvent("dragenter", aim, data, over);
+        if (over) dragEvent("dragleave", { ...aim, target: over }, data, aim.target);
+        over = aim.target;
+        await drain();
+      }
+      data.dropEffect = data.effectAllowed === "copy" || data.effectAllowed === "link" ? data.effectAllowed : "move";
+      accepted = !dragEvent("dragover", aim, data) && (data.dropEffect as string) !== "none";
+    },
+    async up() {
+      if (!source) return press.up(at, true);
+      if (!accepted) data.dropEffect = "none";
+      dragEvent(accepted ? "drop" : "dragleave", at, data);
+      await drain();
+      dragEvent("dragend", { ...at, target: source }, data);
+    },
+  };
+}
+
+async function scrollBy({ window }: Stage, scroller: Element, axis: "x" | "y", distance: number): Promise<void> {
+  scroller.scrollBy({ [axis === "x" ? "left" : "top"]: distance, behavior: "instant" });
+  await nextFrame(window);
+}
+
+/** Scrolls the scroller at, in or around the element; with none, the page's or its largest. */
+export function scroll({ stage, reached, input }: Given<"scroll" | "scrollToEdge">): Perform {
+  const side: Direction | Edge = input.kind === "scroll" ? input.direction : input.edge;
+  const axis = /left|right/.test(side) ? "x" : "y";
+  const root = reached?.element ?? stage.reader.layers().at(-1) ?? stage.window.document.documentElement;
+  const area = (element: Element): number => element.clientWidth * element.clientHeight;
+  const inside = findAll(root, (each) => scrolls(each, axis) && stage.reader.isExposed(each));
+  const scroller = (inside[0] === root ? root : inside.sort((a, b) => area(b) - area(a))[0]) ?? scrollerOf(root, axis);
+  if (!scroller) throw new Refusal(`nothing here scrolls ${axis === "x" ? "sideways" : "up or down"}`);
+  const screen = axis === "x" ? scroller.clientWidth : scroller.clientHeight;
+  const whole = axis === "x" ? scroller.scrollWidth : scroller.scrollHeight;
+  const distance = input.kind === "scroll" ? screen * 0.9 : whole;
+  return () => scrollBy(stage, scroller, axis, /down|bottom|right/.test(side) ? distance : -distance);
+}

@@ -1,0 +1,118 @@
+import type { FileData } from "../../../src/tree/input.ts";
+import { clock } from "../../core/clock.ts";
+import { Hooks } from "../../core/hooks.ts";
+import { describeTag } from "../read/flat-tree.ts";
+import type { Reached } from "./approach.ts";
+import { closest, findAll, hasLayout, inputType, isDead, type View, viewOf } from "./elements.ts";
+import { fireValue, soon } from "./events.ts";
+import { dragEvent } from "./gestures.ts";
+import { click } from "./pointer.ts";
+import { Refusal, type Stage } from "./stage.ts";
+import { createTransfer } from "./transfer.ts";
+
+function fileOf(view: View, { name, type, base64 }: FileData): File {
+  const text = view.atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new view.File([bytes], name, { type });
+}
+
+function check(input: HTMLInputElement, count: number): void {
+  if (isDead(input)) throw new Refusal(`${describeTag(input)} is disabled`, "elementDisabled");
+  if (count > 1 && !input.multiple) throw new Refusal(`${describeTag(input)} takes one file, not ${count}`);
+}
+
+/** jsdom has no way to make a `FileList`, so the one behind the input is filled: forms then see it too. */
+function fillInJsdom(input: HTMLInputElement, files: File[]): void {
+  const behind = (wrapper: object): unknown =>
+    Reflect.get(wrapper, Object.getOwnPropertySymbols(wrapper).find((symbol) => symbol.description === "impl") ?? "");
+  const list = behind(input.files ?? {}) as unknown[] | undefined;
+  if (!list) throw new Refusal("this DOM has no way to put files into an input");
+  list.length = 0;
+  for (const file of files) list.push(behind(file));
+}
+
+async function give(input: HTMLInputElement, files: File[]): Promise<void> {
+  const view = viewOf(input);
+  if (view.DataTransfer) {
+    const transfer = new view.DataTransfer();
+    for (const file of files) transfer.items.add(file);
+    input.files = transfer.files;
+  } else fillInJsdom(input, files);
+  await fireValue(input);
+}
+
+/** Clicks, and catches the file chooser that this opens, also for an input that is in no document. */
+async function openChooser(stage: Stage, { aim }: Reached): Promise<HTMLInputElement | undefined> {
+  const view = viewOf(aim.target);
+  const hooks = new Hooks();
+  let chooser: HTMLInputElement | undefined;
+  const hear = (event: Event): void => {
+    const target = event.composedPath()[0] as HTMLInputElement;
+    if (inputType(target) !== "file") return;
+    chooser = target;
+    event.preventDefault();
+  };
+  const watch = (proceed: () => unknown, self: EventTarget): never => {
+    if (inputType(self as Element) === "file") hooks.listen(self, "click", hear);
+    return proceed() as never;
+  };
+  hooks.listen(view, "click", hear);
+  hooks.method(view.HTMLElement.prototype, "click", watch);
+  hooks.method(view.HTMLInputElement.prototype, "dispatchEvent", watch);
+  hooks.method(view.HTMLInputElement.prototype, "showPicker", (proceed, self) => {
+    if (self.type === "file") chooser = self;
+    else proceed();
+  });
+  try {
+    await click(stage, aim);
+    await soon(stage.window, 6, () => !!chooser);
+    return chooser;
+  } finally {
+    hooks.undo();
+  }
+}
+
+/** Drags the files over the element, drops them if it will have them, and says whether it would. */
+async function drop({ aim }: Reached, files: File[]): Promise<boolean> {
+  const data = createTransfer(aim.target, files);
+  data.effectAllowed = "all";
+  data.dropEffect = "copy";
+  dragEvent("dragenter", aim, data);
+  await clock.yieldTask();
+  const { document } = viewOf(aim.target);
+  const target =
+    aim.target.isConnected || !hasLayout(viewOf(aim.target)) ? aim.target : document.elementFromPoint(aim.x, aim.y);
+  const at = { ...aim, target: target ?? aim.target };
+  const accepted = !dragEvent("dragover", at, data) && (data.dropEffect as string) !== "none";
+  dragEvent(accepted ? "drop" : "dragleave", at, data);
+  return accepted;
+}
+
+export function prepareUpload(
+  stage: Stage,
+  reached: Reached,
+  given: readonly FileData[] | undefined,
+): () => Promise<void> {
+  if (!given) throw new Refusal("this device can't read files to upload");
+  const { element } = reached;
+  const files = given.map((file) => fileOf(viewOf(element), file));
+  const labelled = (closest(element, "label") as HTMLLabelElement | undefined)?.control;
+  const inside = findAll<HTMLInputElement>(labelled ?? element, (at) => inputType(at) === "file");
+  const input = inside.length === 1 ? inside[0] : undefined;
+  if (input) {
+    check(input, files.length);
+    return () => give(input, files);
+  }
+  return async () => {
+    const clickable = closest(element, "button,a,input,[role=button],[role=menuitem]");
+    if (!clickable && (await drop(reached, files))) return;
+    const chooser = await openChooser(stage, reached);
+    if (chooser) {
+      check(chooser, files.length);
+      await give(chooser, files);
+    } else if (!clickable || !(await drop(reached, files))) {
+      throw new Refusal(`${describeTag(element)} opens no file chooser and takes no dropped files`);
+    }
+  };
+}

@@ -1,0 +1,173 @@
+// Finds lists that render only the rows near the viewport, and measures them.
+import { flatChildren, flatContains, flatParent, isElement } from "../read/flat-tree.ts";
+import { isRootScroller, scrollerOf, scrolls, viewportOf } from "./aim.ts";
+import { styleOf } from "./elements.ts";
+
+export type Axis = "x" | "y";
+
+export interface VirtualList {
+  readonly scroller: Element;
+  readonly axis: Axis;
+  /** The element that is as long as all the rows would be. */
+  readonly track: Element;
+  /** Its ARIA says that there are more rows than it has. */
+  readonly declared: boolean;
+}
+
+/** Where an element lies along an axis, in the scroller's content, so that scrolling doesn't change it. */
+export interface Span {
+  readonly element: Element;
+  readonly start: number;
+  readonly end: number;
+}
+
+type Line = Pick<VirtualList, "scroller" | "axis">;
+
+export function positionOf({ scroller, axis }: Line): number {
+  return axis === "y" ? scroller.scrollTop : scroller.scrollLeft;
+}
+
+export function screenOf({ scroller, axis }: Line): number {
+  return axis === "y" ? scroller.clientHeight : scroller.clientWidth;
+}
+
+export function spansOf(line: Line, elements: readonly Element[]): Span[] {
+  const down = line.axis === "y";
+  const origin = viewportOf(line.scroller)[down ? "top" : "left"] - positionOf(line);
+  const spans = elements.map((element) => {
+    const overflow = down ? element.scrollHeight : element.scrollWidth;
+    const style = element === line.scroller ? styleOf(element) : undefined;
+    if (style) {
+      const backwards = down ? style.flexDirection === "column-reverse" : style.direction === "rtl";
+      const start = backwards ? screenOf(line) - overflow : 0;
+      return { element, start, end: start + overflow };
+    }
+    const box = element.getBoundingClientRect();
+    const start = (down ? box.top : box.left) - origin;
+    const size = down ? box.height : box.width;
+    const spills = overflow > size + screenOf(line) / 2 || size === 0;
+    return { element, start, end: start + (spills && styleOf(element).overflow === "visible" ? overflow : size) };
+  });
+  return spans.filter((span) => span.end > span.start).sort((a, b) => a.start - b.start);
+}
+
+function childrenOf(element: Element): Element[] {
+  return flatChildren(element)
+    .filter(isElement)
+    .flatMap((child) => (!child.clientHeight && styleOf(child).display === "contents" ? childrenOf(child) : child));
+}
+
+/** Spacers and blank placeholders are not content. */
+function hasContent(element: Element): boolean {
+  return (
+    !!element.shadowRoot ||
+    /\S/.test(element.textContent) ||
+    element.matches("img,[aria-label]") ||
+    !!element.querySelector("img,svg,input,button,slot,canvas,[aria-label]")
+  );
+}
+
+function contentOf(line: Line, element: Element): Span[] {
+  const children = childrenOf(element).filter(
+    (child) => hasContent(child) && !/sticky|fixed/.test(styleOf(child).position),
+  );
+  return spansOf(line, children);
+}
+
+/** The rendered rows, in order: found by going down through whatever holds most of the content. */
+export function rowsOf(line: Line, track: Element): Span[] {
+  const spans = contentOf(line, track);
+  const total = spans.reduce((sum, span) => sum + span.end - span.start, 0);
+  const holder = spans.find((span) => span.end - span.start > total * 0.6 && !span.element.matches(ROW));
+  return holder ? rowsOf(line, holder.element) : spans;
+}
+
+const ROW = "li,tr,[role=row],[role=listitem],[role=option],[role=treeitem],[aria-posinset],[data-index]";
+
+/** The longest stretch of `whole` with none of `parts` on it. */
+export function largestGap(whole: Span, parts: readonly Span[]): number {
+  let reached = whole.start;
+  let gap = 0;
+  for (const { start, end } of parts) {
+    gap = Math.max(gap, start - reached);
+    reached = Math.max(reached, end);
+  }
+  return Math.max(gap, whole.end - reached);
+}
+
+function declaresMore(rows: readonly Span[]): boolean {
+  const row = rows.at(-1)?.element;
+  const sized = row?.matches("[aria-setsize]") ? row : row?.querySelector("[aria-setsize]");
+  const grid = row?.closest("[aria-rowcount]");
+  const size = Number(sized?.getAttribute("aria-setsize") ?? grid?.getAttribute("aria-rowcount"));
+  const rendered = sized || !grid ? rows.length : grid.querySelectorAll("tr,[role=row]").length;
+  return size < 0 || size > rendered;
+}
+
+/** A virtualiser sets the length of its track from script. A sidebar that is merely stretched has none set. */
+function isSizedByScript(track: Element, rows: readonly Span[], axis: Axis): boolean {
+  const length = axis === "y" ? /height|padding|margin|translate|basis/ : /width|padding|margin|translate|basis/;
+  const row = rows[0]?.element as Element;
+  const rack = flatParent(row) as Element;
+  const spacers = [...childrenOf(track), ...childrenOf(rack)].filter((child) => !hasContent(child));
+  const sized = [track, rack, ...spacers, ...spacers.flatMap(childrenOf)];
+  return (
+    sized.some((element) => length.test(element.getAttribute("style") ?? "")) || styleOf(row).position === "absolute"
+  );
+}
+
+function tracksIn(line: Line, whole: Span, found: VirtualList[]): void {
+  const screen = screenOf(line);
+  const { element: track } = whole;
+  // No virtualiser renders this many, and measuring them would be slow.
+  if (track.childElementCount > 500) return;
+  const parts = contentOf(line, track);
+  const before = found.length;
+  for (const part of parts) {
+    if (part.end - part.start > screen && !scrolls(part.element, line.axis)) tracksIn(line, part, found);
+  }
+  if (found.length > before || largestGap(whole, parts) < Math.min(screen / 4, 100)) return;
+  const rows = rowsOf(line, track);
+  const alike = rows.filter((row) => row.element.localName === rows[rows.length >> 1]?.element.localName);
+  if (rows.length === 0 || alike.length < rows.length * 0.8) return;
+  const declared = declaresMore(rows);
+  const stacked = new Set(rows.map((row) => row.start)).size > 1;
+  if (declared || (stacked && isSizedByScript(track, rows, line.axis))) found.push({ ...line, track, declared });
+}
+
+export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): VirtualList[] {
+  const found: VirtualList[] = [];
+  for (const root of roots) {
+    for (const scroller of root.querySelectorAll("*")) {
+      // A scroller with rows holds two elements at least. Most elements don't, and that is cheap to see.
+      const first = scroller.firstElementChild;
+      if (
+        !first ||
+        !(first.firstElementChild ?? first.nextElementSibling ?? first.shadowRoot ?? first.localName === "slot")
+      )
+        continue;
+      const before = found.length;
+      for (const axis of ["y", "x"] as const) {
+        if (found.length > before || !scrolls(scroller, axis)) continue;
+        const line = { scroller, axis };
+        const [whole] = spansOf(line, [scroller]);
+        if (whole) tracksIn(line, whole, found);
+      }
+    }
+  }
+  // A feed leaves no room for the rows to come, and loads them when its end is reached.
+  const racks = roots.flatMap((root) =>
+    [...root.querySelectorAll("[aria-setsize]:first-of-type,[aria-rowcount] > :last-child > :first-child")].map(
+      flatParent,
+    ),
+  );
+  for (const track of new Set(racks)) {
+    if (!track || found.some((list) => flatContains(list.track, track) || flatContains(track, list.track))) continue;
+    const scroller = scrollerOf(track, "y");
+    // In the page's own flow, a partial list is most often one page of several.
+    if (!scroller || (isRootScroller(scroller) && !track.closest("[role=feed]"))) continue;
+    const line = { scroller, axis: "y" } as const;
+    if (declaresMore(rowsOf(line, track))) found.push({ ...line, track, declared: true });
+  }
+  return found;
+}
