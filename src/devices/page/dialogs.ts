@@ -35,6 +35,7 @@ export class Dialogs {
   private readonly roots = new Map<NodeId, NodeId>();
   private overlay: Overlay | null = null;
   private focus: NodeId = NONE;
+  private active: NodeId = NONE;
 
   constructor(
     private readonly blocks: IdBlocks,
@@ -77,15 +78,15 @@ export class Dialogs {
     const nodes = [root, ...controls];
     this.shown = { dialog, nodes, field: type === "prompt" ? controls[0] : undefined, held: [] };
     const overlay = { layers: [...(this.overlay?.layers ?? []), root.id], exposed: [root.id] };
-    this.deliver({ type: "patch", put: nodes, overlay, focus: controls[0]?.id });
+    this.deliver({ type: "patch", put: nodes, overlay, focus: controls[0]?.id, active: NONE });
   }
 
   /** Takes the dialog out of the tree. */
   hide(): void {
-    const { shown, overlay, focus } = this;
+    const { shown, overlay, focus, active } = this;
     if (!shown) return;
     this.shown = undefined;
-    this.deliver({ type: "patch", remove: shown.nodes.map(({ id }) => id), overlay, focus });
+    this.deliver({ type: "patch", remove: shown.nodes.map(({ id }) => id), overlay, focus, active });
     for (const report of shown.held) this.pass(report);
   }
 
@@ -129,11 +130,11 @@ export class Dialogs {
     }
   }
 
-  private note({ reset, put = [], remove = [], overlay, focus }: Patch): void {
+  private note({ reset, put = [], remove = [], overlay, focus, active }: Patch): void {
     if (reset) {
       this.roots.clear();
       this.overlay = null;
-      this.focus = NONE;
+      this.focus = this.active = NONE;
     }
     for (const id of remove) this.roots.delete(id);
     for (const { id, parent, after } of put) {
@@ -142,6 +143,7 @@ export class Dialogs {
     }
     if (overlay !== undefined) this.overlay = overlay;
     this.focus = focus ?? this.focus;
+    this.active = active ?? this.active;
   }
 
   private nextId(): NodeId {

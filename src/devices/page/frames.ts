@@ -32,6 +32,7 @@ export class FrameTree {
   private locating: Promise<unknown> = Promise.resolve();
   private live: Request | undefined;
   private focus: NodeId = NONE;
+  private active: NodeId = NONE;
   private changes = 0;
 
   constructor(
@@ -185,6 +186,7 @@ export class FrameTree {
     }
     if (before > 0) for (const id of patch.remove ?? []) holes.delete(id);
     this.focus = patch.focus ?? (patch.reset ? NONE : this.focus);
+    this.active = patch.active ?? (patch.reset ? NONE : this.active);
     if (this.children.size === 0) return this.deliver({ type: "patch", ...patch });
 
     const children = [...this.children.values()];
@@ -202,9 +204,9 @@ export class FrameTree {
     const hole = child && this.holeOf(child);
     const put = hole ? [this.filled(hole), ...(patch.put ?? [])] : patch.put;
     const inner = this.focused()?.graft;
-    const focus = inner?.has(inner.focus) ? inner.focus : this.focus;
+    const { focus, active } = inner?.has(inner.focus) ? inner : { focus: this.focus, active: this.active };
     // With no hole, this document may have no tree yet.
-    if (!child || hole || patch.remove) this.deliver({ type: "patch", ...patch, put, focus });
+    if (!child || hole || patch.remove) this.deliver({ type: "patch", ...patch, put, focus, active });
   }
 
   private filled(node: TreeNode): TreeNode {

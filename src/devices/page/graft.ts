@@ -7,6 +7,7 @@ type Change = Pick<Patch, "put" | "remove">;
 /** A cross-origin frame's tree, as children of the frame's node in the page around it. */
 export class Graft {
   focus: NodeId = NONE;
+  active: NodeId = NONE;
   /** Whether the frame's agent has sent a tree. */
   grown = false;
   /** The frame's node, while it is in the interface. */
@@ -30,16 +31,17 @@ export class Graft {
   }
 
   /** Takes a patch from the frame, and gives what that changes in the page. */
-  apply({ reset, put = [], remove = [], focus, overlay }: Patch): Change {
+  apply({ reset, put = [], remove = [], focus, active, overlay }: Patch): Change {
     if (reset) {
       this.nodes.clear();
       this.grown = true;
       this.overlay = null;
-      this.focus = NONE;
+      this.focus = this.active = NONE;
     }
     for (const id of remove) this.nodes.delete(id);
     for (const node of put) this.nodes.set(node.id, node);
     this.focus = focus ?? this.focus;
+    this.active = active ?? this.active;
     if (overlay !== undefined) this.overlay = overlay;
 
     const { host, writer } = this;
