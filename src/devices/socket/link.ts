@@ -47,10 +47,15 @@ export class SocketLink implements Link {
     return !this.ended && !this.absence;
   }
 
-  /** Whether an agent that doesn't know its tab, as on another origin, could be this one's next. */
-  get expecting(): boolean {
-    const { absence } = this;
-    return !this.ended && absence !== undefined && absence.navigating;
+  /** Whether an agent that doesn't know its tab, on another origin or after a native reload, could be this one's next. */
+  expects({ platform, name }: Greeting): boolean {
+    const alike = platform === this.hello.platform && (!this.isNative || name === this.hello.name);
+    return alike && !this.ended && this.absence?.navigating === true;
+  }
+
+  /** A native app reloads without a word, and remembers nothing. */
+  private get isNative(): boolean {
+    return this.hello.platform === "ios" || this.hello.platform === "android";
   }
 
   listen(receive: Receiver): void {
@@ -98,7 +103,7 @@ export class SocketLink implements Link {
     clearTimeout(this.timer);
     this.peer = peer;
     this.absence = this.successor = undefined;
-    peer.onEnd = (ending) => this.depart(ending, false);
+    peer.onEnd = (ending) => this.depart(ending, this.isNative);
     peer.onMessage = (message) => {
       this.relay.receive(message);
       if (message.type !== "leaving") return;

@@ -44,7 +44,7 @@ export class Switchboard {
 
   private connect(peer: Peer, greeting: Greeting, request: IncomingMessage): void {
     const links = [...this.links.keys()];
-    const expecting = links.filter((link) => link.expecting && greeting.platform === link.hello.platform);
+    const expecting = links.filter((link) => link.expects(greeting));
     const known = links.find((link) => link.tab === greeting.tab) ?? (expecting.length === 1 && expecting[0]);
     if (known) return known.adopt(peer, greeting);
 
