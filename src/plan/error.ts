@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type { Step } from "./model.ts";
+import { otherWords } from "./names.ts";
 
 export const refusalCodes = [
   "invalid_shape",
@@ -44,12 +45,13 @@ export interface Refusal {
   /** The place in the plan, such as `$.body[0].action`. */
   readonly path?: string;
   readonly position?: Position;
+  readonly file?: string;
   /** The step at fault, to find where it was written. */
   readonly step?: Step;
 }
 
-function placeOf({ position, path = "$" }: Refusal): string {
-  if (!position) return path === "$" ? "" : `${path}: `;
+function placeOf({ position, file, path = "$" }: Refusal): string {
+  if (!position) return `${file === undefined ? "" : `${file}: `}${path === "$" ? "" : `${path}: `}`;
   return `${position.file === undefined ? "" : `${position.file}, `}line ${position.line}, column ${position.column}: `;
 }
 
@@ -81,6 +83,11 @@ export class PlanError extends Error {
     return new PlanError({ ...this.#refusal, position });
   }
 
+  /** The same refusal, naming the JSON file that it is about. */
+  inFile(file: string): PlanError {
+    return new PlanError({ ...this.#refusal, file });
+  }
+
   get step(): Step | undefined {
     return this.#refusal.step;
   }
@@ -91,8 +98,10 @@ export function refuse(code: RefusalCode, reason: string, hint: string, path?: s
 }
 
 /** The known name that a misspelt one most likely meant. */
-export function closestName(name: string, known: Iterable<string>): string | undefined {
+export function closestName(name: string, known: readonly string[]): string | undefined {
   const typed = name.slice(0, 64).toLowerCase();
+  const usual = otherWords.get(typed)?.find((word) => known.includes(word));
+  if (usual !== undefined) return usual;
   let best: string | undefined;
   let least = Math.max(2, Math.floor(typed.length / 3) + 1) + (typed.length > 3 ? 0.5 : 0);
   for (const candidate of known) {

@@ -40,15 +40,15 @@ export function sideChecks(update: Updated, side: "before" | "after"): readonly 
 function toSide(property: Property, checks: readonly Check[]): Side | undefined {
   if (property === "checks") return checks;
   if (property === "traits" || property === "actions" || property === "rotors") {
-    const include: unknown[] = [];
-    const exclude: unknown[] = [];
+    const include: never[] = [];
+    const exclude: never[] = [];
     for (const check of checks) {
       const inner = check.kind === "exclude" ? check.check : check;
       // Excluding two at once means "not both", which a set can't say.
       if (inner.kind !== property || (inner !== check && inner.values.length !== 1)) return undefined;
-      (inner === check ? include : exclude).push(...inner.values);
+      (inner === check ? include : exclude).push(...(inner.values as never[]));
     }
-    return { include, exclude } as SetMatch<never>;
+    return { include, exclude };
   }
   const [only, ...others] = checks;
   if (!only) return property === "customContent" ? {} : undefined;

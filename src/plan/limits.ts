@@ -6,6 +6,7 @@ export const limits = {
   definitions: 250,
   assertions: 20,
   loopItems: 100,
+  parameters: 20,
   nameBytes: 64,
   stringBytes: 4096,
   totalStringBytes: 65_536,
@@ -16,6 +17,7 @@ export const limits = {
   nesting: 128,
   sourceBytes: 1024 * 1024,
   sourceTokens: 120_000,
+  constants: 500,
   manifestBytes: 64 * 1024,
   planBytes: 8 * 1024 * 1024,
 } as const;

@@ -132,7 +132,8 @@ function constantFor({ path, plan }: Listing, scope: Scope): string {
 
 /** Picks the plainest spelling of a heist's definitions that gives the same plan back. */
 function enter(root: Plan, source: Source, names: Substitution): [scope: Scope, listed: string[]] {
-  const listed = root.definitions ? [[], flatten(root)].find((choice) => relinks(root, choice)) : [];
+  const choices = root.definitions ? [[], flatten(root)] : [];
+  const listed = choices.find((choice) => relinks(root, choice));
   const scope = { source, root, current: root, literal: !listed, names };
   return [scope, listed ? listed.map((listing) => constantFor(listing, scope)) : printInPlace(scope)];
 }
@@ -155,7 +156,7 @@ function printExpectation(expectation: Expectation | undefined, { names }: Scope
 }
 
 function printBody(steps: readonly Step[], scope: Scope): string {
-  return list(steps.map((step) => printStep(step, scope)));
+  return list(steps.map((step) => printInScope(step, scope)));
 }
 
 function printLoop(over: string, parameter: Parameter, body: readonly Step[], scope: Scope, limit?: number): string {
@@ -164,7 +165,7 @@ function printLoop(over: string, parameter: Parameter, body: readonly Step[], sc
   return call("forEach", over, `(${variable}) => ${printBody(body, inner)}`, fields({ limit, as }));
 }
 
-function printStep(step: Step, scope: Scope): string {
+function printInScope(step: Step, scope: Scope): string {
   const { names } = scope;
   const test = (predicate: Predicate): string => printPredicate(bindPredicate(predicate, names));
   const otherwise = (steps?: readonly Step[]): string => (steps ? `.else(${printBody(steps, scope)})` : "");
@@ -200,7 +201,7 @@ function printStep(step: Step, scope: Scope): string {
       const [only] = body;
       const loop =
         body.length === 1 && only?.type === "action" && !only.action.expectation
-          ? printStep(only, scope) + call(".until", test(predicate), options)
+          ? printInScope(only, scope) + call(".until", test(predicate), options)
           : call("repeatUntil", test(predicate), printBody(body, scope), options);
       return loop + printExpectation(expectation, scope);
     }
@@ -219,6 +220,13 @@ function printStep(step: Step, scope: Scope): string {
       return head + printExpectation(expectation, scope);
     }
   }
+}
+
+/** One step that has no refs, whole. A call is printed by its path. */
+export function printStep(step: Step): string {
+  const root: Plan = { version: 3, body: [step] };
+  const source: Source = { constants: new Map(), variables: new Set() };
+  return printInScope(step, { source, root, current: root, literal: true, names: noNames });
 }
 
 /** A step on one line, with no body and no `.expect`. */
@@ -254,7 +262,7 @@ export function printHeist(plan: Plan): string {
   const isGroup = plan.body.length === 1 && plan.body[0]?.type === "heist";
   const bare = plan.name === undefined && parametersOf(plan).length + listed.length === 0 && !isGroup;
   const statements = bare
-    ? plan.body.map((step) => printStep(step, scope))
+    ? plan.body.map((step) => printInScope(step, scope))
     : [printRoutine("heist", plan.name, scope, listed)];
   const constants = Array.from(source.constants, ([text, name]) => `const ${name} = ${text};\n\n`);
   return constants.join("") + statements.map((statement) => `${statement};\n`).join("");

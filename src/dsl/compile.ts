@@ -1,0 +1,53 @@
+// From what a user hands over to what the runtime takes.
+import { admit, admitBuilt, bindArguments, PlanError } from "../plan/admit.ts";
+import { link } from "../plan/link.ts";
+import type { Bindings, Plan } from "../plan/model.ts";
+import { printHeist as printPlan } from "../plan/print.ts";
+import { positionOf, siteOf } from "../plan/sites.ts";
+import { isOptions, kindOf, wrong, type Built } from "./given.ts";
+import { calleeOf, toSteps, type Steps } from "./steps.ts";
+import type { Target } from "./targets.ts";
+import type { Secret } from "./text.ts";
+
+export { toPredicate } from "./predicates.ts";
+export { toTarget } from "./targets.ts";
+
+/** A plan, a step, or an array of steps. */
+export type HeistInput = Steps;
+
+/** The arguments of a heist, by the name of each parameter. */
+export type HeistArguments = Readonly<Record<string, string | Secret | Target>>;
+
+/** Admits what the builders made. A refusal points at the line that wrote the step at fault. */
+export function admitWritten(plan: Plan): Plan {
+  try {
+    return admitBuilt(plan);
+  } catch (error) {
+    if (!(error instanceof PlanError) || !error.step) throw error;
+    const position = positionOf(error.step);
+    if (position) throw error.at(position);
+    const frames = siteOf(error.step)?.stack?.replace(/^Error.*\n/, "");
+    if (frames) error.stack = `${error.name}: ${error.message}\n${frames}`;
+    throw error;
+  }
+}
+
+export function toPlan(input: HeistInput): Plan {
+  if (isOptions(input)) return admit(input);
+  if (typeof input === "string") wrong("A heist", "steps", input, "To read source text, use parseHeist(source).");
+  return admitWritten(link({ parameters: [], body: toSteps(input, "A heist"), listed: [] }, calleeOf));
+}
+
+export function toBindings(plan: Plan, args: HeistArguments | Readonly<Record<string, unknown>> = {}): Bindings {
+  if (!isOptions(args)) wrong('"args"', "an object", args, 'Name each argument, as in args: { item: "Milk" }.');
+  const nodes = Object.entries(args).map(([name, given]) => [
+    name,
+    kindOf(given) ? (given as Built<unknown>).node : given,
+  ]);
+  return bindArguments(plan, Object.fromEntries(nodes) as Record<string, unknown>);
+}
+
+/** The source text of a plan or of steps. `parseHeist` gives the same plan back, unless it holds a secret. */
+export function printHeist(input: HeistInput): string {
+  return printPlan(toPlan(input));
+}

@@ -1,0 +1,104 @@
+// Checks on what a builder was given. Types catch these mistakes too, but source text and plain
+// JavaScript have no types. No message repeats a text, since it might be a secret.
+import { didYouMean, refuse } from "../plan/error.ts";
+import { limits, toSeconds } from "../plan/limits.ts";
+import { printString } from "../plan/print.ts";
+
+/** Every value of the language says what it is. It is a field, so two copies of the package agree. */
+export type Kind = "secret" | "param" | "match" | "check" | "target" | "predicate" | "step" | "definition";
+
+export function kindOf(given: unknown): Kind | undefined {
+  const isBuilt = (typeof given === "object" && given !== null) || typeof given === "function";
+  return isBuilt && "node" in given && "kind" in given ? (given.kind as Kind) : undefined;
+}
+
+function describe(given: unknown): string {
+  const kind = kindOf(given);
+  if (kind) return kind === "check" ? "a target" : kind === "param" ? "a text parameter" : `a ${kind}`;
+  if (given === undefined || given === null) return given === null ? "null" : "nothing";
+  if (given instanceof RegExp) return "a regular expression";
+  if (given instanceof Promise) return "a promise";
+  if (Array.isArray(given)) return "an array";
+  return typeof given === "object" ? "an object" : `a ${typeof given}`;
+}
+
+export function wrong(user: string, wanted: string, given: unknown, hint: string): never {
+  refuse("invalid_argument", `${user} takes ${wanted}, but was given ${describe(given)}.`, hint);
+}
+
+export function isOptions(given: unknown): given is Readonly<Record<string, unknown>> {
+  return Object.prototype.toString.call(given) === "[object Object]" && !kindOf(given);
+}
+
+/** A misspelt option would otherwise be ignored, and the step would do something else. */
+export function optionsOf<Options extends object>(
+  user: string,
+  given: Options | undefined,
+  ...known: (keyof Options & string)[]
+): Partial<Options> {
+  if (given === undefined) return {};
+  if (!isOptions(given))
+    wrong(user, "options", given, `Write them as { ${known.map((key) => `${key}: ...`).join(", ")} }.`);
+  const unknown = Object.keys(given).find((key) => !(known as string[]).includes(key));
+  if (unknown === undefined) return given;
+  refuse("unknown_key", `${user} has no option ${printString(unknown)}.`, didYouMean(unknown, known));
+}
+
+/** An argument too many would be ignored: `exists(a, b)` would say nothing about `b`. */
+export function noMore(user: string, extra: readonly unknown[], hint = "Leave it out."): void {
+  if (extra.length > 0) refuse("invalid_argument", `${user} was given an argument too many.`, hint);
+}
+
+export function stringOf(user: string, given: unknown): string {
+  return typeof given === "string" ? given : wrong(user, "a plain string", given, "Write it in quotes.");
+}
+
+export function booleanOf(user: string, given: unknown): boolean {
+  return typeof given === "boolean" ? given : wrong(user, "true or false", given, "Write it without quotes.");
+}
+
+export function nameOf<Name extends string>(what: string, given: unknown, known: readonly Name[]): Name {
+  const name = stringOf(`A ${what}`, given) as Name;
+  if (known.includes(name)) return name;
+  refuse("unknown_name", `${printString(name)} is not a ${what}.`, didYouMean(name, known));
+}
+
+export function wholeOf(user: string, given: unknown): number {
+  if (typeof given !== "number") wrong(user, "a number", given, "Write it without quotes.");
+  if (Number.isSafeInteger(given) && given >= 0) return given;
+  refuse("out_of_range", `${user} takes a whole number from 0, but was given ${given}.`, "Counting starts at 0.");
+}
+
+/** Milliseconds of the language as seconds of the IR. */
+export function secondsOf(option: string, given: unknown): number {
+  const most = limits.timeout * 1000;
+  if (typeof given !== "number") wrong(`"${option}"`, "a number of milliseconds", given, `Write ${option}: 2000.`);
+  if (given > 0 && given <= most) return toSeconds(given);
+  const reason = `"${option}" must be above 0 and at most ${most} ms, but is ${given}.`;
+  refuse("out_of_range", reason, "Values are never clamped: give one in range.");
+}
+
+export function freeze<Node>(node: Node): Node {
+  if (typeof node !== "object" || node === null || Object.isFrozen(node)) return node;
+  for (const part of Object.values(node)) freeze(part);
+  return Object.freeze(node);
+}
+
+/** A value of the language: a frozen node of the IR, and what kind it is. */
+export abstract class Built<Node> {
+  abstract readonly kind: Kind;
+  readonly node: Node;
+
+  constructor(node: Node) {
+    this.node = freeze(node);
+  }
+
+  [Symbol.toPrimitive](): never {
+    const isLate = this.kind === "param" || (this.kind === "target" && "ref" in (this.node as object));
+    const hint = isLate
+      ? "It has no value until the heist runs. Pass it whole, as in label(contains(item)), or pass the full text as the argument."
+      : "Pass it whole to the function that takes it.";
+    const what = isLate ? "A parameter" : `A ${this.kind}`;
+    refuse("invalid_argument", `${what} can't be put into a template string or joined to other text.`, hint);
+  }
+}

@@ -1,0 +1,13 @@
+export * from "./builders.ts";
+export { PlanError, type RefusalCode } from "../plan/error.ts";
+export type { Plan } from "../plan/model.ts";
+export type { Role } from "../plan/names.ts";
+export type { Trait } from "../tree/traits.ts";
+export { printHeist, type HeistArguments, type HeistInput } from "./compile.ts";
+export type { Definition } from "./compose.ts";
+export { lintHeist, type LintFinding, type LintMode } from "./lint.ts";
+export { parseHeist } from "./parse.ts";
+export type { Predicate, StatePredicate } from "./predicates.ts";
+export type { Action, Call, Choice, ExpectingAction, Loop, SettledAction, Step, Steps, Wait } from "./steps.ts";
+export type { Check, Target, TargetParam } from "./targets.ts";
+export type { Match, Param, Secret, Text, TextMatch } from "./text.ts";

@@ -1,0 +1,148 @@
+import { refuse } from "../plan/error.ts";
+import { asAssertion, properties, propertyOf, toUpdate, type Property } from "../plan/forms.ts";
+import type * as IR from "../plan/model.ts";
+import { Built, isOptions, kindOf, nameOf, noMore, optionsOf, secondsOf, wholeOf, wrong } from "./given.ts";
+import { isTarget, JOIN_CHECKS, toChecks, toTarget, type Target } from "./targets.ts";
+import { toMatch, type TextMatch } from "./text.ts";
+
+/** Something that must be true of the interface, or must happen to it. */
+export class Predicate<Node extends IR.Predicate = IR.Predicate> extends Built<Node> {
+  readonly kind = "predicate";
+}
+
+/** A predicate about the interface as it is, not about a change. */
+export type StatePredicate = Predicate<IR.StatePredicate>;
+
+export function toPredicate(given: unknown, user = "This"): IR.Predicate {
+  if (kindOf(given) === "predicate") return (given as Predicate).node;
+  const hint = isTarget(given)
+    ? "Say what must be true of it, as in exists(target) or appeared(target)."
+    : 'A predicate is exists(label("Saved")), appeared(label("Saved")), screenChanged() or the like.';
+  return wrong(user, "a predicate", given, hint);
+}
+
+function state(type: "exists" | "missing" | "focused"): (target: Target) => StatePredicate {
+  return (target, ...extra: unknown[]) => {
+    noMore(type, extra, `${JOIN_CHECKS} A timeout belongs to .expect or waitFor.`);
+    return new Predicate({ type, target: toTarget(target, type) });
+  };
+}
+
+/** The settled interface has at least one match. */
+export const exists = state("exists");
+/** The settled interface has no match. */
+export const missing = state("missing");
+/** A match has the focus. */
+export const focused = state("focused");
+
+/** The settled interface has exactly this many matches. */
+export function count(target: Target, matches: number, ...extra: never[]): StatePredicate {
+  noMore("count", extra);
+  return new Predicate({ type: "count", target: toTarget(target, "count"), count: wholeOf("count", matches) });
+}
+
+function changes(assertions: readonly IR.Assertion[]): Predicate {
+  return new Predicate({ type: "changed", scope: "elements", assertions });
+}
+
+function change(type: "appeared" | "disappeared"): (target: Target) => Predicate {
+  return (target, ...extra: unknown[]) => {
+    noMore(type, extra, `${JOIN_CHECKS} A timeout belongs to .expect or waitFor.`);
+    return changes([{ type, target: toTarget(target, type) }]);
+  };
+}
+
+/** The number of matches rose during the step. */
+export const appeared = change("appeared");
+/** The number of matches fell during the step. */
+export const disappeared = change("disappeared");
+
+/** A check, or several that must all hold. */
+export type Checks = Target | readonly Target[];
+
+export interface Update {
+  readonly before?: Checks;
+  readonly after?: Checks;
+  /** The property that must change, where the checks don't say. */
+  readonly property?: Property;
+}
+
+function toSide(given: Checks | undefined): readonly IR.Check[] | undefined {
+  if (given === undefined) return undefined;
+  if (typeof given === "string" || kindOf(given) === "match") {
+    wrong("updated", "a check", given, 'Say which property changes, as in updated(target, value("On")).');
+  }
+  return [given].flat().flatMap((check) => toChecks(check, "updated"));
+}
+
+/** A match came to meet a check during the step. With no check, its value changed. */
+export function updated(target: Target, after?: Checks | Update, ...extra: never[]): Predicate {
+  noMore("updated", extra, "Write updated(target, { before, after }), or list several checks in an array.");
+  const given: Update = isOptions(after)
+    ? optionsOf<Update>("updated", after, "before", "after", "property")
+    : { after: after as Checks | undefined };
+  const sides = { before: toSide(given.before), after: toSide(given.after) };
+  const property = given.property === undefined ? propertyOf(sides) : nameOf("property", given.property, properties);
+  const update = toUpdate(toTarget(target, "updated"), sides, property);
+  if (update) return changes([update]);
+  refuse("invalid_argument", `The checks of updated aren't about "${property}".`, "Leave the property out.");
+}
+
+/** With no assertions, anything in the interface changed. With some, they all hold. */
+export function elementsChanged(...assertions: Predicate[]): Predicate {
+  const hint = "Pass other predicates straight to .expect, or use allOf.";
+  const reason = "elementsChanged takes only exists, missing, appeared, disappeared and updated.";
+  return changes(
+    assertions.map(
+      (each) => asAssertion(toPredicate(each, "elementsChanged")) ?? refuse("invalid_argument", reason, hint),
+    ),
+  );
+}
+
+/** A new document, route or main heading, or a modal dialog that opened or closed. */
+export function screenChanged(title?: TextMatch, ...extra: never[]): Predicate {
+  noMore("screenChanged", extra, "A timeout belongs to .expect or waitFor.");
+  const match = title === undefined ? undefined : toMatch(title, "screenChanged");
+  return new Predicate({ type: "changed", scope: "screen", ...(match && { match }) });
+}
+
+export interface NotificationOptions {
+  readonly priority?: "polite" | "assertive";
+  /** Checks on the element that speaks. */
+  readonly element?: Target;
+}
+
+/** A screen reader would have been told something. */
+export function notification(text?: TextMatch, options?: NotificationOptions): Predicate;
+export function notification(options: NotificationOptions): Predicate;
+export function notification(first?: TextMatch | NotificationOptions, second?: NotificationOptions): Predicate {
+  const [text, options] = isOptions(first) && !second ? [undefined, first as NotificationOptions] : [first, second];
+  const { priority, element } = optionsOf("notification", options, "priority", "element");
+  return new Predicate({
+    type: "notification",
+    ...(text !== undefined && { text: toMatch(text, "notification") }),
+    ...(element !== undefined && { element: { checks: toChecks(element, "A notification's element") } }),
+    ...(priority !== undefined && { priority: nameOf("priority", priority, ["polite", "assertive"] as const) }),
+  });
+}
+
+export function toPredicates(given: readonly unknown[], user: string): IR.Predicate[] {
+  return (given.length > 0 ? given : [undefined]).map((each) => toPredicate(each, user));
+}
+
+/** These are met one after another. */
+export function inOrder(...predicates: Predicate[]): Predicate {
+  return new Predicate({ type: "inOrder", predicates: toPredicates(predicates, "inOrder") });
+}
+
+/** These all hold, in any order: the list that `.expect` takes, for where one predicate is taken. */
+export function allOf(...predicates: Predicate[]): Predicate {
+  return new Predicate({ type: "all", predicates: toPredicates(predicates, "allOf") });
+}
+
+/** This is not met at any moment until the step settles, nor for `for` milliseconds. */
+export function never(predicate: Predicate, options?: { readonly for?: number }): Predicate {
+  const span = optionsOf("never", options, "for").for;
+  const inner = toPredicate(predicate, "never");
+  return new Predicate({ type: "never", predicate: inner, ...(span !== undefined && { for: secondsOf("for", span) }) });
+}

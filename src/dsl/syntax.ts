@@ -1,0 +1,89 @@
+// Source text to a syntax tree, within limits that hold before the parser can go deep or long.
+import { getLineInfo, parse, tokTypes, type Node, type Program, type Token } from "acorn";
+import { PlanError, refuse, type Position, type RefusalCode } from "../plan/error.ts";
+import { byteLength, limits } from "../plan/limits.ts";
+import { stringOf } from "./given.ts";
+
+const opening = new Set([tokTypes.parenL, tokTypes.bracketL, tokTypes.braceL, tokTypes.dollarBraceL]);
+const closing = new Set([tokTypes.parenR, tokTypes.bracketR, tokTypes.braceR]);
+
+/** Tokens that never make the parser recurse, apart from the brackets. */
+const flat = new Set([
+  tokTypes.name,
+  tokTypes.string,
+  tokTypes.num,
+  tokTypes.dot,
+  tokTypes.colon,
+  tokTypes._true,
+  tokTypes._false,
+  tokTypes.backQuote,
+  tokTypes.template,
+  tokTypes._const,
+  tokTypes._else,
+]);
+
+export const NOT_JAVASCRIPT = "Source text is calls of the language, with no imports, types or other JavaScript.";
+
+export class SourceText {
+  readonly #text: string;
+  readonly #file: string | undefined;
+
+  constructor(text: string, file?: string) {
+    if (stringOf("parseHeist", text).length > limits.sourceBytes || byteLength(text) > limits.sourceBytes) {
+      refuse("too_large", `The source is longer than ${limits.sourceBytes} bytes.`, "Split the heist into several.");
+    }
+    // Editors don't count a byte order mark as a column.
+    this.#text = text.replace(/^\ufeff/, "");
+    this.#file = file;
+  }
+
+  positionOf(offset: number): Position {
+    const { line, column } = getLineInfo(this.#text, offset);
+    return { ...(this.#file !== undefined && { file: this.#file }), line, column: column + 1 };
+  }
+
+  refuse({ start }: Pick<Node, "start">, reason: string, hint: string, code: RefusalCode = "invalid_syntax"): never {
+    throw new PlanError({ code, reason, hint, position: this.positionOf(start) });
+  }
+
+  /** Counts tokens, and bounds how deep the parser can be: open brackets, and operators not yet closed. */
+  #guard(): (token: Token) => void {
+    const outer: number[] = [];
+    let depth = 0;
+    let tokens = 0;
+    return (token) => {
+      const { type } = token;
+      if (opening.has(type)) outer.push(++depth);
+      else if (closing.has(type)) depth = (outer.pop() ?? 1) - 1;
+      else if (type === tokTypes.comma || type === tokTypes.semi || type === tokTypes._const) depth = outer.at(-1) ?? 0;
+      else if (!flat.has(type)) depth++;
+      if (depth > limits.nesting) {
+        this.refuse(token, `The source nests more than ${limits.nesting} levels deep.`, "Flatten it.", "too_deep");
+      }
+      if (++tokens > limits.sourceTokens) {
+        const reason = `The source has more than ${limits.sourceTokens} tokens.`;
+        this.refuse(token, reason, "Split the heist into several.", "too_large");
+      }
+    };
+  }
+
+  parse(): Program {
+    try {
+      return parse(this.#text, { ecmaVersion: 2023, sourceType: "module", onToken: this.#guard() });
+    } catch (error) {
+      if (!(error instanceof SyntaxError) || !("pos" in error)) throw error;
+      const start = Number(error.pos);
+      // Acorn quotes a bad regular expression, which might be a mistyped secret.
+      const reason = error.message.replace(/ \(\d+:\d+\)$/, "").replace(/: \/.*/s, "");
+      return this.refuse({ start }, `${reason}.`, this.#hintAt(start));
+    }
+  }
+
+  #hintAt(offset: number): string {
+    const mark = this.#text[offset];
+    if (mark === undefined) return "The source ends too early: a bracket is not closed.";
+    if (/[‘’“”]/.test(mark)) return "Use straight quotes.";
+    if (/[\0\ufffd]/.test(mark)) return "Save the file as UTF-8.";
+    return `Look for a missing comma, quote or bracket. ${NOT_JAVASCRIPT}`;
+  }
+}

@@ -1,0 +1,199 @@
+import { closestName, refuse } from "../plan/error.ts";
+import type * as IR from "../plan/model.ts";
+import { containerTypes, knownRoles, roleSynonyms, type Role } from "../plan/names.ts";
+import { printString } from "../plan/print.ts";
+import { actionNames, type NodeAction } from "../tree/node.ts";
+import { traitNames, type Trait } from "../tree/traits.ts";
+import { booleanOf, Built, isOptions, kindOf, nameOf, noMore, optionsOf, stringOf, wholeOf, wrong } from "./given.ts";
+import { refOf } from "./scope.ts";
+import { toMatch, type TextMatch } from "./text.ts";
+
+function withOrdinal(target: IR.Target, ordinal: number): IR.Target {
+  if ("target" in target) return { ...target, target: withOrdinal(target.target, ordinal) };
+  if ("ref" in target) refuse("invalid_argument", "A parameter takes no ordinal.", "Put the ordinal on the argument.");
+  if (target.ordinal !== undefined) refuse("invalid_argument", "This target has an ordinal already.", "Keep one.");
+  return { ...target, ordinal };
+}
+
+/** Says which elements a step is about. */
+export class Target extends Built<IR.Target> {
+  readonly kind: "target" | "check" = "target";
+
+  /** The match at this place in reading order, from 0. */
+  ordinal(index: number): Target {
+    return new Target(withOrdinal(this.node, wholeOf("ordinal", index)));
+  }
+}
+
+/** One test of an element. Alone, it is a target. */
+export class Check extends Target {
+  override readonly kind = "check";
+  readonly check: IR.Check;
+
+  constructor(check: IR.Check) {
+    super({ checks: [check] });
+    this.check = check;
+  }
+}
+
+/** A target parameter or loop variable. */
+export class TargetParam<Name extends string = string> extends Target {
+  declare readonly node: { readonly ref: Name };
+}
+
+export const isTarget = (given: unknown): given is Target => kindOf(given) === "target" || kindOf(given) === "check";
+
+function targetHint(given: unknown): string {
+  const isText = typeof given === "string" || ["match", "param", "secret"].includes(kindOf(given) ?? "");
+  if (isText) return 'Say which property has that text, as in label("Save") or identifier("save").';
+  return 'A target is a check such as label("Save"), or element(...), container(...) or within(...).';
+}
+
+export function toTarget(given: unknown, user = "This"): IR.Target {
+  if (!isTarget(given)) wrong(user, "a target", given, targetHint(given));
+  const { kind, node } = given;
+  return "ref" in node ? refOf(given as { kind: typeof kind; node: IR.Ref }) : node;
+}
+
+/** The checks of a check, or of a plain `element(...)`. */
+export function toChecks(given: unknown, user: string): readonly IR.Check[] {
+  if (!isTarget(given)) wrong(user, "checks", given, targetHint(given).replace(/, or element.*/, "."));
+  if ("checks" in given.node && given.node.ordinal === undefined) return given.node.checks;
+  const hint = "To look inside a target use within(scope, target), and to pick by what is inside use having(target).";
+  refuse("invalid_argument", `${user} takes checks, but was given a target that is more than checks.`, hint);
+}
+
+function some<Item>(user: string, items: readonly Item[]): readonly Item[] {
+  return items.length > 0 ? items : refuse("invalid_argument", `${user} was given nothing.`, "Give it at least one.");
+}
+
+export const JOIN_CHECKS = "To join checks, use element(check, check).";
+
+function property(kind: "label" | "value" | "hint" | "identifier"): (text: TextMatch) => Check {
+  // Takes no note of a second argument that is a number, so that `texts.map(label)` works.
+  return (text, ...extra: unknown[]) => {
+    if (typeof extra[0] !== "number" || !Array.isArray(extra[1])) noMore(kind, extra, JOIN_CHECKS);
+    return new Check({ kind, match: toMatch(text, kind) });
+  };
+}
+
+/** The accessible name. */
+export const label = property("label");
+/** The value, as it is spoken. */
+export const value = property("value");
+/** The accessible description. */
+export const hint = property("hint");
+/** The `data-testid`, else the `id`. */
+export const identifier = property("identifier");
+
+/** An element that has all of these traits. */
+export function traits(...names: Trait[]): Check {
+  return new Check({ kind: "traits", values: some("traits", names).map((name) => nameOf("trait", name, traitNames)) });
+}
+
+/** An ARIA role, or `text` for a run of static text. */
+export function role(name: Role, ...extra: never[]): Check {
+  noMore("role", extra, 'To give a name too, use element(role("button"), label("Save")).');
+  return new Check({ kind: "role", value: nameOf("role", roleSynonyms.get(name) ?? name, knownRoles) });
+}
+
+function toAction(given: unknown): NodeAction {
+  if (isOptions(given)) return { custom: stringOf("custom", optionsOf("actions", given, "custom").custom) };
+  const name = stringOf("actions", given);
+  const closest = closestName(name, actionNames);
+  if (closest === undefined) return { custom: name };
+  if (closest === name) return name as NodeAction;
+  const fix = `Did you mean "${closest}"? For a custom action, write { custom: ${printString(name)} }.`;
+  refuse("unknown_name", `${printString(name)} is not an action.`, fix);
+}
+
+/** An element that takes all of these actions. Any other name is that of a custom action. */
+export function actions(...names: (NodeAction | (string & {}))[]): Check {
+  return new Check({ kind: "actions", values: some("actions", names).map(toAction) });
+}
+
+export interface Content {
+  readonly label?: TextMatch;
+  readonly value?: TextMatch;
+  readonly isImportant?: boolean;
+}
+
+/** An element with one entry of custom content that meets all of this. */
+export function customContent(content: Content): Check;
+export function customContent(label: TextMatch, value?: TextMatch): Check;
+export function customContent(first: Content | TextMatch, second?: TextMatch): Check {
+  const user = "customContent";
+  const given: Content = isOptions(first)
+    ? optionsOf<Content>(user, first, "label", "value", "isImportant")
+    : { label: first as TextMatch, value: second };
+  const match = {
+    ...(given.label !== undefined && { label: toMatch(given.label, user) }),
+    ...(given.value !== undefined && { value: toMatch(given.value, user) }),
+    ...(given.isImportant !== undefined && { isImportant: booleanOf("isImportant", given.isImportant) }),
+  };
+  some(user, Object.keys(match));
+  return new Check({ kind: user, match });
+}
+
+/** An element that has all of these rotors. */
+export function rotors(...names: TextMatch[]): Check {
+  return new Check({ kind: "rotors", values: some("rotors", names).map((name) => toMatch(name, "rotors")) });
+}
+
+/** An element with a descendant that matches. */
+export function having(target: Target, ...extra: never[]): Check {
+  noMore("having", extra, JOIN_CHECKS);
+  return new Check({ kind: "having", target: toTarget(target, "having") });
+}
+
+/** An element that fails this check. */
+export function exclude(check: Check, ...extra: never[]): Check {
+  const [only, ...others] = toChecks(check, "exclude");
+  noMore("exclude", [...others, ...extra], "Use one exclude for each check.");
+  return new Check({ kind: "exclude", check: only as IR.Check });
+}
+
+/** A kind of container, as Apple's platforms name them. */
+export function containerType(type: IR.ContainerType): Check {
+  return new Check({ kind: "type", type: nameOf("container type", type, containerTypes) });
+}
+
+export function rowCount(rows: number): Check {
+  return new Check({ kind: "rowCount", value: wholeOf("rowCount", rows) });
+}
+
+export function columnCount(columns: number): Check {
+  return new Check({ kind: "columnCount", value: wholeOf("columnCount", columns) });
+}
+
+export function modalBoundary(is = true): Check {
+  return new Check({ kind: "modalBoundary", value: booleanOf("modalBoundary", is) });
+}
+
+export function scrollable(is = true): Check {
+  return new Check({ kind: "scrollable", value: booleanOf("scrollable", is) });
+}
+
+/** An element that meets all of these checks. */
+export function element(...checks: Check[]): Target {
+  return new Target({ checks: some("element", checks).flatMap((check) => toChecks(check, "element")) });
+}
+
+function forContainer(check: IR.Check): IR.Check {
+  if (check.kind !== "label" && check.kind !== "value") return check;
+  return { kind: "semantic", semantic: { kind: check.kind, match: check.match } };
+}
+
+/** A group, list, row, dialog or the like that meets all of these checks. */
+export function container(...checks: Check[]): Target {
+  const all = some("container", checks).flatMap((check) => toChecks(check, "container"));
+  return new Target({ container: { checks: all.map(forContainer) } });
+}
+
+/** The matches of `target` that are inside a match of `scope`. */
+export function within(scope: Target, target: Target, ...extra: never[]): Target {
+  noMore("within", extra, JOIN_CHECKS);
+  const [outer, inner] = [toTarget(scope, "within"), toTarget(target, "within")];
+  const isPlain = "container" in outer && !("target" in outer) && outer.ordinal === undefined;
+  return new Target(isPlain ? { container: outer.container, target: inner } : { within: outer, target: inner });
+}

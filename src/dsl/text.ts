@@ -1,0 +1,76 @@
+import { refuse } from "../plan/error.ts";
+import type * as IR from "../plan/model.ts";
+import { SECRET_MASK } from "../plan/print.ts";
+import { Built, kindOf, noMore, stringOf, wrong } from "./given.ts";
+import { refOf } from "./scope.ts";
+
+export class Secret extends Built<IR.Secret> {
+  readonly kind = "secret";
+
+  toJSON(): string {
+    return SECRET_MASK;
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return `secret("${SECRET_MASK}")`;
+  }
+}
+
+/** A text parameter or loop variable. Its value is known only when the heist runs. */
+export class Param<Name extends string = string> extends Built<{ readonly ref: Name }> {
+  readonly kind = "param";
+}
+
+export class Match extends Built<IR.Match> {
+  readonly kind = "match";
+}
+
+export type Text = string | Secret | Param;
+
+/** Text, which matches exactly, or one of `contains`, `prefix`, `suffix`, `exactly` and `isEmpty`. */
+export type TextMatch = Text | Match;
+
+export function toText(given: unknown, user: string): IR.Text {
+  if (typeof given === "string") return given;
+  if (kindOf(given) === "secret") return (given as Secret).node;
+  if (kindOf(given) === "param") return refOf(given as Param);
+  const hint = given instanceof RegExp ? "Use contains, prefix or suffix." : "Give a string, secret(...) or a param.";
+  return wrong(user, "text", given, hint);
+}
+
+export function toMatch(given: unknown, user: string): IR.Match {
+  return kindOf(given) === "match" ? (given as Match).node : { mode: "exact", value: toText(given, user) };
+}
+
+function matcher(mode: Exclude<IR.Match["mode"], "isEmpty">): (text: Text) => Match {
+  return (text, ...extra: unknown[]) => {
+    noMore(mode, extra);
+    return new Match({ mode, value: toText(text, mode) });
+  };
+}
+
+/** Text that has this in it. */
+export const contains = matcher("contains");
+/** Text that starts with this. */
+export const prefix = matcher("prefix");
+/** Text that ends with this. */
+export const suffix = matcher("suffix");
+/** This text, with no folding of case, typography or white space. */
+export const exactly = matcher("exactly");
+
+/** A property that is empty or absent. */
+export function isEmpty(): Match {
+  return new Match({ mode: "isEmpty" });
+}
+
+/** Text that is masked in every receipt, error and log, and is never written to a file. */
+export function secret(text: string): Secret {
+  if (text === SECRET_MASK) {
+    refuse(
+      "holds_secret",
+      "This is the mask of a secret, not its text.",
+      "Make it a param, and pass the secret in args.",
+    );
+  }
+  return new Secret({ secret: stringOf("secret", text) });
+}

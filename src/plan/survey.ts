@@ -1,0 +1,84 @@
+// What one walk over a plan has counted, where it is, and the rules for texts and names.
+import { PlanError, type RefusalCode } from "./error.ts";
+import { byteLength, limits } from "./limits.ts";
+import type { Step } from "./model.ts";
+import { NAME_PATTERN, version3Keywords } from "./names.ts";
+import { printString } from "./print-target.ts";
+import { refuseLongText, refuseParts } from "./size.ts";
+
+/** All that the rules need to know about the value of a text ref. */
+export interface TextFacts {
+  readonly empty: boolean;
+}
+
+export interface TargetFacts {
+  readonly endsInContainer: boolean;
+  /** What each use of the ref costs, since a target that is passed down can double at every call. */
+  readonly parts: number;
+}
+
+export interface Refs {
+  readonly texts: ReadonlyMap<string, TextFacts>;
+  readonly targets: ReadonlyMap<string, TargetFacts>;
+}
+
+export const noRefs: Refs = { texts: new Map(), targets: new Map() };
+
+function suggestName(name: string): string {
+  const joined = name.replace(/[^\p{L}\p{Nd}_]+(.?)/gu, (_, next: string) => next.toUpperCase());
+  return NAME_PATTERN.test(joined) ? ` Try ${printString(joined)}.` : "";
+}
+
+export class Survey {
+  path = "$";
+  step: Step | undefined;
+  steps = 0;
+  parts = 0;
+  #bytes = 0;
+  /** The first thing met that version 3 lacks. */
+  extension: { readonly what: string; readonly path: string } | undefined;
+
+  refuse(code: RefusalCode, reason: string, hint: string): never {
+    throw new PlanError({ code, reason, hint, path: this.path, step: this.step });
+  }
+
+  extend(what: string): void {
+    this.extension ??= { what, path: this.path };
+  }
+
+  addParts(count: number): void {
+    if ((this.parts += count) > limits.parts) refuseParts(this.path);
+  }
+
+  string(text: string): void {
+    const bytes = byteLength(text);
+    if (bytes > limits.stringBytes) refuseLongText(this.path);
+    if ((this.#bytes += bytes) <= limits.totalStringBytes) return;
+    const hint = "A definition's texts count once, and again at every call. Split the heist into several.";
+    this.refuse("too_large", `The plan's texts take more than ${limits.totalStringBytes} bytes.`, hint);
+  }
+
+  nonBlank(text: string, what: string): void {
+    if (text.trim() === "") this.refuse("empty_text", `${what} is blank.`, "Give it some text.");
+    this.string(text);
+  }
+
+  name(name: string): void {
+    if (byteLength(name) > limits.nameBytes) {
+      this.refuse("invalid_name", `A name is longer than ${limits.nameBytes} bytes.`, "Shorten it.");
+    }
+    if (!NAME_PATTERN.test(name)) {
+      const hint = `A name is a letter or _, then letters, digits or _.${suggestName(name)}`;
+      this.refuse("invalid_name", `${printString(name)} is not a name.`, hint);
+    }
+    if (version3Keywords.has(name)) this.extend(`The reserved name "${name}"`);
+    this.string(name);
+  }
+
+  /** Looks a ref up in one of the two scopes. */
+  resolve<Facts>(name: string, scope: ReadonlyMap<string, Facts>, kind: "text" | "target"): Facts {
+    this.name(name);
+    const hint = "A definition sees only its own parameters and loop variables, and text and targets are kept apart.";
+    return scope.get(name) ?? this.refuse("unresolved_ref", `No ${kind} named "${name}" is in scope.`, hint);
+  }
+}
