@@ -1,0 +1,41 @@
+import { type Caller, projectDir } from "./config-env.ts";
+import { addressOf, listRecords } from "./session/records.ts";
+
+/** A device that can be connected to. It holds no token, since it gets printed. */
+export interface Found {
+  readonly id: string;
+  readonly name: string;
+  readonly kind: string;
+  readonly platform: string;
+  readonly address: string;
+  /** Set when the app runs on another machine. Such a device is never chosen unasked. */
+  readonly remote?: string;
+  /** Set when it belongs to another project. */
+  readonly project?: string;
+}
+
+interface Finder {
+  /** It sends packets off this machine, so it runs only when asked to. */
+  readonly network?: true;
+  find(caller: Caller): Promise<readonly Found[]>;
+}
+
+export function sessionsHere(caller: Caller): Found[] {
+  const here = projectDir(caller);
+  return listRecords(caller).map((record) => {
+    const { id, name, kind, platform, remote, project } = record;
+    const elsewhere = project === here ? {} : { project };
+    return { id, name, kind, platform, address: addressOf(record), ...(remote && { remote }), ...elsewhere };
+  });
+}
+
+/** One line for each way to discover devices. */
+const finders: readonly Finder[] = [
+  { find: async (caller) => sessionsHere(caller) },
+  { network: true, find: async () => (await import("./session/bonjour.ts")).browseSessions() },
+];
+
+export async function findDevices(caller: Caller, network: boolean): Promise<Found[]> {
+  const asked = finders.filter((finder) => network || !finder.network);
+  return (await Promise.all(asked.map((finder) => finder.find(caller)))).flat();
+}

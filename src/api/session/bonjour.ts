@@ -1,0 +1,42 @@
+import { isIPv4 } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
+import { Bonjour } from "bonjour-service";
+import type { Found } from "../connect-find.ts";
+import { messageOf, Problem } from "../problem.ts";
+import type { SessionRecord } from "./records.ts";
+
+// `_buttonheist._tcp` belongs to the Swift server, which speaks another protocol.
+const TYPE = "buttonheist-js";
+const BROWSE_MS = 1500;
+
+/** Announces a session that listens on the network. The token is no part of it. Returns the undo. */
+export function advertise({ id, name, kind, platform, port }: SessionRecord): () => Promise<void> {
+  const bonjour = new Bonjour({}, (error: unknown) => {
+    process.emitWarning(`Button Heist could not advertise ${id}: ${messageOf(error)}`);
+  });
+  const txt = { id, name: name.slice(0, 60), kind, platform, transport: "tls-psk" };
+  bonjour.publish({ name: id, type: TYPE, port, txt, probe: false });
+  return () => new Promise((resolve) => bonjour.unpublishAll(() => bonjour.destroy(resolve)));
+}
+
+export async function browseSessions(): Promise<Found[]> {
+  let failure: unknown;
+  const bonjour = new Bonjour({}, (error: unknown) => void (failure = error));
+  const browser = bonjour.find({ type: TYPE });
+  await delay(BROWSE_MS);
+  bonjour.destroy();
+  if (failure) throw new Problem("discovery.failed", `Bonjour failed: ${messageOf(failure)}.`, "Connect by address.");
+  return browser.services.map((service) => {
+    const text = (key: string): string => String((service.txt as Record<string, unknown> | undefined)?.[key] ?? "");
+    const host = service.referer?.address ?? service.addresses?.find(isIPv4) ?? service.host;
+    const address = `buttonheist://${host}:${service.port}`;
+    return {
+      id: service.name,
+      name: text("name"),
+      kind: text("kind"),
+      platform: text("platform"),
+      address,
+      remote: host,
+    };
+  });
+}

@@ -1,0 +1,64 @@
+// What a driver and a session say to each other. The first message of a connection sets its purpose.
+import type { Intent, Lost } from "../../runtime/link.ts";
+import type { Hello, Report, Request } from "../../tree/messages.ts";
+import type { Announcement } from "../../tree/patch.ts";
+import type { Caller } from "../config-env.ts";
+
+export const SESSION_PROTOCOL = 1;
+
+interface Greeting {
+  readonly protocol: number;
+  readonly driver: string;
+  readonly pid: number;
+}
+
+/** Runs one command line where the device is, so that the caller has nothing to load. */
+export interface RunArgv extends Greeting {
+  readonly type: "argv";
+  readonly argv: readonly string[];
+  readonly caller: Caller;
+  readonly terminal: boolean;
+}
+
+/** What one side masks, so that the other masks it too. */
+interface Secrets {
+  readonly type: "secrets";
+  readonly secrets: readonly string[];
+}
+
+export type FromDriver =
+  | RunArgv
+  /** Borrows the device. The messages below follow it. */
+  | ({ readonly type: "link" } & Greeting)
+  | { readonly type: "request"; readonly request: Request; readonly intent: Intent }
+  | { readonly type: "screenshot" }
+  | Secrets
+  | { readonly type: "leave" }
+  /** Ends the session, not only this connection. */
+  | { readonly type: "end" };
+
+export interface Printed {
+  readonly stdout: string;
+  /** Set when `stdout` is base64. */
+  readonly binary?: true;
+  readonly stderr: string;
+  readonly exitCode: number;
+}
+
+export interface Linked {
+  readonly type: "linked";
+  readonly hello: Hello;
+  readonly takesScreenshots: boolean;
+  readonly announcements: readonly Announcement[];
+}
+
+export type FromSession =
+  | { readonly type: "refused"; readonly code: string; readonly reason: string; readonly next: string }
+  | { readonly type: "progress"; readonly text: string }
+  | ({ readonly type: "printed" } & Printed)
+  /** The command line is not for this session: the caller runs it. */
+  | { readonly type: "declined" }
+  | Linked
+  | { readonly type: "report"; readonly report: Report | Lost }
+  | Secrets
+  | { readonly type: "screenshot"; readonly base64?: string; readonly error?: string };

@@ -1,0 +1,113 @@
+// Adds the agent to a dev server. A page can only offer itself to be driven: driving it takes a
+// second token, which never leaves this machine.
+import { randomBytes } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import type { IncomingMessage } from "node:http";
+import { createRequire } from "node:module";
+import type { Duplex } from "node:stream";
+import type { Plugin, ViteDevServer } from "vite";
+import { showMarks } from "../../device-agent/dom/mark.ts";
+import { Switchboard } from "../devices/socket/switchboard.ts";
+import type { Device } from "../runtime/device.ts";
+import { thisProcess, variable } from "./config-env.ts";
+import { messageOf } from "./problem.ts";
+import { serveSession } from "./session/server.ts";
+
+export interface ButtonHeistPluginOptions {
+  /** Shows where each action lands. Default: true. */
+  readonly marks?: boolean;
+  /** Requests whose URL contains one of these, such as long polls, never hold up a step. */
+  readonly backgroundRequests?: readonly string[];
+  /** Lets drivers on other machines connect, with `BUTTONHEIST_TOKEN`, and advertises by Bonjour. */
+  readonly network?: boolean;
+}
+
+const PATH = "__buttonheist";
+const LOOPBACK = /^(::1|(::ffff:)?127\.[\d.]+)$/;
+
+/** Where a page runs, if not on this machine. A tunnel or proxy connects from loopback, but says so. */
+function remoteOf({ socket, headers }: IncomingMessage): string | undefined {
+  const forwarded = headers["x-forwarded-for"] ?? headers.forwarded;
+  if (forwarded !== undefined) return String(forwarded).slice(0, 60);
+  const address = socket.remoteAddress ?? "unknown";
+  return LOOPBACK.test(address) ? undefined : address.replace(/^::ffff:/, "");
+}
+
+export function buttonHeist({ marks = true, backgroundRequests, network }: ButtonHeistPluginOptions = {}): Plugin {
+  const pageToken = randomBytes(24).toString("base64url");
+  const closings = new Set<Promise<void>>();
+  let base: string | undefined;
+  let stop: (() => void) | undefined;
+
+  async function offer(server: ViteDevServer, device: Device, request: IncomingMessage): Promise<void> {
+    const gone = new Promise<void>((resolve) => device.subscribe(({ type }) => void (type === "lost" && resolve())));
+    const caller = { ...thisProcess(), cwd: server.config.root };
+    const session = await serveSession({
+      caller,
+      kind: "vite",
+      name: device.hello.name,
+      platform: device.hello.platform,
+      remote: remoteOf(request),
+      network,
+      token: network ? variable(caller, "TOKEN") : undefined,
+      withDevice: (use) => use(device),
+    });
+    await gone;
+    await session.close();
+  }
+
+  return {
+    name: "button-heist",
+    // Vitest's runs attach by themselves.
+    apply: (_, { command, isPreview }) => command === "serve" && !isPreview && !process.env.VITEST,
+
+    configureServer(server) {
+      const { httpServer, config } = server;
+      if (!httpServer)
+        return config.logger.warn("button-heist: in middleware mode there is no server to add the agent to.");
+      base = `${config.base}${PATH}`;
+      const switchboard = new Switchboard({
+        token: pageToken,
+        backgroundRequests,
+        allowOrigin: (origin, { headers }) => URL.parse(origin)?.host === headers.host,
+        onRefusal: (reason) => config.logger.warnOnce(`button-heist: a page was refused (${reason}).`),
+        onDevice(device, request) {
+          const closing = offer(server, device, request)
+            .catch((error: unknown) => config.logger.warn(`button-heist: ${messageOf(error)}`))
+            .finally(() => closings.delete(closing));
+          closings.add(closing);
+        },
+      });
+      stop = () => switchboard.close();
+      httpServer.once("close", stop);
+      httpServer.on("upgrade", (request: IncomingMessage, stream: Duplex, head: Buffer) => {
+        if (request.url?.split("?")[0] === base) switchboard.handleUpgrade(request, stream, head);
+      });
+      server.middlewares.use(`${base}.js`, (_, response, next) => {
+        readFile(createRequire(import.meta.url).resolve("button-heist/agent.js"), "utf8").then((agent) => {
+          response.writeHead(200, { "Content-Type": "text/javascript", "Cache-Control": "no-cache" });
+          response.end(`${agent}\n;${marks ? `(${String(showMarks)})();` : ""}${starter(base)}`);
+        }, next);
+      });
+    },
+
+    // Any site may load a script, but only this origin can read the page. So the token goes in the page.
+    transformIndexHtml: () =>
+      base === undefined
+        ? []
+        : [{ tag: "script", attrs: { src: `${base}.js`, "data-token": pageToken }, injectTo: "head-prepend" }],
+
+    async closeBundle() {
+      if (closings.size === 0) return;
+      stop?.();
+      await Promise.all(closings);
+    },
+  };
+}
+
+function starter(path: string | undefined): string {
+  const url = `location.origin.replace("http", "ws") + ${JSON.stringify(path)}`;
+  return `buttonHeist.startAgent({ url: ${url}, token: document.currentScript.dataset.token });`;
+}
+
+export default buttonHeist;

@@ -1,0 +1,166 @@
+import { basename, resolve } from "node:path";
+import * as z from "zod";
+import { MAX_SECONDS } from "../../api/config-env.ts";
+import { Problem } from "../../api/problem.ts";
+import { toBindings } from "../../dsl/compile.ts";
+import { type LintFinding, lintHeist, lintModes } from "../../dsl/lint.ts";
+import { PlanError } from "../../plan/error.ts";
+import { toMilliseconds } from "../../plan/limits.ts";
+import { writeHeist } from "../../plan/package.ts";
+import { printHeist } from "../../plan/print.ts";
+import { inert, plural } from "../../reporters/inert.ts";
+import { junitReport } from "../../reporters/junit.ts";
+import { REPORT_VERSION } from "../../reporters/model.ts";
+import { formatStep } from "../../reporters/text.ts";
+import { viewRun } from "../../reporters/view.ts";
+import type { Receipt } from "../../runtime/receipt.ts";
+import { command, type Model } from "../descriptor.ts";
+import { explain } from "../execute.ts";
+import { saveFile } from "../save-file.ts";
+import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "./plan-input.ts";
+import { runOnDevice, type StepResult, verdictOf } from "./step.ts";
+
+function junitOf(receipt: Receipt, file: string, root: string): string {
+  const { name = "heist", status, durationMs } = receipt;
+  const attempts = [{ runs: [viewRun(receipt, () => undefined)], changes: [], problems: [] }];
+  const tests = [{ file, titles: [name], status, durationMs, attempts }];
+  return [...junitReport({ version: REPORT_VERSION, root, tests, otherFailures: 0 })].join("");
+}
+
+function runLines({ steps, failure, next }: StepResult): string[] {
+  const early = failure && steps.at(-1)?.status !== "failed" ? [`✗ ${failure.kind}: ${inert(failure.message)}`] : [];
+  return [...steps.flatMap((step) => formatStep(step).split("\n")), ...early, ...(next ? [`next: ${next}`] : [])];
+}
+
+/** The gap that lines up notes for a person costs a model tokens. */
+const tight = (line: string): string =>
+  line.replace(/^( *[✓✗] .*\)) {2,}/, "$1 ").replace(/^( {4})+/, (run) => " ".repeat(run.length / 4));
+
+const runHeist = command({
+  name: "run_heist",
+  description: "Run several steps, or a whole heist, and return its receipt. It stops at the first failure.",
+  exposure: "both",
+  needs: "device",
+  parameters: z.strictObject({
+    ...planParameters,
+    argument: argumentParameter,
+    timeout: z.number().positive().max(MAX_SECONDS).describe("Seconds for the whole run.").default(60),
+    junit: z.string().min(1).describe("Also write a JUnit report to this path.").optional(),
+  }),
+  notInMcp: ["entry", "junit"],
+  cli: planCli,
+  async run(args, context): Promise<StepResult & Pick<Receipt, "name">> {
+    const plan = await loadPlan(args, context);
+    const given = readArguments(plan, args.argument);
+    // A bad argument is refused before a browser starts.
+    toBindings(plan, given);
+    const receipt = await runOnDevice(plan, context, { args: given, timeout: toMilliseconds(args.timeout) });
+    const { caller } = context;
+    if (args.junit) await saveFile(caller, args.junit, junitOf(receipt, args.path ?? "plan", caller.cwd));
+    const { name, steps, durationMs } = receipt;
+    return { ...verdictOf(receipt), name, source: printHeist(receipt.job.plan), steps, durationMs };
+  },
+  format: (result, style) => (style === "human" ? runLines(result) : runLines(result).map(tight)).join("\n"),
+  brief: (result) => {
+    const { status, failure, code, next } = result;
+    return {
+      status,
+      failure: failure && { kind: failure.kind, path: failure.path },
+      code,
+      next,
+      lines: runLines(result).map(tight),
+    };
+  },
+});
+
+interface Check {
+  readonly valid: boolean;
+  readonly code?: string;
+  readonly message?: string;
+  readonly next?: string;
+}
+
+interface Validation extends Model {
+  readonly admissible: boolean;
+  readonly plan: Check;
+  readonly invocation?: Check;
+  readonly lint?: { readonly mode: string; readonly findings: readonly LintFinding[] };
+  readonly canonicalPlan?: string;
+}
+
+/** A refused plan is this command's answer. Any other error stays one. */
+function refusal(error: unknown): Check {
+  if (!(error instanceof PlanError) && !(error instanceof Problem && error.code.startsWith("heist."))) throw error;
+  const { code, reason, next } = explain(error);
+  return { valid: false, code, message: reason, next };
+}
+
+const findingLine = ({ severity, line, path, message, suggestion = "" }: LintFinding): string =>
+  `${severity} ${line === undefined ? path : `line ${line}`}: ${message} ${suggestion}`;
+
+const validateHeist = command({
+  name: "validate_heist",
+  description: "Check a heist and its argument offline, lint it, and print it in canonical form.",
+  exposure: "both",
+  needs: "nothing",
+  readOnly: true,
+  parameters: z.strictObject({
+    ...planParameters,
+    argument: argumentParameter,
+    lint: z.enum(lintModes).default("composition_quality"),
+  }),
+  notInMcp: ["entry"],
+  cli: planCli,
+  async run(args, context): Promise<Validation> {
+    const plan = await loadPlan(args, context).catch(refusal);
+    if ("valid" in plan) return { status: "error", admissible: false, plan };
+    let invocation: Check = { valid: true };
+    try {
+      toBindings(plan, readArguments(plan, args.argument));
+    } catch (error) {
+      invocation = refusal(error);
+    }
+    const findings = lintHeist(plan, args.lint);
+    const passes = invocation.valid && findings.every(({ severity }) => severity !== "error");
+    const lint = { mode: args.lint, findings };
+    const checks = { admissible: invocation.valid, plan: { valid: true }, invocation };
+    return { status: passes ? "ok" : "error", ...checks, lint, canonicalPlan: printHeist(plan) };
+  },
+  format({ admissible, plan, invocation, lint, canonicalPlan = "" }) {
+    const faults = [plan, invocation].flatMap((check) =>
+      check?.code ? `${check.code}: ${check.message} ${check.next}` : [],
+    );
+    const findings = lint?.findings ?? [];
+    const verdict = admissible ? `Admissible, with ${plural(findings.length, "lint finding")}.` : "Not admissible.";
+    return [verdict, ...faults, ...findings.map(findingLine), "", ...canonicalPlan.split("\n")]
+      .map(inert)
+      .join("\n")
+      .trimEnd();
+  },
+});
+
+const compile = command({
+  name: "compile",
+  description: "Turn a .ts file, or source, into a .heist package.",
+  exposure: "cli",
+  needs: "nothing",
+  parameters: z.strictObject({
+    ...planParameters,
+    output: z.string().min(1).describe("The package to write. Default: the heist's name, with .heist.").optional(),
+  }),
+  cli: planCli,
+  async run(args, context) {
+    const loaded = await loadPlan(args, context);
+    // A package needs a name, and bare steps have none.
+    const stem = basename(args.output ?? args.path ?? "steps")
+      .replace(/\..*/, "")
+      .replace(/[^\p{L}\d_]/gu, "_");
+    const plan = loaded.name === undefined ? { ...loaded, name: stem.replace(/^(\d|$)/, "_$1") } : loaded;
+    const path = resolve(context.caller.cwd, args.output ?? `${plan.name}.heist`);
+    await writeHeist(path, plan);
+    return { status: "ok", name: plan.name, path };
+  },
+  format: ({ path }) => inert(`Wrote ${path}`),
+});
+
+export const heistCommands = [runHeist, validateHeist, compile];

@@ -1,0 +1,17 @@
+import type { Descriptor } from "../descriptor.ts";
+import { actionCommands } from "./actions.ts";
+import { gestureCommands } from "./gestures.ts";
+import { heistCommands } from "./heists.ts";
+import { inventoryCommands } from "./inventory.ts";
+import { observeCommands } from "./observe.ts";
+import { sessionCommands } from "./session.ts";
+
+/** Every command. The CLI, JSON lines, MCP and the reference page are all projected from this list. */
+export const catalog: readonly Descriptor[] = [
+  ...sessionCommands,
+  ...observeCommands,
+  ...actionCommands,
+  ...gestureCommands,
+  ...heistCommands,
+  ...inventoryCommands,
+];

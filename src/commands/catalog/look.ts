@@ -1,0 +1,43 @@
+// Reading a device outside a run.
+import { messageOf, Problem } from "../../api/problem.ts";
+import { settleDevice } from "../../api/run.ts";
+import { defaultTimeouts } from "../../plan/limits.ts";
+import type { Device } from "../../runtime/device.ts";
+import type { Ask, Reply } from "../../tree/messages.ts";
+
+function unanswered({ lost }: Device, reason: string): Problem {
+  return lost === undefined
+    ? new Problem("request.timeout", reason, "Check that the app isn't paused or stuck, and try again.")
+    : new Problem("connection.lost", lost, "Connect again.");
+}
+
+/** Lets the app settle, so that what is read next is current. */
+export function lookAgain(device: Device, signal: AbortSignal): Promise<void> {
+  return settleDevice(device, { signal }).catch((error: unknown) => {
+    throw unanswered(device, messageOf(error));
+  });
+}
+
+/** Takes the device's turn for requests that have one reply each. */
+export function question<Result>(
+  device: Device,
+  work: (ask: (request: Ask) => Promise<Reply>) => Promise<Result>,
+): Promise<Result> {
+  const ask = (request: Ask): Promise<Reply> =>
+    new Promise((resolve, reject) => {
+      let wanted: number | undefined;
+      const finish = (reply?: Reply): void => {
+        unsubscribe();
+        clearTimeout(timer);
+        if (reply) resolve(reply);
+        else reject(unanswered(device, `The app did not answer in ${defaultTimeouts.step} s.`));
+      };
+      const timer = setTimeout(finish, device.closed ? 0 : defaultTimeouts.step * 1000);
+      const unsubscribe = device.subscribe((report) => {
+        if (report.type === "lost") finish();
+        else if ("id" in report && report.id === wanted) finish(report);
+      });
+      device.send(request, {}, (id) => (wanted = id));
+    });
+  return device.exclusive(() => work(ask).finally(() => device.send({ type: "rest" })));
+}

@@ -1,0 +1,163 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import * as z from "zod";
+import { storageDir } from "../../api/config-env.ts";
+import { Problem } from "../../api/problem.ts";
+import { printTarget } from "../../plan/print.ts";
+import { inert, quote } from "../../reporters/inert.ts";
+import type { Device } from "../../runtime/device.ts";
+import { findAll } from "../../runtime/resolve.ts";
+import { screenOf } from "../../runtime/screen.ts";
+import type { TreeNode } from "../../tree/node.ts";
+import { command, type Context, type Flags } from "../descriptor.ts";
+import { invalid } from "../execute.ts";
+import { Capture } from "../interface/capture.ts";
+import { outline } from "../interface/outline.ts";
+import { saveFile } from "../save-file.ts";
+import { gatherTarget, readOptionalTarget, targetArgument, targetFlags } from "./arguments.ts";
+import { lookAgain } from "./look.ts";
+import { runStep } from "./step.ts";
+
+async function settled({ connection, caller, signal }: Context): Promise<Device> {
+  const device = await connection.device(caller);
+  await lookAgain(device, signal);
+  return device;
+}
+
+const scrolls = z.int().min(1).max(2000).optional();
+
+const getInterface = command({
+  name: "get_interface",
+  description: "Read the accessibility tree, with a target for each control. It is bounded, and says what it left out.",
+  exposure: "both",
+  needs: "device",
+  readOnly: true,
+  parameters: z.strictObject({
+    subtree: targetArgument.describe('Only what is in this target, such as label("Cart").').optional(),
+    detail: z.enum(["summary", "full"]).describe("full spells every element's target.").default("summary"),
+    maxScrollsPerContainer: scrolls.describe("Also scroll each virtualised list by this many screens."),
+    maxScrollsPerDiscovery: scrolls.describe("Or by this many in all."),
+  }),
+  cli: { flags: targetFlags, toArguments: (flags) => gatherTarget(flags, "subtree") },
+  async run({ subtree, detail, ...limits }, context) {
+    const target = readOptionalTarget(subtree);
+    const device = await settled(context);
+    const { mirror } = device;
+    const matches = new Set(target ? findAll(mirror, target) : mirror.roots());
+    if (target && matches.size === 0) {
+      const reason = `Nothing matches ${printTarget(target)}.`;
+      throw new Problem("request.element_not_found", reason, "Leave out the subtree to see what there is.");
+    }
+    const outermost = [...matches].filter((node) => !mirror.ancestorsOf(node).some((up) => matches.has(up)));
+    // MCP's summary shows only the targets of controls.
+    const all = detail === "full" || context.surface !== "mcp";
+    const capture = new Capture(device, (node: TreeNode) => all || Boolean(node.actions ?? node.scrollable));
+    capture.add(target ? mirror.inReadingOrder(outermost) : outermost, { uncapped: target !== undefined });
+    if (limits.maxScrollsPerContainer ?? limits.maxScrollsPerDiscovery) await capture.discover(limits, context.signal);
+    return {
+      status: "ok",
+      screen: screenOf(mirror).title,
+      detail,
+      elements: capture.elements,
+      omitted: capture.omitted,
+    };
+  },
+  format: (result, style) => outline(result, style === "human" ? "  " : " "),
+  // Some clients show a model only this, so the tree is here too.
+  brief: (result) => ({ ...result, detail: undefined, elements: result.elements.length, tree: outline(result, " ") }),
+});
+
+/** How each `mode` of `get_screen` takes its picture. */
+const cameras: Partial<Record<string, (device: Device) => Promise<Uint8Array>>> = {
+  raw: (device) => device.screenshot(),
+};
+
+const getScreen = command({
+  name: "get_screen",
+  description: "Save a screenshot, with secret fields covered, and give its path.",
+  exposure: "both",
+  needs: "device",
+  parameters: z.strictObject({
+    output: z
+      .string()
+      .regex(/\.png$/i, "It must end in .png")
+      .describe("A .png path.")
+      .optional(),
+    inlineData: z.boolean().describe("Return the image itself.").optional(),
+    mode: z.enum(["raw", "accessibility"]).describe("accessibility marks each element.").default("raw"),
+  }),
+  cli: {
+    flags: [
+      { usage: "--inline", description: "Write the PNG to standard output." },
+      { usage: "--accessibility", description: "The same as --mode accessibility." },
+    ],
+    without: ["inlineData"],
+    toArguments: ({ inline, accessibility, ...flags }): Flags => ({
+      ...flags,
+      inlineData: inline,
+      ...(accessibility === true && { mode: "accessibility" }),
+    }),
+  },
+  async run({ output, inlineData, mode }, context) {
+    if (inlineData && output !== undefined)
+      throw invalid("The image is asked for inline and as a file.", "Ask for one.");
+    const device = await settled(context);
+    const camera = device.link.screenshot && cameras[mode];
+    if (!camera) {
+      const reason = `This ${device.hello.platform} device can't take ${mode} screenshots.`;
+      throw new Problem(
+        "request.unsupported",
+        reason,
+        "Use get_interface, or a raw screenshot of a page opened by its URL.",
+      );
+    }
+    const png = Buffer.from(await camera(device));
+    const size = { status: "ok", width: png.readUInt32BE(16), height: png.readUInt32BE(20) } as const;
+    if (inlineData) return { ...size, path: undefined, pngData: png.toString("base64") };
+    const name = `${new Date().toISOString().replaceAll(":", "-").slice(0, 19)}-${randomBytes(2).toString("hex")}.png`;
+    const kept = join(storageDir(context.caller), "screenshots", name);
+    return { ...size, path: await saveFile(context.caller, output ?? kept, png, output === undefined) };
+  },
+  format: ({ path, width, height }) => inert(`${path ?? "Screenshot"} (${width}x${height})`),
+});
+
+const getNotifications = command({
+  name: "get_notifications",
+  description: "List what a screen reader was told, oldest first: the last 256 announcements.",
+  exposure: "both",
+  needs: "device",
+  readOnly: true,
+  parameters: z.strictObject({}),
+  async run(_, context) {
+    const device = await settled(context);
+    if (!device.hello.capabilities.includes("notifications")) {
+      const reason = `This ${device.hello.platform} device doesn't report announcements.`;
+      throw new Problem("request.unsupported", reason, "Read the interface instead.");
+    }
+    const notifications = device.redact(device.announcements).map(({ text, priority }) => ({ text, priority }));
+    return { status: "ok", notifications };
+  },
+  format: ({ notifications }) =>
+    notifications.map(({ text, priority }) => `${quote(text)} ${priority}`).join("\n") || "No announcements.",
+});
+
+const getPasteboard = command({
+  name: "get_pasteboard",
+  description: "Read the app's pasteboard.",
+  exposure: "both",
+  needs: "device",
+  readOnly: true,
+  parameters: z.strictObject({}),
+  async run(_, context) {
+    const { failure, steps } = await runStep(
+      { type: "action", action: { command: { type: "getPasteboard" } } },
+      context,
+    );
+    if (!failure) return { status: "ok", text: steps[0]?.result ?? "" };
+    const code = failure.kind === "unsupported" ? "request.unsupported" : "request.action_failed";
+    throw new Problem(code, failure.message, "Paste into a field with edit_action, and read that.");
+  },
+  format: ({ text }) => text.split("\n").map(inert).join("\n"),
+});
+
+export const observeCommands = [getInterface, getScreen, getNotifications, getPasteboard];

@@ -1,0 +1,146 @@
+// What every command that runs steps shares: one way to run them, one model, and its forms.
+import * as z from "zod";
+import { type RunOptions, runPlan } from "../../api/run.ts";
+import { admit } from "../../plan/admit.ts";
+import type { Command, Expectation, Plan, Predicate, Step, Target } from "../../plan/model.ts";
+import { limits, toMilliseconds } from "../../plan/limits.ts";
+import { printStep } from "../../plan/print.ts";
+import { inert } from "../../reporters/inert.ts";
+import { type Line, tellStep } from "../../reporters/lines.ts";
+import { formatStep } from "../../reporters/text.ts";
+import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
+import { findAll } from "../../runtime/resolve.ts";
+import { lookAgain } from "./look.ts";
+import { type CliShape, command, type Context, type Descriptor, type Model, type Style } from "../descriptor.ts";
+import { predicateArgument, readPredicate, type SourceOrJson, timeoutArgument } from "./arguments.ts";
+
+/** The characters that a passing step's compact form may spend, where its source leaves room. */
+const COMPACT_BUDGET = 260;
+
+/** Past the longest deadline that a step may have, so that its own is the one that counts. */
+const ONE_STEP_MS = 3 * toMilliseconds(limits.timeout);
+const ANYTHING: Predicate = { type: "all", predicates: [] };
+/** The lines that may be left out. */
+const SPARE = new Set<Line["tone"]>(["added", "removed", "updated", "focus"]);
+
+export interface StepResult extends Model, Pick<Receipt, "failure" | "steps" | "durationMs"> {
+  /** The whole step, ready to paste into a test. */
+  readonly source: string;
+  readonly code?: string;
+  readonly next?: string;
+}
+
+export async function runOnDevice(
+  plan: Plan,
+  { connection, caller, signal, progress }: Context,
+  options: Pick<RunOptions, "timeout" | "args"> = {},
+): Promise<Receipt> {
+  const device = await connection.device(caller);
+  const onStep = ({ title }: { title: string }): (() => void) => {
+    progress(inert(title));
+    return () => undefined;
+  };
+  return runPlan(plan, { ...options, device, signal, onStep });
+}
+
+/** A lost app is no verdict on the app, so it is an error and not a failure. */
+export function verdictOf({ failure }: Receipt): Pick<StepResult, "status" | "failure" | "code" | "next"> {
+  if (!failure) return { status: "ok" };
+  if (failure.kind !== "connectionLost") return { status: "failed", failure };
+  return { status: "error", failure, code: "connection.lost", next: "Connect again, and check whether the step ran." };
+}
+
+/** `seconds` is a deadline for an action with no expectation, which the language has no way to spell. */
+export async function runStep(step: Step, context: Context, seconds?: number): Promise<StepResult> {
+  const expecting = (expectation: Expectation | undefined, each: Step): Step =>
+    seconds !== undefined && each.type === "action" ? { ...each, action: { ...each.action, expectation } } : each;
+  const body = [expecting({ predicate: ANYTHING, timeout: seconds }, step)];
+  const receipt = await runOnDevice({ version: 3, extensions: 1, body }, context, { timeout: ONE_STEP_MS });
+  // The receipt's copy of the step has its secrets masked.
+  const source = receipt.job.plan.body.map((masked) => printStep(expecting(undefined, masked))).join("\n");
+  return { ...verdictOf(receipt), source, steps: receipt.steps, durationMs: receipt.durationMs };
+}
+
+const leaves = (steps: readonly StepReceipt[]): StepReceipt[] =>
+  steps.flatMap((step) => [...leaves(step.steps ?? []), step]);
+const lineText = ({ lead, text }: Line): string => `${lead} ${text}`;
+
+/** What the step did, the most telling first, for as long as the budget lasts. */
+function compactLines({ source, steps, failure }: StepResult): string[] {
+  const all = leaves(steps);
+  const told = all.map(tellStep);
+  const notes = told.map(({ note }) => note).filter(Boolean);
+  const why = failure && !all.some((step) => step.failure) ? [`${failure.kind}: ${inert(failure.message)}`] : [];
+  const results = all.flatMap(({ result, command }) => (command?.type === "rotor" && result ? inert(result) : []));
+  const effects = told.flatMap(({ lines }) => lines);
+  const urgent = effects.filter(({ tone }) => !SPARE.has(tone));
+  const lines = [...notes, ...why, ...results, ...urgent.map(lineText)];
+  const rest = effects.filter((line) => !urgent.includes(line));
+
+  let room = (failure ? 3 * COMPACT_BUDGET : COMPACT_BUDGET) - JSON.stringify([source, lines]).length;
+  const fits = rest.findIndex((line) => (room -= JSON.stringify(lineText(line)).length + 1) < 0);
+  const shown = fits === -1 ? rest : rest.slice(0, Math.max(fits, 1));
+  const left = rest.slice(shown.length).filter(({ tone }) => tone !== "focus").length;
+  return [...lines, ...shown.map(lineText), ...(left > 0 ? [`…${left} more`] : [])];
+}
+
+export const stepForms = {
+  format(result: StepResult, style: Style): string {
+    const { source, steps, status, next } = result;
+    const [step] = steps;
+    const text =
+      style === "human" && step
+        ? formatStep({ ...step, source })
+        : [`${status === "ok" ? "✓" : "✗"} ${inert(source)}`, ...compactLines(result)].join("\n");
+    return next ? `${text}\nnext: ${next}` : text;
+  },
+  brief(result: StepResult): object {
+    const { status, source, failure, code, next } = result;
+    return { status, source, failure: failure && { kind: failure.kind }, code, next, lines: compactLines(result) };
+  },
+};
+
+/** A plan can't hold these, so admission would refuse them. */
+function isLiveOnly(action: Command): boolean {
+  if (action.type === "rotor") return typeof action.payload.rotor === "number";
+  if (action.type === "swipe" || action.type === "drag") return action.payload.duration !== undefined;
+  return action.type === "scroll" || action.type === "scrollToEdge";
+}
+
+interface ActionSpec<Shape extends z.ZodRawShape> {
+  readonly name: string;
+  readonly description: string;
+  /** `expect` and `timeout` are added to these. */
+  readonly parameters: Shape;
+  readonly cli?: CliShape;
+  /** `has` says whether a target matches anything now. */
+  build(args: z.output<z.ZodObject<Shape>>, has: (target: Target) => boolean): Command;
+}
+
+/** A command that is one action. */
+export function actionCommand<Shape extends z.ZodRawShape>({ parameters, ...spec }: ActionSpec<Shape>): Descriptor {
+  return command({
+    ...spec,
+    ...stepForms,
+    exposure: "cli",
+    needs: "device",
+    parameters: z.strictObject({
+      ...(parameters as z.ZodRawShape),
+      expect: predicateArgument.optional(),
+      timeout: timeoutArgument.optional(),
+    }),
+    async run(args, context) {
+      const { expect, timeout } = args as { expect?: SourceOrJson; timeout?: number };
+      const has = (target: Target): boolean => {
+        const mirror = context.connection.live?.device.mirror;
+        return mirror !== undefined && findAll(mirror, target).length > 0;
+      };
+      if ("containerName" in args) await lookAgain(await context.connection.device(context.caller), context.signal);
+      const action = spec.build(args as z.output<z.ZodObject<Shape>>, has);
+      const expectation = expect && { predicate: readPredicate(expect), ...(timeout && { timeout }) };
+      const step: Step = { type: "action", action: { command: action, ...(expectation && { expectation }) } };
+      const [admitted = step] = isLiveOnly(action) ? [] : admit({ version: 3, extensions: 1, body: [step] }).body;
+      return runStep(admitted, context, expectation ? undefined : timeout);
+    },
+  });
+}

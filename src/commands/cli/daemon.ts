@@ -1,0 +1,78 @@
+// The process behind `buttonheist connect`. It holds the app between commands, runs their command
+// lines, and lives only as long as it has an app and is used.
+import { type Caller, driverId, idleTimeoutMs, storageDir, variable } from "../../api/config-env.ts";
+import type { Printed, RunArgv } from "../../api/session/protocol.ts";
+import { addressOf, cliSessionId, type SessionRecord } from "../../api/session/records.ts";
+import { type DriverChannel, locked, serveSession } from "../../api/session/server.ts";
+import { Connection } from "../connection.ts";
+import { onInterrupt } from "../interrupt.ts";
+import { type CommandLine, parseCommandLine } from "./parse.ts";
+import { printError, runCommandLine } from "./run.ts";
+
+/** How long the `connect` that started this process has to arrive. */
+const FIRST_COMMAND_MS = 10_000;
+
+export async function startDaemon(started: Caller): Promise<void> {
+  // Commands change the working directory, and the session's file must still be found.
+  const caller = { cwd: started.cwd, env: { ...started.env, BUTTONHEIST_STORAGE_DIR: storageDir(started) } };
+  const owner = driverId(caller);
+  let running = 0;
+  /** The default device where the app was connected: an explicit `connect` overrode it. */
+  let overridden: string | undefined;
+
+  const stop = async (): Promise<void> => {
+    await session.close();
+    await connection.close();
+  };
+  const stopIfUnused = (): void => void (running === 0 && !connection.live && stop());
+  const connection = new Connection({ idleMs: idleTimeoutMs(caller), onIdle: () => void stop(), onLost: stopIfUnused });
+
+  async function answer(request: RunArgv, channel: DriverChannel): Promise<Printed | undefined> {
+    const line = parseCommandLine(request.argv);
+    if (line.kind !== "command" || !isOurs(line, request.caller, session.record)) return undefined;
+    if (request.driver !== owner) throw locked(owner, process.pid);
+    if (line.descriptor.name === "connect") overridden = variable(request.caller, "DEVICE");
+
+    const gone = new AbortController();
+    void channel.incoming.next().then(() => gone.abort());
+    const progress = (text: string): void => channel.send({ type: "progress", text });
+    const context = { caller: request.caller, connection, signal: gone.signal, progress };
+    return runCommandLine(line, context, request.terminal);
+  }
+
+  function isOurs(line: Extract<CommandLine, { kind: "command" }>, from: Caller, record: SessionRecord): boolean {
+    const { descriptor, args, shared } = line;
+    if (descriptor.name === "connect") return true;
+    if (descriptor.needs === "nothing" || descriptor.cli?.ownProcess?.(args) || shared.url !== undefined) return false;
+    const fallback = variable(from, "DEVICE");
+    const asked = shared.device ?? (fallback === overridden ? undefined : fallback);
+    const names = [connection.wanted.device, connection.live?.destination.shown, record.id, addressOf(record)];
+    return asked === undefined || (shared.token === undefined && names.includes(asked)) || isSame(asked, shared.token);
+  }
+
+  const isSame = (device: string, token: string | undefined): boolean =>
+    device === connection.wanted.device && token === connection.live?.destination.token;
+
+  const session = await serveSession({
+    caller,
+    owner,
+    id: cliSessionId(caller),
+    kind: "cli",
+    name: "buttonheist connect",
+    platform: "session",
+    withDevice: (use) => connection.busy(async () => use(await connection.device(caller))),
+    onEnd: () => void stop(),
+    async runArgv(request, channel) {
+      running++;
+      const printed = await answer(request, channel).catch((error: unknown) =>
+        printError(error, request.argv, request.terminal),
+      );
+      running--;
+      channel.send(printed ? { type: "printed", ...printed } : { type: "declined" });
+      // In the same tick as the answer, so that the caller's next command finds no session.
+      if (printed) stopIfUnused();
+    },
+  });
+  onInterrupt(stop);
+  setTimeout(stopIfUnused, FIRST_COMMAND_MS).unref();
+}

@@ -1,0 +1,44 @@
+// The quick path of every command on a live session. It must load nothing but Node's own modules.
+import { type Caller, connectionTimeoutMs, driverId } from "../../api/config-env.ts";
+import { Problem } from "../../api/problem.ts";
+import { dial } from "../../api/session/channel.ts";
+import { type FromDriver, type FromSession, type Printed, SESSION_PROTOCOL } from "../../api/session/protocol.ts";
+import { cliSessionId, readRecord, removeRecord } from "../../api/session/records.ts";
+import { progressLine } from "./terminal.ts";
+
+/** Has the project's session run a command line. Gives nothing if there is none, or if it declines. */
+export async function forward(argv: readonly string[], caller: Caller): Promise<Printed | undefined> {
+  const record = readRecord(caller, cliSessionId(caller));
+  if (!record) return undefined;
+  const channel = await dial<FromSession, FromDriver>(
+    { host: "127.0.0.1", ...record },
+    connectionTimeoutMs(caller),
+  ).catch((error: unknown) => {
+    if (error instanceof Problem && error.code === "setup.timeout") {
+      throw new Problem(error.code, "The session doesn't answer.", `End it with \`kill -9 ${record.pid}\`.`);
+    }
+    // The session is gone, and another process has its pid.
+    removeRecord(caller, record);
+  });
+  if (!channel) return undefined;
+
+  const greeting = { protocol: SESSION_PROTOCOL, driver: driverId(caller), pid: process.pid };
+  channel.send({ type: "argv", ...greeting, argv, caller, terminal: process.stdout.isTTY });
+  const progress = progressLine();
+  try {
+    for await (const message of channel.incoming) {
+      if (message.type === "progress") progress.show(message.text);
+      else if (message.type === "printed") return message;
+      else if (message.type === "refused") throw new Problem(message.code, message.reason, message.next);
+      else return undefined;
+    }
+  } finally {
+    progress.stop();
+  }
+  // Running it again here could repeat an action.
+  throw new Problem(
+    "transport.server_closed",
+    "The session ended during the command, which may or may not have run.",
+    "Start another with `buttonheist connect`.",
+  );
+}

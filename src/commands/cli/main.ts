@@ -1,0 +1,44 @@
+// A command line that no live session took.
+import type { Caller } from "../../api/config-env.ts";
+import { Problem } from "../../api/problem.ts";
+import type { Printed } from "../../api/session/protocol.ts";
+import { Connection } from "../connection.ts";
+import { onInterrupt } from "../interrupt.ts";
+import { serveJsonLines } from "../json-lines.ts";
+import { forward } from "./forward.ts";
+import { parseCommandLine } from "./parse.ts";
+import { runCommandLine } from "./run.ts";
+import { spawnDaemon } from "./spawn.ts";
+import { progressLine } from "./terminal.ts";
+
+export { printError } from "./run.ts";
+
+export async function main(argv: readonly string[], caller: Caller): Promise<Printed> {
+  const line = parseCommandLine(argv);
+  if (line.kind === "help") return { stdout: line.text, stderr: "", exitCode: 0 };
+  if (line.kind === "json_lines") {
+    return { stdout: "", stderr: "", exitCode: await serveJsonLines(line.shared, caller) };
+  }
+  if (line.descriptor.name === "connect") {
+    await spawnDaemon(caller);
+    const printed = await forward(argv, caller);
+    if (printed) return printed;
+    throw new Problem("connection.failed", "The session ended as it began.", "Run the command again.");
+  }
+
+  const connection = new Connection({ wanted: line.shared });
+  const interrupted = new AbortController();
+  const progress = progressLine();
+  onInterrupt(() => {
+    interrupted.abort();
+    progress.stop();
+    return connection.close();
+  });
+  try {
+    const context = { caller, connection, signal: interrupted.signal, progress: progress.show };
+    return await runCommandLine(line, context, process.stdout.isTTY);
+  } finally {
+    progress.stop();
+    await connection.close();
+  }
+}

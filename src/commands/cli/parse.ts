@@ -1,0 +1,145 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { catalog } from "../catalog/index.ts";
+import type { Wanted } from "../connection.ts";
+import type { Descriptor, Flag, Flags } from "../descriptor.ts";
+import { invalid } from "../execute.ts";
+import { VERSION } from "../version.ts";
+import { connectionFlags, flagsOf, type Format, formats, outputFlags } from "./flags.ts";
+
+interface Shared extends Wanted {
+  readonly format?: Format;
+  readonly quiet?: boolean;
+  readonly idleTimeout?: number;
+}
+
+export type CommandLine =
+  | { readonly kind: "help"; readonly text: string }
+  | { readonly kind: "json_lines"; readonly shared: Shared }
+  | { readonly kind: "command"; readonly descriptor: Descriptor; readonly args: Flags; readonly shared: Shared };
+
+export const jsonLines = {
+  name: "json_lines",
+  description: "Read one JSON command a line from standard input, and answer each on a line.",
+  flags: [
+    { usage: "-t, --timeout <seconds>", description: "The same as --connect-timeout.", kind: "number" },
+    {
+      usage: "--idle-timeout <seconds>",
+      description: "Stop after this long with no command; 0 never.",
+      kind: "number",
+    },
+  ] satisfies Flag[],
+};
+
+const GROUPS = { connection: "Session:", device: "On the app:", nothing: "Offline:" };
+
+const AFTER_HELP = `
+Example:
+  buttonheist connect --url http://localhost:5173
+  buttonheist activate --label "Log In" --expect 'screenChanged("Inbox")'
+  buttonheist disconnect
+
+Exit codes: 0 passed, 2 a step or expectation failed, 1 anything else.`;
+
+function toNumber(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("It takes a number.");
+  return Number(text);
+}
+
+function toJson(text: string, name: string): unknown {
+  if (!/^\s*[{[]/.test(text)) return text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The value is not quoted back: it may hold a password.
+    throw invalid(`--${name} is not valid JSON.`, "Put the whole value in single quotes, and keys in double quotes.");
+  }
+}
+
+function addFlags(command: Command, flags: readonly Flag[], group = "Options:"): void {
+  for (const { usage, description, kind, choices } of flags) {
+    const option = new Option(usage, description).helpGroup(group);
+    const read = (text: string): unknown => (kind === "number" ? toNumber(text) : toJson(text, option.name()));
+    if (choices) option.choices(choices);
+    else if (!option.variadic && option.required) {
+      option.argParser((text, earlier) => {
+        // Keeping only the last `--expect` would pass a step on half of what was asked.
+        if (earlier !== undefined) throw invalid(`--${option.name()} is given twice.`, "Give it once.");
+        return kind ? read(text) : text;
+      });
+    }
+    command.addOption(option);
+  }
+}
+
+function commandLine(descriptor: Descriptor, given: Flags, bare: unknown): CommandLine {
+  const { format, quiet, ...rest } = given;
+  const { url, headed, device, token, connectTimeout, ...own } = rest;
+  const wanted = descriptor.needs === "device" ? { url, headed, device, token, connectTimeout } : {};
+  const flags: Record<string, unknown> = descriptor.name === "connect" ? rest : own;
+  const positional = descriptor.cli?.positional;
+  if (positional && bare !== undefined) {
+    if (positional in flags) throw invalid(`${positional} is given twice.`, `Give it bare or as --${positional}.`);
+    flags[positional] = bare;
+  }
+  const args = descriptor.cli?.toArguments?.(flags) ?? flags;
+  const shared = { format, quiet, ...wanted, ...(descriptor.needs === "connection" && { device, token }) };
+  return { kind: "command", descriptor, args, shared: shared as Shared };
+}
+
+/** Throws a `Problem` for a command line that can't be read. It prints nothing and never exits. */
+export function parseCommandLine(argv: readonly string[]): CommandLine {
+  let text = "";
+  let parsed: CommandLine | undefined;
+  let named = "";
+  const collect = (more: string): void => void (text += more);
+  const program = new Command("buttonheist")
+    .description("Drive an app through its accessibility interface, and get a receipt of what changed.")
+    .version(VERSION)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ writeOut: collect, writeErr: collect })
+    .addHelpText("after", AFTER_HELP)
+    .hook("preSubcommand", (_, sub) => void (named = `${sub.name()} `));
+  addFlags(program, [...outputFlags, ...connectionFlags]);
+
+  for (const descriptor of catalog.filter(({ exposure }) => exposure !== "mcp")) {
+    const { name, description, needs, cli } = descriptor;
+    const sub = program.command(name).description(description).helpGroup(GROUPS[needs]);
+    if (cli?.positional) sub.argument(`[${cli.positional}]`);
+    // Most command lines name one command, and the flags of the others would only cost time.
+    if (!argv.includes(name)) continue;
+    addFlags(sub, [...flagsOf(descriptor), ...outputFlags]);
+    if (needs === "device") addFlags(sub, connectionFlags, "Connection:");
+    sub.action(() => void (parsed = commandLine(descriptor, sub.optsWithGlobals(), sub.args[0])));
+  }
+
+  const lines = program.command(jsonLines.name).description(jsonLines.description).helpGroup(GROUPS.connection);
+  addFlags(lines, [...jsonLines.flags, ...outputFlags, ...connectionFlags]);
+  lines.action(() => {
+    const { timeout, ...shared } = lines.optsWithGlobals<Shared & { timeout?: number }>();
+    parsed = { kind: "json_lines", shared: { connectTimeout: timeout, ...shared } };
+  });
+
+  try {
+    program.parse(argv.length > 0 ? argv : ["--help"], { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0) throw invalid(usageFault(error), `Run \`buttonheist ${named}--help\`.`);
+  }
+  return parsed ?? { kind: "help", text };
+}
+
+function usageFault(error: CommanderError): string {
+  if (error.code === "commander.help") return "No command was named.";
+  // What follows a mistyped flag may be a password.
+  return error.message
+    .replace(/^error: /, "")
+    .replace(/(unknown option '--[\w-]+)=.*'/, "$1'")
+    .replaceAll("\n", " ");
+}
+
+/** The format asked for by a command line that could not be read as a whole. */
+export function formatIn(argv: readonly string[]): Format | undefined {
+  const words = argv.flatMap((word) => (word.startsWith("--format=") ? word.split("=") : word));
+  return formats.find((format) => words.some((word, at) => /^(-f|--format)$/.test(word) && words[at + 1] === format));
+}

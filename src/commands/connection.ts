@@ -1,0 +1,174 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type Caller, MAX_SECONDS } from "../api/config-env.ts";
+import { type Destination, resolveDestination } from "../api/connect-resolve.ts";
+import { openDestination } from "../api/connect-schemes.ts";
+import { Problem } from "../api/problem.ts";
+import type { Device } from "../runtime/device.ts";
+
+/** The app that a caller asked for. With nothing set, it is the default one. */
+export interface Wanted {
+  readonly url?: string;
+  readonly headed?: boolean;
+  readonly device?: string;
+  readonly token?: string;
+  /** Seconds. */
+  readonly connectTimeout?: number;
+}
+
+export interface Live {
+  readonly device: Device;
+  readonly destination: Destination;
+}
+
+export interface ConnectionOptions {
+  readonly wanted?: Wanted;
+  /** Zero means never. */
+  readonly idleMs?: number;
+  onIdle?(): void;
+  /** The app went away by itself. */
+  onLost?(): void;
+}
+
+/** The one app that a run of commands is about. It connects on first use, and again after a loss. */
+export class Connection {
+  #wanted: Wanted;
+  #live: Live | undefined;
+  /** The last device still knows what to mask after it has closed. */
+  #redactor: Device | undefined;
+  #dropped = false;
+  #notice: string | undefined;
+  #turns: Promise<unknown> = Promise.resolve();
+  #opening: Promise<unknown> = Promise.resolve();
+  #giveUp = new AbortController();
+  #users = 0;
+  #idle: NodeJS.Timeout | undefined;
+
+  constructor(readonly options: ConnectionOptions = {}) {
+    this.#wanted = options.wanted ?? {};
+  }
+
+  get live(): Live | undefined {
+    return this.#live;
+  }
+
+  /** Whether there was an app, which the next command will reconnect to. */
+  get dropped(): boolean {
+    return this.#dropped;
+  }
+
+  get wanted(): Wanted {
+    return this.#wanted;
+  }
+
+  async device(caller: Caller): Promise<Device> {
+    if (this.#live) return this.#live.device;
+    const again = this.#dropped;
+    const { device, destination } = await this.connect(this.#wanted, caller);
+    if (again) {
+      const fresh = isPage(destination) ? " The page was opened afresh, so its earlier state is gone." : "";
+      this.#notice = `Reconnected to ${destination.shown}.${fresh}`;
+    }
+    return device;
+  }
+
+  /** Switches to an app. If that can't be reached, the present one stays. */
+  connect(wanted: Wanted, caller: Caller, signal?: AbortSignal): Promise<Live> {
+    this.#giveUp = new AbortController();
+    const opened = this.#open(wanted, caller, AbortSignal.any([this.#giveUp.signal, ...(signal ? [signal] : [])]));
+    this.#opening = opened.catch(() => undefined);
+    return opened;
+  }
+
+  async #open(wanted: Wanted, caller: Caller, signal: AbortSignal): Promise<Live> {
+    const { url, device: named, token, headed, connectTimeout } = checked(wanted);
+    const earlier = this.#live;
+    if (earlier && url === undefined && named === undefined) return earlier;
+    const destination = await resolveDestination(url === undefined ? named : pageUrl(url, caller), token, caller);
+    if (earlier?.destination.url.href === destination.url.href && !isPage(destination)) return earlier;
+
+    const timeout = connectTimeout === undefined ? undefined : connectTimeout * 1000;
+    const live = { destination, device: await openDestination(destination, { headed, timeout, signal }, caller) };
+    this.#live = live;
+    this.#redactor = live.device;
+    this.#dropped = false;
+    // A reconnection must reach this app again, and not whichever is the default by then.
+    this.#wanted = { headed, connectTimeout, token, device: named ?? destination.url.href };
+    live.device.subscribe(({ type }) => {
+      if (type === "lost" && this.#live === live) void this.#release().then(() => this.options.onLost?.());
+    });
+    await earlier?.device.close();
+    return live;
+  }
+
+  /** Lets go of the app. The next command reconnects to it. */
+  async drop(): Promise<void> {
+    this.#giveUp.abort();
+    await this.#opening;
+    await this.#release();
+  }
+
+  async #release(): Promise<void> {
+    const live = this.#live;
+    this.#live = undefined;
+    this.#dropped ||= live !== undefined;
+    await live?.device.close();
+  }
+
+  /** Lets go of the app, and forgets it. */
+  async close(): Promise<void> {
+    await this.drop();
+    this.#wanted = {};
+    this.#dropped = false;
+  }
+
+  /** Commands on the app run one at a time, in the order that they came. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const turn = this.#turns.then(work);
+    this.#turns = turn.catch(() => undefined);
+    return turn;
+  }
+
+  /** The idle timeout counts from the end of the last such work. */
+  async busy<Result>(work: () => Promise<Result>): Promise<Result> {
+    clearTimeout(this.#idle);
+    this.#users++;
+    try {
+      return await work();
+    } finally {
+      const { idleMs } = this.options;
+      if (--this.#users === 0 && idleMs) this.#idle = setTimeout(() => this.options.onIdle?.(), idleMs).unref();
+    }
+  }
+
+  takeNotice(): string | undefined {
+    const notice = this.#notice;
+    this.#notice = undefined;
+    return notice;
+  }
+
+  redact<Json>(json: Json): Json {
+    return this.#redactor ? this.#redactor.redact(json) : json;
+  }
+}
+
+const isPage = ({ url }: Destination): boolean => /^(https?|file):$/.test(url.protocol);
+
+function checked(wanted: Wanted): Wanted {
+  const { url, device, connectTimeout = 1 } = wanted;
+  if (url !== undefined && device !== undefined) {
+    throw new Problem("request.invalid", "Both a URL and a device are given.", "Give one of them.");
+  }
+  if (connectTimeout <= 0 || connectTimeout > MAX_SECONDS) {
+    throw new Problem("request.invalid", "The connection timeout is out of range.", "Give it in seconds, above 0.");
+  }
+  return wanted;
+}
+
+/** As in an address bar, the scheme may be left out. */
+function pageUrl(text: string, caller: Caller): string {
+  if (text.includes("://")) return text;
+  const path = resolve(caller.cwd, text);
+  return text !== "" && existsSync(path) ? pathToFileURL(path).href : `http://${text}`;
+}

@@ -1,0 +1,66 @@
+// Every surface runs a command through here, so checks, turns and redaction are written once.
+import { describeIssues } from "../api/config.ts";
+import { messageOf, Problem } from "../api/problem.ts";
+import { PlanError } from "../plan/error.ts";
+import { inert } from "../reporters/inert.ts";
+import type { Context, Descriptor, Model, Style } from "./descriptor.ts";
+
+export interface Response {
+  readonly model: Model;
+  text(style: Style): string;
+  brief(): object;
+}
+
+export const exitCodes = { ok: 0, error: 1, failed: 2 } as const satisfies Record<Model["status"], number>;
+
+export function invalid(reason: string, next: string): Problem {
+  return new Problem("request.invalid", reason, next);
+}
+
+export async function execute(descriptor: Descriptor, args: unknown, context: Context): Promise<Response> {
+  const { connection, signal } = context;
+  try {
+    const parsed = descriptor.parameters.safeParse(args, {
+      error: (issue) => (issue.input === undefined ? "Required" : undefined),
+    });
+    if (!parsed.success) {
+      const names = Object.keys(descriptor.parameters.shape).join(", ");
+      throw invalid(`${describeIssues(parsed.error)}.`, `${descriptor.name} takes ${names || "no parameters"}.`);
+    }
+    const run = (): Promise<Model> => {
+      if (signal.aborted) throw new Problem("request.cancelled", "The command was cancelled.", "Run it again.");
+      return descriptor.run(parsed.data, context);
+    };
+    const takesTurn = descriptor.needs === "device" || descriptor.name === "connect";
+    const { pngData, ...result } = await connection.busy(() => (takesTurn ? connection.inTurn(run) : run()));
+    const notice = descriptor.needs === "device" ? connection.takeNotice() : undefined;
+    const noticed = notice ? { notice } : {};
+    const model = { ...connection.redact(result), status: result.status, ...(pngData && { pngData }), ...noticed };
+    return {
+      model,
+      text: (style) => [notice, descriptor.format(model, style)].filter(Boolean).join("\n"),
+      brief: () => ({ ...(descriptor.brief?.(model) ?? model), ...noticed, pngData: undefined }),
+    };
+  } catch (error) {
+    return errorResponse(error, (text) => connection.redact(text));
+  }
+}
+
+export function errorResponse(error: unknown, redact = (text: string): string => text): Response {
+  const { code, reason, next } = explain(error);
+  const model = { status: "error", code, message: redact(reason), next: redact(next) } as const;
+  const lines = [`error ${code}: ${model.message}`, `next: ${model.next}`].flatMap((text) => text.split("\n"));
+  return { model, text: () => lines.map(inert).join("\n"), brief: () => model };
+}
+
+export function explain(error: unknown): Pick<Problem, "code" | "reason" | "next"> {
+  if (error instanceof Problem) return error;
+  const reason = messageOf(error);
+  if (error instanceof PlanError) {
+    return { code: `heist.${error.code}`, reason: reason.replace(` ${error.hint}`, ""), next: error.hint };
+  }
+  if (error instanceof Error && "syscall" in error) {
+    return { code: "system.failed", reason, next: "Check the path or port, and its permissions." };
+  }
+  return { code: "client.unknown", reason, next: "If the message doesn't name the cause, please report it as a bug." };
+}

@@ -1,0 +1,54 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { type Caller, idleTimeoutMs } from "../../api/config-env.ts";
+import { Connection, type Wanted } from "../connection.ts";
+import { errorResponse, execute, invalid, type Response } from "../execute.ts";
+import { onInterrupt } from "../interrupt.ts";
+import { VERSION } from "../version.ts";
+import { INSTRUCTIONS } from "./instructions.ts";
+import { mcpCommands, toolOf } from "./tools.ts";
+
+function resultOf(response: Response): CallToolResult {
+  const { status, pngData } = response.model;
+  const image = pngData ? [{ type: "image" as const, mimeType: "image/png", data: pngData }] : [];
+  return {
+    content: [{ type: "text", text: response.text("compact") }, ...image],
+    structuredContent: { ...response.brief() },
+    ...(status !== "ok" && { isError: true }),
+  };
+}
+
+/** Serves on standard input and output, until the client goes. */
+export async function serveMcp(wanted: Wanted, caller: Caller): Promise<void> {
+  const connection = new Connection({ wanted, idleMs: idleTimeoutMs(caller), onIdle: () => void connection.drop() });
+  const server = new Server(
+    { name: "buttonheist", version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: mcpCommands.map(toolOf) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const descriptor = mcpCommands.find(({ name }) => name === params.name);
+    if (!descriptor) {
+      const next = `Actions go through perform. The tools are ${mcpCommands.map(({ name }) => name).join(", ")}.`;
+      return resultOf(errorResponse(invalid(`There is no tool ${JSON.stringify(params.name)}.`, next)));
+    }
+    const progressToken = params._meta?.progressToken;
+    let count = 0;
+    const progress = (message: string): void => {
+      if (progressToken === undefined) return;
+      const notice = { progressToken, progress: ++count, message };
+      sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined);
+    };
+    const context = { caller, connection, surface: "mcp" as const, signal, progress };
+    return resultOf(await execute(descriptor, params.arguments ?? {}, context));
+  });
+
+  // Closing the server aborts the calls that are under way.
+  const stop = (): Promise<void> => server.close().then(() => connection.close());
+  onInterrupt(stop);
+  process.stdin.once("close", () => void stop());
+  process.stdout.on("error", () => process.stdin.destroy());
+  await server.connect(new StdioServerTransport());
+}
