@@ -12,6 +12,12 @@ export interface Clock {
 
 type Bag = Record<PropertyKey, unknown>;
 
+interface NativeScheduler {
+  unstable_scheduleCallback(priority: number, run: () => void): unknown;
+}
+
+const NORMAL_PRIORITY = 3;
+
 const scope = globalThis as unknown as Bag;
 
 /** Playwright's clock keeps the originals as `builtins`; Sinon's (vitest, Jest) as `_name`. */
@@ -34,7 +40,9 @@ function taskQueue(after: Clock["after"]): (run: () => void) => void {
     const immediate = real<(run: () => void) => void>("setImmediate", nodeTimers);
     return (run) => immediate(Object.assign(run, { [OURS]: true }));
   }
-  // React Native has no channels, and its setImmediate is a microtask.
+  // React Native has no channels, its setImmediate is a microtask, and on Android a timer waits for a frame.
+  const native = scope["nativeRuntimeScheduler"] as NativeScheduler | undefined;
+  if (native) return (run) => void native.unstable_scheduleCallback(NORMAL_PRIORITY, () => run());
   if (typeof MessageChannel !== "function") return (run) => void after(0, run);
   const { port1, port2 } = new MessageChannel();
   const post = port2.postMessage.bind(port2);
