@@ -1,18 +1,15 @@
+import { roleName } from "../runtime/explain/describe.ts";
 import type { Change } from "../runtime/receipt.ts";
 import type { Semantics } from "../tree/node.ts";
 import { stateTraits, type Trait } from "../tree/traits.ts";
 import { inert, quote } from "./inert.ts";
 
 const STATES: ReadonlySet<Trait> = new Set<Trait>([...stateTraits, "selected", "notEnabled"]);
-const ROLE_WORDS = new Map([
-  ["heading", "header"],
-  ["paragraph", "text"],
-]);
 /** Roles that tell a person something by being there, with or without a name. */
 const TELLING = new Set(["dialog", "alertdialog", "image", "progressbar", "menu"]);
 
 export function roleWord(element: Semantics): string {
-  return ROLE_WORDS.get(element.role) ?? inert(element.role);
+  return inert(roleName(element));
 }
 
 function states(element: Semantics): string {

@@ -28,6 +28,7 @@ const LISTED = 60;
 /** Past that, a role with more than `CROWD` changes of one kind keeps only its first few. */
 const CROWD = 12;
 const SAMPLE = 3;
+const LOOPS: ReadonlySet<StepReceipt["type"]> = new Set(["for_each_element", "for_each_string", "repeat_until"]);
 
 /** Test servers take whichever port is free, so a local port says nothing about the app. */
 export function withoutPorts(text: string): string {
@@ -121,6 +122,26 @@ export function tellStep(step: StepReceipt): Omit<Outline, "steps"> {
   };
 }
 
+/** The steps inside a step. The middle of a long loop becomes one step that counts it. */
+export function innerSteps({ type, steps = [] }: StepReceipt): readonly StepReceipt[] {
+  const skipped = LOOPS.has(type) && steps.length > LISTED ? steps.slice(CROWD, -SAMPLE) : [];
+  const [first] = skipped;
+  if (!first) return steps;
+  const { path, startMs, events } = first;
+  const durationMs = skipped.reduce((sum, step) => sum + step.durationMs, 0);
+  const source = `… ${skipped.length} more steps`;
+  const gap: StepReceipt = {
+    type,
+    path,
+    source,
+    status: "passed",
+    startMs,
+    durationMs,
+    events: { ...events, end: events.start },
+  };
+  return [...steps.slice(0, CROWD), gap, ...steps.slice(-SAMPLE)];
+}
+
 export function outline(step: StepReceipt): Outline {
-  return { ...tellStep(step), steps: (step.steps ?? []).map(outline) };
+  return { ...tellStep(step), steps: innerSteps(step).map(outline) };
 }

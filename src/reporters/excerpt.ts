@@ -1,0 +1,49 @@
+import type { Mirror } from "../runtime/mirror.ts";
+import type { NodeId, TreeNode } from "../tree/node.ts";
+import { describeElement } from "./elements.ts";
+import type { Mark, TreeRow } from "./model.ts";
+
+/** A tree of up to this many elements is shown whole. */
+const SMALL = 30;
+/** Siblings shown on each side of a marked element, or of the way down to one. */
+const CONTEXT = 2;
+
+/**
+ * The interface around the marked elements, in at most about `limit` rows. With `whole`, or with
+ * nothing marked, it is read from the top instead.
+ */
+export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit: number, whole = false): TreeRow[] {
+  const marked = mirror.resolve([...marks.keys()].slice(0, limit)).filter(({ id }) => mirror.isExposed(id));
+  const wanted = new Set(marked.flatMap((node) => [node, ...mirror.ancestorsOf(node)]).map(({ id }) => id));
+  const everything = whole || wanted.size === 0 || mirror.size <= SMALL;
+  const rows: TreeRow[] = [];
+
+  const list = (siblings: readonly TreeNode[], depth: number): void => {
+    const near = new Set<number>();
+    for (const [index, { id }] of siblings.entries()) {
+      if (!wanted.has(id)) continue;
+      for (let offset = -CONTEXT; offset <= CONTEXT; offset++) near.add(index + offset);
+    }
+    let skipped = 0;
+    const closeGap = (): void => {
+      if (skipped > 0) rows.push([depth, "gap", `… ${skipped} more`]);
+      skipped = 0;
+    };
+    for (const [index, node] of siblings.entries()) {
+      if (node.closed) continue;
+      if (rows.length >= limit || !(everything || (near.size > 0 ? near.has(index) : index < CONTEXT))) {
+        skipped++;
+        continue;
+      }
+      closeGap();
+      // A neighbour with a name speaks for itself; an unnamed row needs its first children.
+      const opens = everything || wanted.has(node.id) || !node.label;
+      const folded = !opens && mirror.hasChildren(node.id);
+      rows.push([depth, marks.get(node.id) ?? "", describeElement(node) + (folded ? " …" : "")]);
+      if (opens) list(mirror.childrenOf(node.id), depth + 1);
+    }
+    closeGap();
+  };
+  list(mirror.roots(), 0);
+  return rows;
+}

@@ -1,0 +1,146 @@
+// The matchers, once for every runner.
+import { tryHeist, type RunOptions } from "../api/run.ts";
+import { toPredicate, type HeistInput } from "../dsl/compile.ts";
+import { appeared, disappeared, exists, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
+import type { NotificationOptions } from "../dsl/predicates.ts";
+import type { TextMatch } from "../dsl/text.ts";
+import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
+import { printPredicate } from "../plan/print.ts";
+import { formatReceipt } from "../reporters/text.ts";
+import type { Device } from "../runtime/device.ts";
+import { RECEIPT_VERSION, type Receipt } from "../runtime/receipt.ts";
+import { holdsIn } from "../runtime/replay.ts";
+import { matchFile, type ReceiptFileOptions, type ReceiptStore } from "./receipt-file.ts";
+import type { Session } from "./session.ts";
+import { verdict, type Verdict } from "./verdict.ts";
+
+type Target = Parameters<typeof exists>[0];
+
+export interface HeistMatchers {
+  /** Runs the steps on a device. With `.not`, they have to fail on the app's account. */
+  toFulfill(steps: HeistInput, options?: Omit<RunOptions, "device">): Promise<void>;
+  /** Waits until the device's interface has the target. With `.not`, until it is proved missing. */
+  toExpose(target: Target, options?: { readonly timeout?: number }): Promise<void>;
+  /** The target appeared during a step of the receipt. */
+  toHaveAppeared(target: Target): void;
+  /** The target disappeared during a step of the receipt. */
+  toHaveDisappeared(target: Target): void;
+  /** A screen reader was told this during a step of the receipt. */
+  toHaveAnnounced(text?: TextMatch, options?: NotificationOptions): void;
+  /** The screen changed, to this title, during a step of the receipt. */
+  toHaveChangedScreen(title?: TextMatch): void;
+  /** Compares the receipt with the test's file under `__receipts__/`. Await it in vitest's browser mode. */
+  toMatchReceipt(options?: ReceiptFileOptions): void | Promise<void>;
+}
+
+type VerdictFor<Result> = Result extends Promise<void> ? Promise<Verdict> : Verdict;
+
+export type Matchers<State> = {
+  readonly [Name in keyof HeistMatchers]: (
+    this: State,
+    received: unknown,
+    ...args: Parameters<HeistMatchers[Name]>
+  ) => VerdictFor<ReturnType<HeistMatchers[Name]>>;
+};
+
+/** What the matchers need from a runner. `State` is a matcher's `this`. */
+export interface Runner<State> {
+  session(state: State): Session | undefined;
+  store(state: State): ReceiptStore;
+}
+
+function asDevice(matcher: string, received: unknown): Device {
+  if (typeof (received as Partial<Device> | undefined)?.exclusive === "function") return received as Device;
+  throw new TypeError(`${matcher}() takes a device: the \`device\` fixture, or the result of \`await attach(...)\`.`);
+}
+
+function asReceipt(matcher: string, received: unknown): Receipt {
+  const { version, steps, history } = (received ?? {}) as Partial<Receipt>;
+  if (version === RECEIPT_VERSION && steps && history) return received as Receipt;
+  const advice = received instanceof Promise ? "Put `await` before runHeist()." : "`await runHeist(...)` gives one.";
+  throw new TypeError(`${matcher}() takes a receipt. ${advice}`);
+}
+
+/** Whether a run failed for a reason that says nothing about the app. */
+function isInconclusive({ failure, history }: Receipt): boolean {
+  return (
+    failure?.kind === "connectionLost" || failure?.kind === "unsupported" || history.events.at(-1)?.type === "abort"
+  );
+}
+
+export function createMatchers<State extends { readonly isNot?: boolean }>(runner: Runner<State>): Matchers<State> {
+  const run = (state: State, matcher: string, steps: HeistInput, options: RunOptions): Promise<Receipt> =>
+    runner.session(state)?.claim(`${matcher}()`, () => tryHeist(steps, options)) ?? tryHeist(steps, options);
+
+  const saw = (
+    state: State,
+    matcher: string,
+    received: unknown,
+    change: Parameters<typeof toPredicate>[0],
+  ): Verdict => {
+    const receipt = asReceipt(matcher, received);
+    const predicate = toPredicate(change);
+    if (/[{,]"secret":/.test(JSON.stringify(predicate))) {
+      throw new TypeError(
+        `${matcher}() can't look for a secret, since receipts mask them. Check it in the step's .expect().`,
+      );
+    }
+    const held = holdsIn(receipt, predicate);
+    const text = (): string =>
+      `Expected ${printPredicate(predicate)} ${held ? "in no step, but it held" : "in some step, but it held in none"}:\n\n${formatReceipt(receipt)}`;
+    return verdict(state, runner.session(state), held !== Boolean(state.isNot), text);
+  };
+
+  return {
+    async toFulfill(received, steps, options) {
+      const receipt = await run(this, "toFulfill", steps, { ...options, device: asDevice("toFulfill", received) });
+      const passed = receipt.status === "passed";
+      const text = (lead: string) => (): string => `${lead}:\n\n${formatReceipt(receipt)}`;
+      if (!this.isNot) return verdict(this, undefined, passed, text("Expected the steps to pass"));
+      if (passed)
+        return verdict(this, runner.session(this), false, text("Expected the steps to fail, but they passed"));
+      return verdict(
+        this,
+        undefined,
+        !isInconclusive(receipt),
+        text("Expected the steps to fail, but the app could not be judged"),
+      );
+    },
+
+    async toExpose(received, target, { timeout = toMilliseconds(defaultTimeouts.step) } = {}) {
+      const step = waitFor(this.isNot ? missing(target) : exists(target), { timeout });
+      const options = {
+        device: asDevice("toExpose", received),
+        timeout: timeout + toMilliseconds(defaultTimeouts.step),
+      };
+      const receipt = await run(this, "toExpose", step, options);
+      const text = (): string =>
+        `Expected the interface ${this.isNot ? "not " : ""}to expose the target:\n\n${formatReceipt(receipt)}`;
+      return verdict(this, undefined, receipt.status === "passed", text);
+    },
+
+    toHaveAppeared(received, target) {
+      return saw(this, "toHaveAppeared", received, appeared(target));
+    },
+
+    toHaveDisappeared(received, target) {
+      return saw(this, "toHaveDisappeared", received, disappeared(target));
+    },
+
+    toHaveAnnounced(received, text, options) {
+      return saw(this, "toHaveAnnounced", received, notification(text, options));
+    },
+
+    toHaveChangedScreen(received, title) {
+      return saw(this, "toHaveChangedScreen", received, screenChanged(title));
+    },
+
+    toMatchReceipt(received, options = {}) {
+      const receipt = asReceipt("toMatchReceipt", received);
+      const session = runner.session(this);
+      if (this.isNot) throw new TypeError("toMatchReceipt() can't be used with .not.");
+      if (!session) throw new Error("toMatchReceipt() can only be used inside a test.");
+      return matchFile(receipt, options, runner.store(this), session);
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { expect as baseExpect, test as base, type ExpectMatcherState } from "@playwright/test";
+import { attach } from "../../api/playwright.ts";
+import { runHeist } from "../../api/run.ts";
+import type { Device } from "../../runtime/device.ts";
+import { createMatchers } from "../matchers.ts";
+import { collectRuns } from "../session.ts";
+import { ATTACHMENT, pack } from "../transfer.ts";
+import { currentSession, sessionOf, stopSession } from "./sessions.ts";
+import { storeOf } from "./store.ts";
+
+export { attach, type AttachOptions } from "../../api/playwright.ts";
+export { findBrowser } from "../../devices/browser.ts";
+export type { HeistMatchers } from "../matchers.ts";
+
+export interface HeistOptions {
+  /** Requests whose URL contains one of these, such as long polls, never hold up a step. */
+  backgroundRequests: readonly string[];
+}
+
+export interface HeistFixtures {
+  /** The device for `page`. */
+  device: Device;
+  /** `runHeist`, on `device`. */
+  runHeist: typeof runHeist;
+}
+
+collectRuns(currentSession);
+
+export const test = base.extend<HeistOptions & HeistFixtures & { _buttonHeist: void }>({
+  backgroundRequests: [[], { option: true }],
+
+  _buttonHeist: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, use, info) => {
+      await use();
+      const error = await stopSession(info);
+      const session = sessionOf(info);
+      if (!session.isEmpty) {
+        info.attachments.push({
+          name: ATTACHMENT,
+          contentType: "application/json",
+          body: Buffer.from(pack(session.attempt)),
+        });
+      }
+      if (error) throw error;
+    },
+    { auto: true, box: true },
+  ],
+
+  // Attached here, so that the agent is in place before a `beforeEach` or another fixture navigates.
+  page: [
+    async ({ page, backgroundRequests }, use, info) => {
+      sessionOf(info).device = await attach(page, { backgroundRequests });
+      await use(page);
+      await stopSession(info);
+    },
+    { scope: "test", box: true },
+  ],
+
+  device: [async ({ page, backgroundRequests }, use) => use(await attach(page, { backgroundRequests })), { box: true }],
+
+  runHeist: [
+    async ({ device }, use, info) => {
+      sessionOf(info).device = device;
+      await use(runHeist);
+      await stopSession(info);
+    },
+    { box: true },
+  ],
+});
+
+export const expect = baseExpect.extend(
+  createMatchers<ExpectMatcherState>({ session: currentSession, store: () => storeOf(base.info()) }),
+);

@@ -1,0 +1,36 @@
+import { mkdirSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { TestInfo } from "@playwright/test";
+import writeFileAtomic from "write-file-atomic";
+import { readIfThere } from "../read-file.ts";
+import type { ReceiptStore } from "../receipt-file.ts";
+
+/** Before `default` had a name, `missing` was the default and failed the test that it wrote for. */
+function modeOf({ config }: TestInfo): TestInfo["config"]["updateSnapshots"] {
+  return config.updateSnapshots === "missing" && Number(config.version.split(".")[1]) < 64
+    ? "default"
+    : config.updateSnapshots;
+}
+
+/** Playwright's rules for snapshots, on files under `__receipts__/`. */
+export function storeOf(info: TestInfo): ReceiptStore {
+  const locate = (path: string): string => resolve(dirname(info.file), path);
+  const mode = modeOf(info);
+  return {
+    test: { file: info.file, titles: info.titlePath.slice(1), project: info.project.name },
+    updateCommand: "playwright test --update-snapshots",
+    ignored: info.project.ignoreSnapshots,
+    read: (path) => readIfThere(locate(path)),
+    offer(path, text, kept) {
+      if (kept === text) return { pass: true, written: false };
+      const pass = mode === "all" || mode === "changed" || (mode === "missing" && kept === undefined);
+      // CI writes none, since the next shard or run on that machine would pass on it.
+      const written = pass || (mode === "default" && kept === undefined && !process.env.CI);
+      if (written) {
+        mkdirSync(dirname(locate(path)), { recursive: true });
+        writeFileAtomic.sync(locate(path), text);
+      }
+      return { pass, written };
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { formatReceipt, type FormatOptions } from "../api/format.ts";
+import { diffBySteps } from "../reporters/diff.ts";
+import { inert } from "../reporters/inert.ts";
+import type { FileChange } from "../reporters/model.ts";
+import { formatChange } from "../reporters/summary.ts";
+import type { Receipt } from "../runtime/receipt.ts";
+import { receiptPath, type TestName } from "./receipt-path.ts";
+import type { Session } from "./session.ts";
+import type { Verdict } from "./verdict.ts";
+
+export type ReceiptFileOptions = Pick<FormatOptions, "mask">;
+
+/** A runner's snapshot rules. Paths are from the test file's folder. */
+export interface ReceiptStore {
+  readonly test: TestName;
+  /** How a person accepts a change. */
+  readonly updateCommand: string;
+  /** The runner was told to skip snapshots. */
+  readonly ignored?: boolean;
+  read(path: string): string | undefined | Promise<string | undefined>;
+  /** Writes `text` if the runner's rules say so, and tells whether the assertion passes. */
+  offer(path: string, text: string, kept: string | undefined): { readonly pass: boolean; readonly written: boolean };
+}
+
+/** A file as editors and git save it: maybe with a BOM, CRLF, or other space at the ends of lines. */
+function normalise(text: string): string {
+  const lines = text.replace(/^\ufeff/, "").split("\n");
+  return `${lines
+    .map((line) => line.trimEnd())
+    .join("\n")
+    .trimEnd()}\n`;
+}
+
+export function matchFile(
+  receipt: Receipt,
+  options: ReceiptFileOptions,
+  store: ReceiptStore,
+  session: Session,
+): Verdict | Promise<Verdict> {
+  if (
+    typeof options !== "object" ||
+    Object.keys(options).some((key) => key !== "mask") ||
+    !Array.isArray(options.mask ?? [])
+  ) {
+    throw new TypeError("toMatchReceipt() takes nothing, or { mask: [...] } with strings, patterns and targets.");
+  }
+  if (store.ignored) return { pass: true, message: () => "" };
+  const path = receiptPath(store.test, ++session.receiptFiles);
+  const heading = `# ${inert(store.test.titles.join(" › "))}\n\n`;
+  const text = normalise(heading + formatReceipt(receipt, options));
+
+  const compare = (content: string | undefined): Verdict => {
+    const kept = content === undefined ? undefined : normalise(content);
+    const { pass, written } = store.offer(path, text, kept);
+    if (kept === text) return { pass, message: () => "" };
+    const state = kept === undefined ? (written ? "written" : "missing") : written ? "updated" : "differs";
+    const diff = kept === undefined ? diffBySteps("", text.slice(heading.length)) : diffBySteps(kept, text);
+    // The file may be from before a text was known to be secret.
+    const change: FileChange = { path, state, diff: diff.map((line) => session.redact(line)) };
+    session.changes.push(change);
+    const advice = written
+      ? "Review the new file and run again."
+      : `If this is right, accept it with \`${store.updateCommand}\`.`;
+    return { pass, message: () => `${formatChange(change)}\n\n${advice}`, shouldNotRetryTest: written && !pass };
+  };
+
+  const content = store.read(path);
+  return content instanceof Promise ? session.watch("toMatchReceipt()", content.then(compare)) : compare(content);
+}

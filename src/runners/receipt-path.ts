@@ -1,0 +1,42 @@
+const LONGEST_NAME = 80;
+
+/** FNV-1a. It has to be synchronous in a browser too, which rules out the platform's digests. */
+function fingerprint(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const byte of new TextEncoder().encode(text)) hash = Math.imul(hash ^ byte, 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
+/** Titles as a name that any file system takes. Where that loses something, a fingerprint keeps names apart. */
+function fileName(titles: readonly string[]): string {
+  const words = titles.map((title) => title.normalize("NFC").match(/[\p{L}\p{N}]+/gu) ?? []);
+  const full = words
+    .map((list) => list.join("-"))
+    .join("--")
+    .toLowerCase();
+  const bytes = new TextEncoder().encode(full).slice(0, LONGEST_NAME);
+  const name = new TextDecoder().decode(bytes, { stream: true });
+  const whole =
+    name === full &&
+    titles.every(
+      (title, index) =>
+        title !== "" &&
+        title.slice(1) === words[index]?.join(" ").slice(1).toLowerCase() &&
+        /^[\p{L}\p{N}]/u.test(title),
+    ) &&
+    !/^(con|prn|aux|nul|com\d|lpt\d)$/.test(name);
+  return whole ? name : `${name}_${fingerprint(JSON.stringify(titles))}`;
+}
+
+export interface TestName {
+  readonly file: string;
+  readonly titles: readonly string[];
+  /** Set where the runner keeps snapshots for each project apart. */
+  readonly project?: string;
+}
+
+/** From the test file's folder. `call` counts a test's receipts from 1. */
+export function receiptPath({ file, titles, project }: TestName, call: number): string {
+  const name = `${fileName(titles)}${call > 1 ? `.${call}` : ""}.txt`;
+  return ["__receipts__", file.split(/[\\/]/).at(-1), project && fileName([project]), name].filter(Boolean).join("/");
+}

@@ -1,0 +1,58 @@
+import type { Reporter, TestCase, TestModule, TestSuite, Vitest } from "vitest/node";
+import type { TestReport } from "../../reporters/model.ts";
+import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
+import { NO_EVIDENCE, unpack } from "../transfer.ts";
+
+export type { ReporterOptions };
+
+function titlesOf(item: TestCase | TestSuite): string[] {
+  return [...(item.parent.type === "suite" ? titlesOf(item.parent) : []), item.name];
+}
+
+function reportOf(test: TestCase): TestReport | undefined {
+  const { state } = test.result();
+  const { buttonHeist } = test.meta() as { buttonHeist?: string };
+  if (!buttonHeist || (state !== "passed" && state !== "failed")) return undefined;
+  const { duration = 0, flaky = false, retryCount = 0 } = test.diagnostic() ?? {};
+  const attempts = unpack(buttonHeist);
+  while (attempts.length <= retryCount) attempts.push(NO_EVIDENCE);
+  return {
+    file: test.module.moduleId,
+    line: test.location?.line,
+    project: test.project.name || undefined,
+    titles: titlesOf(test),
+    status: flaky ? "flaky" : state,
+    durationMs: duration,
+    attempts,
+  };
+}
+
+export default class ButtonHeistReporter implements Reporter {
+  private readonly options: ReporterOptions;
+  private vitest: Vitest | undefined;
+
+  constructor(options?: ReporterOptions) {
+    this.options = checkOptions(options);
+  }
+
+  onInit(vitest: Vitest): void {
+    this.vitest = vitest;
+  }
+
+  async onTestRunEnd(modules: readonly TestModule[], unhandledErrors: readonly unknown[]): Promise<void> {
+    if (!this.vitest) return;
+    const tests: TestReport[] = [];
+    let otherFailures = unhandledErrors.length;
+    for (const module of modules) {
+      for (const suite of [module, ...module.children.allSuites()]) otherFailures += suite.errors().length;
+      for (const test of module.children.allTests()) {
+        const report = reportOf(test);
+        if (report) tests.push(report);
+        else if (test.result().state === "failed") otherFailures++;
+      }
+    }
+    const { root, shard } = this.vitest.config;
+    const printed = await publish({ root, shard, tests, otherFailures }, this.options);
+    if (printed) this.vitest.logger.log(printed);
+  }
+}

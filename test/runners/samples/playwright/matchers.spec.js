@@ -1,0 +1,27 @@
+import { mergeExpects, mergeTests, test as base, expect as baseExpect } from "@playwright/test";
+import { activate, label, runHeist } from "button-heist";
+import { expect as heistExpect, test as heistTest } from "button-heist/playwright";
+import { mount } from "./shared/app.js";
+import { matcherTests, save } from "./shared/matchers.js";
+
+const test = mergeTests(base.extend({ greeting: "hello" }), heistTest);
+const expect = mergeExpects(
+  baseExpect.extend({ toGreet: (text) => ({ pass: text === "hello", message: () => "" }) }),
+  heistExpect,
+);
+
+test.beforeEach(({ page }) => page.evaluate(mount));
+
+// A failed test costs Playwright a new worker and browser, unless the failure was announced.
+matcherTests((title, body) => (/^fails: (not|toHave|never)/.test(title) ? test.fail : test)(title, body), expect);
+
+test("merged fixtures and a plain import", async ({ greeting, page }) => {
+  expect(greeting).toGreet();
+  await runHeist(save);
+  await expect(page.getByText("Saved copy")).toBeVisible();
+});
+
+test("fails: the test's timeout", async ({ runHeist }) => {
+  const onStep = ({ title }) => void (title.includes("Drop") && test.setTimeout(1));
+  await runHeist([save, activate(label("Drop"))], { onStep });
+});
