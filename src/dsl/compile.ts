@@ -5,6 +5,7 @@ import type { Bindings, Plan } from "../plan/model.ts";
 import { printHeist as printPlan } from "../plan/print.ts";
 import { positionOf, siteOf } from "../plan/sites.ts";
 import { isOptions, kindOf, wrong, type Built } from "./given.ts";
+import { nestedPlans } from "./scope.ts";
 import { calleeOf, toSteps, type Steps } from "./steps.ts";
 import type { Target } from "./targets.ts";
 import type { Secret } from "./text.ts";
@@ -33,7 +34,7 @@ export function admitWritten(plan: Plan): Plan {
 }
 
 export function toPlan(input: HeistInput): Plan {
-  if (isOptions(input)) return admit(input);
+  if (isOptions(input)) return nestedPlans.has(input) ? admitWritten(input as Plan) : admit(input);
   if (typeof input === "string") wrong("A heist", "steps", input, "To read source text, use parseHeist(source).");
   return admitWritten(link({ parameters: [], body: toSteps(input, "A heist"), listed: [] }, calleeOf));
 }

@@ -4,7 +4,7 @@ import { link, type Routine } from "../plan/link.ts";
 import type * as IR from "../plan/model.ts";
 import { admitWritten } from "./compile.ts";
 import { isOptions, kindOf, optionsOf, stringOf, wrong } from "./given.ts";
-import { currentSite, isNested, withVariables } from "./scope.ts";
+import { currentSite, isNested, nestedPlans, withVariables } from "./scope.ts";
 import { Call, calleeOf, isPlan, LIST_STEPS, toSteps, type Steps } from "./steps.ts";
 import { isTarget, TargetParam, toTarget, type Target } from "./targets.ts";
 import { Param, toText, type Text } from "./text.ts";
@@ -95,7 +95,9 @@ export function heist(...args: unknown[]): IR.Plan {
   const routine =
     typeof name === "string" ? toRoutine("heist", name, args.slice(1)) : toRoutine("heist", undefined, args);
   const plan = link(routine, calleeOf);
-  return isNested() ? Object.freeze(plan) : admitWritten(plan);
+  if (!isNested()) return admitWritten(plan);
+  nestedPlans.add(plan);
+  return Object.freeze(plan);
 }
 
 function toArgument(given: unknown, type: IR.Parameter["type"], user: string): IR.Argument {

@@ -19,11 +19,12 @@ import { TargetParam, toTarget, type Target } from "./targets.ts";
 import { Param, toText, type Text } from "./text.ts";
 
 /** Waits until a predicate holds, for 30 seconds unless a timeout is given. */
-export function waitFor(predicate: Predicate, options?: TimeoutOptions): Wait {
+export function waitFor(predicate: Predicate, options?: TimeoutOptions, ...extra: never[]): Wait {
   const test = toPredicate(predicate, "waitFor");
   if (options !== undefined && !isOptions(options)) {
     wrong("waitFor", "options", options, "Write a timeout as { timeout: 2000 }, and join predicates with allOf(...).");
   }
+  noMore("waitFor", extra, "Join predicates with allOf(...).");
   const timeout = timeoutOf("waitFor", options) ?? defaultTimeouts.wait;
   return new Wait({ type: "wait", wait: { predicate: test, timeout } }, currentSite(waitFor));
 }
@@ -37,7 +38,8 @@ export function when(predicate: StatePredicate, steps: Steps, ...extra: never[])
 }
 
 /** Runs the steps, and again until the predicate holds. */
-export function repeatUntil(predicate: Predicate, steps: Steps, options?: TimeoutOptions): Loop {
+export function repeatUntil(predicate: Predicate, steps: Steps, options?: TimeoutOptions, ...extra: never[]): Loop {
+  noMore("repeatUntil", extra, LIST_STEPS);
   if (options !== undefined && !isOptions(options)) wrong("repeatUntil", "options", options, LIST_STEPS);
   const timeout = timeoutOf("repeatUntil", options) ?? defaultTimeouts.repeat;
   const loop = { predicate: toPredicate(predicate, "repeatUntil"), timeout, body: toSteps(steps, "repeatUntil") };

@@ -46,7 +46,9 @@ export function optionsOf<Options extends object>(
 
 /** An argument too many would be ignored: `exists(a, b)` would say nothing about `b`. */
 export function noMore(user: string, extra: readonly unknown[], hint = "Leave it out."): void {
-  if (extra.length > 0) refuse("invalid_argument", `${user} was given an argument too many.`, hint);
+  // `targets.map(exists)` passes an index and the array too.
+  const isMapped = extra.length === 2 && typeof extra[0] === "number" && Array.isArray(extra[1]);
+  if (extra.length > 0 && !isMapped) refuse("invalid_argument", `${user} was given an argument too many.`, hint);
 }
 
 export function stringOf(user: string, given: unknown): string {
@@ -91,6 +93,15 @@ export abstract class Built<Node> {
 
   constructor(node: Node) {
     this.node = freeze(node);
+  }
+
+  /** Runners write the arguments of matchers into reports, and a step may hold a password. */
+  toJSON(): string {
+    return `[${this.kind}]`;
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toJSON();
   }
 
   [Symbol.toPrimitive](): never {

@@ -6,7 +6,7 @@ import { limits } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
 import { refuseSteps } from "../plan/size.ts";
 import * as builders from "./builders.ts";
-import { admitWritten, toPlan, toPredicate, toTarget } from "./compile.ts";
+import { toPlan, toPredicate, toTarget } from "./compile.ts";
 import { kindOf } from "./given.ts";
 import { atSourceSite, withVariables } from "./scope.ts";
 import { isPlan, toSteps, type Steps } from "./steps.ts";
@@ -31,6 +31,9 @@ const otherSyntax: Partial<Record<string, string>> = {
 class Reader {
   readonly source: SourceText;
   readonly constants = new Map<string, unknown>();
+  /** Each use of a constant counts as its whole text again, since constants can double at every line. */
+  readonly #weights = new Map<string, number>();
+  #weight = 0;
 
   constructor(source: SourceText) {
     this.source = source;
@@ -48,6 +51,10 @@ class Reader {
   #lookUp(node: Syntax.Identifier, locals: Names): unknown {
     const { name } = node;
     const scope = [locals, this.constants, functions].find((names) => names.has(name));
+    if (scope === this.constants && (this.#weight += this.#weights.get(name) ?? 0) > limits.sourceExpansion) {
+      const reason = `With its constants written out, the source has more than ${limits.sourceExpansion} expressions.`;
+      this.source.refuse(node, reason, "Split the heist into several.", "too_large");
+    }
     if (scope || name === "undefined") return scope?.get(name);
     const known = [...locals.keys(), ...this.constants.keys(), ...functions.keys()];
     const otherwise = "Text goes in quotes, and a const comes before its first use. See docs/language.md.";
@@ -55,6 +62,7 @@ class Reader {
   }
 
   value(node: Syntax.AnyNode, locals: Names): unknown {
+    this.#weight++;
     switch (node.type) {
       case "Literal":
         if (node.regex) this.source.refuse(node, "Text is not matched by patterns.", "Use contains, prefix or suffix.");
@@ -180,10 +188,9 @@ class Reader {
           'Use define("name", param("item"), (item) => [ ... ]).',
         );
       }
-      if (this.constants.size >= limits.constants) {
-        this.source.refuse(id, `The source has more than ${limits.constants} constants.`, "Use fewer.", "too_large");
-      }
+      const before = this.#weight;
       this.constants.set(id.name, this.value(init, new Map()));
+      this.#weights.set(id.name, this.#weight - before);
     }
   }
 }
@@ -204,7 +211,9 @@ export function parseHeist(text: string, { file }: ParseOptions = {}): IR.Plan {
       if (statement.type === "VariableDeclaration") reader.declare(statement);
       else if (statement.type === "ExpressionStatement") {
         const value = reader.value(statement.expression, new Map());
-        reader.at(statement, () => (steps += toSteps(value, "A heist").length) > limits.steps && refuseSteps());
+        reader.at(statement, () => {
+          if ((steps += toSteps(value, "A heist").length) > limits.steps) refuseSteps();
+        });
         values.push(value);
       } else if (statement.type !== "EmptyStatement") reader.unsupported(statement);
     }
@@ -215,7 +224,7 @@ export function parseHeist(text: string, { file }: ParseOptions = {}): IR.Plan {
     return reader.source.refuse({ start: 0 }, "The source has no steps.", hint, "empty_body");
   }
   const [only] = values;
-  return reader.at(first, () => (values.length === 1 && isPlan(only) ? admitWritten(only) : toPlan(values as Steps)));
+  return reader.at(first, () => toPlan((values.length === 1 && isPlan(only) ? only : values) as Steps));
 }
 
 function parseExpression<Result>(

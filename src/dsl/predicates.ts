@@ -141,7 +141,8 @@ export function allOf(...predicates: Predicate[]): Predicate {
 }
 
 /** This is not met at any moment until the step settles, nor for `for` milliseconds. */
-export function never(predicate: Predicate, options?: { readonly for?: number }): Predicate {
+export function never(predicate: Predicate, options?: { readonly for?: number }, ...extra: never[]): Predicate {
+  noMore("never", extra, "Use one never for each predicate.");
   const span = optionsOf("never", options, "for").for;
   const inner = toPredicate(predicate, "never");
   return new Predicate({ type: "never", predicate: inner, ...(span !== undefined && { for: secondsOf("for", span) }) });

@@ -23,6 +23,8 @@ export function withVariables<Result>(variables: readonly Variable[], build: () 
 /** Inside a body or a source text, a heist may use outer refs, and is admitted with the whole. */
 export const isNested = (): boolean => frames.length > 0;
 
+export const nestedPlans = new WeakSet<object>();
+
 export function isNameInUse(name: string): boolean {
   return frames.some((frame) => frame.some(({ node }) => node.ref === name));
 }

@@ -9,6 +9,7 @@ import { rawSiteOf, withSite, type Site } from "../plan/sites.ts";
 import { refuseSteps } from "../plan/size.ts";
 import { Built, isOptions, kindOf, noMore, optionsOf, secondsOf, stringOf, wrong } from "./given.ts";
 import { toPredicate, toPredicates, type Predicate, type StatePredicate } from "./predicates.ts";
+import { nestedPlans } from "./scope.ts";
 
 export interface TimeoutOptions {
   /** In milliseconds. */
@@ -57,7 +58,8 @@ function expecting(expected: Expected | undefined): { expectation?: IR.Expectati
 /** An action that has said what it expects, or why it expects nothing. */
 export class SettledAction extends Step<IR.StepOf<"action">> {
   /** Does the action, and again until the predicate holds. */
-  until(predicate: Predicate, options?: TimeoutOptions): Loop {
+  until(predicate: Predicate, options?: TimeoutOptions, ...extra: never[]): Loop {
+    noMore(".until", extra, "Join predicates with allOf(...).");
     const timeout = timeoutOf(".until", options) ?? defaultTimeouts.repeat;
     return new Loop({ predicate: toPredicate(predicate, ".until"), timeout, body: [this.node] }, rawSiteOf(this.node));
   }
@@ -201,7 +203,7 @@ export function toSteps(given: unknown, user: string): IR.Step[] {
   return steps;
 }
 
-/** A plan that `heist` made is frozen. One from elsewhere is admitted first, as it would be alone. */
+/** A plan is admitted as it would be alone, unless it was made where it could use outer refs. */
 function inline(plan: IR.Plan): IR.Step {
-  return Object.freeze({ type: "heist", heist: Object.isFrozen(plan) ? plan : admit(plan) });
+  return Object.freeze({ type: "heist", heist: nestedPlans.has(plan) ? plan : admit(plan) });
 }

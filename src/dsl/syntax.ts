@@ -13,7 +13,6 @@ const flat = new Set([
   tokTypes.string,
   tokTypes.num,
   tokTypes.dot,
-  tokTypes.colon,
   tokTypes._true,
   tokTypes._false,
   tokTypes.backQuote,
@@ -50,6 +49,7 @@ export class SourceText {
   #guard(): (token: Token) => void {
     const outer: number[] = [];
     let depth = 0;
+    let branches = 0;
     let tokens = 0;
     return (token) => {
       const { type } = token;
@@ -57,7 +57,9 @@ export class SourceText {
       else if (closing.has(type)) depth = (outer.pop() ?? 1) - 1;
       else if (type === tokTypes.comma || type === tokTypes.semi || type === tokTypes._const) depth = outer.at(-1) ?? 0;
       else if (!flat.has(type)) depth++;
-      if (depth > limits.nesting) {
+      // A chain of `if ...; else` nests across semicolons.
+      if (type === tokTypes._if) branches++;
+      if (depth + branches > limits.nesting) {
         this.refuse(token, `The source nests more than ${limits.nesting} levels deep.`, "Flatten it.", "too_deep");
       }
       if (++tokens > limits.sourceTokens) {

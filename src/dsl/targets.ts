@@ -70,9 +70,8 @@ function some<Item>(user: string, items: readonly Item[]): readonly Item[] {
 export const JOIN_CHECKS = "To join checks, use element(check, check).";
 
 function property(kind: "label" | "value" | "hint" | "identifier"): (text: TextMatch) => Check {
-  // Takes no note of a second argument that is a number, so that `texts.map(label)` works.
   return (text, ...extra: unknown[]) => {
-    if (typeof extra[0] !== "number" || !Array.isArray(extra[1])) noMore(kind, extra, JOIN_CHECKS);
+    noMore(kind, extra, JOIN_CHECKS);
     return new Check({ kind, match: toMatch(text, kind) });
   };
 }

@@ -6,14 +6,6 @@ import { refOf } from "./scope.ts";
 
 export class Secret extends Built<IR.Secret> {
   readonly kind = "secret";
-
-  toJSON(): string {
-    return SECRET_MASK;
-  }
-
-  [Symbol.for("nodejs.util.inspect.custom")](): string {
-    return `secret("${SECRET_MASK}")`;
-  }
 }
 
 /** A text parameter or loop variable. Its value is known only when the heist runs. */
@@ -59,7 +51,8 @@ export const suffix = matcher("suffix");
 export const exactly = matcher("exactly");
 
 /** A property that is empty or absent. */
-export function isEmpty(): Match {
+export function isEmpty(...extra: never[]): Match {
+  noMore("isEmpty", extra, "Put it inside a check, as in value(isEmpty()).");
   return new Match({ mode: "isEmpty" });
 }
 

@@ -23,7 +23,7 @@ function narrow(issue: Issue): Issue {
 
 function unknownName(key: string, given: unknown, known: readonly unknown[]): Refusal {
   const names = known.map(String);
-  if (key === "version" || key === "extensions") {
+  if (/version$|^extensions$/i.test(key)) {
     const reason = `Only "${key}": ${names.join()} can be read.`;
     return { code: "unsupported_version", reason, hint: "Write the plan again with this version of Button Heist." };
   }

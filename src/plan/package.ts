@@ -111,7 +111,6 @@ async function swapIn(directory: string, manifest: Manifest, planText: string): 
   const staging = await mkdtemp(join(dirname(directory), `.${basename(directory)}-`));
   const [fresh, old] = [join(staging, "new"), join(staging, "old")];
   const replaces = await ifPresent(lstat(directory));
-  // Until the old package is back or the new one is in, staging holds the only copy.
   let holdsOld = false;
   try {
     await (replaces ? cp(directory, fresh, { recursive: true, verbatimSymlinks: true }) : mkdir(fresh));
@@ -121,6 +120,7 @@ async function swapIn(directory: string, manifest: Manifest, planText: string): 
     holdsOld = replaces !== undefined;
     await rename(fresh, directory);
   } catch (error) {
+    // If this fails too, staging stays: it holds the only copy.
     if (holdsOld) await rename(old, directory);
     await rm(staging, { recursive: true, force: true });
     throw error;
@@ -131,9 +131,10 @@ async function swapIn(directory: string, manifest: Manifest, planText: string): 
 /** Writes a package in canonical bytes. A reader finds the old package or the new, never a mix. */
 export async function writeHeist(path: string | URL, input: Plan): Promise<void> {
   const named = packagePath(path);
-  const plan = admit(input);
+  // Steps that were handed over without a heist around them have no name either.
+  const plan = Array.isArray(input) || Object.hasOwn(input ?? {}, "node") ? undefined : admit(input);
+  if (plan?.name === undefined) refuse("invalid_name", "A packaged plan needs a name.", 'Use heist("name", steps).');
   const text = canonicalJson(plan);
-  if (plan.name === undefined) refuse("invalid_name", "A packaged plan needs a name.", 'Use heist("name", steps).');
   if (byteLength(text) > limits.planBytes) {
     refuse("too_large", `The plan takes more than ${limits.planBytes} bytes.`, "Split the heist into several.");
   }
