@@ -14,9 +14,15 @@ function defaultTimeout(predicate: Predicate | undefined): number {
   return (screen ? defaultTimeouts.screenChange : defaultTimeouts.step) + window;
 }
 
+/** An empty `all` expects nothing. It is how a live command gives a timeout alone. */
+export function predicateOf(expectation: Partial<Expectation> | undefined): Predicate | undefined {
+  const predicate = expectation?.predicate;
+  return predicate?.type === "all" && predicate.predicates.length === 0 ? undefined : predicate;
+}
+
 /** A task under its own timeout, or under the deadline around it if that comes first. */
 export function goalFor(scope: Scope, now: Moment, expectation: Partial<Expectation> | undefined): Goal {
-  const predicate = expectation?.predicate;
+  const predicate = predicateOf(expectation);
   const ms = toMilliseconds(expectation?.timeout ?? defaultTimeout(predicate));
   const own = now.at + ms <= scope.deadline;
   return {

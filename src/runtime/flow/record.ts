@@ -8,6 +8,7 @@ import type { StepReceipt } from "../receipt.ts";
 import type { Moment, Task } from "../task/task.ts";
 import { bindStep } from "./bind.ts";
 import type { Frame, Move, Scope } from "./frame.ts";
+import { predicateOf } from "./goals.ts";
 
 const PROVED_NOTHING = "The expectation already held and nothing changed, so this step proved nothing.";
 
@@ -24,7 +25,7 @@ function expectationOf(step: Step): Expectation | undefined {
 
 export function openFrame(written: Step, path: string, scope: Scope, now: Moment): Frame {
   const step = bindStep(written, scope.bindings);
-  const expected = expectationOf(step)?.predicate;
+  const expected = predicateOf(expectationOf(step));
   const predicate = step.type === "wait" ? step.wait.predicate : expected;
   const start = now.index + 1;
   const receipt = {
