@@ -14,6 +14,7 @@ import {
   lintHeist,
   type Plan,
 } from "button-heist";
+import { medianTime, ms, ratio, table, time } from "./support/measure.ts";
 
 function steps(count: number) {
   return Array.from({ length: count }, (_, index) =>
@@ -62,25 +63,11 @@ const cases: [name: string, targetMs: number, runs: number, work: () => unknown]
   ["refuse 2^60 calls", 100, 5, refused(() => parseHeist(bomb))],
 ];
 
-const round = (amount: number) => Number(amount.toPrecision(2));
+const rows = [];
+for (const [name, targetMs, runs, work] of cases) {
+  const first = await time(work);
+  const typical = await medianTime(runs, work);
+  rows.push([name, ms(first), ms(typical), targetMs, ratio(targetMs, typical)]);
+}
 
-const rows = cases.map(([name, targetMs, runs, work]) => {
-  const times = Array.from({ length: runs }, () => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
-  });
-  const [first = 0] = times;
-  const median = times.toSorted((a, b) => a - b)[runs >> 1] ?? 0;
-  return [
-    name,
-    {
-      "first ms": round(first),
-      "median ms": round(median),
-      "target ms": targetMs,
-      "target / median": round(targetMs / median),
-    },
-  ];
-});
-
-console.table(Object.fromEntries(rows));
+table("The language", ["Work", "First ms", "Median ms", "Target ms", "Target / median"], rows);

@@ -80,15 +80,17 @@ function toRoutine(user: string, path: string | undefined, args: readonly unknow
 /** A whole plan: frozen JSON, with every definition that it calls. It can also be a step of another. */
 export function heist<const Params extends readonly AnyParam[]>(
   name: string,
-  ...rest: [...Params, body: Body<Params>]
+  ...rest: [...Params, body: NoInfer<Body<Params>>]
 ): IR.Plan;
 export function heist<const Params extends readonly AnyParam[]>(
   name: string,
-  ...rest: [...Params, body: Body<Params>, options: Holding]
+  ...rest: [...Params, body: NoInfer<Body<Params>>, options: Holding]
 ): IR.Plan;
-export function heist<const Params extends readonly AnyParam[]>(...rest: [...Params, body: Body<Params>]): IR.Plan;
 export function heist<const Params extends readonly AnyParam[]>(
-  ...rest: [...Params, body: Body<Params>, options: Holding]
+  ...rest: [...Params, body: NoInfer<Body<Params>>]
+): IR.Plan;
+export function heist<const Params extends readonly AnyParam[]>(
+  ...rest: [...Params, body: NoInfer<Body<Params>>, options: Holding]
 ): IR.Plan;
 export function heist(...args: unknown[]): IR.Plan {
   const [name] = args;
@@ -113,11 +115,11 @@ function toInvoke(path: string, args: readonly IR.Argument[]): IR.Payloads["invo
 /** Names some steps, so that heists can call them. Dots in the path make namespaces. */
 export function define<const Params extends readonly AnyParam[]>(
   path: string,
-  ...rest: [...Params, body: Body<Params>]
+  ...rest: [...Params, body: NoInfer<Body<Params>>]
 ): Definition<Params>;
 export function define<const Params extends readonly AnyParam[]>(
   path: string,
-  ...rest: [...Params, body: Body<Params>, options: Holding]
+  ...rest: [...Params, body: NoInfer<Body<Params>>, options: Holding]
 ): Definition<Params>;
 export function define(path: string, ...rest: unknown[]): Definition<AnyParam[]> {
   const routine = toRoutine("define", stringOf("define", path), rest);

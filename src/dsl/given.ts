@@ -80,16 +80,17 @@ export function secondsOf(option: string, given: unknown): number {
   refuse("out_of_range", reason, "Values are never clamped: give one in range.");
 }
 
-export function freeze<Node>(node: Node): Node {
+function freeze<Node>(node: Node): Node {
   if (typeof node !== "object" || node === null || Object.isFrozen(node)) return node;
-  for (const part of Object.values(node)) freeze(part);
+  if (Array.isArray(node)) node.forEach(freeze);
+  else for (const key in node) freeze(node[key]);
   return Object.freeze(node);
 }
 
 /** A value of the language: a frozen node of the IR, and what kind it is. */
 export abstract class Built<Node> {
   abstract readonly kind: Kind;
-  readonly node: Node;
+  declare readonly node: Node;
 
   constructor(node: Node) {
     this.node = freeze(node);

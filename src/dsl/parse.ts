@@ -50,12 +50,12 @@ class Reader {
 
   #lookUp(node: Syntax.Identifier, locals: Names): unknown {
     const { name } = node;
-    const scope = [locals, this.constants, functions].find((names) => names.has(name));
+    const scope = locals.has(name) ? locals : this.constants.has(name) ? this.constants : functions;
     if (scope === this.constants && (this.#weight += this.#weights.get(name) ?? 0) > limits.sourceExpansion) {
       const reason = `With its constants written out, the source has more than ${limits.sourceExpansion} expressions.`;
       this.source.refuse(node, reason, "Split the heist into several.", "too_large");
     }
-    if (scope || name === "undefined") return scope?.get(name);
+    if (scope.has(name) || name === "undefined") return scope.get(name);
     const known = [...locals.keys(), ...this.constants.keys(), ...functions.keys()];
     const otherwise = "Text goes in quotes, and a const comes before its first use. See docs/language.md.";
     this.source.refuse(node, `"${name}" is not defined.`, didYouMean(name, known, otherwise), "unknown_name");
@@ -88,7 +88,7 @@ class Reader {
       case "ObjectExpression":
         return this.#object(node, locals);
       case "CallExpression":
-        return this.#chain(node, locals);
+        return node.callee.type === "MemberExpression" ? this.#chain(node, locals) : this.#first(node, locals);
       case "MemberExpression":
         this.source.refuse(node, "A property can't be read.", "Only methods such as .expect(...) follow a dot.");
     }
@@ -161,7 +161,7 @@ class Reader {
       }
       head = head.callee.object;
     }
-    let result = head.type === "CallExpression" ? this.#first(head, locals) : this.value(head, locals);
+    let result = this.value(head, locals);
     for (const [call, member] of links.reverse())
       result = this.#call(call, member.property, this.#method(result, member), locals);
     return result;

@@ -11,10 +11,28 @@ export interface Variable {
 const frames: (readonly Variable[])[] = [];
 let sourceSite: Site | undefined;
 
+function refuseHidden({ node }: Variable): never {
+  const hint = "Use the argument that the body was given, or give one of the two another name.";
+  refuse("unresolved_ref", `"${node.ref}" is hidden here by another parameter of that name.`, hint);
+}
+
+const hides = (one: Variable, other: Variable): boolean =>
+  one !== other && one.kind === other.kind && one.node.ref === other.node.ref;
+
+function holds(node: unknown, ref: Ref): boolean {
+  return (
+    node === ref || (typeof node === "object" && node !== null && Object.values(node).some((part) => holds(part, ref)))
+  );
+}
+
 export function withVariables<Result>(variables: readonly Variable[], build: () => Result): Result {
+  const hidden = frames.flat().filter((outer) => variables.some((inner) => hides(inner, outer)));
   frames.push(variables);
   try {
-    return build();
+    const built = build();
+    // A target that was made before the body began has its ref inside it already.
+    for (const outer of hidden) if (holds(built, outer.node)) refuseHidden(outer);
+    return built;
   } finally {
     frames.pop();
   }
@@ -33,9 +51,7 @@ export function isNameInUse(name: string): boolean {
 export function refOf(variable: Variable): Ref {
   const { kind, node } = variable;
   const nearest = frames.flat().findLast((each) => each.kind === kind && each.node.ref === node.ref);
-  if (!nearest || nearest === variable) return node;
-  const hint = "Use the argument that the body was given, or give one of the two another name.";
-  refuse("unresolved_ref", `"${node.ref}" is hidden here by another parameter of that name.`, hint);
+  return !nearest || nearest === variable ? node : refuseHidden(variable);
 }
 
 /** Steps that `build` makes, and its refusals, are placed in source text and not on the stack. */

@@ -19,13 +19,20 @@ const admitted = new WeakSet<object>();
 /** Drops absent values and inner `extensions`, gives steps the sites of their originals, and freezes. */
 function seal<Node>(node: Node, original: unknown): Node {
   if (typeof node !== "object" || node === null) return node;
-  const parts = node as Record<string, unknown>;
-  const originals = original as Record<string, unknown> | undefined;
-  for (const key of Object.keys(parts)) {
-    if (parts[key] === undefined || key === "extensions") delete parts[key];
-    else seal(parts[key], originals?.[key]);
+  if (Array.isArray(node)) {
+    const originals = original as readonly object[] | undefined;
+    node.forEach((item: object, index) => {
+      const first = originals?.[index];
+      seal(typeof first === "object" && typeof item === "object" ? withSite(item, rawSiteOf(first)) : item, first);
+    });
+    return Object.freeze(node);
   }
-  return Object.freeze(originals ? withSite(node, rawSiteOf(originals)) : node);
+  const parts = node as Record<string, unknown>;
+  for (const key in parts) {
+    if (parts[key] === undefined || key === "extensions") delete parts[key];
+    else seal(parts[key], (original as typeof parts | undefined)?.[key]);
+  }
+  return Object.freeze(node);
 }
 
 function pass(input: unknown, mayExtend: boolean): Plan {

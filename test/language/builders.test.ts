@@ -145,6 +145,8 @@ heist("main", [
   test("an outer parameter is not mistaken for an inner one of its name", () => {
     const build = () => define("outer", param("x"), (x) => define("inner", param("x"), () => typeText(x))("b"));
     expect(refusal(build).code).toBe("unresolved_ref");
+    const inner = (target) => define("inner", param("x"), () => activate(target))("b");
+    expect(refusal(() => define("outer", param("x"), (x) => inner(label(x)))).code).toBe("unresolved_ref");
   });
 });
 

@@ -50,7 +50,7 @@ export const plan: Plan = heist("main", param("who"), (who) => [
   when(exists(save), warn("a")).when(missing(save), []).else(close()),
   waitFor(exists(save)).else(heist("inner", dismiss())),
   dismiss()
-    .expect(...[exists(save)])
+    .expect(...[save].map(exists))
     .expect(updated(save, { before: value("a"), after: [traits("busy")] })),
   drag(save, { to: save }),
   swipe({ x: 1, y: 2 }, "up"),
