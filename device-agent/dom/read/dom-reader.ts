@@ -3,7 +3,7 @@ import type { Reader } from "../../core/platform.ts";
 
 /**
  * The reader of a window. Every answer is as of the last flush. `handleOf` gives an element, or
- * the first DOM text of a run that is only a part of its element.
+ * the first DOM text of a run that no element stands for.
  */
 export interface DomReader extends Reader<Node> {
   nodeOf(id: NodeId): TreeNode | undefined;

@@ -1,0 +1,277 @@
+import { clock } from "../../core/clock.ts";
+import { classKeys, type Realm } from "./aria.ts";
+import { type ElementBox, isElementBox, walk } from "./box.ts";
+import type { BoxTree } from "./boxes.ts";
+import { secretFields } from "./describe.ts";
+import { deepActiveElement, frameDocument, hostOf, isElement, isText } from "./flat-tree.ts";
+import type { Nodes } from "./nodes.ts";
+import { Restyler } from "./restyle.ts";
+import { Roots } from "./roots.ts";
+import type { Root, Sheets } from "./sheets.ts";
+import type { Signals } from "./watch.ts";
+
+/** Attributes that can change an element's style, but nothing else that we read. */
+const STYLE_ONLY = /^(class|style|data-(?!testid$).*)$/;
+
+export interface Parts {
+  readonly window: Window;
+  readonly tree: BoxTree;
+  readonly nodes: Nodes;
+  readonly sheets: Sheets;
+  /** Boxes whose style is read again at every flush. */
+  readonly volatile: ReadonlySet<ElementBox>;
+  readonly refreshed: (box: ElementBox) => void;
+  readonly changed: () => void;
+}
+
+/** Gathers all that happens to the page between two flushes, and brings the boxes up to date. */
+export class Changes implements Omit<Signals, "modal" | "notify"> {
+  readonly roots: Roots;
+  private readonly observer: MutationObserver;
+  private readonly restyler: Restyler;
+  private records: MutationRecord[] = [];
+  private readonly states = new Set<Element>();
+  /** Changes that are due within this task, and so are looked for at every flush until the next. */
+  private readonly due = new Set<() => void>();
+  private readonly pseudos: [string, Element | undefined][] = [];
+  private readonly animated = new Map<Element, boolean>();
+  private readonly refills = new Set<Element>();
+  private readonly slots = new Set<Node>();
+  private active: Element | undefined;
+  private signalled = false;
+  private readonly parts: Parts;
+
+  constructor(parts: Parts, others: Pick<Signals, "modal" | "notify">) {
+    this.parts = parts;
+    this.observer = new (parts.window as Realm).MutationObserver((records) => {
+      this.records = this.records.length > 0 ? this.records.concat(records) : records;
+      parts.changed();
+    });
+    this.restyler = new Restyler(parts.tree, parts.sheets.index);
+    this.roots = new Roots(this.observer, parts.sheets, parts.nodes.references, Object.assign(this, others));
+  }
+
+  changed(): void {
+    this.signalled = true;
+    this.parts.changed();
+  }
+
+  state(element: Element): void {
+    if (!element.isConnected) return;
+    this.states.add(element);
+    this.changed();
+  }
+
+  stateSoon(element: Element): void {
+    this.soon(() => this.states.add(element));
+  }
+
+  pseudo(feature: string, element?: Element): void {
+    if (this.restyler.cares(feature)) this.soon(() => this.pseudos.push([feature, element]));
+  }
+
+  animates(element: Element, running: boolean): void {
+    this.animated.set(element, running);
+    this.changed();
+  }
+
+  refill(element: Element): void {
+    if (!element.isConnected) return;
+    this.refills.add(element);
+    this.changed();
+  }
+
+  slotted(slot: Element): void {
+    this.slots.add(slot.getRootNode());
+    this.changed();
+  }
+
+  sheetLoaded(owner: Element): void {
+    this.parts.sheets.check(owner.getRootNode() as Root);
+    // A `<style>` was read when it was inserted. Only its imports can have come since.
+    if (owner.localName === "link" || owner.textContent.includes("@import")) this.parts.sheets.reread((owner as HTMLLinkElement).sheet);
+    this.changed();
+  }
+
+  /** Says whether anything may have changed. */
+  apply(): boolean {
+    const { tree, sheets, window, volatile } = this.parts;
+    const { restyler } = this;
+    const records = this.records.concat(this.observer.takeRecords());
+    this.records = [];
+    for (const again of this.due) again();
+    for (const [frame, document] of this.roots.frames) if (frameDocument(frame) !== document) this.refills.add(frame);
+    const active = deepActiveElement(window.document);
+    const busy = this.signalled || records.length + this.refills.size + this.due.size + this.animated.size > 0 || active !== this.active;
+    this.signalled = false;
+
+    this.survey(records);
+    sheets.update();
+    const restyled = sheets.index.stale.size > 0;
+    if (busy && sheets.index.opaque) sheets.index.stale.add("*");
+    restyler.markStaleRules();
+    if (!busy && !restyled && volatile.size === 0) return false;
+    for (const record of records) this.fire(record);
+    this.fireStates(records.length > 0);
+    if (active !== this.active) for (const element of [this.active, active]) restyler.fireUpward(":focus", element);
+    this.active = active;
+    for (const [feature, element] of this.pseudos.splice(0)) {
+      if (element) restyler.fireUpward(feature, element);
+      else restyler.fireEverywhere(feature);
+    }
+    for (const [element, running] of this.animated) {
+      restyler.mark(element);
+      if (!running || !element.isConnected) this.animated.delete(element);
+    }
+    for (const box of volatile) restyler.stale.add(box);
+
+    for (const record of records) for (const node of Array.from(record.removedNodes)) tree.remove(node);
+    for (const element of this.refills) {
+      const box = tree.boxOf(element);
+      if (box) tree.refresh(box, true);
+    }
+    this.refills.clear();
+    // Parents were built first, and one that is rebuilt saves reading its descendants.
+    for (const box of [...restyler.stale].sort((a, b) => a.serial - b.serial)) this.parts.refreshed(tree.refresh(box));
+    restyler.endFlush();
+    for (const record of records) this.build(record);
+    for (const root of this.slots) this.reslot(root);
+    this.slots.clear();
+    return true;
+  }
+
+  private soon(again: () => void): void {
+    this.due.add(again);
+    this.changed();
+    void clock.yieldTask().then(() => {
+      this.due.delete(again);
+      again();
+      this.changed();
+    });
+  }
+
+  /** Finds the roots, labels, ids and style sheets that came or went. */
+  private survey(records: readonly MutationRecord[]): void {
+    const { sheets, nodes } = this.parts;
+    const { roots } = this;
+    const moved = new Set<Node>();
+    const targets = new Set<Node>();
+    for (const record of records) {
+      const { target } = record;
+      const holder = isText(target) ? target.parentNode : target;
+      const styles = /^(style|link)$/.test((holder as Element | null)?.localName ?? "");
+      if (styles && record.attributeName) sheets.reread((holder as HTMLStyleElement).sheet);
+      if (styles || record.type === "childList") targets.add(target);
+      if (record.type !== "childList") continue;
+      for (const node of [...Array.from(record.removedNodes), ...Array.from(record.addedNodes)]) moved.add(node);
+      const frame = (target as Document).defaultView?.frameElement;
+      if (frame && roots.frames.has(frame)) this.refills.add(frame);
+    }
+    const inPage = (node: Node): boolean => node.isConnected && roots.all.has(node.ownerDocument as Document);
+    for (const node of moved) if (!inPage(node)) roots.scan(node, false);
+    for (const node of new Set([...moved, ...this.refills])) if (inPage(node)) roots.scan(node, true);
+    for (const target of targets) {
+      const root = target.getRootNode() as Root;
+      if (roots.all.has(root)) sheets.check(root);
+      if (hostOf(root)) this.slots.add(root);
+    }
+    if (moved.size > 0) nodes.references.changed("");
+  }
+
+  private fire(record: MutationRecord): void {
+    const { restyler } = this;
+    const { nodes, sheets, tree } = this.parts;
+    const { target, oldValue, attributeName: name } = record;
+    if (!name) {
+      const holder = record.type === "childList" ? target : target.parentNode;
+      const parent = holder && (isElement(holder) ? holder : hostOf(holder));
+      if (!parent) return;
+      nodes.touch(parent);
+      restyler.childrenChanged(parent, record.previousSibling, record.nextSibling);
+      // A few roles and kinds depend on an element's children, or on its siblings.
+      if (record.type === "childList") restyler.mark(parent);
+      if (parent.localName === "tr") restyler.markUnder(tree.boxOf(parent), (keys) => keys[0] === "th");
+      if (/^(select|optgroup|textarea)$/.test(parent.localName)) this.states.add(parent);
+      return;
+    }
+    const element = target as Element;
+    const value = element.getAttribute(name);
+    restyler.mark(element);
+    restyler.fire(`[${name.toLowerCase()}`, element);
+    if (name === "class") {
+      const [before, now] = [classKeys(oldValue), classKeys(value)];
+      for (const key of [...before, ...now]) if (before.includes(key) !== now.includes(key)) restyler.fire(key, element);
+    } else if (name === "style") {
+      const inherited = (text: string | null): string => sheets.index.declarations(text ?? "").filter((each) => each[0] === "-").join();
+      if (inherited(oldValue) !== inherited(value)) restyler.markUnder(tree.boxOf(element), () => true);
+    }
+    if (STYLE_ONLY.test(name)) return;
+    if (name.startsWith("aria-")) nodes.touch(element);
+    else this.states.add(element);
+    if (name === "id") {
+      for (const id of [oldValue, value]) {
+        if (id) nodes.references.changed(id);
+        if (id) restyler.fire(`#${id.toLowerCase()}`, element);
+      }
+      restyler.fire(":target", element);
+    } else if (name === "for" && element.localName === "label") nodes.references.indexLabel(element, element.isConnected);
+    else if (name === "type" && oldValue?.toLowerCase() === "password") secretFields.add(element);
+    else if (name === "lang" || name === "dir") restyler.markUnder(tree.boxOf(element), () => true);
+    else if (name === "slot") this.slots.add(element.parentElement?.shadowRoot ?? element);
+    else if (name === "name" && element.localName === "slot") this.slots.add(element.getRootNode());
+  }
+
+  private fireStates(mutated: boolean): void {
+    const { states, restyler } = this;
+    const { checkedRadios } = this.roots;
+    let radios = mutated;
+    // The set grows as it is read: a form's fields, a list's options, an option's list.
+    const spread = (): void => {
+      for (const element of states) {
+        const field = element as HTMLInputElement;
+        const tag = element.localName;
+        const members = tag === "form" ? (element as HTMLFormElement).elements : tag === "select" ? (element as HTMLSelectElement).options : [];
+        for (const member of Array.from(members)) states.add(member);
+        const select = /^opt/.test(tag) && element.closest("select");
+        if (select) states.add(select);
+        if (tag === "input" && field.type === "radio" && field.checked) radios = !!checkedRadios.add(field);
+      }
+    };
+    spread();
+    if (radios) for (const radio of checkedRadios) if (!radio.checked && checkedRadios.delete(radio)) states.add(radio);
+    for (const element of states) {
+      this.parts.nodes.touch(element);
+      restyler.mark(element);
+      restyler.fire(":state", element);
+      restyler.fireUpward(":valid", element);
+    }
+    states.clear();
+  }
+
+  private build(record: MutationRecord): void {
+    const { tree } = this.parts;
+    const { target } = record;
+    const box = tree.boxOf(hostOf(target) ?? target);
+    if (record.type === "characterData" && box) return tree.retext(box);
+    if (record.type !== "childList") return undefined;
+    const shadow = (target as Element).shadowRoot;
+    if (shadow) this.slots.add(shadow);
+    else if (!box || !isElementBox(box)) return undefined;
+    else if (box === tree.root || box.tag === "slot" || box.tag === "details") tree.sync(box);
+    else for (const node of Array.from(record.addedNodes)) if (node.parentNode === target) tree.insert(node, box);
+    return undefined;
+  }
+
+  /** Brings the slots of a shadow root up to date. */
+  private reslot(root: Node): void {
+    const { tree } = this.parts;
+    const host = hostOf(root);
+    const box = host && tree.boxOf(host);
+    if (!box) return;
+    walk(box, (each) => {
+      if (each.died || !isElementBox(each) || each.tag !== "slot" || each.node.getRootNode() !== root) return undefined;
+      tree.sync(each);
+      return each.first?.node.parentNode === each.node ? undefined : "skip";
+    });
+  }
+}

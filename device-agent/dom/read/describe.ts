@@ -1,0 +1,146 @@
+import type { NodeAction, Semantics } from "../../../src/tree/node.ts";
+import { roleTraits, type Trait } from "../../../src/tree/traits.ts";
+import { aria, ariaToken, ariaTrue, attribute, has, identifierOf, words } from "./aria.ts";
+import { closest, type ElementBox } from "./box.ts";
+import { frameDocument } from "./flat-tree.ts";
+import { descriptionOf, type Name, nameOf, type Page, valueOf } from "./names.ts";
+import { controlRoles, isEditable, rangeRoles } from "./roles.ts";
+
+export type Draft = { -readonly [Key in keyof Semantics]: Semantics[Key] };
+
+/** Fields that have been secret. A "show password" button doesn't make one public. */
+export const secretFields = new WeakSet<Element>();
+
+const fieldTags = words("input select textarea");
+const checkableRoles = words("checkbox menuitemcheckbox menuitemradio option radio switch treeitem");
+
+function isSecret(box: ElementBox): boolean {
+  if (!fieldTags.has(box.tag)) return false;
+  const secret =
+    attribute(box, "type")?.toLowerCase() === "password" ||
+    /(^|\s)(one-time-code|\S+-password|cc-\S+)(\s|$)/i.test(attribute(box, "autocomplete") ?? "");
+  if (secret) secretFields.add(box.node);
+  return secretFields.has(box.node);
+}
+
+function takesText(box: ElementBox): boolean {
+  const { role, tag } = box;
+  if (role === "textbox" || role === "searchbox") return true;
+  return (role === "combobox" || role === "spinbutton") && (tag === "input" || tag === "textarea" || isEditable(box));
+}
+
+function isDisabled(box: ElementBox): boolean {
+  if (ariaTrue(box, "Disabled") || (box.disabled & 2 && controlRoles.has(box.role))) return true;
+  const native =
+    /^(button|fieldset|input|optgroup|option|select|textarea)$/.test(box.tag) ||
+    (box.node.constructor as { formAssociated?: boolean }).formAssociated;
+  return !!native && (has(box, "disabled") || !!(box.disabled & 1));
+}
+
+function isInvalid(box: ElementBox): boolean {
+  const declared = ariaToken(box, "Invalid");
+  if (declared) return declared !== "false";
+  // As in Chromium, a required field is not invalid merely for being empty.
+  const field = fieldTags.has(box.tag) ? (box.node as HTMLInputElement) : undefined;
+  return !!field?.willValidate && !field.validity.valid && !field.validity.valueMissing;
+}
+
+function traitsOf(box: ElementBox, role: string): Trait[] {
+  const traits = new Set(roleTraits[role]);
+  const add = (trait: Trait, when: unknown): unknown => when && traits.add(trait);
+  const { tag } = box;
+  const input = box.node as HTMLInputElement;
+  const field = fieldTags.has(tag);
+  const ticks = tag === "input" && (input.type === "checkbox" || input.type === "radio");
+  let checked = checkableRoles.has(role) ? ariaToken(box, "Checked") : undefined;
+  if (ticks) checked = input.indeterminate && input.type === "checkbox" ? "mixed" : String(input.checked);
+  const pressed = ariaToken(box, "Pressed");
+  let expanded = ariaToken(box, "Expanded");
+  if (tag === "summary" && box.parent?.tag === "details") expanded ??= String(!box.parent.shut);
+  if (tag === "select" && role === "combobox") expanded ??= "false";
+
+  add("checked", checked === "true");
+  add("mixed", checked === "mixed" || pressed === "mixed");
+  add("pressed", pressed === "true");
+  add("expanded", expanded === "true");
+  add("collapsed", expanded === "false");
+  add("selected", tag === "option" ? (box.node as HTMLOptionElement).selected : ariaTrue(box, "Selected"));
+  add("notEnabled", isDisabled(box));
+  add("textEntry", takesText(box));
+  if (box.aria || field) {
+    add("required", (field && has(box, "required")) || ariaTrue(box, "Required"));
+    add("readOnly", (field && takesText(box) && has(box, "readonly")) || ariaTrue(box, "ReadOnly"));
+    add("invalid", isInvalid(box));
+    add("busy", ariaTrue(box, "Busy"));
+    add("current", (ariaToken(box, "Current") ?? "false") !== "false");
+    add("popupButton", role === "button" && (ariaToken(box, "HasPopup") ?? "false") !== "false");
+    add("textArea", tag === "textarea" || ariaTrue(box, "MultiLine"));
+    add("secureTextField", tag === "input" && input.type === "password");
+  }
+  return [...traits].sort();
+}
+
+function actionsOf(role: string, traits: readonly Trait[]): NodeAction[] {
+  const actions: NodeAction[] = role === "slider" ? [] : ["activate"];
+  if (traits.includes("textEntry") && !traits.includes("readOnly")) actions.push("typeText");
+  if (traits.includes("adjustable")) actions.push("increment", "decrement");
+  return actions;
+}
+
+function positive(text: string | undefined): number | undefined {
+  const number = Number(text);
+  return Number.isInteger(number) && number > 0 ? number : undefined;
+}
+
+function tableSize(box: ElementBox, facts: Draft): void {
+  const table = box.tag === "table" ? (box.node as HTMLTableElement) : undefined;
+  let rows = 0;
+  let firstRow: Element | null = null;
+  for (let part = table?.firstElementChild; part; part = part.nextElementSibling) {
+    const group = /^t(head|body|foot)$/.test(part.localName);
+    if (!group && part.localName !== "tr") continue;
+    rows += group ? part.childElementCount : 1;
+    firstRow ??= group ? part.firstElementChild : part;
+  }
+  const rowCount = positive(aria(box, "RowCount")) ?? rows;
+  const columnCount = positive(aria(box, "ColCount")) ?? firstRow?.childElementCount;
+  if (rowCount) facts.rowCount = rowCount;
+  if (columnCount) facts.columnCount = columnCount;
+}
+
+/** The elements whose text says nothing but this element's name. */
+function captionsOf(box: ElementBox, name: Name): readonly Element[] | undefined {
+  const sources = name.sources?.filter((source) => source !== box.node);
+  if (!sources?.length) return undefined;
+  const control = controlRoles.has(box.role) || rangeRoles.has(box.role) || box.role === "radiogroup";
+  return sources.filter(
+    (source) => /^(label|legend|caption)$/.test(source.localName) || (control && sources.length === 1),
+  );
+}
+
+/** All that an element says of itself. What it takes from a run of text is added later. */
+export function describe(box: ElementBox, page: Page, name = nameOf(box, page)): Draft {
+  const role = box.role === "region" && !name.text ? "generic" : box.role;
+  const facts: Draft = { role };
+  const value = valueOf(box, page);
+  const hint = descriptionOf(box, name, page);
+  const identifier = identifierOf(box);
+  const traits = traitsOf(box, role);
+  box.namedBy = captionsOf(box, name);
+  if (name.text) facts.label = name.text;
+  if (value) facts.value = value;
+  if (hint) facts.hint = hint;
+  if (identifier) facts.identifier = identifier;
+  if (traits.length > 0) facts.traits = traits;
+  if (controlRoles.has(role)) facts.actions = actionsOf(role, traits);
+  if (role === "heading") facts.level = positive(aria(box, "Level")) ?? positive(box.tag.slice(1)) ?? 2;
+  if (/^(table|grid|treegrid)$/.test(role)) tableSize(box, facts);
+  if (box.style.scrolls) facts.scrollable = true;
+  if (isSecret(box)) facts.secret = true;
+  if (role === "iframe" && !frameDocument(box.node)) facts.unreadable = true;
+  if (box.tag === "option" || box.tag === "optgroup") {
+    const select = closest(box, (each) => (each as ElementBox).tag === "select");
+    if (select?.role === "combobox") facts.closed = true;
+  }
+  return facts;
+}

@@ -1,0 +1,199 @@
+import { type NodeId, NONE } from "../../../src/tree/node.ts";
+import type { Overlay, Patch } from "../../../src/tree/patch.ts";
+import { clock } from "../../core/clock.ts";
+import { Hooks } from "../../core/hooks.ts";
+import type { Host } from "../../core/platform.ts";
+import { Announcer } from "./announce.ts";
+import { ariaElements, type Realm } from "./aria.ts";
+import { type Box, closest, type ElementBox, inReadingOrder, isElementBox, isNode } from "./box.ts";
+import { BoxTree } from "./boxes.ts";
+import { Changes } from "./changes.ts";
+import type { Judge } from "./classify.ts";
+import type { DomReader } from "./dom-reader.ts";
+import { deepActiveElement, flatClosest, isText, pageParent } from "./flat-tree.ts";
+import { findHidden } from "./hidden.ts";
+import { Nodes } from "./nodes.ts";
+import { entriesWithin, isRun } from "./order.ts";
+import { Overlays } from "./overlay.ts";
+import { watchPlace } from "./place.ts";
+import { Sheets } from "./sheets.ts";
+import { isEmulated, styleOf } from "./style.ts";
+
+export { watchInternals } from "./aria.ts";
+export type { DomReader } from "./dom-reader.ts";
+export { inspect } from "./inspect.ts";
+
+/** How long a hidden page may wait for its dialog when no step is there to say that the app is quiet. */
+const UNDECIDED_MS = 2000;
+
+/** Reads a window's interface: once in full, and from then on only what changed. */
+export function startReader(window: Window, host: Host): DomReader {
+  const { document } = window;
+  const hooks = new Hooks();
+  const emulated = isEmulated(document);
+  let stopped = false;
+  const changed = (): void => void (stopped || host.changed());
+
+  const sheets = new Sheets(emulated, hooks, changed);
+  const announcer = new Announcer();
+  const overlays = new Overlays(() => tree);
+  const nodes = new Nodes(host.firstId, () => tree, announcer.note.bind(announcer));
+  const shownModally = new WeakSet<Element>();
+  const judge: Judge = {
+    style: (box) => styleOf(box, emulated, sheets),
+    keeps: (box) => overlays.keeps(box),
+    isModal(dialog) {
+      if (!dialog.hasAttribute("open")) shownModally.delete(dialog);
+      return emulated ? shownModally.has(dialog) : dialog.matches(":modal");
+    },
+  };
+
+  // A container query's answer changes with its container's size.
+  const volatile = new Set<ElementBox>();
+  const resizes = emulated ? undefined : new (window as Realm).ResizeObserver(changed);
+  function note(box: ElementBox): void {
+    overlays.note(box);
+    if (box.died || !box.style.volatile) volatile.delete(box);
+    else if (volatile.size < volatile.add(box).size) {
+      const container = flatClosest(pageParent(box.node) ?? box.node, (each) => window.getComputedStyle(each).containerType?.includes("size"));
+      if (container) resizes?.observe(container);
+    }
+  }
+  function lifeOf(box: Box): void {
+    if (!isElementBox(box)) return;
+    note(box);
+    if (box.region === box) announcer.region(box);
+  }
+  const tree: BoxTree = new BoxTree(document, judge, {
+    born: (box) => (nodes.born(box), lifeOf(box)),
+    died: (box) => (nodes.died(box), lifeOf(box)),
+    seam: (box) => nodes.seam(box),
+    touch: (node) => nodes.touch(node),
+  });
+  const changes = new Changes(
+    { window, tree, nodes, sheets, volatile, refreshed: note, changed },
+    {
+      modal: (dialog) => void shownModally.add(dialog),
+      notify(source, text, urgent) {
+        announcer.notify(source, text, urgent);
+        changes.changed();
+      },
+    },
+  );
+  const place = watchPlace(window, hooks, changed);
+  changes.roots.adopt(document);
+
+  let first = true;
+  let final = false;
+  let cancelWait: (() => void) | undefined;
+  /** The JSON of what was last sent, by key of the patch. */
+  const sent: Record<string, string> = { overlay: "null", active: "0" };
+
+  function conclude(): void {
+    final = true;
+  }
+
+  function nearestBox(node: Node): Box | undefined {
+    return tree.boxOf(node) ?? tree.boxOf(flatClosest(node, (element) => tree.boxOf(element)) ?? document);
+  }
+
+  function idOf(node: Node): NodeId | undefined {
+    const box = tree.boxOf(node);
+    if (box && isText(node)) return box.run?.id ?? (closest(box, isNode)?.absorbed && closest(box, isNode)?.id);
+    return box && isNode(box) ? box.id : undefined;
+  }
+
+  function nearestId(node: Node): NodeId {
+    return idOf(node) ?? closest(nearestBox(node), isNode)?.id ?? NONE;
+  }
+
+  function isExposed(node: Node): boolean {
+    const box = tree.boxOf(isText(node) ? (pageParent(node) ?? node) : node) as ElementBox | undefined;
+    return !!box && !box.hidden && box.style.visible && overlays.exposes(box);
+  }
+
+  function overlay(): Overlay | null {
+    if (!overlays.exposed) return null;
+    const ids = new Set([...overlays.exposed].sort(inReadingOrder).flatMap((box) => entriesWithin(box).map(({ id }) => id)));
+    const nested = (id: NodeId): boolean => {
+      const parent = nodes.writer.get(id)?.parent;
+      return !!parent && (ids.has(parent) || nested(parent));
+    };
+    return { layers: [...overlays.layers.keys()].map(nearestId), exposed: [...ids].filter((id) => !nested(id)) };
+  }
+
+  function focus(): Pick<Patch, "focus" | "active"> {
+    const element = deepActiveElement(document);
+    const box = element && tree.boxOf(element);
+    if (!box || box.hidden || (box.tag === "body" && !box.node.ownerDocument.defaultView?.frameElement)) return { focus: NONE, active: NONE };
+    const [descendant] = ariaElements(box, "ActiveDescendant");
+    return { focus: nearestId(box.node), active: (descendant && idOf(descendant)) ?? NONE };
+  }
+
+  function read(): Patch {
+    const busy = changes.apply();
+    if (first) tree.sync(tree.root);
+    const concluding = final;
+    final = false;
+    if (!busy && !first && !(concluding && overlays.undecided)) return {};
+    overlays.review(concluding);
+    const patch = { ...(first && { reset: true as const }), ...nodes.take() };
+    const announcements = announcer.take(nodes, (node) => tree.boxOf(node), (box) => overlays.exposes(box), first);
+    const state = { ...focus(), overlay: overlay() };
+    tree.endFlush();
+    first = false;
+    if (overlays.undecided) cancelWait ??= clock.after(UNDECIDED_MS, () => (conclude(), changed()));
+    else cancelWait = void cancelWait?.();
+    return { ...patch, ...news(state), ...(announcements.length > 0 && { announcements }) };
+  }
+
+  /** Leaves out what is as it was last sent. */
+  function news(state: Patch): Patch {
+    const fresh = Object.entries(state).filter(([key, value]) => sent[key] !== (sent[key] = JSON.stringify(value)));
+    return Object.fromEntries(fresh);
+  }
+
+  return {
+    flush() {
+      if (stopped) return undefined;
+      const patch = { ...sheets.quietly(read), ...news({ place: place() }) };
+      return Object.keys(patch).length > 0 ? patch : undefined;
+    },
+    conclude,
+    handleOf(id) {
+      const entry = nodes.entries.get(id);
+      return entry && isRun(entry) ? (entry.pieces.find((piece) => piece.text.trim()) ?? entry.home).node : entry?.node;
+    },
+    labelOf: (id) => nodes.writer.get(id)?.label,
+    nodeOf: (id) => nodes.writer.get(id),
+    idOf,
+    nearestId,
+    idsWithin(element) {
+      const box = tree.boxOf(element);
+      return box ? entriesWithin(box).map(({ id }) => id) : [];
+    },
+    elementOf(id) {
+      const entry = nodes.entries.get(id);
+      return entry && (isRun(entry) ? entry.home : entry).node;
+    },
+    textsOf(id) {
+      const entry = nodes.entries.get(id);
+      return entry && isRun(entry) ? entry.pieces.map(({ node }) => node).filter(isText) : [];
+    },
+    isExposed,
+    layers: () => [...overlays.layers.keys()],
+    labelsOf(element) {
+      const box = tree.boxOf(element);
+      return box ? nodes.references.labelsOf(box) : [];
+    },
+    roots: () => [...changes.roots.all.keys()],
+    hidden: () => findHidden(tree, nodes.references),
+    stop() {
+      stopped = true;
+      cancelWait?.();
+      resizes?.disconnect();
+      changes.roots.stop();
+      hooks.undo();
+    },
+  };
+}

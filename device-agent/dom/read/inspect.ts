@@ -1,0 +1,31 @@
+import type { Semantics } from "../../../src/tree/node.ts";
+import type { ElementBox } from "./box.ts";
+import { classify, type Judge, showsChild } from "./classify.ts";
+import { describe } from "./describe.ts";
+import { flatParent } from "./flat-tree.ts";
+import { bareBox, type Page } from "./names.ts";
+import { isEmulated, styleOf } from "./style.ts";
+
+/** What the agent computes for any element, whether or not it is a node of the tree. */
+export function inspect(element: Element): Semantics {
+  const emulated = isEmulated(element.ownerDocument);
+  const judge: Judge = { style: (box) => styleOf(box, emulated), isModal: () => false, keeps: () => false };
+  const boxes = new Map<Element, ElementBox | undefined>();
+  const page: Page = {
+    boxOf(each) {
+      if (!boxes.has(each)) {
+        const above = flatParent(each);
+        const parent = above && page.boxOf(above);
+        const drawn = !above || (parent && showsChild(parent, each));
+        boxes.set(each, drawn ? classify(each, parent, judge) : undefined);
+      }
+      return boxes.get(each);
+    },
+    labelsOf: ({ node }) =>
+      [...(node.getRootNode() as Element).querySelectorAll("label")].filter((label) => label.control === node),
+    read() {},
+  };
+  const boxFor = (each: Element | undefined): ElementBox | undefined =>
+    each && (page.boxOf(each) ?? bareBox(each, boxFor(flatParent(each))));
+  return describe(boxFor(element) as ElementBox, page);
+}

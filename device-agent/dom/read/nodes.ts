@@ -1,0 +1,263 @@
+import { type NodeId, NONE, type Semantics, type TreeNode } from "../../../src/tree/node.ts";
+import type { Patch } from "../../../src/tree/patch.ts";
+import { TreeWriter } from "../../core/tree-writer.ts";
+import { has } from "./aria.ts";
+import { type Box, closest, contains, type ElementBox, hasWords, isElementBox, isNode, nextSerial, type Run, SPAN, TEXT, tidy, walk } from "./box.ts";
+import type { BoxTree } from "./boxes.ts";
+import { flatParent } from "./flat-tree.ts";
+import type { Page } from "./names.ts";
+import { type Entry, entryAfter, entryBefore, firstWithin, isRun, lastUnder, pieceBeside } from "./order.ts";
+import { findOwned } from "./owns.ts";
+import { References } from "./references.ts";
+import { blockOf, homeOf, piecesAround } from "./runs.ts";
+import { absorb, delegateOf, factsOf, semanticsOf } from "./semantics.ts";
+
+const textTraits = ["staticText"] as const;
+
+/** Hears of a node in a live region, just before it is written or removed. */
+export type OnSpeech = (entry: Entry, region: ElementBox, before: TreeNode | undefined) => void;
+
+/** Turns changed boxes into changed nodes. */
+export class Nodes {
+  readonly writer = new TreeWriter();
+  readonly entries = new Map<NodeId, Entry>();
+  readonly references = new References((box) => this.stale.add(box));
+  /** Elements with `aria-owns`. */
+  readonly owners = new Set<ElementBox>();
+  /** An element keeps its id while it is hidden or moved, and a run that of its DOM texts. */
+  private readonly ids = new WeakMap<Node, NodeId>();
+  /** The ids of the runs that went from each block in this flush, for the runs that replace them. */
+  private readonly spareIds = new Map<Node | undefined, NodeId[]>();
+  /** How many controls each element does nothing but name. */
+  private readonly captions = new Map<Node, number>();
+  private readonly recaptioned: Node[] = [];
+  private readonly stale = new Set<ElementBox>();
+  private readonly touched = new Set<Node>();
+  private readonly texts = new Set<Box>();
+  private readonly seams = new Set<Box>();
+  private readonly toPut = new Set<Entry>();
+  private owned: ElementBox[] = [];
+  /** Boxes from this serial on were built in this flush. */
+  private freshFrom = 0;
+  private nextId: NodeId;
+  private readonly tree: () => BoxTree;
+  private readonly onSpeech: OnSpeech;
+
+  constructor(firstId: NodeId, tree: () => BoxTree, onSpeech: OnSpeech) {
+    this.nextId = firstId;
+    this.tree = tree;
+    this.onSpeech = onSpeech;
+  }
+
+  born(box: Box): void {
+    if (box.kind === TEXT) {
+      if (box.run || hasWords(box.text)) this.texts.add(box);
+      return;
+    }
+    this.references.changed(box.node);
+    if (!isNode(box)) return;
+    box.id = this.ids.get(box.node) ?? this.nextId++;
+    this.ids.set(box.node, box.id);
+    this.entries.set(box.id, box);
+    this.stale.add(box);
+  }
+
+  died(box: Box): void {
+    if (box.run) this.release(box.run);
+    if (box.lead) this.release(box.lead);
+    if (!isElementBox(box)) return;
+    this.references.changed(box.node);
+    if (!isNode(box)) return;
+    this.references.forget(box);
+    this.owners.delete(box);
+    this.count(box.namedBy, -1);
+    this.drop(box, box.region);
+  }
+
+  seam(box: Box): void {
+    this.seams.add(box);
+  }
+
+  touch(node: Node): void {
+    this.touched.add(node);
+  }
+
+  /** Repairs every node that the changes since the last call could have altered. */
+  take(): Pick<Patch, "put" | "remove"> {
+    const tree = this.tree();
+    tree.thinTombs();
+    this.describeStale(tree);
+    for (const seam of this.seams) {
+      if (seam.parent?.died !== 0) continue;
+      for (const piece of [pieceBeside(seam, "prev"), pieceBeside(seam, "next")]) if (piece) this.texts.add(piece);
+    }
+    this.rebuildRuns();
+    const ownedAfter = this.moveOwned(tree);
+    for (const seam of this.seams) {
+      if (seam.parent?.died !== 0) continue;
+      for (const entry of [seam.lead, firstWithin(seam), entryAfter(seam, this.seams)]) if (entry) this.toPut.add(entry);
+    }
+    for (const entry of this.toPut) if (this.entries.get(entry.id) === entry) this.put(entry, ownedAfter);
+    for (const each of [this.stale, this.touched, this.texts, this.seams, this.toPut, this.spareIds]) each.clear();
+    this.freshFrom = nextSerial();
+    return this.writer.take();
+  }
+
+  private describeStale(tree: BoxTree): void {
+    const visited = new Set<Node | Box>();
+    const spread = (start: Node): void => {
+      let node: Node | undefined = start;
+      for (; node && !tree.boxOf(node); node = flatParent(node)) this.references.changed(node);
+      for (let box = node && tree.boxOf(node); box && !visited.has(box); box = box.parent) {
+        visited.add(box);
+        this.references.changed(box.node);
+        if (isNode(box)) this.stale.add(box);
+      }
+    };
+    for (const node of this.touched) spread(node);
+    this.touched.clear();
+    let reader: ElementBox;
+    const page: Page = {
+      boxOf: (element) => tree.boxOf(element),
+      read: (source) => this.references.read(reader, source),
+      labelsOf: (box) => this.references.labelsOf(box, (source) => page.read(source)),
+    };
+    for (reader of this.stale) {
+      if (reader.died) continue;
+      const { namedBy } = reader;
+      this.references.forget(reader);
+      reader.facts = factsOf(reader, page);
+      this.count(reader.namedBy, 1);
+      this.count(namedBy, -1);
+      if (has(reader, "aria-owns")) this.owners.add(reader);
+      else this.owners.delete(reader);
+    }
+    // Text that has become, or ceased to be, only a control's name.
+    const recheck = new Set(this.stale);
+    for (const node of this.recaptioned.splice(0)) {
+      const source = tree.boxOf(node);
+      if (!source || source.serial >= this.freshFrom) continue;
+      walk(source, (box) => void (box.kind === TEXT ? this.texts.add(box) : isNode(box) && recheck.add(box)));
+      closest(source, (box) => void (isNode(box) && recheck.add(box)));
+    }
+    for (const box of recheck) {
+      if (box.died) continue;
+      const { absorbed, delegate } = box;
+      absorb(box, (worded) => this.isCaption(worded));
+      if (absorbed !== box.absorbed) for (const piece of [absorbed, box.absorbed]) if (piece) this.texts.add(piece);
+      this.toPut.add(box);
+      if (delegate) this.toPut.add(Object.assign(delegate, { host: undefined }));
+      if (box.node.shadowRoot) box.delegate = delegateOf(box, (worded) => this.isCaption(worded));
+      if (box.delegate) this.toPut.add(Object.assign(box.delegate, { host: box }));
+    }
+  }
+
+  private count(sources: readonly Element[] | undefined, by: number): void {
+    for (const source of sources ?? []) {
+      const before = this.captions.get(source) ?? 0;
+      if (before + by > 0) this.captions.set(source, before + by);
+      else this.captions.delete(source);
+      if (before === 0 || before + by === 0) this.recaptioned.push(source);
+    }
+  }
+
+  private isCaption(worded: readonly Box[]): boolean {
+    return this.captions.size > 0 && worded.every((piece) => closest(piece.parent, (box) => this.captions.has(box.node)));
+  }
+
+  private release(run: Run): void {
+    if (run.anchor.lead !== run) return;
+    run.anchor.lead = undefined;
+    this.seams.add(run.anchor);
+    for (const piece of run.pieces) {
+      piece.run = undefined;
+      this.texts.add(piece);
+    }
+    const spare = this.spareIds.get(run.block);
+    if (spare) spare.push(run.id);
+    else this.spareIds.set(run.block, [run.id]);
+    this.drop(run, run.home.region);
+  }
+
+  private rebuildRuns(): void {
+    const done = new Set<Box>();
+    const runs: Run[] = [];
+    for (const text of this.texts) {
+      if (text.died || done.has(text)) continue;
+      const pieces = piecesAround(text);
+      for (const piece of pieces) {
+        if (piece.run) this.release(piece.run);
+        done.add(piece);
+      }
+      const worded = pieces.filter((piece) => hasWords(piece.text));
+      let anchor = worded[0];
+      if (!anchor) continue;
+      const home = homeOf(worded);
+      const block = blockOf(anchor);
+      for (const piece of worded) {
+        for (let box = piece.parent; box && box !== block; box = box.parent) {
+          if (box.kind !== SPAN) continue;
+          box.embedded = !contains(box, home);
+          this.toPut.add(box);
+          if (box.embedded && piece === worded[0]) anchor = box;
+        }
+      }
+      if (closest(home, isNode)?.absorbed || this.isCaption(worded)) continue;
+      const label = tidy(pieces.map((piece) => piece.text).join(""));
+      runs.push({ id: NONE, label, pieces, anchor, home, block: block?.node });
+    }
+    const claim = (run: Run, id: NodeId | undefined): void => {
+      if (!run.id && id && !this.entries.has(id)) this.entries.set((run.id = id), run);
+    };
+    for (const run of runs) for (const piece of run.pieces) claim(run, piece.node.nodeType === 3 ? this.ids.get(piece.node) : 0);
+    for (const run of runs) {
+      const spare = this.spareIds.get(run.block);
+      while (!run.id && spare?.length) claim(run, spare.shift());
+      if (!run.id) claim(run, this.nextId++);
+      for (const piece of run.pieces) {
+        piece.run = run;
+        if (piece.node.nodeType === 3) this.ids.set(piece.node, run.id);
+      }
+      run.anchor.lead = run;
+      this.toPut.add(run);
+      if (run.anchor.serial < this.freshFrom) this.seams.add(run.anchor);
+    }
+  }
+
+  /** Gives, for each owned node, the owned node before it. */
+  private moveOwned(tree: BoxTree): Map<ElementBox, ElementBox | undefined> {
+    const move = (box: ElementBox): void => {
+      this.seams.add(box);
+      this.toPut.add(box);
+    };
+    for (const box of this.owned) move(Object.assign(box, { owner: undefined }));
+    const found = findOwned(this.owners, tree);
+    this.owned = [...found.keys()];
+    this.owned.forEach(move);
+    return found;
+  }
+
+  private put(entry: Entry, ownedAfter: Map<ElementBox, ElementBox | undefined>): void {
+    const box = isRun(entry) ? entry.anchor : entry;
+    let parent = closest(box.parent, isNode);
+    let after: Entry | undefined;
+    let semantics: Semantics;
+    if (isRun(entry)) {
+      after = entryBefore(box);
+      semantics = { role: "text", label: entry.label, traits: textTraits };
+    } else {
+      parent = entry.owner ?? parent;
+      after = entry.owner ? (ownedAfter.get(entry) ?? lastUnder(entry.owner)) : (box.lead ?? entryBefore(box));
+      semantics = semanticsOf(entry);
+    }
+    const { region } = isRun(entry) ? entry.home : entry;
+    if (region) this.onSpeech(entry, region, this.writer.get(entry.id));
+    this.writer.put({ id: entry.id, parent: parent?.id ?? NONE, after: after?.id ?? NONE, ...semantics });
+  }
+
+  private drop(entry: Entry, region: ElementBox | undefined): void {
+    if (region) this.onSpeech(entry, region, this.writer.get(entry.id));
+    this.entries.delete(entry.id);
+    this.writer.remove(entry.id);
+  }
+}

@@ -1,0 +1,23 @@
+import { ariaElements } from "./aria.ts";
+import { type ElementBox, inReadingOrder, NODE } from "./box.ts";
+import type { BoxTree } from "./boxes.ts";
+
+/** Sets the `owner` of each node that `aria-owns` moves, and gives the owned node before each. */
+export function findOwned(owners: ReadonlySet<ElementBox>, tree: BoxTree): Map<ElementBox, ElementBox | undefined> {
+  const found = new Map<ElementBox, ElementBox | undefined>();
+  for (const owner of [...owners].sort(inReadingOrder)) {
+    if (owner.shut) continue;
+    let previous: ElementBox | undefined;
+    for (const element of ariaElements(owner, "Owns")) {
+      const box = tree.boxOf(element);
+      if (box?.kind !== NODE || box.owner) continue;
+      let above: ElementBox | undefined = owner;
+      while (above && above !== box) above = above.owner ?? above.parent;
+      if (above) continue;
+      box.owner = owner;
+      found.set(box, previous);
+      previous = box;
+    }
+  }
+  return found;
+}

@@ -1,0 +1,73 @@
+import { attribute } from "./aria.ts";
+import type { ElementBox } from "./box.ts";
+
+function addTo<Key, Item>(map: Map<Key, Set<Item>>, key: Key, item: Item): void {
+  map.set(key, (map.get(key) ?? new Set<Item>()).add(item));
+}
+
+function deleteFrom<Key, Item>(map: Map<Key, Set<Item>>, key: Key, item: Item): void {
+  const items = map.get(key);
+  if (items?.delete(item) && items.size === 0) map.delete(key);
+}
+
+/** Who reads what from elsewhere in the page: labels, and the targets of ARIA's relations. */
+export class References {
+  /** By element, or by id. The empty id stands for relations that were set as elements. */
+  private readonly readers = new Map<Element | string, Set<ElementBox>>();
+  private readonly labelsFor = new Map<string, Set<Element>>();
+  private readonly labelTargets = new WeakMap<Element, string>();
+  private readonly stale: (box: ElementBox) => void;
+
+  constructor(stale: (box: ElementBox) => void) {
+    this.stale = stale;
+  }
+
+  read(box: ElementBox, source: Element | string): void {
+    (box.reads ??= []).push(source);
+    addTo(this.readers, source, box);
+  }
+
+  forget(box: ElementBox): void {
+    for (const source of box.reads ?? []) deleteFrom(this.readers, source, box);
+    box.reads = undefined;
+  }
+
+  changed(source: Node | string): void {
+    const readers = this.readers.get(source as Element);
+    if (readers) for (const box of readers) this.stale(box);
+  }
+
+  /** A `<label>` came, went, or changed its `for`. */
+  indexLabel(label: Element, present: boolean): void {
+    const before = this.labelTargets.get(label);
+    const now = present && label.getAttribute("for");
+    if (before) {
+      deleteFrom(this.labelsFor, before, label);
+      this.labelTargets.delete(label);
+      this.changed(before);
+    }
+    if (now) {
+      addTo(this.labelsFor, now, label);
+      this.labelTargets.set(label, now);
+      this.changed(now);
+    }
+  }
+
+  /** As `element.labels`, which searches the whole page. */
+  labelsOf(box: ElementBox, read?: (source: Element | string) => void): Element[] {
+    const { node } = box;
+    const labels: Element[] = [];
+    const around = box.label?.node as HTMLLabelElement | undefined;
+    if (around) read?.(around);
+    if (around && !around.hasAttribute("for") && around.control === node) labels.push(around);
+    const id = attribute(box, "id");
+    if (!id) return labels;
+    read?.(id);
+    const pointing = this.labelsFor.get(id);
+    const root = pointing && (node.getRootNode() as Document);
+    if (pointing && root?.getElementById?.(id) === node) {
+      for (const label of pointing) if (label.getRootNode() === root) labels.push(label);
+    }
+    return labels.sort((a, b) => (a.compareDocumentPosition(b) & a.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  }
+}

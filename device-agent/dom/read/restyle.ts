@@ -1,0 +1,140 @@
+import { keysOf } from "./aria.ts";
+import { type ElementBox, isElementBox, walk } from "./box.ts";
+import type { BoxTree } from "./boxes.ts";
+import { hostOf, pageParent } from "./flat-tree.ts";
+import type { RuleIndex } from "./rules.ts";
+import type { Keys, Step } from "./selectors.ts";
+
+function hasAny(own: readonly string[], keys: Keys): boolean {
+  return keys.length === 0 || keys.some((key) => own.includes(key));
+}
+
+function above(element: Element): Element | undefined {
+  return element.parentElement ?? (element.parentNode ? hostOf(element.parentNode) : undefined);
+}
+
+/** Finds the elements whose style a change could have altered, by following the rules' triggers. */
+export class Restyler {
+  readonly stale = new Set<ElementBox>();
+  /** So that many changes side by side cost one walk: the elements that each step has left from. */
+  private readonly taken = new Map<Step | string, Set<Element>>();
+  private readonly tree: BoxTree;
+  private readonly index: RuleIndex;
+
+  constructor(tree: BoxTree, index: RuleIndex) {
+    this.tree = tree;
+    this.index = index;
+  }
+
+  /** Whether a change of this feature can matter. */
+  cares(feature: string): boolean {
+    return this.index.opaque || this.index.triggers.has(feature);
+  }
+
+  mark(element: Element): void {
+    const box = this.tree.boxOf(element);
+    if (box) this.stale.add(box);
+  }
+
+  /** A class, attribute or pseudo-class has changed on an element. */
+  fire(feature: string, element: Element | null | undefined): void {
+    const triggers = this.index.triggers.get(feature);
+    if (!triggers || !element || !this.once(feature, element)) return;
+    const keys = this.keys(element);
+    for (const { guard, path, subjects } of triggers.values()) {
+      if (hasAny(keys, guard) && subjects.some((subject) => subject.seen)) this.follow(element, path, 0);
+    }
+  }
+
+  fireUpward(feature: string, start: Element | undefined): void {
+    if (!this.index.triggers.has(feature)) return;
+    for (let element = start; element; element = pageParent(element)) this.fire(feature, element);
+  }
+
+  fireEverywhere(feature: string): void {
+    if (this.index.triggers.has(feature)) walk(this.tree.root, (box) => void (isElementBox(box) && this.fire(feature, box.node)));
+  }
+
+  /** Children came or went between two siblings. */
+  childrenChanged(parent: Element, previous: Node | null, next: Node | null): void {
+    this.fire(":empty", parent);
+    this.fire(":children", parent);
+    this.fireUpward(":valid", parent);
+    if (![":edge", ":earlier", ":later"].some((feature) => this.index.triggers.has(feature))) return;
+    const nearest = (node: Node | null, side: "previousElementSibling" | "nextElementSibling"): Element | null =>
+      node?.nodeType === 1 ? (node as Element) : ((node as Element | null)?.[side] ?? null);
+    const sides = [
+      [nearest(previous, "previousElementSibling"), ":later", "previousElementSibling"],
+      [nearest(next, "nextElementSibling"), ":earlier", "nextElementSibling"],
+    ] as const;
+    for (const [first, feature, side] of sides) {
+      this.fire(":edge", first);
+      const triggers = [...(this.index.triggers.get(feature)?.values() ?? [])];
+      if (!triggers.some(({ subjects }) => subjects.some((subject) => subject.seen))) continue;
+      for (let at = first; at && !this.taken.get(feature)?.has(at); at = at[side]) this.fire(feature, at);
+    }
+  }
+
+  /** Marks every element under `root` that has one of `keys`. */
+  markUnder(root: ElementBox | undefined, passes: (keys: readonly string[]) => boolean): void {
+    if (root) walk(root, (box) => void (isElementBox(box) && passes(box.keys) && this.stale.add(box)));
+  }
+
+  /** Marks the subjects of rules that came, went or changed. */
+  markStaleRules(): void {
+    const { stale } = this.index;
+    const all = stale.has("*");
+    if (stale.size > 0) this.markUnder(this.tree.root, (keys) => all || keys.some((key) => stale.has(key)));
+    stale.clear();
+  }
+
+  endFlush(): void {
+    this.stale.clear();
+    this.taken.clear();
+  }
+
+  private once(what: Step | string, element: Element): boolean {
+    const done = this.taken.get(what) ?? new Set<Element>();
+    this.taken.set(what, done);
+    return done.size < done.add(element).size;
+  }
+
+  /** A box's keys may be those from before this flush. If they changed, that fires its own trigger. */
+  private keys(element: Element): readonly string[] {
+    return this.tree.boxOf(element)?.keys ?? keysOf(element);
+  }
+
+  private follow(from: Element, path: readonly Step[], at: number): void {
+    const step = path[at];
+    if (!step) return this.mark(from);
+    const [move, keys] = step;
+    const arrive = (element: Element): void => {
+      if (hasAny(this.keys(element), keys)) this.follow(element, path, at + 1);
+    };
+    if (move === "^" || move === "~" || move === "<") {
+      const onward = (element: Element): Element | null | undefined =>
+        move === "^" ? above(element) : move === "~" ? element.nextElementSibling : element.previousElementSibling;
+      for (let element = move === "^" ? from : onward(from); element && this.once(step, element); element = onward(element)) {
+        arrive(element);
+      }
+    } else if (!this.once(step, from)) {
+      // Been here.
+    } else if (move === "+") {
+      if (from.nextElementSibling) arrive(from.nextElementSibling);
+    } else if (move === ">") {
+      for (const parent of [from, from.shadowRoot]) {
+        for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) arrive(child);
+      }
+    } else if (path.slice(at).some(([later]) => later === "^")) {
+      // Inside `:has()`, where hidden descendants count too. Its anchor is near: below or above.
+      this.markUnder(this.tree.boxOf(from), () => true);
+      this.follow(from, path, path.findIndex(([later], place) => place > at && later === "^"));
+    } else {
+      // All that the rest of the path can reach is in this subtree, so only its end matters.
+      const end = path.at(-1)?.[1] ?? [];
+      this.markUnder(this.tree.boxOf(from), (own) => hasAny(own, end));
+      if (move === "*") this.mark(from);
+    }
+    return undefined;
+  }
+}

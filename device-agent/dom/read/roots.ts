@@ -1,0 +1,100 @@
+import { Hooks } from "../../core/hooks.ts";
+import type { Realm } from "./aria.ts";
+import { frameDocument, isElement, isFrame } from "./flat-tree.ts";
+import type { References } from "./references.ts";
+import type { Root, Sheets } from "./sheets.ts";
+import { type Signals, watchField, watchRoot, watchWindow } from "./watch.ts";
+
+const OBSERVED: MutationObserverInit = {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributes: true,
+  attributeOldValue: true,
+};
+
+/** Finds the documents, shadow roots, labels and fields in the DOM, hidden or not, and watches them. */
+export class Roots {
+  readonly all = new Map<Root, Hooks>();
+  /** Each frame, with the document that we read in it. */
+  readonly frames = new Map<Element, Document | undefined>();
+  /** Checking one radio unchecks another, with no sign. */
+  readonly checkedRadios = new Set<HTMLInputElement>();
+  private readonly fields = new Map<Element, Hooks>();
+  private readonly observer: MutationObserver;
+  private readonly sheets: Sheets;
+  private readonly references: References;
+  private readonly signals: Signals;
+
+  constructor(observer: MutationObserver, sheets: Sheets, references: References, signals: Signals) {
+    this.observer = observer;
+    this.sheets = sheets;
+    this.references = references;
+    this.signals = signals;
+  }
+
+  adopt(root: Root): void {
+    if (!this.all.has(root)) {
+      const hooks = new Hooks();
+      this.all.set(root, hooks);
+      this.observer.observe(root, OBSERVED);
+      this.sheets.check(root);
+      watchRoot(root, hooks, this.signals);
+      const window = (root as Document).defaultView as Realm | null | undefined;
+      if (window) {
+        watchWindow(window, hooks, this.signals);
+        this.sheets.watch(window, hooks);
+        const frame = window.frameElement;
+        if (frame) hooks.listen(window, "pagehide", () => this.signals.stateSoon(frame));
+      }
+    }
+    for (let child = root.firstElementChild; child; child = child.nextElementSibling) this.scan(child, true);
+  }
+
+  release(root: Root): void {
+    this.all.get(root)?.undo();
+    if (!this.all.delete(root)) return;
+    this.sheets.drop(root);
+    for (let child = root.firstElementChild; child; child = child.nextElementSibling) this.scan(child, false);
+  }
+
+  /** A subtree has come into the page or left it. */
+  scan(node: Node, present: boolean): void {
+    if (!isElement(node)) return;
+    const tag = node.localName;
+    const id = node.getAttribute("id");
+    if (id) this.references.changed(id);
+    if (tag === "label") this.references.indexLabel(node, present);
+    else if (tag === "input" || tag === "textarea" || tag === "select") this.track(node as HTMLInputElement, present);
+    else if (isFrame(node)) this.enter(node, present);
+    const shadow = node.shadowRoot;
+    if (shadow && present) this.adopt(shadow);
+    else if (shadow) this.release(shadow);
+    for (let child = node.firstElementChild; child; child = child.nextElementSibling) this.scan(child, present);
+  }
+
+  stop(): void {
+    this.observer.disconnect();
+    for (const hooks of [...this.fields.values(), ...this.all.values()].reverse()) hooks.undo();
+    this.all.clear();
+  }
+
+  private enter(frame: Element, present: boolean): void {
+    const before = this.frames.get(frame);
+    // `document.open()` keeps the document and drops its listeners, so even the same one starts over.
+    if (before) this.release(before);
+    const document = frameDocument(frame);
+    if (!present) return void this.frames.delete(frame);
+    this.frames.set(frame, document);
+    return document && this.adopt(document);
+  }
+
+  private track(field: HTMLInputElement, present: boolean): void {
+    if (present && field.type === "radio" && field.checked) this.checkedRadios.add(field);
+    else this.checkedRadios.delete(field);
+    this.fields.get(field)?.undo();
+    const hooks = present && watchField(field, this.signals);
+    if (hooks) this.fields.set(field, hooks);
+    else this.fields.delete(field);
+  }
+}

@@ -1,0 +1,222 @@
+import type { Hooks } from "../../core/hooks.ts";
+import type { Realm } from "./aria.ts";
+import { RuleIndex, type SheetRules } from "./rules.ts";
+
+export type Root = Document | ShadowRoot;
+
+interface Query {
+  readonly list: MediaQueryList;
+  readonly keys: Set<string>;
+  matches: boolean;
+}
+
+/** Follows the style sheets of every root, and keeps the index of their rules current. */
+export class Sheets {
+  readonly index: RuleIndex;
+  private readonly byRoot = new Map<Root, CSSStyleSheet[]>();
+  private readonly inUse = new Map<CSSStyleSheet, { rules: SheetRules; users: number; window: Window | null }>();
+  private readonly queries = new Map<Window, Map<string, Query>>();
+  private readonly staleRoots = new Set<Root>();
+  private readonly staleSheets = new Set<CSSStyleSheet>();
+  /** Rules whose `style` the app holds, and so can change at any time; with the text last seen. */
+  private readonly heldRules = new Map<CSSStyleRule, string>();
+  private readonly inserted: CSSRule[] = [];
+  private reading = false;
+  private readonly hooks: Hooks;
+  private readonly changed: () => void;
+
+  constructor(emulated: boolean, hooks: Hooks, changed: () => void) {
+    this.hooks = hooks;
+    this.changed = changed;
+    this.index = new RuleIndex(emulated, (text, keys, sheet) => {
+      const query = emulated ? undefined : this.query(text, this.inUse.get(sheet)?.window);
+      for (const key of keys) query?.keys.add(key);
+    });
+  }
+
+  /** The root's list of sheets may have changed. */
+  check(root: Root): void {
+    this.staleRoots.add(root);
+  }
+
+  /** The sheet's rules may have changed. */
+  reread(sheet: CSSStyleSheet | null | undefined): void {
+    while (sheet?.parentStyleSheet) sheet = sheet.parentStyleSheet;
+    if (sheet) this.staleSheets.add(sheet);
+  }
+
+  drop(root: Root): void {
+    this.staleRoots.delete(root);
+    for (const sheet of this.byRoot.get(root) ?? []) this.release(sheet);
+    this.byRoot.delete(root);
+  }
+
+  appliesIn(sheet: CSSStyleSheet, root: Node): boolean {
+    return !!this.byRoot.get(root as Root)?.includes(sheet);
+  }
+
+  /** Runs our own reads of the CSSOM, which the hooks must not take for the app's. */
+  quietly<Result>(read: () => Result): Result {
+    this.reading = true;
+    try {
+      return read();
+    } finally {
+      this.reading = false;
+    }
+  }
+
+  /** Brings the index up to date. It leaves the keys of the elements to read again in `index.stale`. */
+  update(): void {
+    const { index } = this;
+    for (const [rule, text] of this.heldRules) {
+      if (!rule.parentStyleSheet || !this.inUse.has(rule.parentStyleSheet)) this.heldRules.delete(rule);
+      else if (this.signature(rule) === text) continue;
+      else this.heldRules.set(rule, this.signature(rule));
+      this.reread(rule.parentStyleSheet);
+    }
+    for (const rule of this.inserted.splice(0)) {
+      const use = rule.parentStyleSheet && this.inUse.get(rule.parentStyleSheet);
+      if (use) index.readRule(rule, use.rules);
+    }
+    for (const root of this.staleRoots) this.compare(root);
+    this.staleRoots.clear();
+    do {
+      const sheets = index.widened ? [...this.inUse.keys()] : [...this.staleSheets];
+      index.widened = false;
+      this.staleSheets.clear();
+      for (const sheet of sheets) this.read(sheet);
+    } while (index.widened);
+    for (const queries of this.queries.values()) {
+      for (const query of queries.values()) {
+        if (query.matches === query.list.matches) continue;
+        query.matches = !query.matches;
+        this.expire(query.keys);
+      }
+    }
+  }
+
+  /** Hooks the ways in which a window's scripts change styles without touching the DOM. */
+  watch(window: Realm, hooks: Hooks): void {
+    const edited = (sheet: CSSStyleSheet | null): void => {
+      this.reread(sheet);
+      this.changed();
+    };
+    const sheets = window.CSSStyleSheet?.prototype;
+    hooks.after(sheets, "insertRule", (sheet, _, at) => {
+      const rule = sheet.cssRules[at];
+      if (rule && this.inUse.has(sheet)) this.inserted.push(rule);
+      else this.reread(sheet);
+      this.changed();
+    });
+    for (const method of ["deleteRule", "addRule", "removeRule", "replaceSync"] as const) hooks.after(sheets, method, edited);
+    hooks.after(sheets, "replace", (sheet, _, done) => {
+      edited(sheet);
+      const again = (): void => edited(sheet);
+      void done.then(again, again);
+    });
+    const styleRules = window.CSSStyleRule?.prototype;
+    for (const rules of [window.CSSGroupingRule?.prototype, styleRules]) {
+      for (const method of ["insertRule", "deleteRule"] as const) {
+        hooks.after(rules, method, (rule) => edited(rule.parentStyleSheet));
+      }
+    }
+    hooks.setter(styleRules, "selectorText", (proceed, rule) => (proceed(), edited(rule.parentStyleSheet)));
+    hooks.getter(styleRules, "style", (proceed, rule) => {
+      if (this.reading) return proceed();
+      if (!this.heldRules.has(rule)) this.heldRules.set(rule, this.quietly(() => this.signature(rule)));
+      this.changed();
+      return proceed();
+    });
+    hooks.after(window.CSSStyleDeclaration?.prototype, "setProperty", (style) => style.parentRule && this.changed());
+    for (const owner of [sheets, window.HTMLStyleElement?.prototype] as ({ disabled: boolean } | undefined)[]) {
+      hooks.setter(owner, "disabled", (proceed) => {
+        proceed();
+        for (const root of this.byRoot.keys()) this.check(root);
+        this.changed();
+      });
+    }
+    for (const roots of [window.Document.prototype, window.ShadowRoot?.prototype]) {
+      // The getter too, since its array can be changed in place.
+      for (const access of ["getter", "setter"] as const) {
+        hooks[access](roots, "adoptedStyleSheets", (proceed: () => unknown, root: Root) => {
+          if (!this.reading && this.byRoot.has(root)) {
+            this.check(root);
+            this.changed();
+          }
+          return proceed() as never;
+        });
+      }
+    }
+    hooks.onUndo(() => this.queries.delete(window));
+  }
+
+  private signature(rule: CSSStyleRule): string {
+    return this.index.declarations(rule.style.cssText).join(";");
+  }
+
+  private query(text: string, window: Window | null | undefined): Query | undefined {
+    if (!window) return undefined;
+    const queries = this.queries.get(window) ?? new Map<string, Query>();
+    this.queries.set(window, queries);
+    if (!queries.has(text)) {
+      const list = window.matchMedia(text);
+      queries.set(text, { list, keys: new Set(), matches: list.matches });
+      // Reading `matches` can swallow a list's event, so another list listens.
+      this.hooks.listen(window.matchMedia(text), "change", this.changed);
+    }
+    return queries.get(text);
+  }
+
+  private expire(keys: Iterable<string>): void {
+    for (const key of keys) this.index.stale.add(key);
+  }
+
+  private compare(root: Root): void {
+    const before = this.byRoot.get(root);
+    const now = [...Array.from(root.styleSheets ?? []), ...(root.adoptedStyleSheets ?? [])].filter((sheet) => !sheet.disabled);
+    this.byRoot.set(root, now);
+    // A new root's elements have not been read yet, so its sheets make none stale.
+    const stale = before ? undefined : [...this.index.stale];
+    const kept = new Set(now);
+    const had = new Set(before);
+    const order = before?.filter((sheet) => kept.has(sheet)) ?? [];
+    let place = 0;
+    for (const sheet of now) {
+      if (had.has(sheet) && order[place++] === sheet) continue;
+      const use = this.inUse.get(sheet);
+      if (use) {
+        if (!had.has(sheet)) use.users++;
+        if (before) this.expire(use.rules.keys);
+      } else {
+        const window = (root.ownerDocument ?? root).defaultView;
+        this.inUse.set(sheet, { rules: { sheet, keys: new Set(), current: true }, users: 1, window });
+        this.read(sheet);
+      }
+    }
+    for (const sheet of had) {
+      if (kept.has(sheet)) continue;
+      this.expire(this.inUse.get(sheet)?.rules.keys ?? []);
+      this.release(sheet);
+    }
+    if (stale) {
+      this.index.stale.clear();
+      this.expire(stale);
+    }
+  }
+
+  private read(sheet: CSSStyleSheet): void {
+    const use = this.inUse.get(sheet);
+    if (!use) return;
+    this.staleSheets.delete(sheet);
+    this.expire(use.rules.keys);
+    use.rules.current = false;
+    this.index.readSheet((use.rules = { sheet, keys: new Set(), current: true }));
+  }
+
+  private release(sheet: CSSStyleSheet): void {
+    const use = this.inUse.get(sheet);
+    if (!use || --use.users > 0) return;
+    use.rules.current = false;
+    this.inUse.delete(sheet);
+  }
+}

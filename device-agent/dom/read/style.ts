@@ -1,0 +1,154 @@
+import { attribute, has, words } from "./aria.ts";
+import { type ElementBox, plainStyle, type Style } from "./box.ts";
+import { undrawnTags } from "./classify.ts";
+import { generatedText } from "./generated.ts";
+import { GENERATES, RARE, rareProperties, type Rule, type Subject, VOLATILE } from "./rules.ts";
+import type { Sheets } from "./sheets.ts";
+
+const blockTags = words(
+  "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol optgroup option p pre search section summary table tbody td tfoot th thead tr ul",
+);
+const atomicTags = words("button input meter progress select textarea");
+const unseen: Style = { ...plainStyle, display: "none" };
+
+export function defaultDisplay(tag: string): string {
+  return blockTags.has(tag) ? "block" : atomicTags.has(tag) ? "inline-block" : "inline";
+}
+
+export function transformText(text: string, transform: string): string {
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  if (transform !== "capitalize") return text;
+  return text.replace(/(?<![\p{L}\p{N}\p{M}'’])\p{L}/gu, (letter) => letter.toUpperCase());
+}
+
+/** jsdom and happy-dom are written in JavaScript. */
+export function isEmulated(document: Document): boolean {
+  return !Function.prototype.toString.call(Reflect.get(document, "lookupNamespaceURI") ?? isEmulated).includes("[native code]");
+}
+
+function computedStyle(element: Element, pseudo?: string): CSSStyleDeclaration | undefined {
+  return element.ownerDocument.defaultView?.getComputedStyle(element, pseudo);
+}
+
+/** Asks the browser, for no more than `flags` says that a rule could have set. */
+function browserStyle(box: ElementBox, flags: number): Style {
+  const { node } = box;
+  const computed = computedStyle(node);
+  const display = computed?.display;
+  if (!computed || !display || display === "none") return flags & VOLATILE ? { ...unseen, volatile: true } : unseen;
+  const style: { -readonly [Key in keyof Style]: Style[Key] } = {
+    display,
+    visible: computed.visibility === "visible",
+    transform: computed.textTransform,
+  };
+  if (flags & VOLATILE) style.volatile = true;
+  if (flags & RARE || has(box, "hidden") || rareProperties.test(attribute(box, "style") ?? "")) {
+    style.skipsContent = computed.contentVisibility === "hidden" && display !== "inline";
+    style.scrolls = /auto|scroll/.test(computed.overflow) && !/^(dialog|textarea|select)$/.test(box.tag) && !has(box, "popover");
+  }
+  if (flags & GENERATES && !style.skipsContent && !/^(img|input|select|textarea|br|iframe)$/.test(box.tag)) {
+    for (const side of ["before", "after"] as const) {
+      const pseudo = computedStyle(node, `::${side}`);
+      const content = pseudo?.content ?? "none";
+      if (!pseudo || content === "none" || pseudo.display === "none" || pseudo.visibility !== "visible") continue;
+      const { text, counts } = generatedText(content, node, side);
+      if (counts) style.volatile = true;
+      const gap = pseudo.display === "inline" ? "" : " ";
+      if (text) style[side] = gap + transformText(text, pseudo.textTransform) + gap;
+    }
+  }
+  return style;
+}
+
+function matches(element: Element, selector: string): boolean {
+  try {
+    return element.matches(selector);
+  } catch {
+    // The emulation's selector engine doesn't know it, so its own cascade skips it too.
+    return false;
+  }
+}
+
+/**
+ * `getComputedStyle` takes about a millisecond in jsdom. So we match the few rules that matter
+ * ourselves, and ask only when they disagree.
+ */
+function emulatedStyle(box: ElementBox, rules: readonly Rule[]): Style {
+  const { node, tag, parent } = box;
+  const inline = has(box, "style") ? (node as HTMLElement).style : undefined;
+  let computed: CSSStyleDeclaration | undefined;
+  const declared = (property: string, pseudo?: string): string => {
+    if (!inline && rules.length === 0) return "";
+    const own = pseudo ? "" : (inline?.getPropertyValue(property) ?? "");
+    let value = own;
+    let unsure = false;
+    for (const { source, pseudoElement, conditional } of rules) {
+      const next = pseudoElement === pseudo && source.style.getPropertyValue(property);
+      if (!next || (pseudo && conditional) || (own && !source.style.getPropertyPriority(property))) continue;
+      unsure ||= conditional || (!!value && value !== next);
+      value = next;
+    }
+    if (pseudo || !(unsure || value.includes("var("))) return /^(inherit|unset|revert)/.test(value) ? "" : value;
+    return (computed ??= computedStyle(node))?.getPropertyValue(property) ?? "";
+  };
+
+  const hidden = attribute(box, "hidden");
+  const closed = tag === "dialog" ? !has(box, "open") : has(box, "popover") && !matches(node, ":popover-open");
+  const undrawn = closed || (hidden !== undefined && hidden !== "until-found");
+  let display = declared("display") || (undrawn ? "none" : tag === "slot" ? "contents" : defaultDisplay(tag));
+  if (display === "none" || (tag === "input" && attribute(box, "type") === "hidden")) return unseen;
+  if (/flex|grid/.test(parent?.style.display ?? "") || /absolute|fixed/.test(declared("position"))) {
+    display = display.replace(/^inline$/, "block");
+  }
+  const above = parent?.style ?? plainStyle;
+  const visibility = declared("visibility");
+  const transform = declared("text-transform") || (atomicTags.has(tag) ? "none" : above.transform);
+  const generated = (side: "before" | "after"): string | undefined => {
+    const content = declared("display", side) !== "none" && declared("content", side);
+    return (content && transformText(generatedText(content, node, side).text, transform)) || undefined;
+  };
+  return {
+    display,
+    visible: visibility ? !/hidden|collapse/.test(visibility) : above.visible,
+    transform,
+    before: generated("before"),
+    after: generated("after"),
+    skipsContent: hidden === "until-found" || declared("content-visibility") === "hidden",
+    scrolls: /auto|scroll/.test(declared("overflow") + declared("overflow-y") + declared("overflow-x")),
+  };
+}
+
+/** An element's style. With no `sheets` to go by, a browser is asked for everything. */
+export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): Style {
+  if (undrawnTags.has(box.tag)) return unseen;
+  const index = sheets?.index;
+  let flags = !index || index.opaque ? GENERATES | RARE : 0;
+  const subjects: Subject[] = [];
+  if (index?.subjects.size) {
+    for (let at = 0; at <= box.keys.length; at++) {
+      const subject = index.subjects.get(box.keys[at] ?? "*");
+      if (!subject) continue;
+      subject.seen = true;
+      flags |= subject.flags;
+      subjects.push(subject);
+    }
+  }
+  // An inline style can use a custom property that no sheet does.
+  if (index && attribute(box, "style")?.includes("var(")) index.declarations(attribute(box, "style") ?? "");
+  if (!emulated) return browserStyle(box, flags);
+
+  const rules: Rule[] = [];
+  for (const subject of subjects) {
+    for (const rule of subject.rules) {
+      if (!rule.sheet.current) subject.rules.delete(rule);
+      else if (
+        matches(box.node, rule.selector.replace(/(^|[\s>+~])?::?(before|after)$/, (_, gap?: string) => (gap === undefined ? "" : `${gap}*`))) &&
+        sheets?.appliesIn(rule.sheet.sheet, box.node.getRootNode())
+      ) {
+        rules.push(rule);
+      }
+    }
+  }
+  return emulatedStyle(box, rules);
+}

@@ -1,0 +1,132 @@
+// The changes that a MutationObserver can't see.
+import { Hooks } from "../../core/hooks.ts";
+import { elementBehind, type Realm, watchInternals } from "./aria.ts";
+import { isElement } from "./flat-tree.ts";
+import type { Root } from "./sheets.ts";
+
+export interface Signals {
+  /** A property or state of the element has changed. */
+  state(element: Element): void;
+  /** As `state`, for a change that the browser makes just after the event that warns of it. */
+  stateSoon(element: Element): void;
+  /** A pseudo-class may have changed: on an element and its ancestors, or anywhere. */
+  pseudo(feature: string, element?: Element): void;
+  /** An animation may be changing the element's style. */
+  animates(element: Element, running: boolean): void;
+  /** The element has a new shadow root or document. */
+  refill(element: Element): void;
+  slotted(slot: Element): void;
+  sheetLoaded(owner: Element): void;
+  modal(dialog: Element): void;
+  notify(source: Node, text: string, urgent: boolean): void;
+  changed(): void;
+}
+
+type Bag = Record<string, () => unknown>;
+
+const FIELD_MEMBERS = {
+  HTMLInputElement:
+    "value checked indeterminate valueAsNumber valueAsDate files stepUp stepDown setRangeText setCustomValidity",
+  HTMLTextAreaElement: "value setRangeText setCustomValidity",
+  HTMLSelectElement: "value selectedIndex setCustomValidity",
+  HTMLOptionElement: "selected",
+  HTMLOptionsCollection: "selectedIndex",
+  CustomStateSet: "add delete clear",
+};
+
+const ANIMATED = /visibility|display|^--/;
+
+/** Calls `then` after each use of a setter or method. */
+function onWrite(hooks: Hooks, owner: object | undefined, key: string, then: (self: object) => void): void {
+  let holder: object | null | undefined = owner;
+  while (holder && !Object.hasOwn(holder, key)) holder = Object.getPrototypeOf(holder) as object | null;
+  if (!holder) return;
+  if (!Object.getOwnPropertyDescriptor(holder, key)?.get) return hooks.after(owner as Bag, key, then);
+  return hooks.setter(owner as Bag, key, (proceed, self) => {
+    proceed();
+    then(self);
+  });
+}
+
+export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void {
+  const prototypeOf = (name: string): Bag | undefined => (Reflect.get(window, name) as { prototype: Bag } | undefined)?.prototype;
+  const written = (self: object): void => {
+    const element = elementBehind.get(self) ?? ("nodeType" in self ? self : (self as HTMLOptionsCollection)[0]);
+    if (element) signals.state(element as Element);
+  };
+  for (const [name, keys] of Object.entries(FIELD_MEMBERS)) {
+    for (const key of keys.split(" ")) onWrite(hooks, prototypeOf(name), key, written);
+  }
+  const internals = prototypeOf("ElementInternals");
+  for (const key of Object.getOwnPropertyNames(internals ?? {})) {
+    if (/^(aria|role|setValidity)/.test(key)) onWrite(hooks, internals, key, written);
+  }
+  hooks.onUndo(watchInternals(window));
+  hooks.after(window.Element.prototype, "attachShadow", (host) => signals.refill(host));
+  hooks.after(window.HTMLDialogElement?.prototype, "showModal", (dialog) => signals.modal(dialog));
+  hooks.after(window.HTMLSlotElement?.prototype, "assign", (slot) => signals.slotted(slot));
+  hooks.after(window.CustomElementRegistry?.prototype, "define", () => signals.pseudo(":defined"));
+  for (const name of ["Element", "Document"]) {
+    hooks.after(prototypeOf(name), "ariaNotify", (source, args) => {
+      const [text, options] = args as unknown[];
+      signals.notify(source as object as Node, String(text), (options as { priority?: string } | undefined)?.priority === "high");
+    });
+  }
+
+  const followed = new WeakSet<Animation>();
+  const follow = (animation: Animation): void => {
+    const effect = animation.effect as KeyframeEffect | null;
+    const target = effect?.target;
+    if (!target || !effect.getKeyframes?.().some((frame) => Object.keys(frame).some((key) => ANIMATED.test(key)))) return;
+    const report = (): void => signals.animates(target, animation.playState === "running");
+    if (!followed.has(animation)) for (const type of ["finish", "cancel"]) animation.addEventListener(type, report);
+    followed.add(animation);
+    report();
+  };
+  hooks.after(window.Element.prototype, "animate", (_element, _args, animation) => follow(animation));
+  for (const key of ["play", "pause", "reverse", "finish", "cancel", "currentTime"]) {
+    onWrite(hooks, prototypeOf("Animation"), key, (animation) => follow(animation as Animation));
+  }
+  for (const type of ["hashchange", "popstate"]) hooks.listen(window, type, () => signals.pseudo(":target"));
+  hooks.listen(window, "resize", () => signals.changed());
+}
+
+/** Many events stop at a shadow root, so each root has its own listeners. */
+export function watchRoot(root: Root, hooks: Hooks, signals: Signals): void {
+  const on = <E extends Event>(types: string, handle: (target: Element, event: E) => void): void => {
+    const listener = (event: E): void => {
+      const target = event.target as Node | null;
+      if (target?.nodeType && isElement(target)) handle(target, event);
+    };
+    for (const type of types.split(" ")) hooks.listen(root, type, listener);
+  };
+  on("input change toggle invalid", (target) => signals.state(target));
+  on("reset beforetoggle", (target) => signals.stateSoon(target));
+  // A cancelled click puts a checkbox back with no event.
+  on("click", (target) => target.localName === "input" && signals.stateSoon(target));
+  on("focusin focusout", () => signals.changed());
+  on("slotchange", (slot) => signals.slotted(slot));
+  on("load error", (target) => {
+    if (/^(link|style)$/.test(target.localName)) signals.sheetLoaded(target);
+    else if (target.localName.endsWith("frame")) signals.refill(target);
+  });
+  on<TransitionEvent>("transitionrun transitionstart transitionend transitioncancel", (target, event) => {
+    if (ANIMATED.test(event.propertyName)) signals.animates(target, /run|start/.test(event.type));
+  });
+  on("animationstart animationend animationcancel", (target) => signals.animates(target, false));
+  // Only real input changes what is hovered or pressed.
+  on("pointerover pointerout", (target, event) => event.isTrusted && signals.pseudo(":hover", target));
+  on("pointerdown pointerup", (target, event) => event.isTrusted && signals.pseudo(":active", target));
+}
+
+/**
+ * React gives a field its own `value` or `checked`, which calls the setter that the prototype had
+ * when the field was mounted. That may be from before our hooks.
+ */
+export function watchField(field: Element, signals: Signals): Hooks | undefined {
+  const keys = ["value", "checked"].filter((key) => Object.hasOwn(field, key));
+  if (keys.length === 0) return undefined;
+  const hooks = new Hooks();
+  for (const key of keys) onWrite(hooks, field, key, () => signals.state(field));
+  return hooks;
+}
