@@ -11,7 +11,7 @@ import { click, moveMouse, moveTo } from "./pointer.ts";
 import { Refusal, type Stage } from "./stage.ts";
 import { prepareTyping } from "./typing.ts";
 import { prepareUpload } from "./upload.ts";
-import { collapse, expand, pick, prepareAdjust } from "./widgets.ts";
+import { collapse, expand, pick, prepareAdjust, prepareCustom } from "./widgets.ts";
 
 export interface Action<Given> {
   readonly needs: Need;
@@ -72,6 +72,7 @@ export const ACTIONS: { [Kind in Input["kind"]]?: Action<Input & { kind: Kind }>
           collapse(stage, element),
     ),
   },
+    customAction: { needs: "enabled", unlocks: true, prepare: on((stage, reached, { name }) => prepareCustom(stage, reached, name)) },
   hover: {
     needs: "touchable",
     prepare: on(

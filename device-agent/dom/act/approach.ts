@@ -30,7 +30,7 @@ export type Perform = () => Promise<string | void> | void;
 /** The node as the runtime saw it, if it still is that. */
 function current(stage: Stage, { node = 0, label }: ActRequest, turn: Turn): Subject | undefined {
   turn.flush();
-  return label === undefined || stage.reader.labelOf(node) === label ? subjectOf(stage, node) : undefined;
+  return label === undefined || (stage.reader.labelOf(node) ?? "") === label ? subjectOf(stage, node) : undefined;
 }
 
 /** A closed list's options have no place of their own. */

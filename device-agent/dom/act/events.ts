@@ -53,7 +53,7 @@ export async function nextFrame(window: View): Promise<void> {
       const observer = new (unhooked(window.IntersectionObserver))(done);
       // A hidden tab draws no frames.
       const cancel = clock.after(window.document.hidden ? 20 : 1000, done);
-      observer.observe(window.document.documentElement);
+      unhooked(Reflect.get(observer, "observe")).call(observer, window.document.documentElement);
     });
   }
   await clock.yieldTask();

@@ -43,6 +43,7 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     // Our events don't count as a person's, and popups, the clipboard and full screen need one's.
     if (trusted && action.unlocks && !window.navigator.userActivation?.isActive) await trusted({ kind: "activation" });
 
+    await scanner.end(false);
     const reached = node ? await approach(stage, request, turn, action.needs) : undefined;
     if ((node && !reached) || !turn.live()) return { type: "stale" };
     const perform = action.prepare({ stage, turn, request, input, reached });

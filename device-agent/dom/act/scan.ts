@@ -254,6 +254,8 @@ export class Scanner {
       search.pass = undefined;
       search.lists.shift();
     }
+    // Every list is back in its place, so no `endScan` need follow.
+    await this.end(false);
     return { type: "scanned", rows: [], end: search.partial ? "bounded" : "complete" };
   }
 

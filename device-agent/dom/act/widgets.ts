@@ -1,9 +1,10 @@
-// Lists and sliders, native and custom.
+// Lists, sliders and secondary actions, native and custom.
 import { clock } from "../../core/clock.ts";
 import { describeTag } from "../read/flat-tree.ts";
+import { inspect } from "../read/index.ts";
 import { probe } from "./aim.ts";
 import type { Reached } from "./approach.ts";
-import { closest, findAll, focusOf, inputType, isWholeField, styleOf } from "./elements.ts";
+import { closest, findAll, focusOf, inputType, isDead, isWholeField, styleOf } from "./elements.ts";
 import { fireValue, soon } from "./events.ts";
 import { isFocusable, moveFocus } from "./focus.ts";
 import { chordOf, press, strike } from "./keyboard.ts";
@@ -59,6 +60,19 @@ export async function collapse(stage: Stage, control: Element): Promise<void> {
   // Otherwise Escape might reach the dialog.
   await click(stage, aim);
   if (!(await soon(window, 3, () => expanded(control) !== "true"))) moveFocus(stage, undefined);
+}
+
+/** The web's custom actions are the controls that `aria-actions` points at. They often show only on hover. */
+export function prepareCustom(stage: Stage, { element, aim }: Reached, name: string): () => Promise<void> {
+  const ids = element.getAttribute("aria-actions")?.split(/\s+/) ?? [];
+  const controls = ids.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
+  const names = controls.map((control) => inspect(control).label || control.textContent.trim());
+  const control = controls[names.findIndex((each) => each.toLowerCase() === name.toLowerCase())];
+  if (!control) throw new Refusal(`${describeTag(element)} has no such action in its aria-actions: ${JSON.stringify(names)}`);
+  if (isDead(control) || control.matches("[aria-disabled=true]")) {
+    throw new Refusal(`${describeTag(control)} is disabled`, "elementDisabled");
+  }
+  return () => click(stage, { ...aim, target: control });
 }
 
 export function prepareAdjust(stage: Stage, element: Element, sign: 1 | -1): () => Promise<void> {

@@ -1,0 +1,5 @@
+import { keyScenes } from "./key-scenes.ts";
+import { pointerScenes } from "./pointer-scenes.ts";
+import { uploadScenes } from "./upload-scenes.ts";
+
+export const scenes = [...pointerScenes, ...keyScenes, ...uploadScenes];
