@@ -40,7 +40,7 @@ function standIn(subject: Subject): Subject {
 }
 
 /** Tries scroll positions until one shows the subject, since a sticky bar may lie over any of them. */
-function bringIntoView(stage: Stage, subject: Subject): { found: Aim | Cover; moved: boolean } {
+export function bringIntoView(stage: Stage, subject: Subject): { found: Aim | Cover; moved: boolean } {
   let moved = scrollTo(stage, subject, "nearest");
   let found = moved ? undefined : probe(stage, subject, true);
   for (const block of ["center", "end", "start", "center"] as const) {

@@ -1,8 +1,8 @@
 import type { Direction, Edge, Input, Point, Spot } from "../../../src/tree/input.ts";
 import { clock } from "../../core/clock.ts";
 import { flatClosest, flatContains } from "../read/flat-tree.ts";
-import type { Perform, Scene } from "./approach.ts";
-import { type Aim, aimAt, outerPoint, probe, scrollerOf, scrolls, scrollTo, type Subject, subjectOf } from "./aim.ts";
+import { bringIntoView, type Perform, type Scene } from "./approach.ts";
+import { type Aim, aimAt, describeCover, outerPoint, probe, scrollerOf, scrolls,  type Subject, subjectOf } from "./aim.ts";
 import { findAll, hasLayout, lineOf, styleOf, viewOf } from "./elements.ts";
 import { drain, fire, nextFrame, pause } from "./events.ts";
 import { click, coordinates, moveMouse, moveTo, Press } from "./pointer.ts";
@@ -123,21 +123,15 @@ export function drag(scene: Given<"drag">): Perform | undefined {
   const seen = onto && probe(stage, onto, false);
   const known = onto ? seen && "target" in seen && outerPoint(window, seen) : pointOf(scene, input.to);
 
+  if (onto && !known) checkReachable(stage, onto, scene.reached?.element);
   const end = async (subject: Subject): Promise<Point> => {
-    scrollTo(stage, subject, "center");
+    bringIntoView(stage, subject);
     await nextFrame(window);
     const { x, y, width, height } = subject.element.getBoundingClientRect();
-    return outerPoint(window, { target: subject.element, x: x + width / 2, y: y + height / 2 });
+    const found = probe(stage, subject, true);
+    // What is dragged may lie over the place.
+    return outerPoint(window, "target" in found ? found : { target: subject.element, x: x + width / 2, y: y + height / 2 });
   };
-  if (
-    seen &&
-    "by" in seen &&
-    typeof seen.by !== "string" &&
-    !flatContains(seen.by, onto.element) &&
-    isOnScreen(onto.element)
-  ) {
-    throw new Refusal("the place to drop on is covered", "elementCovered");
-  }
 
   if (!hasLayout(window)) {
     if (!onto || !draggableOf(start.target))
@@ -179,11 +173,13 @@ export function drag(scene: Given<"drag">): Perform | undefined {
   };
 }
 
-function isOnScreen(element: Element): boolean {
-  const { top, bottom, left, right } = element.getBoundingClientRect();
-  const scroller = scrollerOf(element, "y") ?? scrollerOf(element, "x");
-  const view = viewOf(element);
-  return !scroller && top >= 0 && left >= 0 && bottom <= view.innerHeight && right <= view.innerWidth;
+/** Refuses a place to drop on that no scrolling uncovers, and leaves the page scrolled as it was. */
+function checkReachable(stage: Stage, onto: Subject, dragged: Element | undefined): void {
+  const places = lineOf(onto.element).map((at) => ({ at, left: at.scrollLeft, top: at.scrollTop }));
+  const { found } = bringIntoView(stage, onto);
+  for (const { at, left, top } of places) at.scrollTo?.({ left, top, behavior: "instant" });
+  if ("target" in found || (dragged && typeof found.by !== "string" && flatContains(dragged, found.by))) return;
+  throw new Refusal(`the place to drop on is covered by ${describeCover(stage, found)}`, "elementCovered");
 }
 
 interface Mouse {

@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { useBrowser } from "../support/browser.ts";
+import { attached, html, run } from "../support/rigs.ts";
+import { PRELUDE, says } from "./scene.ts";
+
+const { newPage } = useBrowser();
+
+/** A list of 240 rows that says nothing of its size. `when` decides when a scroll is rendered. */
+const list = ({ when = "draw()", across = false, page = false, spacers = false, start = 0 }) =>
+  html(`${PRELUDE}<h1>Rows</h1>
+  <div id="view" style="${page ? "" : "width:400px;height:400px;overflow:auto"}"><div id="track" role="list" aria-label="All" style="position:relative"></div></div>
+  <script>
+    const [size, length, side, scroll] = ${across} ? [80, "width", "left", "scrollLeft"] : [40, "height", "top", "scrollTop"];
+    const view = ${page} ? document.documentElement : $("view");
+    if (!${spacers}) $("track").style.cssText += "height:50px;" + length + ":" + 240 * size + "px";
+    function draw() {
+      const first = Math.max(0, Math.floor(view[scroll] / size) - 3);
+      const last = Math.min(240, first + (${page} ? 24 : 14));
+      let rows = "";
+      for (let i = first; i < last; i++) {
+        const place = ${spacers} ? "" : "position:absolute;" + side + ":" + i * size + "px";
+        rows += '<div role="listitem" style="' + length + ":" + size + "px;" + place + '"><button onclick="say(' + i + ')">Row ' + i + "</button></div>";
+      }
+      const spacer = (count) => (${spacers} ? '<div style="height:' + count * size + 'px"></div>' : "");
+      $("track").innerHTML = spacer(first) + rows + spacer(240 - last);
+    }
+    draw();
+    view[scroll] = ${start} * size;
+    draw();
+    (${page} ? window : view).addEventListener("scroll", () => { ${when} });
+  </script>`);
+
+const slow = "{ timeout: 30000 }";
+
+test.each([
+  ["at once", {}],
+  ["on a frame, from the middle", { when: "requestAnimationFrame(draw)", start: 100 }],
+  ["on a timer, from near the top", { when: "clearTimeout(window.t); window.t = setTimeout(draw, 25)", start: 5 }],
+  ["between spacers, from the end", { spacers: true, start: 240 }],
+  ["as the window scrolls", { page: true, start: 50 }],
+  ["sideways", { across: true, start: 200 }],
+])("every row is found and counted once in a list that renders %s", async (_, options) => {
+  const { device } = await attached(await newPage(), list(options));
+  await run(
+    device,
+    `waitFor(count(within(container(label("All")), role("button")), 240), ${slow});
+    activate(label("Row 239")).expect(appeared(label("239")), ${slow});
+    activate(label("Row 0")).expect(appeared(label("0")), ${slow});`,
+  );
+});
+
+test("a search that finds nothing puts the list back", async () => {
+  const { device, page } = await attached(await newPage(), list({ start: 100 }));
+  await run(device, `waitFor(missing(within(container(label("All")), label("Row 240"))), ${slow})`);
+  expect(await page.evaluate("view.scrollTop")).toBe(4000);
+});
+
+test("a list that stops rendering proves no absence", async () => {
+  const { device } = await attached(await newPage(), list({ when: "if (view.scrollTop < 2000) draw()" }));
+  await run(device, `waitFor(missing(within(container(label("All")), label("Row 200"))), ${slow})`, "unsupported");
+});
+
+test("a feed is read on as it loads", async () => {
+  const { device } = await attached(
+    await newPage(),
+    html(`${PRELUDE}<div id="feed" role="feed" style="height:300px;overflow:auto"></div><script>
+      const more = () => {
+        for (let n = 0; n < 10; n++) {
+          const i = $("feed").children.length + 1;
+          $("feed").insertAdjacentHTML("beforeend", '<article aria-setsize="-1" style="height:60px"><button onclick="say(' + i + ')">Post ' + i + "</button></article>");
+        }
+      };
+      more();
+      $("feed").onscroll = ({ target }) => target.scrollTop + 320 > target.scrollHeight && (window.t ??= setTimeout(() => { more(); t = null; }, 30));
+    </script>`),
+  );
+  await run(device, `activate(label("Post 35"))${says("35")}`);
+});
+
+test("an ordinary long page is not scrolled by a search", async () => {
+  const links = "<a href='#' style='display:block'>Link</a>".repeat(8);
+  const { device, page } = await attached(
+    await newPage(),
+    html(`<div style="display:flex"><nav>${links}</nav><main aria-label="All">${"<p>Text</p>".repeat(200)}</main></div>
+      <script>window.scrolls = 0; onscroll = () => scrolls++</script>`),
+  );
+  await run(device, `activate(label("Nothing")).expect(elementsChanged(), { timeout: 500 })`, "elementNotFound");
+  expect(await page.evaluate("scrolls")).toBe(0);
+});
