@@ -48,6 +48,7 @@ export class SourceText {
   /** Counts tokens, and bounds how deep the parser can be: open brackets, and operators not yet closed. */
   #guard(): (token: Token) => void {
     const outer: number[] = [];
+    const names = new Set<string>();
     let depth = 0;
     let branches = 0;
     let tokens = 0;
@@ -61,6 +62,10 @@ export class SourceText {
       if (type === tokTypes._if) branches++;
       if (depth + branches > limits.nesting) {
         this.refuse(token, `The source nests more than ${limits.nesting} levels deep.`, "Flatten it.", "too_deep");
+      }
+      // The parser compares each declared name with all the others.
+      if (type === tokTypes.name && names.add(this.#text.slice(token.start, token.end)).size > limits.sourceNames) {
+        this.refuse(token, `The source has more than ${limits.sourceNames} names.`, "Use fewer.", "too_large");
       }
       if (++tokens > limits.sourceTokens) {
         const reason = `The source has more than ${limits.sourceTokens} tokens.`;

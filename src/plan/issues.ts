@@ -10,6 +10,9 @@ type Issue = z.core.$ZodIssue;
 
 const SEE_FORMAT = "See docs/plans.md for the format.";
 
+/** What zod's own `validate` passes. Listing thousands of faults would take longer than a refusal may. */
+const FIRST_FAULT: object = { abortEarly: true };
+
 const quote = (name: string): string => printString(name.slice(0, 64));
 
 /** The issue of the branch that was meant: one of the right type, with the fewest faults. */
@@ -73,7 +76,7 @@ function describe(issue: Issue, key: string, given: unknown): Refusal {
 /** Bounds untrusted JSON and parses it, or throws its first fault as a `PlanError`. */
 export function parseShape<Output>(schema: z.ZodMiniType<Output>, input: unknown, what = "plan"): Output {
   checkSize(input);
-  const result = z.safeParse(schema, input);
+  const result = z.safeParse(schema, input, FIRST_FAULT);
   if (result.success) return result.data;
   const issue = narrow(result.error.issues[0] as Issue);
   let [path, key, given] = ["$", what, input];

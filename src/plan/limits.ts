@@ -17,6 +17,7 @@ export const limits = {
   nesting: 128,
   sourceBytes: 1024 * 1024,
   sourceTokens: 120_000,
+  sourceNames: 4000,
   sourceExpansion: 120_000,
   manifestBytes: 64 * 1024,
   planBytes: 8 * 1024 * 1024,

@@ -166,7 +166,7 @@ export function isKey(key: string): boolean {
   return /^(?:.|Key[A-Z]|(?:Digit|Numpad)\d|F(?:[1-9]|1[0-2]))$/su.test(key) || namedKeys.includes(key);
 }
 
-export const NAME_PATTERN = /^[\p{L}_][\p{L}\p{Nd}_]*$/u;
+export const NAME_PATTERN = /^[\p{L}_][\p{L}\p{M}\p{Nd}_]*$/u;
 
 /** Swift's keywords. Version 3 refuses them as names, so using one is an extension. */
 export const version3Keywords: ReadonlySet<string> = new Set(

@@ -173,7 +173,7 @@ export class NodeRules {
     if (modifier === undefined && isKey(last)) return;
     const spelling = 'Keys are spelled "Enter", "a" or "Shift+Tab". To enter text, use typeText.';
     const hint = didYouMean(modifier ?? last, modifier === undefined ? namedKeys : modifierKeys, spelling);
-    const reason = `${printString(modifier ?? last)} is not a ${modifier === undefined ? "key" : "modifier key"}.`;
+    const reason = `${printString((modifier ?? last).slice(0, 64))} is not a ${modifier === undefined ? "key" : "modifier key"}.`;
     this.#survey.refuse("unknown_name", reason, hint);
   }
 

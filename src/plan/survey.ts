@@ -25,7 +25,7 @@ export interface Refs {
 export const noRefs: Refs = { texts: new Map(), targets: new Map() };
 
 function suggestName(name: string): string {
-  const joined = name.replace(/[^\p{L}\p{Nd}_]+(.?)/gu, (_, next: string) => next.toUpperCase());
+  const joined = name.replace(/[^\p{L}\p{M}\p{Nd}_]+(.?)/gu, (_, next: string) => next.toUpperCase());
   return NAME_PATTERN.test(joined) ? ` Try ${printString(joined)}.` : "";
 }
 

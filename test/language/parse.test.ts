@@ -103,6 +103,7 @@ const doubling = (first, double) =>
 test.each([
   ["length", " ".repeat(2_000_000), "too_large"],
   ["tokens", ";".repeat(200_000), "too_large"],
+  ["names", Array.from({ length: 5000 }, (_, n) => `const a${n} = 1;`).join(""), "too_large"],
   ["steps", "dismiss();".repeat(501), "too_many_steps"],
   ["brackets", "[".repeat(100_000), "too_deep"],
   ["operators", `${"!".repeat(100_000)}a`, "too_deep"],
