@@ -1,2 +1,9 @@
-import * as React from "react";
-globalThis.kit = { React, RN: require("react-native") };
+// What a test needs to write an app, handed out of the bundle.
+globalThis.kit = {
+  RN: require("react-native"),
+  React: require("react"),
+  startAgent: require("button-heist/react-native").startAgent,
+  get NativeReader() {
+    return require("../../device-agent/react-native/read/reader.ts").NativeReader;
+  },
+};

@@ -1,0 +1,62 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { exists, formatReceipt, label, runHeist, waitFor } from "button-heist";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { shop } from "../../examples/shop/heist.ts";
+import { openListener } from "./launch.ts";
+import { bundlePath, platforms, requireNative } from "./metro.ts";
+import { startPhone } from "./stand-in/phone.ts";
+
+describe.each(platforms)("the shop on %s", (platform) => {
+  function openShop(listener) {
+    const address = platform === "android" ? "10.0.2.2:8347" : "localhost:8347";
+    const forward = { [address]: new URL(listener.url).host };
+    const phone = startPhone(bundlePath("shop", platform), { platform, forward });
+    onTestFinished(() => phone.close());
+    phone.run("Shop");
+    return phone;
+  }
+
+  test("passes the web shop's heist", async () => {
+    const listener = await openListener({ token: "shop-native" });
+    const phone = openShop(listener);
+    const device = await listener.device();
+    expect(device.hello).toMatchObject({ platform, name: "Shop" });
+    const receipt = await runHeist(shop, { device });
+    await expect(formatReceipt(receipt)).toMatchFileSnapshot("shop.receipt.txt");
+    expect(phone.logs.filter(({ level, text }) => level > 1 && !text.includes("feature flag"))).toEqual([]);
+  });
+
+  test("is the same device after a reload", async () => {
+    const listener = await openListener({ token: "shop-native" });
+    const phone = openShop(listener);
+    const device = await listener.device();
+    await runHeist(shop, { device });
+    phone.close();
+    await expect.poll(() => listener.devices(), { timeout: 30_000 }).toEqual([]);
+    openShop(listener);
+    expect(await listener.device()).toBe(device);
+    await runHeist([waitFor(exists(label("Your cart is empty.")))], { device });
+    await runHeist(shop, { device });
+  });
+
+  test("has the agent in its development bundle, and not in its release bundle", () => {
+    const marks = (dev) => {
+      const text = readFileSync(bundlePath("shop", platform, dev), "utf8");
+      return ["Corner Shop", "startAgent", "button-heist", "Button Heist", "shop-native\""].filter((mark) =>
+        text.includes(mark),
+      );
+    };
+    expect(marks(true)).toHaveLength(5);
+    expect(marks(false)).toEqual(["Corner Shop"]);
+  });
+
+  test("compiles for Hermes, agent included", () => {
+    const folder = { linux: "linux64-bin", darwin: "osx-bin", win32: "win64-bin" }[process.platform];
+    const hermesc = join(dirname(requireNative.resolve("hermes-compiler/package.json")), "hermesc", folder, "hermesc");
+    const bytecode = `${bundlePath("shop", platform)}.hbc`;
+    execFileSync(hermesc, ["-w", "-O0", "-emit-binary", "-out", bytecode, bundlePath("shop", platform)]);
+    expect(readFileSync(bytecode).includes("Button Heist needs a development build")).toBe(true);
+  });
+});
