@@ -16,7 +16,9 @@ export class NativePlatform implements Platform<View> {
   private host: Host | undefined;
   private readonly hooks = new Hooks();
   private readonly work: NativeWork;
-  private readonly waiting: (() => void)[] = [];
+  private readonly rendered: Promise<void>;
+  /** What the app last threw before any test connected, which may be why it shows nothing. */
+  private earlyError: string | undefined;
 
   constructor() {
     const hook = devToolsHook();
@@ -30,7 +32,10 @@ export class NativePlatform implements Platform<View> {
       flush: () => host()?.flush(),
       error: (message) => host()?.error(message),
     });
-    this.hooks.after(hook, "onCommitFiberRoot", () => this.waiting.splice(0).forEach((wake) => wake()));
+    this.rendered = new Promise((resolve) => {
+      if (mountedRoots().length > 0) resolve();
+      else this.hooks.after(hook, "onCommitFiberRoot", () => resolve());
+    });
     this.watchErrors();
   }
 
@@ -40,7 +45,9 @@ export class NativePlatform implements Platform<View> {
 
   async start(host: Host): ReturnType<Platform<View>["start"]> {
     this.host = host;
-    while (mountedRoots().length === 0) await new Promise<void>((wake) => this.waiting.push(wake));
+    await this.rendered;
+    if (this.earlyError) host.error(this.earlyError);
+    this.earlyError = undefined;
     const { work } = this;
     const { tracker } = work;
     const reader = new NativeReader(host, ({ kind, props }) => {
@@ -68,7 +75,8 @@ export class NativePlatform implements Platform<View> {
     const utils = errorUtils();
     const previous = utils.getGlobalHandler();
     const handler: typeof previous = (error, fatal) => {
-      this.host?.error(messageOf(error));
+      if (this.host) this.host.error(messageOf(error));
+      else this.earlyError = messageOf(error);
       previous(error, fatal);
     };
     utils.setGlobalHandler(handler);

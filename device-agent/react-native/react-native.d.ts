@@ -52,5 +52,5 @@ declare module "react-native" {
   export const StyleSheet: { flatten(style: unknown): { display?: string; pointerEvents?: string } | undefined };
   export const TextInput: { State: { currentlyFocusedInput(): HostInstance | null } };
   export function codegenNativeCommands<Commands>(options: { supportedCommands: (keyof Commands)[] }): Commands;
-  export function findNodeHandle(view: HostInstance): number | null;
+  export function findNodeHandle(view: HostInstance | null): number | null;
 }

@@ -69,7 +69,7 @@ describe.each(platforms)("actions on %s", (platform) => {
       <View>
         <Pressable aria-label="Disabled" disabled onPress={note("sent")} />
         <Pressable aria-label="Said so" aria-disabled onPress={note("sent")} />
-        <Switch aria-label="Switch" disabled onValueChange={note("sent")} />
+        <Switch accessibilityLabel="Switch" disabled onValueChange={note("sent")} />
         <TextInput aria-label="Fixed" editable={false} onChangeText={note("sent")} />
         <View testID="veil" style={{ pointerEvents: "none" }}>
           <Pressable aria-label="Veiled" onPress={note("sent")} />
@@ -97,7 +97,7 @@ describe.each(platforms)("actions on %s", (platform) => {
       const next = { increment: volume + 1, decrement: volume - 1, mute: 0 };
       return (
         <RN.View>
-          <RN.Switch aria-label="Wi-Fi" value={wifi} onValueChange={setWifi} />
+          <RN.Switch accessibilityLabel="Wi-Fi" value={wifi} onValueChange={setWifi} />
           <RN.View
             accessible
             role="slider"

@@ -8,9 +8,13 @@ export const RN = {};
 export const React = {};
 export const h = (...args) => React.createElement(...args);
 
+let last;
+
 export function boot(platform, options) {
+  last?.close();
   const phone = startPhone(bundlePath("kit", platform), { platform, ...options });
   onTestFinished(() => phone.close());
+  last = phone;
   const { kit } = phone.global;
   Object.setPrototypeOf(RN, kit.RN);
   Object.setPrototypeOf(React, kit.React);

@@ -30,8 +30,8 @@ describe.each(platforms)("lists on %s", (platform) => {
     const { y } = app.phone.fabric.offsetOf("list");
     expect(25_050 - y).toBeGreaterThanOrEqual(0);
     expect(25_050 - y).toBeLessThanOrEqual(800);
-    expect(app.outline().join()).not.toContain('"Row 3"');
-    await app.run(pick(3));
+    expect(app.outline().join()).not.toContain('"Row 30"');
+    await app.run(pick(30));
   });
 
   test("proves a row absent only after every row, and scrolls back", async () => {

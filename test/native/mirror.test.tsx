@@ -62,7 +62,8 @@ function shapeOf(nodes, { overlay }) {
 }
 
 describe.each(platforms)("the reader on %s", (platform) => {
-  const tick = () => new Promise((resolve) => setImmediate(resolve));
+  // React posts its task from a microtask, so the second task from now comes after the commit.
+  const tick = () => new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
 
   async function start(root) {
     const phone = boot(platform);

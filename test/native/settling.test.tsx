@@ -42,6 +42,8 @@ describe.each(platforms)("settling on %s", (platform) => {
     const app = await launch(platform, App, { serve });
     await app.run(pay.withoutExpectation("settling alone is under test"));
     expect(app.outline()).toContain('text "Declined"');
+    const wentNative = app.phone.calls.some(({ method }) => method === "createAnimatedNode");
+    expect(wentNative).toBe(name.includes("native"));
   });
 
   test("waits for a new view's layout", async () => {
@@ -92,6 +94,14 @@ describe.each(platforms)("settling on %s", (platform) => {
     await app.run(pay.expect(elementsChanged(), missing(label("Declined"))));
     const dead = await app.fail(activate(label("Dead")).expect(elementsChanged(), { timeout: 1000 }));
     expect(dead.kind).toBe("expectationUnmet");
+  });
+
+  test("says why an app that crashed at launch shows nothing", async () => {
+    const app = await launch(platform, () => {
+      throw new Error("No such shelf");
+    });
+    const { text } = await app.fail(waitFor(exists(label("Home")), { timeout: 1000 }));
+    expect(text).toContain("No such shelf");
   });
 
   test("leaves no hook behind when stopped", async () => {

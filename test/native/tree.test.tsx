@@ -98,7 +98,7 @@ describe.each(platforms)("the tree on %s", (platform) => {
         <Button title="OK" disabled />
         <Pressable role="checkbox" accessibilityRole="link" aria-label="All" aria-checked="mixed" />
         <Pressable role="button" aria-label="More" aria-expanded={false} aria-busy aria-selected />
-        <Switch aria-label="Wi-Fi" value />
+        <Switch accessibilityLabel="Wi-Fi" value />
         <View
           accessible
           accessibilityRole="adjustable"

@@ -24,6 +24,13 @@ function watchesTouches(view: View): boolean {
   );
 }
 
+/** TalkBack clicks what it can. VoiceOver touches, but a click saves the 130 ms that a pressed look lasts. */
+function isClicked(view: View): boolean {
+  const { kind, props } = view;
+  if (android) return kind === "span" || (kind !== "text" && props["focusable"] === true);
+  return kind === "view" && !!props["onResponderRelease"] && !watchesTouches(view);
+}
+
 /** A control in a group that takes no touches itself. Only layout decides if a tap on the group hits it. */
 export function swallowedControl(view: View): View | undefined {
   let found: View | undefined;
@@ -44,8 +51,6 @@ export function toggle(view: View): void {
 export function activate(view: View): void {
   if (hasOwnActivation(view)) return android ? sendAction(view, "activate") : send(view, "onAccessibilityTap");
   if (view.kind === "switch") return toggle(view);
-  // TalkBack clicks what it can. VoiceOver touches, and a click saves the 130 ms of the pressed look.
-  const clicks = android ? view.props["focusable"] === true || view.kind === "span" : !watchesTouches(view);
-  if (view.props["onClick"] && clicks) bubble(view, "onClick");
+  if (view.props["onClick"] && isClicked(view)) bubble(view, "onClick");
   else touchDown(view)();
 }

@@ -28,7 +28,7 @@ export function skippedBy({ kind, props }: View): string | undefined {
 
 function isFocusable({ kind, props }: View): boolean {
   if (kind === "field" || kind === "switch") return true;
-  return props.accessible === true || (android && props["focusable"] === true);
+  return props.accessible === true || (android && (props["focusable"] === true || props["screenReaderFocusable"] === true));
 }
 
 /** Whether the screen reader stops on the view itself, rather than only on what it holds. */

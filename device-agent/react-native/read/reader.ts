@@ -16,6 +16,8 @@ import type { View } from "./view.ts";
 /** A reload runs this module again, and so makes a new document. */
 const place = { document: `${Date.now()}-${Math.random().toString(36).slice(2)}`, route: "", title: "" };
 
+const tagOf = (instance: HostInstance | null): number | undefined => findNodeHandle(instance) ?? undefined;
+
 /** Reads what VoiceOver or TalkBack would get from React's commits. */
 export class NativeReader implements Reader<View> {
   /** The `FlatList`s and their kin that are mounted. */
@@ -28,9 +30,9 @@ export class NativeReader implements Reader<View> {
   private readonly announcements: Announcement[] = [];
   private fresh = true;
   private sent = { focus: NONE, overlay: "null" };
-  private lastField: View | undefined;
-  /** The view that last took the keyboard, or that the app sent the screen reader to. */
-  private focus: View | undefined;
+  private lastField: number | undefined;
+  /** The tag of the view that last took the keyboard, or that the app sent the screen reader to. */
+  private focus: number | undefined;
 
   /** `mounted` hears of each new view after the first capture. */
   constructor(
@@ -95,8 +97,7 @@ export class NativeReader implements Reader<View> {
 
   /** The field that has the keyboard. */
   editing(): View | undefined {
-    const instance = TextInput.State.currentlyFocusedInput();
-    return instance ? this.viewOf(instance) : undefined;
+    return this.tree.withTag(tagOf(TextInput.State.currentlyFocusedInput()));
   }
 
   get top(): View {
@@ -108,15 +109,12 @@ export class NativeReader implements Reader<View> {
     for (const hooks of this.fields.values()) hooks.undo();
   }
 
-  private viewOf(instance: HostInstance): View | undefined {
-    return this.tree.withTag(findNodeHandle(instance));
-  }
-
   private focusedId(): NodeId {
-    const field = this.editing();
+    const field = tagOf(TextInput.State.currentlyFocusedInput());
     if (field !== this.lastField && (field || this.focus === this.lastField)) this.focus = field;
     this.lastField = field;
-    return this.focus?.semantics ? this.focus.id : NONE;
+    const view = this.tree.withTag(this.focus);
+    return view?.semantics ? view.id : NONE;
   }
 
   private watchSpeech(): void {
@@ -124,10 +122,11 @@ export class NativeReader implements Reader<View> {
       if (text) this.announcements.push({ text: String(text), priority: urgent ? "assertive" : "polite" });
       this.host.changed();
     };
-    const focus = (view: View | undefined): void => {
+    // A ref or a layout effect does this before the commit is reported, so the view may still be unknown.
+    const focus = (tag: number | undefined): void => {
       // A change of field that came first mustn't be taken for a later one.
       this.focusedId();
-      this.focus = view;
+      this.focus = tag;
       this.host.changed();
     };
     const { hooks } = this;
@@ -135,9 +134,9 @@ export class NativeReader implements Reader<View> {
     hooks.after(AccessibilityInfo, "announceForAccessibilityWithOptions", (_self, [text, options]) =>
       announce(text, !android && options?.priority === "high"),
     );
-    hooks.after(AccessibilityInfo, "setAccessibilityFocus", (_self, [tag]) => focus(this.tree.withTag(tag)));
+    hooks.after(AccessibilityInfo, "setAccessibilityFocus", (_self, [tag]) => focus(tag));
     hooks.after(AccessibilityInfo, "sendAccessibilityEvent", (_self, [instance, type]) => {
-      if (type === "focus" && instance) focus(this.viewOf(instance));
+      if (type === "focus") focus(tagOf(instance));
     });
   }
 
@@ -167,7 +166,7 @@ export class NativeReader implements Reader<View> {
   }
 
   private wrote(instance: HostInstance, text: string): void {
-    const view = this.viewOf(instance);
+    const view = this.tree.withTag(tagOf(instance));
     if (view?.kind !== "field") return;
     noteFieldText(view, text);
     this.host.changed();

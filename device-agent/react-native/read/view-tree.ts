@@ -43,7 +43,7 @@ export class ViewTree {
     this.unmount(view);
   }
 
-  withTag(tag: number | null | undefined): View | undefined {
+  withTag(tag: number | undefined): View | undefined {
     return this.views.get(tag ?? 0);
   }
 

@@ -1,6 +1,6 @@
 import { WebSocket } from "ws";
 
-const absent = /FeatureFlags|NativeAnimatedModule|Blob|ReactDevTools|Observer.*Cxx|ViewTransition|RedBox/;
+const absent = /FeatureFlags|Blob|ReactDevTools|Observer.*Cxx|ViewTransition|RedBox/;
 
 /** React Native's own WebSocket on real sockets. Only a forwarded address is ever dialled. */
 function webSockets({ platform, emit, post, forward, onClose }) {
@@ -71,7 +71,7 @@ export function createModules(world) {
     NativeMicrotasksCxx: { queueMicrotask: (run) => queueMicrotask(world.guard(run)) },
     NativePerformanceCxx: { now: () => performance.now(), timeOrigin: () => performance.timeOrigin },
     NativeDOMCxx: fabric.dom,
-    NativeAnimatedTurboModule: animations(world),
+    NativeAnimatedModule: animations(world),
     WebSocketModule: webSockets(world),
     Networking: networking(world),
   };
