@@ -14,12 +14,25 @@ function appOf({ React, RN }, size) {
   const button = (name, onPress) => h(RN.Pressable, { role: "button", onPress }, h(RN.Text, null, name));
   function Counter() {
     const [count, setCount] = React.useState(0);
-    const shown = h(RN.Text, { "aria-label": "Count", accessibilityValue: { text: `${count}` }, testID: "count" }, count);
-    return h(RN.View, null, button("Add", () => setCount(count + 1)), shown);
+    const shown = h(
+      RN.Text,
+      { "aria-label": "Count", accessibilityValue: { text: `${count}` }, testID: "count" },
+      count,
+    );
+    return h(
+      RN.View,
+      null,
+      button("Add", () => setCount(count + 1)),
+      shown,
+    );
   }
   const row = (key) => h(RN.View, { key }, h(RN.Text, null, `Item ${key}`), button(`Open ${key}`));
   const section = (_, key) =>
-    h(RN.View, { key }, Array.from({ length: ROWS_PER_SECTION }, (_, index) => row(key * ROWS_PER_SECTION + index)));
+    h(
+      RN.View,
+      { key },
+      Array.from({ length: ROWS_PER_SECTION }, (_, index) => row(key * ROWS_PER_SECTION + index)),
+    );
   return () => h(RN.View, null, h(Counter), Array.from({ length: size / 2 / ROWS_PER_SECTION }, section));
 }
 
@@ -36,14 +49,19 @@ async function median(steps, step) {
 
 async function ours(size) {
   const listener = await listen();
-  const phone = startPhone(bundlePath("kit", platform), { platform, forward: { "localhost:1": new URL(listener.url).host } });
+  const phone = startPhone(bundlePath("kit", platform), {
+    platform,
+    forward: { "localhost:1": new URL(listener.url).host },
+  });
   const { kit } = phone.global;
   kit.startAgent({ url: "ws://localhost:1", token: listener.token });
   kit.RN.AppRegistry.registerComponent("Bench", () => appOf(kit, size));
   phone.run("Bench");
   const device = await listener.device();
   const ms = await median(400, (count) =>
-    runHeist(activate(label("Add")).expect(updated(label("Count"), value(`${count}`)), { timeout: 30_000 }), { device }),
+    runHeist(activate(label("Add")).expect(updated(label("Count"), value(`${count}`)), { timeout: 30_000 }), {
+      device,
+    }),
   );
   phone.close();
   await listener.close();
@@ -56,6 +74,8 @@ function loadTestingLibrary() {
   for (const [name, exports] of Object.entries({ react: kit.React, "react-native": kit.RN })) {
     requireNative.cache[requireNative.resolve(name)] = { exports, loaded: true };
   }
+  // React's `act` needs a way to yield, which Jest's Node would give it.
+  phone.global.MessageChannel = MessageChannel;
   phone.global.IS_REACT_ACT_ENVIRONMENT = globalThis.IS_REACT_ACT_ENVIRONMENT = true;
   return { phone, kit, library: requireNative("@testing-library/react-native/pure") };
 }
@@ -90,3 +110,5 @@ for (const [index, size] of SIZES.entries()) {
 peer.phone.close();
 console.log(`React Native (${platform}): one verified step, median`);
 console.table(rows);
+// The channels that `act` made stay open.
+process.exit();

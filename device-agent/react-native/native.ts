@@ -10,6 +10,7 @@ export {
   DeviceEventEmitter,
   StyleSheet,
   TextInput,
+  TurboModuleRegistry,
   codegenNativeCommands,
   findNodeHandle,
   type AlertButton,

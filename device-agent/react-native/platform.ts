@@ -3,11 +3,18 @@ import { Hooks } from "../core/hooks.ts";
 import type { Host, Platform, Settler } from "../core/platform.ts";
 import { capabilities, NativeActor } from "./act/actor.ts";
 import { errorUtils } from "./act/events.ts";
-import { AppRegistry, os } from "./native.ts";
+import { AppRegistry, os, TurboModuleRegistry } from "./native.ts";
 import { devToolsHook, mountedRoots } from "./read/fiber.ts";
 import { NativeReader } from "./read/reader.ts";
 import type { View } from "./read/view.ts";
 import { NativeWork } from "./work.ts";
+
+/** What a development build says to Metro, which is no work of the app's. */
+function metroRequests(): string[] {
+  const script = TurboModuleRegistry.get("SourceCode")?.getConstants().scriptURL ?? "";
+  const server = /^https?:\/\/[^/]+/.exec(script)?.[0];
+  return server ? [`${server}/hot`, `${server}/symbolicate`] : [];
+}
 
 /** React Native, for the shared agent. Work is tracked from the start, before any test connects. */
 export class NativePlatform implements Platform<View> {
@@ -17,16 +24,15 @@ export class NativePlatform implements Platform<View> {
   private readonly hooks = new Hooks();
   private readonly work: NativeWork;
   private readonly rendered: Promise<void>;
-  /** What the app last threw before any test connected, which may be why it shows nothing. */
-  private earlyError: string | undefined;
 
   constructor() {
     const hook = devToolsHook();
+    const tooling = metroRequests();
     const host = (): Host | undefined => this.host;
     this.work = new NativeWork({
       firstId: 1,
       get backgroundRequests() {
-        return host()?.backgroundRequests ?? [];
+        return [...tooling, ...(host()?.backgroundRequests ?? [])];
       },
       changed: () => host()?.changed(),
       flush: () => host()?.flush(),
@@ -46,13 +52,9 @@ export class NativePlatform implements Platform<View> {
   async start(host: Host): ReturnType<Platform<View>["start"]> {
     this.host = host;
     await this.rendered;
-    if (this.earlyError) host.error(this.earlyError);
-    this.earlyError = undefined;
     const { work } = this;
     const { tracker } = work;
-    const reader = new NativeReader(host, ({ kind, props }) => {
-      if (kind === "modal" || props["onLayout"] || props["autoFocus"]) work.expectNativeEvents();
-    });
+    const reader = new NativeReader(host, (view, isNew) => work.viewUpdated(view, isNew));
     const settler: Settler = {
       begin: () => tracker.begin(),
       settled: (rigour, withinMs, live) => tracker.settled(rigour, withinMs, live),
@@ -75,11 +77,14 @@ export class NativePlatform implements Platform<View> {
     const utils = errorUtils();
     const previous = utils.getGlobalHandler();
     const handler: typeof previous = (error, fatal) => {
-      if (this.host) this.host.error(messageOf(error));
-      else this.earlyError = messageOf(error);
+      this.host?.error(messageOf(error));
       previous(error, fatal);
     };
     utils.setGlobalHandler(handler);
+    // What a component throws goes round that handler.
+    this.hooks.after(console, "error", (_console, [error]) => {
+      if ((error as { isComponentError?: boolean } | undefined)?.isComponentError) this.host?.error(messageOf(error));
+    });
     this.hooks.onUndo(() => {
       if (utils.getGlobalHandler() === handler) utils.setGlobalHandler(previous);
     });

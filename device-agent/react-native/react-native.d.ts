@@ -36,11 +36,7 @@ declare module "react-native" {
   }
 
   export const Animated: {
-    Value: {
-      prototype: {
-        animate(animation: Animation, done?: (result: unknown) => void): void;
-      };
-    };
+    Value: { prototype: { animate(animation: Animation, done?: (result: unknown) => void): void } };
   };
   export const AppRegistry: { getAppKeys(): string[] };
   export const BackHandler: { exitApp(): void };
@@ -51,6 +47,7 @@ declare module "react-native" {
   export const Platform: { readonly OS: string };
   export const StyleSheet: { flatten(style: unknown): { display?: string; pointerEvents?: string } | undefined };
   export const TextInput: { State: { currentlyFocusedInput(): HostInstance | null } };
+  export const TurboModuleRegistry: { get(name: "SourceCode"): { getConstants(): { scriptURL?: string } } | null };
   export function codegenNativeCommands<Commands>(options: { supportedCommands: (keyof Commands)[] }): Commands;
   export function findNodeHandle(view: HostInstance | null): number | null;
 }

@@ -7,6 +7,7 @@ import { FRAME_MS, trackTimers } from "../core/work-timers.ts";
 import { WorkTracker, type Work } from "../core/work.ts";
 import { Animated } from "./native.ts";
 import { devToolsHook, mountedRoots, type FiberRoot } from "./read/fiber.ts";
+import type { View } from "./read/view.ts";
 
 /** Every lane of React's but those for idle and off-screen work. */
 const URGENT_LANES = 2 ** 27 - 1;
@@ -16,6 +17,8 @@ const PASSIVE_FLAGS = 2048 | 16 | 8192;
 const RECHECK_MS = 50;
 /** The nominal length of an animation, for telling a loop from a short chain. */
 const ANIMATION_MS = 250;
+/** Longer than either platform takes to show or hide a modal. */
+const MODAL_MS = 700;
 
 function hasRenderDue({ pendingLanes, suspendedLanes, pingedLanes, timeoutHandle }: FiberRoot): boolean {
   return (pendingLanes & (~suspendedLanes | pingedLanes) & URGENT_LANES) !== 0 || (timeoutHandle ?? -1) !== -1;
@@ -43,6 +46,17 @@ export class NativeWork {
     if (this.tracker.inBackground()) return;
     this.tracker.end(this.reply);
     this.reply = this.tracker.open("native events", { expires: clock.now() + 3 * FRAME_MS });
+  }
+
+  viewUpdated(view: View, isNew: boolean): void {
+    const { kind, props } = view;
+    if (isNew && (kind === "modal" || props["onLayout"] || props["autoFocus"])) this.expectNativeEvents();
+    if (kind !== "modal") return;
+    const expires = clock.now() + MODAL_MS;
+    // iOS unmounts a modal, and calls `onDismiss`, once it has slid away. Nothing marks `onShow`.
+    if (props["visible"] === false) this.tracker.open("closing modal", { expires, holds: () => view.mounted });
+    else if (isNew && props["onShow"] && props["animationType"] !== "none")
+      this.tracker.open("opening modal", { expires });
   }
 
   /** Lets React show the last input before the next is sent. */

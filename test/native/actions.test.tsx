@@ -29,7 +29,12 @@ describe.each(platforms)("actions on %s", (platform) => {
         <Text>
           A <Text onPress={note("Span")}>Span</Text>
         </Text>
-        <View accessible aria-label="Responder" onStartShouldSetResponder={() => true} onResponderRelease={note("Responder")} />
+        <View
+          accessible
+          aria-label="Responder"
+          onStartShouldSetResponder={() => true}
+          onResponderRelease={note("Responder")}
+        />
       </View>
     ));
     const all = [...names, "Button", "Text", "Span", "Responder"];
@@ -80,7 +85,8 @@ describe.each(platforms)("actions on %s", (platform) => {
       </View>
     ));
     const kindOf = async (step) => (await app.fail(step.expect(never, soon))).kind;
-    for (const name of ["Disabled", "Said so", "Switch"]) expect(await kindOf(activate(label(name)))).toBe("elementDisabled");
+    for (const name of ["Disabled", "Said so", "Switch"])
+      expect(await kindOf(activate(label(name)))).toBe("elementDisabled");
     expect(await kindOf(typeText("x", { into: label("Fixed") }))).toBe("elementDisabled");
     const veiled = await app.fail(activate(label("Veiled")).expect(never, soon));
     expect(veiled.kind).toBe("elementCovered");
@@ -137,10 +143,19 @@ describe.each(platforms)("actions on %s", (platform) => {
     const app = await logged(({ TextInput }, _note, log) => {
       const field = React.useRef(null);
       const submit = ({ nativeEvent }) => (log.push(nativeEvent.text), field.current.clear());
-      return <TextInput ref={field} testID="chat" defaultValue="Hi" onFocus={() => log.push("focus")} onSubmitEditing={submit} />;
+      return (
+        <TextInput
+          ref={field}
+          testID="chat"
+          defaultValue="Hi"
+          onFocus={() => log.push("focus")}
+          onSubmitEditing={submit}
+        />
+      );
     });
     const chat = identifier("chat");
-    await app.run(typeText(" 👋", { into: chat }).expect(updated(chat, value("Hi 👋"))));
+    await app.run(activate(chat).expect(focused(chat)));
+    await app.run(typeText(" 👋").expect(updated(chat, value("Hi 👋"))));
     expect(app.phone.fabric.textOf("chat")).toBe("Hi 👋");
     await app.run(press("Enter").expect(disappeared(value("Hi 👋"))), done(typeText("again\n", { into: chat })));
     expect(app.log).toEqual(["focus", "Hi 👋", "focus", "again"]);
@@ -167,7 +182,13 @@ describe.each(platforms)("actions on %s", (platform) => {
       return (
         <RN.View>
           <RN.Text role="heading">Order</RN.Text>
-          <RN.Pressable role="combobox" aria-label="Size" aria-valuetext={size} aria-expanded={open} onPress={() => setOpen(true)} />
+          <RN.Pressable
+            role="combobox"
+            aria-label="Size"
+            aria-valuetext={size}
+            aria-expanded={open}
+            onPress={() => setOpen(true)}
+          />
           <RN.Modal visible={open} onRequestClose={() => setOpen(false)}>
             <RN.Text role="heading">Sizes</RN.Text>
             <RN.Pressable role="menuitem" aria-label="Large" onPress={() => (setSize("Large"), setOpen(false))} />
@@ -201,7 +222,10 @@ describe.each(platforms)("actions on %s", (platform) => {
 
   test("answers an Alert, and shows one for real that is left open", async () => {
     const app = await logged(({ Alert, Button }, note) => (
-      <Button title="Remove" onPress={() => Alert.alert("Sure?", "For good.", [{ text: "No" }, { text: "Yes", onPress: note("yes") }])} />
+      <Button
+        title="Remove"
+        onPress={() => Alert.alert("Sure?", "For good.", [{ text: "No" }, { text: "Yes", onPress: note("yes") }])}
+      />
     ));
     const shown = () => app.phone.calls.filter(({ method }) => /alert/i.test(method));
     const ask = activate(label("Remove")).expect(screenChanged("Sure?"), count(role("button"), 2));

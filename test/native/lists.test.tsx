@@ -12,7 +12,13 @@ describe.each(platforms)("lists on %s", (platform) => {
     launch(platform, () => {
       const [picked, setPicked] = React.useState();
       const row = ({ item }) => (
-        <RN.Pressable key={item} role="button" aria-label={`Row ${item}`} style={{ height: 100 }} onPress={() => setPicked(item)} />
+        <RN.Pressable
+          key={item}
+          role="button"
+          aria-label={`Row ${item}`}
+          style={{ height: 100 }}
+          onPress={() => setPicked(item)}
+        />
       );
       return (
         <RN.View>
@@ -22,7 +28,9 @@ describe.each(platforms)("lists on %s", (platform) => {
       );
     });
   const pick = (item) => activate(label(`Row ${item}`)).expect(appeared(label(`Picked ${item}`)), patiently);
-  const flatList = (props) => (row) => <RN.FlatList testID="list" data={numbers(300)} renderItem={row} windowSize={5} {...props} />;
+  const flatList = (props) => (row) => (
+    <RN.FlatList testID="list" data={numbers(300)} renderItem={row} windowSize={5} {...props} />
+  );
 
   test("finds a FlatList's rows below and above those that are rendered", async () => {
     const app = await open(flatList());
@@ -49,9 +57,27 @@ describe.each(platforms)("lists on %s", (platform) => {
     await sectioned.run(pick(95));
     const paged = await open((row) => {
       const [length, setLength] = React.useState(20);
-      return flatList({ data: numbers(length), onEndReached: () => setLength(length + 20), onEndReachedThreshold: 0.1 })(row);
+      return flatList({
+        data: numbers(length),
+        onEndReached: () => setLength(length + 20),
+        onEndReachedThreshold: 0.1,
+      })(row);
     });
     await paged.run(pick(70));
+  });
+
+  test("searches a list with React Native's default window, and one that scrolls sideways", async () => {
+    const tall = await open(
+      flatList({ windowSize: undefined, renderItem: ({ item }) => <RN.Text>Row {item}</RN.Text> }),
+    );
+    await tall.run(waitFor(exists(within(identifier("list"), label("Row 299"))), patiently));
+    const wide = await open((row) => {
+      const renderItem = (info) => <RN.View style={{ width: 100 }}>{row(info)}</RN.View>;
+      return flatList({ horizontal: true, renderItem })(row);
+    });
+    await wide.run(pick(60));
+    const left = 6000 - wide.phone.fabric.offsetOf("list").x;
+    expect(left >= 0 && left <= 400).toBe(true);
   });
 
   test("reveals a ScrollView's row, unless scrolling is off", async () => {

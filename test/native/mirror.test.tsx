@@ -26,7 +26,11 @@ const props = fc.oneof(
 );
 const kinds = fc.constantFrom("View", "View", "View", "Text", "Text", "Pressable", "Modal", "Activity", "TextInput");
 const spec = fc.record({ kind: kinds, props, text: words });
-const edit = fc.record({ verb: fc.constantFrom("add", "add", "add", "set", "set", "remove", "reverse"), spec, at: fc.nat() });
+const edit = fc.record({
+  verb: fc.constantFrom("add", "add", "add", "set", "set", "remove", "reverse"),
+  spec,
+  at: fc.nat(),
+});
 /** Several commits can come between two flushes. */
 const history = fc.array(fc.array(edit, { minLength: 1, maxLength: 4 }), { minLength: 4, maxLength: 12 });
 
@@ -120,7 +124,15 @@ describe.each(platforms)("the reader on %s", (platform) => {
     let keys = 0;
     const item = (kind, children = []) => ({ kind, props: {}, text: "Old", key: keys++, children });
     const many = (make) => Array.from({ length: 20 }, make);
-    const root = item("View", many(() => item("View", many(() => item("Text")))));
+    const root = item(
+      "View",
+      many(() =>
+        item(
+          "View",
+          many(() => item("Text")),
+        ),
+      ),
+    );
     const { open } = await start(root);
     const reader = open();
     await tick();
@@ -131,7 +143,7 @@ describe.each(platforms)("the reader on %s", (platform) => {
     for (const { id } of put) {
       const view = reader.handleOf(id);
       let { props } = view;
-      Object.defineProperty(view, "props", { get: () => (read.add(id), props), set: (next) => (props = next) });
+      Object.defineProperty(view, "props", { get: () => (read.add(id), props), set: (next) => void (props = next) });
     }
     const leaf = root.children[7].children[7];
     leaf.text = "New";

@@ -66,7 +66,9 @@ describe.each(platforms)("settling on %s", (platform) => {
       React.useEffect(() => void global.fetch("http://shop.test/cart?key=1").then(() => setText("Empty")), []);
       return <RN.Text>{text}</RN.Text>;
     };
-    const app = await launch(platform, App, { serve: () => new Promise((resolve) => (answer = resolve)) });
+    const app = await launch(platform, App, {
+      serve: (url) => new Promise((resolve) => url.includes("cart") && (answer = resolve)),
+    });
     const { kind, text } = await app.fail(waitFor(missing(label("Empty")), { timeout: 1000 }));
     expect(kind).toBe("timedOut");
     expect(text).toContain("request GET /cart");
@@ -96,12 +98,44 @@ describe.each(platforms)("settling on %s", (platform) => {
     expect(dead.kind).toBe("expectationUnmet");
   });
 
-  test("says why an app that crashed at launch shows nothing", async () => {
-    const app = await launch(platform, () => {
-      throw new Error("No such shelf");
+  test("says why a screen that crashed shows nothing", async () => {
+    const app = await launch(platform, ({ global }) => {
+      const [paid, setPaid] = React.useState(false);
+      if (paid) throw new global.Error("No such receipt");
+      return <RN.Pressable aria-label="Pay" onPress={() => setPaid(true)} />;
     });
-    const { text } = await app.fail(waitFor(exists(label("Home")), { timeout: 1000 }));
-    expect(text).toContain("No such shelf");
+    const { text } = await app.fail(pay.expect(exists(label("Receipt")), { timeout: 1000 }));
+    expect(text).toContain("No such receipt");
+  });
+
+  test("doesn't wait for Metro", async () => {
+    const App = ({ global }) => (
+      <RN.Pressable aria-label="Pay" onPress={() => global.fetch("http://metro.test:8081/symbolicate")} />
+    );
+    const asked = [];
+    const app = await launch(platform, App, { serve: (url) => new Promise(() => asked.push(url)) });
+    await app.run(pay.expect(missing(label("Declined"))));
+    expect(asked).toContain("http://metro.test:8081/symbolicate");
+  });
+
+  test("waits for a Modal to slide in and out", async () => {
+    const log = [];
+    const app = await launch(platform, () => {
+      const [open, setOpen] = React.useState(false);
+      const events = { onShow: () => log.push("shown"), onDismiss: () => log.push("dismissed") };
+      return (
+        <RN.View>
+          <RN.Pressable aria-label="Pay" onPress={() => setOpen(true)} />
+          <RN.Modal visible={open} animationType="slide" {...events}>
+            <RN.Pressable aria-label="Close" onPress={() => setOpen(false)} />
+          </RN.Modal>
+        </RN.View>
+      );
+    });
+    await app.run(pay.expect(appeared(label("Close"))));
+    expect(log).toEqual(["shown"]);
+    await app.run(activate(label("Close")).expect(exists(label("Pay"))));
+    expect(log).toEqual(platform === "ios" ? ["shown", "dismissed"] : ["shown"]);
   });
 
   test("leaves no hook behind when stopped", async () => {

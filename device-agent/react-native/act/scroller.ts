@@ -1,4 +1,5 @@
 import type { NodeId } from "../../../src/tree/node.ts";
+import { clock } from "../../core/clock.ts";
 import type { Actor, Turn } from "../../core/platform.ts";
 import { ownMode } from "../read/exposure.ts";
 import type { NativeReader } from "../read/reader.ts";
@@ -6,6 +7,9 @@ import type { View } from "../read/view.ts";
 import type { NativeWork } from "../work.ts";
 import { canScroll, outOfSight } from "./scroll.ts";
 import { ListSearch } from "./search.ts";
+
+/** Going back has no deadline of its own, and mustn't hang on a request that a row began. */
+const RESTORE_MS = 2000;
 
 /** The agent's own scrolling, whose effects are no outcome of a step. */
 export class Scroller {
@@ -53,7 +57,9 @@ export class Scroller {
   async endScan(restore: boolean): Promise<void> {
     const mounted = [...this.searches.values()].filter(({ view }) => this.reader.lists.has(view));
     this.searches.clear();
-    if (restore && mounted.filter((search) => search.restore()).length > 0) await this.arrive(() => true);
+    if (!restore || mounted.filter((search) => search.restore()).length === 0) return;
+    const until = clock.now() + RESTORE_MS;
+    await this.arrive(() => clock.now() < until);
   }
 
   private listsIn(scopes: readonly NodeId[] | undefined): View[] {

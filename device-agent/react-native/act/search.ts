@@ -5,7 +5,9 @@ import type { View } from "../read/view.ts";
 /** A list that loads more whenever its end is reached has no last row. */
 const MOST_MOVES = 1000;
 /** How many moves in a row may show nothing new. */
-const MOST_STALLS = 5;
+const MOST_STALLS = 20;
+
+const keyOf = ({ cell }: View): string | undefined => cell?.props.cellKey;
 
 function cellsOf(list: View): Map<number, View> {
   const cells = new Map<number, View>();
@@ -18,10 +20,13 @@ function cellsOf(list: View): Map<number, View> {
 
 /** A search through one `VirtualizedList`, which is complete once every index has been rendered. */
 export class ListSearch {
-  private readonly seen: Set<number>;
+  /** The key of each row that has been rendered, by index. */
+  private readonly seen = new Map<number, string | undefined>();
+  private readonly shown = new Set<string | undefined>();
   private readonly origin: number;
   private moves = 0;
   private stalls = 0;
+  private reached = -1;
   /** How many rows there were when the end was last visited, which is when a list loads more. */
   private ended = -1;
   private gaveUp = false;
@@ -30,7 +35,7 @@ export class ListSearch {
     readonly view: View,
     private readonly list: VirtualList,
   ) {
-    this.seen = new Set(cellsOf(view).keys());
+    this.newRows();
     this.origin = list._scrollMetrics.offset;
   }
 
@@ -46,6 +51,8 @@ export class ListSearch {
     while (next < count && this.seen.has(next)) next++;
     const mayGrow = props.onEndReached !== undefined && props.scrollEnabled !== false && count > 0;
     if (next === count && (this.ended === count || !mayGrow)) return false;
+    this.stalls = next === this.reached ? this.stalls + 1 : 0;
+    this.reached = next;
     this.gaveUp = props.scrollEnabled === false || ++this.moves > MOST_MOVES || this.stalls >= MOST_STALLS;
     if (this.gaveUp) return false;
 
@@ -62,9 +69,12 @@ export class ListSearch {
 
   /** The nodes of the rows that are rendered for the first time. */
   newRows(): NodeId[] {
-    const fresh = [...cellsOf(this.view)].filter(([index]) => !this.seen.has(index));
-    for (const [index] of fresh) this.seen.add(index);
-    this.stalls = fresh.length > 0 ? 0 : this.stalls + 1;
+    const cells = [...cellsOf(this.view)];
+    const fresh = cells.filter(([, cell]) => !this.shown.has(keyOf(cell)));
+    for (const [, cell] of fresh) this.shown.add(keyOf(cell));
+    // Rows were inserted or removed meanwhile, so an index that was seen may now hold one that wasn't.
+    if (cells.some(([index, cell]) => (this.seen.get(index) ?? keyOf(cell)) !== keyOf(cell))) this.seen.clear();
+    for (const [index, cell] of cells) this.seen.set(index, keyOf(cell));
     return fresh.flatMap(([, cell]) => cell.roots.map(({ id }) => id));
   }
 

@@ -28,10 +28,12 @@ export function holdAlerts(hooks: Hooks, tree: ViewTree, changed: () => void): v
       view.setChildren([text]);
       return view;
     };
-    const button = ({ text, onPress }: AlertButton): View => {
-      const press = closing(onPress);
-      return part(text || "OK", { role: "button", focusable: true, onClick: press, onAccessibilityTap: press });
-    };
+    const button = ({ text, onPress }: AlertButton): View =>
+      part(text || "OK", {
+        role: "button",
+        onStartShouldSetResponder: () => true,
+        onResponderRelease: closing(onPress),
+      });
     // Android has room for three.
     const buttons = (given?.length ? given : [{}]).slice(0, android ? 3 : undefined);
     dialog.setChildren([

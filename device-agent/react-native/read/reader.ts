@@ -34,17 +34,17 @@ export class NativeReader implements Reader<View> {
   /** The tag of the view that last took the keyboard, or that the app sent the screen reader to. */
   private focus: number | undefined;
 
-  /** `mounted` hears of each new view after the first capture. */
+  /** `updated` hears of each view that is new or has new props, after the first capture. */
   constructor(
     private readonly host: Pick<Host, "firstId" | "changed">,
-    mounted?: (view: View) => void,
+    updated?: (view: View, isNew: boolean) => void,
   ) {
     this.tree = new ViewTree({
       updated: (view, isNew) => {
         if (android) this.labels.updated(view);
         if (view.list) this.lists.add(view);
         if (view.kind === "field") this.watchClear(view);
-        if (isNew && !this.fresh) mounted?.(view);
+        if (!this.fresh) updated?.(view, isNew);
       },
       unmounted: (view) => {
         this.labels.unmounted(view);

@@ -104,6 +104,7 @@ export class ViewTree {
 
   private unmount(root: View): void {
     root.walk((view) => {
+      view.mounted = false;
       this.events.unmounted(view);
       if (view.canonical) this.views.delete(view.canonical.nativeTag);
     });

@@ -41,6 +41,7 @@ export class View {
   firstFiber: Fiber | null = null;
   /** Hidden by `Suspense` or `Activity`, which its props don't show. */
   suspended = false;
+  mounted = true;
   undisplayed = false;
   pointerEvents: string | undefined;
   list: VirtualList | undefined;

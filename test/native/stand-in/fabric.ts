@@ -25,7 +25,7 @@ function sizeOf(node) {
   });
 }
 
-export function createFabric({ post, emit }) {
+export function createFabric({ post, after, emit }) {
   /** What is mounted, by tag: `{ node, parent, x, y }`. */
   const mounted = new Map();
   const offsets = new Map();
@@ -56,7 +56,8 @@ export function createFabric({ post, emit }) {
     if (!before && node.props.autoFocus) focus(node);
     if (node.name.includes("ModalHostView")) {
       const shown = (modal) => modal !== undefined && modal.props.visible === true;
-      if (shown(node) !== shown(before?.node)) send(node, shown(node) ? "topShow" : "topDismiss");
+      const tell = () => send(node, shown(node) ? "topShow" : "topDismiss");
+      if (shown(node) !== shown(before?.node)) (node.props.animationType === "none" ? post : after)(tell, 200);
     }
     const children = before?.node.children ?? [];
     if (children.some((child, index) => node.children[index]?.tag !== child.tag)) {

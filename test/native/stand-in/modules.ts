@@ -66,7 +66,7 @@ export function createModules(world) {
   const written = {
     DeviceInfo: constants({ Dimensions: { window: fabric.screen, screen: fabric.screen } }),
     PlatformConstants: constants({ reactNativeVersion: { major: 0, minor: 89, patch: 1 }, isTesting: false }),
-    SourceCode: constants({ scriptURL: "file:///app.bundle" }),
+    SourceCode: constants({ scriptURL: "http://metro.test:8081/index.bundle" }),
     SettingsManager: constants({ settings: {} }),
     NativeMicrotasksCxx: { queueMicrotask: (run) => queueMicrotask(world.guard(run)) },
     NativePerformanceCxx: { now: () => performance.now(), timeOrigin: () => performance.timeOrigin },

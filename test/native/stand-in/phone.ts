@@ -47,15 +47,15 @@ export function startPhone(bundle, { platform, forward = {}, serve = async () =>
   const emit = guard((name, payload) => global.__rctDeviceEventEmitter.emit(name, payload));
 
   /** React's scheduler is native too: each task runs by itself, and may return the rest of its work. */
-  function schedule(_priority, run, task = { cancelled: false }) {
+  function schedule(run, task = { cancelled: false }) {
     post(() => {
       const rest = !task.cancelled && run(false);
-      if (typeof rest === "function") schedule(_priority, rest, task);
+      if (typeof rest === "function") schedule(rest, task);
     });
     return task;
   }
 
-  const fabric = createFabric({ post, emit });
+  const fabric = createFabric({ post, after, emit });
   const onClose = (close) => closers.push(close);
   Object.assign(global, {
     global,
@@ -74,7 +74,7 @@ export function startPhone(bundle, { platform, forward = {}, serve = async () =>
       unstable_NormalPriority: 3,
       unstable_LowPriority: 4,
       unstable_IdlePriority: 5,
-      unstable_scheduleCallback: (priority, run) => schedule(priority, run),
+      unstable_scheduleCallback: (_priority, run) => schedule(run),
       unstable_cancelCallback: (task) => (task.cancelled = true),
       unstable_getCurrentPriorityLevel: () => 3,
       unstable_shouldYield: () => false,
