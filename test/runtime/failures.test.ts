@@ -8,7 +8,6 @@ import {
   define,
   disappeared,
   element,
-  exists,
   focused,
   formatReceipt,
   HeistError,
@@ -31,26 +30,24 @@ const menu = `<h1>Menu</h1>
   <label>Size <select><option>Small</option><option>Médium</option></select></label>
   <label>Tip <input value="5"></label>
   <ul aria-label="Order"><li><p>Soup</p><button>Remove</button></li><li><p>Bread</p><button>Remove</button></li></ul>`;
-const soon = { timeout: 200 };
-const any = exists(label("Menu"));
 const pay = activate(label("Pay now"));
 
 test.each([
-  ["a longer label", activate(label("Calamari Fritti")).expect(any, soon)],
-  ["a typo", activate(label("Pya now")).expect(any, soon)],
-  ["the wrong role", activate(element(role("link"), label("Pay now"))).expect(any, soon)],
-  ["nothing near", activate(label("Zzyzx")).expect(any, soon)],
-  ["a hidden element", activate(label("Split bill")).expect(any, soon)],
-  ["a closed list", activate(label("Small")).expect(any, soon)],
-  ["the wrong scope", activate(within(container(label("Order")), label("Pay now"))).expect(any, soon)],
-  ["an ordinal too high", activate(label("Remove").ordinal(2)).expect(any, soon)],
-  ["a disabled element", activate(label("Refund")).expect(any, soon)],
+  ["a longer label", activate(label("Calamari Fritti"))],
+  ["a typo", activate(label("Pya now"))],
+  ["the wrong role", activate(element(role("link"), label("Pay now")))],
+  ["nothing near", activate(label("Zzyzx"))],
+  ["a hidden element", activate(label("Split bill"))],
+  ["a closed list", activate(label("Small"))],
+  ["the wrong scope", activate(within(container(label("Order")), label("Pay now")))],
+  ["an ordinal too high", activate(label("Remove").ordinal(2))],
+  ["a disabled element", activate(label("Refund"))],
   ["several elements", activate(label("Remove"))],
-  ["a missing option", choose("Medium", { from: label("Size") }).expect(any, soon)],
-  ["what was already there", pay.expect(appeared(label("Soup")), soon)],
-  ["what stayed", pay.expect(disappeared(label("Soup")), updated(label("Tip"), value("6")), soon)],
-  ["no screen, word or focus", pay.expect(screenChanged(), notification("Soup"), focused(label("Tip")), soon)],
-  ["an order", pay.expect(inOrder(focused(label("Pay now")), appeared(label("Bred"))), soon)],
+  ["a missing option", choose("Medium", { from: label("Size") })],
+  ["what was already there", pay.expect(appeared(label("Soup")))],
+  ["what stayed", pay.expect(disappeared(label("Soup")), updated(label("Tip"), value("6")))],
+  ["no screen, word or focus", pay.expect(screenChanged(), notification("Soup"), focused(label("Tip")))],
+  ["an order", pay.expect(inOrder(focused(label("Pay now")), appeared(label("Bred"))))],
 ])("%s", async (_, step) => {
   const { heist } = await open(menu);
   expect(formatReceipt(await heist(step))).toMatchSnapshot();
@@ -58,7 +55,7 @@ test.each([
 
 test("each target that a failure offers works", async () => {
   const { heist } = await open(menu);
-  const missed = await heist(activate(label("Calamari Fritti")).expect(any, soon));
+  const missed = await heist(activate(label("Calamari Fritti")));
   const ambiguous = await heist(activate(label("Remove")));
   const sources = [
     missed.failure.suggestion,

@@ -15,7 +15,6 @@ import {
   param,
   prefix,
   repeatUntil,
-  role,
   targetParam,
   traits,
   typeText,
@@ -56,7 +55,7 @@ test("fail stops the heist, from any depth", async () => {
 
 test("waitFor runs else on its own timeout, and fails without one", async () => {
   const { heist: run, window } = await open(counter);
-  const wait = waitFor(exists(label("Count 9")), { timeout: 50 });
+  const wait = waitFor(exists(label("Count 9")));
   expect((await run(wait.else(add))).status).toBe("passed");
   expect(window.n).toBe(1);
   expect((await run(wait)).failure).toMatchObject({ kind: "timedOut", expected: 'exists(label("Count 9"))' });
@@ -78,7 +77,7 @@ test("a change predicate can end a loop", async () => {
 
 test("a loop passes when its control has gone because its goal is met", async () => {
   const { heist: run } = await open("<p>All loaded</p>");
-  const more = activate(label("Load more")).expect(appeared(role("listitem")), { timeout: 50 });
+  const more = activate(label("Load more"));
   expect((await run(repeatUntil(exists(label("All loaded")), more))).status).toBe("passed");
   expect((await run(repeatUntil(exists(label("Other")), more))).failure.kind).toBe("elementNotFound");
 });
@@ -132,7 +131,16 @@ test("definitions take text and targets, from root arguments too", async () => {
   const plan = heist("main", param("who"), (who) =>
     sign(who).expect(updated(label("Name"), value(who)), updated(label("Agree"), traits("checked"))),
   );
-  expect(formatReceipt(await run(plan, { args: { who: "Ada" } }))).toMatchInlineSnapshot();
+  expect(formatReceipt(await run(plan, { args: { who: "Ada" } }))).toMatchInlineSnapshot(`
+    "✓ sign("Ada")
+        ✓ Form.fill(label("Name"), "Ada")
+            ✓ typeText("Ada", { into: label("Name") })
+                ~ "Name" textbox: value "" → "Ada"
+                focus nothing → "Name" textbox
+        ✓ activate(label("Agree"))
+            ~ "Agree" checkbox: now checked
+            focus "Name" textbox → "Agree" checkbox"
+  `);
 });
 
 test("a step whose expectation already held, and that changed nothing, is warned about", async () => {

@@ -12,19 +12,23 @@ export function flatten(items, parent = 0) {
   ]);
 }
 
-export function simulatedClock() {
+/** Runs a heist on a clock that stands still while `busy()`, and otherwise jumps to the next alarm. */
+export function runSimulated(device, input, { timeout = 60_000, args, ...context } = {}, busy = () => false) {
   let now = 0;
-  return {
-    now: () => now,
-    after(ms, ring) {
-      const at = now + ms;
-      const timer = setImmediate(() => {
-        now = Math.max(now, at);
-        ring();
-      });
-      return () => clearImmediate(timer);
-    },
+  const after = (ms, ring) => {
+    const at = now + ms;
+    const tick = () => {
+      if (busy()) return void (timer = setImmediate(tick));
+      now = Math.max(now, at);
+      ring();
+    };
+    let timer = setImmediate(tick);
+    return () => clearImmediate(timer);
   };
+  const plan = toPlan(input);
+  const { platform, capabilities } = device.hello;
+  const job = { plan, args: toBindings(plan, args), timeoutMs: timeout, platform, capabilities };
+  return run(device, job, { ...context, clock: { now: () => now, after } });
 }
 
 /**
@@ -66,10 +70,6 @@ export function scripted(
     close: async () => {},
   });
   show({ reset: true, place: { document: "1", route: "/", title: "App" }, ...first });
-  const heist = (input, { timeout = 60_000, args, signal } = {}) => {
-    const plan = toPlan(input);
-    const job = { plan, args: toBindings(plan, args), timeoutMs: timeout, platform: "scripted", capabilities };
-    return run(device, job, { clock: simulatedClock(), signal });
-  };
+  const heist = (input, options) => runSimulated(device, input, options);
   return { device, heist, requests, show, report: (report) => receive(report) };
 }

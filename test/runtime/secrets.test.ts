@@ -4,7 +4,6 @@ import {
   appeared,
   contains,
   define,
-  exists,
   formatReceipt,
   heist,
   label,
@@ -24,14 +23,13 @@ const form = `<label>Password <input id="word" type="password" oninput="live.tex
   <p id="live" role="status"></p><p id="out">Room 123</p>
   <button onclick="word.type = 'text'">Show</button>
   <button onclick="out.textContent = ['Echo', word.value, word.value.toUpperCase(), encodeURIComponent(word.value), note.value, card.value.replace(/(....)/g, '$1 ')].join(' '); word.value = ''">Echo</button>`;
-const soon = { timeout: 200 };
 const echo = activate(label("Echo"));
 
 /** Everything that runs put out: receipts, their text and step titles. */
 async function outputOf(page, ...runs) {
   const output = [];
   for (const [steps, options] of runs) {
-    const receipt = await page.heist(steps, { ...options, onStep: ({ title }) => void output.push(title) });
+    const receipt = await page.heist(steps, { ...options, onStep: (_step, _path, title) => void output.push(title()) });
     output.push(receipt.status, JSON.stringify(receipt), formatReceipt(receipt));
   }
   return output.join("\n");
@@ -45,7 +43,7 @@ test("a typed password is matched as it is, and masked wherever the page shows i
     await open(form),
     [[login(WORD), activate(label("Show"))]],
     [echo.expect(appeared(label(contains(WORD))))],
-    [activate(label("Echo plum")).expect(exists(label("x")), soon)],
+    [activate(label("Echo plum"))],
   );
   expect(output.match(/^(passed|failed)$/gm)).toEqual(["passed", "passed", "failed"]);
   expect(output.replaceAll("Echo plum", "")).not.toMatch(/plu|otter/i);
@@ -60,7 +58,7 @@ test("a password that the test set by other means is masked after its field is c
 test("a secret is masked in an ordinary field, as an argument, and when the step fails", async () => {
   const plan = heist("note", param("text"), (text) => [
     typeText(text, { into: label("Note") }),
-    echo.expect(updated(label("Note"), value("other")), soon),
+    echo.expect(updated(label("Note"), value("other"))),
   ]);
   const output = await outputOf(await open(form), [plan, { args: { text: secret("walnut-77") } }]);
   expect(output).toContain("expectationUnmet");
@@ -82,10 +80,7 @@ test("a short code is masked in its field and its step only", async () => {
 });
 
 test("text that never reached its field is withheld too", async () => {
-  const steps = [
-    typeText(WORD, { into: label("Pasword") }).expect(exists(label("x")), soon),
-    typeText("second-word", { into: label("Later") }),
-  ];
+  const steps = [typeText(WORD, { into: label("Pasword") }), typeText("second-word", { into: label("Later") })];
   const output = await outputOf(await open(form), [steps]);
   expect(output).toContain("elementNotFound");
   expect(output).not.toMatch(/plu|otter|second-word/);

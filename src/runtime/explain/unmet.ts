@@ -141,6 +141,7 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
         return { message: `${print(next.source)} happened, but not after ${print(earlier.source)}.` };
       const part = next ?? watch.parts.findLast((other) => !holds(other, mirror));
       const account = part && explain(part, mirror, evidence);
+      if (account && watch.parts.length === 1) return account;
       return part && account
         ? { ...account, message: `${print(part.source)} is unmet. ${account.message}` }
         : { message: "It is unmet." };
