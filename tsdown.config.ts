@@ -1,21 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
 
 // Declarations come from tsc, which writes them beside these bundles.
-const shared: UserConfig = {
-  dts: false,
-  root: ".",
-  fixedExtension: false,
-  logLevel: "warn",
-  clean: true,
-  plugins: [
-    {
-      name: "absent",
-      resolveId: (id, from) => (from && /^\..*\.ts$/.test(id) && !existsSync(join(dirname(from), id)) ? false : null),
-    },
-  ],
-};
+const shared: UserConfig = { dts: false, root: ".", fixedExtension: false, logLevel: "warn", clean: true };
 
 // Tree-shaken, these load in a fraction of the time that their packages take.
 const bundled = ["zod", "mime"];
@@ -42,7 +29,6 @@ export default defineConfig([
     entry: ["src/api/{index,dom,vite}.ts", "src/runners/*/{index,reporter}.ts", "src/commands/bin/*.ts"],
     deps: withBundled,
     plugins: [
-      shared.plugins,
       {
         name: "notices",
         generateBundle() {
