@@ -6,6 +6,7 @@ import { shownAddress } from "./connect-resolve.ts";
 import type { Dialling } from "./connect-schemes.ts";
 import { attach } from "./playwright.ts";
 import { messageOf, Problem } from "./problem.ts";
+import { onLost } from "./session/lost.ts";
 
 /** Playwright follows its first line with a log. */
 const firstLine = (error: unknown): string => messageOf(error).split("\n", 1).join();
@@ -41,8 +42,10 @@ export async function openPage(url: URL, { headed, timeoutMs, signal }: Dialling
     const detach = device.close.bind(device);
     let closing: Promise<unknown> | undefined;
     const closeBrowser = (): Promise<unknown> => (closing ??= browser.close().catch(() => undefined));
-    device.subscribe(({ type }) => void (type === "lost" && closeBrowser()));
-    device.close = async () => void (await Promise.allSettled([detach(), closeBrowser()]));
+    onLost(device, () => void closeBrowser());
+    device.close = async () => {
+      await Promise.allSettled([detach(), closeBrowser()]);
+    };
     return device;
   } catch (error) {
     await browser.close();

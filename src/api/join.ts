@@ -1,5 +1,6 @@
 import type { Device } from "../runtime/device.ts";
 import { defaultDevice } from "./default-device.ts";
+import { onLost } from "./session/lost.ts";
 
 export interface JoinOptions {
   /** Without one: the global `document`, and failing that `BUTTONHEIST_DEVICE`. */
@@ -60,8 +61,7 @@ export async function withJoinedHeistSession<Result>(
       withDevice: (use) => use(device),
       onEnd: () => end?.(),
     });
-    const unsubscribe = device.subscribe(({ type }) => void (type === "lost" && end?.()));
-    if (device.closed) end?.();
+    const unsubscribe = onLost(device, () => end?.());
     try {
       const { id, port, token } = session.record;
       return await run({ id, address: addressOf(session.record), port, token, ended });

@@ -11,6 +11,7 @@ import { Switchboard } from "../devices/socket/switchboard.ts";
 import type { Device } from "../runtime/device.ts";
 import { thisProcess, variable } from "./config-env.ts";
 import { messageOf } from "./problem.ts";
+import { onLost } from "./session/lost.ts";
 import { serveSession } from "./session/server.ts";
 
 export interface ButtonHeistPluginOptions {
@@ -40,7 +41,6 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
   let stop: (() => void) | undefined;
 
   async function offer(server: ViteDevServer, device: Device, request: IncomingMessage): Promise<void> {
-    const gone = new Promise<void>((resolve) => device.subscribe(({ type }) => void (type === "lost" && resolve())));
     const caller = { ...thisProcess(), cwd: server.config.root };
     const session = await serveSession({
       caller,
@@ -52,7 +52,7 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
       token: network ? variable(caller, "TOKEN") : undefined,
       withDevice: (use) => use(device),
     });
-    await gone;
+    await new Promise<void>((resolve) => onLost(device, resolve));
     await session.close();
   }
 

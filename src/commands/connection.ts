@@ -5,6 +5,7 @@ import { type Caller, MAX_SECONDS } from "../api/config-env.ts";
 import { type Destination, resolveDestination } from "../api/connect-resolve.ts";
 import { openDestination } from "../api/connect-schemes.ts";
 import { Problem } from "../api/problem.ts";
+import { onLost } from "../api/session/lost.ts";
 import type { Device } from "../runtime/device.ts";
 
 /** The app that a caller asked for. With nothing set, it is the default one. */
@@ -33,6 +34,8 @@ export interface ConnectionOptions {
 
 /** The one app that a run of commands is about. It connects on first use, and again after a loss. */
 export class Connection {
+  /** The step that is under way, as source. */
+  running: string | undefined;
   #wanted: Wanted;
   #live: Live | undefined;
   /** The last device still knows what to mask after it has closed. */
@@ -95,8 +98,8 @@ export class Connection {
     this.#dropped = false;
     // A reconnection must reach this app again, and not whichever is the default by then.
     this.#wanted = { headed, connectTimeout, token, device: named ?? destination.url.href };
-    live.device.subscribe(({ type }) => {
-      if (type === "lost" && this.#live === live) void this.#release().then(() => this.options.onLost?.());
+    onLost(live.device, () => {
+      if (this.#live === live) void this.#release().then(() => this.options.onLost?.());
     });
     await earlier?.device.close();
     return live;

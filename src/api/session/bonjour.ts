@@ -21,13 +21,16 @@ export function advertise({ id, name, kind, platform, port }: SessionRecord): ()
 
 export async function browseSessions(): Promise<Found[]> {
   let failure: unknown;
-  const bonjour = new Bonjour({}, (error: unknown) => void (failure = error));
+  const bonjour = new Bonjour({}, (error: unknown) => {
+    failure = error;
+  });
   const browser = bonjour.find({ type: TYPE });
   await delay(BROWSE_MS);
   bonjour.destroy();
   if (failure) throw new Problem("discovery.failed", `Bonjour failed: ${messageOf(failure)}.`, "Connect by address.");
   return browser.services.map((service) => {
-    const text = (key: string): string => String((service.txt as Record<string, unknown> | undefined)?.[key] ?? "");
+    const text = (key: string): string =>
+      String((service.txt as Record<string, string | boolean> | undefined)?.[key] ?? "");
     const host = service.referer?.address ?? service.addresses?.find(isIPv4) ?? service.host;
     const address = `buttonheist://${host}:${service.port}`;
     return {

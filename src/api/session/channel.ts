@@ -45,9 +45,11 @@ function channelOn<In, Out>(socket: TLSSocket): Channel<In, Out> {
   }
   return {
     incoming: read(),
-    send: (message) => void (socket.writable && socket.write(`${JSON.stringify(message)}\n`)),
+    send(message) {
+      if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
+    },
     end: () => socket.destroySoon(),
-    hold: (held) => void (held ? socket.ref() : socket.unref()),
+    hold: (held) => (held ? socket.ref() : socket.unref()),
     closed: new Promise((resolve) => socket.once("close", () => resolve())),
   };
 }

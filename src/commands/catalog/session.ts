@@ -19,10 +19,11 @@ interface State extends Model {
   readonly platform?: string;
   readonly address?: string;
   readonly driver?: string;
+  readonly running?: string;
   readonly capabilities?: readonly string[];
 }
 
-function stateOf(live: Live | undefined, { caller }: Context): State {
+function stateOf(live: Live | undefined, { caller, connection: { running } }: Context): State {
   if (!live) return { status: "ok", connected: false };
   const { name, platform, capabilities } = live.device.hello;
   const app = live.device.mirror.place.title || name;
@@ -33,13 +34,16 @@ function stateOf(live: Live | undefined, { caller }: Context): State {
     platform,
     address: live.destination.shown,
     driver: driverId(caller),
+    running,
     capabilities,
   };
 }
 
 const stateForms = {
-  format: ({ connected, app = "", platform, address }: State): string =>
-    connected ? inert(`Connected to ${quote(app)} (${platform}) at ${address}`) : "Not connected.",
+  format: ({ connected, app = "", platform, address, running }: State): string =>
+    connected
+      ? inert(`Connected to ${quote(app)} (${platform}) at ${address}${running ? `, running ${running}` : ""}`)
+      : "Not connected.",
   brief: (state: State): object => ({ ...state, capabilities: undefined, driver: undefined }),
 };
 
@@ -103,7 +107,7 @@ const getSessionState = command({
     const { connection, caller } = context;
     const { url, device } = connection.wanted;
     const live = sessionsHere(caller).some(({ kind, project }) => kind === "cli" && !project);
-    if (!connection.dropped && (url !== undefined || device !== undefined || live)) {
+    if (!connection.live && !connection.dropped && (url !== undefined || device !== undefined || live)) {
       await connection.inTurn(() => connection.device(caller));
     }
     return stateOf(connection.live, context);

@@ -36,11 +36,13 @@ export async function runOnDevice(
   options: Pick<RunOptions, "timeout" | "args"> = {},
 ): Promise<Receipt> {
   const device = await connection.device(caller);
-  const onStep = ({ title }: { title: string }): (() => void) => {
+  const onStep = ({ title }: { title: string }): void => {
+    connection.running = title;
     progress(inert(title));
-    return () => undefined;
   };
-  return runPlan(plan, { ...options, device, signal, onStep });
+  return runPlan(plan, { ...options, device, signal, onStep }).finally(() => {
+    connection.running = undefined;
+  });
 }
 
 /** A lost app is no verdict on the app, so it is an error and not a failure. */

@@ -24,7 +24,9 @@ export async function startDaemon(started: Caller): Promise<void> {
     await session.close();
     await connection.close();
   };
-  const stopIfUnused = (): void => void (running === 0 && !connection.live && stop());
+  const stopIfUnused = (): void => {
+    if (running === 0 && !connection.live) void stop();
+  };
   const connection = new Connection({ idleMs: idleTimeoutMs(caller), onIdle: () => void stop(), onLost: stopIfUnused });
 
   async function answer(request: RunArgv, channel: DriverChannel): Promise<Printed | undefined> {

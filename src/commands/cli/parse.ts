@@ -91,7 +91,9 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
   let text = "";
   let parsed: CommandLine | undefined;
   let named = "";
-  const collect = (more: string): void => void (text += more);
+  const collect = (more: string): void => {
+    text += more;
+  };
   const program = new Command("buttonheist")
     .description("Drive an app through its accessibility interface, and get a receipt of what changed.")
     .version(VERSION)
@@ -99,7 +101,9 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     .exitOverride()
     .configureOutput({ writeOut: collect, writeErr: collect })
     .addHelpText("after", AFTER_HELP)
-    .hook("preSubcommand", (_, sub) => void (named = `${sub.name()} `));
+    .hook("preSubcommand", (_, sub) => {
+      named = `${sub.name()} `;
+    });
   addFlags(program, [...outputFlags, ...connectionFlags]);
 
   for (const descriptor of catalog.filter(({ exposure }) => exposure !== "mcp")) {
@@ -110,7 +114,9 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     if (!argv.includes(name)) continue;
     addFlags(sub, [...flagsOf(descriptor), ...outputFlags]);
     if (needs === "device") addFlags(sub, connectionFlags, "Connection:");
-    sub.action(() => void (parsed = commandLine(descriptor, sub.optsWithGlobals(), sub.args[0])));
+    sub.action(() => {
+      parsed = commandLine(descriptor, sub.optsWithGlobals(), sub.args[0]);
+    });
   }
 
   const lines = program.command(jsonLines.name).description(jsonLines.description).helpGroup(GROUPS.connection);

@@ -1,0 +1,116 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { connect } from "../../src/api/connect.ts";
+import { runHeist } from "../../src/api/run.ts";
+import { root } from "../support/browser.ts";
+import { buildPage } from "../support/kits.ts";
+import { serve } from "../support/serve.ts";
+import { allEnd, COUNTER, eventually, family, MCP, pasted, project } from "./support.ts";
+
+const site = await serve({
+  "/shop": await buildPage(join(root, "examples/shop/main.tsx"), "Shop"),
+  "/counter": COUNTER,
+});
+afterAll(() => site.close());
+
+async function agent({ cwd, env }: ReturnType<typeof project>) {
+  const client = new Client({ name: "test", version: "1" });
+  const transport = new StdioClientTransport({ command: process.execPath, args: [MCP], cwd, env });
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  async function call(name: string, args = {}, options = {}) {
+    const result = await client.callTool({ name, arguments: args }, undefined, options);
+    return { ...result, text: result.content[0].text, data: result.structuredContent };
+  }
+  return { client, call, pid: transport.pid! };
+}
+
+test("the official client buys three items, and the source of its steps runs unchanged in a test", async () => {
+  const { client, call, pid } = await agent(project());
+  expect(client.getInstructions()).toContain("activate(label(");
+  expect((await client.listTools()).tools.map(({ name }) => name)).toContain("perform");
+  await call("connect", { url: `${site.url}/shop` });
+  expect((await call("get_interface")).text).toContain('"Milk" button');
+
+  const steps = ["Milk", "Eggs", "Bread"].map(
+    (item, at) => `activate(label('${item}')).expect(updated(label("subtotal"), value(contains("${at + 1} item"))))`,
+  );
+  const sources = [];
+  for (const step of [...steps, 'activate(label("Pay")).expect(screenChanged("Payment Complete"))']) {
+    const { isError, text, data } = await call("perform", { step });
+    expect(isError, text).toBeUndefined();
+    expect(Math.max(text.length, JSON.stringify(data).length), text).toBeLessThanOrEqual(300);
+    sources.push(data.source);
+  }
+
+  const shot = await call("get_screen");
+  expect([shot.content.length, readFileSync(shot.data.path).subarray(1, 4).toString()]).toEqual([1, "PNG"]);
+  const inline = await call("get_screen", { inlineData: true });
+  expect(inline.content[1]).toMatchObject({ type: "image", mimeType: "image/png" });
+  expect(JSON.stringify(inline.data).length).toBeLessThan(100);
+
+  const pids = family(pid);
+  await client.close();
+  await allEnd(pids);
+
+  const device = await connect(`${site.url}/shop`);
+  await runHeist(pasted(sources), { device }).finally(() => device.close());
+});
+
+test("failures are flagged, a cancelled call frees the app, and a lost browser is reopened on the next call", async () => {
+  const { call, pid } = await agent(project());
+  await call("connect", { url: `${site.url}/counter` });
+  const failed = await call("run_heist", { plan: 'activate(label("Add")); fail("Enough")' });
+  expect(failed).toMatchObject({ isError: true, data: { status: "failed", failure: { kind: "explicitFailure" } } });
+
+  const cancel = new AbortController();
+  const waiting = call(
+    "perform",
+    { step: 'waitFor(exists(label("Never")), { timeout: 60000 })' },
+    { signal: cancel.signal, onprogress: () => cancel.abort() },
+  );
+  await expect(waiting).rejects.toThrow(/abort/i);
+  expect((await call("get_interface")).text).toContain("Count 1");
+
+  for (const browser of family(pid).filter((each) => each !== pid)) process.kill(browser, "SIGKILL");
+  await eventually(async () => expect((await call("get_session_state")).data.connected).toBe(false));
+  expect((await call("get_interface")).text).toMatch(/^Reconnected to .* earlier state is gone[^]*Count 0/);
+});
+
+test("it runs no code, and refuses with a code and a next step", async () => {
+  const tools = project();
+  tools.write("flow.ts", 'import fs from "node:fs";\nfs.writeFileSync("ran", "");');
+  const { call } = await agent(tools);
+  const calls = [
+    ["run_heist", { path: "flow.ts" }],
+    ["validate_heist", { path: "flow.ts" }],
+    ["perform", { step: "process.exit(1)" }],
+    ["perform", {}],
+    ["get_screen", { output: "package.json" }],
+    ["get_interface", {}],
+    ["activate", {}],
+  ] as const;
+  for (const [name, args] of calls) {
+    expect(await call(name, args)).toMatchObject({
+      isError: true,
+      data: { code: expect.any(String), next: expect.any(String) },
+    });
+  }
+  expect(existsSync(join(tools.cwd, "ran"))).toBe(false);
+});
+
+test("when its input closes, the server closes its browser and exits with no signal", async () => {
+  const { start } = project();
+  const { child, output, done } = start([MCP, "--url", `${site.url}/counter`], { program: process.execPath });
+  child.stdin.write(
+    `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "get_interface" } })}\n`,
+  );
+  await eventually(() => expect(output.stdout).toContain("Count 0"));
+  const pids = family(child.pid!);
+  child.stdin.end();
+  expect((await done).code).toBe(0);
+  await allEnd(pids);
+});
