@@ -52,7 +52,8 @@ export function trackResources(page: Page): (element: Element) => void {
     const work = openRequest(tracker, kind === "link" ? "link to" : kind, url, {
       site: kind,
       expires: doubtful ? clock.now() + NAVIGATION_MS : undefined,
-      holds: () => alive() && (kind === "script" || addressOf(element) !== undefined),
+      // Removal ends the load of a frame or a style sheet without an event.
+      holds: () => alive() && (kind === "script" || kind === "img" || element.isConnected),
     });
     loads.set(element, work);
     until(page, work, element, "load error");

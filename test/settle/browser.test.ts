@@ -1,0 +1,246 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { WebSocketServer } from "ws";
+import {
+  activate,
+  appeared,
+  count,
+  elementsChanged,
+  exists,
+  formatReceipt,
+  label,
+  missing,
+  never,
+  role,
+  runHeist,
+  typeText,
+  waitFor,
+} from "../../src/api/index.ts";
+import { attach } from "../../src/api/playwright.ts";
+import { useBrowser } from "../support/browser.ts";
+import { serve, type Site } from "../support/serve.ts";
+import { expectCaught, expectIgnored, go, receiptOf, ticking } from "./heists.ts";
+import { browserBackground, browserWork, commonBackground, commonWork, type Kind, pageOf, routes } from "./kinds.ts";
+
+const { browser, newPage } = useBrowser();
+let site: Site;
+beforeAll(async () => void (site = await serve({ ...routes })));
+afterAll(() => site.close());
+
+async function attached(page) {
+  return { page, device: await attach(page) };
+}
+
+// Most tests share a tab, since a new one costs more than they do.
+let shared;
+
+async function open(kind: Kind, prepare?: (page) => Promise<unknown>) {
+  const { page, device } = prepare
+    ? await attached(await newPage())
+    : (shared ??= await attached(await (await browser()).newPage()));
+  await prepare?.(page);
+  await page.goto(site.page(pageOf(kind)));
+  return { page, device };
+}
+
+const harmless = go.expect(appeared(label("Started")), never(appeared(label("Wrong"))));
+
+async function socketUrl(onSocket) {
+  const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  await new Promise((resolve) => server.once("listening", resolve));
+  server.on("connection", onSocket);
+  onTestFinished(() => server.close());
+  return `ws://127.0.0.1:${server.address().port}`;
+}
+
+describe("a wrong thing is caught after", () => {
+  test.for(Object.entries({ ...commonWork, ...browserWork }))("%s", async ([, kind]) => {
+    await expectCaught((await open(kind)).device);
+  });
+
+  test("a navigation", async () => {
+    await expectCaught((await open({ go: `location.href = "/next"` })).device);
+  });
+
+  test("a socket's reply", async () => {
+    const url = await socketUrl((socket) => socket.on("message", () => setTimeout(() => socket.send("no"), 50)));
+    const load = `const socket = new WebSocket("${url}"); socket.onmessage = wrong`;
+    await expectCaught((await open({ load, go: "socket.send(1)" })).device);
+  });
+
+  test("a timer of Playwright's running clock", async () => {
+    await expectCaught((await open({ go: "setTimeout(wrong, 200)" }, (page) => page.clock.install())).device);
+  });
+
+  test("a long timer, when the step proves only an absence", async () => {
+    const { device } = await open({ go: "setTimeout(wrong, 800)" });
+    const receipt = await receiptOf(go.expect(never(appeared(label("Wrong")))), { device });
+    expect(receipt.failure?.kind).toBe("expectationUnmet");
+  });
+});
+
+describe("a step is neither held up nor vouched for by", () => {
+  test.for(Object.entries({ ...commonBackground, ...browserBackground }))("%s", async ([, load]) => {
+    await expectIgnored((await open(ticking(load))).device);
+  });
+
+  test("a socket's ticks", async () => {
+    const url = await socketUrl((socket) => {
+      const timer = setInterval(() => socket.send("tick"), 20);
+      socket.on("close", () => clearInterval(timer));
+    });
+    await expectIgnored((await open(ticking(`new WebSocket("${url}").onmessage = tick`))).device);
+  });
+
+  test("a ticker in a frame", async () => {
+    site.routes["/ticker"] =
+      `<p id="p"></p><script>let n = 0; setInterval(() => (p.textContent = "Tick " + ++n), 20)</script>`;
+    await expectIgnored((await open(ticking(`make("iframe", { src: "/ticker" })`))).device);
+  });
+});
+
+describe("a step settles though it", () => {
+  test.for(
+    Object.entries({
+      "starts a poll": "(function loop() { tick(); setTimeout(loop, 100) })()",
+      "starts a countdown bar": `$("go").animate({ color: "red" }, 60_000).onfinish = wrong`,
+      "sets a long timer": "setTimeout(wrong, 60_000)",
+      "clears its timer": "clearTimeout(setTimeout(wrong, 100))",
+      "aborts its request": `const c = new AbortController(); fetch("/hang", c).catch(() => {}); c.abort()`,
+      "navigates to a 204": `location.href = "/empty"`,
+      "starts a download": `location.href = "/file"`,
+      "removes a frame that is busy": `const frame = make("iframe"); frame.contentWindow.fetch("/hang").catch(() => {}); await sleep(20); frame.remove()`,
+      "pauses its animation": `const a = $("go").animate({ color: "red" }, 2000); a.onfinish = wrong; await sleep(20); a.pause()`,
+      "gets no reply": `new Worker("data:text/javascript,").postMessage(1)`,
+    }),
+  )("%s", async ([, code]) => {
+    const { device } = await open({ go: code });
+    expect((await runHeist(harmless, { device })).status).toBe("passed");
+  });
+});
+
+test("open work is named, without its query, and doesn't hold up the next step", async () => {
+  const { device } = await open({ go: `fetch("/hang?token=hunter2")`, html: "<button>Other</button>" });
+  const receipt = await receiptOf(go.expect(never(appeared(label("Wrong"))), { timeout: 1000 }), { device });
+  expect(receipt.failure?.kind).toBe("timedOut");
+  expect(formatReceipt(receipt)).toContain("request GET /hang");
+  expect(JSON.stringify(receipt)).not.toContain("hunter2");
+  await runHeist(activate(label("Other")).expect(missing(label("Wrong"))), { device });
+});
+
+test("a request that the settings name is background", async () => {
+  const page = await newPage();
+  const device = await attach(page, { backgroundRequests: ["/hang"] });
+  await page.goto(site.page(pageOf({ load: `fetch("/hang")`, go: `fetch("/hang")` })));
+  expect((await runHeist(harmless, { device })).status).toBe("passed");
+});
+
+test("a debounce that every key re-arms is the step's own work", async () => {
+  const { device } = await open({
+    html: `<input id="field" aria-label="Field">`,
+    load: `let timer; $("field").oninput = () => requestAnimationFrame(() => { clearTimeout(timer); timer = setTimeout(wrong, 400) })`,
+  });
+  const type = typeText("abcdefghij".repeat(10), { into: label("Field") });
+  const receipt = await receiptOf(type.expect(elementsChanged(), never(appeared(label("Wrong")))), { device });
+  expect(receipt.failure?.kind).toBe("expectationUnmet");
+});
+
+test("work that the test began between runs is waited for", async () => {
+  const { page, device } = await open({ go: `await fetch("/slow"); await sleep(200); wrong()` });
+  await runHeist(waitFor(exists(label("Go"))), { device });
+  await page.click("#go");
+  const receipt = await receiptOf(waitFor(missing(label("Wrong")), { timeout: 1000 }), { device });
+  expect(receipt.status).toBe("failed");
+});
+
+test("a step with nothing pending waits for no frame and no timer", async () => {
+  const page = await newPage();
+  await page.addInitScript(`{ let asked = 0; const request = requestAnimationFrame;
+    requestAnimationFrame = (run) => (asked++, request(run)); window.framesAsked = () => asked }`);
+  const device = await attach(page);
+  await page.goto(site.page(pageOf({})));
+  await runHeist(harmless, { device });
+  expect(await page.evaluate("framesAsked()")).toBe(0);
+});
+
+test("a toast that lives 20 ms is seen 100 times of 100", async () => {
+  const { device } = await open({ go: `await sleep(1); say("Toast"); await sleep(20); $("out").replaceChildren()` });
+  const step = go.expect(appeared(label("Toast")), count(label("Toast"), 0));
+  const receipt = await runHeist(Array(100).fill(step), { device });
+  expect(receipt.steps.map(({ status }) => status)).toEqual(Array(100).fill("passed"));
+});
+
+describe("animations", () => {
+  test("a timer that is due before an animation ends still comes first", async () => {
+    const { page, device } = await open({
+      go: `setTimeout(() => say("Timer"), 600); $("go").animate({ color: "red" }, 1200).onfinish = () => say("End")`,
+    });
+    await runHeist(harmless, { device });
+    expect(await page.locator("#out p").allTextContents()).toEqual(["Started", "Timer", "End"]);
+  });
+
+  test("they end in their own order", async () => {
+    const { page, device } = await open({
+      go: `for (const ms of [2900, 2000]) $("go").animate({ color: "red" }, ms).onfinish = () => { say(ms); setTimeout(() => say("After"), 50) }`,
+    });
+    await runHeist(harmless, { device });
+    expect(await page.locator("#out p").allTextContents()).toEqual(["Started", "2000", "After", "2900", "After"]);
+  });
+
+  test("one that nobody hears is finished at once, timers or not", async () => {
+    const { page, device } = await open({
+      html: "<style>@keyframes fade { to { opacity: 0.5 } } .fade { animation: fade 2900ms forwards }</style>",
+      go: `$("go").className = "fade"; setTimeout(() => {}, 600)`,
+    });
+    // Five of them would outlast the run's time if they were waited for.
+    await page.evaluate(() =>
+      document.addEventListener("pointerdown", () => (document.getElementById("go").className = "")),
+    );
+    await runHeist(Array(5).fill(harmless), { device, timeout: 14_000 });
+    expect(await page.evaluate("getComputedStyle(document.getElementById('go')).opacity")).toBe("0.5");
+  });
+});
+
+test("a step doesn't wait for a paused clock, and sees it once it runs again", async () => {
+  const { page, device } = await open(
+    { go: "setTimeout(wrong, 100); requestAnimationFrame(() => {})" },
+    async (page) => {
+      await page.clock.install({ time: 0 });
+      await page.clock.pauseAt(60_000);
+    },
+  );
+  await runHeist(harmless, { device });
+  await page.clock.runFor(100);
+  await runHeist(waitFor(exists(label("Wrong"))), { device });
+  await page.clock.resume();
+  await expectCaught(device);
+});
+
+test("uncaught errors and rejections are in the receipt, and still reach the page", async () => {
+  const { page, device } = await open({
+    go: `setTimeout(() => { throw new Error("thrown") }); fetch("/quick").then(() => Promise.reject(new Error("rejected"))); await sleep(200)`,
+  });
+  const errors: string[] = [];
+  page.on("pageerror", ({ message }) => errors.push(message));
+  onTestFinished(() => void page.removeAllListeners("pageerror"));
+  const receipt = JSON.stringify(await runHeist(harmless, { device }));
+  expect(receipt).toContain("Error: thrown");
+  expect(receipt).toContain("Error: rejected");
+  expect(errors.sort()).toEqual(["rejected", "thrown"]);
+});
+
+test("closing the device puts the page's functions back", async () => {
+  const page = await newPage();
+  await page.goto(
+    site.page(
+      pageOf({
+        load: `const all = () => [setTimeout, clearTimeout, fetch, WebSocket, MessageChannel, Element.prototype.animate, EventTarget.prototype.addEventListener];
+    const before = all(); window.changed = () => all().filter((fn, i) => fn !== before[i]).length`,
+      }),
+    ),
+  );
+  const device = await attach(page);
+  await runHeist(waitFor(exists(role("button"))), { device });
+  expect(await page.evaluate("changed()")).toBe(7);
+  await device.close();
+  expect(await page.evaluate("changed()")).toBe(0);
+});

@@ -1,0 +1,44 @@
+import { expect } from "vitest";
+import {
+  activate,
+  appeared,
+  elementsChanged,
+  exists,
+  formatReceipt,
+  label,
+  never,
+  runHeist,
+} from "../../src/api/index.ts";
+
+export const go = activate(label("Go"));
+
+/** The receipt of a run, whether it passed or not. */
+export async function receiptOf(steps, options) {
+  return runHeist(steps, options).catch((error) => error.receipt ?? Promise.reject(error));
+}
+
+/** The rest of this step holds at once, so only settling can keep it open until "Wrong" comes. */
+export async function expectCaught(device) {
+  const receipt = await receiptOf(go.expect(appeared(label("Started")), never(appeared(label("Wrong")))), { device });
+  expect(receipt.failure?.kind, formatReceipt(receipt)).toBe("expectationUnmet");
+  expect(formatReceipt(receipt)).toMatch(/\+ "Wrong"/);
+}
+
+/** A page whose button says "Done" late, and whose other button does nothing, while `tick` goes on. */
+export const ticking = (load: string) => ({
+  load,
+  html: "<button>Nothing</button>",
+  go: `await sleep(150); say("Done")`,
+});
+
+export async function expectIgnored(device) {
+  const receipt = await runHeist(go.expect(exists(label("Done")), never(appeared(label("Wrong")))), { device });
+  expect(formatReceipt(receipt)).toContain('+ "Done"');
+  expect(formatReceipt(receipt)).not.toContain("Tick");
+  await expectUnchanged(device);
+}
+
+export async function expectUnchanged(device) {
+  const idle = await receiptOf(activate(label("Nothing")).expect(elementsChanged(), { timeout: 250 }), { device });
+  expect(idle.status, formatReceipt(idle)).toBe("failed");
+}
