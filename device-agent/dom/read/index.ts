@@ -16,7 +16,7 @@ import { Nodes } from "./nodes.ts";
 import { entriesWithin, isRun } from "./order.ts";
 import { Overlays } from "./overlay.ts";
 import { watchPlace } from "./place.ts";
-import { Sheets } from "./sheets.ts";
+import { quietly, Sheets } from "./sheets.ts";
 import { isEmulated, styleOf } from "./style.ts";
 
 export { watchInternals } from "./aria.ts";
@@ -55,7 +55,9 @@ export function startReader(window: Window, host: Host): DomReader {
     overlays.note(box);
     if (box.died || !box.style.volatile) volatile.delete(box);
     else if (volatile.size < volatile.add(box).size) {
-      const container = flatClosest(pageParent(box.node) ?? box.node, (each) => window.getComputedStyle(each).containerType?.includes("size"));
+      const container = flatClosest(pageParent(box.node) ?? box.node, (each) =>
+        window.getComputedStyle(each).containerType?.includes("size"),
+      );
       if (container) resizes?.observe(container);
     }
   }
@@ -114,7 +116,9 @@ export function startReader(window: Window, host: Host): DomReader {
 
   function overlay(): Overlay | null {
     if (!overlays.exposed) return null;
-    const ids = new Set([...overlays.exposed].sort(inReadingOrder).flatMap((box) => entriesWithin(box).map(({ id }) => id)));
+    const ids = new Set(
+      [...overlays.exposed].sort(inReadingOrder).flatMap((box) => entriesWithin(box).map(({ id }) => id)),
+    );
     const nested = (id: NodeId): boolean => {
       const parent = nodes.writer.get(id)?.parent;
       return !!parent && (ids.has(parent) || nested(parent));
@@ -125,7 +129,8 @@ export function startReader(window: Window, host: Host): DomReader {
   function focus(): Pick<Patch, "focus" | "active"> {
     const element = deepActiveElement(document);
     const box = element && tree.boxOf(element);
-    if (!box || box.hidden || (box.tag === "body" && !box.node.ownerDocument.defaultView?.frameElement)) return { focus: NONE, active: NONE };
+    if (!box || box.hidden || (box.tag === "body" && !box.node.ownerDocument.defaultView?.frameElement))
+      return { focus: NONE, active: NONE };
     const [descendant] = ariaElements(box, "ActiveDescendant");
     return { focus: nearestId(box.node), active: (descendant && idOf(descendant)) ?? NONE };
   }
@@ -138,7 +143,12 @@ export function startReader(window: Window, host: Host): DomReader {
     if (!busy && !first && !(concluding && overlays.undecided)) return {};
     overlays.review(concluding);
     const patch = { ...(first && { reset: true as const }), ...nodes.take() };
-    const announcements = announcer.take(nodes, (node) => tree.boxOf(node), (box) => overlays.exposes(box), first);
+    const announcements = announcer.take(
+      nodes,
+      (node) => tree.boxOf(node),
+      (box) => overlays.exposes(box),
+      first,
+    );
     const state = { ...focus(), overlay: overlay() };
     tree.endFlush();
     first = false;
@@ -156,7 +166,7 @@ export function startReader(window: Window, host: Host): DomReader {
   return {
     flush() {
       if (stopped) return undefined;
-      const patch = { ...sheets.quietly(read), ...news({ place: place() }) };
+      const patch = { ...quietly(read), ...news({ place: place() }) };
       return Object.keys(patch).length > 0 ? patch : undefined;
     },
     conclude,

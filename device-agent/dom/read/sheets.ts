@@ -10,6 +10,19 @@ interface Query {
   matches: boolean;
 }
 
+let reading = false;
+
+/** Runs our own reads of the CSSOM, which the hooks must not take for the app's. */
+export function quietly<Result>(read: () => Result): Result {
+  const before = reading;
+  reading = true;
+  try {
+    return read();
+  } finally {
+    reading = before;
+  }
+}
+
 /** Follows the style sheets of every root, and keeps the index of their rules current. */
 export class Sheets {
   readonly index: RuleIndex;
@@ -21,7 +34,6 @@ export class Sheets {
   /** Rules whose `style` the app holds, and so can change at any time; with the text last seen. */
   private readonly heldRules = new Map<CSSStyleRule, string>();
   private readonly inserted: CSSRule[] = [];
-  private reading = false;
   private readonly hooks: Hooks;
   private readonly changed: () => void;
 
@@ -53,16 +65,6 @@ export class Sheets {
 
   appliesIn(sheet: CSSStyleSheet, root: Node): boolean {
     return !!this.byRoot.get(root as Root)?.includes(sheet);
-  }
-
-  /** Runs our own reads of the CSSOM, which the hooks must not take for the app's. */
-  quietly<Result>(read: () => Result): Result {
-    this.reading = true;
-    try {
-      return read();
-    } finally {
-      this.reading = false;
-    }
   }
 
   /** Brings the index up to date. It leaves the keys of the elements to read again in `index.stale`. */
@@ -108,7 +110,8 @@ export class Sheets {
       else this.reread(sheet);
       this.changed();
     });
-    for (const method of ["deleteRule", "addRule", "removeRule", "replaceSync"] as const) hooks.after(sheets, method, edited);
+    for (const method of ["deleteRule", "addRule", "removeRule", "replaceSync"] as const)
+      hooks.after(sheets, method, edited);
     hooks.after(sheets, "replace", (sheet, _, done) => {
       edited(sheet);
       const again = (): void => edited(sheet);
@@ -122,8 +125,12 @@ export class Sheets {
     }
     hooks.setter(styleRules, "selectorText", (proceed, rule) => (proceed(), edited(rule.parentStyleSheet)));
     hooks.getter(styleRules, "style", (proceed, rule) => {
-      if (this.reading) return proceed();
-      if (!this.heldRules.has(rule)) this.heldRules.set(rule, this.quietly(() => this.signature(rule)));
+      if (reading) return proceed();
+      if (!this.heldRules.has(rule))
+        this.heldRules.set(
+          rule,
+          quietly(() => this.signature(rule)),
+        );
       this.changed();
       return proceed();
     });
@@ -139,7 +146,7 @@ export class Sheets {
       // The getter too, since its array can be changed in place.
       for (const access of ["getter", "setter"] as const) {
         hooks[access](roots, "adoptedStyleSheets", (proceed: () => unknown, root: Root) => {
-          if (!this.reading && this.byRoot.has(root)) {
+          if (!reading && this.byRoot.has(root)) {
             this.check(root);
             this.changed();
           }
@@ -173,7 +180,9 @@ export class Sheets {
 
   private compare(root: Root): void {
     const before = this.byRoot.get(root);
-    const now = [...Array.from(root.styleSheets ?? []), ...(root.adoptedStyleSheets ?? [])].filter((sheet) => !sheet.disabled);
+    const now = [...Array.from(root.styleSheets ?? []), ...(root.adoptedStyleSheets ?? [])].filter(
+      (sheet) => !sheet.disabled,
+    );
     this.byRoot.set(root, now);
     // A new root's elements have not been read yet, so its sheets make none stale.
     const stale = before ? undefined : [...this.index.stale];
