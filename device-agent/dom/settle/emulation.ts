@@ -30,8 +30,12 @@ interface VitestWorker {
 
 const scope = globalThis as { process?: NodeProcess; __vitest_worker__?: VitestWorker };
 
-/** jsdom or happy-dom, where the app runs in the test's own process. */
-export function isEmulated(): boolean {
+/** jsdom or happy-dom, whether the agent runs in the test's process or as one of the window's scripts. */
+export function isEmulated(window: Window): boolean {
+  return isNode() || !("getAnimations" in window.document);
+}
+
+function isNode(): boolean {
   return typeof scope.process?.getBuiltinModule === "function" && scope.process.type !== "renderer";
 }
 
@@ -94,10 +98,11 @@ export function trackEmulation(tracker: WorkTracker, hooks: Hooks, window: PageW
     trackTimers(tracker, hooks, global);
     trackNetwork(tracker, hooks, global);
   }
-  trackPromises(tracker, hooks, globalThis.Blob.prototype, "Blob", "arrayBuffer bytes text");
+  trackPromises(tracker, hooks, globalThis.Blob?.prototype, "Blob", "arrayBuffer bytes text");
   trackPromises(tracker, hooks, globalThis.SubtleCrypto?.prototype, "SubtleCrypto", CRYPTO);
   trackEvents(page);
   trackLoad(page);
+  if (!isNode()) return;
   trackImmediates(tracker, hooks);
   trackChannels(tracker, hooks);
   trackImports(tracker);

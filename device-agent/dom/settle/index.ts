@@ -13,7 +13,7 @@ const ACT = "IS_REACT_ACT_ENVIRONMENT";
 export function startSettler(window: Window, host: Host): Settler {
   const tracker = new WorkTracker(host);
   const hooks = new Hooks();
-  (isEmulated() ? trackEmulation : trackBrowser)(tracker, hooks, window as PageWindow);
+  (isEmulated(window) ? trackEmulation : trackBrowser)(tracker, hooks, window as PageWindow);
 
   // During a run React schedules as it does for a user, so it has no cause to warn about `act`.
   let suspended = false;
