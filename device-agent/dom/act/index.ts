@@ -2,6 +2,7 @@ import type { Capability, Input } from "../../../src/tree/input.ts";
 import { clock } from "../../core/clock.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { ActRequest, Actor, Outcome, Turn } from "../../core/platform.ts";
+import { markAction } from "../mark.ts";
 import type { DomReader } from "../read/dom-reader.ts";
 import { type Action, ACTIONS } from "./actions.ts";
 import { approach } from "./approach.ts";
@@ -48,6 +49,7 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     if ((node && !reached) || !turn.live()) return { type: "stale" };
     const perform = action.prepare({ stage, turn, request, input, reached });
     if (!perform) return { type: "stale" };
+    if (reached) markAction(reached.aim);
     turn.begin();
     const result = await perform();
     await clock.yieldTask();
