@@ -56,8 +56,8 @@ function describeUpdate(before: Semantics, after: Semantics): string | undefined
   });
   const gained = (from: Semantics, to: Semantics): Trait[] =>
     (to.traits ?? []).filter((trait) => STATES.has(trait) && !from.traits?.includes(trait));
-  parts.push(...gained(before, after).map((trait) => `now ${trait}`));
-  parts.push(...gained(after, before).map((trait) => `no longer ${trait}`));
+  parts.push(...gained(before, after).map((trait) => `now ${trait === "notEnabled" ? "disabled" : trait}`));
+  parts.push(...gained(after, before).map((trait) => (trait === "notEnabled" ? "now enabled" : `no longer ${trait}`)));
 
   const renamed = before.label !== after.label || roleWord(before) !== roleWord(after);
   if (!renamed && parts.length === 0) return undefined;

@@ -35,6 +35,22 @@ export function withoutPorts(text: string): string {
   return text.replace(/(\blocalhost|\b127\.0\.0\.1|\[::1\]):\d+/g, "$1");
 }
 
+/** A status holds its message as a value and as a child, and then announces it. Once is enough. */
+function withoutRepeats({ changes = [], announcements = [] }: StepReceipt): Change[] {
+  const holders = changes.flatMap((change) =>
+    change.kind === "updated" ? [change.before, change.element] : change.element,
+  );
+  const values = new Set(holders.flatMap(({ id, value }) => (value ? `${id} ${value}` : [])));
+  const spoken = new Set(announcements.map(({ node, text }) => `${node} ${text}`));
+  return changes.filter((change) => {
+    const { id, parent, label, value } = change.element;
+    if (change.kind !== "updated") return roleWord(change.element) !== "text" || !values.has(`${parent} ${label}`);
+    const rest = { ...change, before: { ...change.before, value } };
+    // The value of a field is news even when it is read out.
+    return Boolean(change.element.actions) || !spoken.has(`${id} ${value}`) || describeChange(rest) !== undefined;
+  });
+}
+
 /** Crowds are counted role by role, so one new button still shows among a thousand new rows. */
 function changeLines(changes: readonly Change[]): Line[] {
   const told = changes.flatMap((change) => {
@@ -98,7 +114,7 @@ function effectLines(step: StepReceipt): Line[] {
     ({ text, priority }) => quote(text) + (priority === "assertive" ? " (assertive)" : ""),
   );
   return [
-    ...changeLines(step.changes ?? []),
+    ...changeLines(withoutRepeats(step)),
     ...list("announced", "announced", spoken),
     ...focusLines(step),
     ...list("warning", "warning", step.warnings),

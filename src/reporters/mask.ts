@@ -56,18 +56,10 @@ export function maskSteps(receipt: Receipt, masks: readonly Mask[]): readonly St
 
   const without = (found: readonly (string | RegExp)[], source: string): string =>
     found.reduce<string>((result, mask) => result.replaceAll(mask, (match) => match && MASKED), source);
-  const text = (source: string): string => without(patterns, source);
-  // Announcements, titles and warnings repeat what a covered element says. Short
-  // texts are left alone there, since a "7" would match by chance on some runs.
-  const echo = (source: string): string =>
-    covered.texts.includes(source)
-      ? MASKED
-      : text(
-          without(
-            covered.texts.filter(({ length }) => length > 3),
-            source,
-          ),
-        );
+  // Other elements, announcements and titles repeat what a covered element says. Short texts are
+  // left alone there, since a "7" would match by chance on some runs.
+  const volatile = [...covered.texts.filter(({ length }) => length > 3), ...patterns];
+  const text = (source: string): string => without(volatile, source);
   const node = (element: TreeNode): TreeNode => {
     const mask = (source: string): string => (covered.ids.has(element.id) ? MASKED : text(source));
     const { label, value, hint, customContent } = element;
@@ -86,17 +78,17 @@ export function maskSteps(receipt: Receipt, masks: readonly Mask[]): readonly St
   });
   const step = ({ changes, screen, focus, failure, ...rest }: StepReceipt): StepReceipt => ({
     ...rest,
-    source: text(rest.source),
+    source: without(patterns, rest.source),
     changes: changes && stillChanged(changes.map(change)),
-    screen: screen && { from: echo(screen.from), to: echo(screen.to) },
+    screen: screen && { from: text(screen.from), to: text(screen.to) },
     focus: focus && { from: focus.from && node(focus.from), to: focus.to && node(focus.to) },
     announcements: rest.announcements?.map((said) => ({
       ...said,
-      text: covered.ids.has(said.node ?? NONE) ? MASKED : echo(said.text),
+      text: covered.ids.has(said.node ?? NONE) ? MASKED : text(said.text),
     })),
-    failure: failure && { ...failure, message: echo(failure.message) },
-    warnings: rest.warnings?.map(echo),
-    errors: rest.errors?.map(echo),
+    failure: failure && { ...failure, message: text(failure.message) },
+    warnings: rest.warnings?.map(text),
+    errors: rest.errors?.map(text),
     pending: rest.pending?.map(text),
     steps: rest.steps?.map(step),
   });

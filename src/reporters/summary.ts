@@ -68,12 +68,14 @@ export function countTests({ tests }: Report, status: TestReport["status"]): num
 
 /** Such as `1 failed, 12 passed, 2 receipts changed`. */
 export function totals(report: Report): string {
-  const changed = report.tests.flatMap(changesOf).length;
+  const changes = report.tests.flatMap(changesOf);
+  const changed = changes.filter(({ state }) => state === "differs" || state === "updated").length;
   const parts = [
     ...(["failed", "flaky", "passed"] as const)
       .map((status) => [countTests(report, status), status] as const)
       .flatMap(([count, status]) => (count ? `${count} ${status}` : [])),
     ...(changed ? [`${plural(changed, "receipt")} changed`] : []),
+    ...(changes.length > changed ? [plural(changes.length - changed, "new receipt")] : []),
     ...(report.otherFailures ? [`${plural(report.otherFailures, "failure")} elsewhere in the run`] : []),
   ];
   return parts.join(", ") || "no heists ran";

@@ -58,10 +58,15 @@ export function matchFile(
     // The file may be from before a text was known to be secret.
     const change: FileChange = { path, state, diff: diff.map((line) => session.redact(line)) };
     session.changes.push(change);
-    const advice = written
-      ? "Review the new file and run again."
-      : `If this is right, accept it with \`${store.updateCommand}\`.`;
-    return { pass, message: () => `${formatChange(change)}\n\n${advice}`, shouldNotRetryTest: written && !pass };
+    if (written && !pass) {
+      const message = `A new receipt was written to ${path}. Review it, and run the test again.`;
+      session.problems.push(message);
+      return { pass, message: () => message, shouldNotRetryTest: true };
+    }
+    return {
+      pass,
+      message: () => `${formatChange(change)}\n\nIf this is right, accept it with \`${store.updateCommand}\`.`,
+    };
   };
 
   const content = store.read(path);

@@ -1,6 +1,6 @@
 import { clock } from "../../device-agent/core/clock.ts";
 import { HeistError } from "../api/error.ts";
-import { locate, setRunHook, type RunOptions } from "../api/run.ts";
+import { locate, runHeist, setRunHook, type RunOptions } from "../api/run.ts";
 import type { Attempt, FileChange, RunView } from "../reporters/model.ts";
 import { viewRun } from "../reporters/view.ts";
 import { Device } from "../runtime/device.ts";
@@ -88,7 +88,9 @@ export class Session {
   /** Fails the test if nothing has awaited `promise` by its end. */
   watch<Result>(name: string, promise: Promise<Result>): Promise<Result> {
     const watched = Watched.over(promise);
-    this.watched.push({ promise: watched, error: new Error(`${name} was not awaited. Put \`await\` before it.`) });
+    const error = new Error(`${name} was not awaited. Put \`await\` before it.`);
+    if (name === "runHeist()") Error.captureStackTrace?.(error, runHeist);
+    this.watched.push({ promise: watched, error });
     return watched;
   }
 

@@ -1,18 +1,21 @@
 // How a test's attempts travel from a worker to a reporter: as one string, which runners copy
 // cheaply and keep in the blobs that shards are merged from.
 import { REPORT_VERSION, type Attempt } from "../reporters/model.ts";
+import type { SourceLocation } from "../runtime/receipt.ts";
 
 export function pack(attempt: Attempt): string {
   return `${JSON.stringify({ version: REPORT_VERSION, ...attempt })}\n`;
 }
 
 /** Takes any number of packed attempts, end to end. */
-export function unpack(packed: string): Attempt[] {
+export function unpack(packed: string, relocate?: (location: SourceLocation) => SourceLocation | undefined): Attempt[] {
+  const revive =
+    relocate && ((key: string, value: unknown) => (key === "location" ? relocate(value as SourceLocation) : value));
   return packed
     .split("\n")
     .filter(Boolean)
     .map((line) => {
-      const { version, ...attempt } = JSON.parse(line) as Attempt & { version: unknown };
+      const { version, ...attempt } = JSON.parse(line, revive) as Attempt & { version: unknown };
       if (version === REPORT_VERSION) return attempt;
       throw new Error(
         "These results come from another version of Button Heist. Merge them with the version that ran them.",

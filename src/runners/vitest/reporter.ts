@@ -1,6 +1,7 @@
 import type { Reporter, TestCase, TestModule, TestSuite, Vitest } from "vitest/node";
 import type { TestReport } from "../../reporters/model.ts";
 import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
+import type { SourceLocation } from "../../runtime/receipt.ts";
 import { NO_EVIDENCE, unpack } from "../transfer.ts";
 
 export type { ReporterOptions };
@@ -9,12 +10,21 @@ function titlesOf(item: TestCase | TestSuite): string[] {
   return [...(item.parent.type === "suite" ? titlesOf(item.parent) : []), item.name];
 }
 
+/** In a browser, a step's place is a URL and a line of the served code. */
+function fromBrowser({ file, line, column }: SourceLocation, { project }: TestCase): SourceLocation | undefined {
+  const [frame] = project.browser?.parseStacktrace(`    at ${file}:${line}:${column}`) ?? [];
+  return frame && { file: frame.file, line: frame.line, column: frame.column };
+}
+
 function reportOf(test: TestCase): TestReport | undefined {
   const { state } = test.result();
   const { buttonHeist } = test.meta() as { buttonHeist?: string };
   if (!buttonHeist || (state !== "passed" && state !== "failed")) return undefined;
   const { duration = 0, flaky = false, retryCount = 0 } = test.diagnostic() ?? {};
-  const attempts = unpack(buttonHeist);
+  const attempts = unpack(
+    buttonHeist,
+    test.project.config.browser.enabled ? (location) => fromBrowser(location, test) : undefined,
+  );
   while (attempts.length <= retryCount) attempts.push(NO_EVIDENCE);
   return {
     file: test.module.moduleId,

@@ -38,9 +38,11 @@ export const test: TestAPI<HeistFixtures> = base.extend<HeistFixtures>({
   runHeist: async ({ device, task }, use) => {
     const session = sessionOf(task);
     if (session) session.device = device;
+    // Only a concurrent test has to say which test it is.
     await use(
-      (steps, options) =>
-        session?.claim("runHeist()", () => runHeist(steps, options)) ?? runHeist(steps, { device, ...options }),
+      task.concurrent && session
+        ? (steps, options) => session.claim("runHeist()", () => runHeist(steps, options))
+        : runHeist,
     );
   },
 });

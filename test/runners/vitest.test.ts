@@ -1,0 +1,85 @@
+import { expect, onTestFinished, test } from "vitest";
+import { findBrowser } from "../../src/devices/browser.ts";
+import { expectLostAnnouncement, expectMatcherResults, expectReceiptFiles, PASSWORD, SAVES } from "./expectations.ts";
+import { createProject } from "./project.ts";
+
+const FOLDER = "__receipts__/receipts.test.js";
+const env = { SAMPLE_PASSWORD: PASSWORD };
+const slow = { timeout: 300_000 };
+
+function sample() {
+  const project = createProject({ ".": "test/runners/samples/vitest", shared: "test/runners/samples/shared" });
+  if (!process.env.KEEP) onTestFinished(project.remove);
+  else console.log(project.dir);
+  return project;
+}
+
+function expectEverything(project, { code, output }) {
+  project.write("out.txt", output);
+  expect(code, output).toBe(1);
+  expectMatcherResults(project, output);
+  expectReceiptFiles(project, FOLDER);
+  expect(output).not.toMatch(/unhandled/i);
+
+  const { byTitle, otherFailures } = project.report();
+  const sources = (title) => byTitle[title].attempts.map(({ runs }) => runs.map(({ steps }) => steps[0].title));
+  expect(otherFailures).toBe(1);
+  expect(sources("a plain import")).toEqual([['activate(label("Save"))']]);
+  expect(sources("concurrent Next")).toEqual([['activate(label("Next"))']]);
+  expect(sources("concurrent Order")).toEqual([['activate(label("Order"))']]);
+  expect(byTitle["passes on a retry"].attempts.map(({ problems }) => problems.length)).toEqual([1, 0]);
+  expect(byTitle["fails: a plain import, never awaited"].attempts[0].problems[0]).toContain("not awaited");
+}
+
+test("jsdom, in two shards that vitest merges", slow, async () => {
+  const project = sample();
+  const codes = [];
+  for (const shard of [1, 2])
+    codes.push((await project.run(`vitest run --shard=${shard}/2 --reporter=blob`, { env })).code);
+  expect(codes.sort()).toEqual([0, 1]);
+  for (const blob of project.list(".vitest-reports"))
+    expect(project.read(`.vitest-reports/${blob}`)).not.toContain(PASSWORD);
+
+  expectEverything(project, await project.run("vitest run --merge-reports"));
+});
+
+test("happy-dom, in worker threads", slow, async () => {
+  const project = sample();
+  expectEverything(project, await project.run("vitest run --environment=happy-dom --pool=threads", { env }));
+});
+
+test("browser mode", slow, async () => {
+  const project = sample();
+  const options = { env: { ...env, SAMPLE_BROWSER: await findBrowser() } };
+  expectEverything(project, await project.run("vitest run --config=browser.config.js", options));
+});
+
+test("receipt files follow vitest's rules", slow, async () => {
+  const project = sample();
+  const run = (flags = "", more = {}) => project.run(`vitest run receipts${flags}`, { env: more });
+
+  const missing = await run("", { CI: "true", GITHUB_ACTIONS: "true", GITHUB_STEP_SUMMARY: "job.md" });
+  expect(missing.code).toBe(1);
+  expect(missing.output).toContain(
+    `::error file=receipts.test.js,title=saves::Receipt has no file at ${FOLDER}/saves.txt`,
+  );
+  expect(project.read("job.md")).toContain("### New behaviour");
+  expect(project.has("__receipts__")).toBe(false);
+
+  expect((await run()).output).toMatch(/Snapshots +3 written/);
+
+  // As an editor on Windows might leave it.
+  project.write(`${FOLDER}/saves.txt`, `\ufeff${SAVES.replaceAll("\n", "\r\n")}`);
+  project.edit("receipts.test.js", "quiet: false", "quiet: true");
+  const changed = await run();
+  expect(changed.code).toBe(1);
+  expectLostAnnouncement(changed.output);
+  expect(project.report().tests.map(({ status }) => status)).toEqual(["failed", "passed"]);
+  expect(project.read(`${FOLDER}/saves.txt`)).toContain("announced");
+
+  expect((await run(" --update")).code).toBe(0);
+  expect(project.read(`${FOLDER}/saves.txt`)).not.toContain("announced");
+  expect(project.read("buttonheist-report/summary.md")).toMatch(
+    /^## .*\n\n### Behaviour that changed\n[^]*- +announced "Saved"/,
+  );
+});
