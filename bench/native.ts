@@ -2,6 +2,7 @@
 // Both render the same components from one Metro bundle. Needs `npm ci` in examples/shop-native.
 import { activate, label, listen, runHeist, updated, value } from "button-heist";
 import { buildBundle, bundlePath, requireNative } from "../test/native/metro.ts";
+import { medianTime, ms, ratio, table } from "./support/measure.ts";
 import { startPhone } from "../test/native/stand-in/phone.ts";
 
 const SIZES = [100, 2000, 5000];
@@ -36,17 +37,6 @@ function appOf({ React, RN }, size) {
   return () => h(RN.View, null, h(Counter), Array.from({ length: size / 2 / ROWS_PER_SECTION }, section));
 }
 
-async function median(steps, step) {
-  const times = [];
-  for (let count = 1; count <= steps; count++) {
-    const start = performance.now();
-    await step(count);
-    times.push(performance.now() - start);
-  }
-  // The first half warms up.
-  return times.slice(steps / 2).sort((a, b) => a - b)[Math.floor(steps / 4)];
-}
-
 async function ours(size) {
   const listener = await listen();
   const phone = startPhone(bundlePath("kit", platform), {
@@ -58,14 +48,14 @@ async function ours(size) {
   kit.RN.AppRegistry.registerComponent("Bench", () => appOf(kit, size));
   phone.run("Bench");
   const device = await listener.device();
-  const ms = await median(400, (count) =>
+  const time = await medianTime(300, (count) =>
     runHeist(activate(label("Add")).expect(updated(label("Count"), value(`${count}`)), { timeout: 30_000 }), {
       device,
     }),
   );
   phone.close();
   await listener.close();
-  return ms;
+  return time;
 }
 
 function loadTestingLibrary() {
@@ -77,38 +67,36 @@ function loadTestingLibrary() {
   // React's `act` needs a way to yield, which Jest's Node would give it.
   phone.global.MessageChannel = MessageChannel;
   phone.global.IS_REACT_ACT_ENVIRONMENT = globalThis.IS_REACT_ACT_ENVIRONMENT = true;
-  return { phone, kit, library: requireNative("@testing-library/react-native/pure") };
+  return { kit, library: requireNative("@testing-library/react-native/pure") };
 }
 
 async function theirs({ kit, library }, size) {
   const screen = await library.render(kit.React.createElement(appOf(kit, size)));
   // Found once, so that the check costs it nothing.
   const shown = screen.getByTestId("count");
-  const ms = await median(20, async (count) => {
+  const time = await medianTime(20, async (count) => {
     await library.fireEvent.press(screen.getByRole("button", { name: "Add" }));
     if (shown.props.children !== count) throw new Error("The press had no effect.");
   });
   await screen.unmount();
-  return ms;
+  return time;
 }
 
 await buildBundle("kit", platform);
+// Warms up the runtime.
 await ours(SIZES[0]);
 const heist = [];
 for (const size of SIZES) heist.push(await ours(size));
 const peer = loadTestingLibrary();
 const rows = [];
 for (const [index, size] of SIZES.entries()) {
-  const ms = await theirs(peer, size);
-  rows.push({
-    elements: size,
-    "Button Heist (ms)": Number(heist[index].toFixed(2)),
-    "Testing Library (ms)": Number(ms.toFixed(2)),
-    ratio: `${(ms / heist[index]).toFixed(1)}x`,
-  });
+  const time = await theirs(peer, size);
+  rows.push([size, ms(heist[index]), ms(time), ratio(time, heist[index])]);
 }
-peer.phone.close();
-console.log(`React Native (${platform}): one verified step, median`);
-console.table(rows);
+table(
+  `One verified step in React Native (${platform}), in ms`,
+  ["Elements", "Button Heist", "Testing Library", "Ratio"],
+  rows,
+);
 // The channels that `act` made stay open.
 process.exit();

@@ -3,6 +3,13 @@ globalThis.kit = {
   RN: require("react-native"),
   React: require("react"),
   startAgent: require("button-heist/react-native").startAgent,
+  get navigation() {
+    return {
+      ...require("@react-navigation/native"),
+      ...require("@react-navigation/native-stack"),
+      ...require("@react-navigation/bottom-tabs"),
+    };
+  },
   get NativeReader() {
     return require("../../device-agent/react-native/read/reader.ts").NativeReader;
   },

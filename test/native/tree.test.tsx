@@ -44,6 +44,7 @@ describe.each(platforms)("the tree on %s", (platform) => {
   test("groups an accessible view, in which only Android keeps controls", async () => {
     const tree = await outlineOf(({ Pressable, Text }) => (
       <Pressable role="button" accessibilityHint="Opens it">
+        <Text>{"\uF101"}</Text>
         <Text>Milk</Text>
         <Text aria-label="two dollars">$2</Text>
         <Text aria-hidden>›</Text>
@@ -120,6 +121,20 @@ describe.each(platforms)("the tree on %s", (platform) => {
       'image "Logo"',
       'textbox "Notes" =Hi [readOnly textArea] {activate}',
     ]);
+  });
+
+  test("takes props of the wrong type as text", async () => {
+    const tree = await outlineOf(({ Pressable, Text, View }) => (
+      <View>
+        <Text role="heading" aria-level="3" testID={7}>
+          Part
+        </Text>
+        <Pressable role={false} accessibilityValue={{ text: 2 }}>
+          <View aria-label={12} />
+        </Pressable>
+      </View>
+    ));
+    expect(tree).toEqual(['heading3 "Part" #7', 'generic "12" =2 {activate}']);
   });
 
   test("takes a name from accessibilityLabelledBy only on Android", async () => {

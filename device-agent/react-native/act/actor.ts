@@ -7,7 +7,7 @@ import { android } from "../native.ts";
 import { fieldText } from "../read/fields.ts";
 import { nameOf } from "../read/hidden.ts";
 import type { NativeReader } from "../read/reader.ts";
-import { isDisabled } from "../read/semantics.ts";
+import { isDisabled, tidy } from "../read/semantics.ts";
 import type { View } from "../read/view.ts";
 import type { NativeWork } from "../work.ts";
 import { activate, hasOwnActivation, sendAction, swallowedControl, toggle } from "./activate.ts";
@@ -94,7 +94,8 @@ export class NativeActor implements Actor {
     const label = view.semantics?.label;
     const changed = (): boolean => !view.semantics || view.semantics.label !== label;
     const locked = await this.scroller.reveal(view, turn);
-    if (locked) return refuse(`it is out of sight in ${nameOf(locked)}, which has scrollEnabled={false}`, "elementCovered");
+    if (locked)
+      return refuse(`it is out of sight in ${nameOf(locked)}, which has scrollEnabled={false}`, "elementCovered");
     turn.flush();
     if (changed() || !this.reader.projection.isUncovered(view)) return STALE;
     if (input.kind === "reveal") return undefined;
@@ -131,7 +132,7 @@ export class NativeActor implements Actor {
         if (actions.includes(input.kind)) return perform(() => sendAction(view, input.kind));
         return refuse(`it has no ${input.kind} action`);
       case "customAction": {
-        const action = view.props.accessibilityActions?.find(({ name, label }) => (label || name) === input.name);
+        const action = view.props.accessibilityActions?.find(({ name, label }) => tidy(label || name) === input.name);
         return action ? perform(() => sendAction(view, action.name)) : refuse(`it has no action "${input.name}"`);
       }
       case "tap":

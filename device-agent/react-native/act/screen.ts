@@ -3,6 +3,7 @@ import { Hooks } from "../../core/hooks.ts";
 import type { Outcome, Turn } from "../../core/platform.ts";
 import { android, BackHandler, DeviceEventEmitter } from "../native.ts";
 import type { NativeReader } from "../read/reader.ts";
+import { canPop } from "../read/screens.ts";
 import type { View } from "../read/view.ts";
 import { send } from "./events.ts";
 import { ACTED, refuse } from "./outcomes.ts";
@@ -37,12 +38,26 @@ function goBack(turn: Turn): Outcome {
   return handled ? ACTED : refuse("nothing handles the Back button, which would leave the app");
 }
 
+/** iOS answers the escape gesture by leaving the top screen of the innermost stack. */
+function pop(reader: NativeReader, turn: Turn): Outcome {
+  let screen: View | undefined;
+  (reader.projection.stack().pop() ?? reader.top).walk((view) => {
+    if (canPop(view) && view.roots.length > 0) screen = view;
+  });
+  if (!screen) return refuse("there is no modal, no screen to go back to, and no onAccessibilityEscape");
+  turn.begin();
+  send(screen, screen.props["preventNativeDismiss"] ? "onNativeDismissCancelled" : "onDismissed", { dismissCount: 1 });
+  return ACTED;
+}
+
 export function dismiss(reader: NativeReader, turn: Turn): Outcome {
   const escape = !android && takerOf(reader, "onAccessibilityEscape");
   if (escape) return sendTo(escape, "onAccessibilityEscape", turn);
   const modal = reader.projection.stack().pop()?.windowPath().pop();
-  if (modal?.kind !== "modal") return android ? goBack(turn) : refuse("no view has onAccessibilityEscape");
-  return modal.props["onRequestClose"] ? sendTo(modal, "onRequestClose", turn) : refuse("the dialog can't be dismissed");
+  if (modal?.kind !== "modal") return android ? goBack(turn) : pop(reader, turn);
+  return modal.props["onRequestClose"]
+    ? sendTo(modal, "onRequestClose", turn)
+    : refuse("the dialog can't be dismissed");
 }
 
 export function magicTap(reader: NativeReader, turn: Turn): Outcome {

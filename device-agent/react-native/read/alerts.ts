@@ -19,12 +19,12 @@ export function holdAlerts(hooks: Hooks, tree: ViewTree, changed: () => void): v
       changed();
       then?.();
     };
-    const dialog: View = new View("modal", tree.top, {
+    const dialog: View = new View("ModalHostView", tree.top, {
       role: "alertdialog",
       ...(android && options?.cancelable && { onRequestClose: closing(options.onDismiss) }),
     });
     const part = (text: string, props: Props = {}): View => {
-      const view = new View("text", dialog, props);
+      const view = new View("RCTText", dialog, props);
       view.setChildren([text]);
       return view;
     };

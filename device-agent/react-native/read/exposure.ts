@@ -1,15 +1,20 @@
 // Which views VoiceOver and TalkBack reach, and what each takes its name from.
 import { android } from "../native.ts";
 import { declaredRole, namedFromContent } from "./roles.ts";
+import { isOffStage } from "./screens.ts";
 import type { Mode, View } from "./view.ts";
 
+/** Icon fonts draw from Unicode's private areas, for which a screen reader has no words. */
+const ICON_GLYPHS = /[\uE000-\uF8FF]|[\uDB80-\uDBFF][\uDC00-\uDFFF]/g;
+
 /** Why a view and all in it aren't drawn. */
-export function undrawnBy({ suspended, undisplayed, kind, props }: View): string | undefined {
+export function undrawnBy(view: View): string | undefined {
+  const { suspended, undisplayed, kind, props } = view;
   if (suspended) return "a hidden <Suspense> or <Activity>";
   if (undisplayed) return "display: none";
   // On iOS a closed modal stays mounted until its animation ends.
   if (kind === "modal" && props["visible"] === false) return "a <Modal> that isn't visible";
-  return undefined;
+  return isOffStage(view) ? "a navigation screen or header that isn't showing" : undefined;
 }
 
 /** Why the screen reader skips a view and all in it. Each platform ignores the other's prop. */
@@ -28,7 +33,9 @@ export function skippedBy({ kind, props }: View): string | undefined {
 
 function isFocusable({ kind, props }: View): boolean {
   if (kind === "field" || kind === "switch") return true;
-  return props.accessible === true || (android && (props["focusable"] === true || props["screenReaderFocusable"] === true));
+  return (
+    props.accessible === true || (android && (props["focusable"] === true || props["screenReaderFocusable"] === true))
+  );
 }
 
 /** Whether the screen reader stops on the view itself, rather than only on what it holds. */
@@ -67,7 +74,7 @@ export function textOf(view: View): string {
 
 /** What a view says with no label of its own: its text, or its descendants' joined by commas. */
 export function contentOf(view: View): string {
-  if (view.kind === "text" || view.kind === "span") return textOf(view);
+  if (view.kind === "text" || view.kind === "span") return textOf(view).replace(ICON_GLYPHS, "");
   if (view.kind === "field") return "";
   return view.views
     .filter((child) => child.kind !== "modal" && ownMode(child, "merged") === "merged")
@@ -78,5 +85,5 @@ export function contentOf(view: View): string {
 }
 
 export function spokenOf(view: View): string {
-  return view.props.accessibilityLabel || contentOf(view);
+  return String(view.props.accessibilityLabel || contentOf(view));
 }

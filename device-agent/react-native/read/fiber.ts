@@ -23,7 +23,7 @@ export interface Props {
     readonly now?: number;
     readonly text?: string;
   };
-  readonly "aria-level"?: number;
+  readonly "aria-level"?: number | string;
   readonly autoComplete?: string;
   readonly maxLength?: number;
   readonly mostRecentEventCount?: number;

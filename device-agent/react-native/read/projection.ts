@@ -3,7 +3,7 @@ import type { Announcement, Overlay, Patch } from "../../../src/tree/patch.ts";
 import { TreeWriter } from "../../core/tree-writer.ts";
 import { android } from "../native.ts";
 import { innerMode, ownMode, skippedBy, spokenOf } from "./exposure.ts";
-import { dialogs } from "./roles.ts";
+import { declaredLevel, dialogs } from "./roles.ts";
 import { describe, isLayer } from "./semantics.ts";
 import type { Mode, View } from "./view.ts";
 
@@ -119,7 +119,7 @@ export class Projection {
     this.nodes.set(view.id, view);
     this.changed.add(view);
     if (moved || !wasNode) this.link(view.id, view.nodes);
-    if (semantics.role === "heading" && (view.props["aria-level"] ?? 1) === 1) view.heading = view;
+    if (semantics.role === "heading" && (declaredLevel(view) ?? 1) === 1) view.heading = view;
     if (dialogs.has(semantics.role)) view.dialog = view;
     return !wasNode;
   }

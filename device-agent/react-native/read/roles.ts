@@ -28,12 +28,19 @@ const ariaNames: Readonly<Record<string, string>> = {
 
 /** The role as the app wrote it. `role` beats `accessibilityRole`. */
 export function writtenRole({ props }: View): string | undefined {
-  return props.role ?? props.accessibilityRole;
+  const role = props.role ?? props.accessibilityRole;
+  return typeof role === "string" ? role : undefined;
 }
 
 export function declaredRole(view: View): string | undefined {
   const written = writtenRole(view);
   return (written && (ariaNames[written] ?? written)) || undefined;
+}
+
+/** The native side has no heading levels, but apps that also run on the web state them. */
+export function declaredLevel({ props }: View): number | undefined {
+  const level = Number(props["aria-level"]);
+  return Number.isInteger(level) && level > 0 ? level : undefined;
 }
 
 export const activated = words("button checkbox combobox link menuitem option radio switch tab treeitem");

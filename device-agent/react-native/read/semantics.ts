@@ -3,7 +3,8 @@ import { roleTraits, type Trait } from "../../../src/tree/traits.ts";
 import { android } from "../native.ts";
 import { contentOf, isElement } from "./exposure.ts";
 import { fieldText, isSecret } from "./fields.ts";
-import { activated, declaredRole, dialogs, leafRoles, messages, writtenRole } from "./roles.ts";
+import { activated, declaredLevel, declaredRole, dialogs, leafRoles, messages, writtenRole } from "./roles.ts";
+import { headerTitle } from "./screens.ts";
 import type { View } from "./view.ts";
 
 type Draft = { -readonly [Key in keyof Semantics]: Semantics[Key] };
@@ -17,7 +18,8 @@ const writtenTraits: Readonly<Record<string, Trait>> = {
 /** Android turns these into its own actions, and iOS sends the last two from its swipes. */
 const standardActions = ["activate", "increment", "decrement"] as const;
 
-const tidy = (text: string | undefined): string => (text ? String(text).replace(/\s+/g, " ").trim() : "");
+/** Nothing checks the types of an app's props, and a number is a common slip. */
+export const tidy = (text: string | undefined): string => (text ? String(text).replace(/\s+/g, " ").trim() : "");
 
 export function isDisabled({ kind, props }: View): boolean {
   if (props.accessibilityState?.disabled) return true;
@@ -114,7 +116,7 @@ function actionsOf(view: View, role: string): NodeAction[] {
   for (const { name, label } of props.accessibilityActions ?? []) {
     const standard = standardActions.some((known) => known === name);
     // iOS lists every declared action as a custom one, and that is the only way to its `activate`.
-    if (!standard || (!android && (label || name === "activate"))) actions.push({ custom: label || name });
+    if (!standard || (!android && (label || name === "activate"))) actions.push({ custom: tidy(label || name) });
   }
   return actions;
 }
@@ -122,10 +124,12 @@ function actionsOf(view: View, role: string): NodeAction[] {
 /** What a reachable view says. Nothing, if it is only a wrapper. What is below it has been read. */
 export function describe(view: View, element = isElement(view)): Semantics | undefined {
   if (view.kind === "span" && !element) return undefined;
+  const title = tidy(headerTitle(view));
+  if (title) return { role: "heading", label: title, traits: ["header"], level: 2 };
   const { props } = view;
   const role = roleOf(view, element);
   const label = tidy(labelOf(view, role, element));
-  const identifier = props.testID || props.nativeID;
+  const identifier = tidy(props.testID || props.nativeID);
   const scrollable = view.kind === "scroller" && props["scrollEnabled"] !== false;
   const live = android && !!props.accessibilityLiveRegion && props.accessibilityLiveRegion !== "none";
 
@@ -148,7 +152,7 @@ export function describe(view: View, element = isElement(view)): Semantics | und
   if (identifier) semantics.identifier = identifier;
   if (traits.length > 0) semantics.traits = traits;
   if (actions.length > 0) semantics.actions = actions;
-  if (role === "heading") semantics.level = props["aria-level"] ?? 2;
+  if (role === "heading") semantics.level = declaredLevel(view) ?? 2;
   if (scrollable) semantics.scrollable = true;
   if (view.kind === "field" && isSecret(view)) semantics.secret = true;
   return semantics;

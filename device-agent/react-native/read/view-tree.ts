@@ -1,6 +1,7 @@
 import { tags, wrappersOf } from "./fiber.ts";
 import type { Canonical, Cell, Fiber, FiberRoot, HostNode, Props, VirtualList } from "./fiber.ts";
-import { kindOf, View } from "./view.ts";
+import { isHeader } from "./screens.ts";
+import { View } from "./view.ts";
 
 /** React Native's own development screens, which are no part of the app. */
 const devTools = new Set(["LogBoxStateSubscription", "InspectorDeferred", "ReactDevToolsOverlayDeferred"]);
@@ -17,7 +18,7 @@ export interface ViewEvents {
 
 /** The app's native views, kept in step with React's commits at the cost of what each one rendered. */
 export class ViewTree {
-  readonly top = new View("view", undefined);
+  readonly top = new View("RCTView", undefined);
   private readonly roots = new Map<FiberRoot, View>();
   private readonly views = new Map<number, View>();
 
@@ -27,7 +28,7 @@ export class ViewTree {
   commit(root: FiberRoot): void {
     let view = this.roots.get(root);
     if (!view) {
-      view = new View("view", this.top);
+      view = new View("RCTView", this.top);
       this.roots.set(root, view);
       this.top.setChildren([...this.top.children, view]);
     }
@@ -67,7 +68,10 @@ export class ViewTree {
       } else if (isDevTool(fiber)) {
         continue;
       } else if (fiber.tag === tags.host) {
-        into.push(this.sync(fiber, parent, suspended));
+        const view = this.sync(fiber, parent, suspended);
+        // A header is rendered after its screen's content, and read before it.
+        if (isHeader(view)) into.unshift(view);
+        else into.push(view);
       } else {
         const hides = fiber.tag === tags.offscreen && fiber.memoizedState !== null;
         this.collect(fiber.child, parent, suspended || hides, into);
@@ -90,7 +94,7 @@ export class ViewTree {
   }
 
   private mount(fiber: Fiber, canonical: Canonical, parent: View): View {
-    const view = new View(kindOf(fiber.type), parent);
+    const view = new View(fiber.type as string, parent);
     view.canonical = canonical;
     for (const { tag, stateNode } of wrappersOf(fiber)) {
       if (tag !== tags.class) continue;

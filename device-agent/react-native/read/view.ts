@@ -2,7 +2,7 @@ import { NONE, type NodeId, type Semantics } from "../../../src/tree/node.ts";
 import { StyleSheet } from "../native.ts";
 import type { Canonical, Cell, Fiber, Props, VirtualList } from "./fiber.ts";
 
-export type Kind = "view" | "text" | "span" | "field" | "switch" | "image" | "scroller" | "modal";
+type Kind = "view" | "text" | "span" | "field" | "switch" | "image" | "scroller" | "modal";
 
 /**
  * How a view's surroundings leave it.
@@ -29,10 +29,9 @@ const kinds: Readonly<Record<string, Kind>> = {
   RCTModalHostView: "modal",
 };
 
-export const kindOf = (type: unknown): Kind => kinds[type as string] ?? "view";
-
 /** One native view, and what was last made of it. */
 export class View {
+  readonly kind: Kind;
   props: Props = {};
   children: readonly (View | string)[] = [];
   fiber: Fiber | undefined;
@@ -70,10 +69,12 @@ export class View {
   spoken: string | undefined;
 
   constructor(
-    readonly kind: Kind,
+    /** The native component's name. */
+    readonly type: string,
     readonly parent: View | undefined,
     props: Props = {},
   ) {
+    this.kind = kinds[type] ?? "view";
     this.setProps(props);
   }
 

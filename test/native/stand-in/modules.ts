@@ -65,8 +65,19 @@ export function createModules(world) {
   const constants = (values) => ({ getConstants: () => values });
   const written = {
     DeviceInfo: constants({ Dimensions: { window: fabric.screen, screen: fabric.screen } }),
-    PlatformConstants: constants({ reactNativeVersion: { major: 0, minor: 89, patch: 1 }, isTesting: false }),
+    PlatformConstants: constants({
+      reactNativeVersion: { major: 0, minor: 89, patch: 1 },
+      osVersion: "18.0",
+      Version: 35,
+      isTesting: false,
+    }),
     SourceCode: constants({ scriptURL: "http://metro.test:8081/index.bundle" }),
+    RNCSafeAreaContext: constants({
+      initialWindowMetrics: {
+        frame: { x: 0, y: 0, ...fabric.screen },
+        insets: { top: 0, right: 0, bottom: 0, left: 0 },
+      },
+    }),
     SettingsManager: constants({ settings: {} }),
     NativeMicrotasksCxx: { queueMicrotask: (run) => queueMicrotask(world.guard(run)) },
     NativePerformanceCxx: { now: () => performance.now(), timeOrigin: () => performance.timeOrigin },

@@ -1,0 +1,25 @@
+// react-native-screens, which is under React Navigation and Expo Router. Its native side decides
+// which screen shows and draws the header, so the views alone would tell another story.
+import type { View } from "./view.ts";
+
+export const isScreen = ({ type }: View): boolean => type === "RNSScreen" || type === "RNSModalScreen";
+
+export const isHeader = ({ type }: View): boolean => type === "RNSScreenStackHeaderConfig";
+
+/** A screen under the top of its stack, a tab that isn't chosen, or a header that is turned off. */
+export function isOffStage(view: View): boolean {
+  const { props } = view;
+  if (isHeader(view)) return props["hidden"] === true;
+  return isScreen(view) && (props["aria-hidden"] === true || props["activityState"] === 0);
+}
+
+/** The title that a header draws, unless the app put views of its own there. */
+export function headerTitle(view: View): string | undefined {
+  if (!isHeader(view) || view.heading || view.views.some(({ props }) => props["type"] === "center")) return undefined;
+  return view.props["title"] as string | undefined;
+}
+
+/** Whether a stack has a screen to go back to from this one. */
+export function canPop(view: View): boolean {
+  return isScreen(view) && view.parent?.type === "RNSScreenStack" && view.parent.views.indexOf(view) > 0;
+}
