@@ -32,7 +32,7 @@ const nodeTimers = (scope["process"] as { getBuiltinModule?(name: string): Bag }
   "timers",
 );
 
-/** Marks the callbacks of our own tasks, for hooks that would otherwise see them. */
+/** Marks our own tasks and listeners, for the hooks that would take them for the app's. */
 export const OURS = Symbol.for("button-heist.task");
 
 function taskQueue(after: Clock["after"]): (run: () => void) => void {

@@ -189,14 +189,20 @@ describe("animations", () => {
   test("one that nobody hears is finished at once, timers or not", async () => {
     const { page, device } = await open({
       html: "<style>@keyframes fade { to { opacity: 0.5 } } .fade { animation: fade 2900ms forwards }</style>",
-      go: `$("go").className = "fade"; setTimeout(() => {}, 600)`,
+      go: `$("go").className = "fade"; setInterval(() => {}, 100); window.fade = $("go").getAnimations()[0];
+        fade.finish = () => { window.cutShort = true; Animation.prototype.finish.call(fade) }`,
     });
-    // Five of them would outlast the run's time if they were waited for.
-    await page.evaluate(() =>
-      document.addEventListener("pointerdown", () => (document.getElementById("go").className = "")),
-    );
-    await runHeist(Array(5).fill(harmless), { device, timeout: 14_000 });
-    expect(await page.evaluate("getComputedStyle(document.getElementById('go')).opacity")).toBe("0.5");
+    await runHeist(harmless, { device });
+    expect(await page.evaluate("[window.cutShort, getComputedStyle(go).opacity]")).toEqual([true, "0.5"]);
+  });
+
+  test("keyframes that show something for a while are played through", async () => {
+    const { device } = await open({
+      html: `<style>@keyframes flash { 1%, 99% { visibility: visible } } #flash { visibility: hidden }</style><p id="flash">Wrong</p>`,
+      go: `$("flash").style.animation = "flash 1500ms"`,
+    });
+    const receipt = await receiptOf(harmless, { device });
+    expect(receipt.failure?.kind).toBe("expectationUnmet");
   });
 });
 

@@ -1,3 +1,4 @@
+import { OURS } from "../../core/clock.ts";
 import { flatParent } from "../read/flat-tree.ts";
 import type { Page } from "./page.ts";
 
@@ -25,15 +26,21 @@ function reactListens(element: Node): boolean {
 }
 
 /** The result says whether any code of the app's may be told of an animation's progress. */
-export function trackAudience({ tracker, hooks, window, document }: Page): (animation: Animation) => boolean {
+export function trackAudience({ hooks, window, document }: Page): (animation: Animation) => boolean {
   // Scripts that ran before us may have added listeners anywhere.
-  const unknown = document.readyState !== "loading" || document.scripts.length > (document.currentScript ? 1 : 0);
+  const unknown =
+    (document.readyState !== "loading" && document.URL !== "about:blank") ||
+    [...document.scripts].some((script) => script !== document.currentScript && !script.src.endsWith("/agent.js"));
   const heard = new WeakSet<object>();
   const reactRoots = new WeakMap<object, Map<string, number>>();
 
   hooks.after(window.EventTarget.prototype, "addEventListener", (self, [type, listener]) => {
     const target = self ?? window;
-    if (tracker.muted || !EVENT.test(type) || (/^(finish|cancel)$/.test(type) && !(target instanceof Animation)))
+    if (
+      !EVENT.test(type) ||
+      OURS in Object(listener) ||
+      (/^(finish|cancel)$/.test(type) && !(target instanceof window.Animation))
+    )
       return;
     // React marks a root, then adds one bound listener for each phase of each event.
     if (reactField(target, "_reactListening") && (listener as { name?: string } | null)?.name?.startsWith("bound ")) {
