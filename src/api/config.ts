@@ -9,11 +9,13 @@ import { readTextFile } from "./text-file.ts";
 const MAX_BYTES = 1 << 20;
 
 const text = z.string().min(1);
+/** An accent may be saved as one character or two. */
+const name = text.normalize();
 
 const schema = z
   .strictObject({
-    targets: z.record(text, z.strictObject({ device: text, token: text.optional() })),
-    default: text.optional(),
+    targets: z.record(name, z.strictObject({ device: text, token: text.optional() })),
+    default: name.optional(),
   })
   .refine((config) => config.default === undefined || Object.hasOwn(config.targets, config.default), {
     path: ["default"],

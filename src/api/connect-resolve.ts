@@ -28,7 +28,7 @@ export async function resolveDestination(
   let fileToken: string | undefined;
   if (wanted === undefined || !isAddress(wanted)) {
     const config = await loadConfig(caller);
-    const name = wanted ?? config.default;
+    const name = wanted?.normalize() ?? config.default;
     const target = name !== undefined && Object.hasOwn(config.targets, name) ? config.targets[name] : undefined;
     fileToken = target?.token;
     wanted = target?.device ?? wanted ?? onlyDevice(caller).address;

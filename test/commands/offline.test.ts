@@ -79,6 +79,15 @@ describe(".buttonheist.json", () => {
     expect((await here("list_targets")).stdout).not.toContain("hush");
   });
 
+  test("takes a name however its accents were saved", async () => {
+    const { here, write } = project();
+    write(
+      ".buttonheist.json",
+      JSON.stringify({ targets: { "cafe\u0301": { device: "ftp://x" } }, default: "caf\u00e9" }),
+    );
+    expect((await here("ping")).json.message).toContain("ftp://x");
+  });
+
   test.each([
     ['{"targets": {}, "defualt": "a"}', "defualt"],
     ['{"targets": {"a": {"device": "x:1", "tokn": "hush"}}}', "targets.a"],

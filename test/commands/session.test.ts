@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { connect } from "../../src/api/connect.ts";
@@ -10,7 +10,11 @@ import { serve } from "../support/serve.ts";
 import { allEnd, CLI, COUNTER, eventually, family, LOGIN, pasted, project } from "./support.ts";
 
 const site = await serve(
-  { "/shop": await buildPage(join(root, "examples/shop/main.tsx"), "Shop"), "/counter": COUNTER, "/login": LOGIN },
+  {
+    "/shop": await buildPage(join(root, "examples/shop/main.tsx"), "Shop"),
+    "/counter": `${COUNTER}<input type="file" aria-label="File">`,
+    "/login": LOGIN,
+  },
   { folder: await buildKits() },
 );
 afterAll(() => site.close());
@@ -65,6 +69,9 @@ test("a session keeps the page for its own project and driver, and leaves nothin
   await start(["get_screen", "--output", "screen.png"], deep).done;
   expect(readFileSync(join(deep.cwd, "screen.png")).subarray(1, 4).toString()).toBe("PNG");
 
+  write("deep/note.txt", "hello");
+  expect((await start(["perform", 'upload("note.txt", { into: label("File") })'], deep).done).code).toBe(0);
+
   const stranger = await start(["activate", "--label", "Add"], { env: { BUTTONHEIST_DRIVER_ID: "other" } }).done;
   expect(stranger).toMatchObject({
     code: 1,
@@ -100,6 +107,14 @@ test("a killed session takes its browser along, and the next one starts clean an
   );
   await allEnd(records().flatMap(({ pid }) => family(pid)));
   expect(sessionFiles()).toEqual([]);
+});
+
+test("a session whose file is deleted ends by itself", async () => {
+  const { cli, records, storage } = project();
+  await cli("connect", "--url", counter);
+  const pids = family(records()[0].pid);
+  rmSync(storage, { recursive: true });
+  await allEnd(pids);
 });
 
 test("a connect that fails says why and leaves no session", async () => {

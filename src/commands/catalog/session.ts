@@ -162,6 +162,7 @@ const listTargets = command({
       device: shownAddress(device),
       hasToken: token !== undefined,
     }));
+    targets.sort((a, b) => (a.name < b.name ? -1 : 1));
     return { status: "ok", targets, default: config.default };
   },
   format: (result) =>

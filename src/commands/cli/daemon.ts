@@ -2,15 +2,28 @@
 // lines, and lives only as long as it has an app and is used.
 import { type Caller, driverId, idleTimeoutMs, storageDir, variable } from "../../api/config-env.ts";
 import type { Printed, RunArgv } from "../../api/session/protocol.ts";
-import { addressOf, cliSessionId, type SessionRecord } from "../../api/session/records.ts";
+import { addressOf, cliSessionId, readRecord, type SessionRecord } from "../../api/session/records.ts";
 import { type DriverChannel, locked, serveSession } from "../../api/session/server.ts";
 import { Connection } from "../connection.ts";
+import type { Descriptor } from "../descriptor.ts";
 import { onInterrupt } from "../interrupt.ts";
 import { type CommandLine, parseCommandLine } from "./parse.ts";
 import { printError, runCommandLine } from "./run.ts";
 
 /** How long the `connect` that started this process has to arrive. */
-const FIRST_COMMAND_MS = 10_000;
+const FIRST_COMMAND_MS = 30_000;
+const RECORD_CHECK_MS = 2000;
+
+/** A step's own paths, such as those of an upload, are relative to where the command was typed. */
+function inCallersFolder(descriptor: Descriptor): Descriptor {
+  return {
+    ...descriptor,
+    run(args, context) {
+      if (descriptor.needs === "device") process.chdir(context.caller.cwd);
+      return descriptor.run(args, context);
+    },
+  };
+}
 
 export async function startDaemon(started: Caller): Promise<void> {
   // Commands change the working directory, and the session's file must still be found.
@@ -39,7 +52,7 @@ export async function startDaemon(started: Caller): Promise<void> {
     void channel.incoming.next().then(() => gone.abort());
     const progress = (text: string): void => channel.send({ type: "progress", text });
     const context = { caller: request.caller, connection, signal: gone.signal, progress };
-    return runCommandLine(line, context, request.terminal);
+    return runCommandLine({ ...line, descriptor: inCallersFolder(line.descriptor) }, context, request.terminal);
   }
 
   function isOurs(line: Extract<CommandLine, { kind: "command" }>, from: Caller, record: SessionRecord): boolean {
@@ -48,12 +61,12 @@ export async function startDaemon(started: Caller): Promise<void> {
     if (descriptor.needs === "nothing" || descriptor.cli?.ownProcess?.(args) || shared.url !== undefined) return false;
     const fallback = variable(from, "DEVICE");
     const asked = shared.device ?? (fallback === overridden ? undefined : fallback);
-    const names = [connection.wanted.device, connection.live?.destination.shown, record.id, addressOf(record)];
-    return asked === undefined || (shared.token === undefined && names.includes(asked)) || isSame(asked, shared.token);
+    if (asked === undefined) return true;
+    const destination = connection.live?.destination;
+    if (asked === record.id || asked === addressOf(record)) return [undefined, record.token].includes(shared.token);
+    const isOurApp = asked === connection.wanted.device || asked === destination?.url.href;
+    return isOurApp && [undefined, destination?.token].includes(shared.token);
   }
-
-  const isSame = (device: string, token: string | undefined): boolean =>
-    device === connection.wanted.device && token === connection.live?.destination.token;
 
   const session = await serveSession({
     caller,
@@ -77,4 +90,8 @@ export async function startDaemon(started: Caller): Promise<void> {
   });
   onInterrupt(stop);
   setTimeout(stopIfUnused, FIRST_COMMAND_MS).unref();
+  // Once its file is deleted, nothing can reach this process to end it.
+  setInterval(() => {
+    if (readRecord(caller, session.record.id)?.pid !== process.pid) void stop();
+  }, RECORD_CHECK_MS).unref();
 }

@@ -1,6 +1,6 @@
 // The quick path of every command on a live session. It must load nothing but Node's own modules.
 import { type Caller, connectionTimeoutMs, driverId } from "../../api/config-env.ts";
-import { Problem } from "../../api/problem.ts";
+import { codeOf, Problem } from "../../api/problem.ts";
 import { dial } from "../../api/session/channel.ts";
 import { type FromDriver, type FromSession, type Printed, SESSION_PROTOCOL } from "../../api/session/protocol.ts";
 import { cliSessionId, readRecord, removeRecord } from "../../api/session/records.ts";
@@ -17,6 +17,8 @@ export async function forward(argv: readonly string[], caller: Caller): Promise<
     if (error instanceof Problem && error.code === "setup.timeout") {
       throw new Problem(error.code, "The session doesn't answer.", `End it with \`kill -9 ${record.pid}\`.`);
     }
+    // A reset may come from a live session on a busy machine.
+    if (error instanceof Error && codeOf(error.cause) === "ECONNRESET") throw error;
     // The session is gone, and another process has its pid.
     removeRecord(caller, record);
   });
