@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { FullConfig, Reporter, Suite, TestCase } from "@playwright/test/reporter";
 import type { TestReport } from "../../reporters/model.ts";
 import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
@@ -8,17 +8,18 @@ export type { ReporterOptions };
 
 const STATUSES = { expected: "passed", unexpected: "failed", flaky: "flaky" } as const;
 
-function reportOf(test: TestCase): TestReport | undefined {
+function reportOf(test: TestCase, rootDir: string): TestReport | undefined {
   const outcome = test.outcome();
   const attempts = test.results.map(({ attachments }) => {
     const body = attachments.find(({ name }) => name === ATTACHMENT)?.body;
     return unpack(body?.toString() ?? "")[0] ?? NO_EVIDENCE;
   });
   if (outcome === "skipped" || attempts.every((attempt) => attempt === NO_EVIDENCE)) return undefined;
-  const [, project, , ...titles] = test.titlePath();
+  const [, project, fromRoot = "", ...titles] = test.titlePath();
+  const file = resolve(rootDir, fromRoot);
   return {
-    file: test.location.file,
-    line: test.location.line,
+    file,
+    line: test.location.file === file ? test.location.line : undefined,
     project: project || undefined,
     titles,
     status: STATUSES[outcome],
@@ -56,7 +57,7 @@ export default class ButtonHeistReporter implements Reporter {
     const tests: TestReport[] = [];
     let otherFailures = this.errors;
     for (const test of all) {
-      const report = reportOf(test);
+      const report = reportOf(test, this.run.config.rootDir);
       if (report) tests.push(report);
       else if (test.outcome() === "unexpected") otherFailures++;
     }

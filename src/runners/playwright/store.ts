@@ -14,10 +14,13 @@ function modeOf({ config }: TestInfo): TestInfo["config"]["updateSnapshots"] {
 
 /** Playwright's rules for snapshots, on files under `__receipts__/`. */
 export function storeOf(info: TestInfo): ReceiptStore {
-  const locate = (path: string): string => resolve(dirname(info.file), path);
+  // `info.file` is where `test()` was called, which may be a helper that several files share.
+  const [fromRoot = "", ...titles] = info.titlePath;
+  const file = resolve(info.config.rootDir, fromRoot);
+  const locate = (path: string): string => resolve(dirname(file), path);
   const mode = modeOf(info);
   return {
-    test: { file: info.file, titles: info.titlePath.slice(1), project: info.project.name },
+    test: { file, titles, project: info.project.name },
     updateCommand: "playwright test --update-snapshots",
     ignored: info.project.ignoreSnapshots,
     read: (path) => readIfThere(locate(path)),
