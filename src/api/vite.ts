@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
 import type { Duplex } from "node:stream";
-import type { Plugin, ViteDevServer } from "vite";
+import type { Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import { showMarks } from "../../device-agent/dom/mark.ts";
 import { Switchboard } from "../devices/socket/switchboard.ts";
 import type { Device } from "../runtime/device.ts";
@@ -24,6 +24,8 @@ export interface ButtonHeistPluginOptions {
 }
 
 const PATH = "__buttonheist";
+/** It outlasts a restart of the server, as open pages do. */
+const pageToken = randomBytes(24).toString("base64url");
 const LOOPBACK = /^(::1|(::ffff:)?127\.[\d.]+)$/;
 
 /** Where a page runs, if not on this machine. A tunnel or proxy connects from loopback, but says so. */
@@ -35,10 +37,9 @@ function remoteOf({ socket, headers }: IncomingMessage): string | undefined {
 }
 
 export function buttonHeist({ marks = true, backgroundRequests, network }: ButtonHeistPluginOptions = {}): Plugin {
-  const pageToken = randomBytes(24).toString("base64url");
-  const closings = new Set<Promise<void>>();
+  /** On a restart, the new server starts before the old one closes. */
+  const stops = new WeakMap<ResolvedConfig, () => Promise<unknown>>();
   let base: string | undefined;
-  let stop: (() => void) | undefined;
 
   async function offer(server: ViteDevServer, device: Device, request: IncomingMessage): Promise<void> {
     const caller = { ...thisProcess(), cwd: server.config.root };
@@ -58,14 +59,16 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
 
   return {
     name: "button-heist",
-    // Vitest's runs attach by themselves.
-    apply: (_, { command, isPreview }) => command === "serve" && !isPreview && !process.env.VITEST,
+    apply: (_, { command, isPreview }) => command === "serve" && !isPreview,
 
     configureServer(server) {
       const { httpServer, config } = server;
+      // Vitest's own pages attach by themselves.
+      if (config.plugins.some(({ name }) => /^vitest(:|$)/.test(name))) return;
       if (!httpServer)
         return config.logger.warn("button-heist: in middleware mode there is no server to add the agent to.");
       base = `${config.base}${PATH}`;
+      const closings = new Set<Promise<void>>();
       const switchboard = new Switchboard({
         token: pageToken,
         backgroundRequests,
@@ -78,8 +81,10 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
           closings.add(closing);
         },
       });
-      stop = () => switchboard.close();
-      httpServer.once("close", stop);
+      stops.set(config, () => {
+        switchboard.close();
+        return Promise.all(closings);
+      });
       httpServer.on("upgrade", (request: IncomingMessage, stream: Duplex, head: Buffer) => {
         if (request.url?.split("?")[0] === base) switchboard.handleUpgrade(request, stream, head);
       });
@@ -98,9 +103,7 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
         : [{ tag: "script", attrs: { src: `${base}.js`, "data-token": pageToken }, injectTo: "head-prepend" }],
 
     async closeBundle() {
-      if (closings.size === 0) return;
-      stop?.();
-      await Promise.all(closings);
+      await stops.get(this.environment.getTopLevelConfig())?.();
     },
   };
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build, createServer } from "vite";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { buttonHeist } from "../../src/api/vite.ts";
 import { useBrowser } from "../support/browser.ts";
@@ -12,7 +12,6 @@ const { newPage } = useBrowser();
 
 function app() {
   const tools = project();
-  vi.stubEnv("VITEST", "");
   tools.write(
     "index.html",
     `<!doctype html><html><head></head><body>${COUNTER}<script type="module" src="/main.js"></script></body></html>`,
@@ -57,6 +56,10 @@ test("a page of the dev server is a device, across reloads, with a mark that sta
 
   await page.reload();
   expect((await here("wait", "--label", "Count 0", "--device", id)).code).toBe(0);
+  await page.close();
+  await server.restart();
+  await (await newPage()).goto(server.resolvedUrls!.local[0]);
+  await eventually(async () => expect((await here("wait", "--label", "Count 0")).code).toBe(0));
   await server.close();
   expect(sessionFiles()).toEqual([]);
 });
