@@ -32,6 +32,8 @@ export class Agent {
   private live: Request | undefined;
   /** An action that has yet to begin, and may be scrolling to its element. */
   private revealing: Request | undefined;
+  private begun: Request | undefined;
+  private interruptions = 0;
   private outbox: FromAgent[] = [];
   private flushDue = false;
   private flushing = false;
@@ -49,6 +51,10 @@ export class Agent {
     } else if (message.type === "join") {
       this.flush();
       this.parts?.settler.begin();
+    } else if (message.type === "resume") {
+      this.interruptions--;
+    } else if (message.type === "act" && this.interruptions > 0) {
+      this.live = undefined;
     } else {
       this.live = message;
       this.serve(message);
@@ -62,11 +68,20 @@ export class Agent {
     this.drain();
   }
 
+  /** The app is about to block or unload. */
+  interrupt(): void {
+    if (!this.session) return;
+    if (this.live?.type === "act" && this.live !== this.begun) this.live = undefined;
+    this.interruptions++;
+    this.report({ type: "interrupted" });
+  }
+
   /** Stops reading, and drops the live request. */
   pause(): void {
     const { parts } = this;
     this.session = this.parts = this.live = undefined;
     this.outbox = [];
+    this.interruptions = 0;
     if (parts) stopParts(parts);
   }
 
@@ -152,6 +167,7 @@ export class Agent {
       live: () => this.live === request && clock.now() < deadline,
       flush: () => this.flush(),
       begin: () => {
+        this.begun = request;
         // This leaves before the input does, since the input may block or unload the page.
         this.reply(request, { id, type: "begin" });
         this.parts?.settler.begin();

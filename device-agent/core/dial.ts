@@ -11,6 +11,8 @@ export interface DialOptions {
 }
 
 export interface Call {
+  /** The app may be about to unload. */
+  interrupt(): void;
   /** Hangs up for good, after sending every change so far and then `last`. */
   stop(last?: FromAgent): void;
 }
@@ -74,6 +76,7 @@ export function dial(
 
   connect();
   return {
+    interrupt: () => agent.interrupt(),
     stop(last) {
       if (last) agent.report(last);
       agent.pause();

@@ -44,6 +44,7 @@ export function startAgent(options: AgentOptions): RunningAgent {
   const line = { tab: passTabName(page) ?? randomName(), Socket: page.WebSocket };
   let call = dial(platform, options, line);
   offerInspect(page, hooks);
+  hooks.listen(page, "beforeunload", () => call.interrupt());
   onDeparture(page, hooks, (navigating) => {
     passTabName(page, line.tab);
     call.stop({ type: "leaving", navigating });

@@ -19,7 +19,6 @@ export class InjectedAgent {
   private readonly platform: WebPlatform;
   private lastCall = 0;
   private fastLane: Binding | undefined;
-  private afterDialog = false;
 
   constructor(private readonly name: string) {
     const { hooks } = this;
@@ -30,6 +29,8 @@ export class InjectedAgent {
       this.agent.report({ type: "leaving", navigating });
       this.agent.pause();
     });
+    // Chromium drops what a document says once the next has committed, `leaving` included.
+    hooks.listen(window, "beforeunload", () => this.agent.interrupt());
     this.watchDialogs();
     this.watchTabs();
   }
@@ -42,11 +43,7 @@ export class InjectedAgent {
   /** `to` is the document that the message was meant for, which may have gone since. */
   receive(to: string, message: ToPage): void {
     if (to !== this.id) return;
-    if (message.type === "performed") return this.calls.get(message.call)?.(message.result, message.error);
-    const blocked = this.afterDialog;
-    this.afterDialog = false;
-    // It may have waited out a dialog, and been overtaken by the dialog's answer.
-    if (blocked && message.type === "act") this.agent.report({ id: message.id, type: "stale" });
+    if (message.type === "performed") this.calls.get(message.call)?.(message.result, message.error);
     else this.agent.receive(message);
   }
 
@@ -91,8 +88,7 @@ export class InjectedAgent {
   private watchDialogs(): void {
     for (const dialog of ["alert", "confirm", "prompt"] as const) {
       this.hooks.method(window, dialog, (proceed) => {
-        this.agent.report();
-        this.afterDialog = true;
+        this.agent.interrupt();
         return proceed();
       });
     }
@@ -118,11 +114,19 @@ export class InjectedAgent {
   }
 }
 
+/** Playwright can still evaluate in a document where script is turned off, but no listener or timer would run. */
+function runsScript(): boolean {
+  const target = new EventTarget();
+  target.addEventListener("test", (event) => event.preventDefault());
+  return !target.dispatchEvent(new Event("test", { cancelable: true }));
+}
+
 /** Starts this document's agent if it has none, and has it say hello through the binding `name`. */
-export function inject(name: string): void {
+export function inject(name: string): "noScript" | void {
   const fastLane = Reflect.get(window, `${name}Fast`) as Binding | undefined;
   Reflect.deleteProperty(window, `${name}Fast`);
   if (window.frameElement) return handToParent(window);
+  if (!runsScript()) return "noScript";
 
   const key = Symbol.for(name);
   let agent = Reflect.get(window, key) as InjectedAgent | undefined;

@@ -43,7 +43,7 @@ export class IdBlocks {
 interface Live {
   readonly request: Request;
   readonly since: number;
-  /** For an action. A `void` one was never performed: it is answered `stale`, once the next document has settled. */
+  /** For an action. A `void` one was never performed: it is answered `stale`, once the document has settled. */
   stage: "sent" | "begun" | "acted" | "void";
 }
 
@@ -53,6 +53,8 @@ export class Relay {
   block = -1;
   private post: ((message: ToAgent) => void) | undefined;
   private live: Live | undefined;
+  /** The document may be unloading, so an action sent now could be lost with it. */
+  private unsettled = false;
 
   constructor(
     private readonly blocks: IdBlocks,
@@ -71,11 +73,8 @@ export class Relay {
     this.block = blockOf(start.firstId);
     this.post = post;
     post(start);
-    if (!this.live) return;
-    const { request, since } = this.live;
-    if (request.type !== "act" && request.type !== "settle") return post(request);
-    const withinMs = Math.max(0, request.withinMs - (clock.now() - since));
-    post({ id: request.id, type: "settle", rigour: request.rigour, withinMs });
+    this.unsettled = false;
+    if (this.live) this.resend(this.live);
   }
 
   /** The document has gone, and it isn't yet known whether another will come. */
@@ -115,10 +114,12 @@ export class Relay {
         reason: `Can't upload: ${messageOf(error)}`,
       });
     }
-    const stage = this.post ? "sent" : "void";
+    const stage = this.post && !this.unsettled ? "sent" : "void";
     this.live = request.type === "rest" ? undefined : { request, since: clock.now(), stage };
-    if (this.post) this.post(request);
-    else this.answerAlone(request);
+    if (request.type === "act" || request.type === "settle") this.unsettled = false;
+    if (!this.post) this.answerAlone(request);
+    else if (this.live?.stage === "void") this.resend(this.live);
+    else this.post(request);
   }
 
   /** Sends what has no answer. */
@@ -128,6 +129,7 @@ export class Relay {
 
   /** Takes a message from the present document. */
   receive(message: FromAgent): void {
+    if (message.type === "interrupted") return this.interrupt();
     if (message.type === "leaving") return this.leave(true);
     if (message.type === "broken") return this.deliver({ type: "lost", reason: message.reason });
     if (message.type === "patch" || message.type === "error") return this.deliver(message);
@@ -138,6 +140,24 @@ export class Relay {
       return this.deliver(message);
     }
     this.finish(live.request.type === "act" && live.stage === "void" ? { id: message.id, type: "stale" } : message);
+  }
+
+  /** An action is never sent again: it becomes a wait for the document to settle. */
+  private resend({ request, since }: Live): void {
+    if (request.type !== "act" && request.type !== "settle") return this.post?.(request);
+    const withinMs = Math.max(0, request.withinMs - (clock.now() - since));
+    this.post?.({ id: request.id, type: "settle", rigour: request.rigour, withinMs });
+  }
+
+  private interrupt(): void {
+    const { live } = this;
+    this.post?.({ type: "resume" });
+    if (live?.request.type === "act" && live.stage === "sent") {
+      live.stage = "void";
+      this.resend(live);
+    } else {
+      this.unsettled = true;
+    }
   }
 
   /** With no document, these can't wait for the next. */

@@ -6,12 +6,19 @@ export type ToAgent =
   | Request
   /** An action starts in another frame: the work that follows here is its own too. */
   | { readonly type: "join" }
+  /** Answers `interrupted`. */
+  | { readonly type: "resume" }
   /** Stop reading, until the next `start`. */
   | { readonly type: "pause" };
 
 /** All that an agent sends to its carrier, as JSON arrays. */
 export type FromAgent =
   | Report
+  /**
+   * The document is about to block or unload, and may not be heard from again. An action that
+   * hasn't begun is dropped, and so is any that comes before `resume`.
+   */
+  | { readonly type: "interrupted" }
   /** The document's last word: an action that hasn't begun by now never will. */
   | { readonly type: "leaving"; readonly navigating: boolean }
   /** The agent can no longer vouch for the tree. */

@@ -100,6 +100,7 @@ const fromAgent = z.discriminatedUnion("type", [
   z.object({ id, type: z.literal("pending"), work: list(z.string()) }),
   z.object({ id, type: z.literal("hidden"), nodes: list(z.object({ ...semantics, hiddenBy: z.string() })) }),
   z.object({ type: z.literal("error"), message: z.string() }),
+  z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("leaving"), navigating: z.boolean() }),
   z.object({ type: z.literal("broken"), reason: z.string() }),
 ]);

@@ -85,15 +85,15 @@ test("a frame under a banner is covered", async () => {
   await run(device, `activate(label("Send")).expect(appeared(label("Hello")), { timeout: 1500 });`, "elementCovered");
 });
 
-test("a modal in a frame hides the rest of that frame only", async () => {
+test("a modal in a frame obscures the rest of that frame only", async () => {
   const { device } = await framed(
     `<button onclick="d.showModal()">Open</button><dialog id="d"><button onclick="d.close()">Close</button></dialog>`,
     (frame) => `${frame}<p>Outside</p>`,
   );
   await run(
     device,
-    `activate(label("Open")).expect(missing(label("Open")), exists(label("Outside")), focused(label("Close")));
-     activate(label("Close")).expect(exists(label("Open")), missing(label("Close")));`,
+    `activate(label("Open")).expect(missing(label("Open")), exists(label("Outside")), focused(label("Close")), never(disappeared(label("Open"))));
+     activate(label("Close")).expect(exists(label("Open")), missing(label("Close")), never(appeared(label("Open"))));`,
   );
 });
 

@@ -80,12 +80,13 @@ describe("attaching", () => {
     await run(await attach(page), add(1));
   });
 
-  test("refuses what is not an open page", async () => {
+  test("refuses what is not an open page with script", async () => {
     const page = await newPage();
     await expect(attach(page.context() as never)).rejects.toThrow("attach takes a Playwright page");
     await expect(attach(page, { backgroundRequests: [/poll/ as never] })).rejects.toThrow("parts of URLs");
     await page.close();
     await expect(attach(page)).rejects.toThrow("closed");
+    await expect(attach(await newPage({ javaScriptEnabled: false }))).rejects.toThrow("JavaScript turned off");
   });
 });
 

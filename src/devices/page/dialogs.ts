@@ -1,11 +1,11 @@
 import type { EventEmitter } from "node:events";
 import type { Dialog, Page } from "playwright-core";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
-import type { Reply, Report, Request } from "../../tree/messages.ts";
+import type { Report, Request } from "../../tree/messages.ts";
 import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
-import type { Overlay, Patch } from "../../tree/patch.ts";
 import { roleTraits } from "../../tree/traits.ts";
 import type { IdBlocks } from "../relay.ts";
+import { Copy } from "./copy.ts";
 import { ignore } from "./injection.ts";
 
 interface Shown {
@@ -31,11 +31,7 @@ export function answerByDefault(dialog: Dialog): void {
 export class Dialogs {
   private shown: Shown | undefined;
   private lastId: NodeId | undefined;
-  /** The page's top-level nodes, each with the one before it. */
-  private readonly roots = new Map<NodeId, NodeId>();
-  private overlay: Overlay | null = null;
-  private focus: NodeId = NONE;
-  private active: NodeId = NONE;
+  private readonly page = new Copy();
 
   constructor(
     private readonly blocks: IdBlocks,
@@ -54,15 +50,14 @@ export class Dialogs {
       if (report.type === "patch" || report.type === "error") this.shown.held.push(report);
       return;
     }
-    if (report.type === "patch") this.note(report);
+    if (report.type === "patch") this.page.apply(report);
     this.deliver(report);
   }
 
   show(dialog: Dialog): void {
     const type = dialog.type();
     const label = type === "beforeunload" ? "Leave site?" : dialog.message() || undefined;
-    const followed = new Set(this.roots.values());
-    const last = [...this.roots.keys()].find((id) => !followed.has(id)) ?? NONE;
+    const last = this.page.childrenOf(NONE).at(-1) ?? NONE;
     const root: TreeNode = { id: this.nextId(), parent: NONE, after: last, role: "dialog", label };
     const controls: TreeNode[] = [];
     const add = (role: string, more: Partial<TreeNode>): void => {
@@ -77,13 +72,14 @@ export class Dialogs {
 
     const nodes = [root, ...controls];
     this.shown = { dialog, nodes, field: type === "prompt" ? controls[0] : undefined, held: [] };
-    const overlay = { layers: [...(this.overlay?.layers ?? []), root.id], exposed: [root.id] };
+    const overlay = { layers: [...(this.page.overlay?.layers ?? []), root.id], exposed: [root.id] };
     this.deliver({ type: "patch", put: nodes, overlay, focus: controls[0]?.id, active: NONE });
   }
 
   /** Takes the dialog out of the tree. */
   hide(): void {
-    const { shown, overlay, focus, active } = this;
+    const { shown } = this;
+    const { overlay, focus, active } = this.page;
     if (!shown) return;
     this.shown = undefined;
     this.deliver({ type: "patch", remove: shown.nodes.map(({ id }) => id), overlay, focus, active });
@@ -126,24 +122,8 @@ export class Dialogs {
       for (const type of ["acted", "settled"] as const) this.deliver({ id, type });
     } else {
       const reason = `The browser's ${dialog.type()} dialog is open. Answer it first.`;
-      this.deliver({ id, type: "refused", kind: "unsupported", reason } satisfies Reply);
+      this.deliver({ id, type: "refused", kind: "unsupported", reason });
     }
-  }
-
-  private note({ reset, put = [], remove = [], overlay, focus, active }: Patch): void {
-    if (reset) {
-      this.roots.clear();
-      this.overlay = null;
-      this.focus = this.active = NONE;
-    }
-    for (const id of remove) this.roots.delete(id);
-    for (const { id, parent, after } of put) {
-      if (parent === NONE) this.roots.set(id, after);
-      else this.roots.delete(id);
-    }
-    if (overlay !== undefined) this.overlay = overlay;
-    this.focus = focus ?? this.focus;
-    this.active = active ?? this.active;
   }
 
   private nextId(): NodeId {

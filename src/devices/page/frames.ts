@@ -3,10 +3,12 @@ import type { ActRequest } from "../../../device-agent/core/platform.ts";
 import type { Lost } from "../../runtime/link.ts";
 import type { ToAgent } from "../../tree/envelope.ts";
 import type { Ask, Reply, Report, Request, Rigour } from "../../tree/messages.ts";
-import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
+import type { NodeId } from "../../tree/node.ts";
 import type { Patch } from "../../tree/patch.ts";
 import { blockOf, Relay, type IdBlocks, type Receiver } from "../relay.ts";
+import { Composite } from "./composite.ts";
 import { Graft } from "./graft.ts";
+import { ignore } from "./injection.ts";
 import { Line } from "./line.ts";
 
 interface Child {
@@ -14,7 +16,6 @@ interface Child {
   readonly line: Line;
   readonly graft: Graft;
   readonly locate: () => Promise<NodeId | undefined>;
-  host?: NodeId;
   /** It had no tree by a deadline, so later steps don't wait for it. */
   late?: boolean;
 }
@@ -26,13 +27,10 @@ export class FrameTree {
   readonly relay: Relay;
   private readonly own: Line;
   private readonly children = new Map<FrameTree, Child>();
-  /** The nodes of frames that this document's agent can't read. */
-  private readonly holes = new Map<NodeId, TreeNode>();
+  private composite = new Composite();
   private readonly searched = new Map<Line, "complete" | "bounded">();
   private locating: Promise<unknown> = Promise.resolve();
   private live: Request | undefined;
-  private focus: NodeId = NONE;
-  private active: NodeId = NONE;
   private changes = 0;
 
   constructor(
@@ -44,7 +42,7 @@ export class FrameTree {
   }
 
   arrive(post: (message: ToAgent) => void): void {
-    this.holes.clear();
+    this.composite = new Composite();
     for (const tree of this.children.keys()) this.drop(tree);
     this.relay.arrive(post);
   }
@@ -54,6 +52,7 @@ export class FrameTree {
     const tree = new FrameTree(this.blocks, (report) => this.receive(report, child));
     const child: Child = { tree, locate, line: new Line((request) => tree.send(request)), graft: new Graft() };
     this.children.set(tree, child);
+    this.composite.grafts.add(child.graft);
     this.find(child);
     return tree;
   }
@@ -62,7 +61,7 @@ export class FrameTree {
     const child = this.children.get(tree);
     if (!child) return;
     this.drop(tree);
-    this.emit(child.graft.moveTo(undefined), child);
+    this.emit(this.composite.remove(child.graft));
   }
 
   /** Tells every agent. */
@@ -169,64 +168,25 @@ export class FrameTree {
     if (report.type === "lost" || report.type === "error") return this.deliver(report);
     if (report.type !== "patch") return (child?.line ?? this.own).receive(report);
     if (!report.cause) this.changes++;
-    if (!child) return this.patchOwn(report);
-    const { announcements, cause } = report;
-    const change = child.graft.apply(report);
-    if (child.graft.shown) this.emit({ ...change, announcements, cause }, child);
+    if (child) return this.emit(this.composite.fromFrame(child.graft, report));
+    this.emit(this.composite.fromDocument(report));
+    const unplaced = [...this.children.values()].filter(({ graft }) => !graft.placed);
+    if (unplaced.length > 0 && report.put?.some((node) => node.unreadable))
+      for (const each of unplaced) this.find(each);
   }
 
-  private patchOwn(patch: Patch): void {
-    const { holes } = this;
-    const before = holes.size;
-    let opened = false;
-    for (const node of patch.put ?? []) {
-      opened ||= node.unreadable === true && !holes.has(node.id);
-      if (node.unreadable) holes.set(node.id, node);
-      else if (before > 0) holes.delete(node.id);
-    }
-    if (before > 0) for (const id of patch.remove ?? []) holes.delete(id);
-    this.focus = patch.focus ?? (patch.reset ? NONE : this.focus);
-    this.active = patch.active ?? (patch.reset ? NONE : this.active);
-    if (this.children.size === 0) return this.deliver({ type: "patch", ...patch });
-
-    const children = [...this.children.values()];
-    const moves = children.map((child) => child.graft.moveTo(this.holeOf(child)?.id));
-    if (opened) for (const child of children) if (!this.holeOf(child)) this.find(child);
-    this.emit({
-      ...patch,
-      put: [...(patch.put ?? []).map((node) => this.filled(node)), ...moves.flatMap((move) => move.put ?? [])],
-      remove: [...(patch.remove ?? []), ...moves.flatMap((move) => move.remove ?? [])],
-    });
+  private emit(patch: Patch | undefined): void {
+    if (patch) this.deliver({ ...patch, type: "patch" });
   }
 
-  /** With `child`, that frame's node is sent again, since it may have become readable. */
-  private emit(patch: Patch, child?: Child): void {
-    const hole = child && this.holeOf(child);
-    const put = hole ? [this.filled(hole), ...(patch.put ?? [])] : patch.put;
-    const inner = this.focused()?.graft;
-    const { focus, active } = inner?.has(inner.focus) ? inner : { focus: this.focus, active: this.active };
-    // With no hole, this document may have no tree yet.
-    if (!child || hole || patch.remove) this.deliver({ type: "patch", ...patch, put, focus, active });
-  }
-
-  private filled(node: TreeNode): TreeNode {
-    if (!node.unreadable || !this.shown().some(({ host }) => host === node.id)) return node;
-    const { unreadable: _, ...readable } = node;
-    return readable;
-  }
-
-  private find(child: Child): void {
-    const found = child.locate().then(
-      (host) => {
-        if (!this.children.has(child.tree) || host === undefined) return;
-        child.host = host;
-        this.changes++;
-        this.emit(child.graft.moveTo(this.holeOf(child)?.id), child);
-      },
-      // The frame has gone, and will be removed.
-      () => {},
-    );
-    this.locating = Promise.all([this.locating, found]).then(() => {});
+  private find({ tree, graft, locate }: Child): void {
+    // It fails if the frame has gone, which is then removed.
+    const found = locate().then((host) => {
+      if (!this.children.has(tree) || host === undefined) return;
+      this.changes++;
+      this.emit(this.composite.found(graft, host));
+    }, ignore);
+    this.locating = Promise.all([this.locating, found]).then(ignore);
   }
 
   private drop(tree: FrameTree): void {
@@ -242,19 +202,10 @@ export class FrameTree {
     this.relay.leave(true);
   }
 
-  private holeOf({ host }: Child): TreeNode | undefined {
-    return host === undefined ? undefined : this.holes.get(host);
-  }
-
-  private focused(): Child | undefined {
-    return this.shown().find(({ host }) => host === this.focus);
-  }
-
   /** Keys go where the focus is. A gesture at a point, or a scroll, is the page's. */
   private focusedFor({ input }: ActRequest): Child | undefined {
-    return ["typeText", "press", "edit", "dismiss", "dismissKeyboard"].includes(input.kind)
-      ? this.focused()
-      : undefined;
+    if (!["typeText", "press", "edit", "dismiss", "dismissKeyboard"].includes(input.kind)) return undefined;
+    return this.shown().find(({ graft }) => graft === this.composite.focused);
   }
 
   private shown(): Child[] {
@@ -262,7 +213,7 @@ export class FrameTree {
   }
 
   private awaited(): Child[] {
-    return [...this.children.values()].filter((child) => this.holeOf(child) && (child.graft.grown || !child.late));
+    return [...this.children.values()].filter(({ graft, late }) => graft.placed && (graft.grown || !late));
   }
 
   private lines(children: readonly Child[]): Line[] {

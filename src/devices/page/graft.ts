@@ -1,71 +1,57 @@
 import { TreeWriter } from "../../../device-agent/core/tree-writer.ts";
 import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
-import type { Overlay, Patch } from "../../tree/patch.ts";
+import type { Patch } from "../../tree/patch.ts";
+import { Copy } from "./copy.ts";
 
 type Change = Pick<Patch, "put" | "remove">;
 
-/** A cross-origin frame's tree, as children of the frame's node in the page around it. */
+/** A cross-origin frame's tree, as children of the frame's node in the document around it. */
 export class Graft {
-  focus: NodeId = NONE;
-  active: NodeId = NONE;
+  readonly copy = new Copy();
+  /** The frame's node, once it has been found. */
+  host: NodeId | undefined;
   /** Whether the frame's agent has sent a tree. */
   grown = false;
-  /** The frame's node, while it is in the interface. */
-  private host: NodeId | undefined;
-  private overlay: Overlay | null = null;
-  private readonly nodes = new Map<NodeId, TreeNode>();
+  /** `host`, while that is in the interface. */
+  private parent: NodeId | undefined;
   private readonly writer = new TreeWriter();
 
+  get placed(): boolean {
+    return this.parent !== undefined;
+  }
+
   get shown(): boolean {
-    return this.grown && this.host !== undefined;
+    return this.grown && this.placed;
   }
 
   has(id: NodeId): boolean {
     return this.writer.get(id) !== undefined;
   }
 
-  moveTo(host: NodeId | undefined): Change {
-    if (host === this.host) return {};
-    this.host = host;
+  /** Puts the tree under its host, or takes it away. */
+  place(present: boolean): Change {
+    const parent = present ? this.host : undefined;
+    if (parent === this.parent) return {};
+    this.parent = parent;
     return this.rewrite();
   }
 
-  /** Takes a patch from the frame, and gives what that changes in the page. */
-  apply({ reset, put = [], remove = [], focus, active, overlay }: Patch): Change {
-    if (reset) {
-      this.nodes.clear();
-      this.grown = true;
-      this.overlay = null;
-      this.focus = this.active = NONE;
-    }
-    for (const id of remove) this.nodes.delete(id);
-    for (const node of put) this.nodes.set(node.id, node);
-    this.focus = focus ?? this.focus;
-    this.active = active ?? this.active;
-    if (overlay !== undefined) this.overlay = overlay;
-
-    const { host, writer } = this;
-    if (host === undefined || reset || this.overlay || overlay === null) return this.rewrite();
-    for (const id of remove) writer.remove(id);
-    for (const node of put) writer.put(node.parent === NONE ? { ...node, parent: host } : node);
-    return writer.take();
-  }
-
-  private rewrite(): Change {
-    this.writer.replace(this.host === undefined ? [] : this.exposed(this.host));
+  /** Takes a patch from the frame, and gives what that changes around it. */
+  apply(patch: Patch): Change {
+    this.copy.apply(patch);
+    this.grown = true;
+    if (patch.reset || !this.placed) return this.rewrite();
+    for (const id of patch.remove ?? []) this.writer.remove(id);
+    for (const node of patch.put ?? []) this.writer.put(this.rooted(node));
     return this.writer.take();
   }
 
-  /** A modal in a frame leaves the page around it in reach, so the frame shows just what the modal exposes. */
-  private exposed(host: NodeId): TreeNode[] {
-    const all = [...this.nodes.values()];
-    if (!this.overlay) return all.map((node) => (node.parent === NONE ? { ...node, parent: host } : node));
-    const roots = this.overlay.exposed.filter((id) => this.nodes.has(id));
-    const within = (node: TreeNode | undefined): boolean =>
-      node !== undefined && (roots.includes(node.id) || within(this.nodes.get(node.parent)));
-    return all.filter(within).map((node) => {
-      const index = roots.indexOf(node.id);
-      return index < 0 ? node : { ...node, parent: host, after: roots[index - 1] ?? NONE };
-    });
+  private rewrite(): Change {
+    this.writer.replace(this.placed ? Array.from(this.copy.nodes.values(), (node) => this.rooted(node)) : []);
+    return this.writer.take();
+  }
+
+  private rooted(node: TreeNode): TreeNode {
+    return node.parent === NONE ? { ...node, parent: this.parent ?? NONE } : node;
   }
 }

@@ -24,7 +24,7 @@ const injections = new WeakMap<BrowserContext, Injection>();
  */
 export class Injection {
   readonly name = `__buttonHeist${randomBytes(4).toString("hex")}`;
-  readonly script = `(() => { ${(source ??= agentSource())}\nbuttonHeist.inject("${this.name}"); })()`;
+  readonly script = `(() => { ${(source ??= agentSource())}\nreturn buttonHeist.inject("${this.name}"); })()`;
   readonly ready: Promise<Disposable[]>;
   private readonly inboxes = new Map<Page, Inbox>();
   private readonly released = new WeakSet<Page>();

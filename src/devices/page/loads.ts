@@ -1,6 +1,11 @@
 import type { Page, Request } from "playwright-core";
 import { describeUrl } from "../../../device-agent/core/work-network.ts";
 
+/** Modules are fetched with CORS. The agent sees other scripts load, and a shared worker's is never reported done. */
+function isModule(request: Request): boolean {
+  return request.resourceType() === "script" && "origin" in request.headers();
+}
+
 /** Work that no agent can see from inside a page: a native `import()`, and a navigation that is still waiting. */
 export class Loads {
   private readonly open = new Set<Request>();
@@ -37,7 +42,7 @@ export class Loads {
   }
 
   private readonly begin = (request: Request): void => {
-    const loads = request.isNavigationRequest() || request.resourceType() === "script";
+    const loads = request.isNavigationRequest() || isModule(request);
     if (!loads || request.frame() !== this.page.mainFrame()) return;
     if (!this.backgroundRequests.some((part) => request.url().includes(part))) this.open.add(request);
   };

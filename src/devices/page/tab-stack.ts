@@ -64,9 +64,7 @@ export class TabStack {
   push(page: Page): Promise<Hello> {
     const { events, tabs } = this;
     return new Promise((resolve, reject) => {
-      const cancel = clock.after(ATTACH_MS, () =>
-        fail(`The page ran no script within ${ATTACH_MS / 1000} s: it hangs, or has JavaScript turned off.`),
-      );
+      const cancel = clock.after(ATTACH_MS, () => fail(`The page ran no script within ${ATTACH_MS / 1000} s.`));
       const fail = (reason: string): void => {
         cancel();
         reject(new Error(reason));

@@ -47,7 +47,7 @@ export class Tab {
     await Promise.all([injection.ready, this.openFastLane()]);
     // A document that goes meanwhile is followed by one that has the init script.
     const inject = (frame: Frame): Promise<unknown> => frame.evaluate(injection.script).catch(ignore);
-    await inject(page.mainFrame());
+    if ((await inject(page.mainFrame())) === "noScript") throw new Error("The page has JavaScript turned off.");
     await Promise.all(page.frames().slice(1).filter(hasDocument).map(inject));
   }
 

@@ -1,0 +1,37 @@
+import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
+import type { Overlay, Patch } from "../../tree/patch.ts";
+
+/** What a stream of patches has said so far, with no index and nothing held back. */
+export class Copy {
+  readonly nodes = new Map<NodeId, TreeNode>();
+  overlay: Overlay | null = null;
+  focus: NodeId = NONE;
+  active: NodeId = NONE;
+
+  apply({ reset, put = [], remove = [], overlay, focus, active }: Patch): void {
+    if (reset) {
+      this.nodes.clear();
+      this.overlay = null;
+      this.focus = this.active = NONE;
+    }
+    for (const id of remove) this.nodes.delete(id);
+    for (const node of put) this.nodes.set(node.id, node);
+    if (overlay !== undefined) this.overlay = overlay;
+    this.focus = focus ?? this.focus;
+    this.active = active ?? this.active;
+  }
+
+  /** In order. It reads every node, so it is for rare moments. */
+  childrenOf(parent: NodeId): NodeId[] {
+    const next = new Map<NodeId, NodeId>();
+    for (const node of this.nodes.values()) if (node.parent === parent) next.set(node.after, node.id);
+    const children: NodeId[] = [];
+    for (let id = next.get(NONE); id !== undefined; id = next.get(id)) children.push(id);
+    return children;
+  }
+
+  contains(ancestor: NodeId, id: NodeId): boolean {
+    const node = this.nodes.get(id);
+    return id === ancestor || (node !== undefined && this.contains(ancestor, node.parent));
+  }
+}
