@@ -62,19 +62,22 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
 
       const ms = fixed ?? Math.max(Number(delay) || 0, 0);
       const due = clock.now() + ms;
-      const work: Work = repeats
-        ? tracker.open(kind, { cause: BACKGROUND })
-        : tracker.open(fixed === undefined ? `timer of ${Math.round(ms)} ms` : kind, {
-            ms: fixed ?? Math.max(ms, 4),
-            due,
-            long: ms > SHORT_MS,
-            expires: due + LOST_MS,
-            shared: fixed === 0,
-            holds: () => alive() && !stopped() && isLive(id),
-          });
-      if (repeats) origins.set(work, tracker.current());
+      const work = tracker.open(fixed === undefined ? `${kind} of ${Math.round(ms)} ms` : kind, {
+        ms: fixed ?? Math.max(ms, 4),
+        due,
+        long: ms > SHORT_MS,
+        expires: due + LOST_MS,
+        shared: fixed === 0,
+        holds: () => alive() && !stopped() && isLive(id),
+      });
+      // RxJS makes its timeouts from intervals that clear themselves, so the first tick is waited for.
+      if (repeats) origins.set(work, work.cause);
       function fire(this: unknown, ...given: unknown[]): unknown {
-        if (!repeats) ids.delete(id);
+        if (repeats) {
+          if (tracker.isOwn(work.cause)) tracker.stir();
+          // Each tick has a cause of its own, which `cancel` may yet turn into the step's.
+          Object.assign(work, { cause: { ...BACKGROUND }, due: clock.now() + ms, long: false, expires: undefined });
+        } else ids.delete(id);
         return tracker.run(work, () => Reflect.apply(callback as Schedule, this, given), repeats);
       }
       let id: unknown;
@@ -95,7 +98,8 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
       tracker.end(work);
       // An interval that clears itself was finite after all: its last tick is its step's outcome.
       const origin = origins.get(work);
-      if (work === tracker.running && origin?.step === tracker.step && origin.step > 0) tracker.adopt(origin);
+      if (work === tracker.running && origin?.step === tracker.step)
+        tracker.remember(Object.assign(work.cause, { background: false }, origin));
     }
 
     return () => {

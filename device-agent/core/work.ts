@@ -130,7 +130,8 @@ export class WorkTracker implements Settler {
   enter(cause: Cause, event?: { readonly eventPhase: number }, apart = false): void {
     if (this.stopped) return;
     if (this.isOwn(cause) === this.inBackground()) this.edge();
-    this.adopt(cause);
+    this.cause = this.isOwn(cause) || cause.background ? cause : BACKGROUND;
+    this.remember(cause);
     if (!apart && this.isOwn(cause)) {
       for (const work of this.queued) work.cause = { step: cause.step, guessed: true };
       this.queued.clear();
@@ -139,12 +140,6 @@ export class WorkTracker implements Settler {
     const idle = this.hops <= 0;
     this.hops = LINGER;
     if (idle) void this.linger();
-  }
-
-  /** Changes the cause in mid-callback, for the changes not yet flushed too. */
-  adopt(cause: Cause): void {
-    this.cause = this.isOwn(cause) ? cause : BACKGROUND;
-    this.remember(cause);
   }
 
   /** Makes `cause` the likeliest one for code whose own is lost. */

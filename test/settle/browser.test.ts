@@ -18,7 +18,7 @@ import {
 import { attach } from "../../src/api/playwright.ts";
 import { useBrowser } from "../support/browser.ts";
 import { serve, type Site } from "../support/serve.ts";
-import { expectCaught, expectIgnored, go, receiptOf, ticking } from "./heists.ts";
+import { expectCaught, expectIgnored, expectUnchanged, go, receiptOf, ticking } from "./heists.ts";
 import { browserBackground, browserWork, commonBackground, commonWork, type Kind, pageOf, routes } from "./kinds.ts";
 
 const { browser, newPage } = useBrowser();
@@ -116,6 +116,15 @@ describe("a step settles though it", () => {
     const { device } = await open({ go: code });
     expect((await runHeist(harmless, { device })).status).toBe("passed");
   });
+});
+
+test("an interval that the step starts doesn't vouch for it", async () => {
+  const { device } = await open({
+    html: `<button id="start">Nothing</button>`,
+    load: `$("start").onclick = () => setInterval(tick, 50)`,
+  });
+  await runHeist(activate(label("Nothing")).expect(exists(label("Go"))), { device });
+  await expectUnchanged(device);
 });
 
 test("open work is named, without its query, and doesn't hold up the next step", async () => {

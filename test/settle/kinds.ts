@@ -95,6 +95,9 @@ export const commonWork: Record<string, Kind> = {
   "going back": {
     go: `history.pushState(0, "", "?a"); window.addEventListener("popstate", () => setTimeout(wrong, 20), { once: true }); history.back()`,
   },
+  "an interval used as a timeout": {
+    go: "const id = setInterval(() => { sleep(50).then(wrong); clearInterval(id) }, 200)",
+  },
   "a timer among tickers": { load: "setInterval(tick, 1)", go: "await sleep(50); await sleep(50); wrong()" },
 };
 

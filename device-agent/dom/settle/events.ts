@@ -14,9 +14,10 @@ export function trackEvents(page: Page): void {
   const listen = <E extends Event>(type: string, listener: (event: E) => void): void => {
     // Vitest stops reporting errors once `window.addEventListener` has been given an error listener.
     const emulated = (window as { jsdom?: { window: EventTarget } }).jsdom?.window;
-    const methods: EventTarget = emulated ? window.EventTarget.prototype : window;
-    methods.addEventListener.call(emulated ?? window, type, listener as EventListener, true);
-    hooks.onUndo(() => methods.removeEventListener.call(emulated ?? window, type, listener as EventListener, true));
+    if (!emulated) return hooks.listen(window, type, listener);
+    const methods = window.EventTarget.prototype;
+    methods.addEventListener.call(emulated, type, listener as EventListener, true);
+    hooks.onUndo(() => methods.removeEventListener.call(emulated, type, listener as EventListener, true));
   };
 
   // Each input starts a chain of its own, so a debounce that every key re-arms is never a loop.
