@@ -66,10 +66,10 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Rec
   const steps = new Map<string, Step>();
   const { device, release } = options.device ? { device: options.device } : await defaultDevice();
   try {
-    const { platform, capabilities } = device.hello;
+    const { platform, capabilities, sampled } = device.hello;
     const receipt = await run(
       device,
-      { plan, args, timeoutMs, platform, capabilities },
+      { plan, args, timeoutMs, platform, capabilities, ...(sampled && { sampled }) },
       {
         clock,
         signal,

@@ -129,6 +129,7 @@ export interface Job {
   readonly timeoutMs: number;
   readonly platform: string;
   readonly capabilities: readonly Capability[];
+  readonly sampled?: true;
 }
 
 /** The evidence of one run: plain JSON, with secrets masked. */

@@ -5,6 +5,7 @@ import type { Request } from "../tree/messages.ts";
 import { describeTime } from "./explain/describe.ts";
 import type { Frame, Move, Signal } from "./flow/frame.ts";
 import { goalFor } from "./flow/goals.ts";
+import { lackFor } from "./flow/needs.ts";
 import { closeFrame, openFrame, recordTask } from "./flow/record.ts";
 import { nextMove, readsInterface } from "./flow/steps.ts";
 import type { Intent } from "./link.ts";
@@ -65,6 +66,8 @@ export function failedStep(step: Pick<StepReceipt, "steps">): StepReceipt | unde
 }
 
 function moveOf(frame: Frame, signal: Signal, state: State, now: Moment): Move {
+  const lack = signal.kind === "enter" ? lackFor(frame, now.job) : undefined;
+  if (lack) return { end: "failed", failure: lack };
   if (signal.kind === "enter" && !state.synced && readsInterface(frame.step)) {
     return { task: { ...goalFor(frame.scope, now, undefined), probe: true }, frame: { awaits: "interface" } };
   }

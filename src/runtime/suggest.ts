@@ -48,27 +48,52 @@ function* scopesFor(mirror: Mirror, node: TreeNode): Generator<Target> {
   }
 }
 
+/** Remembers answers by their question's JSON. */
+function remembering<Question, Answer>(answer: (question: Question) => Answer): (question: Question) => Answer {
+  const known = new Map<string, Answer>();
+  return (question) => {
+    const key = JSON.stringify(question);
+    if (!known.has(key)) known.set(key, answer(question));
+    return known.get(key) as Answer;
+  };
+}
+
+/**
+ * `smallestTarget` for many nodes of a mirror that doesn't change meanwhile. The rows of a list ask
+ * the same questions, and answering each once keeps a whole page linear.
+ */
+export function targetFinder(mirror: Mirror, command?: Command): (node: TreeNode) => Target {
+  const only = remembering((target: Target) => {
+    const found = command ? findSubjects(mirror, target, command) : findAll(mirror, target);
+    return found.length === 1 ? found[0]?.id : undefined;
+  });
+  const isUnique = remembering((scope: Target) => findAll(mirror, scope).length === 1);
+  const ordinals = remembering((checks: Check[]) => {
+    const matches = matchShape(mirror, shapeOf({ checks }), "exposed");
+    const ordered = mirror.inReadingOrder(command ? withoutNamesakes(matches) : matches);
+    return new Map(ordered.map(({ id }, ordinal) => [id, ordinal]));
+  });
+
+  return (node) => {
+    const selects = (target: Target): boolean => only(target) === node.id;
+    const names = namesFor(node);
+    const plain = names.find((checks) => selects({ checks }));
+    if (plain) return { checks: plain };
+    for (const scope of scopesFor(mirror, node)) {
+      if (!isUnique(scope)) continue;
+      const target = names.map((checks) => targetOf({ scopes: [scope], checks, container: false })).find(selects);
+      if (target) return target;
+    }
+    const checks = names.find(([first]) => first?.kind === "role") ?? [];
+    const ordinal = ordinals(checks).get(node.id);
+    return ordinal === undefined ? { checks } : { checks, ordinal };
+  };
+}
+
 /**
  * The plainest target that selects only this node. With a command, that is among the elements
  * that the command could mean; without one, among all.
  */
 export function smallestTarget(mirror: Mirror, node: TreeNode, command?: Command): Target {
-  const selects = (target: Target): boolean => {
-    const found = command ? findSubjects(mirror, target, command) : findAll(mirror, target);
-    return found.length === 1 && found[0]?.id === node.id;
-  };
-  const names = namesFor(node);
-  const plain = names.find((checks) => selects({ checks }));
-  if (plain) return { checks: plain };
-  for (const scope of scopesFor(mirror, node)) {
-    if (findAll(mirror, scope).length !== 1) continue;
-    const target = names.map((checks) => targetOf({ scopes: [scope], checks, container: false })).find(selects);
-    if (target) return target;
-  }
-  const checks = names.find(([first]) => first?.kind === "role") ?? [];
-  const matches = matchShape(mirror, shapeOf({ checks }), "exposed");
-  const ordinal = mirror
-    .inReadingOrder(command ? withoutNamesakes(matches) : matches)
-    .findIndex(({ id }) => id === node.id);
-  return ordinal < 0 ? { checks } : { checks, ordinal };
+  return targetFinder(mirror, command)(node);
 }

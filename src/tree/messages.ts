@@ -12,6 +12,8 @@ export interface Hello {
   /** The app, for a person choosing among devices. */
   readonly name: string;
   readonly capabilities: readonly Capability[];
+  /** The device only samples the interface, so it can miss a passing state and can't prove `never`. */
+  readonly sampled?: true;
 }
 
 /**

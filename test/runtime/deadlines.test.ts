@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import {
   activate,
   appeared,
+  define,
   exists,
   focused,
   hover,
@@ -130,6 +131,7 @@ test("absence alone is proved patiently, on every list, and not over an unread f
 test.each([
   ["hover", hover(label("Go"))],
   ["notification", press.expect(never(notification()))],
+  ["notification", define("go", () => press)().expect(notification())],
   ["focused", press.expect(focused(label("Go")))],
 ])("a device without %s is sent nothing", async (name, step) => {
   const app = scripted(start, done, { capabilities: ["activate"] });

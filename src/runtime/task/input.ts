@@ -1,5 +1,5 @@
 import type { Assertion, Command, DragPayload, Predicate, SwipePayload, TapPayload, Target } from "../../plan/model.ts";
-import type { Capability, Input } from "../../tree/input.ts";
+import type { Input } from "../../tree/input.ts";
 import { textOf } from "../text.ts";
 
 /** A command as an agent performs it: the input, and the elements that it needs. */
@@ -97,14 +97,4 @@ export function predicatesIn(predicate: Predicate | Assertion | undefined): (Pre
   const inner =
     "predicates" in predicate ? predicate.predicates : "assertions" in predicate ? predicate.assertions : [];
   return [predicate, ...inner.flatMap(predicatesIn)];
-}
-
-/** What a device must be able to do, each with its name in the language. */
-export function needsOf(command: Command | undefined, predicate: Predicate | undefined): [Capability, string][] {
-  const needs: [Capability, string][] = command ? [[actionOf(command).input.kind, command.type]] : [];
-  for (const { type } of predicatesIn(predicate)) {
-    if (type === "notification") needs.push(["notifications", type]);
-    if (type === "focused") needs.push(["focus", type]);
-  }
-  return needs;
 }

@@ -5,6 +5,7 @@ import { explainMiss } from "../explain/miss.ts";
 import { explainUnmet } from "../explain/unmet.ts";
 import { holds, everyPart } from "../watch/watch.ts";
 import { attempt, collapse } from "./act.ts";
+import { predicatesIn } from "./input.ts";
 import { isStillOpen, locate } from "./locate.ts";
 import { provesOnlyAbsence, scan, surveyFor } from "./survey.ts";
 import { ask, fail, idle, type Moment, type Progress, provesAbsence, settle, type Task } from "./task.ts";
@@ -34,10 +35,11 @@ function isChoosing({ goal, choice }: Task): boolean {
 }
 
 function pass(task: Task, now: Moment): Progress {
-  if (task.survey?.end === "bounded" && (provesAbsence(task) || task.watch?.source.type !== "exists")) {
+  const needsAllRows = provesAbsence(task) || predicatesIn(task.goal.predicate).some(({ type }) => type === "count");
+  if (task.survey?.end === "bounded" && needsAllRows) {
     return fail(task, {
       kind: "timedOut",
-      message: "A list is too long to search to its end, so this can't be proved.",
+      message: "A list couldn't be searched to its end, so this can't be proved.",
     });
   }
   if (provesOnlyAbsence(task)) {

@@ -5,7 +5,6 @@ import type { Delta } from "../mirror.ts";
 import type { HistoryEvent } from "../receipt.ts";
 import { holds, observe, startWatch } from "../watch/watch.ts";
 import { attempt, prepare, scanFor } from "./act.ts";
-import { needsOf } from "./input.ts";
 import { close, conclude, expire, giveUp, interrupt, isBroken, isMet, judge, windowEnd } from "./judge.ts";
 import { locate } from "./locate.ts";
 import { scan, surveyFor, tally } from "./survey.ts";
@@ -31,9 +30,6 @@ export function startTask(goal: Goal, now: Moment, settled: boolean): Progress {
     watch: goal.watch,
     log: undefined,
   };
-  const lack = needsOf(goal.command, goal.predicate).find(([capability]) => !now.job.capabilities.includes(capability));
-  if (lack)
-    return fail(task, { kind: "unsupported", message: `This ${now.job.platform} device doesn't support ${lack[1]}.` });
   if (now.at >= goal.deadline)
     return fail(task, { kind: "timedOut", message: `${goal.limit} ran out before this step.` });
   if (goal.command) return settled ? attempt(task, goal.command, now) : prepare(task, now);
