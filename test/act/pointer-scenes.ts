@@ -130,13 +130,13 @@ export const pointerScenes: Scene[] = [
   },
   {
     name: "a button in a frame below the fold is scrolled to",
-    page: `${tall}<iframe style="padding:9px" srcdoc='<div style="height:900px"></div><button onclick="parent.say(&quot;Clicked&quot;)">Go</button>'></iframe>`,
+    page: `${tall}<iframe style="padding:9px" srcdoc='<div style="height:900px"></div><button onclick="parent.say(&amp;quot;Clicked&amp;quot;)">Go</button>'></iframe>`,
     steps: go + says("Clicked"),
     needs: layout,
   },
   {
     name: "a cover over a frame covers what is in it",
-    page: `<iframe srcdoc='<button onclick="parent.say(&quot;Wrong&quot;)">Go</button>'></iframe><div id="veil" style="position:fixed;inset:0"></div>`,
+    page: `<iframe srcdoc='<button onclick="parent.say(&amp;quot;Wrong&amp;quot;)">Go</button>'></iframe><div id="veil" style="position:fixed;inset:0"></div>`,
     steps: go + briefly,
     want: "elementCovered",
     tells: "veil",
@@ -218,7 +218,7 @@ export const pointerScenes: Scene[] = [
   },
   {
     name: "a covered place takes no drop",
-    page: `<div draggable="true" ondragstart="say('Wrong')">Card</div><section aria-label="Done" style="height:100px"></section>${tall}
+    page: `<div draggable="true" ondragstart="say('Wrong')">Card</div><section aria-label="Done" style="margin-top:40px;height:100px"></section>
       <div style="position:fixed;inset:25px 0 0"></div>`,
     steps: `drag(label("Card"), { to: label("Done") })${briefly}`,
     want: "elementCovered",
