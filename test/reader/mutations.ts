@@ -119,7 +119,7 @@ const CHANGES = {
   remove: ({ node }) => node?.remove(),
   move({ nodes, parent }, _, b, c) {
     const node = pick(nodes, b);
-    const holds = node && [node, ...nodesUnder(node)].includes(parent.host ?? parent);
+    const holds = node && [node, ...nodesUnder(node)].includes(parent.nodeType === 11 ? parent.host : parent);
     if (node && !holds)
       parent.insertBefore(node, pick([...[...parent.childNodes].filter((each) => each !== node), null], c));
   },

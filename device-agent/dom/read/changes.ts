@@ -1,6 +1,6 @@
 import { clock } from "../../core/clock.ts";
 import { classKeys, type Realm } from "./aria.ts";
-import { type ElementBox, isElementBox, walk } from "./box.ts";
+import { type ElementBox, isElementBox } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { secretFields } from "./describe.ts";
 import { deepActiveElement, frameDocument, hostOf, isElement, isText } from "./flat-tree.ts";
@@ -89,7 +89,8 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
   sheetLoaded(owner: Element): void {
     this.parts.sheets.check(owner.getRootNode() as Root);
     // A `<style>` was read when it was inserted. Only its imports can have come since.
-    if (owner.localName === "link" || owner.textContent.includes("@import")) this.parts.sheets.reread((owner as HTMLLinkElement).sheet);
+    if (owner.localName === "link" || owner.textContent.includes("@import"))
+      this.parts.sheets.reread((owner as HTMLLinkElement).sheet);
     this.changed();
   }
 
@@ -102,7 +103,10 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     for (const again of this.due) again();
     for (const [frame, document] of this.roots.frames) if (frameDocument(frame) !== document) this.refills.add(frame);
     const active = deepActiveElement(window.document);
-    const busy = this.signalled || records.length + this.refills.size + this.due.size + this.animated.size > 0 || active !== this.active;
+    const busy =
+      this.signalled ||
+      records.length + this.refills.size + this.due.size + this.animated.size > 0 ||
+      active !== this.active;
     this.signalled = false;
 
     this.survey(records);
@@ -173,8 +177,9 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     for (const target of targets) {
       const root = target.getRootNode() as Root;
       if (roots.all.has(root)) sheets.check(root);
-      if (hostOf(root)) this.slots.add(root);
+      if (roots.slotsMoved && hostOf(root)) this.slots.add(root);
     }
+    roots.slotsMoved = false;
     if (moved.size > 0) nodes.references.changed("");
   }
 
@@ -186,7 +191,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
       const holder = record.type === "childList" ? target : target.parentNode;
       const parent = holder && (isElement(holder) ? holder : hostOf(holder));
       if (!parent) return;
-      nodes.touch(parent);
+      nodes.touch(isText(target) ? target : parent);
       restyler.childrenChanged(parent, record.previousSibling, record.nextSibling);
       // A few roles and kinds depend on an element's children, or on its siblings.
       if (record.type === "childList") restyler.mark(parent);
@@ -200,9 +205,14 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     restyler.fire(`[${name.toLowerCase()}`, element);
     if (name === "class") {
       const [before, now] = [classKeys(oldValue), classKeys(value)];
-      for (const key of [...before, ...now]) if (before.includes(key) !== now.includes(key)) restyler.fire(key, element);
+      for (const key of [...before, ...now])
+        if (before.includes(key) !== now.includes(key)) restyler.fire(key, element);
     } else if (name === "style") {
-      const inherited = (text: string | null): string => sheets.index.declarations(text ?? "").filter((each) => each[0] === "-").join();
+      const inherited = (text: string | null): string =>
+        sheets.index
+          .declarations(text ?? "")
+          .filter((each) => each[0] === "-")
+          .join();
       if (inherited(oldValue) !== inherited(value)) restyler.markUnder(tree.boxOf(element), () => true);
     }
     if (STYLE_ONLY.test(name)) return;
@@ -214,7 +224,8 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
         if (id) restyler.fire(`#${id.toLowerCase()}`, element);
       }
       restyler.fire(":target", element);
-    } else if (name === "for" && element.localName === "label") nodes.references.indexLabel(element, element.isConnected);
+    } else if (name === "for" && element.localName === "label")
+      nodes.references.indexLabel(element, element.isConnected);
     else if (name === "type" && oldValue?.toLowerCase() === "password") secretFields.add(element);
     else if (name === "lang" || name === "dir") restyler.markUnder(tree.boxOf(element), () => true);
     else if (name === "slot") this.slots.add(element.parentElement?.shadowRoot ?? element);
@@ -230,7 +241,12 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
       for (const element of states) {
         const field = element as HTMLInputElement;
         const tag = element.localName;
-        const members = tag === "form" ? (element as HTMLFormElement).elements : tag === "select" ? (element as HTMLSelectElement).options : [];
+        const members =
+          tag === "form"
+            ? (element as HTMLFormElement).elements
+            : tag === "select"
+              ? (element as HTMLSelectElement).options
+              : [];
         for (const member of Array.from(members)) states.add(member);
         const select = /^opt/.test(tag) && element.closest("select");
         if (select) states.add(select);
@@ -264,14 +280,11 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
 
   /** Brings the slots of a shadow root up to date. */
   private reslot(root: Node): void {
-    const { tree } = this.parts;
-    const host = hostOf(root);
-    const box = host && tree.boxOf(host);
-    if (!box) return;
-    walk(box, (each) => {
-      if (each.died || !isElementBox(each) || each.tag !== "slot" || each.node.getRootNode() !== root) return undefined;
-      tree.sync(each);
-      return each.first?.node.parentNode === each.node ? undefined : "skip";
-    });
+    const { tree, nodes } = this.parts;
+    for (const slot of hostOf(root) ? Array.from((root as ShadowRoot).querySelectorAll("slot")) : []) {
+      const box = tree.boxOf(slot);
+      if (box) tree.sync(box);
+      else nodes.touch(slot);
+    }
   }
 }

@@ -25,7 +25,7 @@ export const undrawnTags = words(
 );
 
 /** Their DOM children are not their content. */
-const leafTags = words("audio iframe frame img input meter object progress textarea video");
+const leafTags = words("audio br iframe frame img input meter object progress textarea video");
 
 const impliedLive = new Map([
   ["alert", "assertive"],
@@ -116,4 +116,3 @@ export function showsChild(box: ElementBox, child: Node): boolean {
   while (summary && summary.localName !== "summary") summary = summary.nextElementSibling;
   return child === summary;
 }
-

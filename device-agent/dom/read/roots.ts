@@ -20,6 +20,8 @@ export class Roots {
   readonly frames = new Map<Element, Document | undefined>();
   /** Checking one radio unchecks another, with no sign. */
   readonly checkedRadios = new Set<HTMLInputElement>();
+  /** A scan has met a `<slot>`, so others in its root may have gained or lost nodes. */
+  slotsMoved = false;
   private readonly fields = new Map<Element, Hooks>();
   private readonly observer: MutationObserver;
   private readonly sheets: Sheets;
@@ -66,6 +68,7 @@ export class Roots {
     if (id) this.references.changed(id);
     if (tag === "label") this.references.indexLabel(node, present);
     else if (tag === "input" || tag === "textarea" || tag === "select") this.track(node as HTMLInputElement, present);
+    else if (tag === "slot") this.slotsMoved = true;
     else if (isFrame(node)) this.enter(node, present);
     const shadow = node.shadowRoot;
     if (shadow && present) this.adopt(shadow);

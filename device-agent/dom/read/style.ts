@@ -24,7 +24,7 @@ export function transformText(text: string, transform: string): string {
 
 /** jsdom and happy-dom are written in JavaScript. */
 export function isEmulated(document: Document): boolean {
-  return !Function.prototype.toString.call(Reflect.get(document, "lookupNamespaceURI") ?? isEmulated).includes("[native code]");
+  return !String(Reflect.get(document, "compareDocumentPosition")).includes("[native code]");
 }
 
 function computedStyle(element: Element, pseudo?: string): CSSStyleDeclaration | undefined {
@@ -45,7 +45,8 @@ function browserStyle(box: ElementBox, flags: number): Style {
   if (flags & VOLATILE) style.volatile = true;
   if (flags & RARE || has(box, "hidden") || rareProperties.test(attribute(box, "style") ?? "")) {
     style.skipsContent = computed.contentVisibility === "hidden" && display !== "inline";
-    style.scrolls = /auto|scroll/.test(computed.overflow) && !/^(dialog|textarea|select)$/.test(box.tag) && !has(box, "popover");
+    style.scrolls =
+      /auto|scroll/.test(computed.overflow) && !/^(dialog|textarea|select)$/.test(box.tag) && !has(box, "popover");
   }
   if (flags & GENERATES && !style.skipsContent && !/^(img|input|select|textarea|br|iframe)$/.test(box.tag)) {
     for (const side of ["before", "after"] as const) {
@@ -143,7 +144,12 @@ export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): St
     for (const rule of subject.rules) {
       if (!rule.sheet.current) subject.rules.delete(rule);
       else if (
-        matches(box.node, rule.selector.replace(/(^|[\s>+~])?::?(before|after)$/, (_, gap?: string) => (gap === undefined ? "" : `${gap}*`))) &&
+        matches(
+          box.node,
+          rule.selector.replace(/(^|[\s>+~])?::?(before|after)$/, (_, gap?: string) =>
+            gap === undefined ? "" : `${gap}*`,
+          ),
+        ) &&
         sheets?.appliesIn(rule.sheet.sheet, box.node.getRootNode())
       ) {
         rules.push(rule);
