@@ -5,6 +5,7 @@ import { stateTraits, type Trait } from "../tree/traits.ts";
 import { inert, quote } from "./inert.ts";
 
 const STATES: ReadonlySet<Trait> = new Set<Trait>([...stateTraits, "selected", "notEnabled"]);
+const FOLDS: readonly Trait[] = ["expanded", "collapsed"];
 /** Roles that tell a person something by being there, with or without a name. */
 const TELLING = new Set(["dialog", "alertdialog", "image", "progressbar", "menu"]);
 
@@ -56,8 +57,12 @@ function describeUpdate(before: Semantics, after: Semantics): string | undefined
   });
   const gained = (from: Semantics, to: Semantics): Trait[] =>
     (to.traits ?? []).filter((trait) => STATES.has(trait) && !from.traits?.includes(trait));
-  parts.push(...gained(before, after).map((trait) => `now ${trait === "notEnabled" ? "disabled" : trait}`));
-  parts.push(...gained(after, before).map((trait) => (trait === "notEnabled" ? "now enabled" : `no longer ${trait}`)));
+  const [won, lost] = [gained(before, after), gained(after, before)];
+  const implied = (trait: Trait): boolean => FOLDS.includes(trait) && won.some((other) => FOLDS.includes(other));
+  parts.push(...won.map((trait) => `now ${trait === "notEnabled" ? "disabled" : trait}`));
+  parts.push(
+    ...lost.flatMap((trait) => (implied(trait) ? [] : trait === "notEnabled" ? "now enabled" : `no longer ${trait}`)),
+  );
 
   const renamed = before.label !== after.label || roleWord(before) !== roleWord(after);
   if (!renamed && parts.length === 0) return undefined;

@@ -1,6 +1,6 @@
 import type { Mirror } from "../runtime/mirror.ts";
 import type { NodeId, TreeNode } from "../tree/node.ts";
-import { describeElement } from "./elements.ts";
+import { describeElement, isNoise } from "./elements.ts";
 import type { Mark, TreeRow } from "./model.ts";
 
 /** A tree of up to this many elements is shown whole. */
@@ -39,8 +39,9 @@ export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit:
       // A neighbour with a name speaks for itself; an unnamed row needs its first children.
       const opens = everything || wanted.has(node.id) || !node.label;
       const folded = !opens && mirror.hasChildren(node.id);
-      rows.push([depth, marks.get(node.id) ?? "", describeElement(node) + (folded ? " …" : "")]);
-      if (opens) list(mirror.childrenOf(node.id), depth + 1);
+      const wrapper = node.role === "generic" && isNoise(node);
+      if (!wrapper) rows.push([depth, marks.get(node.id) ?? "", describeElement(node) + (folded ? " …" : "")]);
+      if (opens) list(mirror.childrenOf(node.id), wrapper ? depth : depth + 1);
     }
     closeGap();
   };

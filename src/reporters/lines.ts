@@ -36,7 +36,7 @@ export function withoutPorts(text: string): string {
 }
 
 /** A status holds its message as a value and as a child, and then announces it. Once is enough. */
-function withoutRepeats({ changes = [], announcements = [] }: StepReceipt): Change[] {
+export function withoutRepeats({ changes = [], announcements = [] }: StepReceipt): Change[] {
   const holders = changes.flatMap((change) =>
     change.kind === "updated" ? [change.before, change.element] : change.element,
   );

@@ -1,6 +1,6 @@
 // What reports are made from. A receipt holds a whole tree and history, so each is condensed to a
 // `RunView` where it was made; only that crosses to the runner's main process or into a shard's blob.
-import type { FailureKind, SourceLocation } from "../runtime/receipt.ts";
+import type { Change, FailureKind, SourceLocation } from "../runtime/receipt.ts";
 import type { Outline } from "./lines.ts";
 
 export const REPORT_VERSION = 1;
@@ -22,6 +22,8 @@ export interface StepView extends Outline {
   readonly location?: SourceLocation;
   readonly startMs: number;
   readonly durationMs: number;
+  /** How many elements came, went and changed, unnamed structure aside. */
+  readonly counts: Readonly<Record<Change["kind"], number>>;
   readonly moments: readonly Moment[];
   /** The parts of the tree around the change. With no change there is only `after`. */
   readonly before?: readonly TreeRow[];
@@ -64,6 +66,7 @@ export interface TestReport {
   /** Absolute in a reporter, and from the project's root in a `Report`. */
   readonly file: string;
   readonly line?: number;
+  /** A `Report` names projects only when it has several. */
   readonly project?: string;
   /** Its groups' titles, then its own. */
   readonly titles: readonly string[];

@@ -57,8 +57,13 @@ export function checkOptions(options: unknown): ReporterOptions {
 /** Paths become relative and tests take their written order, however workers and shards split them. */
 function toReport({ root, tests, otherFailures }: Results): Report {
   const compare = (a = "", b = ""): number => Number(a > b) - Number(a < b);
+  const projects = new Set(tests.map(({ project }) => project));
   const ordered = tests
-    .map((test) => ({ ...test, file: relative(root, test.file).replaceAll("\\", "/") }))
+    .map((test) => ({
+      ...test,
+      project: projects.size > 1 ? test.project : undefined,
+      file: relative(root, test.file).replaceAll("\\", "/"),
+    }))
     .sort((a, b) => compare(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) || compare(a.project, b.project));
   return { version: REPORT_VERSION, root, tests: ordered, otherFailures };
 }

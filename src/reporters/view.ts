@@ -1,9 +1,9 @@
 import type { HistoryEvent, Receipt, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
 import type { NodeId } from "../tree/node.ts";
-import { nameElement } from "./elements.ts";
+import { isNoise, nameElement } from "./elements.ts";
 import { excerpt } from "./excerpt.ts";
 import { inert, plural, quote } from "./inert.ts";
-import { innerSteps, tellStep } from "./lines.ts";
+import { innerSteps, tellStep, withoutRepeats } from "./lines.ts";
 import type { Mark, Moment, RunView, StepView } from "./model.ts";
 import { Playhead } from "./playhead.ts";
 
@@ -67,6 +67,12 @@ function momentsOf({ events, startMs }: StepReceipt, { history }: Receipt): Mome
   ];
 }
 
+function countsOf(step: StepReceipt): StepView["counts"] {
+  const counts = { added: 0, removed: 0, updated: 0 };
+  for (const { kind, element } of withoutRepeats(step)) if (kind === "updated" || !isNoise(element)) counts[kind]++;
+  return counts;
+}
+
 function marksOf({ subject, changes = [] }: StepReceipt, side: "before" | "after"): Map<NodeId, Mark> {
   const marks = new Map<NodeId, Mark>(subject ? [[subject.id, "subject"]] : []);
   for (const change of changes) {
@@ -109,6 +115,7 @@ export function viewRun(receipt: Receipt, locate: (step: StepReceipt) => SourceL
       location,
       startMs: round(step.startMs),
       durationMs: round(step.durationMs),
+      counts: countsOf(step),
       moments: steps.length > 0 ? [] : momentsOf(step, receipt),
       before,
       after: drawn ? tree("after", events.end) : undefined,

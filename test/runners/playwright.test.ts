@@ -7,15 +7,13 @@ const slow = { timeout: 400_000 };
 
 function sample() {
   const project = createProject({ ".": "test/runners/samples/playwright", shared: "test/runners/samples/shared" });
-  if (!process.env.KEEP) onTestFinished(project.remove);
-  else console.log(project.dir);
+  onTestFinished(project.remove);
   return project;
 }
 
 test("matchers, steps, attachments and timeouts", slow, async () => {
   const project = sample();
   const { code, output } = await project.run("playwright test matchers", { env: { SAMPLE_PASSWORD: PASSWORD } });
-  project.write("out.txt", output);
   expect(code, output).toBe(1);
   expectMatcherResults(project, output, /^fails: (not|toHave|never)/);
   expect(project.report().otherFailures).toBe(0);

@@ -9,13 +9,11 @@ const slow = { timeout: 300_000 };
 
 function sample() {
   const project = createProject({ ".": "test/runners/samples/vitest", shared: "test/runners/samples/shared" });
-  if (!process.env.KEEP) onTestFinished(project.remove);
-  else console.log(project.dir);
+  onTestFinished(project.remove);
   return project;
 }
 
 function expectEverything(project, { code, output }) {
-  project.write("out.txt", output);
   expect(code, output).toBe(1);
   expectMatcherResults(project, output);
   expectReceiptFiles(project, FOLDER);

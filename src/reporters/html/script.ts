@@ -38,7 +38,8 @@ one("nav").addEventListener("input", () => {
     row.hidden = !tagged(row, tag) || !words.every((word) => text.includes(word));
   }
   for (const group of document.querySelectorAll("nav section")) group.hidden = !group.querySelector("li:not([hidden])");
-  one("#count").textContent = "Showing " + rows.filter((row) => !row.hidden).length + " of " + rows.length;
+  const count = "Showing " + rows.filter((row) => !row.hidden).length + " of " + rows.length;
+  if (one("#count").textContent !== count) one("#count").textContent = count;
 });
 
 addEventListener("keydown", (event) => {

@@ -45,6 +45,17 @@ function tree(name: string, rows: readonly TreeRow[] | undefined): Content {
   return markup`<div><h4>${name}</h4><ul class="tree" tabindex="0" aria-label="${name}">${rows.map(row)}</ul></div>`;
 }
 
+/** What a closed step holds, at a glance. */
+function digest({ counts, lines: told }: StepView): Content {
+  const changes = (["added", "removed", "updated"] as const).map(
+    (kind) => counts[kind] > 0 && markup`<b class="${kind}">${SIGNS[kind]}${counts[kind]}</b> `,
+  );
+  const notable = (["announced", "warning"] as const).map(
+    (kind) => told.some(({ tone }) => tone === kind) && markup`<b class="${kind}">${kind}</b> `,
+  );
+  return markup`<span class="digest">${notable}${changes}</span>`;
+}
+
 /** The parts of an open step, from the top. */
 const SECTIONS: readonly ((step: StepView) => Content)[] = [
   (step) => step.expected && step.status === "passed" && lines([{ tone: "help", lead: "proved", text: step.expected }]),
@@ -61,7 +72,7 @@ export function stepMarkup(step: StepView, runMs: number): Content {
   const body = SECTIONS.map((section) => section(step)).filter(Boolean);
   const where = location && markup`<p class="where">${location.file.split(/[\\/]/).at(-1)}:${location.line}</p>`;
   const bar = markup`<i class="bar"><i class="${status}" style="left:${percent(startMs, runMs)};width:${percent(durationMs, runMs)}"></i></i>`;
-  return markup`<li><details${(status === "failed" || steps.length > 0) && markup` open`}><summary>${statusIcon(status)} <span class="title"><code>${title}</code> ${note && markup`<em class="${status}">${note}</em>`}</span> ${bar} <time>${duration(durationMs)}</time></summary>${
+  return markup`<li><details${(status === "failed" || steps.length > 0) && markup` open`}><summary>${statusIcon(status)} <span class="title"><code>${title}</code> ${note && markup`<em class="${status}">${note}</em>`}</span> ${digest(step)} ${bar} <time>${duration(durationMs)}</time></summary>${
     steps.length > 0 && markup`<ol class="steps">${steps.map((inner) => stepMarkup(inner, runMs))}</ol>`
   }${(body.length > 0 || steps.length === 0) && markup`<div class="body">${where}${body}</div>`}</details></li>`;
 }

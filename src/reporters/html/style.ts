@@ -90,13 +90,15 @@ img { display: block; max-width: min(100%, 720px); border: 1px solid var(--rule)
 .steps summary time { width: 52px; text-align: right; }
 .title { flex: 1; }
 .title em { display: inline-block; }
+.digest { font-size: 12px; white-space: nowrap; }
+.digest b { margin-right: 3px; color: var(--tone); font-weight: 500; }
 .bar { position: relative; flex: none; width: 150px; height: 6px; border-radius: 3px; background: var(--rule); }
 .bar i { position: absolute; min-width: 3px; height: 100%; border-radius: 3px; background: var(--tone); }
 .body { padding: 2px 14px 14px 54px; }
 .where { float: right; margin-left: 12px; color: var(--soft); }
 .lines li { display: flex; gap: 1ch; }
-.lines b { flex: none; color: var(--tone); }
-.lines :is(.failure, .help, .announced, .focus, .warning) b { min-width: 10ch; }
+.lines b { flex: none; min-width: 10ch; color: var(--tone); text-align: right; }
+.lines span { padding-left: 1ch; }
 .moments li { display: flex; gap: 12px; align-items: center; }
 .moments time { flex: none; width: 52px; text-align: right; }
 .moments li > i { position: relative; flex: none; width: 150px; height: 1px; background: var(--rule); }
@@ -104,8 +106,8 @@ img { display: block; max-width: min(100%, 720px); border: 1px solid var(--rule)
 .trees { display: grid; grid-template-columns: repeat(auto-fit, minmax(280px, 1fr)); gap: 0 12px; }
 .trees > div { display: flex; flex-direction: column; }
 .tree { flex: auto; max-height: 440px; overflow: auto; padding: 6px 0; border: 1px solid var(--rule); border-radius: 6px; background: var(--well); }
-.tree li { position: relative; padding: 0 8px 0 calc(24px + var(--d) * 14px); }
-.tree b { position: absolute; left: 8px; color: var(--tone); }
+.tree li { padding: 0 8px 0 calc(8px + (var(--d) + 1) * 2ch); }
+.tree b { margin-left: -2ch; color: var(--tone); }
 .tree .gap { color: var(--soft); font-style: italic; }
 .path { display: flex; flex-wrap: wrap; gap: 2px 1ch; }
 .path li + li::before { content: "→ " / ""; color: var(--accent); }
@@ -114,7 +116,7 @@ img { display: block; max-width: min(100%, 720px); border: 1px solid var(--rule)
   body { display: block; height: auto; }
   nav { max-height: 45vh; border-bottom: 1px solid var(--rule); }
   main { padding: 16px 12px; }
-  .bar, .moments li > i { display: none; }
+  .bar, .digest, .moments li > i { display: none; }
   .body { padding-left: 14px; }
 }
 @media (forced-colors: active) {

@@ -1,0 +1,183 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { JSDOM } from "jsdom";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import * as bh from "../../src/api/index.ts";
+import { attach } from "../../src/api/playwright.ts";
+import { markdownReport } from "../../src/reporters/markdown.ts";
+import { checkOptions, publish } from "../../src/reporters/publish.ts";
+import { terminalReport } from "../../src/reporters/terminal.ts";
+import { useBrowser } from "../support/browser.ts";
+import { HOSTILE, receiptOf, testOf } from "./support.ts";
+
+const {
+  activate,
+  appeared,
+  contains,
+  count,
+  disappeared,
+  element,
+  exists,
+  fail,
+  focused,
+  label,
+  missing,
+  notification,
+} = bh;
+const { prefix, press, role, runHeist, traits, typeText, updated, waitFor, within } = bh;
+
+const { newPage } = useBrowser();
+const folder = mkdtempSync(join(tmpdir(), "heist-report-"));
+const read = (name: string) => readFileSync(join(folder, name), "utf8");
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+let report;
+let printed: string;
+
+beforeAll(async () => {
+  const app = `<button onclick='out.textContent = "Saved copy"; say.textContent = "Saved"'>Save</button>
+    <button onclick="out.textContent = HOSTILE; say.textContent = HOSTILE">Shout</button><p id=out>Draft</p><p id=say role=status></p>`;
+  const saved = await receiptOf(app, activate(label("Save")));
+  const shouted = await receiptOf(app, [activate(label("Shout")), fail("On purpose")]);
+  const change = { path: "__receipts__/a.txt", state: "differs", diff: ["  ✓ save", '-     announced "Saved"'] };
+  const hostile = testOf(`shouts\n${HOSTILE}`, shouted);
+  hostile.attempts[0].runs[0].screenshot = PIXEL;
+  const tests = [
+    testOf("retries", saved, {
+      file: "/project/b.test.ts",
+      status: "flaky",
+      attempts: [...hostile.attempts, ...testOf("", saved).attempts],
+    }),
+    testOf("saves", saved),
+    hostile,
+    testOf("drifts", saved, { status: "failed" }, { changes: [change] }),
+  ];
+  const env = { GITHUB_ACTIONS: "true", GITHUB_WORKSPACE: process.cwd(), GITHUB_STEP_SUMMARY: join(folder, "job.md") };
+  printed = await publish({ root: "/project", tests, otherFailures: 2 }, { outputDir: folder }, env);
+  report = JSON.parse(read("report.json"));
+});
+
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test("JUnit is well formed, and its counts match its cases", () => {
+  const { document } = new JSDOM(read("junit.xml"), { contentType: "application/xml" }).window;
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  expect(
+    all("testsuites, testsuite").map((suite) => ["tests", "failures"].map((name) => Number(suite.getAttribute(name)))),
+  ).toEqual([
+    [5, 3],
+    [3, 2],
+    [1, 0],
+    [1, 1],
+  ]);
+  expect(all("failure, flakyFailure").map((failure) => failure.getAttribute("type"))).toEqual([
+    "explicitFailure",
+    "receiptChanged",
+    "explicitFailure",
+    null,
+  ]);
+  expect(all("failure")[0].textContent).toContain("</script><img src=x onerror=alert(1)>");
+});
+
+test("Markdown leads with changed behaviour, and keeps app text in code", () => {
+  const markdown = read("summary.md");
+  expect(read("job.md")).toBe(markdown);
+  expect(markdown.replace(/(`+)(?!`)[^]*?(?<!`)\1(?!`)/g, "CODE").split(/\n+/)).toEqual([
+    "## Button Heist: 2 failed, 1 flaky, 1 passed, 1 receipt changed, 2 failures elsewhere in the run",
+    ...["### Behaviour that changed", "CODE\\", "Receipt differs from CODE", "CODE"],
+    ...["### Failures", "CODE", "CODE", "### Passed only on a retry", "CODE", "CODE", ""],
+  ]);
+});
+
+test("Markdown fits a pull request comment however much failed", () => {
+  const markdown = markdownReport({ ...report, tests: Array.from({ length: 500 }, () => report.tests).flat() });
+  expect(markdown.length).toBeLessThan(65_536);
+  expect(markdown.match(/^… and \d+ more/gm)).toHaveLength(3);
+});
+
+test("the only workflow commands are our annotations, at the step's line", () => {
+  const commands = printed.split(/[\r\n]/).filter((line) => /^\s*::|##\[/.test(line));
+  expect(commands.map((line) => line.split(" ")[0])).toEqual(["::error", "::error", "::warning"]);
+  const line =
+    readFileSync(import.meta.filename, "utf8")
+      .split("\n")
+      .findIndex((text) => text.includes("On purpose")) + 1;
+  expect(commands[0]).toMatch(
+    new RegExp(`^::error file=test/reporters/formats.test.ts,line=${line},col=\\d+,title=[^:,]+::✓ .*%0A✗ fail`),
+  );
+});
+
+test("the terminal gets no escapes but the colours asked for", () => {
+  const plain = terminalReport(report, { color: false, verbose: true });
+  expect(plain).toContain("PASS a.test.ts › saves");
+  expect(plain.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
+  expect(terminalReport(report, { color: false, verbose: false })).not.toContain("PASS");
+  expect(terminalReport(report, { color: true, verbose: false })).toContain("\u001b[31mFAIL");
+});
+
+test("options pick the formats, and a shard has its own folder", async () => {
+  const results = { root: folder, tests: [], otherFailures: 0, shard: { index: 1, count: 2 } };
+  expect(await publish(results, checkOptions({ formats: ["junit"] }), {})).toBe("");
+  expect(readdirSync(join(folder, "buttonheist-report/shard-1-of-2"))).toEqual(["junit.xml"]);
+  expect(() => checkOptions({ formats: ["pdf"] })).toThrow(/formats\.0 must be one of terminal, html/);
+});
+
+async function openReport(colorScheme: "light" | "dark" = "light") {
+  const page = await newPage({ colorScheme });
+  const trouble: string[] = [];
+  page.on("pageerror", (error) => trouble.push(error.message));
+  page.on("console", (message) => trouble.push(message.text()));
+  page.on("request", (request) => request.isNavigationRequest() || trouble.push(request.url()));
+  const device = await attach(page);
+  await page.goto(pathToFileURL(join(folder, "index.html")).href);
+  return { page, trouble, run: (steps) => runHeist(steps, { device }) };
+}
+
+const link = (name: string) => element(role("link"), label(prefix(name)));
+const heading = (name: string) => element(role("heading"), label(prefix(name)));
+const list = (name: string) => element(role("list"), label(name));
+
+test("the HTML report opens on the first failure, with app text as text", async () => {
+  const { page, trouble, run } = await openReport();
+  await run([
+    waitFor(exists(heading("shouts"))),
+    waitFor(exists(element(role("image"), label("The screen after the failure")))),
+    activate(label(contains('activate(label("Shout"))'))).expect(
+      appeared(within(list("After"), label(contains("</script><img src=x")))),
+    ),
+  ]);
+  expect(await page.locator("img").evaluateAll((images) => images.map((image) => image.naturalWidth))).toEqual([1]);
+  expect(trouble).toEqual([]);
+});
+
+test("the HTML report works by keyboard", async () => {
+  const { run } = await openReport();
+  await run([
+    typeText("saves", { into: label("Filter tests") }).expect(
+      disappeared(link("drifts")),
+      notification("Showing 1 of 4"),
+    ),
+    press("ArrowDown").expect(focused(link("saves"))),
+    press("Enter").expect(focused(heading("saves")), exists(within(list("Focus path"), label('"Save" button')))),
+    press("Tab").expect(focused(label(contains('activate(label("Save"))')))),
+    press("Enter").expect(
+      appeared(within(list("Before"), label('- "Draft" text'))),
+      appeared(within(list("After"), label('+ "Saved copy" text'))),
+      appeared(label(contains("action sent"))),
+      appeared(label(contains('announced "Saved"'))),
+    ),
+    press("Escape").expect(focused(element(link("saves"), traits("current")))),
+    typeText("", { into: label("Filter tests"), replace: true }).expect(count(role("link"), 4)),
+    activate(label("Changed 1")).expect(missing(link("saves"))),
+    activate(link("drifts")).expect(appeared(label('- announced "Saved"'))),
+  ]);
+});
+
+test("the HTML report follows the system's theme until it is switched", async () => {
+  const { page, run } = await openReport("dark");
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  expect(await background()).toBe("rgb(17, 19, 23)");
+  await run(activate(label("Dark theme")).expect(updated(label("Dark theme"), bh.exclude(traits("pressed")))));
+  expect(await background()).toBe("rgb(246, 246, 243)");
+});

@@ -1,0 +1,187 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { activate, forEach, formatReceipt, identifier, label, role, warn } from "../../src/api/index.ts";
+import { diffBySteps } from "../../src/reporters/diff.ts";
+import { inert, quote } from "../../src/reporters/inert.ts";
+import { withoutPorts } from "../../src/reporters/lines.ts";
+import { viewRun } from "../../src/reporters/view.ts";
+import { receiptPath } from "../../src/runners/receipt-path.ts";
+import { receiptOf } from "./support.ts";
+
+const go = activate(label("Go"));
+const page = (script: string, rest = "") => `<button onclick='${script}'>Go</button><div id=out>${rest}</div>`;
+
+test("lays out a screen change, its announcement and focus", async () => {
+  const script = `out.innerHTML = "<h1 tabindex=-1>Payment</h1><ul><li>Total $41.00</li></ul><button></button>"; out.firstChild.focus(); say.textContent = "Payment complete"`;
+  const receipt = await receiptOf(`${page(script, "<h1>Checkout</h1>")}<p id=say role=status></p>`, go);
+  expect(formatReceipt(receipt)).toBe(
+    [
+      '✓ activate(label("Go"))                        screen changed: Checkout → Payment',
+      '    + "Payment" header',
+      '    + "Total $41.00" text',
+      "    + unnamed button",
+      '    announced "Payment complete"',
+      '    focus nothing → "Payment" header',
+    ].join("\n"),
+  );
+  expect(formatReceipt(receipt, { color: true })).toContain("\u001b[32m✓\u001b[39m");
+});
+
+test("says how an element changed", async () => {
+  const script = `a.checked = true; a.dispatchEvent(new Event("change", { bubbles: true })); b.disabled = false; c.setAttribute("aria-valuenow", 2); c.setAttribute("aria-invalid", true)`;
+  const rest =
+    "<input type=checkbox id=a aria-label=A><button id=b disabled>B</button><i id=c role=spinbutton aria-label=C aria-valuenow=1></i>";
+  expect(
+    formatReceipt(await receiptOf(page(script, rest), go))
+      .split("\n")
+      .slice(1, 4),
+  ).toEqual([
+    '    ~ "A" checkbox: now checked',
+    '    ~ "B" button: now enabled',
+    '    ~ "C" spinbutton: value "1" → "2", now invalid',
+  ]);
+});
+
+test("gives each candidate of an ambiguous target", async () => {
+  const text = formatReceipt(await receiptOf("<button id=a>Go</button><button id=b>Go</button>", go));
+  expect(text).toMatch(/^✗ activate\(label\("Go"\)\) +ambiguousTarget\n/);
+  expect(text.match(/^ {4}candidate {2}"Go" button: \S+/gm)).toHaveLength(2);
+});
+
+test("counts a thousand rows, and still names the button among them", async () => {
+  const script = `out.innerHTML = Array.from({ length: 1000 }, (_, n) => n === 700 ? "<button>Odd</button>" : "<p>Row " + n + "</p>").join("")`;
+  const receipt = await receiptOf(page(script), go);
+  expect(formatReceipt(receipt).split("\n").slice(1, -1)).toEqual([
+    '    + "Row 0" text',
+    '    + "Row 1" text',
+    '    + "Row 2" text',
+    "    + … 996 more text elements",
+    '    + "Odd" button',
+  ]);
+  expect(JSON.stringify(viewRun(receipt, () => undefined)).length).toBeLessThan(4000);
+});
+
+test("a report's trees show the change deep in a long list, and leave out the rest", async () => {
+  const rows = Array.from({ length: 500 }, (_, n) => `<p id=r${n}>Row ${n}</p>`).join("");
+  const { before, after } = viewRun(await receiptOf(page('r300.textContent = "Sold"', rows), go), () => undefined)
+    .steps[0];
+  const around = (middle) => [
+    [0, "subject", '"Go" button'],
+    [0, "gap", "… 298 more"],
+    [0, "", '"Row 298" text'],
+    [0, "", '"Row 299" text'],
+    middle,
+    [0, "", '"Row 301" text'],
+    [0, "", '"Row 302" text'],
+    [0, "gap", "… 197 more"],
+  ];
+  expect(before).toEqual(around([0, "removed", '"Row 300" text']));
+  expect(after).toEqual(around([0, "added", '"Sold" text']));
+});
+
+test("counts the middle of a long loop", async () => {
+  const items = Array.from({ length: 80 }, (_, n) => `item ${n}`);
+  const text = formatReceipt(await receiptOf("<button>Go</button>", [forEach(items, () => go), warn("careful")]));
+  expect(text.match(/✓ activate/g)).toHaveLength(15);
+  expect(text).toContain("    ✓ … 65 more steps\n");
+  expect(text).toContain("careful");
+});
+
+test("masked text gives the same receipt whether or not it changed", async () => {
+  const run = async (time: string, order: number) => {
+    const script = `clock.textContent = "${time}"; say.textContent = "Order ${order} placed"; out.insertAdjacentHTML("beforeend", "<p>Ref ${order}</p><p>Thanks</p>")`;
+    const receipt = await receiptOf(page(script, "<p id=clock>10:00</p><p id=say role=status></p>"), go);
+    return formatReceipt(receipt, { mask: [identifier("clock"), role("status"), /(?<=Ref )\d+/] });
+  };
+  const text = await run("10:00", 7);
+  expect(await run("10:01", 12345)).toBe(text);
+  expect(text).toContain('+ "Ref <masked>" text\n    + "Thanks" text\n    announced "<masked>"');
+});
+
+test("leaves out local ports", () => {
+  expect(
+    withoutPorts("http://localhost:5173/a http://127.0.0.1:40123 http://[::1]:80 https://shop.test:8443 10:30"),
+  ).toBe("http://localhost/a http://127.0.0.1 http://[::1] https://shop.test:8443 10:30");
+});
+
+test("any text becomes one inert line", () => {
+  const nasty = fc.constantFrom(
+    "\n",
+    "\r",
+    "\u001b",
+    "\u009b",
+    "\u202e",
+    "\u2066",
+    "\u2028",
+    "\ud800",
+    "##[",
+    "##vso[",
+    "😀",
+    "a",
+    '"',
+  );
+  fc.assert(
+    fc.property(fc.array(nasty, { maxLength: 300, size: "max" }), (parts) => {
+      for (const text of [inert(parts.join("")), quote(parts.join(""))]) {
+        expect(text).toMatch(/^[\x20-\x7e😀…]*$/u);
+        expect(text).not.toMatch(/##(vso)?\[/);
+        expect(inert(text)).toBe(text);
+      }
+    }),
+    { seed: 5 },
+  );
+});
+
+test("a diff keeps only the steps around what differs", () => {
+  const kept = [
+    "✓ a",
+    "    + one",
+    "✓ b",
+    "    ✓ c",
+    "        + two",
+    "    ✓ d",
+    "        + three",
+    "    announced x",
+    "✓ e",
+    "",
+  ].join("\n");
+  expect(diffBySteps(kept, kept)).toEqual([]);
+  expect(diffBySteps(kept, kept.replace("three", "3").replace("    announced x\n", ""))).toEqual([
+    "  ✓ b",
+    "      ✓ d",
+    "-         + three",
+    "-     announced x",
+    "+         + 3",
+  ]);
+});
+
+test("receipt files have safe names that differ when titles do", () => {
+  const path = (titles: string[], call = 1) => receiptPath({ file: "/p/a.test.ts", titles }, call);
+  expect(path(["Cart", "adds milk"])).toBe("__receipts__/a.test.ts/cart--adds-milk.txt");
+  const titles = [
+    ["a b"],
+    ["a-b"],
+    ["a/b"],
+    ["a", "b"],
+    ["a  b"],
+    ["a B"],
+    ["../../a"],
+    ["a"],
+    ["a.2"],
+    [""],
+    ["?"],
+    ["!"],
+    ["con"],
+    ["x".repeat(300)],
+    [`${"x".repeat(300)}y`],
+    ["購".repeat(200)],
+  ];
+  const names = [...titles.map((each) => path(each)), path(["a"], 2)].map((each) =>
+    each.slice("__receipts__/a.test.ts/".length),
+  );
+  expect(new Set(names).size).toBe(names.length);
+  for (const name of names) {
+    expect(name).toMatch(/^(?!con\.)[\p{L}\d_-]+(\.2)?\.txt$/u);
+    expect(Buffer.byteLength(name)).toBeLessThan(100);
+  }
+});
