@@ -96,6 +96,22 @@ describe.each(platforms)("actions on %s", (platform) => {
     expect(app.log).toEqual(["open"]);
   });
 
+  test("refuses a press whose effect only the native side knows", async () => {
+    const app = await logged(({ NativeComponentRegistry, Pressable, View }, note) => {
+      const Native = NativeComponentRegistry.get("FancyButton", () => ({ uiViewClassName: "FancyButton" }));
+      return (
+        <View>
+          <Native accessible accessibilityRole="button" accessibilityLabel="Fancy" />
+          <View accessible aria-label="Card">
+            <Pressable accessible={false} focusable={false} onPress={note("sent")} />
+          </View>
+        </View>
+      );
+    });
+    for (const name of ["Fancy", "Card"]) expect((await app.fail(done(activate(label(name))))).kind).toBe("unsupported");
+    expect(app.log).toEqual([]);
+  });
+
   test("toggles, adjusts and runs custom actions", async () => {
     const app = await launch(platform, () => {
       const [wifi, setWifi] = React.useState(false);

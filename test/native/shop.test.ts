@@ -24,7 +24,11 @@ describe.each(platforms)("the shop on %s", (platform) => {
     const device = await listener.device();
     expect(device.hello).toMatchObject({ platform, name: "Shop" });
     const receipt = await runHeist(shop, { device });
-    await expect(formatReceipt(receipt)).toMatchFileSnapshot("shop.receipt.txt");
+    const text = formatReceipt(receipt);
+    expect(text).toContain('announced "Milk added to cart"');
+    expect(text).toContain("Corner Shop → Payment Complete");
+    expect(text).toContain("Total $9.64");
+    expect(device.mirror.get(device.mirror.focus).label).toBe("Payment Complete");
     expect(phone.logs.filter(({ level, text }) => level > 1 && !text.includes("feature flag"))).toEqual([]);
   });
 

@@ -31,16 +31,16 @@ function isClicked(view: View): boolean {
   return kind === "view" && !!props["onResponderRelease"] && !watchesTouches(view);
 }
 
-/** A control in a group that takes no touches itself. Only layout decides if a tap on the group hits it. */
-export function swallowedControl(view: View): View | undefined {
-  let found: View | undefined;
-  if (view.semantics && view.kind === "view" && !takesTouches(view) && !hasOwnActivation(view)) {
-    view.walk((at) => {
-      if (at.mode === "merged" && (takesTouches(at) || at.kind === "switch")) found ??= at;
-      return at.kind !== "modal";
-    });
-  }
-  return found;
+/** Why JavaScript can't tell what a double tap would do, if it can't. */
+export function whyNotActivate(view: View): string | undefined {
+  if (view.kind !== "view" || takesTouches(view) || hasOwnActivation(view)) return undefined;
+  if (view.type !== "RCTView") return `it is a native ${view.type}, which takes its presses outside JavaScript`;
+  let swallows = false;
+  view.walk((at) => {
+    swallows ||= at.mode === "merged" && (takesTouches(at) || at.kind === "switch");
+    return at.kind !== "modal";
+  });
+  return swallows ? "it groups a control but takes no press itself, so the layout decides what a tap hits" : undefined;
 }
 
 export function toggle(view: View): void {

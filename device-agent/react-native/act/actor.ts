@@ -10,7 +10,7 @@ import type { NativeReader } from "../read/reader.ts";
 import { isDisabled, tidy } from "../read/semantics.ts";
 import type { View } from "../read/view.ts";
 import type { NativeWork } from "../work.ts";
-import { activate, hasOwnActivation, sendAction, swallowedControl, toggle } from "./activate.ts";
+import { activate, hasOwnActivation, sendAction, toggle, whyNotActivate } from "./activate.ts";
 import { keysOf, pressKey, setText } from "./keyboard.ts";
 import { ACTED, refuse, STALE } from "./outcomes.ts";
 import { dismiss, magicTap } from "./screen.ts";
@@ -98,9 +98,10 @@ export class NativeActor implements Actor {
       return refuse(`it is out of sight in ${nameOf(locked)}, which has scrollEnabled={false}`, "elementCovered");
     turn.flush();
     if (changed() || !this.reader.projection.isUncovered(view)) return STALE;
-    if (input.kind === "reveal") return undefined;
+    if (input.kind === "reveal" || input.kind === "scroll" || input.kind === "scrollToEdge") return undefined;
     // It was enabled when the runtime chose it, and the runtime waits for it to be so again.
-    if (isDisabled(view)) return STALE;
+    if (view.semantics?.traits?.includes("notEnabled")) return STALE;
+    if (isDisabled(view)) return refuse("it is disabled", "elementDisabled");
 
     const blocker = needsTouch(view, input) && touchBlocker(view);
     if (!blocker) return undefined;
@@ -124,9 +125,10 @@ export class NativeActor implements Actor {
       case "collapse":
         return perform(() => traits.includes("expanded") !== (input.kind === "expand") && activate(view));
       case "activate":
-      case "pick":
-        if (!swallowedControl(view)) return perform(() => activate(view));
-        return refuse("it groups a control but takes no press itself, so only the layout decides what a tap hits");
+      case "pick": {
+        const doubt = whyNotActivate(view);
+        return doubt ? refuse(doubt) : perform(() => activate(view));
+      }
       case "increment":
       case "decrement":
         if (actions.includes(input.kind)) return perform(() => sendAction(view, input.kind));
