@@ -143,7 +143,12 @@ describe.each(platforms)("the reader on %s", (platform) => {
     for (const { id } of put) {
       const view = reader.handleOf(id);
       let { props } = view;
-      Object.defineProperty(view, "props", { get: () => (read.add(id), props), set: (next) => void (props = next) });
+      Object.defineProperty(view, "props", {
+        get: () => (read.add(id), props),
+        set(next) {
+          props = next;
+        },
+      });
     }
     const leaf = root.children[7].children[7];
     leaf.text = "New";
