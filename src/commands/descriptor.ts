@@ -57,7 +57,7 @@ export interface Descriptor<Parameters extends z.ZodObject = z.ZodObject, Result
   /** `cli` includes JSON lines. */
   readonly exposure: "cli" | "mcp" | "both";
   /**
-   * - `device`: drives the app, in turn with other commands, and takes `--url` and `--device`.
+   * - `device`: drives the app, in turn with other commands.
    * - `connection`: is about the connection itself.
    * - `nothing`: works offline.
    */

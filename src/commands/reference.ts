@@ -54,7 +54,7 @@ export function referencePage(): string {
     ...table(["Command", "Offered in", "Needs an app"], rows),
     "Every command takes these flags:",
     ...flagTable(outputFlags),
-    "A command that needs an app also takes these:",
+    "A command that needs an app, or is about the session, also takes these:",
     ...flagTable(connectionFlags),
     ...catalog.flatMap(section),
     `## ${jsonLines.name}`,

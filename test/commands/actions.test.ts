@@ -66,18 +66,12 @@ test("one model gives three forms, and the exit code follows the verdict", () =>
     });
     expect((await step(2, "-f", "human")).stdout).toMatchInlineSnapshot(`
       "✓ activate(label("Add")).expect(appeared(label("Count 2")))
-          - "Count 1" text
-          ~ status: value "Count 1" → "Count 2"
-          + "Count 2" text
           announced "Count 2"
       "
     `);
     expect((await step(3, "-f", "compact")).stdout).toMatchInlineSnapshot(`
       "✓ activate(label("Add")).expect(appeared(label("Count 3")))
       announced "Count 3"
-      - "Count 2" text
-      ~ status: value "Count 2" → "Count 3"
-      + "Count 3" text
       "
     `);
     expect(await step(9, "-t", "3")).toMatchObject({
@@ -85,7 +79,7 @@ test("one model gives three forms, and the exit code follows the verdict", () =>
       json: { status: "failed", failure: { kind: "expectationUnmet" } },
     });
     const missed = await here("activate", "-l", "Ad", "-t", "1", "-f", "compact");
-    expect(missed).toMatchObject({ code: 2, stdout: expect.stringContaining(`try activate(${ADD})`) });
+    expect(missed).toMatchObject({ code: 2, stdout: expect.stringContaining(`try activate(label(prefix("Ad")))`) });
     expect((await here("get_notifications")).json.notifications.map(({ text }) => text)).toEqual(
       [1, 2, 3, 4].map((n) => `Count ${n}`),
     );

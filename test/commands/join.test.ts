@@ -129,6 +129,16 @@ test("joinHeist halts a test until the command line disconnects", async () => {
   expect(sessionFiles()).toEqual([]);
 });
 
+test("disconnect releases a halted test by its id, with no connect", async () => {
+  const { here } = project();
+  const { device } = await domDevice(COUNTER);
+  await withJoinedHeistSession(device, async ({ id, ended }) => {
+    expect((await here("get_session_state", "--device", id)).json).toMatchObject({ connected: true, app: "Counter" });
+    expect((await here("disconnect", "--device", id)).json.disconnected).toBe(true);
+    await ended;
+  });
+});
+
 test("the network is opt-in, and only then advertised, without the token", async () => {
   project();
   const { device } = await domDevice(COUNTER);

@@ -50,7 +50,9 @@ test("a page of the dev server is a device, across reloads, with a mark that sta
   );
   const { json } = await here("activate", "--label", "Add", "--expect", 'appeared(label("Count 1"))');
   expect(json.status).toBe("ok");
-  expect(json.steps[0].changes.filter(({ element }) => !/^Count/.test(element.label ?? element.value))).toEqual([]);
+  expect(json.steps[0].changes.filter(({ element }) => !(element.label ?? element.value)?.startsWith("Count"))).toEqual(
+    [],
+  );
   expect(await page.evaluate("marked")).toBe("button-heist-mark");
   await page.locator("button-heist-mark").waitFor({ state: "detached" });
 

@@ -74,7 +74,7 @@ function addFlags(command: Command, flags: readonly Flag[], group = "Options:"):
 function commandLine(descriptor: Descriptor, given: Flags, bare: unknown): CommandLine {
   const { format, quiet, ...rest } = given;
   const { url, headed, device, token, connectTimeout, ...own } = rest;
-  const wanted = descriptor.needs === "device" ? { url, headed, device, token, connectTimeout } : {};
+  const wanted = descriptor.needs !== "nothing" ? { url, headed, device, token, connectTimeout } : {};
   const flags: Record<string, unknown> = descriptor.name === "connect" ? rest : own;
   const positional = descriptor.cli?.positional;
   if (positional && bare !== undefined) {
@@ -82,7 +82,7 @@ function commandLine(descriptor: Descriptor, given: Flags, bare: unknown): Comma
     flags[positional] = bare;
   }
   const args = descriptor.cli?.toArguments?.(flags) ?? flags;
-  const shared = { format, quiet, ...wanted, ...(descriptor.needs === "connection" && { device, token }) };
+  const shared = { format, quiet, ...wanted };
   return { kind: "command", descriptor, args, shared: shared as Shared };
 }
 
@@ -113,7 +113,7 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     // Most command lines name one command, and the flags of the others would only cost time.
     if (!argv.includes(name)) continue;
     addFlags(sub, [...flagsOf(descriptor), ...outputFlags]);
-    if (needs === "device") addFlags(sub, connectionFlags, "Connection:");
+    if (needs !== "nothing" && name !== "connect") addFlags(sub, connectionFlags, "Connection:");
     sub.action(() => {
       parsed = commandLine(descriptor, sub.optsWithGlobals(), sub.args[0]);
     });
