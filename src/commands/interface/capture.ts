@@ -1,8 +1,9 @@
 // The interface as a bounded list in reading order, each element with its target.
+import type { Target } from "../../plan/model.ts";
 import { printTarget } from "../../plan/print.ts";
 import { isNoise } from "../../reporters/elements.ts";
 import type { Device } from "../../runtime/device.ts";
-import { smallestTarget } from "../../runtime/suggest.ts";
+import { targetFinder } from "../../runtime/suggest.ts";
 import type { Semantics, TreeNode } from "../../tree/node.ts";
 import { question } from "../catalog/look.ts";
 
@@ -42,12 +43,15 @@ export class Capture {
   readonly #containers: Container[] = [];
   readonly #unfinished: Omission[] = [];
   #left = 0;
+  #find: (node: TreeNode) => Target;
 
   /** `wanted` says which elements get a target: finding one is the dear part. */
   constructor(
     readonly device: Device,
     readonly wanted: (node: TreeNode) => boolean,
-  ) {}
+  ) {
+    this.#find = targetFinder(device.mirror);
+  }
 
   get omitted(): Omission[] {
     const full = this.#containers
@@ -63,6 +67,8 @@ export class Capture {
   /** `uncapped` roots were asked for by name, so only the total bounds them. */
   add(roots: readonly TreeNode[], options: { uncapped?: boolean; offscreen?: true } = {}): void {
     const { mirror } = this.device;
+    // Scrolling may have changed the mirror since the last call.
+    this.#find = targetFinder(mirror);
     const stack = roots.map((node): [TreeNode, number, Container?] => [node, 0]).reverse();
     for (let top = stack.pop(); top; top = stack.pop()) {
       const [node, depth, around] = top;
@@ -103,7 +109,7 @@ export class Capture {
   }
 
   #targetOf(node: TreeNode): string {
-    return printTarget(smallestTarget(this.device.mirror, node));
+    return printTarget(this.#find(node));
   }
 
   #list(node: TreeNode, depth: number, offscreen: true | undefined): Listed {
