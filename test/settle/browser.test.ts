@@ -83,6 +83,13 @@ describe("a step is neither held up nor vouched for by", () => {
     await expectIgnored((await open(ticking(load))).device);
   });
 
+  // A scheduler's task may carry the step's own update too, so only a step with none can be sure of it.
+  test("an interval's channel tasks", async () => {
+    const load = `const { port1, port2 } = new MessageChannel(); port1.onmessage = tick; setInterval(() => port2.postMessage(0), 5)`;
+    const { device } = await open(ticking(load));
+    for (let round = 0; round < 4; round++) await expectUnchanged(device);
+  });
+
   test("a socket's ticks", async () => {
     const url = await socketUrl((socket) => {
       const timer = setInterval(() => socket.send("tick"), 20);

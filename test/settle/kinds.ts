@@ -52,7 +52,8 @@ export const routes: Record<string, Route> = {
   "/shown.css": late("text/css", "#secret { display: block !important }"),
   "/image.svg": late("image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg"/>`),
   "/frame": late("text/html", "<script>setTimeout(() => parent.wrong(), 60)</script>"),
-  "/next": late("text/html", "<h1>Next</h1><p>Wrong</p>", 150),
+  "/next": (_, response) => setTimeout(() => response.writeHead(302, { Location: "/done" }).end(), 150),
+  "/done": "<!doctype html><h1>Next</h1><p>Wrong</p>",
   "/echo.js": "onmessage = ({ ports }) => setTimeout(() => (ports[0] ?? self).postMessage(1), 40)",
   "/ticker.js": "setInterval(() => postMessage(1), 20)",
 };
@@ -176,7 +177,6 @@ export const commonBackground: Record<string, string> = {
 };
 
 export const browserBackground: Record<string, string> = {
-  "an interval's channel tasks": `{ const { port1, port2 } = new MessageChannel(); port1.onmessage = tick; setInterval(() => port2.postMessage(0), 20) }`,
   "an event stream": `new EventSource("/events").addEventListener("tick", tick)`,
   "a fetched stream": `fetch("/events").then(async ({ body }) => { for (const reader = body.getReader(); ; tick()) await reader.read() })`,
   "a worker's ticks": `new Worker("/ticker.js").onmessage = tick`,

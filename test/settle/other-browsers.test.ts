@@ -1,0 +1,35 @@
+import { describe, test } from "vitest";
+import { hasFirefox, hasWebKit, launchFirefox, launchWebKit } from "../support/other-browsers.ts";
+import { useDriver } from "../support/rigs.ts";
+import { expectCaught, expectIgnored, ticking } from "./heists.ts";
+import { browserBackground, browserWork, commonBackground, commonWork, type Kind, pageOf, routes } from "./kinds.ts";
+
+// Timers and requests are alike everywhere; the order of tasks, events and frames is not.
+const ordered = Object.entries(commonWork).filter(([name]) => /tasks|messages|event|hash|back/.test(name));
+const work: [string, Kind][] = [
+  ...ordered,
+  ...Object.entries(browserWork),
+  ["a navigation", { go: `location.href = "/next"` }],
+];
+const background = { "a poll": commonBackground["a poll"], ...browserBackground };
+
+// WebKitGTK lacks the first two, and under Xvfb it crashes on a view transition, agent or not.
+const notInWebKit = ["an idle callback", "a posted task", "a view transition"];
+
+for (const [name, present, launch] of [
+  ["Firefox", hasFirefox, launchFirefox],
+  ["WebKit", hasWebKit, launchWebKit],
+] as const) {
+  describe.skipIf(!present)(name, () => {
+    const rig = useDriver(launch);
+    const open = async (kind: Kind) => (await rig({ page: "", routes: { ...routes, "/": pageOf(kind) } })).device;
+
+    test.for(work.filter(([kind]) => name !== "WebKit" || !notInWebKit.includes(kind)))(
+      "a wrong thing is caught after %s",
+      async ([, kind]) => expectCaught(await open(kind)),
+    );
+    test.for(Object.entries(background))("%s is background", async ([, load]) =>
+      expectIgnored(await open(ticking(load))),
+    );
+  });
+}
