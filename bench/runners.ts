@@ -1,19 +1,17 @@
 // What reports and fixtures cost. `--soak` instead runs the shop 50 times against its receipt files,
-// with more workers than cores.
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
-import { join } from "node:path";
+// with more workers than cores. `--report` measures only the report.
+import { execFileSync } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { runHeist, type Receipt } from "button-heist";
 import { attach } from "button-heist/playwright";
 import { shop } from "../examples/shop/heist.ts";
 import { launchBrowser } from "../src/devices/browser.ts";
-import { publish } from "../src/reporters/publish.ts";
 import { viewRun } from "../src/reporters/view.ts";
-import { pack, unpack } from "../src/runners/transfer.ts";
+import { pack } from "../src/runners/transfer.ts";
 import { createProject } from "../test/runners/project.ts";
 import { buildPage } from "../test/support/kits.ts";
-import { median, ms, table, time } from "./support/measure.ts";
+import { median, medianTime, ms, table, time } from "./support/measure.ts";
 import { pageOf, shapes } from "./support/pages.ts";
 
 const RECEIPTS = 5000;
@@ -32,40 +30,23 @@ async function shopReceipt(): Promise<Receipt> {
   }
 }
 
-/** Runs first, so that the process's peak memory is its own. */
 async function report(): Promise<void> {
   const receipt = await shopReceipt();
-  const root = mkdtempSync(join(tmpdir(), "heist-bench-"));
-  const packed: string[] = [];
-  const condensing = await time(() => {
-    while (packed.length < RECEIPTS)
-      packed.push(pack({ runs: [viewRun(receipt, () => undefined)], changes: [], problems: [] }));
-  });
-  const writing = await time(() => {
-    const tests = packed.map((text, index) => ({
-      file: join(root, `${Math.floor(index / 20)}.test.ts`),
-      titles: [`test ${index}`],
-      status: "passed" as const,
-      durationMs: receipt.durationMs,
-      attempts: unpack(text),
-    }));
-    return publish({ root, tests, otherFailures: 0 }, {}, {});
-  });
+  const condense = (): string => pack({ runs: [viewRun(receipt, () => undefined)], changes: [], problems: [] });
+  const condensing = await medianTime(100, condense);
+  const args = [
+    "--import",
+    "tsx",
+    fileURLToPath(new URL("support/write-report.ts", import.meta.url)),
+    String(RECEIPTS),
+  ];
+  const written = JSON.parse(execFileSync(process.execPath, args, { input: condense(), encoding: "utf8" }));
   const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(0);
-  const html = statSync(join(root, "buttonheist-report/index.html")).size;
   table(
     `${RECEIPTS} receipts of the shop's checkout (10 steps), in every format`,
-    ["In workers, ms each", "Reporter, s (target 5)", "Peak MB (target 500)", "HTML MB"],
-    [
-      [
-        ms(condensing / RECEIPTS),
-        (writing / 1000).toFixed(2),
-        megabytes(process.resourceUsage().maxRSS * 1024),
-        megabytes(html),
-      ],
-    ],
+    ["In a worker, ms each", "Reporter, s (target 5)", "Peak MB (target 500)", "HTML MB"],
+    [[ms(condensing), (written.ms / 1000).toFixed(2), megabytes(written.peak), megabytes(written.html)]],
   );
-  rmSync(root, { recursive: true });
 }
 
 const LANGUAGE = `import { activate, appeared, label, runHeist } from "button-heist";
@@ -147,5 +128,5 @@ async function soak(): Promise<void> {
 if (process.argv.includes("--soak")) await soak();
 else {
   await report();
-  await overhead();
+  if (!process.argv.includes("--report")) await overhead();
 }

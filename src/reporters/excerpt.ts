@@ -1,7 +1,7 @@
 import type { Mirror } from "../runtime/mirror.ts";
 import type { NodeId, TreeNode } from "../tree/node.ts";
 import { describeElement, isNoise } from "./elements.ts";
-import type { Mark, TreeRow } from "./model.ts";
+import { MARKS, type Mark, type TreeText } from "./model.ts";
 
 /** A tree of up to this many elements is shown whole. */
 const SMALL = 30;
@@ -12,11 +12,12 @@ const CONTEXT = 2;
  * The interface around the marked elements, in at most about `limit` rows. With `whole`, or with
  * nothing marked, it is read from the top instead.
  */
-export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit: number, whole = false): TreeRow[] {
+export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit: number, whole = false): TreeText {
   const marked = mirror.resolve([...marks.keys()].slice(0, limit)).filter(({ id }) => mirror.isExposed(id));
   const wanted = new Set(marked.flatMap((node) => [node, ...mirror.ancestorsOf(node)]).map(({ id }) => id));
   const everything = whole || wanted.size === 0 || mirror.size <= SMALL;
-  const rows: TreeRow[] = [];
+  const rows: string[] = [];
+  const add = (depth: number, mark: Mark, text: string): void => void rows.push(MARKS[mark] + " ".repeat(depth) + text);
 
   const list = (siblings: readonly TreeNode[], depth: number): void => {
     const near = new Set<number>();
@@ -26,7 +27,7 @@ export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit:
     }
     let skipped = 0;
     const closeGap = (): void => {
-      if (skipped > 0) rows.push([depth, "gap", `… ${skipped} more`]);
+      if (skipped > 0) add(depth, "gap", `… ${skipped} more`);
       skipped = 0;
     };
     for (const [index, node] of siblings.entries()) {
@@ -40,11 +41,11 @@ export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit:
       const opens = everything || wanted.has(node.id) || !node.label;
       const folded = !opens && mirror.hasChildren(node.id);
       const wrapper = node.role === "generic" && isNoise(node);
-      if (!wrapper) rows.push([depth, marks.get(node.id) ?? "", describeElement(node) + (folded ? " …" : "")]);
+      if (!wrapper) add(depth, marks.get(node.id) ?? "none", describeElement(node) + (folded ? " …" : ""));
       if (opens) list(mirror.childrenOf(node.id), wrapper ? depth : depth + 1);
     }
     closeGap();
   };
   list(mirror.roots(), 0);
-  return rows;
+  return rows.join("\n");
 }

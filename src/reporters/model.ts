@@ -5,10 +5,13 @@ import type { Outline } from "./lines.ts";
 
 export const REPORT_VERSION = 1;
 
-export type Mark = "added" | "removed" | "updated" | "subject" | "gap" | "";
+/** What starts a line of a tree. The `subject` was acted on, and a `gap` stands for elements left out. */
+export const MARKS = { added: "+", removed: "-", updated: "~", subject: ">", gap: ".", none: " " } as const;
 
-/** One line of a tree. A `gap` stands for elements that were left out. */
-export type TreeRow = readonly [depth: number, mark: Mark, text: string];
+export type Mark = keyof typeof MARKS;
+
+/** A line for each element: its mark, a space for each level, and its description. As text, it takes little memory. */
+export type TreeText = string;
 
 /** Something that happened, in milliseconds from the start of its step. */
 export type Moment = readonly [
@@ -26,8 +29,8 @@ export interface StepView extends Outline {
   readonly counts: Readonly<Record<Change["kind"], number>>;
   readonly moments: readonly Moment[];
   /** The parts of the tree around the change. With no change there is only `after`. */
-  readonly before?: readonly TreeRow[];
-  readonly after?: readonly TreeRow[];
+  readonly before?: TreeText;
+  readonly after?: TreeText;
   /** A PNG in base64. */
   readonly screenshot?: string;
   readonly steps: readonly StepView[];

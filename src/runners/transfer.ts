@@ -4,7 +4,9 @@ import { REPORT_VERSION, type Attempt } from "../reporters/model.ts";
 import type { SourceLocation } from "../runtime/receipt.ts";
 
 export function pack(attempt: Attempt): string {
-  return `${JSON.stringify({ version: REPORT_VERSION, ...attempt })}\n`;
+  const json = JSON.stringify({ version: REPORT_VERSION, ...attempt });
+  // One arrow would make the engine keep the whole string at two bytes a character.
+  return `${json.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 }
 
 /** Takes any number of packed attempts, end to end. */

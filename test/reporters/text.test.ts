@@ -65,18 +65,19 @@ test("a report's trees show the change deep in a long list, and leave out the re
   const rows = Array.from({ length: 500 }, (_, n) => `<p id=r${n}>Row ${n}</p>`).join("");
   const { before, after } = viewRun(await receiptOf(page('r300.textContent = "Sold"', rows), go), () => undefined)
     .steps[0];
-  const around = (middle) => [
-    [0, "subject", '"Go" button'],
-    [0, "gap", "… 298 more"],
-    [0, "", '"Row 298" text'],
-    [0, "", '"Row 299" text'],
-    middle,
-    [0, "", '"Row 301" text'],
-    [0, "", '"Row 302" text'],
-    [0, "gap", "… 197 more"],
-  ];
-  expect(before).toEqual(around([0, "removed", '"Row 300" text']));
-  expect(after).toEqual(around([0, "added", '"Sold" text']));
+  const around = (middle) =>
+    [
+      '>"Go" button',
+      ".… 298 more",
+      ' "Row 298" text',
+      ' "Row 299" text',
+      middle,
+      ' "Row 301" text',
+      ' "Row 302" text',
+      ".… 197 more",
+    ].join("\n");
+  expect(before).toBe(around('-"Row 300" text'));
+  expect(after).toBe(around('+"Sold" text'));
 });
 
 test("counts the middle of a long loop", async () => {

@@ -1,3 +1,5 @@
+import { MARKS } from "../model.ts";
+
 /** What the report does in the browser: opening a test, filtering, and the theme. */
 export const SCRIPT = `
 const one = (selector) => document.querySelector(selector);
@@ -5,10 +7,24 @@ const rows = [...document.querySelectorAll("nav li")];
 const linkOf = (row) => row.querySelector("a");
 const tagged = (row, tag) => row.dataset.tags.split(" ").includes(tag);
 
+const marks = Object.entries(${JSON.stringify(MARKS)});
+
+function treeItem(line) {
+  const item = document.createElement("li");
+  const text = line.slice(1).trimStart();
+  const [mark, sign] = marks.find(([, sign]) => sign === line[0]);
+  item.className = mark;
+  item.style.setProperty("--d", line.length - text.length - 1);
+  if (mark !== "none" && mark !== "gap") item.append(Object.assign(document.createElement("b"), { textContent: sign }), " ");
+  item.append(text);
+  return item;
+}
+
 function open(link) {
   one("[aria-current]")?.removeAttribute("aria-current");
   link.setAttribute("aria-current", "page");
   one("main").innerHTML = one(link.hash).textContent;
+  for (const tree of document.querySelectorAll(".tree")) tree.replaceChildren(...tree.textContent.split("\\n").filter(Boolean).map(treeItem));
   one("main").scrollTop = 0;
 }
 

@@ -1,8 +1,6 @@
 import type { Line } from "../lines.ts";
-import type { Moment, StepView, TreeRow } from "../model.ts";
+import { MARKS, type Moment, type StepView, type TreeText } from "../model.ts";
 import { markup, type Content } from "./markup.ts";
-
-const SIGNS = { added: "+", removed: "-", updated: "~", subject: "›", gap: "", "": "" } as const;
 
 export function duration(ms: number): string {
   if (ms >= 1000) return `${(ms / 1000).toFixed(1)} s`;
@@ -37,18 +35,18 @@ function timeline({ moments, durationMs }: StepView): Content {
   return moments.length > 0 && markup`<h4>Timeline</h4><ol class="moments">${moments.map(row)}</ol>`;
 }
 
-function tree(name: string, rows: readonly TreeRow[] | undefined): Content {
-  if (!rows) return false;
-  const row = ([depth, mark, text]: TreeRow): Content =>
-    markup`<li class="${mark}" style="--d:${depth}">${SIGNS[mark] && markup`<b>${SIGNS[mark]}</b> `}${text}</li>`;
-  // It scrolls, so the keyboard has to reach it.
-  return markup`<div><h4>${name}</h4><ul class="tree" tabindex="0" aria-label="${name}">${rows.map(row)}</ul></div>`;
+/** The page's script makes the lines into items. It scrolls, so the keyboard has to reach it. */
+function tree(name: string, rows: TreeText | undefined): Content {
+  return (
+    rows !== undefined &&
+    markup`<div><h4>${name}</h4><ul class="tree" tabindex="0" aria-label="${name}">${rows}</ul></div>`
+  );
 }
 
 /** What a closed step holds, at a glance. */
 function digest({ counts, lines: told }: StepView): Content {
   const changes = (["added", "removed", "updated"] as const).map(
-    (kind) => counts[kind] > 0 && markup`<b class="${kind}">${SIGNS[kind]}${counts[kind]}</b> `,
+    (kind) => counts[kind] > 0 && markup`<b class="${kind}">${MARKS[kind]}${counts[kind]}</b> `,
   );
   const notable = (["announced", "warning"] as const).map(
     (kind) => told.some(({ tone }) => tone === kind) && markup`<b class="${kind}">${kind}</b> `,
