@@ -9,7 +9,7 @@ const bundled = ["zod", "mime"];
 
 const notices = bundled.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
 
-const withBundled: UserConfig["deps"] = { alwaysBundle: [/^(zod|mime)(\/|$)/], onlyBundle: false };
+const withBundled: UserConfig["deps"] = { alwaysBundle: ["zod/mini", "mime/lite"], onlyBundle: false };
 
 const script = (name: string, entry: string): UserConfig => ({
   ...shared,

@@ -167,6 +167,7 @@ export class Agent {
       live: () => this.live === request && clock.now() < deadline,
       flush: () => this.flush(),
       begin: () => {
+        if (this.live !== request) throw new Error("The action was cancelled.");
         this.begun = request;
         // This leaves before the input does, since the input may block or unload the page.
         this.reply(request, { id, type: "begin" });

@@ -1,3 +1,5 @@
+import { OURS } from "./clock.ts";
+
 type Callable = (...args: never[]) => unknown;
 type Constructor = new (...args: never[]) => object;
 type Slot = "value" | "get" | "set";
@@ -88,6 +90,7 @@ export class Hooks {
   /** Adds a listener, which captures unless `capture` is false. */
   listen<E = Event>(target: EventTarget | undefined, type: string, listener: (event: E) => void, capture = true): void {
     if (!target) return;
+    Object.assign(listener, { [OURS]: true });
     const add = (): void => target.addEventListener(type, listener as EventListener, capture);
     const adds = listeners.get(target) ?? new Set();
     listeners.set(target, adds.add(add));

@@ -1,12 +1,17 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:https";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { describe, expect, onTestFinished, test } from "vitest";
+import which from "which";
 import { formatReceipt } from "../../src/api/index.ts";
 import { attach } from "../../src/api/playwright.ts";
 import { useBrowser } from "../support/browser.ts";
-import { attached, html, run } from "../support/rigs.ts";
+import { attached, dialled, html, run } from "../support/rigs.ts";
 import { serve } from "../support/serve.ts";
 
 const { newPage } = useBrowser();
@@ -88,6 +93,30 @@ describe("attaching", () => {
     await expect(attach(page)).rejects.toThrow("closed");
     await expect(attach(await newPage({ javaScriptEnabled: false }))).rejects.toThrow("JavaScript turned off");
   });
+});
+
+test.skipIf(!which.sync("openssl", { nothrow: true }))("works over https", async () => {
+  const args = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout - -out -".split(" ");
+  const pem = execFileSync("openssl", args, { stdio: "pipe" });
+  const server = createServer({ key: pem, cert: pem }, (_request, response) =>
+    response.writeHead(200, { "Content-Type": "text/html" }).end(counter),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const page = await newPage({ ignoreHTTPSErrors: true });
+  const device = await attach(page);
+  await page.goto(`https://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  await run(device, add(1));
+});
+
+test("shares a page with the app's own agent", async () => {
+  const { device, page } = await dialled(await newPage(), html(counter));
+  const other = await attach(page);
+  await page.reload();
+  await run(other, `activate(label("Add")).expect(missing(label("Error")));`);
+  await run(device, `waitFor(exists(label("Count 1")));${add(2)}`);
+  await other.close();
+  await run(device, add(3));
 });
 
 describe("settling on what only Playwright sees", () => {
