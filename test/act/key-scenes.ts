@@ -150,6 +150,15 @@ export const keyScenes: Scene[] = [
       increment(label("Level")).expect(updated(label("Level"), value("51")))`,
   },
   {
+    name: "a numeric text field steps if it handles the arrows",
+    page: input(
+      `inputmode="numeric" value="3" onkeydown="if (event.key === 'ArrowUp') { event.preventDefault(); this.value++ }"`,
+    ),
+    steps: `increment(${field})${holds("4")}; decrement(${field})${briefly}`,
+    want: "unsupported",
+    tells: '"3" → "4"',
+  },
+  {
     name: "a slider that knows only left and right moves once",
     page: `<div role="slider" aria-label="Field" tabindex="0" aria-valuenow="5" style="height:20px"
       onkeydown="if (event.key === 'ArrowRight') this.setAttribute('aria-valuenow', +this.getAttribute('aria-valuenow') + 1)"></div>`,

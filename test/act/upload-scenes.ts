@@ -17,7 +17,7 @@ export const uploadScenes: Scene[] = [
     }</script>`,
     "a drop zone": `<section id="z" aria-label="Attach">Drop here</section><script>
       $("z").addEventListener("dragover", (event) => event.preventDefault());
-      $("z").addEventListener("drop", (event) => { event.preventDefault(); tell(event.dataTransfer.files); });</script>`,
+      $("z").addEventListener("drop", (event) => { event.preventDefault(); event.dataTransfer.items[0].webkitGetAsEntry().file((file) => tell([file])); });</script>`,
   }).map(([name, page]) => ({ name: `upload into ${name}`, page: tell + page, steps: upload() + says(told) })),
   {
     name: "an input with multiple takes several files",
@@ -31,5 +31,10 @@ export const uploadScenes: Scene[] = [
     want: "unsupported",
     tells: "takes one file",
   },
-  { name: "what takes no files refuses them", page: `<button>Attach</button>`, steps: upload() + briefly, want: "unsupported" },
+  {
+    name: "what takes no files refuses them",
+    page: `<button>Attach</button>`,
+    steps: upload() + briefly,
+    want: "unsupported",
+  },
 ];

@@ -58,6 +58,7 @@ export function afterKeyUp(target: Element, key: string): void {
 
 /** Implicit submission: by the form's first submit button, or with none, if it has one field. */
 function submit(stage: Stage, input: HTMLInputElement): void {
+  if (isTextField(input) && !fire(input, "InputEvent", "beforeinput", { inputType: "insertLineBreak" })) return;
   if (stage.edited?.field === input) stage.edited.commit();
   const { form } = input;
   if (!form) return;

@@ -15,8 +15,18 @@ export function coordinates({ x, y }: Point): MouseEventInit {
 }
 
 function pointerEvent(target: Element, type: string, point: Point, init: PointerEventInit): boolean {
+  // No button changes in a move.
+  const button = /over|enter|out|leave|move/.test(type) ? -1 : 0;
   const pressure = init.buttons ? 0.5 : 0;
-  const pointer = { pointerId: POINTER_ID, pointerType: "mouse", isPrimary: true, width: 1, height: 1, pressure };
+  const pointer = {
+    pointerId: POINTER_ID,
+    pointerType: "mouse",
+    isPrimary: true,
+    width: 1,
+    height: 1,
+    pressure,
+    button,
+  };
   return fire(target, "PointerEvent", type, { ...coordinates(point), ...pointer, ...init });
 }
 
@@ -81,7 +91,7 @@ export async function moveTo(stage: Stage, aim: Aim): Promise<void> {
     await leave(stage);
   }
   cross(stage, aim.target, aim);
-  pointerEvent(aim.target, "pointermove", aim, { button: -1 });
+  pointerEvent(aim.target, "pointermove", aim, {});
   mouseEvent(aim.target, "mousemove", aim, {});
 }
 
@@ -133,7 +143,7 @@ export class Press {
   async move(aim: Aim): Promise<void> {
     const at = this.captured(aim);
     if (!this.finger) cross(this.stage, at.target, at, { buttons: 1 });
-    this.pointer("pointermove", at, { buttons: 1, button: -1 });
+    this.pointer("pointermove", at, { buttons: 1 });
     await drain();
     if (this.finger) this.touch("touchmove", at);
     else if (this.mouse) mouseEvent(at.target, "mousemove", at, { buttons: 1 });

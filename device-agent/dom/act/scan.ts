@@ -24,6 +24,8 @@ const PATIENCE_MS = { sure: 2000, unsure: 550, atEnd: 60 };
 
 interface Row extends Span {
   readonly text: string;
+  /** Its place in the list, where the library writes that down; else NaN. */
+  readonly index: number;
 }
 
 function scrollTo(scroller: Element, axis: Axis, position: number): void {
@@ -99,12 +101,17 @@ class Pass {
       let fresh: Row[] = [];
       if (left > 2 || feeds) {
         scrollTo(list.scroller, list.axis, Math.max(this.last?.start ?? -Infinity, edge() - screen / 2));
+        if (!this.last) {
+          // A library that measures rows may correct a jump backwards.
+          await nextFrame(this.stage.window);
+          scrollTo(list.scroller, list.axis, edge() - screen / 2);
+        }
         const sure = left > screen / 2 && (this.proven || list.declared);
         const short = left <= screen / 2 && this.proven && !feeds;
         const patience = sure ? PATIENCE_MS.sure : short ? PATIENCE_MS.atEnd + this.slowest * 2 : PATIENCE_MS.unsure;
         const came = await this.until(turn, patience, () => {
-          const from = edge();
-          fresh = this.runFrom(this.rows(), from, this.last ? screen / 2 : screen);
+          const rows = this.rows();
+          fresh = this.byIndex(rows) ?? this.runFrom(rows, edge(), this.last ? screen / 2 : screen);
           const ahead = this.last ?? (fresh[0]?.start ?? Infinity) < this.home - 2;
           return !!ahead && fresh.length > 0 && !this.arePlaceholders(fresh);
         });
@@ -142,7 +149,11 @@ class Pass {
   }
 
   private rows(): Row[] {
-    return rowsOf(this.list, this.list.track).map((span) => ({ ...span, text: span.element.textContent }));
+    return rowsOf(this.list, this.list.track).map((span) => ({
+      ...span,
+      text: span.element.textContent,
+      index: parseInt(span.element.getAttribute("data-index") ?? span.element.getAttribute("aria-rowindex") ?? ""),
+    }));
   }
 
   /** The rows that follow on from a position with no hole between them. */
@@ -153,6 +164,26 @@ class Pass {
       reached = Math.max(reached, row.end);
       return true;
     });
+  }
+
+  /** The rows that follow on by number, which no measuring shifts. It steers back if the view has slipped. */
+  private byIndex(rows: readonly Row[]): Row[] | undefined {
+    const { last, list } = this;
+    const numbered = (some: readonly Row[]): boolean =>
+      some.length > 1 && new Set(some.map((row) => row.index || 0)).size === some.length;
+    if (!last || Number.isNaN(last.index) || !numbered(this.first)) return undefined;
+    let next = last.index + 1;
+    const fresh = rows.filter((row) => row.index === next && ++next);
+    if (fresh.length > 0) return fresh;
+    const before = rows.findLast((row) => row.index <= last.index);
+    const after = rows.find((row) => row.index > last.index);
+    // The missing numbers are then a header's, or belong to no row.
+    if (before?.index === last.index && after) return undefined;
+    const anchor = before
+      ? Math.max(before.start, before.end - screenOf(list) / 2)
+      : after && after.start - screenOf(list) / 2;
+    if (anchor !== undefined && Math.abs(anchor - positionOf(list)) > 2) scrollTo(list.scroller, list.axis, anchor);
+    return [];
   }
 
   /** The last row where it is now: rows shift as a library measures them. */

@@ -1,7 +1,7 @@
 import { hasLayout, viewOf } from "./elements.ts";
 
 /** A list as the DOM's own read: by index, by `item` and by iteration. */
-export function listOf<Item>(items: Item[]): Item[] {
+function listOf<Item>(items: Item[]): Item[] {
   return Object.defineProperty([...items], "item", { value: (index: number) => items[index] ?? null });
 }
 
@@ -21,7 +21,7 @@ export function createTransfer(near: Element, files: File[] = []): DataTransfer 
     effectAllowed: "uninitialized",
     dropEffect: "none",
     files: listOf(files),
-    items: files.map((file) => ({ kind: "file", type: file.type, getAsFile: () => file })),
+    items: [],
     get types() {
       return [...data.keys(), ...(files.length > 0 ? ["Files"] : [])];
     },

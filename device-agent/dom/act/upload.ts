@@ -76,6 +76,18 @@ async function openChooser(stage: Stage, { aim }: Reached): Promise<HTMLInputEle
 /** Drags the files over the element, drops them if it will have them, and says whether it would. */
 async function drop({ aim }: Reached, files: File[]): Promise<boolean> {
   const data = createTransfer(aim.target, files);
+  // A file made by script has no entry, and libraries that look for folders would drop it.
+  const items = files.map((file) => {
+    const entry = {
+      isFile: true,
+      isDirectory: false,
+      name: file.name,
+      fullPath: `/${file.name}`,
+      file: (use: (file: File) => void) => use(file),
+    };
+    return { kind: "file", type: file.type, getAsFile: () => file, webkitGetAsEntry: () => entry };
+  });
+  Object.defineProperty(data, "items", { value: items });
   data.effectAllowed = "all";
   data.dropEffect = "copy";
   dragEvent("dragenter", aim, data);

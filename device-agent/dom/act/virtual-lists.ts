@@ -51,10 +51,21 @@ export function spansOf(line: Line, elements: readonly Element[]): Span[] {
   return spans.filter((span) => span.end > span.start).sort((a, b) => a.start - b.start);
 }
 
+/** A wrapper with no box of its own only holds its children. */
+function isBoxless(element: Element): boolean {
+  return (
+    !element.clientHeight &&
+    !!element.firstElementChild &&
+    !element.getBoundingClientRect().height &&
+    styleOf(element).display !== "none" &&
+    styleOf(element).overflow === "visible"
+  );
+}
+
 function childrenOf(element: Element): Element[] {
   return flatChildren(element)
     .filter(isElement)
-    .flatMap((child) => (!child.clientHeight && styleOf(child).display === "contents" ? childrenOf(child) : child));
+    .flatMap((child) => (isBoxless(child) || child.localName === "slot" ? childrenOf(child) : child));
 }
 
 /** Spacers and blank placeholders are not content. */

@@ -13,7 +13,7 @@ import { click, moveTo } from "./pointer.ts";
 import { Refusal, type Stage } from "./stage.ts";
 
 const ADJUSTABLE =
-  "input[type=range],input[type=number],[role=slider],[role=spinbutton],[role=scrollbar],[role=separator][tabindex]";
+  "input[inputmode=numeric],input[inputmode=decimal],input[type=range],input[type=number],[role=slider],[role=spinbutton],[role=scrollbar],[role=separator][tabindex]";
 
 /** `true`, `false`, or null for a control that doesn't say. The older combobox says it on a wrapper. */
 function expanded(control: Element): string | null {
@@ -68,7 +68,8 @@ export function prepareCustom(stage: Stage, { element, aim }: Reached, name: str
   const controls = ids.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
   const names = controls.map((control) => inspect(control).label || control.textContent.trim());
   const control = controls[names.findIndex((each) => each.toLowerCase() === name.toLowerCase())];
-  if (!control) throw new Refusal(`${describeTag(element)} has no such action in its aria-actions: ${JSON.stringify(names)}`);
+  if (!control)
+    throw new Refusal(`${describeTag(element)} has no such action in its aria-actions: ${JSON.stringify(names)}`);
   if (isDead(control) || control.matches("[aria-disabled=true]")) {
     throw new Refusal(`${describeTag(control)} is disabled`, "elementDisabled");
   }
@@ -104,6 +105,7 @@ export function prepareAdjust(stage: Stage, element: Element, sign: 1 | -1): () 
     const value = (): string => `${widget.getAttribute("aria-valuenow")} ${widget.getAttribute("aria-valuetext")}`;
     const before = value();
     const ignored = await strike(stage, chordOf(window, upOrDown), false);
+    if (ignored && !widget.matches("[role]")) throw new Refusal(`${describeTag(widget)} ignores the arrow keys`);
     // ARIA asks a slider for both pairs of arrows, but many know only the pair along their track.
     if (
       ignored &&
