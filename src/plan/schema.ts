@@ -1,6 +1,7 @@
 // The shape of the IR. Parsing also gives the canonical form: defaults are filled in, and sets are
 // sorted. Rules that need context are in rules.ts. Run `checkSize` first on untrusted input.
 import * as z from "zod/mini";
+import { discriminatedUnion as oneOf, literal, optional, strictObject as object } from "zod/mini";
 import { directions, edges, editActions } from "../tree/input.ts";
 import { actionNames, type NodeAction } from "../tree/node.ts";
 import { traitNames } from "../tree/traits.ts";
@@ -9,8 +10,6 @@ import type { Check, Command, Match, Plan, Predicate, Step, Target } from "./mod
 import { containerTypes, knownRoles } from "./names.ts";
 
 type Schema<Output = unknown> = z.ZodMiniType<Output>;
-
-const { optional, literal, strictObject: object, discriminatedUnion: oneOf } = z;
 
 /**
  * An object that has exactly one of these sets of keys (`?` marks an optional one). A union would

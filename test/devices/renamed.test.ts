@@ -20,6 +20,5 @@ test.for([
   const receipt = await run(device, source, want);
   expect(receipt.failure?.expected).toContain(before);
   expect(receipt.failure?.nearMisses?.map(({ element }) => element.label)).toContain(after);
-  expect(receipt.failure?.suggestion).toBeDefined();
-  console.log(formatReceipt(receipt).replace(/^[^✗]*/, ""));
+  expect(formatReceipt(receipt)).toMatch(/^ +try +\S/m);
 });
