@@ -1,4 +1,4 @@
-import { clock } from "./clock.ts";
+import { clock, OURS } from "./clock.ts";
 import type { Hooks } from "./hooks.ts";
 import { BACKGROUND, type Cause, SHORT_MS } from "./work-cause.ts";
 import type { Work, WorkOptions, WorkTracker } from "./work.ts";
@@ -11,11 +11,10 @@ export const EXCHANGE_MS = 100;
 /** Sockets of the development server and the test runner. */
 const TOOLING = /__vitest|vite-(hmr|ping)|webpack-hmr/;
 
-const ignored = new WeakSet<object>();
-
 /** Keeps the agent's own socket out of the app's work. */
 export function ignoreSocket(socket: object): void {
-  ignored.add(socket);
+  // A mark, so that a second agent in the page knows it too.
+  Object.assign(socket, { [OURS]: true });
 }
 
 /** A URL for a person: no credentials, query or fragment, and no origin, whose port varies. */
@@ -76,7 +75,7 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string):
     return now;
   };
   peer.addEventListener("message", (event) => {
-    if (ignored.has(peer)) return;
+    if (OURS in peer) return;
     const now = expire();
     // From a peer that also speaks unasked, no message is known to be the reply.
     const chatty = now - pushedAt < 2 * SHORT_MS;
@@ -161,7 +160,7 @@ function trackSockets(tracker: WorkTracker, hooks: Hooks, scope: Scope): void {
   hooks.construct<[string], WebSocket, "WebSocket">(scope, "WebSocket", (proceed, args) => {
     const socket = proceed();
     if (tracker.muted || TOOLING.test(args.join())) return socket;
-    const counted = (): boolean => !ignored.has(socket);
+    const counted = (): boolean => !(OURS in socket);
     const work = openRequest(tracker, "socket", socket.url, { expires: clock.now() + 4 * SHORT_MS, holds: counted });
     for (const type of ["open", "close"])
       socket.addEventListener(type, (event) => {
@@ -173,7 +172,7 @@ function trackSockets(tracker: WorkTracker, hooks: Hooks, scope: Scope): void {
   });
   hooks.after(prototype, "send", (socket) => {
     const named = tracker.host.backgroundRequests.some((part) => socket.url.includes(part));
-    if (!ignored.has(socket) && !named && !TOOLING.test(socket.url + socket.protocol)) watch(socket)();
+    if (!(OURS in socket) && !named && !TOOLING.test(socket.url + socket.protocol)) watch(socket)();
   });
 }
 
