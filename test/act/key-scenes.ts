@@ -20,6 +20,11 @@ export const keyScenes: Scene[] = [
       ${type("", replace)}.expect(missing(element(${field}, value(contains("7")))))`,
   })),
   {
+    name: "a click leaves the caret after the text",
+    page: input(`value="ab"`),
+    steps: `activate(${field})${unchecked}; typeText("c")${holds("abc")}`,
+  },
+  {
     name: "typing adds to a field that selects itself on focus",
     page: input(`value="ab" onfocus="this.select()"`),
     steps: type("c") + holds("abc"),

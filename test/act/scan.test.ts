@@ -57,7 +57,12 @@ test("a search that finds nothing puts the list back", async () => {
 
 test("a list that stops rendering proves no absence", async () => {
   const { device } = await attached(await newPage(), list({ when: "if (view.scrollTop < 2000) draw()" }));
-  await run(device, `waitFor(missing(within(container(label("All")), label("Row 200"))), ${slow})`, "unsupported");
+  const receipt = await run(
+    device,
+    `waitFor(missing(within(container(label("All")), label("Row 200"))), ${slow})`,
+    "timedOut",
+  );
+  expect(JSON.stringify(receipt.failure)).toContain("searched to its end");
 });
 
 test("a feed is read on as it loads", async () => {

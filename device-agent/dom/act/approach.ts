@@ -94,6 +94,7 @@ export async function approach(
     if (outer === undefined && "target" in found) {
       const by = await trusted?.({ kind: "cover", ...outerPoint(window, found) });
       outer = by ? { by } : false;
+      await clock.yieldTask();
       continue;
     }
     if (need === "inView") return { element, aim: { target: element, x: 0, y: 0 } };

@@ -1,4 +1,5 @@
 import { flatChildren, flatClosest, flatContains, frameDocument, isElement } from "../read/flat-tree.ts";
+import { caretToEnd } from "./editing.ts";
 import { editorOf, FOCUSABLE, focusOf, inputType, isDead, isTextField, styleOf, viewOf } from "./elements.ts";
 import { fire } from "./events.ts";
 import type { Stage } from "./stage.ts";
@@ -38,7 +39,11 @@ export function moveFocus(stage: Stage, next: Element | undefined, scroll = fals
 export function focusByPointer(stage: Stage, target: Element): void {
   const next = flatClosest(target, (at) => at.ownerDocument === target.ownerDocument && isFocusable(at));
   const held = next?.shadowRoot?.delegatesFocus && flatContains(next, focusOf(stage.window));
-  if (!held) moveFocus(stage, next);
+  if (held || next === focusOf(stage.window)) return;
+  // A click in a field's blank part puts the caret after the text. `focus()` puts it before.
+  if (next && isTextField(next)) caretToEnd(next);
+  moveFocus(stage, next);
+  if (next && editorOf(next) === next && focusOf(stage.window) === next) caretToEnd(next);
 }
 
 function tabIndexOf(element: Element): number {
@@ -59,7 +64,7 @@ function tabOrder(root: Element, from: Element): Element[] {
     for (const element of flatChildren(parent).filter(isElement)) {
       const style = styleOf(element);
       const shut = closed && element.localName !== "summary";
-      if (shut || style.display === "none" || element.matches("[inert],dialog:not([open])")) continue;
+      if (shut || style.display === "none" || element.matches("[hidden],[inert],dialog:not([open])")) continue;
       const index = tabIndexOf(element);
       const frame = frameDocument(element)?.documentElement;
       const stop =

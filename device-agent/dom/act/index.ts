@@ -42,7 +42,11 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     if (fresh && !trusted) shareClipboard(stage);
     fresh = false;
     // Our events don't count as a person's, and popups, the clipboard and full screen need one's.
-    if (trusted && action.unlocks && !window.navigator.userActivation?.isActive) await trusted({ kind: "activation" });
+    if (trusted && action.unlocks && !window.navigator.userActivation?.isActive) {
+      await trusted({ kind: "activation" });
+      // A ticker's queued render goes first, or it would be credited to the input.
+      await clock.yieldTask();
+    }
 
     await scanner.end(false);
     const reached = node ? await approach(stage, request, turn, action.needs) : undefined;

@@ -1,5 +1,5 @@
 // Changes to native controls that a browser makes only for real input.
-import { setNative } from "./elements.ts";
+import { hasLayout, setNative, viewOf } from "./elements.ts";
 import { fireValue } from "./events.ts";
 
 /** Selects an option, and says whether that changed its list. `add` keeps the others of a multiple select. */
@@ -25,6 +25,9 @@ export async function step(input: HTMLInputElement, sign: 1 | -1, share = 0): Pr
     spare.step = String(range ? span / 100 : 1);
     if (!range) spare.setAttribute("value", before);
   }
+  // happy-dom steps numbers, but no ranges.
+  if (range && !hasLayout(viewOf(input)))
+    Object.assign(spare, { type: "number", min: input.min || "0", max: input.max || "100" });
   spare.value = before;
   const steps = Math.max(1, Math.round((span * share) / (parseFloat(spare.step) || 1)));
   if (sign > 0) spare.stepUp(steps);
