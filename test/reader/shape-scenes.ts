@@ -99,18 +99,19 @@ export const shapeScenes = {
       same([put.length, remove.length, reads < 12], [2, 1, true]);
     },
   },
+  "a property write restyles what :checked reaches": {
+    html: `<style>:checked + p { display: none }</style><input type=checkbox><p>Off</p>`,
+    async run({ $, sees, signals }) {
+      await signals(() => ($("input").checked = true));
+      sees("checkbox [checked]");
+    },
+  },
   "properties, sibling radios and resets are seen": {
-    html: `<style>:checked + p { display: none }</style><form><input type=radio name=r checked><p>Off</p><input type=radio name=r id=b><input id=t value=a></form>`,
+    html: `<form><input type=radio name=r checked><input type=radio name=r id=b><input id=t value=a></form>`,
     async run({ $, sees, signals }) {
       await signals(() => ($("#b").checked = true));
       await signals(() => ($("#t").value = "b"));
-      sees(
-        "form",
-        "  radio [radioButton]",
-        '  paragraph "Off"',
-        "  radio #b [checked,radioButton]",
-        '  textbox = "b" #t',
-      );
+      sees("form", "  radio [radioButton]", "radio #b [checked,radioButton]", '  textbox = "b" #t');
       await signals(() => $("form").reset());
       sees("form", "  radio [checked,radioButton]", "  radio #b [radioButton]", '  textbox = "a" #t');
     },

@@ -28,7 +28,7 @@ export function watchInternals(window: Window): () => void {
 /** `name` is spelled as in the reflecting property: `ValueText` is `aria-valuetext`. */
 export function aria(box: ElementBox, name: string): string | undefined {
   if (!box.aria) return undefined;
-  const own = box.node.getAttribute(`aria-${name.toLowerCase()}`);
+  const own = attribute(box, `aria-${name.toLowerCase()}`);
   const internals = internalsOf.get(box.node) as Record<string, string | null> | undefined;
   return own ?? internals?.[`aria${name}`] ?? undefined;
 }
@@ -46,7 +46,7 @@ export function ariaTrue(box: ElementBox, name: string): boolean {
 export function ariaElements(box: ElementBox, name: string, note?: (id: string) => void): Element[] {
   if (!box.aria) return [];
   const element = box.node;
-  const ids = element.getAttribute(`aria-${name.toLowerCase()}`);
+  const ids = attribute(box, `aria-${name.toLowerCase()}`);
   if (!ids) {
     // Setting the reflecting property leaves the attribute empty.
     const holder = (ids === "" ? element : internalsOf.get(element)) as Record<string, Element | null> | undefined;
@@ -67,16 +67,26 @@ export function attribute(box: ElementBox, name: string): string | undefined {
 }
 
 export function has(box: ElementBox, name: string): boolean {
-  return box.keys.length > 1 && box.keys.includes(`[${name}`);
+  return box.attributes.includes(name);
 }
 
 export function identifierOf(box: ElementBox): string | undefined {
   return attribute(box, "data-testid") || attribute(box, "id") || undefined;
 }
 
-export function keysOf(element: Element): string[] {
+/** Reads what an element is and has, into its box. */
+export function readMarkup(box: ElementBox): void {
+  const { node } = box;
+  box.attributes = node.getAttributeNames();
+  box.keys = keysOf(node, box.attributes);
+  box.tag = box.keys[0] ?? "";
+  box.aria =
+    box.attributes.some((name) => name.startsWith("aria-")) || (box.tag.includes("-") && internalsOf.has(node));
+}
+
+export function keysOf(element: Element, attributes: readonly string[] = element.getAttributeNames()): string[] {
   const keys = [element.localName.toLowerCase()];
-  for (const name of element.getAttributeNames()) {
+  for (const name of attributes) {
     keys.push(`[${name.toLowerCase()}`);
     if (name === "id") keys.push(`#${element.getAttribute(name)?.toLowerCase()}`);
     else if (name === "class") keys.push(...classKeys(element.getAttribute(name)));

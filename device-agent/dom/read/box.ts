@@ -19,7 +19,7 @@ export interface Style {
   readonly after?: string;
   /** `content-visibility: hidden`. */
   readonly skipsContent?: boolean;
-  readonly inert?: boolean;
+
   readonly scrolls?: boolean;
   /** It can change with no trigger that we know of, so every flush reads it again. */
   readonly volatile?: boolean;
@@ -38,6 +38,8 @@ export interface Run {
   /** The element whose content it is a line of. */
   readonly block: Node | undefined;
 }
+
+const none: readonly string[] = [];
 
 let serial = 0;
 
@@ -64,6 +66,8 @@ export class Box {
   /** The flush since which it has been shown. */
   since = 0;
   text = "";
+  /** The flush in which this text was last joined into a run. */
+  joined = 0;
   /** The run that this text is in. */
   run: Run | undefined;
   /** The run that stands just before this box. */
@@ -79,7 +83,8 @@ export class ElementBox extends Box {
   declare readonly node: Element;
   tag = "";
   /** What a selector can require of it, in lower case: `tag`, `#id`, `.class`, `[attribute`. */
-  keys: readonly string[] = [];
+  keys: readonly string[] = none;
+  attributes: readonly string[] = none;
   /** Whether it has any ARIA, which most elements don't. */
   aria = false;
   style = plainStyle;
@@ -133,7 +138,8 @@ export function hasWords(text: string): boolean {
 
 /** Collapses white space as a browser does. A no-break space stays. */
 export function tidy(text: string): string {
-  return hasWords(text) ? text.replace(/[\t\n\f\r ]+/g, " ").replace(/^ | $/g, "") : "";
+  if (!hasWords(text)) return "";
+  return /[\t\n\f\r]|^ | $|  /.test(text) ? text.replace(/[\t\n\f\r ]+/g, " ").replace(/^ | $/g, "") : text;
 }
 
 /** The nearest box at or above `box` that passes. */

@@ -97,8 +97,8 @@ export class BoxTree {
     const now = classify(box.node, parent, this.judge);
     if (!rebuild && sameContext(box, now)) {
       if (box.style.scrolls !== now.style.scrolls) this.listener.touch(box.node);
-      const { keys, aria, style, veiled, modal } = now;
-      return Object.assign(box, { keys, aria, style, veiled, modal });
+      const { keys, attributes, aria, style, veiled, modal } = now;
+      return Object.assign(box, { keys, attributes, aria, style, veiled, modal });
     }
     this.kill(box);
     this.listener.seam(this.build(box.node, parent, box, now));

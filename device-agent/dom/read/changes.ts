@@ -164,7 +164,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
       const { target } = record;
       const holder = isText(target) ? target.parentNode : target;
       const styles = /^(style|link)$/.test((holder as Element | null)?.localName ?? "");
-      if (styles && record.attributeName) sheets.reread((holder as HTMLStyleElement).sheet);
+      if (styles && record.attributeName === "media") sheets.reread((holder as HTMLStyleElement).sheet);
       if (styles || record.type === "childList") targets.add(target);
       if (record.type !== "childList") continue;
       for (const node of [...Array.from(record.removedNodes), ...Array.from(record.addedNodes)]) moved.add(node);
@@ -192,7 +192,13 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
       const parent = holder && (isElement(holder) ? holder : hostOf(holder));
       if (!parent) return;
       nodes.touch(isText(target) ? target : parent);
-      restyler.childrenChanged(parent, record.previousSibling, record.nextSibling);
+      // happy-dom names no siblings for an insertion.
+      const added = record.addedNodes[0];
+      restyler.childrenChanged(
+        parent,
+        record.previousSibling ?? added?.previousSibling,
+        record.nextSibling ?? added?.nextSibling,
+      );
       // A few roles and kinds depend on an element's children, or on its siblings.
       if (record.type === "childList") restyler.mark(parent);
       if (parent.localName === "tr") restyler.markUnder(tree.boxOf(parent), (keys) => keys[0] === "th");

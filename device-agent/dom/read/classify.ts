@@ -1,4 +1,4 @@
-import { ariaToken, ariaTrue, attribute, has, identifierOf, internalsOf, keysOf, words } from "./aria.ts";
+import { ariaToken, ariaTrue, attribute, has, identifierOf, readMarkup, words } from "./aria.ts";
 import { BLOCK, closest, ElementBox, INLINE, isNode, NODE, SPAN, type Style } from "./box.ts";
 import {
   cellRoles,
@@ -45,12 +45,12 @@ function kindOf(box: ElementBox, inName: boolean): number {
   const { role, tag, style } = box;
   const inline = /^(inline|contents|none|ruby.*)$/.test(style.display) && tag !== "label" && tag !== "text";
   const wrapper = inline ? INLINE : BLOCK;
-  if (box.hidden || !style.visible || tag === "html" || tag === "body") return wrapper;
+  if (box.hidden || !style.visible || tag === "html" || (tag === "body" && role !== "textbox")) return wrapper;
   if (box.live || has(box, "popover")) return NODE;
   const identified = inName ? attribute(box, "data-testid") : identifierOf(box);
   if (wrapperRoles.has(role)) {
-    // An empty element in the tab order is a focus trap's guard.
-    if (hasOwnName(box) || (!inName && has(box, "tabindex") && box.node.firstChild)) return NODE;
+    // An empty element is an icon if it has a title, but only a focus trap's guard if it is in the tab order.
+    if (hasOwnName(box) || (!inName && has(box, box.node.firstChild ? "tabindex" : "title"))) return NODE;
     return identified ? (inline ? SPAN : NODE) : wrapper;
   }
   if (identified) return NODE;
@@ -62,13 +62,12 @@ function kindOf(box: ElementBox, inName: boolean): number {
 /** Reads all about an element that decides how it and its descendants are built. */
 export function classify(element: Element, parent: ElementBox | undefined, judge: Judge): ElementBox {
   const box = new ElementBox(element, parent);
-  const keys = (box.keys = keysOf(element));
-  const tag = (box.tag = keys[0] ?? "");
-  box.aria = keys.some((key) => key.startsWith("[aria-")) || (tag.includes("-") && internalsOf.has(element));
+  readMarkup(box);
+  const { tag } = box;
   const style = (box.style = judge.style(box));
   const role = (box.role = roleOf(box));
   const root = tag === "html" || tag === "body";
-  box.veiled = has(box, "inert") || !!style.inert || (!root && ariaTrue(box, "Hidden"));
+  box.veiled = has(box, "inert") || (!root && ariaTrue(box, "Hidden"));
   box.hidden = style.display === "none" || (box.veiled && !judge.keeps(box));
   box.shut = !!style.skipsContent || leafTags.has(tag) || (tag === "details" && !has(box, "open"));
   box.modal = (dialogRoles.has(role) && ariaTrue(box, "Modal")) || (tag === "dialog" && judge.isModal(element));

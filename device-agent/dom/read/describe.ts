@@ -3,7 +3,7 @@ import { roleTraits, type Trait } from "../../../src/tree/traits.ts";
 import { aria, ariaToken, ariaTrue, attribute, has, identifierOf, words } from "./aria.ts";
 import { closest, type ElementBox } from "./box.ts";
 import { frameDocument } from "./flat-tree.ts";
-import { descriptionOf, type Name, nameOf, type Page, valueOf } from "./names.ts";
+import { descriptionOf, isFormAssociated, type Name, nameOf, type Page, valueOf } from "./names.ts";
 import { controlRoles, isEditable, rangeRoles } from "./roles.ts";
 
 export type Draft = { -readonly [Key in keyof Semantics]: Semantics[Key] };
@@ -31,10 +31,8 @@ function takesText(box: ElementBox): boolean {
 
 function isDisabled(box: ElementBox): boolean {
   if (ariaTrue(box, "Disabled") || (box.disabled & 2 && controlRoles.has(box.role))) return true;
-  const native =
-    /^(button|fieldset|input|optgroup|option|select|textarea)$/.test(box.tag) ||
-    (box.node.constructor as { formAssociated?: boolean }).formAssociated;
-  return !!native && (has(box, "disabled") || !!(box.disabled & 1));
+  const native = /^(button|fieldset|input|optgroup|option|select|textarea)$/.test(box.tag) || isFormAssociated(box);
+  return native && (has(box, "disabled") || !!(box.disabled & 1));
 }
 
 function isInvalid(box: ElementBox): boolean {

@@ -3,6 +3,7 @@ import type { Overlay, Patch } from "../../../src/tree/patch.ts";
 import { clock } from "../../core/clock.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { Host } from "../../core/platform.ts";
+import { isEmulated } from "../settle/emulation.ts";
 import { Announcer } from "./announce.ts";
 import { ariaElements, type Realm } from "./aria.ts";
 import { type Box, closest, type ElementBox, inReadingOrder, isElementBox, isNode } from "./box.ts";
@@ -17,7 +18,7 @@ import { entriesWithin, isRun } from "./order.ts";
 import { Overlays } from "./overlay.ts";
 import { watchPlace } from "./place.ts";
 import { quietly, Sheets } from "./sheets.ts";
-import { isEmulated, styleOf } from "./style.ts";
+import { styleOf } from "./style.ts";
 
 export { watchInternals } from "./aria.ts";
 export type { DomReader } from "./dom-reader.ts";
@@ -30,11 +31,11 @@ const UNDECIDED_MS = 2000;
 export function startReader(window: Window, host: Host): DomReader {
   const { document } = window;
   const hooks = new Hooks();
-  const emulated = isEmulated(document);
+  const emulated = isEmulated(window);
   let stopped = false;
   const changed = (): void => void (stopped || host.changed());
 
-  const sheets = new Sheets(emulated, hooks, changed);
+  const sheets = new Sheets(window, emulated, hooks, changed);
   const announcer = new Announcer();
   const overlays = new Overlays(() => tree);
   const nodes = new Nodes(host.firstId, () => tree, announcer.note.bind(announcer));

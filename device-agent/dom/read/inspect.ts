@@ -1,14 +1,16 @@
 import type { Semantics } from "../../../src/tree/node.ts";
+import { isEmulated } from "../settle/emulation.ts";
 import type { ElementBox } from "./box.ts";
 import { classify, type Judge, showsChild } from "./classify.ts";
 import { describe } from "./describe.ts";
 import { flatParent } from "./flat-tree.ts";
 import { bareBox, type Page } from "./names.ts";
-import { isEmulated, styleOf } from "./style.ts";
+import { styleOf } from "./style.ts";
 
 /** What the agent computes for any element, whether or not it is a node of the tree. */
 export function inspect(element: Element): Semantics {
-  const emulated = isEmulated(element.ownerDocument);
+  const window = element.ownerDocument.defaultView;
+  const emulated = !window || isEmulated(window);
   const judge: Judge = { style: (box) => styleOf(box, emulated), isModal: () => false, keeps: () => false };
   const boxes = new Map<Element, ElementBox | undefined>();
   const page: Page = {

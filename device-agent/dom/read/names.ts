@@ -1,4 +1,4 @@
-import { aria, ariaElements, attribute, has, keysOf, words } from "./aria.ts";
+import { aria, ariaElements, attribute, has, readMarkup, words } from "./aria.ts";
 import { ElementBox, hasWords, plainStyle, tidy } from "./box.ts";
 import { undrawnTags } from "./classify.ts";
 import { flatChildren, isElement, isText } from "./flat-tree.ts";
@@ -46,12 +46,15 @@ const buttonDefaults = new Map([
 /** A box for an element that isn't drawn, and so has only the browser's default style. */
 export function bareBox(element: Element, parent?: ElementBox): ElementBox {
   const box = new ElementBox(element, parent);
-  box.keys = keysOf(element);
-  box.tag = box.keys[0] ?? "";
-  box.aria = box.hidden = true;
+  readMarkup(box);
+  box.hidden = true;
   box.style = { ...plainStyle, display: defaultDisplay(box.tag) };
   box.role = roleOf(box);
   return box;
+}
+
+export function isFormAssociated(box: ElementBox): boolean {
+  return box.tag.includes("-") && !!(box.node.constructor as { formAssociated?: boolean }).formAssociated;
 }
 
 function isUnseen(box: ElementBox): boolean {
@@ -93,7 +96,7 @@ function content(box: ElementBox, walk: Walk): string {
   const owned = related(box, "Owns", walk.page);
   for (const element of owned) walk.page.read(element);
   let text = seen ? (style.before ?? "") : "";
-  for (const child of [...flatChildren(node), ...owned]) {
+  for (const child of owned.length > 0 ? [...flatChildren(node), ...owned] : flatChildren(node)) {
     if (isText(child)) {
       if (seen && (walk.all || !box.shut)) text += transformText(child.data, style.transform);
     } else if (isElement(child) && !walk.visited.has(child)) {
@@ -158,7 +161,7 @@ function nativeName(box: ElementBox, walk: Walk): Name | undefined {
   const { tag, node } = box;
   const captionTag = captionTags.get(tag);
   const caption = captionTag && childNamed(node, captionTag);
-  const takesLabels = labelable.has(tag) || (node.constructor as { formAssociated?: boolean }).formAssociated;
+  const takesLabels = labelable.has(tag) || isFormAssociated(box);
   const sources = caption ? [caption] : takesLabels ? walk.page.labelsOf(box) : [];
   const text = textOfSources(sources, walk);
   if (hasWords(text)) return { text, sources: tag === "figure" ? undefined : sources };
@@ -181,7 +184,7 @@ function nativeName(box: ElementBox, walk: Walk): Name | undefined {
 function alternative(box: ElementBox, walk: Walk, reached?: boolean): Name {
   if (!walk.referenced) {
     const sources = related(box, "LabelledBy", walk.page);
-    const text = textOfSources(sources, walk, true);
+    const text = sources.length > 0 ? textOfSources(sources, walk, true) : "";
     if (hasWords(text)) return { text, sources };
   }
   if (reached && box.node !== walk.root.node) {
@@ -211,7 +214,7 @@ function walkFrom(box: ElementBox, page: Page): Walk {
 
 export function nameOf(box: ElementBox, page: Page): Name {
   const name = alternative(box, walkFrom(box, page));
-  return { ...name, text: tidy(name.text) };
+  return { text: tidy(name.text), sources: name.sources, fromTitle: name.fromTitle };
 }
 
 export function descriptionOf(box: ElementBox, name: Name, page: Page): string {

@@ -2,9 +2,23 @@ import { type NodeId, NONE, type Semantics, type TreeNode } from "../../../src/t
 import type { Patch } from "../../../src/tree/patch.ts";
 import { TreeWriter } from "../../core/tree-writer.ts";
 import { has } from "./aria.ts";
-import { type Box, closest, contains, type ElementBox, hasWords, isElementBox, isNode, nextSerial, type Run, SPAN, TEXT, tidy, walk } from "./box.ts";
+import {
+  type Box,
+  closest,
+  contains,
+  type ElementBox,
+  hasWords,
+  isElementBox,
+  isNode,
+  nextSerial,
+  type Run,
+  SPAN,
+  TEXT,
+  tidy,
+  walk,
+} from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
-import { flatParent } from "./flat-tree.ts";
+import { flatParent, isText } from "./flat-tree.ts";
 import type { Page } from "./names.ts";
 import { type Entry, entryAfter, entryBefore, firstWithin, isRun, lastUnder, pieceBeside } from "./order.ts";
 import { findOwned } from "./owns.ts";
@@ -24,7 +38,7 @@ export class Nodes {
   readonly references = new References((box) => this.stale.add(box));
   /** Elements with `aria-owns`. */
   readonly owners = new Set<ElementBox>();
-  /** An element keeps its id while it is hidden or moved, and a run that of its DOM texts. */
+  /** The last id of each element and DOM text, which it takes again when it is shown or moved. */
   private readonly ids = new WeakMap<Node, NodeId>();
   /** The ids of the runs that went from each block in this flush, for the runs that replace them. */
   private readonly spareIds = new Map<Node | undefined, NodeId[]>();
@@ -57,7 +71,7 @@ export class Nodes {
     this.references.changed(box.node);
     if (!isNode(box)) return;
     box.id = this.ids.get(box.node) ?? this.nextId++;
-    this.ids.set(box.node, box.id);
+
     this.entries.set(box.id, box);
     this.stale.add(box);
   }
@@ -68,6 +82,7 @@ export class Nodes {
     if (!isElementBox(box)) return;
     this.references.changed(box.node);
     if (!isNode(box)) return;
+    this.ids.set(box.node, box.id);
     this.references.forget(box);
     this.owners.delete(box);
     this.count(box.namedBy, -1);
@@ -95,7 +110,8 @@ export class Nodes {
     const ownedAfter = this.moveOwned(tree);
     for (const seam of this.seams) {
       if (seam.parent?.died !== 0) continue;
-      for (const entry of [seam.lead, firstWithin(seam), entryAfter(seam, this.seams)]) if (entry) this.toPut.add(entry);
+      for (const entry of [seam.lead, firstWithin(seam), entryAfter(seam, this.seams)])
+        if (entry) this.toPut.add(entry);
     }
     for (const entry of this.toPut) if (this.entries.get(entry.id) === entry) this.put(entry, ownedAfter);
     for (const each of [this.stale, this.touched, this.texts, this.seams, this.toPut, this.spareIds]) each.clear();
@@ -133,7 +149,7 @@ export class Nodes {
       else this.owners.delete(reader);
     }
     // Text that has become, or ceased to be, only a control's name.
-    const recheck = new Set(this.stale);
+    const recheck = this.stale;
     for (const node of this.recaptioned.splice(0)) {
       const source = tree.boxOf(node);
       if (!source || source.serial >= this.freshFrom) continue;
@@ -146,8 +162,10 @@ export class Nodes {
       absorb(box, (worded) => this.isCaption(worded));
       if (absorbed !== box.absorbed) for (const piece of [absorbed, box.absorbed]) if (piece) this.texts.add(piece);
       this.toPut.add(box);
+      box.delegate = undefined;
       if (delegate) this.toPut.add(Object.assign(delegate, { host: undefined }));
-      if (box.node.shadowRoot) box.delegate = delegateOf(box, (worded) => this.isCaption(worded));
+      if (box.facts?.identifier && box.node.shadowRoot)
+        box.delegate = delegateOf(box, (worded) => this.isCaption(worded));
       if (box.delegate) this.toPut.add(Object.assign(box.delegate, { host: box }));
     }
   }
@@ -162,7 +180,9 @@ export class Nodes {
   }
 
   private isCaption(worded: readonly Box[]): boolean {
-    return this.captions.size > 0 && worded.every((piece) => closest(piece.parent, (box) => this.captions.has(box.node)));
+    return (
+      this.captions.size > 0 && worded.every((piece) => closest(piece.parent, (box) => this.captions.has(box.node)))
+    );
   }
 
   private release(run: Run): void {
@@ -171,6 +191,7 @@ export class Nodes {
     this.seams.add(run.anchor);
     for (const piece of run.pieces) {
       piece.run = undefined;
+      if (isText(piece.node)) this.ids.set(piece.node, run.id);
       this.texts.add(piece);
     }
     const spare = this.spareIds.get(run.block);
@@ -180,14 +201,14 @@ export class Nodes {
   }
 
   private rebuildRuns(): void {
-    const done = new Set<Box>();
+    const { tick } = this.tree();
     const runs: Run[] = [];
     for (const text of this.texts) {
-      if (text.died || done.has(text)) continue;
+      if (text.died || text.joined === tick) continue;
       const pieces = piecesAround(text);
       for (const piece of pieces) {
         if (piece.run) this.release(piece.run);
-        done.add(piece);
+        piece.joined = tick;
       }
       const worded = pieces.filter((piece) => hasWords(piece.text));
       let anchor = worded[0];
@@ -209,15 +230,14 @@ export class Nodes {
     const claim = (run: Run, id: NodeId | undefined): void => {
       if (!run.id && id && !this.entries.has(id)) this.entries.set((run.id = id), run);
     };
-    for (const run of runs) for (const piece of run.pieces) claim(run, piece.node.nodeType === 3 ? this.ids.get(piece.node) : 0);
+    for (const run of runs) {
+      for (const { node, parent } of run.pieces) if (node !== parent?.node) claim(run, this.ids.get(node));
+    }
     for (const run of runs) {
       const spare = this.spareIds.get(run.block);
       while (!run.id && spare?.length) claim(run, spare.shift());
       if (!run.id) claim(run, this.nextId++);
-      for (const piece of run.pieces) {
-        piece.run = run;
-        if (piece.node.nodeType === 3) this.ids.set(piece.node, run.id);
-      }
+      for (const piece of run.pieces) piece.run = run;
       run.anchor.lead = run;
       this.toPut.add(run);
       if (run.anchor.serial < this.freshFrom) this.seams.add(run.anchor);

@@ -52,17 +52,20 @@ export class Restyler {
   }
 
   fireEverywhere(feature: string): void {
-    if (this.index.triggers.has(feature)) walk(this.tree.root, (box) => void (isElementBox(box) && this.fire(feature, box.node)));
+    if (this.index.triggers.has(feature))
+      walk(this.tree.root, (box) => void (isElementBox(box) && this.fire(feature, box.node)));
   }
 
   /** Children came or went between two siblings. */
-  childrenChanged(parent: Element, previous: Node | null, next: Node | null): void {
+  childrenChanged(parent: Element, previous?: Node | null, next?: Node | null): void {
     this.fire(":empty", parent);
     this.fire(":children", parent);
     this.fireUpward(":valid", parent);
     if (![":edge", ":earlier", ":later"].some((feature) => this.index.triggers.has(feature))) return;
-    const nearest = (node: Node | null, side: "previousElementSibling" | "nextElementSibling"): Element | null =>
-      node?.nodeType === 1 ? (node as Element) : ((node as Element | null)?.[side] ?? null);
+    const nearest = (
+      node: Node | null | undefined,
+      side: "previousElementSibling" | "nextElementSibling",
+    ): Element | null => (node?.nodeType === 1 ? (node as Element) : ((node as Element | null)?.[side] ?? null));
     const sides = [
       [nearest(previous, "previousElementSibling"), ":later", "previousElementSibling"],
       [nearest(next, "nextElementSibling"), ":earlier", "nextElementSibling"],
@@ -114,7 +117,11 @@ export class Restyler {
     if (move === "^" || move === "~" || move === "<") {
       const onward = (element: Element): Element | null | undefined =>
         move === "^" ? above(element) : move === "~" ? element.nextElementSibling : element.previousElementSibling;
-      for (let element = move === "^" ? from : onward(from); element && this.once(step, element); element = onward(element)) {
+      for (
+        let element = move === "^" ? from : onward(from);
+        element && this.once(step, element);
+        element = onward(element)
+      ) {
         arrive(element);
       }
     } else if (!this.once(step, from)) {
@@ -128,7 +135,11 @@ export class Restyler {
     } else if (path.slice(at).some(([later]) => later === "^")) {
       // Inside `:has()`, where hidden descendants count too. Its anchor is near: below or above.
       this.markUnder(this.tree.boxOf(from), () => true);
-      this.follow(from, path, path.findIndex(([later], place) => place > at && later === "^"));
+      this.follow(
+        from,
+        path,
+        path.findIndex(([later], place) => place > at && later === "^"),
+      );
     } else {
       // All that the rest of the path can reach is in this subtree, so only its end matters.
       const end = path.at(-1)?.[1] ?? [];

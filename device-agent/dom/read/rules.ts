@@ -8,9 +8,9 @@ export const RARE = 2;
 export const VOLATILE = 4;
 
 const PROPERTIES =
-  "display|visibility|content|content-visibility|text-transform|overflow(?:-[xy])?|float|position|interactivity|all|counter-\\w+";
+  "display|visibility|content|content-visibility|text-transform|overflow(?:-[xy])?|float|position|all|counter-\\w+";
 
-export const rareProperties = /overflow|content-visibility|interactivity/;
+export const rareProperties = /overflow|content-visibility/;
 
 /** One selector of a rule that sets something we read. */
 export interface Rule {
@@ -82,7 +82,8 @@ export class RuleIndex {
   declarations(cssText: string): string[] {
     const found = cssText.match(this.pattern) ?? [];
     for (const declaration of found) {
-      if (declaration.includes("var(")) for (const name of declaration.match(/(?<=var\(\s*)--[\w-]+/g) ?? []) this.widen(name);
+      if (declaration.includes("var("))
+        for (const name of declaration.match(/(?<=var\(\s*)--[\w-]+/g) ?? []) this.widen(name);
     }
     return found;
   }

@@ -10,6 +10,8 @@ interface Query {
   matches: boolean;
 }
 
+const MOST_HELD_RULES = 100;
+
 let reading = false;
 
 /** Runs our own reads of the CSSOM, which the hooks must not take for the app's. */
@@ -37,7 +39,10 @@ export class Sheets {
   private readonly hooks: Hooks;
   private readonly changed: () => void;
 
-  constructor(emulated: boolean, hooks: Hooks, changed: () => void) {
+  private readonly window: Window;
+
+  constructor(window: Window, emulated: boolean, hooks: Hooks, changed: () => void) {
+    this.window = window;
     this.hooks = hooks;
     this.changed = changed;
     this.index = new RuleIndex(emulated, (text, keys, sheet) => {
@@ -76,6 +81,8 @@ export class Sheets {
       else this.heldRules.set(rule, this.signature(rule));
       this.reread(rule.parentStyleSheet);
     }
+    // A script that has looked through every rule must not slow each flush from then on.
+    for (const rule of this.heldRules.keys()) if (this.heldRules.size > MOST_HELD_RULES) this.heldRules.delete(rule);
     for (const rule of this.inserted.splice(0)) {
       const use = rule.parentStyleSheet && this.inUse.get(rule.parentStyleSheet);
       if (use) index.readRule(rule, use.rules);
@@ -88,6 +95,8 @@ export class Sheets {
       this.staleSheets.clear();
       for (const sheet of sheets) this.read(sheet);
     } while (index.widened);
+    // An unreadable sheet's media queries are unknown. A resize has its event, and this is the other likely one.
+    if (index.opaque) this.query("(prefers-color-scheme: dark)", this.window)?.keys.add("*");
     for (const queries of this.queries.values()) {
       for (const query of queries.values()) {
         if (query.matches === query.list.matches) continue;
@@ -162,7 +171,7 @@ export class Sheets {
   }
 
   private query(text: string, window: Window | null | undefined): Query | undefined {
-    if (!window) return undefined;
+    if (!window?.matchMedia) return undefined;
     const queries = this.queries.get(window) ?? new Map<string, Query>();
     this.queries.set(window, queries);
     if (!queries.has(text)) {

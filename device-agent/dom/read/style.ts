@@ -22,11 +22,6 @@ export function transformText(text: string, transform: string): string {
   return text.replace(/(?<![\p{L}\p{N}\p{M}'’])\p{L}/gu, (letter) => letter.toUpperCase());
 }
 
-/** jsdom and happy-dom are written in JavaScript. */
-export function isEmulated(document: Document): boolean {
-  return !String(Reflect.get(document, "compareDocumentPosition")).includes("[native code]");
-}
-
 function computedStyle(element: Element, pseudo?: string): CSSStyleDeclaration | undefined {
   return element.ownerDocument.defaultView?.getComputedStyle(element, pseudo);
 }
