@@ -65,6 +65,8 @@ export interface Attempt {
   readonly problems: readonly string[];
 }
 
+export const NO_EVIDENCE: Attempt = { runs: [], changes: [], problems: [] };
+
 export interface TestReport {
   /** Absolute in a reporter, and from the project's root in a `Report`. */
   readonly file: string;

@@ -1,6 +1,6 @@
 // The questions that every format asks of a report.
 import { inert, plural } from "./inert.ts";
-import type { Attempt, FileChange, Report, RunView, TestReport } from "./model.ts";
+import { NO_EVIDENCE, type Attempt, type FileChange, type Report, type RunView, type TestReport } from "./model.ts";
 import { formatOutlines } from "./text.ts";
 
 /** Other errors are not copied into reports: nothing has masked the secrets in them. */
@@ -23,9 +23,7 @@ export function fullTitle(test: TestReport): string {
 
 /** The try that explains the status: for a flaky test, the last one that failed. */
 export function tellingAttempt({ status, attempts }: TestReport): Attempt {
-  return (
-    (status === "flaky" ? attempts.at(-2) : undefined) ?? attempts.at(-1) ?? { runs: [], changes: [], problems: [] }
-  );
+  return (status === "flaky" ? attempts.at(-2) : undefined) ?? attempts.at(-1) ?? NO_EVIDENCE;
 }
 
 export function changesOf(test: TestReport): readonly FileChange[] {

@@ -71,8 +71,9 @@ export class Session {
     return { runs: this.runs, changes: this.changes, problems: this.problems };
   }
 
-  get isEmpty(): boolean {
-    return this.runs.length + this.changes.length + this.problems.length === 0;
+  /** How many things there are to report. */
+  get size(): number {
+    return this.runs.length + this.changes.length + this.problems.length;
   }
 
   /** Claims the run that `start` begins, which tells concurrent tests apart. */

@@ -25,7 +25,5 @@ export function unpack(packed: string, relocate?: (location: SourceLocation) => 
     });
 }
 
-export const NO_EVIDENCE: Attempt = { runs: [], changes: [], problems: [] };
-
 /** Playwright's reporters hide an attachment whose name starts with an underscore. */
 export const ATTACHMENT = "_button-heist";

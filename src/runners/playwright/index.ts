@@ -4,7 +4,6 @@ import { runHeist } from "../../api/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers } from "../matchers.ts";
 import { collectRuns } from "../session.ts";
-import { ATTACHMENT, pack } from "../transfer.ts";
 import { currentSession, sessionOf, stopSession } from "./sessions.ts";
 import { storeOf } from "./store.ts";
 
@@ -34,14 +33,6 @@ export const test = base.extend<HeistOptions & HeistFixtures & { _buttonHeist: v
     async ({}, use, info) => {
       await use();
       const error = await stopSession(info);
-      const session = sessionOf(info);
-      if (!session.isEmpty) {
-        info.attachments.push({
-          name: ATTACHMENT,
-          contentType: "application/json",
-          body: Buffer.from(pack(session.attempt)),
-        });
-      }
       if (error) throw error;
     },
     { auto: true, box: true },

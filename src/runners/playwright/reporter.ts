@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import type { FullConfig, Reporter, Suite, TestCase } from "@playwright/test/reporter";
-import type { TestReport } from "../../reporters/model.ts";
+import { NO_EVIDENCE, type TestReport } from "../../reporters/model.ts";
 import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
-import { ATTACHMENT, NO_EVIDENCE, unpack } from "../transfer.ts";
+import { ATTACHMENT, unpack } from "../transfer.ts";
 
 export type { ReporterOptions };
 
@@ -11,7 +11,7 @@ const STATUSES = { expected: "passed", unexpected: "failed", flaky: "flaky" } as
 function reportOf(test: TestCase, rootDir: string): TestReport | undefined {
   const outcome = test.outcome();
   const attempts = test.results.map(({ attachments }) => {
-    const body = attachments.find(({ name }) => name === ATTACHMENT)?.body;
+    const body = attachments.findLast(({ name }) => name === ATTACHMENT)?.body;
     return unpack(body?.toString() ?? "")[0] ?? NO_EVIDENCE;
   });
   if (outcome === "skipped" || attempts.every((attempt) => attempt === NO_EVIDENCE)) return undefined;

@@ -1,11 +1,13 @@
 import { test, type TestInfo } from "@playwright/test";
 import { formatReceipt } from "../../reporters/text.ts";
 import { Session } from "../session.ts";
+import { ATTACHMENT, pack } from "../transfer.ts";
 import { playwrightSteps } from "./steps.ts";
 
 const TIMEOUT_POLL_MS = 50;
 
 const sessions = new WeakMap<TestInfo, Session>();
+const reported = new WeakMap<Session, number>();
 
 function startSession(info: TestInfo): Session {
   const session: Session = new Session({
@@ -51,9 +53,21 @@ export function currentSession(): Session | undefined {
   }
 }
 
-/** Ends the test's runs, and gives the error that it has earned for one it left behind. */
-export function stopSession(info: TestInfo): Promise<Error | undefined> {
+/**
+ * Ends the test's runs, hands them to the reporter, and gives the error earned for one left behind.
+ * Each of our fixtures calls it, since a hung page can use up the time before the last is torn down.
+ */
+export async function stopSession(info: TestInfo): Promise<Error | undefined> {
   const session = sessionOf(info);
   if (info.status === "timedOut") session.interrupt(`Test timeout of ${info.timeout}ms exceeded.`);
-  return session.stop(info.status !== "passed");
+  const error = await session.stop(info.status !== "passed");
+  if (session.size > (reported.get(session) ?? 0)) {
+    reported.set(session, session.size);
+    info.attachments.push({
+      name: ATTACHMENT,
+      contentType: "application/json",
+      body: Buffer.from(pack(session.attempt)),
+    });
+  }
+  return error;
 }

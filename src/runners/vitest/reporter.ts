@@ -1,8 +1,8 @@
 import type { Reporter, TestCase, TestModule, TestSuite, Vitest } from "vitest/node";
-import type { TestReport } from "../../reporters/model.ts";
+import { NO_EVIDENCE, type TestReport } from "../../reporters/model.ts";
 import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
 import type { SourceLocation } from "../../runtime/receipt.ts";
-import { NO_EVIDENCE, unpack } from "../transfer.ts";
+import { unpack } from "../transfer.ts";
 
 export type { ReporterOptions };
 

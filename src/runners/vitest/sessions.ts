@@ -1,7 +1,8 @@
 import { onTestFinished, TestRunner, type RunnerTestCase } from "vitest";
 import { HeistError } from "../../api/error.ts";
+import { NO_EVIDENCE } from "../../reporters/model.ts";
 import { Session } from "../session.ts";
-import { NO_EVIDENCE, pack } from "../transfer.ts";
+import { pack } from "../transfer.ts";
 
 declare module "vitest" {
   interface TaskMeta {
@@ -33,7 +34,7 @@ export function sessionOf(test: RunnerTestCase | undefined): Session | undefined
     signal.removeEventListener("abort", interrupt);
     const error = await session.stop(test.result?.state !== "pass");
     entry.session = undefined;
-    if (!session.isEmpty) {
+    if (session.size > 0) {
       // Earlier tries that ran no heist keep their places.
       const earlier = test.meta.buttonHeist ?? pack(NO_EVIDENCE).repeat(test.result?.retryCount ?? 0);
       test.meta.buttonHeist = earlier + pack(session.attempt);
