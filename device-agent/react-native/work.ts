@@ -24,6 +24,16 @@ function hasRenderDue({ pendingLanes, suspendedLanes, pingedLanes, timeoutHandle
   return (pendingLanes & (~suspendedLanes | pingedLanes) & URGENT_LANES) !== 0 || (timeoutHandle ?? -1) !== -1;
 }
 
+/**
+ * Here `setImmediate` is a microtask, so it is no work to wait for. Off Hermes, promises are built
+ * on it, and the tracker's own would feed a hook on it for ever.
+ */
+class HooksSparingImmediates extends Hooks {
+  override method: Hooks["method"] = (owner, key, around) => {
+    if (key !== "setImmediate") super.method(owner, key, around);
+  };
+}
+
 /** The app's open work: what any JavaScript has, and React's renders, animations and native replies. */
 export class NativeWork {
   readonly tracker: WorkTracker;
@@ -32,7 +42,7 @@ export class NativeWork {
   private reply: Work | undefined;
 
   constructor(host: Host) {
-    const hooks = new Hooks();
+    const hooks = new HooksSparingImmediates();
     this.tracker = new WorkTracker(host);
     this.tracker.onStop.add(() => hooks.undo());
     trackTimers(this.tracker, hooks, globalThis);

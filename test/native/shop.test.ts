@@ -9,10 +9,10 @@ import { bundlePath, platforms, requireNative } from "./metro.ts";
 import { startPhone } from "./stand-in/phone.ts";
 
 describe.each(platforms)("the shop on %s", (platform) => {
-  function openShop(listener) {
+  function openShop(listener, options) {
     const address = platform === "android" ? "10.0.2.2:8347" : "localhost:8347";
     const forward = { [address]: new URL(listener.url).host };
-    const phone = startPhone(bundlePath("shop", platform), { platform, forward });
+    const phone = startPhone(bundlePath("shop", platform), { platform, forward, ...options });
     onTestFinished(() => phone.close());
     phone.run("Shop");
     return phone;
@@ -32,6 +32,12 @@ describe.each(platforms)("the shop on %s", (platform) => {
     expect(phone.logs.filter(({ level, text }) => level > 1 && !text.includes("feature flag"))).toEqual([]);
   });
 
+  test("passes it on React Native's own promises, as on an engine other than Hermes", async () => {
+    const listener = await openListener({ token: "shop-native" });
+    openShop(listener, { hermes: false });
+    expect((await runHeist(shop, { device: await listener.device() })).status).toBe("passed");
+  });
+
   test("is the same device after a reload", async () => {
     const listener = await openListener({ token: "shop-native" });
     const phone = openShop(listener);
@@ -48,7 +54,7 @@ describe.each(platforms)("the shop on %s", (platform) => {
   test("has the agent in its development bundle, and not in its release bundle", () => {
     const marks = (dev) => {
       const text = readFileSync(bundlePath("shop", platform, dev), "utf8");
-      return ["Corner Shop", "startAgent", "button-heist", "Button Heist", "shop-native\""].filter((mark) =>
+      return ["Corner Shop", "startAgent", "button-heist", "Button Heist", 'shop-native"'].filter((mark) =>
         text.includes(mark),
       );
     };
