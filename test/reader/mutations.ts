@@ -62,6 +62,8 @@ const DECLARATIONS = [
   "{ & .b { display: none } }",
   '::before { content: "pre " }',
   "::after { content: attr(data-x) }",
+  '::before { content: "top"; display: block }',
+  '::after { content: "end"; float: left }',
 ];
 
 const ATTRIBUTES = Object.entries({

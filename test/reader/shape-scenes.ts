@@ -159,6 +159,15 @@ export const shapeScenes = {
     html: String.raw`<style>button { text-transform: uppercase } button::before { content: "\f0c7" } p::after { content: " *" }</style><button>Save</button><p>Name</p>`,
     tree: ['button "SAVE"', 'paragraph "Name *"'],
   },
+  "generated text in a block of its own is apart, or unspoken if it is only a separator": {
+    browser: true,
+    html: `<style>p::before { content: "/"; float: left } div::after { content: "Tip"; position: absolute }</style><p>Cart</p><div>Info</div>`,
+    tree: ['paragraph "Cart"', 'text "Info"', 'text "Tip"'],
+  },
+  "a button labelled by its label and itself says each once": {
+    html: `<label id=l for=b>Colour</label><button id=b aria-labelledby="l b">Red</button>`,
+    tree: ['button "Colour Red" #b'],
+  },
   "aria-owns moves a node": {
     html: `<ul aria-owns=b><li>a</li></ul><li id=b>b</li>`,
     tree: ["list", "  listitem", '    text "a"', "  listitem #b", '    text "b"'],

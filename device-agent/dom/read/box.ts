@@ -15,6 +15,7 @@ export interface Style {
   readonly display: string;
   readonly visible: boolean;
   readonly transform: string;
+  /** Generated text. It is between newlines when it is a block of its own. */
   readonly before?: string;
   readonly after?: string;
   /** `content-visibility: hidden`. */

@@ -117,7 +117,9 @@ export class BoxTree {
   }
 
   private generatedStart(parent: ElementBox): Box | undefined {
-    return parent.style.before && parent.first?.node === parent.node ? parent.first : undefined;
+    const { first } = parent;
+    if (!parent.style.before || first?.node !== parent.node) return undefined;
+    return first.next?.kind === BLOCK && first.next.node === parent.node ? first.next : first;
   }
 
   private showsText(parent: ElementBox): boolean {
@@ -150,10 +152,19 @@ export class BoxTree {
     this.link(box, prev);
     const { before, after } = box.style;
     const speaks = this.showsText(box);
-    if (speaks && (before || box.tag === "br")) this.addText(node, box, undefined, before ?? " ");
+    if (speaks && box.tag === "br") this.addText(node, box, undefined, " ");
+    if (speaks && before) this.addGenerated(box, before, "before");
     for (const child of this.childrenOf(box)) this.build(child, box, box.last);
-    if (speaks && after) this.addText(node, box, box.last, after);
+    if (speaks && after) this.addGenerated(box, after, "after");
     return box;
+  }
+
+  /** Generated text in a block of its own is a run of its own; or, with no words, only a separator or an arrow. */
+  private addGenerated(box: ElementBox, text: string, side: "before" | "after"): void {
+    const apart = text.startsWith("\n");
+    const spoken = !apart || /[\p{L}\p{N}]/u.test(text);
+    const piece = this.addText(box.node, box, box.last, spoken ? text : " ");
+    if (apart && spoken) this.addText(box.node, box, side === "before" ? piece : piece.prev, "").kind = BLOCK;
   }
 
   private addText(node: Node, parent: ElementBox, prev: Box | undefined, text: string): Box {

@@ -47,10 +47,11 @@ function kindOf(box: ElementBox, inName: boolean): number {
   const wrapper = inline ? INLINE : BLOCK;
   if (box.hidden || !style.visible || tag === "html" || (tag === "body" && role !== "textbox")) return wrapper;
   if (box.live || has(box, "popover")) return NODE;
-  const identified = inName ? attribute(box, "data-testid") : identifierOf(box);
+  // A label's id is there only for its control.
+  const identified = inName || tag === "label" ? attribute(box, "data-testid") : identifierOf(box);
   if (wrapperRoles.has(role)) {
     // An empty element is an icon if it has a title, but only a focus trap's guard if it is in the tab order.
-    if (hasOwnName(box) || (!inName && has(box, box.node.firstChild ? "tabindex" : "title"))) return NODE;
+    if (!inName && (hasOwnName(box) || has(box, box.node.firstChild ? "tabindex" : "title"))) return NODE;
     return identified ? (inline ? SPAN : NODE) : wrapper;
   }
   if (identified) return NODE;

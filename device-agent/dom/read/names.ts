@@ -21,6 +21,8 @@ interface Walk {
   readonly visited: Set<Element>;
   /** Inside `aria-labelledby` or `aria-describedby`, which are not followed twice. */
   readonly referenced?: boolean;
+  /** The elements that the root refers to, which are read in their own turn. */
+  readonly listed?: readonly Element[];
   /** The walk began at a hidden element, so it takes hidden content too. */
   readonly all?: boolean;
 }
@@ -78,10 +80,16 @@ function related(box: ElementBox, relation: string, page: Page): Element[] {
 function textOfSources(sources: readonly Element[], walk: Walk, referenced?: boolean): string {
   const texts = sources.map((source) => {
     walk.page.read(source);
-    if (!referenced && walk.visited.has(source)) return "";
+    if (!referenced && (walk.visited.has(source) || walk.listed?.includes(source))) return "";
     const box = walk.page.boxOf(source) ?? bareBox(source);
     const visited = referenced ? new Set([walk.root.node]) : walk.visited;
-    const inner = { ...walk, visited, referenced: referenced ?? walk.referenced, all: isUnseen(box) };
+    const inner = {
+      ...walk,
+      visited,
+      referenced: referenced ?? walk.referenced,
+      listed: referenced ? sources : walk.listed,
+      all: isUnseen(box),
+    };
     walk.visited.add(source);
     return alternative(box, inner, true).text;
   });

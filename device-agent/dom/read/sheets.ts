@@ -1,3 +1,4 @@
+import { clock } from "../../core/clock.ts";
 import type { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
 import { RuleIndex, type SheetRules } from "./rules.ts";
@@ -12,16 +13,17 @@ interface Query {
 
 const MOST_HELD_RULES = 100;
 
-let reading = false;
+/** The clock is one object for all agents in a page, whose reads must not set off each other's hooks. */
+const ours = clock as { reading?: boolean };
 
 /** Runs our own reads of the CSSOM, which the hooks must not take for the app's. */
 export function quietly<Result>(read: () => Result): Result {
-  const before = reading;
-  reading = true;
+  const before = ours.reading;
+  ours.reading = true;
   try {
     return read();
   } finally {
-    reading = before;
+    ours.reading = before;
   }
 }
 
@@ -134,7 +136,7 @@ export class Sheets {
     }
     hooks.setter(styleRules, "selectorText", (proceed, rule) => (proceed(), edited(rule.parentStyleSheet)));
     hooks.getter(styleRules, "style", (proceed, rule) => {
-      if (reading) return proceed();
+      if (ours.reading) return proceed();
       if (!this.heldRules.has(rule))
         this.heldRules.set(
           rule,
@@ -155,7 +157,7 @@ export class Sheets {
       // The getter too, since its array can be changed in place.
       for (const access of ["getter", "setter"] as const) {
         hooks[access](roots, "adoptedStyleSheets", (proceed: () => unknown, root: Root) => {
-          if (!reading && this.byRoot.has(root)) {
+          if (!ours.reading && this.byRoot.has(root)) {
             this.check(root);
             this.changed();
           }

@@ -50,7 +50,7 @@ function browserStyle(box: ElementBox, flags: number): Style {
       if (!pseudo || content === "none" || pseudo.display === "none" || pseudo.visibility !== "visible") continue;
       const { text, counts } = generatedText(content, node, side);
       if (counts) style.volatile = true;
-      const gap = pseudo.display === "inline" ? "" : " ";
+      const gap = pseudo.display === "inline" ? "" : pseudo.display.startsWith("inline") ? " " : "\n";
       if (text) style[side] = gap + transformText(text, pseudo.textTransform) + gap;
     }
   }
