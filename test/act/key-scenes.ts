@@ -62,7 +62,7 @@ export const keyScenes: Scene[] = [
   },
   {
     name: "Enter says change once and submits",
-    page: `<form onsubmit="event.preventDefault(); say('Sent ' + window.told)">
+    page: `<form onsubmit="event.preventDefault(); say(window.sent ? 'Wrong' : 'Sent ' + window.told); window.sent = true">
       ${input(`onchange="if (window.told) say('Wrong'); window.told = true"`)}<input><button>Send</button></form>`,
     steps: `${type("ab\n")}${says("Sent true")}; dismissKeyboard().expect(missing(label("Wrong")))`,
   },

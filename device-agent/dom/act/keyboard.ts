@@ -1,5 +1,6 @@
 import { clock } from "../../core/clock.ts";
-import { focusOf, type View } from "./elements.ts";
+import { Hooks } from "../../core/hooks.ts";
+import { focusOf, hasLayout, lineOf, type View, viewOf } from "./elements.ts";
 import { drain, fire } from "./events.ts";
 import { afterKeyDown, afterKeyPress, afterKeyUp } from "./key-defaults.ts";
 import { type Key, MODIFIERS, parseChord } from "./keys.ts";
@@ -14,7 +15,24 @@ export function chordOf(window: View, chord: string): Key[] {
 function keyEvent(target: Element, type: string, { key, code, keyCode }: Key, held: Held): boolean {
   const charCode = type === "keypress" ? (key === "Enter" ? 13 : (key.codePointAt(0) ?? 0)) : 0;
   const legacy = { keyCode: charCode || keyCode, which: charCode || keyCode, charCode };
-  return fire(target, "KeyboardEvent", type, { key, code, ...held, ...legacy }, legacy);
+  const send = (): boolean => fire(target, "KeyboardEvent", type, { key, code, ...held, ...legacy }, legacy);
+  const view = viewOf(target);
+  if (!hasLayout(view) || !view.navigator.vendor.startsWith("Apple")) return send();
+
+  // WebKit acts on some keys from script, and we would act again. So we cancel each after its last listener.
+  const hooks = new Hooks();
+  let passed: boolean | undefined;
+  const cancel = (event: Event): void => {
+    if (!event.cancelBubble && (event.currentTarget !== view || event.eventPhase < 2)) return;
+    passed ??= !event.defaultPrevented;
+    event.preventDefault();
+  };
+  for (const stop of [...lineOf(target), view.document, view]) {
+    for (const capture of [true, false]) hooks.listen(stop, type, cancel, capture);
+  }
+  const through = send();
+  hooks.undo();
+  return passed ?? through;
 }
 
 /**
