@@ -56,6 +56,7 @@ export default defineConfig([
         } satisfies UserConfig,
       ]
     : []),
-  script("agent", "device-agent/dom/index.ts"),
+  // Drivers wrap an init script in a function, where a `var` is no global.
+  { ...script("agent", "device-agent/dom/index.ts"), footer: "globalThis.buttonHeist = buttonHeist;" },
   script("injected", "device-agent/dom/injected.ts"),
 ]);

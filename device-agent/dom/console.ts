@@ -4,6 +4,7 @@ import { inspect } from "./read/index.ts";
 /** Defines `buttonHeist.inspect`, unless `agent.js` has. */
 export function offerInspect(window: Window, hooks: Hooks): void {
   if ("buttonHeist" in window) return;
-  Object.defineProperty(window, "buttonHeist", { value: { inspect }, configurable: true, writable: true });
-  hooks.onUndo(() => Reflect.deleteProperty(window, "buttonHeist"));
+  const value = { inspect };
+  Object.defineProperty(window, "buttonHeist", { value, configurable: true, writable: true });
+  hooks.onUndo(() => Reflect.get(window, "buttonHeist") === value && Reflect.deleteProperty(window, "buttonHeist"));
 }

@@ -1,6 +1,7 @@
-import { describe, expect, test, vi } from "vitest";
-import { useBrowser } from "../support/browser.ts";
-import { attached, dialled, html, run } from "../support/rigs.ts";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { root, useBrowser } from "../support/browser.ts";
+import { attached, dialled, html, run, serveDialling } from "../support/rigs.ts";
 import { serve } from "../support/serve.ts";
 
 const { newPage } = useBrowser();
@@ -123,4 +124,16 @@ test("each tab is a device, and one that is closed makes way for a new one", asy
   expect(listener.devices()[0]).toBe(device);
   await device.close();
   await run(await listener.device(), `waitFor(exists(label("Here")));`);
+});
+
+test("agent.js works as a driver's init script, and stop ends the run", async () => {
+  const { listener, site, close } = await serveDialling(html(""));
+  onTestFinished(close);
+  site.routes["/bare"] = (_request, response) =>
+    response.end("<!doctype html><button onclick='agent.stop()'>Stop</button>");
+  const page = await newPage();
+  await page.addInitScript({ path: join(root, "dist/agent.js") });
+  await page.addInitScript(site.routes["/dial.js"] as string);
+  await page.goto(`${site.url}/bare`);
+  await run(await listener.device(), `activate(label("Stop")).expect(appeared(label("Never")));`, "connectionLost");
 });
