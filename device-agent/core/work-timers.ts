@@ -68,6 +68,8 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
         long: ms > SHORT_MS,
         expires: due + LOST_MS,
         shared: fixed === 0,
+        // jsdom sets this timer on every change of focus, and React answers the event synchronously.
+        apart: delay === 0 && Function.prototype.toString.call(callback).includes('"selectionchange"'),
         holds: () => alive() && !stopped() && isLive(id),
       });
       // RxJS makes its timeouts from intervals that clear themselves, so the first tick is waited for.

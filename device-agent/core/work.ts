@@ -20,6 +20,8 @@ export interface Work {
   holds?: () => boolean;
   /** A scheduler's task, which also runs whatever is queued after it was posted. */
   shared?: boolean;
+  /** Its callback adds nothing to a scheduler's task. */
+  apart?: boolean;
   /** It has outlived a deadline. */
   overdue?: boolean;
 }
@@ -113,7 +115,7 @@ export class WorkTracker implements Settler {
     if (!again) this.end(work);
     // What the load didn't wait for is no part of a later step.
     const left = work.cause.step !== this.step && (work.long || (work.expires ?? Infinity) < clock.now());
-    this.enter(left ? BACKGROUND : work.cause, undefined, work.shared);
+    this.enter(left ? BACKGROUND : work.cause, undefined, work.shared || work.apart);
     const outer = this.running;
     this.running = work;
     try {

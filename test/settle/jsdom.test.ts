@@ -146,7 +146,7 @@ describe("React", () => {
     const [tick, setTick] = useState(0);
     useEffect(() => {
       if (!ticks) return;
-      const timer = setInterval(() => setTick((n) => n + 1), 20);
+      const timer = setInterval(() => setTick((n) => n + 1), 10);
       return () => clearInterval(timer);
     }, [ticks]);
     useEffect(() => {
