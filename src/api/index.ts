@@ -1,5 +1,8 @@
+import { thisProcess } from "./config-env.ts";
 import { connect } from "./connect.ts";
 import { setNamedDevice } from "./default-device.ts";
+import { keeperFor } from "./results.ts";
+import { setKeeper } from "./run.ts";
 
 export { readHeist, writeHeist } from "../plan/package.ts";
 export * from "./browser.ts";
@@ -8,3 +11,4 @@ export { type JoinedHeistSession, joinHeist, type JoinOptions, withJoinedHeistSe
 export * from "./listen.ts";
 
 setNamedDevice(() => (process.env["BUTTONHEIST_DEVICE"] ? connect() : undefined));
+setKeeper(() => (process.env["BUTTONHEIST_RESULTS_DIR"] ? keeperFor(thisProcess()) : undefined));

@@ -40,6 +40,23 @@ export function setRunHook(hook: RunHook): void {
   runHook = hook;
 }
 
+/** Stores the receipt of a run. */
+export type Keeper = (receipt: Receipt) => Promise<void>;
+
+/** What the library's own callers add to a run. */
+export interface RunExtras {
+  readonly keep?: Keeper;
+  /** After each action, also wait for its timers that fall due within this time. */
+  readonly lingerMs?: number;
+}
+
+let findKeeper: () => Keeper | undefined = () => undefined;
+
+/** Only Node can store receipts, so its entry point says how. */
+export function setKeeper(find: typeof findKeeper): void {
+  findKeeper = find;
+}
+
 const optionNames = ["device", "timeout", "args", "signal", "onStep"];
 
 function check(options: RunOptions): void {
@@ -58,7 +75,11 @@ function check(options: RunOptions): void {
 }
 
 /** Runs a plan as it is, without admission: for the commands that only a live session may send. */
-export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Receipt> {
+export async function runPlan(
+  plan: Plan,
+  options: RunOptions = {},
+  { keep, lingerMs }: RunExtras = {},
+): Promise<Receipt> {
   check(options);
   const { signal, onStep } = options;
   const args = toBindings(plan, options.args);
@@ -69,7 +90,7 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Rec
     const { platform, capabilities, sampled } = device.hello;
     const receipt = await run(
       device,
-      { plan, args, timeoutMs, platform, capabilities, ...(sampled && { sampled }) },
+      { plan, args, timeoutMs, platform, capabilities, ...(sampled && { sampled }), ...(lingerMs && { lingerMs }) },
       {
         clock,
         signal,
@@ -81,6 +102,7 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Rec
       },
     );
     rememberSteps(receipt.steps, steps);
+    if (keep) await keep(receipt);
     return receipt;
   } finally {
     if (release) await release();
@@ -89,14 +111,14 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Rec
 
 /** Like `runHeist`, but a failed heist resolves too, to its receipt. */
 export function tryHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
-  return runHook(async (given) => runPlan(toPlan(input), given), options);
+  return runHook(async (given) => runPlan(toPlan(input), given, { keep: findKeeper() }), options);
 }
 
 /** Runs a plan, a step or an array of steps. Resolves to the receipt, or throws a `HeistError` that holds it. */
 export function runHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
   const caller = captureSite(runHeist);
   return runHook(async (given) => {
-    const receipt = await runPlan(toPlan(input), given);
+    const receipt = await runPlan(toPlan(input), given, { keep: findKeeper() });
     if (receipt.status === "failed") throw new HeistError(receipt, caller);
     return receipt;
   }, options);

@@ -1,5 +1,6 @@
 // What every command that runs steps shares: one way to run them, one model, and its forms.
 import * as z from "zod";
+import { keeperFor } from "../../api/results.ts";
 import { type RunOptions, runPlan } from "../../api/run.ts";
 import { admit } from "../../plan/admit.ts";
 import type { Command, Expectation, Plan, Predicate, Step, Target } from "../../plan/model.ts";
@@ -34,13 +35,15 @@ export async function runOnDevice(
   plan: Plan,
   { connection, caller, signal, progress }: Context,
   options: Pick<RunOptions, "timeout" | "args"> = {},
+  lingerMs?: number,
 ): Promise<Receipt> {
+  const keep = keeperFor(caller);
   const device = await connection.device(caller);
   const onStep = ({ title }: { title: string }): void => {
     connection.running = title;
     progress(inert(title));
   };
-  return runPlan(plan, { ...options, device, signal, onStep }).finally(() => {
+  return runPlan(plan, { ...options, device, signal, onStep }, { keep, lingerMs }).finally(() => {
     connection.running = undefined;
   });
 }

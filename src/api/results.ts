@@ -1,0 +1,29 @@
+import { resolve } from "node:path";
+import { performance } from "node:perf_hooks";
+import { type Caller, variable } from "./config-env.ts";
+import { messageOf, Problem } from "./problem.ts";
+import type { Keeper } from "./run.ts";
+
+const modes = ["failures", "all", "off"];
+
+/** Stores receipts as `BUTTONHEIST_RESULTS_DIR` and `_MODE` say. Gives nothing when none are wanted. */
+export function keeperFor(caller: Caller): Keeper | undefined {
+  const folder = variable(caller, "RESULTS_DIR");
+  if (!folder) return undefined;
+  const mode = variable(caller, "RESULTS_MODE")?.trim().toLowerCase() ?? "failures";
+  if (!modes.includes(mode)) {
+    const reason = `BUTTONHEIST_RESULTS_MODE is ${JSON.stringify(mode)}.`;
+    throw new Problem("config.invalid", reason, `Give one of ${modes.join(", ")}.`);
+  }
+  if (mode === "off") return undefined;
+  return async (receipt) => {
+    if (mode === "failures" && receipt.status === "passed") return;
+    // A test may have faked `Date`.
+    const time = performance.timeOrigin + performance.now();
+    const { writeReceipt } = await import("../evidence/stored/write.ts");
+    // The app has been acted on by now, so the verdict must reach the caller whatever the disk says.
+    await writeReceipt(resolve(caller.cwd, folder), receipt, time).catch((error: unknown) =>
+      process.emitWarning(`A receipt couldn't be stored in BUTTONHEIST_RESULTS_DIR: ${messageOf(error)}`),
+    );
+  };
+}
