@@ -1,11 +1,12 @@
 import { toTarget } from "../dsl/compile.ts";
+import type { Target } from "../dsl/index.ts";
 import { formatReceipt as format } from "../reporters/text.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 
 export interface FormatOptions {
   readonly color?: boolean;
   /** Volatile text to leave out: a string, a pattern, or the text of the elements that a target matches. */
-  readonly mask?: readonly (string | RegExp | Parameters<typeof toTarget>[0])[];
+  readonly mask?: readonly (string | RegExp | Target)[];
 }
 
 /** The text kept for review. It changes only when the app's behaviour does. */

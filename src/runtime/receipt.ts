@@ -130,6 +130,8 @@ export interface Job {
   readonly platform: string;
   readonly capabilities: readonly Capability[];
   readonly sampled?: true;
+  /** Each action also waits for its timers that fall due within this, so that late outcomes are its own. */
+  readonly lingerMs?: number;
 }
 
 /** The evidence of one run: plain JSON, with secrets masked. */

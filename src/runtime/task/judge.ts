@@ -61,6 +61,10 @@ export function judge(task: Task, now: Moment): Progress {
   if (task.choice && isStillOpen(now.mirror, task.choice)) return collapse(task, now);
   if (isBroken(task)) return probe ? { task, verdict: { met: false } } : conclude(task, now, []);
   if (isMet(task, now)) {
+    if (command && now.job.lingerMs && !task.lingered) {
+      const withinMs = Math.max(0, Math.min(now.job.lingerMs, task.deadline - now.at));
+      return ask({ ...task, lingered: true }, now, "settling", { type: "settle", rigour: "patient", withinMs });
+    }
     // Only a step that acted has timers of its own.
     if (provesOnlyAbsence(task) && !task.patient && (command || task.goal.watch))
       return settle({ ...task, patient: true }, now);

@@ -7,7 +7,7 @@ import { holds, observe, startWatch } from "../watch/watch.ts";
 import { attempt, prepare, scanFor } from "./act.ts";
 import { close, conclude, expire, giveUp, interrupt, isBroken, isMet, judge, windowEnd } from "./judge.ts";
 import { locate } from "./locate.ts";
-import { scan, surveyFor, tally } from "./survey.ts";
+import { recount, scan, surveyFor, tally } from "./survey.ts";
 import { ask, fail, type Goal, idle, type Moment, type Progress, provesAbsence, settle, type Task } from "./task.ts";
 
 /** Takes the baseline: change predicates and the step's effects read from here. */
@@ -67,7 +67,7 @@ function onPatch(earlier: Task, delta: Delta, now: Moment): Progress {
 
 function onScanned(task: Task, reply: Extract<Reply, { type: "scanned" }>, now: Moment): Progress {
   if (task.phase === "surveying" && task.survey) {
-    const survey = tally(task, task.survey, reply, now.mirror);
+    const survey = tally(task.survey, reply, now.mirror);
     if (!survey.end) return scan(task, survey, now);
     return survey.scrolled
       ? ask({ ...task, survey }, now, "settling", { type: "endScan", restore: true })
@@ -81,6 +81,7 @@ function onScanned(task: Task, reply: Extract<Reply, { type: "scanned" }>, now: 
 
 function onSettled(task: Task, now: Moment): Progress {
   const { command } = task.goal;
+  if (task.survey?.end) return judge({ ...task, survey: recount(task.survey, now.mirror) }, now);
   if (task.phase === "acting" || task.phase === "settling") return judge(task, now);
   return command ? attempt(task, command, now) : settle(begin(task, now), now);
 }

@@ -37,8 +37,15 @@ export function surveyFor(task: Task, mirror: Mirror): Survey | undefined {
   const outermost = targets.map((target) => shapeOf(target).scopes[0]);
   const roots = outermost.map((scope) => (scope ? findAll(mirror, scope).map(({ id }) => id) : []));
   if (targets.length === 0) return undefined;
+  const counted = scoped.flatMap(({ source }) => (source.type === "count" ? [source.target] : []));
+  const rendered = new Map(counted.map((target) => [target, findAll(mirror, target).length]));
   // A scope that isn't rendered may itself be a row, of any list.
-  return { targets, scopes: roots.some((ids) => ids.length === 0) ? undefined : roots.flat(), found: new Map() };
+  return {
+    targets,
+    scopes: roots.some((ids) => ids.length === 0) ? undefined : roots.flat(),
+    rendered,
+    found: new Map(),
+  };
 }
 
 export function scan(task: Task, survey: Survey, now: Moment): Progress {
@@ -46,7 +53,7 @@ export function scan(task: Task, survey: Survey, now: Moment): Progress {
 }
 
 /** Adds the matches in a screen of fresh rows. One match of each target is enough, except to count. */
-export function tally(task: Task, survey: Survey, reply: Extract<Reply, { type: "scanned" }>, mirror: Mirror): Survey {
+export function tally(survey: Survey, reply: Extract<Reply, { type: "scanned" }>, mirror: Mirror): Survey {
   const rows = new Set(reply.rows);
   const found = new Map(survey.found);
   for (const target of new Set(survey.targets)) {
@@ -55,12 +62,20 @@ export function tally(task: Task, survey: Survey, reply: Extract<Reply, { type: 
     );
     found.set(target, (found.get(target) ?? 0) + fresh.length);
   }
-  const counts = task.watch && conjuncts(task.watch).some(({ source }) => source.type === "count");
-  const decided = !counts && [...found.values()].every((count) => count > 0);
+  const decided = survey.rendered.size === 0 && [...found.values()].every((count) => count > 0);
   return {
     ...survey,
     found,
     end: decided ? "complete" : reply.end,
     scrolled: survey.scrolled || !reply.end || rows.size > 0,
   };
+}
+
+/** A list that is put back may not render the same rows as before, and a count must not move with that. */
+export function recount(survey: Survey, mirror: Mirror): Survey {
+  const found = new Map(survey.found);
+  for (const [target, rendered] of survey.rendered) {
+    found.set(target, (found.get(target) ?? 0) + rendered - findAll(mirror, target).length);
+  }
+  return { ...survey, found, rendered: new Map() };
 }

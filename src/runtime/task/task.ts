@@ -65,6 +65,8 @@ export interface Choice {
 export interface Survey {
   readonly targets: readonly Target[];
   readonly scopes?: readonly NodeId[];
+  /** For each target of a `count`, the matches that were rendered when the survey began. */
+  readonly rendered: ReadonlyMap<Target, number>;
   readonly found: Unrendered;
   readonly end?: "complete" | "bounded";
   /** There was a list to search, which has to be put back. */
@@ -93,6 +95,7 @@ export interface Task {
   readonly watch?: Watch;
   readonly metAt?: number;
   readonly patient?: boolean;
+  readonly lingered?: boolean;
   readonly survey?: Survey;
   readonly log: List<Entry>;
   /** The phase in which the deadline passed. */

@@ -1,0 +1,62 @@
+// Predicates and actions over a virtualised list of ten rows, which renders two or three at a time.
+import { expect, test } from "vitest";
+import {
+  activate,
+  container,
+  count,
+  exists,
+  label,
+  missing,
+  prefix,
+  role,
+  waitFor,
+  within,
+} from "../../src/dsl/index.ts";
+import { scripted } from "./scripted.ts";
+
+const rows = (from, to) =>
+  Array.from({ length: to - from }, (_, index) => ({
+    id: 100 + from + index,
+    role: "button",
+    label: `Row ${from + index}`,
+    actions: ["activate"],
+  }));
+const showing = (from, to) => ({ tree: [{ id: 1, role: "list", children: rows(from, to) }] });
+
+function list(end = "complete") {
+  let top = 0;
+  const app = scripted(showing(0, 2), undefined, {
+    answer({ type, restore }, reply) {
+      if (type === "endScan" && restore) {
+        // Scrolling back up overscans the other way.
+        app.show({ ...showing((top = 0), 3), cause: "scroll" });
+      }
+      if (type !== "scan") return false;
+      top += 2;
+      app.show({ ...showing(top, top + 2), cause: "scroll" });
+      reply("scanned", { rows: rows(top, top + 2).map(({ id }) => id), ...(top === 8 && { end }) });
+      return true;
+    },
+  });
+  return app;
+}
+
+const inList = (target) => within(container(role("list")), target);
+
+test.each([
+  ["a scoped exists searches", waitFor(exists(inList(label("Row 7")))), undefined],
+  ["a bare exists reads what is rendered", waitFor(exists(label("Row 7"))), "timedOut"],
+  ["a scoped count takes in every row once", waitFor(count(inList(label(prefix("Row"))), 10)), undefined],
+  ["a scoped count isn't met by the rendered rows", waitFor(count(inList(label(prefix("Row"))), 2)), "timedOut"],
+  ["absence alone searches", activate(label("Row 0")).expect(missing(label("Row 9"))), "expectationUnmet"],
+  ["a row that isn't there is missing", activate(label("Row 0")).expect(missing(label("Row 10"))), undefined],
+  ["an action searches", activate(label("Row 7")), undefined],
+  ["an action's search ends", activate(label("Row 10")), "elementNotFound"],
+])("%s", async (_, step, kind) => {
+  expect((await list().heist(step)).failure?.kind).toBe(kind);
+});
+
+test("a search that gives up proves no absence", async () => {
+  const receipt = await list("bounded").heist(waitFor(missing(inList(label("Row 10")))));
+  expect(receipt.failure).toMatchObject({ kind: "timedOut", message: expect.stringContaining("couldn't be searched") });
+});
