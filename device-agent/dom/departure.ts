@@ -1,20 +1,20 @@
+import type { Sequel } from "../../src/tree/envelope.ts";
 import type { Hooks } from "../core/hooks.ts";
 
 interface NavigateEvent {
   readonly destination: { readonly sameDocument: boolean };
 }
 
-/** Calls `leave` as the document goes. `navigating` means that another is known to be on its way. */
-export function onDeparture(window: Window, hooks: Hooks, leave: (navigating: boolean) => void): void {
+/** Calls `leave` as the document goes. */
+export function onDeparture(window: Window, hooks: Hooks, leave: (next: Sequel) => void): void {
   const { navigation } = window as { navigation?: EventTarget };
   let navigating = false;
-  if (navigation) {
-    hooks.listen<NavigateEvent>(navigation, "navigate", (event) => (navigating = !event.destination.sameDocument));
-  } else {
-    // The nearest that older browsers have: it also fires when a person closes the tab.
-    hooks.listen(window, "beforeunload", () => (navigating = true));
-  }
+  let warned = false;
+  hooks.listen<NavigateEvent>(navigation, "navigate", (event) => (navigating = !event.destination.sameDocument));
+  // The only sign of a navigation from the address bar or a driver. A tab that a person closes gives it too.
+  hooks.listen(window, "beforeunload", () => (warned = true));
   hooks.listen(window, "pagehide", (event) => {
-    if (event.isTrusted) leave(navigating);
+    if (event.isTrusted) leave(navigating || (warned && !navigation) ? "coming" : warned ? "possible" : "unlikely");
+    navigating = warned = false;
   });
 }

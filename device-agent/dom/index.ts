@@ -45,9 +45,9 @@ export function startAgent(options: AgentOptions): RunningAgent {
   let call = dial(platform, options, line);
   offerInspect(page, hooks);
   hooks.listen(page, "beforeunload", () => call.interrupt());
-  onDeparture(page, hooks, (navigating) => {
+  onDeparture(page, hooks, (next) => {
     passTabName(page, line.tab);
-    call.stop({ type: "leaving", navigating });
+    call.stop({ type: "leaving", next });
   });
   hooks.listen<PageTransitionEvent>(page, "pageshow", ({ persisted }) => {
     if (!persisted) return;

@@ -25,8 +25,8 @@ export class InjectedAgent {
     this.platform = new WebPlatform(window, { trusted: (input) => this.askForInput(input) });
     this.agent = new Agent(this.platform, (messages) => this.post(messages));
     offerInspect(window, hooks);
-    onDeparture(window, hooks, (navigating) => {
-      this.agent.report({ type: "leaving", navigating });
+    onDeparture(window, hooks, (next) => {
+      this.agent.report({ type: "leaving", next });
       this.agent.pause();
     });
     // Chromium drops what a document says once the next has committed, `leaving` included.

@@ -11,6 +11,10 @@ export type ToAgent =
   /** Stop reading, until the next `start`. */
   | { readonly type: "pause" };
 
+/** Whether another document will take the place of one that is leaving. */
+export const sequels = ["coming", "possible", "unlikely"] as const;
+export type Sequel = (typeof sequels)[number];
+
 /** All that an agent sends to its carrier, as JSON arrays. */
 export type FromAgent =
   | Report
@@ -20,7 +24,7 @@ export type FromAgent =
    */
   | { readonly type: "interrupted" }
   /** The document's last word: an action that hasn't begun by now never will. */
-  | { readonly type: "leaving"; readonly navigating: boolean }
+  | { readonly type: "leaving"; readonly next: Sequel }
   /** The agent can no longer vouch for the tree. */
   | { readonly type: "broken"; readonly reason: string };
 

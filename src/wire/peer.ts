@@ -3,7 +3,7 @@ import type { WebSocket } from "ws";
 import { closeCodes, type FromAgent, type ToAgent } from "../tree/envelope.ts";
 import { MAX_MESSAGE_BYTES, readFromAgent } from "./schema.ts";
 
-const PING_MS = 5000;
+const PING_MS = 3000;
 const MISSED_PINGS = 3;
 const GOODBYE_MS = 500;
 const MAX_REASON_BYTES = 123;

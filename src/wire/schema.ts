@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { FromAgent, FromPage, Greeting } from "../tree/envelope.ts";
+import { sequels, type FromAgent, type FromPage, type Greeting } from "../tree/envelope.ts";
 import type { Capability } from "../tree/input.ts";
 import { PROTOCOL_VERSION } from "../tree/messages.ts";
 import { actionNames } from "../tree/node.ts";
@@ -101,7 +101,7 @@ const fromAgent = z.discriminatedUnion("type", [
   z.object({ id, type: z.literal("hidden"), nodes: list(z.object({ ...semantics, hiddenBy: z.string() })) }),
   z.object({ type: z.literal("error"), message: z.string() }),
   z.object({ type: z.literal("interrupted") }),
-  z.object({ type: z.literal("leaving"), navigating: z.boolean() }),
+  z.object({ type: z.literal("leaving"), next: z.enum(sequels) }),
   z.object({ type: z.literal("broken"), reason: z.string() }),
 ]);
 

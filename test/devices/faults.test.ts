@@ -82,10 +82,12 @@ describe.each([
   });
 
   test("the device follows its tab to another origin", async () => {
-    const { device, site } = await open(`<button onclick="location.hostname = 'localhost'">Go</button>
+    const { device, page, site } = await open(`<button onclick="location.hostname = 'localhost'">Go</button>
       <script>document.write("<h1>" + location.hostname + "</h1>")</script>`);
     await run(device, `activate(label("Go")).expect(screenChanged("localhost"));`);
     await run(device, `open("${site.url}").expect(screenChanged("127.0.0.1"));`);
+    await page.goto(site.url.replace("127.0.0.1", "localhost"));
+    await run(device, `waitFor(exists(label("localhost")));`);
   });
 
   test("backgroundRequests don't hold up a step", async () => {

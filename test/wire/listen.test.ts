@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { listen } from "../../src/api/index.ts";
 import { PROTOCOL_VERSION } from "../../src/tree/messages.ts";
-import { MAX_ITEMS, readFromAgent, readGreeting, WireError } from "../../src/wire/schema.ts";
+import { MAX_ITEMS, MAX_MESSAGE_BYTES, readFromAgent, readGreeting, WireError } from "../../src/wire/schema.ts";
 import { root } from "../support/browser.ts";
 import { run } from "../support/rigs.ts";
 
@@ -123,6 +123,21 @@ describe("during a run", () => {
     const next = client();
     await run(await listener.device(), `waitFor(exists(label("Go")));`);
     expect(next.heard).not.toContain("act");
+  });
+
+  test("a message over the size limit loses the device", async () => {
+    const { listener, client } = await start();
+    const agent = client({ onAct: () => agent.socket.send(Buffer.alloc(MAX_MESSAGE_BYTES + 1)) });
+    const slow = `activate(label("Go")).expect(appeared(label("Done")), { timeout: 30000 });`;
+    expect((await run(await listener.device(), slow, "connectionLost")).failure?.message).toContain("128 MB");
+  });
+
+  test("a line that stalls loses the device", async () => {
+    const { listener, client } = await start();
+    const agent = client({ onAct: () => agent.socket.pause() });
+    const slow = `activate(label("Go")).expect(appeared(label("Done")), { timeout: 30000 });`;
+    expect((await run(await listener.device(), slow, "connectionLost")).failure?.message).toContain("answered nothing");
+    agent.socket.terminate();
   });
 
   test("an action that may have begun in a document that left is not sent to the next", async () => {

@@ -1,21 +1,22 @@
 import { clearTimeout, setTimeout } from "node:timers";
 import { clock } from "../../../device-agent/core/clock.ts";
 import type { Link, Lost } from "../../runtime/link.ts";
-import type { Greeting } from "../../tree/envelope.ts";
+import type { Greeting, Sequel } from "../../tree/envelope.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
 import type { Ending, Peer } from "../../wire/peer.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "../relay.ts";
 
 /** A closed tab and one that the browser reloads look alike, until the next agent dials. */
-const BRIEF_WAIT_MS = 900;
+const BRIEF_WAIT_MS = 800;
 /** For a page that is known to be loading, and for any while no heist is waiting on it. */
 const LONG_WAIT_MS = 10_000;
 
 const NO_AGENT = "The page navigated, and no agent connected from the new one.";
+const CLOSED = "The page was closed, or left for one with no agent.";
 
 interface Absence {
   readonly since: number;
-  readonly navigating: boolean;
+  readonly next: Sequel;
   readonly reason: string;
 }
 
@@ -50,7 +51,7 @@ export class SocketLink implements Link {
   /** Whether an agent that doesn't know its tab, on another origin or after a native reload, could be this one's next. */
   expects({ platform, name }: Greeting): boolean {
     const alike = platform === this.hello.platform && (!this.isNative || name === this.hello.name);
-    return alike && !this.ended && this.absence?.navigating === true;
+    return alike && !this.ended && this.absence !== undefined && this.absence.next !== "unlikely";
   }
 
   /** A native app reloads without a word, and remembers nothing. */
@@ -70,7 +71,7 @@ export class SocketLink implements Link {
     if (this.absence) return this.use(peer);
     this.successor?.close();
     this.successor = peer;
-    this.after(BRIEF_WAIT_MS, () => this.depart({ how: "left", reason: NO_AGENT }, false));
+    this.after(BRIEF_WAIT_MS, () => this.depart({ how: "left", reason: NO_AGENT }, "unlikely"));
   }
 
   send(request: Request): void {
@@ -80,7 +81,7 @@ export class SocketLink implements Link {
     if (absence && request.type === "pending" && clock.now() - absence.since > BRIEF_WAIT_MS) {
       return this.lose(absence.reason);
     }
-    if (absence && this.running && !running) this.await(absence);
+    if (absence?.next === "unlikely" && this.running && !running) this.loseAfter(BRIEF_WAIT_MS, absence);
     this.relay.send(request);
   }
 
@@ -103,28 +104,28 @@ export class SocketLink implements Link {
     clearTimeout(this.timer);
     this.peer = peer;
     this.absence = this.successor = undefined;
-    peer.onEnd = (ending) => this.depart(ending, this.isNative);
+    peer.onEnd = (ending) => this.depart(ending, this.isNative ? "coming" : "unlikely");
     peer.onMessage = (message) => {
       this.relay.receive(message);
       if (message.type !== "leaving") return;
-      this.depart({ how: "left", reason: message.navigating ? NO_AGENT : "The page was closed." }, message.navigating);
+      this.depart({ how: "left", reason: message.next === "coming" ? NO_AGENT : CLOSED }, message.next);
     };
     this.relay.arrive((message) => peer.send(message));
     this.onChange();
   }
 
-  private depart({ how, reason }: Ending, navigating: boolean): void {
+  private depart({ how, reason }: Ending, next: Sequel): void {
     // What happened while the line was down is unknown, so no verdict may span it.
     if (how === "faulty" || (how === "dropped" && this.running && !this.successor)) return this.lose(reason);
     this.peer.close();
     if (this.successor && !this.successor.ended) return this.use(this.successor);
-    this.absence = { since: clock.now(), navigating, reason };
-    this.await(this.absence);
+    this.absence = { since: clock.now(), next, reason };
+    this.relay.suspend();
+    this.loseAfter(this.running && next !== "coming" ? BRIEF_WAIT_MS : LONG_WAIT_MS, this.absence);
   }
 
-  private await({ navigating, reason }: Absence): void {
-    this.relay.suspend();
-    this.after(this.running && !navigating ? BRIEF_WAIT_MS : LONG_WAIT_MS, () => this.lose(reason));
+  private loseAfter(ms: number, { reason }: Absence): void {
+    this.after(ms, () => this.lose(reason));
   }
 
   private after(ms: number, run: () => void): void {
