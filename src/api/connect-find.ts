@@ -32,6 +32,8 @@ export function sessionsHere(caller: Caller): Found[] {
 /** One line for each way to discover devices. */
 const finders: readonly Finder[] = [
   { find: async (caller) => sessionsHere(caller) },
+  { find: async () => (await import("./connect-apple.ts")).findWithXcrun() },
+  { network: true, find: async () => (await import("./connect-apple.ts")).browseInsideJob() },
   { network: true, find: async () => (await import("./session/bonjour.ts")).browseSessions() },
 ];
 

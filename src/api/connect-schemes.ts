@@ -16,6 +16,7 @@ export interface Dialling {
 type Opener = (url: URL, dialling: Dialling) => Promise<Device>;
 
 const openPage: Opener = async (url, dialling) => (await import("./connect-page.ts")).openPage(url, dialling);
+const openApple: Opener = async (url, dialling) => (await import("../devices/apple/index.ts")).openApple(url, dialling);
 
 /** One line for each kind of address. Each loads its code only when it is used. */
 const schemes: Readonly<Record<string, Opener>> = {
@@ -23,6 +24,9 @@ const schemes: Readonly<Record<string, Opener>> = {
   "http:": openPage,
   "https:": openPage,
   "file:": openPage,
+  "insidejob:": openApple,
+  "controlkit:": openApple,
+  "uitesting:": openApple,
 };
 
 export async function openDestination(

@@ -19,12 +19,21 @@ export function advertise({ id, name, kind, platform, port }: SessionRecord): ()
   return () => new Promise((resolve) => bonjour.unpublishAll(() => bonjour.destroy(resolve)));
 }
 
-export async function browseSessions(): Promise<Found[]> {
+export interface Advertised {
+  readonly name: string;
+  readonly host: string;
+  readonly port: number;
+  /** A TXT entry, or "". */
+  readonly text: (key: string) => string;
+}
+
+/** The services of one type that answer in time. */
+export async function browse(type: string): Promise<Advertised[]> {
   let failure: unknown;
   const bonjour = new Bonjour({}, (error: unknown) => {
     failure = error;
   });
-  const browser = bonjour.find({ type: TYPE });
+  const browser = bonjour.find({ type });
   await delay(BROWSE_MS);
   bonjour.destroy();
   if (failure) throw new Problem("discovery.failed", `Bonjour failed: ${messageOf(failure)}.`, "Connect by address.");
@@ -32,14 +41,17 @@ export async function browseSessions(): Promise<Found[]> {
     const text = (key: string): string =>
       String((service.txt as Record<string, string | boolean> | undefined)?.[key] ?? "");
     const host = service.referer?.address ?? service.addresses?.find(isIPv4) ?? service.host;
-    const address = `buttonheist://${host}:${service.port}`;
-    return {
-      id: service.name,
-      name: text("name"),
-      kind: text("kind"),
-      platform: text("platform"),
-      address,
-      remote: host,
-    };
+    return { name: service.name, host, port: service.port, text };
   });
+}
+
+export async function browseSessions(): Promise<Found[]> {
+  return (await browse(TYPE)).map(({ name, host, port, text }) => ({
+    id: name,
+    name: text("name"),
+    kind: text("kind"),
+    platform: text("platform"),
+    address: `buttonheist://${host}:${port}`,
+    remote: host,
+  }));
 }

@@ -1,5 +1,6 @@
 import type { Descriptor } from "../descriptor.ts";
 import { actionCommands } from "./actions.ts";
+import { appleCommands } from "./apple.ts";
 import { gestureCommands } from "./gestures.ts";
 import { heistCommands } from "./heists.ts";
 import { inventoryCommands } from "./inventory.ts";
@@ -12,6 +13,7 @@ export const catalog: readonly Descriptor[] = [
   ...observeCommands,
   ...actionCommands,
   ...gestureCommands,
+  ...appleCommands,
   ...heistCommands,
   ...inventoryCommands,
 ];

@@ -139,7 +139,8 @@ function deviceLine({ id, name, platform, address, remote, project }: Found): st
 
 const listDevices = command({
   name: "list_devices",
-  description: "List the apps that can be connected to: pages of a dev server, halted tests and live sessions.",
+  description:
+    "List the apps that can be connected to: pages of a dev server, halted tests, live sessions and Apple devices.",
   exposure: "both",
   needs: "nothing",
   readOnly: true,

@@ -1,0 +1,44 @@
+import { isIP } from "node:net";
+import type { Endpoint } from "./driver.ts";
+import { Unreachable } from "./errors.ts";
+import { appleDevices } from "./xcrun.ts";
+
+/** As long as the longest timer that holds up a step on the web. */
+const QUIET_MS = 500;
+const MAX_QUIET_MS = 60_000;
+
+const invalid = (reason: string, next: string): Unreachable => new Unreachable("request.invalid", reason, next);
+
+/** A host may also be a simulator's or a USB device's name or UDID. */
+async function hostOf({ hostname }: URL): Promise<string> {
+  const host = decodeURIComponent(hostname).replace(/^\[(.*)\]$/, "$1");
+  if (host === "") throw invalid("The address has no host.", "Write it as scheme://host:port.");
+  if (isIP(host) || host === "localhost") return host;
+  const isIt = (text: string): boolean => text.toLowerCase() === host.toLowerCase();
+  const matches = (await appleDevices()).filter(({ udid, name }) => isIt(udid) || isIt(name));
+  const [device, another] = matches;
+  if (!device) return host;
+  if (another) {
+    const reason = `${matches.length} devices are called "${host}": ${matches.map(({ udid }) => udid).join(", ")}.`;
+    throw new Unreachable("discovery.ambiguous_device_target", reason, "Give one's UDID.");
+  }
+  if (device.host) return device.host;
+  const next = "Unlock it, and run the app on it from Xcode.";
+  throw new Unreachable("connection.endpoint_unreachable", `${device.name} has no tunnel to this Mac.`, next);
+}
+
+export async function endpointOf(url: URL, defaultPort: number | undefined): Promise<Endpoint> {
+  const port = Number(url.port) || defaultPort;
+  if (port) return { host: await hostOf(url), port };
+  const next = `Start the app with INSIDEJOB_PORT set. Set it here too, or connect to ${url.protocol}//${url.host}:PORT.`;
+  throw invalid("TheInsideJob has no fixed port, and the address gives none.", next);
+}
+
+export function quietOf({ searchParams }: URL): number {
+  const unknown = [...searchParams.keys()].find((name) => name !== "quiet");
+  if (unknown !== undefined)
+    throw invalid(`The address has an unknown option, "${unknown}".`, "It takes only `quiet`.");
+  const text = searchParams.get("quiet") ?? String(QUIET_MS);
+  if (/^\d+$/.test(text) && Number(text) <= MAX_QUIET_MS) return Number(text);
+  throw invalid(`The address has quiet=${text}.`, `Give whole milliseconds, up to ${MAX_QUIET_MS}.`);
+}

@@ -1,0 +1,113 @@
+// What every server's tree is turned into, before it has ids.
+import type { Point } from "../../tree/input.ts";
+import { NONE, type NodeId, type Semantics } from "../../tree/node.ts";
+import { roleTraits, type Trait } from "../../tree/traits.ts";
+
+export interface Rect extends Point {
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Item<Source = unknown> {
+  semantics: Semantics;
+  children: Item<Source>[];
+  /** The server's own record of the element. */
+  readonly source: Source;
+  readonly frame: Rect | undefined;
+  /** The projection fills these in. */
+  id: NodeId;
+  parent: Item<Source> | undefined;
+}
+
+export interface Capture<Source = unknown> {
+  /** The screen, without its modals. */
+  readonly roots: Item<Source>[];
+  /** Lowest first. */
+  readonly modals: readonly Item<Source>[];
+  readonly focus?: Item<Source>;
+  readonly title: string;
+  /** The server says that this is another screen than the last capture's. */
+  readonly boundary?: boolean;
+}
+
+export interface Spoken {
+  readonly text: string;
+  readonly element?: Pick<Semantics, "label" | "identifier">;
+}
+
+export interface Moment<Source = unknown> {
+  readonly capture?: Capture<Source>;
+  readonly spoken?: readonly Spoken[];
+}
+
+export function itemOf<Source>(
+  semantics: Semantics,
+  children: Item<Source>[],
+  source: Source,
+  frame?: Rect,
+): Item<Source> {
+  return { semantics, children, source, frame, id: NONE, parent: undefined };
+}
+
+/** The items and all that is in them, in reading order. */
+export function flatten<Source>(items: readonly Item<Source>[], all: Item<Source>[] = []): Item<Source>[] {
+  for (const item of items) {
+    all.push(item);
+    flatten(item.children, all);
+  }
+  return all;
+}
+
+export function ancestorsOf<Source>(item: Item<Source>): Item<Source>[] {
+  return item.parent ? [item.parent, ...ancestorsOf(item.parent)] : [];
+}
+
+/** All the text in an item, which is what tells one unnamed row from the next. */
+export function contentOf(item: Item): string {
+  return `${item.semantics.label ?? ""}\n${item.children.map(contentOf).join("")}`;
+}
+
+export const centreOf = (frame: Rect, unit: Point = { x: 0.5, y: 0.5 }): Point => ({
+  x: frame.x + frame.width * unit.x,
+  y: frame.y + frame.height * unit.y,
+});
+
+export const holds = (frame: Rect, { x, y }: Point): boolean =>
+  x >= frame.x && x <= frame.x + frame.width && y >= frame.y && y <= frame.y + frame.height;
+
+const pressable = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "combobox"];
+const roleActions: Readonly<Record<string, Semantics["actions"]>> = {
+  ...Object.fromEntries(pressable.map((role) => [role, ["activate"]])),
+  textbox: ["activate", "typeText"],
+  searchbox: ["activate", "typeText"],
+  slider: ["increment", "decrement"],
+  spinbutton: ["increment", "decrement"],
+};
+
+export type Draft = { -readonly [Key in keyof Semantics]: Semantics[Key] };
+
+/** Semantics for a server that reports no traits or actions, which the role then implies. */
+export function semanticsOf(
+  role: string,
+  { label, value, identifier }: Pick<Semantics, "label" | "value" | "identifier">,
+  states: readonly Trait[] = [],
+): Draft {
+  const semantics: Draft = { role };
+  if (label) semantics.label = label;
+  if (value) semantics.value = value;
+  if (identifier) semantics.identifier = identifier;
+  const traits = states.length > 0 ? [...(roleTraits[role] ?? []), ...states].sort() : roleTraits[role];
+  if (traits) semantics.traits = traits;
+  if (roleActions[role]) semantics.actions = roleActions[role];
+  if (states.includes("secureTextField")) semantics.secret = true;
+  return semantics;
+}
+
+/** A control is named from its content, so the text and icons in it are no elements of their own. */
+export function withoutOwnText<Source>({ role, label }: Semantics, children: Item<Source>[]): Item<Source>[] {
+  if (!label || children.length === 0) return children;
+  const named = pressable.includes(role);
+  return children.filter(({ semantics: own }) =>
+    named ? own.role !== "text" && own.role !== "image" : own.role !== "text" || own.label !== label || own.identifier,
+  );
+}

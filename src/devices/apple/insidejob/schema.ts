@@ -1,0 +1,130 @@
+// The parts of TheInsideJob's replies that are read. Other keys are ignored.
+import * as z from "zod";
+
+const text = z.string().nullish();
+const named = z.array(z.object({ name: z.string() }));
+const point = z.object({ x: z.number(), y: z.number() });
+const size = z.object({ width: z.number(), height: z.number() });
+const path = z.object({ indices: z.array(z.number()) });
+const names = z.object({ label: text, identifier: text });
+
+const element = z.object({
+  label: text,
+  value: text,
+  identifier: text,
+  hint: text,
+  traits: z.array(z.string()),
+  customContent: z.array(z.object({ label: z.string(), value: z.string(), isImportant: z.boolean() })),
+  customRotors: named,
+  visibility: z.string(),
+  traversalIndex: z.number(),
+});
+
+const container = z.object({
+  type: z.record(
+    z.string(),
+    z.object({ label: text, value: text, rowCount: z.number().optional(), columnCount: z.number().optional() }),
+  ),
+  identifier: text,
+  scrollableContentSize: size.nullish(),
+  frame: z.object({ origin: point, size }),
+  isModalBoundary: z.boolean(),
+  customActions: named,
+});
+
+export type Element = z.output<typeof element>;
+export type Container = z.output<typeof container> & { readonly children: readonly Node[] };
+export interface Node {
+  readonly element?: Element | undefined;
+  readonly container?: Container | undefined;
+}
+
+const node: z.ZodType<Node> = z.object({
+  element: element.optional(),
+  container: container.extend({ children: z.array(z.lazy(() => node)) }).optional(),
+});
+
+const action = z.union([z.enum(["activate", "typeText", "increment", "decrement"]), z.object({ custom: z.string() })]);
+const frame = z.object({ rect: point.extend(size.shape).optional() });
+
+export const wholeInterface = z.object({
+  tree: z.array(node),
+  annotations: z.object({
+    elements: z.array(
+      z.object({
+        path,
+        actions: z.array(action),
+        geometry: z.object({ screen: z.object({ frame: frame.optional() }) }),
+      }),
+    ),
+    containers: z.array(z.object({ path, containerName: text })),
+  }),
+  diagnostics: z.object({ discovery: z.object({ state: z.string() }).optional() }).optional(),
+});
+
+const snapshot = z.object({ interface: wholeInterface, context: z.object({ firstResponder: z.unknown().optional() }) });
+const notification = z.object({ text, element: z.object({ assertable: names }).nullish() });
+
+const evidence = z.object({
+  baseline: snapshot.nullish(),
+  events: z.array(
+    z.object({
+      elementsChanged: z.object({ _0: snapshot }).optional(),
+      screenChanged: z.object({}).optional(),
+      notification: z.object({ _0: notification }).optional(),
+    }),
+  ),
+  current: snapshot.nullish(),
+  coverage: z.object({ complete: z.object({}).optional(), incomplete: z.object({ _0: z.looseObject({}) }).optional() }),
+});
+
+const found = z.object({ semantics: z.object({ assertable: names }) });
+const rotorResult = z.object({
+  foundElement: found.optional(),
+  textRange: z.object({ rangeDescription: z.string(), text }).optional(),
+});
+
+const result = z.object({
+  outcome: z.object({ kind: z.string(), failureKind: z.string().optional() }),
+  message: text,
+  payload: z.union([z.string(), rotorResult]).optional(),
+});
+const subjectEvidence = z.object({ element: found }).optional();
+
+export const actionResult = result.extend({
+  evidence: z.object({ subjectEvidence, observation: z.object({ observationEvidence: evidence.optional() }) }),
+});
+
+const oneStep = <Evidence extends z.ZodType>(
+  schema: Evidence,
+): z.ZodType<{ evidence?: z.output<Evidence> | null; failure?: { category: string; observed: string } }> =>
+  z
+    .object({
+      steps: z.tuple([
+        z.object({
+          node: z.object({
+            evidence: schema.nullish(),
+            failure: z.object({ category: z.string(), observed: z.string() }).optional(),
+          }),
+        }),
+      ]),
+    })
+    .transform(({ steps }) => steps[0].node);
+
+const observed = z.object({ observation: evidence });
+
+export const waitResult = oneStep(observed);
+/** The result repeats the observation, which is read only once. */
+export const stepResult = oneStep(
+  z.object({
+    result: result.extend({ evidence: z.object({ subjectEvidence }) }).optional(),
+    expectationEvidence: observed.optional(),
+  }),
+);
+export const notifications = z.array(notification);
+export const screen = z.object({ pngData: z.string(), width: z.number().positive(), height: z.number().positive() });
+
+export type Snapshot = z.output<typeof snapshot>;
+export type Evidence = z.output<typeof evidence>;
+export type Notification = z.output<typeof notification>;
+export type Result = z.output<typeof result> & { evidence: { subjectEvidence?: z.output<typeof subjectEvidence> } };

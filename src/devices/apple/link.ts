@@ -1,0 +1,261 @@
+// Speaks the agent protocol on behalf of a server that only answers questions.
+import { clock } from "../../../device-agent/core/clock.ts";
+import { messageOf } from "../../runtime/device.ts";
+import type { Intent, Link, Lost } from "../../runtime/link.ts";
+import { GRACE_MS } from "../../runtime/task/judge.ts";
+import type { Hello, Report, Request } from "../../tree/messages.ts";
+import type { NodeId } from "../../tree/node.ts";
+import type { Item, Moment } from "./capture.ts";
+import { type Driver, type Search, sleep, type Stage } from "./driver.ts";
+import { NotYet, Refusal, Unreachable } from "./errors.ts";
+import { Projection } from "./projection.ts";
+import { paintOver } from "./screenshot.ts";
+
+/** An action is aimed by a capture no older than this. */
+const FRESH_MS = 100;
+
+type Of<Type> = Extract<Request, { type: Type }>;
+
+/** Unwinds work whose request has been replaced. */
+class Superseded extends Error {}
+
+export class AppleLink<Source> implements Link {
+  readonly hello: Hello;
+  readonly screenshot: Link["screenshot"];
+  private readonly tree = new Projection<Source>();
+  private receive: (report: Report | Lost) => void = () => {};
+  /** The server does one thing at a time, and none of it can be cancelled. */
+  private queue: Promise<unknown> = Promise.resolve();
+  private live: Request | undefined;
+  private intent: Intent = {};
+  private closed = false;
+  private resting = true;
+  private changedAt = -Infinity;
+  /** The time that the latest capture speaks for, and when and how slowly it came. */
+  private seen = { at: -Infinity, received: -Infinity, tookMs: 0 };
+  private search: Search | undefined;
+  /** Reports the `begin` of an action that has gone out and isn't answered yet. */
+  private inFlight: (() => void) | undefined;
+  /** Evidence was lost while no request was open, so the next one has to fail. */
+  private gap: Refusal | undefined;
+  /** The step that one request has watched from end to end. */
+  private sealed: string | undefined;
+
+  constructor(
+    private readonly driver: Driver<Source>,
+    /** The app counts as settled when it has not changed for this long. */
+    private readonly quietMs: number,
+  ) {
+    this.hello = driver.hello;
+    const { screenshot } = driver;
+    this.screenshot = screenshot && ((cover) => this.inTurn(() => this.shoot(screenshot, cover)));
+  }
+
+  listen(receive: (report: Report | Lost) => void): void {
+    this.receive = receive;
+    this.driver.onLost?.((error) => this.lose(error));
+  }
+
+  send(request: Request, intent: Intent): void {
+    this.live = request;
+    if (request.type === "hidden") return this.receive({ type: "hidden", id: request.id, nodes: [] });
+    // If the reply is too late for the verdict, the receipt must still say that the action went out.
+    const cancel = request.type === "pending" ? clock.after(GRACE_MS / 2, () => this.inFlight?.()) : undefined;
+    void this.inTurn(() => this.serve(request, intent)).finally(cancel);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.live = undefined;
+    await this.driver.close();
+  }
+
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private async shoot(shoot: NonNullable<Driver<Source>["screenshot"]>, cover: readonly NodeId[]): Promise<Uint8Array> {
+    const { png, area } = await shoot();
+    const items = cover.flatMap((id) => this.tree.get(id) ?? []);
+    return paintOver(png, area, items);
+  }
+
+  private lose(error: unknown): void {
+    if (this.closed) return;
+    const doubt = this.inFlight ? " The action may have happened, and was not sent again." : "";
+    this.inFlight?.();
+    const next = error instanceof Unreachable ? ` ${error.next}` : "";
+    void this.close();
+    this.receive({ type: "lost", reason: `${messageOf(error)}${doubt}${next}` });
+  }
+
+  private async serve(request: Request, intent: Intent): Promise<void> {
+    if (request.type === "rest") {
+      this.resting = true;
+      this.search = this.gap = this.sealed = undefined;
+    }
+    if (this.closed || this.live !== request || request.type === "rest") return;
+    this.intent = intent;
+    if (request.type === "act" || (this.sealed && this.sealed !== JSON.stringify(intent))) this.sealed = undefined;
+    let answered = false;
+    try {
+      if (request.type === "pending") return await this.pending(request);
+      const unprovable = this.driver.unprovable?.(intent);
+      if (unprovable) throw new Refusal(unprovable);
+      if (this.gap) throw this.gap;
+      await this.answer(request);
+      answered = true;
+      await this.keepWatching(request);
+    } catch (error) {
+      if (error instanceof Superseded) return;
+      if (!(error instanceof Refusal)) return this.lose(error);
+      if (answered || this.live !== request) this.gap = error;
+      else this.receive({ type: "refused", id: request.id, kind: error.kind, reason: error.message });
+    } finally {
+      this.inFlight = undefined;
+    }
+  }
+
+  private async answer(request: Request): Promise<void> {
+    const { id } = request;
+    if (request.type === "act") return this.act(request);
+    if (request.type === "scan") {
+      const scopes = request.scopes?.flatMap((scope) => this.tree.get(scope) ?? []);
+      this.search ??= this.driver.search?.(this.stage(request), scopes);
+      const page = (await this.search?.next()) ?? { rows: [], end: "complete" };
+      if (page.end && page.rows.length === 0) this.search = undefined;
+      return this.receive({ type: "scanned", id, ...page });
+    }
+    const { search } = this;
+    this.search = undefined;
+    if (request.type === "endScan" && request.restore) await search?.restore();
+    if (request.type === "sync") await this.look();
+    if (request.type === "settle") await this.settle(request);
+    this.check(request);
+    this.receive({ type: "settled", id });
+  }
+
+  private check(request: Request): void {
+    if (this.live !== request) throw new Superseded();
+  }
+
+  /** A search outlasts the request that began it, so its stage answers to whichever is live. */
+  private stage(request: Request): Stage<Source> {
+    return {
+      tree: this.tree,
+      show: (moments, cause) => this.show(moments, cause),
+      look: (cause, ms) => {
+        if (request.type === "act" || !/scan/i.test(this.live?.type ?? "")) this.check(request);
+        return this.look(cause, ms);
+      },
+    };
+  }
+
+  private show(moments: readonly Moment<Source>[], cause?: "scroll"): void {
+    for (const moment of moments) {
+      const { patch, busy } = this.tree.take(moment, cause);
+      if (busy) this.changedAt = clock.now();
+      if (patch) this.receive({ type: "patch", ...patch });
+    }
+    this.seen.received = clock.now();
+  }
+
+  private async look(cause?: "scroll", ms = 0): Promise<void> {
+    const started = clock.now();
+    const moments = await this.driver.observe(ms, this.intent, this.resting);
+    const received = clock.now();
+    this.resting = false;
+    this.seen = { at: Math.min(started + ms, received), received, tookMs: received - started - ms };
+    this.show(moments, cause);
+  }
+
+  private get isQuiet(): boolean {
+    return this.sealed !== undefined || this.seen.at >= this.changedAt + this.quietMs;
+  }
+
+  /** The app's timers can't be seen from here, so `patient` watches for as long as the step has. */
+  private async settle(request: Of<"settle" | "act">): Promise<void> {
+    const deadline = clock.now() + request.withinMs;
+    const patience = (): number =>
+      request.rigour === "patient" ? deadline - FRESH_MS - 2 * this.seen.tookMs - clock.now() : 0;
+    while (this.sealed === undefined) {
+      this.check(request);
+      const wanted = Math.max(0, this.changedAt + this.quietMs - clock.now(), patience());
+      await this.look(undefined, Math.min(Math.ceil(wanted), this.driver.paceMs));
+      if (this.isQuiet && patience() <= 0) return;
+    }
+  }
+
+  /** With its expectation unmet, the runtime asks nothing more and waits for patches. */
+  private async keepWatching(request: Request): Promise<void> {
+    // A relayed runtime takes a moment to send its next request, which a look would hold up.
+    if (this.live === request) await sleep(10);
+    while (this.live === request && this.sealed === undefined) await this.look(undefined, this.driver.paceMs);
+  }
+
+  /** A server that is stuck leaves this unanswered, and so nothing passes on an old tree. */
+  private async pending({ id }: Request): Promise<void> {
+    const unseen = this.resting || this.seen.received < this.changedAt;
+    if (unseen && !this.gap && this.sealed === undefined) await this.look();
+    const work = this.gap ? [this.gap.message] : this.isQuiet ? [] : ["changes to the interface"];
+    this.receive({ type: "pending", id, work });
+  }
+
+  private async act(request: Of<"act">): Promise<void> {
+    const { id } = request;
+    const deadline = clock.now() + request.withinMs;
+    let began = false;
+    const begin = (): void => {
+      if (!began) this.receive({ type: "begin", id });
+      began = true;
+    };
+    const current = (node: NodeId | undefined, label?: string): Item<Source> | undefined => {
+      const item = node === undefined ? undefined : this.tree.get(node);
+      const recycled = !began && label !== undefined && item?.semantics.label !== label;
+      if (node !== undefined && (!item || recycled)) throw new NotYet();
+      return item;
+    };
+    const left = (): number => {
+      this.check(request);
+      if (clock.now() >= deadline) throw new Superseded();
+      return deadline - clock.now();
+    };
+    try {
+      if (this.resting || clock.now() - this.seen.received > FRESH_MS) await this.look();
+      const outcome = await this.driver.act({
+        ...this.stage(request),
+        input: request.input,
+        intent: this.intent,
+        subject: () => current(request.node, request.label),
+        onto: () => current(request.onto),
+        left,
+        commit: () => {
+          left();
+          this.inFlight = begin;
+        },
+        begin,
+      });
+      begin();
+      this.inFlight = undefined;
+      this.changedAt = clock.now();
+      this.seen.received = -Infinity;
+      if (outcome?.whole) this.sealed = JSON.stringify(this.intent);
+      this.receive({ type: "acted", id, ...(outcome?.result !== undefined && { result: outcome.result }) });
+    } catch (error) {
+      if (!(error instanceof NotYet)) throw error;
+      if (began) throw new Refusal("The element went in the middle of the action.", "elementNotFound");
+      this.inFlight = undefined;
+      if (error.coveredBy !== undefined) {
+        this.receive({ type: "covered", id, by: error.coveredBy });
+        await this.look(undefined, this.driver.paceMs);
+      }
+      this.check(request);
+      return this.receive({ type: "stale", id });
+    }
+    await this.settle(request);
+    this.check(request);
+    this.receive({ type: "settled", id });
+  }
+}

@@ -1,0 +1,27 @@
+import type { Item, Rect } from "./capture.ts";
+
+const GREY = Buffer.from([64, 64, 64, 255]);
+
+export const isBullets = (text: string): boolean => /^[•●\uf79a]+$/.test(text);
+
+/** Paints over the items. `area` is what the image shows, in the units of their frames. */
+export async function paintOver(png: Buffer, area: Rect | undefined, items: readonly Item[]): Promise<Uint8Array> {
+  if (items.length === 0) return png;
+  const exposed = items.some(
+    ({ frame, semantics: { secret, value } }) => !(frame && area) && !(secret && (!value || isBullets(value))),
+  );
+  if (exposed) throw new Error("A secret is on the screen, and this server doesn't say where, so it can't be covered.");
+  if (!area) return png;
+  const { PNG } = await import("pngjs");
+  const image = PNG.sync.read(png);
+  const scale = image.width / area.width;
+  for (const frame of items.flatMap((item) => item.frame ?? [])) {
+    const left = Math.max(0, Math.floor((frame.x - area.x) * scale));
+    const right = Math.min(image.width, Math.ceil((frame.x + frame.width - area.x) * scale));
+    const bottom = Math.min(image.height, Math.ceil((frame.y + frame.height - area.y) * scale));
+    for (let y = Math.max(0, Math.floor((frame.y - area.y) * scale)); y < bottom && left < right; y++) {
+      image.data.fill(GREY, (y * image.width + left) * 4, (y * image.width + right) * 4);
+    }
+  }
+  return PNG.sync.write(image);
+}

@@ -1,0 +1,156 @@
+import * as z from "zod";
+import type { Capability, Input } from "../../../tree/input.ts";
+import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
+import type { Moment } from "../capture.ts";
+import { type Dialling, type Driver, type Endpoint, sleep, type Turn } from "../driver.ts";
+import { decode, malformed, NotYet, parseJson, Refusal, Unreachable } from "../errors.ts";
+import { HttpClient } from "../http.ts";
+import { axNode, readTree, type Source } from "./tree.ts";
+
+/** The bridge reads 65,536 bytes once, headers included. */
+const MAX_BODY_BYTES = 65_000;
+const SCROLL_PIXELS = 400;
+const ADVICE = "Call UITestingBridge.start() in the app, and check its port.";
+
+/** `swipe` is left out: the bridge drags from the middle of the screen, wherever the element is. */
+const actions: readonly Capability[] = ["activate", "typeText", "tap", "longPress", "scroll", "takeScreenshot"];
+
+const outcome = z.object({ success: z.boolean(), message: z.string() });
+const picture = z.object({ image: z.string() });
+
+class UITesting implements Driver<Source> {
+  readonly hello: Hello;
+  readonly paceMs = 50;
+  readonly screenshot: Driver<Source>["screenshot"];
+  private lastTree = "";
+
+  constructor(
+    private readonly http: HttpClient,
+    name: string,
+    acts: boolean,
+  ) {
+    this.hello = {
+      protocol: PROTOCOL_VERSION,
+      platform: "macOS",
+      name,
+      capabilities: acts ? actions : [],
+      sampled: true,
+    };
+    if (!acts) return;
+    this.screenshot = async () => ({ png: Buffer.from((await this.ask(picture, "/screenshot")).image, "base64") });
+  }
+
+  async observe(ms: number): Promise<Moment<Source>[]> {
+    if (ms > 0) await sleep(ms);
+    const { text } = await this.http.send("/ax-tree");
+    if (text === this.lastTree) return [];
+    const capture = readTree(decode(axNode, parseJson(text, this.http.name), this.http.name));
+    this.lastTree = text;
+    return [{ capture }];
+  }
+
+  async act(turn: Turn<Source>): Promise<void> {
+    const { input } = turn;
+    const before = turn.subject();
+    const body = JSON.stringify(await this.lower(turn, input));
+    if (Buffer.byteLength(body) > MAX_BODY_BYTES) throw new Refusal("The text is too long for UITestingBridge.");
+    turn.commit();
+    const { success, message } = await this.ask(outcome, "/action", body);
+    const missing = message.startsWith("Element not found");
+    if (!success)
+      throw new Refusal(`UITestingBridge could not do it: ${message}`, missing ? "elementNotFound" : undefined);
+    turn.begin();
+    if (input.kind !== "typeText" || !before) return;
+    // It reports success for a field that ignores the value.
+    await turn.look();
+    const [was, now] = [before.semantics, turn.tree.get(before.id)?.semantics];
+    const unchanged = now && now.value === was.value && !now.secret;
+    if (unchanged && !(input.replace && input.text === (was.value ?? ""))) {
+      throw new Refusal("UITestingBridge reported success, but the field's value did not change.");
+    }
+  }
+
+  close(): void {
+    this.http.close();
+  }
+
+  private async ask<Schema extends z.ZodType>(schema: Schema, path: string, body?: string): Promise<z.output<Schema>> {
+    const { status, text } = await this.http.send(path, body);
+    // Error bodies are not always valid JSON.
+    if (status !== 200) throw new Refusal(`UITestingBridge answered ${status}: ${text.slice(0, 200)}`);
+    return decode(schema, parseJson(text, this.http.name), this.http.name);
+  }
+
+  private async lower(turn: Turn<Source>, input: Input): Promise<object> {
+    const { semantics } = turn.subject() ?? {};
+    if ("at" in input && input.at) {
+      if (input.kind === "tap" && "point" in input.at) return { tapCoordinate: input.at.point };
+      throw new Refusal("UITestingBridge can't aim inside an element, or hold at a point.");
+    }
+    switch (input.kind) {
+      case "activate":
+      case "tap":
+        if (!semantics?.actions) throw new Refusal("UITestingBridge can press only a control.");
+        return { tap: { identifier: await this.identify(turn) } };
+      case "longPress":
+        return { longPress: { identifier: await this.identify(turn), duration: input.durationMs / 1000 } };
+      case "typeText": {
+        if (!semantics?.actions?.includes("typeText"))
+          throw new Refusal("UITestingBridge needs a text field as `into`.");
+        if (semantics.secret && semantics.value && !input.replace) {
+          throw new Refusal("UITestingBridge can't add to a secure field. Use `replace`.");
+        }
+        // The bridge always replaces.
+        const text = input.replace ? input.text : (semantics.value ?? "") + input.text;
+        return { typeText: { identifier: await this.identify(turn), text } };
+      }
+      case "scroll":
+        if (semantics) throw new Refusal("UITestingBridge scrolls what is under the pointer, and takes no target.");
+        return { scroll: { direction: input.direction, amount: SCROLL_PIXELS } };
+      default:
+        throw new Refusal(`UITestingBridge doesn't support ${input.kind}.`);
+    }
+  }
+
+  /** The bridge takes the first element with an identifier, and looks deeper for it than its tree goes. */
+  private async identify(turn: Turn<Source>): Promise<string> {
+    const item = turn.subject();
+    const identifier = item?.source.identifier;
+    if (!item || !identifier) {
+      throw new Refusal("UITestingBridge finds elements only by identifier. Give this one an accessibilityIdentifier.");
+    }
+    const found = await this.ask(z.looseObject({}), `/ax-tree/element?id=${encodeURIComponent(identifier)}`);
+    if ("error" in found) throw new NotYet();
+    const same = (["role", "label", "title", "value"] as const).every((key) => found[key] === item.source[key]);
+    const first = turn.tree.exposed().find(({ source }) => source.identifier === identifier);
+    if (same && first === item) return identifier;
+    throw new Refusal(
+      `Another element also has the identifier "${identifier}", and UITestingBridge would take that one.`,
+    );
+  }
+}
+
+async function greet(endpoint: Endpoint, { timeoutMs, signal }: Dialling): Promise<Driver<Source>> {
+  const http = new HttpClient("UITestingBridge", endpoint, ADVICE);
+  return http.opening(signal, async () => {
+    const { status, text } = await http.send("/ax-tree", undefined, timeoutMs);
+    if (status !== 200) throw malformed(http.name, `status ${status}`);
+    const root = axNode.safeParse(parseJson(text, http.name)).data;
+    if (!root) {
+      const reason = `${http.name} sends no element tree, as it does only on macOS.`;
+      throw new Unreachable("request.unsupported", reason, "On iOS, use TheInsideJob or ControlKit.");
+    }
+    // A bridge that can act refuses the verb here, and an older one the path.
+    const acts = (await http.send("/action", undefined, timeoutMs)).status === 405;
+    return new UITesting(http, root.title ?? "UITestingBridge", acts);
+  });
+}
+
+/** The bridge listens on IPv6 alone, which a person who writes 127.0.0.1 can't know. */
+export function openUITesting(endpoint: Endpoint, dialling: Dialling): Promise<Driver<Source>> {
+  return greet(endpoint, dialling).catch((error: unknown) => {
+    const refused = error instanceof Unreachable && error.code === "connection.endpoint_unreachable";
+    if (!refused || !["localhost", "127.0.0.1"].includes(endpoint.host)) throw error;
+    return greet({ ...endpoint, host: "::1" }, dialling);
+  });
+}

@@ -1,0 +1,30 @@
+import { expect, onTestFinished } from "vitest";
+import { connect, formatReceipt, parseHeist } from "../../src/api/index.ts";
+import { tryHeist } from "../../src/api/run.ts";
+import { TOKEN } from "./stand-in/insidejob.ts";
+
+/** Starts a stand-in, which must end the test with nothing to complain of. */
+export async function started(start, app, options?) {
+  const server = await start(app, options);
+  onTestFinished(() => {
+    server.stop();
+    expect(server.faults).toEqual([]);
+  });
+  return server;
+}
+
+export async function rig(start, app, options?) {
+  const server = await started(start, app, options);
+  const device = await connect(`${server.address}?quiet=${options?.quiet ?? 0}`, { token: TOKEN });
+  onTestFinished(() => device.close());
+  /** Runs source, and checks that it passes or fails with the kind given. */
+  const run = async (source, want = "passed") => {
+    const receipt = await tryHeist(parseHeist(source), { device });
+    expect(receipt.failure?.kind ?? "passed", formatReceipt(receipt)).toBe(want);
+    return receipt;
+  };
+  return { app, server, device, run };
+}
+
+export const patchesOf = (receipt, step = receipt.steps.at(-1)) =>
+  receipt.history.events.slice(step.events.begin, step.events.end).filter(({ type }) => type === "patch");

@@ -1,0 +1,206 @@
+// What every Apple device does alike.
+import { setTimeout as delay } from "node:timers/promises";
+import { printHeist } from "button-heist";
+import { describe, expect, test } from "vitest";
+import { shop as shopHeist } from "../../examples/shop/heist.ts";
+import { connect, formatReceipt } from "../../src/api/index.ts";
+import { patchesOf, rig, started } from "./rig.ts";
+import { App, button, field, shop, text } from "./stand-in/app.ts";
+import { controlKit } from "./stand-in/controlkit.ts";
+import { insideJob, TOKEN } from "./stand-in/insidejob.ts";
+import { uiTesting } from "./stand-in/uitesting.ts";
+
+const runners = ["iOS", "tvOS", "watchOS", "visionOS", "macOS"].flatMap((platform) =>
+  ["A0", "A", "B", "C", "D"].map((revision) => [
+    `ControlKit ${revision} on ${platform}`,
+    controlKit,
+    { platform, revision },
+  ]),
+);
+
+test.each([["TheInsideJob", insideJob], ["UITestingBridge", uiTesting], ...runners])(
+  "the shop heist runs on %s",
+  async (_, start, options = {}) => {
+    const { app, run } = await rig(start, shop(), options);
+    const receipt = await run(printHeist(shopHeist));
+    expect(app.presses.filter((entry) => !entry.includes("Search"))).toEqual(
+      ["Milk", "Eggs", "Bread", "Pay"].map((name) => `press ${name}`),
+    );
+    expect(receipt.steps.at(-1).screen).toEqual({ from: "Corner Shop", to: "Payment Complete" });
+    expect(formatReceipt(receipt)).toContain("Total $9.64");
+  },
+);
+
+describe.each([
+  ["TheInsideJob", insideJob],
+  ["ControlKit", controlKit],
+  ["UITestingBridge", uiTesting],
+])("%s", (_, start) => {
+  test("a patch holds only what changed", async () => {
+    const { run } = await rig(start, shop());
+    const receipt = await run(`activate(label("Eggs")).expect(updated(label("subtotal"), value(contains("1 item"))))`);
+    const labels = patchesOf(receipt).flatMap(({ put = [], remove = [] }) => [
+      ...put.map(({ label }) => label),
+      ...remove,
+    ]);
+    expect(labels).toEqual(start === uiTesting ? ["subtotal"] : ["subtotal", "Pay"]);
+  });
+
+  test("an outcome that comes after settling is seen, and nothing is asked at rest", async () => {
+    let done = false;
+    const { run, server } = await rig(
+      start,
+      new App(() => [button("Go", () => setTimeout(() => (done = true), 600)), done && text("Done")]),
+    );
+    await run(`activate(label("Go")).expect(exists(label("Done")))`);
+    const asked = server.requests.length;
+    await delay(300);
+    expect(server.requests.slice(asked).filter(({ type }) => type !== "ping")).toEqual([]);
+  });
+
+  test("what was already there has not appeared, even across a new screen", async () => {
+    const { run, app } = await rig(
+      start,
+      new App((self) => [button("Go", () => (self.title = "Next")), text("Footer")]),
+    );
+    const { steps } = await run(
+      `activate(label("Go")).expect(appeared(label("Footer")), { timeout: 2000 })`,
+      "expectationUnmet",
+    );
+    expect(steps[0].screen).toEqual({ from: "Home", to: "Next" });
+    expect(app.presses).toEqual(["press Go"]);
+  });
+
+  test("a change that is undone within the quiet time is unmet", async () => {
+    let value = "off";
+    const save = () => {
+      value = "on";
+      setTimeout(() => (value = "off"), 150);
+    };
+    const { run } = await rig(start, new App(() => [button("Save", save), text("Sync", { value })]), { quiet: 300 });
+    await run(
+      `activate(label("Save")).expect(updated(label("Sync"), value("on")), { timeout: 2500 })`,
+      "expectationUnmet",
+    );
+  });
+
+  test("`missing` that was true already is watched until the deadline", async () => {
+    let failed = false;
+    const { run } = await rig(
+      start,
+      new App(() => [button("Go", () => setTimeout(() => (failed = true), 700)), failed && text("Error")]),
+    );
+    await run(`activate(label("Go")).expect(missing(label("Error")), { timeout: 2500 })`, "expectationUnmet");
+  });
+
+  test("a modal obscures the screen and doesn't remove it", async () => {
+    let rows = ["Milk", "Eggs"];
+    const confirm = () => ([rows, app.alert] = [["Eggs"], undefined]);
+    const app = new App(() => [
+      ...rows.map((row) => text(row)),
+      button("Delete", () => (app.alert = [text("Sure?"), button("Yes", confirm)])),
+    ]);
+    const { run } = await rig(start, app);
+    const { steps } = await run(`
+      activate(label("Delete")).expect(screenChanged("Sure?"), missing(label("Milk")));
+      activate(label("Yes")).expect(disappeared(label("Milk")), exists(label("Eggs")));`);
+    expect(steps[0].changes.filter(({ kind }) => kind === "removed")).toEqual([]);
+    expect(steps[1].changes.map(({ element }) => element.label)).not.toContain("Eggs");
+  });
+
+  test("extension targets reach exactly the element that they mean", async () => {
+    const removed = [];
+    const row = (name) => ({
+      type: "Cell",
+      label: name,
+      children: [
+        text(`${name} x1`),
+        button("Remove", () => removed.push(name), { id: start === uiTesting ? name : undefined }),
+      ],
+    });
+    const { run } = await rig(start, new App(() => [text("Remove"), ...["Milk", "Eggs", "Tea"].map(row)]));
+    await run(`activate(label("Remove"))`, "ambiguousTarget");
+    await run(
+      `activate(within(container(having(label("Eggs x1"))), role("button"))); activate(label("remove").ordinal(2))`,
+    );
+    expect(removed).toEqual(["Eggs", "Tea"]);
+  });
+
+  test("text is appended or replaced", async () => {
+    const { run, app } = await rig(start, new App(() => [field("Name")]));
+    await run(`typeText("Ad", { into: label("Name") }); typeText("a", { into: label("Name") })`);
+    expect(app.typed.Name).toBe("Ada");
+    await run(`typeText("Bo", { into: label("Name"), replace: true }).expect(updated(label("Name"), value("Bo")))`);
+    await run(`typeText("", { into: label("Name"), replace: true })`);
+    expect(app.typed.Name).toBe("");
+  });
+
+  test("what is typed in a secure field reaches no receipt", async () => {
+    const { run, app } = await rig(start, new App(() => [field("Password", { type: "SecureTextField" })]));
+    const receipt = await run(`typeText("hunter2!", { into: label("Password") })`);
+    expect(app.typed.Password).toBe("hunter2!");
+    expect(JSON.stringify(receipt) + formatReceipt(receipt)).not.toContain("hunter2");
+  });
+
+  test("a miss is explained, and what can't be done or proved sends nothing", async () => {
+    const { run, app } = await rig(start, shop());
+    const { failure } = await run(
+      `activate(label("Mlik")).expect(elementsChanged(), { timeout: 1500 })`,
+      "elementNotFound",
+    );
+    expect(JSON.stringify(failure.nearMisses)).toContain("Milk");
+    await run(`hover(label("Milk"))`, "unsupported");
+    await run(`waitFor(never(exists(label("Error"))))`, "unsupported");
+    await run(`activate(label("Milk")).expect(notification("x", { priority: "polite" }))`, "unsupported");
+    if (start !== insideJob)
+      await run(`activate(label("Milk")).expect(never(appeared(label("Error"))))`, "unsupported");
+    expect(app.log).toEqual([]);
+  });
+
+  test("takes a screenshot", async () => {
+    const { device } = await rig(start, shop());
+    expect(Buffer.from(await device.screenshot()).readUInt32BE(16)).toBe(800);
+  });
+
+  test("a server that dies in mid-step is reported, and the action isn't sent again", async () => {
+    const { run, app, server, device } = await rig(start, new App(() => [button("Crash", () => server.stop())]));
+    const { failure } = await run(`activate(label("Crash"))`, "connectionLost");
+    expect(failure.message).toContain("may have happened");
+    expect([app.presses, device.closed]).toEqual([["press Crash"], true]);
+  });
+
+  test("a server that isn't there is named", async () => {
+    const server = await started(start, shop());
+    server.stop();
+    const refusal = { code: "connection.endpoint_unreachable", message: expect.stringContaining(`:${server.port}`) };
+    await expect(connect(server.address, { token: TOKEN })).rejects.toMatchObject(refusal);
+    await expect(connect(`${server.address}?quiet=soon`)).rejects.toMatchObject({ code: "request.invalid" });
+  });
+});
+
+describe.each([
+  ["TheInsideJob", insideJob, {}],
+  ["ControlKit on iOS", controlKit, {}],
+  ["ControlKit on macOS", controlKit, { platform: "macOS" }],
+])("a long list on %s", (_, start, options) => {
+  const rows = Array.from({ length: 25 }, (_row, index) => ({ type: "Cell", children: [button(`Row ${index}`)] }));
+  const list = (eager) => new App(() => [{ type: "Table", id: "rows", eager, children: rows }]);
+
+  test("is searched for a row, and our scrolling is no change", async () => {
+    const { run, app } = await rig(start, list(false), options);
+    await run(`activate(label("Row 20")).expect(appeared(label("Row 20")), { timeout: 3000 })`, "expectationUnmet");
+    expect(app.presses).toEqual(["press Row 20"]);
+  });
+
+  test("is scrolled to a row that is out of view", async () => {
+    const { run, app } = await rig(start, list(true), options);
+    await run(`activate(label("Row 22"))`);
+    expect(app.presses).toEqual(["press Row 22"]);
+  });
+
+  test("is searched to its end for a count or an absence", async () => {
+    const { run } = await rig(start, list(false), options);
+    await run(`waitFor(count(within(identifier("rows"), role("button")), 25))`);
+    await run(`waitFor(missing(within(identifier("rows"), label("Row 24"))), { timeout: 2000 })`, "expectationUnmet");
+  });
+});

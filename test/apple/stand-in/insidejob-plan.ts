@@ -1,0 +1,93 @@
+// What TheInsideJob 0.6.36 decodes. Unknown keys are refused, and so is every extension.
+import * as z from "zod";
+import { platformTraits } from "../../../src/tree/traits.ts";
+
+const only = z.strictObject;
+const is = z.literal;
+const seconds = z.number().positive().max(60);
+const string = z
+  .string()
+  .min(1)
+  .refine((text) => Buffer.byteLength(text) <= 4096);
+const match = z.union([
+  only({ mode: z.enum(["exact", "contains", "prefix", "suffix"]), value: string }),
+  only({ mode: is("isEmpty") }),
+]);
+const check = z.union([
+  only({ kind: z.enum(["label", "identifier", "value", "hint"]), match }),
+  only({ kind: is("traits"), values: z.array(z.enum(platformTraits)).min(1) }),
+]);
+const target = only({ checks: z.array(check).min(1), ordinal: z.int().min(0).optional() });
+const point = only({ x: z.number(), y: z.number() });
+const direction = z.enum(["up", "down", "left", "right"]);
+const does = (type, ...payloads) => only({ type: is(type), payload: z.union(payloads.map((shape) => only(shape))) });
+const taps = [{ element: target, unitPoint: point.optional() }, { point }];
+const pointToPoint = only({ start: point, end: point });
+const swipes = [
+  { elementDirection: only({ element: target, direction }) },
+  { elementUnitPoints: only({ element: target, start: point, end: point }) },
+  { pointDirection: only({ start: point, direction }) },
+  { pointToPoint },
+];
+const drags = [{ elementToPoint: only({ element: target, start: point.optional(), end: point }) }, { pointToPoint }];
+const timed = (shapes) => shapes.map((shape) => ({ ...shape, duration: seconds }));
+
+const durable = z.union([
+  ...["activate", "increment", "decrement"].map((type) => does(type, { target })),
+  does("performCustomAction", { actionName: string, target }),
+  does("rotor", { rotor: string, target, direction: z.enum(["next", "previous"]) }),
+  does(
+    "typeText",
+    { mode: is("append"), text: string, target: target.optional() },
+    { mode: is("replace"), text: z.string(), target: target.optional() },
+  ),
+  does("editAction", { action: z.enum(["copy", "paste", "cut", "select", "selectAll", "delete"]) }),
+  does("setPasteboard", { text: string }),
+  only({ type: z.enum(["dismiss", "magicTap", "takeScreenshot", "dismissKeyboard"]) }),
+  does("oneFingerTap", ...taps),
+  does("longPress", ...timed(taps)),
+  does("swipe", ...swipes),
+  does("drag", ...drags),
+]);
+
+const scrolled = { target: target.optional(), containerName: string.optional() };
+const live = z.union([
+  does("scroll", { direction, ...scrolled }),
+  does("scrollToEdge", { edge: z.enum(["top", "bottom", "left", "right"]), ...scrolled }),
+  does("scrollToVisible", { target }),
+  does("swipe", ...timed(swipes)),
+  does("drag", ...timed(drags)),
+]);
+
+const predicate = z.union([
+  only({ type: is("missing"), target }),
+  only({ type: is("notification"), text: match.optional() }),
+  only({ type: is("changed"), scope: is("elements"), assertions: z.tuple([]) }),
+]);
+const warn = only({ type: is("warn"), warn: only({ message: string }) });
+const step = z.union([
+  only({
+    type: is("action"),
+    action: only({ command: durable, expectation: only({ predicate, timeout: seconds }).optional() }),
+  }),
+  only({ type: is("wait"), wait: only({ predicate, timeout: seconds, else_body: z.array(warn).optional() }) }),
+]);
+
+const envelope = { buttonHeistVersion: z.string().regex(/^\d+\.\d+\.\d+$/), requestId: z.string().min(1).optional() };
+const carries = (type, payload) => only({ ...envelope, type: is(type), payload });
+
+export const clientMessage = z.union([
+  only({ ...envelope, type: z.enum(["clientHello", "ping", "getPasteboard", "getNotifications", "requestScreen"]) }),
+  carries("authenticate", only({ token: string, driverId: string.optional() })),
+  carries("requestInterface", only({})),
+  carries("runtimeAction", live),
+  carries(
+    "heistPlan",
+    only({
+      plan: only({ version: is(3), body: z.tuple([step]) }),
+      argument: only({ type: is("none") }),
+      timeout: z.number().positive(),
+      action_expectation_timeout_policy: only({ standard: seconds, screen_transition: seconds }),
+    }),
+  ),
+]);
