@@ -1,0 +1,30 @@
+// Refine, record and the doctor. Each loads its code when it is first called.
+import { type HeistInput, toPlan } from "../dsl/compile.ts";
+import type { Refinement } from "../evidence/refine/refinement.ts";
+import type { Receipt } from "../runtime/receipt.ts";
+import { HeistError } from "./error.ts";
+import { type RunOptions, runPlan } from "./run.ts";
+
+export type { Refinement };
+
+/** Reads a stored receipt, plain or gzipped. */
+export async function readReceipt(path: string): Promise<Receipt> {
+  return (await import("../evidence/stored/read.ts")).readReceipt(path);
+}
+
+const isReceipt = (input: unknown): input is Receipt => typeof input === "object" && !!input && "history" in input;
+
+/**
+ * Gives steps the expectations that their evidence supports. Steps are run first, waiting for
+ * late outcomes; a receipt is taken as it is.
+ */
+export async function refine(input: HeistInput | Receipt, options?: RunOptions): Promise<Refinement> {
+  const [{ refineReceipt }, { LINGER_MS }] = await Promise.all([
+    import("../evidence/refine/refine.ts"),
+    import("../evidence/refine/refinement.ts"),
+  ]);
+  if (isReceipt(input)) return refineReceipt(input);
+  const receipt = await runPlan(toPlan(input), options, { lingerMs: LINGER_MS });
+  if (receipt.failure) throw new HeistError(receipt);
+  return refineReceipt(receipt);
+}
