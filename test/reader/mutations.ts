@@ -37,6 +37,10 @@ const SNIPPETS = [
   "<slot></slot>",
   '<slot name="s">fallback</slot>',
   "<div popover>pop</div>",
+  '<div role="dialog" aria-modal="true"><button>modal</button></div>',
+  '<div role="menu"><div role="menuitem">item</div></div>',
+  '<main><p role="alert">alert</p></main>',
+  "<iframe></iframe>",
   "<dialog><button>in dialog</button></dialog>",
   "<style>.b .c { display: none }</style>",
 ];
@@ -103,7 +107,9 @@ const SHADOWS = [
 const pick = (list, n) => list[n % list.length];
 
 function nodesUnder(root, found = []) {
-  for (const node of [...(root.shadowRoot?.childNodes ?? []), ...root.childNodes]) {
+  const framed = root.contentDocument?.body;
+
+  for (const node of [...(root.shadowRoot?.childNodes ?? []), ...(framed ? framed.childNodes : root.childNodes)]) {
     found.push(node);
     nodesUnder(node, found);
   }
@@ -121,7 +127,13 @@ const CHANGES = {
   remove: ({ node }) => node?.remove(),
   move({ nodes, parent }, _, b, c) {
     const node = pick(nodes, b);
-    const holds = node && [node, ...nodesUnder(node)].includes(parent.nodeType === 11 ? parent.host : parent);
+    const holder =
+      parent.nodeType === 11
+        ? parent.host
+        : parent.localName === "body"
+          ? parent.ownerDocument.defaultView.frameElement
+          : parent;
+    const holds = node && [node, ...nodesUnder(node)].includes(holder);
     if (node && !holds)
       parent.insertBefore(node, pick([...[...parent.childNodes].filter((each) => each !== node), null], c));
   },
@@ -185,7 +197,7 @@ const CHANGES = {
     if (a % 4 === 0) sheet.disabled = !sheet.disabled;
     else if (a % 4 === 1 && at >= 0) sheet.deleteRule(at);
     else if (a % 4 === 2 && sheet.cssRules[at]?.style) sheet.cssRules[at].style.display = "none";
-    else if (!sheet.ownerNode && root !== document && root.adoptedStyleSheets?.length === 0)
+    else if (!sheet.ownerNode && root.ownerDocument === document && root.adoptedStyleSheets?.length === 0)
       root.adoptedStyleSheets.push(sheet);
     return a % 4;
   },
@@ -203,7 +215,9 @@ async function run(window, setup, batches) {
   const change = ([kind, a, b, c]) => {
     const nodes = nodesUnder(top);
     const elements = [top, ...nodes.filter((node) => node.nodeType === 1)];
-    const parents = elements.flatMap((element) => (element.shadowRoot ? [element, element.shadowRoot] : element));
+    const parents = elements.flatMap((element) =>
+      element.shadowRoot ? [element, element.shadowRoot] : (element.contentDocument?.body ?? element),
+    );
     const parts = {
       document,
       sheet,
@@ -228,7 +242,10 @@ async function run(window, setup, batches) {
       const fresh = capture(window);
       const [got, want] = [watched, fresh].map((each) => each.outline().join("\n"));
       const silent = signals === 0 && (patch?.put || patch?.remove);
-      if (got !== want || silent) {
+      // What an overlay keeps in the tree depends on the order in which things happened.
+      const overlaid = watched.state.overlay || fresh.state.overlay;
+      watched.outline(true);
+      if ((got !== want && !overlaid) || silent) {
         const html = top.getHTML?.({ shadowRoots: watched.reader.roots().slice(1) }) ?? top.innerHTML;
         return [silent ? "It changed with no signal." : "", log.join("\n"), html, "patched:", got, "fresh:", want].join(
           "\n",

@@ -111,7 +111,7 @@ export const shapeScenes = {
     async run({ $, sees, signals }) {
       await signals(() => ($("#b").checked = true));
       await signals(() => ($("#t").value = "b"));
-      sees("form", "  radio [radioButton]", "radio #b [checked,radioButton]", '  textbox = "b" #t');
+      sees("form", "  radio [radioButton]", "  radio #b [checked,radioButton]", '  textbox = "b" #t');
       await signals(() => $("form").reset());
       sees("form", "  radio [checked,radioButton]", "  radio #b [radioButton]", '  textbox = "a" #t');
     },
@@ -167,6 +167,32 @@ export const shapeScenes = {
   "a button labelled by its label and itself says each once": {
     html: `<label id=l for=b>Colour</label><button id=b aria-labelledby="l b">Red</button>`,
     tree: ['button "Colour Red" #b'],
+  },
+  "a component that hides its own children, as Stencil's do, is still read": {
+    before(window) {
+      window.customElements.define(
+        "x-scoped",
+        class extends window.HTMLElement {
+          get firstChild() {
+            return null;
+          }
+        },
+      );
+    },
+    html: "",
+    browser: true,
+    run({ add, sees }) {
+      add("body", "<x-scoped><label>Name <input></label></x-scoped>");
+      sees('textbox "Name"');
+    },
+  },
+  "an anchor with a click handler is a link": {
+    html: "<a>Delete</a>",
+    tree: ['text "Delete"'],
+    async run({ $, sees, signals }) {
+      await signals(() => ($("a").onclick = () => {}));
+      sees('link "Delete"');
+    },
   },
   "aria-owns moves a node": {
     html: `<ul aria-owns=b><li>a</li></ul><li id=b>b</li>`,

@@ -59,7 +59,12 @@ export class Announcer {
     this.notices.push({ source, text: tidy(text), priority: urgent ? "assertive" : "polite" });
   }
 
-  take(nodes: Nodes, boxOf: (node: Node) => Box | undefined, exposes: (box: Box) => boolean, silent: boolean): Announcement[] {
+  take(
+    nodes: Nodes,
+    boxOf: (node: Node) => Box | undefined,
+    exposes: (box: Box) => boolean,
+    silent: boolean,
+  ): Announcement[] {
     if (!silent) this.collect(nodes);
     for (const box of this.moved) if (box.died) this.known.delete(box.node);
     for (const box of this.moved) if (!box.died) this.known.set(box.node, box.role + box.live);
@@ -112,7 +117,8 @@ export class Announcer {
   }
 
   private collect({ entries, writer }: Nodes): void {
-    for (const box of this.moved) if (!box.died && !this.isKnown(box) && this.speaker(box) === box) this.say(box, box.node);
+    for (const box of this.moved)
+      if (!box.died && !this.isKnown(box) && this.speaker(box) === box) this.say(box, box.node);
     // Text that went and came again in one flush has not changed, whichever nodes hold it.
     const gone = new Map<Element, Map<string, number>>();
     const added: { box: Box; region: ElementBox; node: TreeNode; edited: boolean }[] = [];
@@ -129,7 +135,8 @@ export class Announcer {
         gone.set(was.node, texts.set(before.label, (texts.get(before.label) ?? 0) + 1));
       }
       const spoken = entry && (isRun(entry) || entry.mute || (entry.absorbed && !entry.embedded));
-      if (box && now && node?.label && spoken && this.isKnown(now)) added.push({ box, region: now, node, edited: !!before });
+      if (box && now && node?.label && spoken && this.isKnown(now))
+        added.push({ box, region: now, node, edited: !!before });
     }
     added.sort((a, b) => a.box.serial - b.box.serial);
     const worded = new Set(added.filter(({ node }) => !isAside(node.role)).map(({ region }) => region));
@@ -147,7 +154,8 @@ export class Announcer {
     }
     for (const [id, { before, region }] of this.notes) {
       const removals = region.live !== "off" && /all|removals/.test(ariaToken(region, "Relevant") ?? "");
-      if (removals && before?.label && !entries.has(id) && gone.get(region.node)?.get(before.label)) this.say(region, before.label);
+      if (removals && before?.label && !entries.has(id) && gone.get(region.node)?.get(before.label))
+        this.say(region, before.label);
     }
   }
 }

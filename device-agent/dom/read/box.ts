@@ -95,7 +95,7 @@ export class ElementBox extends Box {
   veiled = false;
   /** Drawn without its content, as a closed `<details>` is. */
   shut = false;
-  modal = false;
+  modal: "native" | "declared" | undefined;
   /** Its text is already some node's name or value. */
   mute = false;
   /** 1 under a disabled `<fieldset>`, 2 under `aria-disabled`, or both. */

@@ -1,6 +1,6 @@
 import { BLOCK, Box, ElementBox, INLINE, walk } from "./box.ts";
 import { classify, type Judge, sameContext, showsChild } from "./classify.ts";
-import { flatChildren, frameDocument, isElement, isText } from "./flat-tree.ts";
+import { flatChildren, frameDocument, isElement, isText, linked } from "./flat-tree.ts";
 import { transformText } from "./style.ts";
 
 /** Hears of each change to the boxes. */
@@ -57,7 +57,7 @@ export class BoxTree {
     if (this.boxOf(node) || !this.wants(parent, node)) return;
     const nodes = [node];
     let prev: Box | undefined;
-    for (let at = node.previousSibling; at && !(prev = this.boxOf(at)); at = at.previousSibling) {
+    for (let at = linked(node, "previousSibling"); at && !(prev = this.boxOf(at)); at = linked(at, "previousSibling")) {
       if (this.wants(parent, at)) nodes.push(at);
     }
     prev ??= this.generatedStart(parent);

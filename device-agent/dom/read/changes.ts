@@ -3,7 +3,7 @@ import { classKeys, type Realm } from "./aria.ts";
 import { type ElementBox, isElementBox } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { secretFields } from "./describe.ts";
-import { deepActiveElement, frameDocument, hostOf, isElement, isText } from "./flat-tree.ts";
+import { deepActiveElement, frameDocument, hostOf, isElement, isText, linked } from "./flat-tree.ts";
 import type { Nodes } from "./nodes.ts";
 import { Restyler } from "./restyle.ts";
 import { Roots } from "./roots.ts";
@@ -165,6 +165,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
       const holder = isText(target) ? target.parentNode : target;
       const styles = /^(style|link)$/.test((holder as Element | null)?.localName ?? "");
       if (styles && record.attributeName === "media") sheets.reread((holder as HTMLStyleElement).sheet);
+      roots.rootsAltered ||= styles;
       if (styles || record.type === "childList") targets.add(target);
       if (record.type !== "childList") continue;
       for (const node of [...Array.from(record.removedNodes), ...Array.from(record.addedNodes)]) moved.add(node);
@@ -174,12 +175,12 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     const inPage = (node: Node): boolean => node.isConnected && roots.all.has(node.ownerDocument as Document);
     for (const node of moved) if (!inPage(node)) roots.scan(node, false);
     for (const node of new Set([...moved, ...this.refills])) if (inPage(node)) roots.scan(node, true);
-    for (const target of targets) {
+    for (const target of roots.rootsAltered ? targets : []) {
       const root = target.getRootNode() as Root;
       if (roots.all.has(root)) sheets.check(root);
-      if (roots.slotsMoved && hostOf(root)) this.slots.add(root);
+      if (hostOf(root)) this.slots.add(root);
     }
-    roots.slotsMoved = false;
+    roots.rootsAltered = false;
     if (moved.size > 0) nodes.references.changed("");
   }
 
@@ -188,7 +189,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     const { nodes, sheets, tree } = this.parts;
     const { target, oldValue, attributeName: name } = record;
     if (!name) {
-      const holder = record.type === "childList" ? target : target.parentNode;
+      const holder = record.type === "childList" ? target : linked(target, "parentNode");
       const parent = holder && (isElement(holder) ? holder : hostOf(holder));
       if (!parent) return;
       nodes.touch(isText(target) ? target : parent);
@@ -280,7 +281,9 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     if (shadow) this.slots.add(shadow);
     else if (!box || !isElementBox(box)) return undefined;
     else if (box === tree.root || box.tag === "slot" || box.tag === "details") tree.sync(box);
-    else for (const node of Array.from(record.addedNodes)) if (node.parentNode === target) tree.insert(node, box);
+    else
+      for (const node of Array.from(record.addedNodes))
+        if (linked(node, "parentNode") === target) tree.insert(node, box);
     return undefined;
   }
 

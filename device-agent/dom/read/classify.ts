@@ -71,7 +71,8 @@ export function classify(element: Element, parent: ElementBox | undefined, judge
   box.veiled = has(box, "inert") || (!root && ariaTrue(box, "Hidden"));
   box.hidden = style.display === "none" || (box.veiled && !judge.keeps(box));
   box.shut = !!style.skipsContent || leafTags.has(tag) || (tag === "details" && !has(box, "open"));
-  box.modal = (dialogRoles.has(role) && ariaTrue(box, "Modal")) || (tag === "dialog" && judge.isModal(element));
+  if (tag === "dialog" && judge.isModal(element)) box.modal = "native";
+  else if (dialogRoles.has(role) && ariaTrue(box, "Modal")) box.modal = "declared";
   const live = ariaToken(box, "Live") ?? "";
   box.live = /^(polite|assertive|off)$/.test(live) ? live : (impliedLive.get(role) ?? "");
   // A frame's document starts afresh.

@@ -24,6 +24,23 @@ export function frameDocument(element: Element): Document | undefined {
   return (isFrame(element) && element.contentDocument) || undefined;
 }
 
+/**
+ * A node's true neighbour. Stencil (so Ionic) imitates slots by overriding these on a component and
+ * on the nodes put in it; a document inherits the browser's own getters.
+ */
+export function linked(node: Node, key: "firstChild" | "nextSibling" | "previousSibling" | "parentNode"): Node | null {
+  const overridden = key === "firstChild" ? (node as Element).localName?.includes("-") : Object.hasOwn(node, key);
+  return overridden ? (Reflect.get(node.ownerDocument ?? node, key, node) as Node | null) : node[key];
+}
+
+export function childElements(parent: Node): Element[] {
+  const children: Element[] = [];
+  for (let child = linked(parent, "firstChild"); child; child = linked(child, "nextSibling")) {
+    if (isElement(child)) children.push(child);
+  }
+  return children;
+}
+
 function slotOf(node: Node, shadow: ShadowRoot): Element | undefined {
   const slot = (node as Element).assignedSlot;
   // happy-dom has no `assignedSlot`.
@@ -33,7 +50,7 @@ function slotOf(node: Node, shadow: ShadowRoot): Element | undefined {
 
 /** The parent within one document. A child that no slot takes gives its host. */
 export function flatParent(node: Node): Element | undefined {
-  const parent = node.parentNode;
+  const parent = linked(node, "parentNode");
   if (!parent) return undefined;
   if (!isElement(parent)) return hostOf(parent);
   const shadow = parent.shadowRoot;
@@ -54,7 +71,7 @@ export function flatChildren(element: Element): Node[] {
     if (assigned?.length) return assigned;
   }
   const children: Node[] = [];
-  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) {
+  for (let child = linked(element.shadowRoot ?? element, "firstChild"); child; child = linked(child, "nextSibling")) {
     children.push(child);
   }
   return children;

@@ -1,6 +1,7 @@
 import { unescape } from "./selectors.ts";
 
-const PART = /url\((?:"[^"]*"|[^)])*\)|"((?:\\[^]|[^"\\])*)"|'((?:\\[^]|[^'\\])*)'|(attr|counter)s?\(\s*([^\s,)]+)[^)]*\)|\//g;
+const PART =
+  /url\((?:"[^"]*"|[^)])*\)|"((?:\\[^]|[^"\\])*)"|'((?:\\[^]|[^'\\])*)'|(attr|counter)s?\(\s*([^\s,)]+)[^)]*\)|\//g;
 
 /** The value of a counter at one of an element's pseudo-elements, found by walking back to its reset. */
 function counterAt(name: string, element: Element, side: string): number {

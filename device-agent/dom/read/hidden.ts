@@ -29,13 +29,19 @@ function causeOf(box: ElementBox): string | undefined {
 /** What the page has but keeps out of the interface, and why. It only ever explains a miss. */
 export function findHidden(tree: BoxTree, references: References): HiddenNode[] {
   const found: HiddenNode[] = [];
-  const page: Page = { boxOf: (element) => tree.boxOf(element), labelsOf: (box) => references.labelsOf(box), read() {} };
+  const page: Page = {
+    boxOf: (element) => tree.boxOf(element),
+    labelsOf: (box) => references.labelsOf(box),
+    read() {},
+  };
   let room = 0;
 
   function list(box: ElementBox, hiddenBy: string, children = flatChildren(box.node)): void {
     const direct = children.some((child) => isText(child) && tidy(child.data));
     const phrases = direct && children.every((child) => !isElement(child) || !child.firstElementChild);
-    const label = tidy(children.map((child) => (isText(child) || (phrases && isElement(child)) ? child.textContent : "")).join(""));
+    const label = tidy(
+      children.map((child) => (isText(child) || (phrases && isElement(child)) ? child.textContent : "")).join(""),
+    );
     if (label && !box.mute && room-- > 0) found.push({ role: "text", label, traits: ["staticText"], hiddenBy });
     for (const child of children) if (isElement(child) && room > 0) visit(child, box, hiddenBy);
   }
@@ -44,9 +50,14 @@ export function findHidden(tree: BoxTree, references: References): HiddenNode[] 
     const box = bareBox(element, parent);
     if (undrawnTags.has(box.tag) || (box.tag === "input" && (element as HTMLInputElement).type === "hidden")) return;
     box.label = box.tag === "label" ? box : parent?.label;
-    box.mute = !!parent?.mute || !!box.label || controlRoles.has(box.role) || (namedFromContent.has(box.role) && box.role !== "row");
+    box.mute =
+      !!parent?.mute ||
+      !!box.label ||
+      controlRoles.has(box.role) ||
+      (namedFromContent.has(box.role) && box.role !== "row");
     const meaningful = !wrapperRoles.has(box.role) && box.role !== "paragraph" && box.role !== "row";
-    if ((meaningful || identifierOf(box) || hasOwnName(box)) && room-- > 0) found.push({ ...describe(box, page), hiddenBy });
+    if ((meaningful || identifierOf(box) || hasOwnName(box)) && room-- > 0)
+      found.push({ ...describe(box, page), hiddenBy });
     list(box, hiddenBy);
   }
 
@@ -60,7 +71,11 @@ export function findHidden(tree: BoxTree, references: References): HiddenNode[] 
       visit(box.node, box.parent, cause);
       return "skip";
     }
-    list(box, cause, flatChildren(box.node).filter((child) => !showsChild(box, child)));
+    list(
+      box,
+      cause,
+      flatChildren(box.node).filter((child) => !showsChild(box, child)),
+    );
     return undefined;
   });
   return found;

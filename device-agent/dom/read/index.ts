@@ -83,7 +83,7 @@ export function startReader(window: Window, host: Host): DomReader {
       },
     },
   );
-  const place = watchPlace(window, hooks, changed);
+  const place = watchPlace(window, emulated, hooks, changed);
   changes.roots.adopt(document);
 
   let first = true;

@@ -45,6 +45,11 @@ const buttonDefaults = new Map([
   ["reset", "Reset"],
 ]);
 
+const lastResorts = new Map([
+  ["image", "Submit"],
+  ["file", "Choose File"],
+]);
+
 /** A box for an element that isn't drawn, and so has only the browser's default style. */
 export function bareBox(element: Element, parent?: ElementBox): ElementBox {
   const box = new ElementBox(element, parent);
@@ -200,8 +205,9 @@ function alternative(box: ElementBox, walk: Walk, reached?: boolean): Name {
     if (text !== undefined) return { text };
   }
   const label = box.tag === "slot" ? undefined : aria(box, "Label");
-  if (label?.trim()) return { text: label };
-  const native = nativeName(box, walk);
+  const native = nativeName(box, label?.trim() ? { ...walk, visited: new Set(walk.visited) } : walk);
+  // A `<label>` that says the same as `aria-label` is still only the control's name.
+  if (label?.trim() && tidy(label) !== tidy(native?.text ?? "")) return { text: label };
   if (native) return native;
 
   let text = "";
@@ -212,7 +218,10 @@ function alternative(box: ElementBox, walk: Walk, reached?: boolean): Name {
   }
   const title = box.role === "none" ? undefined : attribute(box, "title");
   if (title?.trim()) return { text: title, fromTitle: true };
-  const placeholder = attribute(box, "placeholder") ?? aria(box, "Placeholder");
+  const placeholder =
+    attribute(box, "placeholder") ??
+    aria(box, "Placeholder") ??
+    (box.tag === "input" && lastResorts.get((box.node as HTMLInputElement).type));
   return placeholder ? { text: placeholder } : { text, sources: ownContent };
 }
 

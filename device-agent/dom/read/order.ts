@@ -11,7 +11,7 @@ export function isRun(entry: Entry): entry is Run {
 /** The next piece of text beyond one edge of `box`, unless something ends the run first. */
 export function pieceBeside(box: Box, side: "prev" | "next"): Box | undefined {
   const nearEnd = side === "next" ? "first" : "last";
-  for (let at = box; ; ) {
+  for (let at = box; ;) {
     let next = at[side];
     if (!next) {
       if (!at.parent || at.parent.kind >= BLOCK) return undefined;

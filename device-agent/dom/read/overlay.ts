@@ -1,5 +1,15 @@
 import { ariaElements, ariaTrue, has } from "./aria.ts";
-import { type Box, closest, contains, type ElementBox, hasWords, inReadingOrder, isElementBox, NODE, TEXT } from "./box.ts";
+import {
+  type Box,
+  closest,
+  contains,
+  type ElementBox,
+  hasWords,
+  inReadingOrder,
+  isElementBox,
+  NODE,
+  TEXT,
+} from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { deepActiveElement } from "./flat-tree.ts";
 import { controlRoles, dialogRoles, layerRoles } from "./roles.ts";
@@ -81,7 +91,10 @@ export class Overlays {
     for (const curtain of this.curtains) if (!curtain.layer && curtain.veils.size > 0) this.decide(curtain, final);
     this.curtains = this.curtains.filter((curtain) => curtain.veils.size > 0);
 
-    const open = new Set([...this.modals().map((box) => box.node), ...this.curtains.flatMap(({ layer }) => layer ?? [])]);
+    const open = new Set([
+      ...this.modals().map((box) => box.node),
+      ...this.curtains.flatMap(({ layer }) => layer ?? []),
+    ]);
     for (const layer of this.layers.keys()) if (!open.has(layer) || !this.isShown(layer)) this.layers.delete(layer);
     for (const layer of open) if (!this.layers.has(layer) && this.isShown(layer)) this.layers.set(layer, tree.tick);
     this.exposed = this.layers.size > 0 || this.curtains.length > 0 ? this.findExposed(tree) : undefined;
@@ -140,7 +153,8 @@ export class Overlays {
     if (modal && inner.length === 0) return bind(modal);
 
     const holders = withAncestors(veils);
-    const taken = (box: ElementBox): boolean => !curtain.hadLayer && this.curtains.some(({ layer }) => layer === box.node);
+    const taken = (box: ElementBox): boolean =>
+      !curtain.hadLayer && this.curtains.some(({ layer }) => layer === box.node);
     const candidates = this.candidates().filter((box) => !holders.has(box) && box !== modal);
     const bare = this.isBare(modal ?? tree.root, veils, candidates);
     const hidesRest = bare || (!modal && this.holdsMain(veils));
@@ -178,7 +192,10 @@ export class Overlays {
     const modal = this.topModal();
     // A modal in a frame obscures only that frame's document.
     const behind = modal && tree.boxOf(modal.node.ownerDocument.documentElement);
-    const holders = withAncestors([behind, ...this.curtains.flatMap(({ veils }) => [...veils].map((veil) => tree.boxOf(veil)))]);
+    const holders = withAncestors([
+      behind,
+      ...this.curtains.flatMap(({ veils }) => [...veils].map((veil) => tree.boxOf(veil))),
+    ]);
     const exposed = new Set<Box>();
     const expose = (box: Box): void => {
       if ((box as ElementBox).veiled || box === behind || box.died) return;
@@ -189,7 +206,7 @@ export class Overlays {
     if (!modal) return exposed;
     expose(modal);
     // `showModal` makes all else inert. `aria-modal` is only a claim, and popups still work.
-    if (modal.tag === "dialog" && !ariaTrue(modal, "Modal")) return exposed;
+    if (modal.modal === "native") return exposed;
     const opened = this.layers.get(modal.node) ?? tree.tick;
     const onTop = (box: ElementBox | undefined): void => {
       if (box && !contains(box, modal) && !this.isVeiled(box)) expose(box);
@@ -198,7 +215,8 @@ export class Overlays {
       if (!ariaTrue(box, "Expanded")) {
         if (isLive(box) || box.since > opened) onTop(box);
       } else if (contains(modal, box)) {
-        for (const relation of ["Controls", "Owns"]) for (const popup of ariaElements(box, relation)) onTop(tree.boxOf(popup));
+        for (const relation of ["Controls", "Owns"])
+          for (const popup of ariaElements(box, relation)) onTop(tree.boxOf(popup));
       }
     }
     // A portal that has opened since is on top, whatever its role.

@@ -5,7 +5,7 @@ import type { Hooks } from "../../core/hooks.ts";
  * Follows where the app is. The query counts only when a new history entry changed it: a search
  * box that rewrites it with `replaceState` stays on one screen.
  */
-export function watchPlace(window: Window, hooks: Hooks, changed: () => void): () => Place {
+export function watchPlace(window: Window, emulated: boolean, hooks: Hooks, changed: () => void): () => Place {
   const { location, history } = window;
   const document = Math.random().toString(36).slice(2);
   let { pathname, search, hash } = location;
@@ -27,7 +27,9 @@ export function watchPlace(window: Window, hooks: Hooks, changed: () => void): (
   );
 
   return () => {
+    // With no `<title>`, jsdom searches the whole page for one.
+    const titled = !emulated || window.document.head?.querySelector("title");
     const path = /^#[/!]/.test(location.hash) ? location.hash.split("?")[0] + (hashQuery ? `?${hashQuery}` : "") : "";
-    return { document, route: location.pathname + query + path, title: window.document.title };
+    return { document, route: location.pathname + query + path, title: titled ? window.document.title : "" };
   };
 }

@@ -1,7 +1,7 @@
 import { keysOf } from "./aria.ts";
 import { type ElementBox, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
-import { hostOf, pageParent } from "./flat-tree.ts";
+import { childElements, hostOf, pageParent } from "./flat-tree.ts";
 import type { RuleIndex } from "./rules.ts";
 import type { Keys, Step } from "./selectors.ts";
 
@@ -129,9 +129,7 @@ export class Restyler {
     } else if (move === "+") {
       if (from.nextElementSibling) arrive(from.nextElementSibling);
     } else if (move === ">") {
-      for (const parent of [from, from.shadowRoot]) {
-        for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) arrive(child);
-      }
+      for (const parent of [from, from.shadowRoot]) if (parent) childElements(parent).forEach(arrive);
     } else if (path.slice(at).some(([later]) => later === "^")) {
       // Inside `:has()`, where hidden descendants count too. Its anchor is near: below or above.
       this.markUnder(this.tree.boxOf(from), () => true);

@@ -53,7 +53,9 @@ export function isEditable(box: ElementBox): boolean {
 }
 
 function isLink(box: ElementBox): boolean {
-  return (box.tag === "a" || box.tag === "area") && (has(box, "href") || has(box, "xlink:href"));
+  if (box.tag !== "a" && box.tag !== "area") return false;
+  // As in Chromium, a click handler makes a link too. React sets `onclick` on whatever has one.
+  return has(box, "href") || has(box, "xlink:href") || has(box, "onclick") || !!(box.node as HTMLElement).onclick;
 }
 
 function above(box: ElementBox, passes: (box: ElementBox) => boolean): ElementBox | undefined {

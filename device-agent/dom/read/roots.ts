@@ -1,6 +1,6 @@
 import { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
-import { frameDocument, isElement, isFrame } from "./flat-tree.ts";
+import { childElements, frameDocument, isElement, isFrame, linked } from "./flat-tree.ts";
 import type { References } from "./references.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import { type Signals, watchField, watchRoot, watchWindow } from "./watch.ts";
@@ -20,8 +20,8 @@ export class Roots {
   readonly frames = new Map<Element, Document | undefined>();
   /** Checking one radio unchecks another, with no sign. */
   readonly checkedRadios = new Set<HTMLInputElement>();
-  /** A scan has met a `<slot>`, so others in its root may have gained or lost nodes. */
-  slotsMoved = false;
+  /** A scan has met a `<slot>`, `<style>` or `<link>`, so the root that it came to or left needs a look. */
+  rootsAltered = false;
   private readonly fields = new Map<Element, Hooks>();
   private readonly observer: MutationObserver;
   private readonly sheets: Sheets;
@@ -50,14 +50,14 @@ export class Roots {
         if (frame) hooks.listen(window, "pagehide", () => this.signals.stateSoon(frame));
       }
     }
-    for (let child = root.firstElementChild; child; child = child.nextElementSibling) this.scan(child, true);
+    for (const child of childElements(root)) this.scan(child, true);
   }
 
   release(root: Root): void {
     this.all.get(root)?.undo();
     if (!this.all.delete(root)) return;
     this.sheets.drop(root);
-    for (let child = root.firstElementChild; child; child = child.nextElementSibling) this.scan(child, false);
+    for (const child of childElements(root)) this.scan(child, false);
   }
 
   /** A subtree has come into the page or left it. */
@@ -68,12 +68,12 @@ export class Roots {
     if (id) this.references.changed(id);
     if (tag === "label") this.references.indexLabel(node, present);
     else if (tag === "input" || tag === "textarea" || tag === "select") this.track(node as HTMLInputElement, present);
-    else if (tag === "slot") this.slotsMoved = true;
+    else if (tag === "slot" || tag === "style" || tag === "link") this.rootsAltered = true;
     else if (isFrame(node)) this.enter(node, present);
     const shadow = node.shadowRoot;
     if (shadow && present) this.adopt(shadow);
     else if (shadow) this.release(shadow);
-    for (let child = node.firstElementChild; child; child = child.nextElementSibling) this.scan(child, present);
+    for (let child = linked(node, "firstChild"); child; child = linked(child, "nextSibling")) this.scan(child, present);
   }
 
   stop(): void {

@@ -71,11 +71,13 @@ export function parseSelectors(source: string): Selector[] {
         const { features, nested } = open();
         const inner = parenthesis ? list() : undefined;
         if (shadowed && name === "part") features.push("[part");
-        else if (inner && /^(is|where|not|has|host|slotted|matches|-\w+-any)$/.test(name)) nested.push({ name, list: inner });
+        else if (inner && /^(is|where|not|has|host|slotted|matches|-\w+-any)$/.test(name))
+          nested.push({ name, list: inner });
         else if (sigil === "::" || (sigil === ":" && /^(before|after|first-l\w+)$/.test(name))) {
           (selector as Selector).pseudoElement = name;
         } else if (name) features.push((attribute ? "[" : sigil) + name);
-        if (name === "host-context" || (name.startsWith("nth") && (inner?.[0]?.text ?? "").includes(" of "))) volatile = true;
+        if (name === "host-context" || (name.startsWith("nth") && (inner?.[0]?.text ?? "").includes(" of ")))
+          volatile = true;
         (selector as Selector).text = source.slice(start, at);
       }
     }

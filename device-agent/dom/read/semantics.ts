@@ -63,7 +63,9 @@ export function delegateOf(host: ElementBox, isCaption: IsCaption): ElementBox |
     return nodes.push(box) > 8 ? "stop" : "skip";
   });
   host.yields = nodes.length === 1 && !text;
-  const fields = nodes.filter((box) => /box$|^(radio|slider|spinbutton|switch)$/.test(box.role) && box.role !== "listbox");
+  const fields = nodes.filter(
+    (box) => /box$|^(radio|slider|spinbutton|switch)$/.test(box.role) && box.role !== "listbox",
+  );
   const [found, another] = host.yields ? nodes : fields;
   const own = small && found && !another && found.node.getRootNode() === host.node.shadowRoot;
   return own && !attribute(found, "data-testid") ? found : undefined;

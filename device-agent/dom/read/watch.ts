@@ -49,7 +49,8 @@ function onWrite(hooks: Hooks, owner: object | undefined, key: string, then: (se
 }
 
 export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void {
-  const prototypeOf = (name: string): Bag | undefined => (Reflect.get(window, name) as { prototype: Bag } | undefined)?.prototype;
+  const prototypeOf = (name: string): Bag | undefined =>
+    (Reflect.get(window, name) as { prototype: Bag } | undefined)?.prototype;
   const written = (self: object): void => {
     const element = elementBehind.get(self) ?? ("nodeType" in self ? self : (self as HTMLOptionsCollection)[0]);
     if (element) signals.state(element as Element);
@@ -61,6 +62,7 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
   for (const key of Object.getOwnPropertyNames(internals ?? {})) {
     if (/^(aria|role|setValidity)/.test(key)) onWrite(hooks, internals, key, written);
   }
+  onWrite(hooks, prototypeOf("HTMLAnchorElement"), "onclick", written);
   hooks.onUndo(watchInternals(window));
   hooks.after(window.Element.prototype, "attachShadow", (host) => signals.refill(host));
   hooks.after(window.HTMLDialogElement?.prototype, "showModal", (dialog) => signals.modal(dialog));
@@ -69,7 +71,11 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
   for (const name of ["Element", "Document"]) {
     hooks.after(prototypeOf(name), "ariaNotify", (source, args) => {
       const [text, options] = args as unknown[];
-      signals.notify(source as object as Node, String(text), (options as { priority?: string } | undefined)?.priority === "high");
+      signals.notify(
+        source as object as Node,
+        String(text),
+        (options as { priority?: string } | undefined)?.priority === "high",
+      );
     });
   }
 
@@ -77,7 +83,8 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
   const follow = (animation: Animation): void => {
     const effect = animation.effect as KeyframeEffect | null;
     const target = effect?.target;
-    if (!target || !effect.getKeyframes?.().some((frame) => Object.keys(frame).some((key) => ANIMATED.test(key)))) return;
+    if (!target || !effect.getKeyframes?.().some((frame) => Object.keys(frame).some((key) => ANIMATED.test(key))))
+      return;
     const report = (): void => signals.animates(target, animation.playState === "running");
     if (!followed.has(animation)) for (const type of ["finish", "cancel"]) animation.addEventListener(type, report);
     followed.add(animation);
