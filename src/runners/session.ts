@@ -37,10 +37,14 @@ function toBase64(bytes: Uint8Array): string {
 
 let claimed: { readonly session: Session; readonly name: string } | undefined;
 
+/** One process can load both runners: vitest, say, with Playwright for its `attach`. */
+const finders: (() => Session | undefined)[] = [];
+
 /** Sends every run to a session: the one that started it, or else that of the test under way. */
 export function collectRuns(current: () => Session | undefined): void {
+  finders.push(current);
   setRunHook((run, options) => {
-    const { session, name } = claimed ?? { session: current(), name: "runHeist()" };
+    const { session, name } = claimed ?? { session: finders.map((find) => find()).find(Boolean), name: "runHeist()" };
     claimed = undefined;
     // A device in place of the options is refused with the clearest message as it stands.
     return session && !(options instanceof Device) ? session.run(name, run, options) : run(options);
@@ -56,6 +60,8 @@ export class Session {
   /** The run that the end of the test cut short. */
   interrupted: Receipt | undefined;
   receiptFiles = 0;
+  /** Whether `stop` will be called. If not, a failure that nobody awaits must stay an unhandled rejection. */
+  willStop = true;
   private readonly host: Host;
   private readonly runs: RunView[] = [];
   private readonly devices = new Set<Device>();
@@ -88,6 +94,7 @@ export class Session {
 
   /** Fails the test if nothing has awaited `promise` by its end. */
   watch<Result>(name: string, promise: Promise<Result>): Promise<Result> {
+    if (!this.willStop) return promise;
     const watched = Watched.over(promise);
     const error = new Error(`${name} was not awaited. Put \`await\` before it.`);
     if (name === "runHeist()") Error.captureStackTrace?.(error, runHeist);

@@ -85,8 +85,17 @@ test("Markdown leads with changed behaviour, and keeps app text in code", () => 
   expect(read("job.md")).toBe(markdown);
   expect(markdown.replace(/(`+)(?!`)[^]*?(?<!`)\1(?!`)/g, "CODE").split(/\n+/)).toEqual([
     "## Button Heist: 2 failed, 1 flaky, 1 passed, 1 receipt changed, 2 failures elsewhere in the run",
-    ...["### Behaviour that changed", "CODE\\", "Receipt differs from CODE", "CODE"],
-    ...["### Failures", "CODE", "CODE", "### Passed only on a retry", "CODE", "CODE", ""],
+    "### Behaviour that changed",
+    "CODE\\",
+    "Receipt differs from CODE",
+    "CODE",
+    "### Failures",
+    "CODE",
+    "CODE",
+    "### Passed only on a retry",
+    "CODE",
+    "CODE",
+    "",
   ]);
 });
 

@@ -44,7 +44,7 @@ test("the Playwright example passes under its workflow's commands", slow, async 
   for (const index of ["1", "2"]) {
     const { code, output } = await project.run(shard.replace("${{ matrix.shard }}", index), { cwd, env });
     expect(code, output).toBe(0);
-    cpSync(join(project.dir, cwd, "blob-report"), join(project.dir, cwd, "blobs"), { recursive: true });
+    cpSync(join(project.dir, "blob-report"), join(project.dir, cwd, "blobs"), { recursive: true });
   }
 
   const { code, output } = await project.run(merge, { cwd, env });

@@ -84,6 +84,7 @@ export function expectReceiptFiles(project, folder: string) {
 }
 
 export function expectLostAnnouncement(output: string) {
-  expect(output).toMatch(/ {2}✓ activate\(label\("Save"\)\)\n(.*\n)*? *- {5}announced "Saved"\n/);
-  expect(output).not.toContain('activate(label("Next"))    ');
+  expect(output).toMatch(
+    /Error: Receipt differs from \S+saves.txt\n +✓ activate\(label\("Save"\)\)\n *- {5}announced "Saved"\n\n/,
+  );
 }

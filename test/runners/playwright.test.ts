@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { expectLostAnnouncement, expectMatcherResults, expectReceiptFiles, PASSWORD } from "./expectations.ts";
 import { createProject, lineOf } from "./project.ts";
@@ -16,7 +17,8 @@ test("matchers, steps, attachments and timeouts", slow, async () => {
   const { code, output } = await project.run("playwright test matchers", { env: { SAMPLE_PASSWORD: PASSWORD } });
   expect(code, output).toBe(1);
   expectMatcherResults(project, output, /^fails: (not|toHave|never)/);
-  expect(project.report().otherFailures).toBe(0);
+  expect(project.report().otherFailures).toBe(1);
+  expect(output).toContain('HeistError: fail("Nobody is listening") failed');
 
   // Playwright itself records a matcher's argument, and the sample passes the password to one.
   expect(
@@ -72,4 +74,14 @@ test("receipt files follow Playwright's rules", slow, async () => {
 
   expect((await run(" --grep=saves --update-snapshots")).code).toBe(0);
   expect(project.read(`${FOLDER}/saves.txt`)).not.toContain("announced");
+});
+
+test("attach loads without the test runner", async () => {
+  const project = sample();
+  rmSync(`${project.dir}/node_modules/@playwright`);
+  project.write(
+    "main.js",
+    'import { attach, test } from "button-heist/playwright"; console.log(typeof attach); test.use({});',
+  );
+  expect((await project.run("node main.js")).output).toMatch(/^function\n[^]*npm install --save-dev @playwright\/test/);
 });

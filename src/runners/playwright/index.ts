@@ -1,9 +1,10 @@
-import { expect as baseExpect, test as base, type ExpectMatcherState } from "@playwright/test";
+import type { ExpectMatcherState } from "@playwright/test";
 import { attach } from "../../api/playwright.ts";
 import { runHeist } from "../../api/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers } from "../matchers.ts";
 import { collectRuns } from "../session.ts";
+import { withRunner } from "./runner.ts";
 import { currentSession, sessionOf, stopSession } from "./sessions.ts";
 import { storeOf } from "./store.ts";
 
@@ -25,41 +26,49 @@ export interface HeistFixtures {
 
 collectRuns(currentSession);
 
-export const test = base.extend<HeistOptions & HeistFixtures & { _buttonHeist: void }>({
-  backgroundRequests: [[], { option: true }],
+export const test = withRunner((runner) =>
+  runner.test.extend<HeistOptions & HeistFixtures & { _buttonHeist: void }>({
+    backgroundRequests: [[], { option: true }],
 
-  _buttonHeist: [
-    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-    async ({}, use, info) => {
-      await use();
-      const error = await stopSession(info);
-      if (error) throw error;
-    },
-    { auto: true, box: true },
-  ],
+    _buttonHeist: [
+      // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+      async ({}, use, info) => {
+        sessionOf(info).willStop = true;
+        await use();
+        const error = await stopSession(info);
+        if (error) throw error;
+      },
+      { auto: true, box: true },
+    ],
 
-  // Attached here, so that the agent is in place before a `beforeEach` or another fixture navigates.
-  page: [
-    async ({ page, backgroundRequests }, use, info) => {
-      sessionOf(info).device = await attach(page, { backgroundRequests });
-      await use(page);
-      await stopSession(info);
-    },
-    { scope: "test", box: true },
-  ],
+    // Attached here, so that the agent is in place before a `beforeEach` or another fixture navigates.
+    page: [
+      async ({ page, backgroundRequests }, use, info) => {
+        sessionOf(info).device = await attach(page, { backgroundRequests });
+        await use(page);
+        await stopSession(info);
+      },
+      { scope: "test", box: true },
+    ],
 
-  device: [async ({ page, backgroundRequests }, use) => use(await attach(page, { backgroundRequests })), { box: true }],
+    device: [
+      async ({ page, backgroundRequests }, use) => use(await attach(page, { backgroundRequests })),
+      { box: true },
+    ],
 
-  runHeist: [
-    async ({ device }, use, info) => {
-      sessionOf(info).device = device;
-      await use(runHeist);
-      await stopSession(info);
-    },
-    { box: true },
-  ],
-});
+    runHeist: [
+      async ({ device }, use, info) => {
+        sessionOf(info).device = device;
+        await use(runHeist);
+        await stopSession(info);
+      },
+      { box: true },
+    ],
+  }),
+);
 
-export const expect = baseExpect.extend(
-  createMatchers<ExpectMatcherState>({ session: currentSession, store: () => storeOf(base.info()) }),
+export const expect = withRunner((runner) =>
+  runner.expect.extend(
+    createMatchers<ExpectMatcherState>({ session: currentSession, store: () => storeOf(runner.test.info()) }),
+  ),
 );

@@ -1,7 +1,8 @@
-import { test, type TestInfo } from "@playwright/test";
+import type { TestInfo } from "@playwright/test";
 import { formatReceipt } from "../../reporters/text.ts";
 import { Session } from "../session.ts";
 import { ATTACHMENT, pack } from "../transfer.ts";
+import { needRunner } from "./runner.ts";
 import { playwrightSteps } from "./steps.ts";
 
 const TIMEOUT_POLL_MS = 50;
@@ -35,6 +36,8 @@ function startSession(info: TestInfo): Session {
         await info.attach("receipt.json", { body: JSON.stringify(receipt), contentType: "application/json" });
     },
   });
+  // Until our fixture says otherwise, this may be a test that has none and only uses `attach`.
+  session.willStop = false;
   return session;
 }
 
@@ -46,7 +49,7 @@ export function sessionOf(info: TestInfo): Session {
 
 export function currentSession(): Session | undefined {
   try {
-    return sessionOf(test.info());
+    return sessionOf(needRunner().test.info());
   } catch {
     // Global setup and the top of a file are outside any test.
     return undefined;

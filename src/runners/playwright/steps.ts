@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { test } from "@playwright/test";
 import type { RunOptions, StepStart } from "../../api/run.ts";
+import { needRunner } from "./runner.ts";
 
 type Scope = ReturnType<typeof AsyncLocalStorage.snapshot>;
 
@@ -23,7 +23,7 @@ function show({ title, location }: StepStart, parent: Shown): Shown {
       if (!passed) throw Object.assign(new Error(`${title} failed`), { stack: "" });
     };
     // The throw only marks the step: the run's own error is what fails the test.
-    const step = parent.scope.then((within) => within(() => test.step(title, body, { location })));
+    const step = parent.scope.then((within) => within(() => needRunner().test.step(title, body, { location })));
     parent.inner.push(step.catch(() => resolve(parent.scope)));
   });
   return { scope, inner, end };
@@ -32,7 +32,7 @@ function show({ title, location }: StepStart, parent: Shown): Shown {
 /** Shows each step of a run as a `test.step`. `close` waits for Playwright to have them all. */
 export function playwrightSteps(theirs: RunOptions["onStep"]): {
   onStep: RunOptions["onStep"];
-  close(): Promise<unknown>;
+  close: () => Promise<unknown>;
 } {
   const root: Shown = { scope: Promise.resolve(AsyncLocalStorage.snapshot()), inner: [], end() {} };
   const open: Shown[] = [];

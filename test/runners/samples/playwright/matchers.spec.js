@@ -1,6 +1,6 @@
 import { mergeExpects, mergeTests, test as base, expect as baseExpect } from "@playwright/test";
-import { activate, label, runHeist } from "button-heist";
-import { expect as heistExpect, test as heistTest } from "button-heist/playwright";
+import { activate, fail, label, runHeist } from "button-heist";
+import { attach, expect as heistExpect, test as heistTest } from "button-heist/playwright";
 import { mount } from "./shared/app.js";
 import { matcherTests, save } from "./shared/matchers.js";
 
@@ -24,4 +24,10 @@ test("merged fixtures and a plain import", async ({ greeting, page }) => {
 test("fails: the test's timeout", async ({ runHeist }) => {
   const onStep = ({ title }) => void (title.includes("Drop") && test.setTimeout(1));
   await runHeist([save, activate(label("Drop"))], { onStep });
+});
+
+base("with no fixture, a failure that nothing awaits", async ({ page }) => {
+  const device = await attach(page);
+  void runHeist(fail("Nobody is listening"), { device });
+  await page.waitForTimeout(30_000);
 });

@@ -4,6 +4,7 @@ import {
   appeared,
   contains,
   define,
+  fail,
   identifier,
   label,
   prefix,
@@ -87,7 +88,7 @@ export function matcherTests(test, expect) {
   });
 
   test("fails: hostile text", async ({ runHeist }) => {
-    await runHeist(activate(label("Shout")).expect(appeared(label("Silence")), { timeout: 1000 }));
+    await runHeist([activate(label("Shout")), fail("Too loud")]);
   });
 
   test("fails: after a password", async ({ runHeist, device }) => {

@@ -6,6 +6,9 @@ import { matcherTests, save } from "./shared/matchers.js";
 
 beforeEach(() => mount());
 
+// Loading the other runner for its `attach` must not take the runs away.
+if (!globalThis.__vitest_browser__) await import(/* @vite-ignore */ ["button-heist", "playwright"].join("/"));
+
 matcherTests(test, expect);
 
 plain("a plain import", async () => {
