@@ -187,7 +187,8 @@ export class BoxTree {
 
   private unlink(box: Box): void {
     const { parent, prev, next } = box;
-    if (!parent) return;
+    // A parent that died later has let go of its children already.
+    if (!parent || parent.died) return;
     if (prev) prev.next = next;
     else parent.first = next;
     if (next) next.prev = prev;

@@ -255,7 +255,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
               ? (element as HTMLSelectElement).options
               : [];
         for (const member of Array.from(members)) states.add(member);
-        const select = /^opt/.test(tag) && element.closest("select");
+        const select = tag.startsWith("opt") && element.closest("select");
         if (select) states.add(select);
         if (tag === "input" && field.type === "radio" && field.checked) radios = !!checkedRadios.add(field);
       }

@@ -33,7 +33,7 @@ export function startReader(window: Window, host: Host): DomReader {
   const hooks = new Hooks();
   const emulated = isEmulated(window);
   let stopped = false;
-  const changed = (): void => void (stopped || host.changed());
+  const changed = (): void => (stopped ? undefined : host.changed());
 
   const sheets = new Sheets(window, emulated, hooks, changed);
   const announcer = new Announcer();
@@ -154,7 +154,10 @@ export function startReader(window: Window, host: Host): DomReader {
     tree.endFlush();
     first = false;
     if (overlays.undecided) cancelWait ??= clock.after(UNDECIDED_MS, () => (conclude(), changed()));
-    else cancelWait = void cancelWait?.();
+    else {
+      cancelWait?.();
+      cancelWait = undefined;
+    }
     return { ...patch, ...news(state), ...(announcements.length > 0 && { announcements }) };
   }
 

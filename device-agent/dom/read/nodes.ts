@@ -102,6 +102,7 @@ export class Nodes {
     const tree = this.tree();
     tree.thinTombs();
     this.describeStale(tree);
+    this.absorbText(tree);
     for (const seam of this.seams) {
       if (seam.parent?.died !== 0) continue;
       for (const piece of [pieceBeside(seam, "prev"), pieceBeside(seam, "next")]) if (piece) this.texts.add(piece);
@@ -148,15 +149,20 @@ export class Nodes {
       if (has(reader, "aria-owns")) this.owners.add(reader);
       else this.owners.delete(reader);
     }
-    // Text that has become, or ceased to be, only a control's name.
-    const recheck = this.stale;
+  }
+
+  /** Settles which text each changed node stands for, now that it is known which text is only a control's name. */
+  private absorbText(tree: BoxTree): void {
     for (const node of this.recaptioned.splice(0)) {
       const source = tree.boxOf(node);
       if (!source || source.serial >= this.freshFrom) continue;
-      walk(source, (box) => void (box.kind === TEXT ? this.texts.add(box) : isNode(box) && recheck.add(box)));
-      closest(source, (box) => void (isNode(box) && recheck.add(box)));
+      walk(source, (box) => {
+        if (box.kind === TEXT) this.texts.add(box);
+        else if (isNode(box)) this.stale.add(box);
+      });
+      for (let box: Box | undefined = source; box; box = box.parent) if (isNode(box)) this.stale.add(box);
     }
-    for (const box of recheck) {
+    for (const box of this.stale) {
       if (box.died) continue;
       const { absorbed, delegate } = box;
       absorb(box, (worded) => this.isCaption(worded));

@@ -52,8 +52,8 @@ export class Restyler {
   }
 
   fireEverywhere(feature: string): void {
-    if (this.index.triggers.has(feature))
-      walk(this.tree.root, (box) => void (isElementBox(box) && this.fire(feature, box.node)));
+    if (!this.index.triggers.has(feature)) return;
+    walk(this.tree.root, (box) => (isElementBox(box) ? this.fire(feature, box.node) : undefined));
   }
 
   /** Children came or went between two siblings. */
@@ -80,7 +80,10 @@ export class Restyler {
 
   /** Marks every element under `root` that has one of `keys`. */
   markUnder(root: ElementBox | undefined, passes: (keys: readonly string[]) => boolean): void {
-    if (root) walk(root, (box) => void (isElementBox(box) && passes(box.keys) && this.stale.add(box)));
+    if (!root) return;
+    walk(root, (box) => {
+      if (isElementBox(box) && passes(box.keys)) this.stale.add(box);
+    });
   }
 
   /** Marks the subjects of rules that came, went or changed. */
@@ -125,7 +128,7 @@ export class Restyler {
         arrive(element);
       }
     } else if (!this.once(step, from)) {
-      // Been here.
+      return undefined;
     } else if (move === "+") {
       if (from.nextElementSibling) arrive(from.nextElementSibling);
     } else if (move === ">") {
