@@ -1,23 +1,24 @@
 import type { Capability } from "../../src/tree/input.ts";
+import { clock } from "../core/clock.ts";
 import { Hooks, listenAgain } from "../core/hooks.ts";
 import type { Actor, Host, Platform, Settler } from "../core/platform.ts";
 import { actorCapabilities, createActor } from "./act/index.ts";
 import type { TrustedInput } from "./act/trusted.ts";
 import type { DomReader } from "./read/dom-reader.ts";
 import { startReader, watchInternals } from "./read/index.ts";
+import { isEmulated } from "./settle/emulation.ts";
 import { FRAME_EVENT, startSettler } from "./settle/index.ts";
 
 export type AppWindow = Window & typeof globalThis;
+
+/** A document that is streamed, or written and never closed, is read as it stands after this long. */
+const PARSE_MS = 2000;
 
 export interface WebOptions {
   /** Sends real input, where the carrier can. */
   readonly trusted?: (input: TrustedInput) => Promise<string | undefined>;
   /** Whether `open` may take the page elsewhere: not where the test itself runs in it. */
   readonly navigates?: boolean;
-}
-
-function isEmulated(window: AppWindow): boolean {
-  return /jsdom|HappyDOM/.test(window.navigator.userAgent) || "happyDOM" in window;
 }
 
 /** The agent of the page around a same-origin frame reads that frame too, and hooks it when told. */
@@ -98,8 +99,10 @@ export class WebPlatform implements Platform<Node> {
   private parsed(): Promise<void> {
     const { document } = this.window;
     return new Promise((resolve) => {
-      if (document.readyState === "loading") this.hooks.listen(document, "readystatechange", () => resolve());
-      else resolve();
+      if (document.readyState !== "loading") return resolve();
+      const cancel = clock.after(PARSE_MS, resolve);
+      this.hooks.onUndo(cancel);
+      this.hooks.listen(document, "readystatechange", () => resolve(cancel()));
     });
   }
 

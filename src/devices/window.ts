@@ -1,9 +1,10 @@
 import { Agent, helloOf } from "../../device-agent/core/agent.ts";
+import { Hooks } from "../../device-agent/core/hooks.ts";
+import { offerInspect } from "../../device-agent/dom/console.ts";
 import { WebPlatform, type AppWindow } from "../../device-agent/dom/platform.ts";
 import type { Link } from "../runtime/link.ts";
 import type { Hello, Request } from "../tree/messages.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "./relay.ts";
-import { Hooks } from "../../device-agent/core/hooks.ts";
 
 /** An agent in a window of this process, reached by direct calls. */
 export class WindowLink implements Link {
@@ -22,6 +23,8 @@ export class WindowLink implements Link {
       this.agent.pause();
       platform.stop();
     });
+    offerInspect(window, this.hooks);
+    // A real window takes the test with it.
     if (platform.platform === "web") return;
     this.hooks.method(window, "close", (proceed) => {
       const { receive } = this;

@@ -6,8 +6,15 @@ import { serve } from "../support/serve.ts";
 
 const { newPage } = useBrowser();
 
+/** As under Playwright's Firefox and WebKit, which have no DevTools session to offer. */
+function attachedByBinding(page, app) {
+  vi.spyOn(page.context().browser().browserType(), "name").mockReturnValueOnce("firefox");
+  return attached(page, app);
+}
+
 describe.each([
   ["attach(page)", attached],
+  ["attach(page) with no DevTools session", attachedByBinding],
   ["the socket", dialled],
 ])("through %s", (_name, rig) => {
   const open = async (body, routes?, more?) => rig(await newPage(), { ...html(body, routes), ...more });

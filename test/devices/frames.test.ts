@@ -109,3 +109,12 @@ test("a frame that can run no agent makes absence unsupported", async () => {
   const { device } = await framed(form, (frame) => `${frame.replace("<iframe", "<iframe sandbox")}<button>Go</button>`);
   await run(device, `activate(label("Go")).expect(missing(label("Send")), { timeout: 3000 });`, "unsupported");
 });
+
+test("a frame on another port, which shares the page's process, is read too", async () => {
+  const inner = await serve({ "/": form });
+  onTestFinished(inner.close);
+  const lazy = `<div style="height: 20000px"></div><iframe loading="lazy" src="${inner.url}"></iframe>`;
+  const { device } = await attached(await newPage(), html(`<iframe src="${inner.url}"></iframe>${lazy}`));
+  await run(device, `activate(label("Send")).expect(appeared(label("Hello")));`);
+  expect((await device.screenshot()).length).toBeGreaterThan(0);
+});

@@ -54,6 +54,23 @@ describe("attaching", () => {
     await run(device, add(1));
   });
 
+  test("works while the page is navigating", async () => {
+    const page = await newPage();
+    const url = (await siteOf({})).page(counter);
+    const [device] = await Promise.all([attach(page), page.goto(url)]);
+    await run(device, add(1));
+  });
+
+  test("reads a document that never finishes loading", async () => {
+    const page = await newPage();
+    const device = await attach(page);
+    const site = await siteOf({
+      "/": (_request, response) => response.writeHead(200, { "Content-Type": "text/html" }).write(counter),
+    });
+    await page.goto(site.url, { waitUntil: "commit" });
+    await run(device, `waitFor(exists(label("Add")), { timeout: 6000 });`);
+  });
+
   test("two pages of one context have a device each, and closing one leaves the other", async () => {
     const { device, page, site } = await open(counter);
     const second = await page.context().newPage();
@@ -278,6 +295,26 @@ describe("tabs", () => {
        activate(label("Agree")).expect(screenChanged("Home"), exists(label("Said yes")));`,
     );
     expect(formatReceipt(receipt)).toContain("Home → Consent");
+  });
+
+  test.each([
+    `<a href="/tab" target="_blank">Start</a>`,
+    `<form action="/tab" target="_blank"><button>Start</button></form>`,
+    `<button onclick="const tab = window.open(); setTimeout(() => (tab.location = '/tab'), 100)">Start</button>`,
+    `<button onclick="const { document } = window.open(); document.write('<h1>Consent</h1>'); document.close()">Start</button>`,
+  ])("follows %s", async (control) => {
+    const { device } = await open(home + control, routes);
+    await run(
+      device,
+      `activate(label("Start")).expect(screenChanged("Consent"), missing(label("Home")), { timeout: 20000 });`,
+    );
+  });
+
+  test.each(["", `target="_blank"`])("stays on the page after a download %s", async (target) => {
+    const { device } = await open(`${counter}<a href="/file" ${target}>Export</a>`, {
+      "/file": (_request, response) => response.writeHead(200, { "Content-Disposition": "attachment" }).end("a,b"),
+    });
+    await run(device, `activate(label("Export")).expect(never(screenChanged()), { timeout: 20000 });${add(1)}`);
   });
 
   test("leaves alone a tab that the test opens", async () => {

@@ -18,6 +18,7 @@ test("a window has one device until it is closed, which leaves the window as it 
   const device = await attach(window);
   expect(await deviceFor(window)).toBe(device);
   await run(device, go);
+  expect(window.eval(`buttonHeist.inspect(document.querySelector("button")).role`)).toBe("button");
   await device.close();
   expect(members().filter((member, index) => member !== before[index])).toEqual([]);
   await run(await attach(window), `waitFor(exists(label("Done")));`);

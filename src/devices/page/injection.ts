@@ -30,13 +30,7 @@ export class Injection {
   private readonly released = new WeakSet<Page>();
 
   private constructor(private readonly context: BrowserContext) {
-    this.ready = Promise.all([
-      context.exposeBinding(this.name, ({ page, frame }, payload: unknown) => {
-        if (this.released.has(page)) void this.stop(frame);
-        else if (typeof payload === "string") this.inboxes.get(page)?.(frame, payload);
-      }),
-      context.addInitScript({ content: this.script }),
-    ]);
+    this.ready = this.install();
   }
 
   static of(context: BrowserContext): Injection {
@@ -65,6 +59,15 @@ export class Injection {
     }
     const frames = (last ? this.context.pages() : [page]).flatMap((each) => each.frames());
     await Promise.all(frames.map((frame) => this.stop(frame)));
+  }
+
+  /** In this order, since scripts run as they were added and the agent calls the binding at once. */
+  private async install(): Promise<Disposable[]> {
+    const binding = await this.context.exposeBinding(this.name, ({ page, frame }, payload: unknown) => {
+      if (this.released.has(page)) void this.stop(frame);
+      else if (typeof payload === "string") this.inboxes.get(page)?.(frame, payload);
+    });
+    return [binding, await this.context.addInitScript({ content: this.script })];
   }
 
   private async stop(frame: Frame): Promise<void> {
