@@ -52,6 +52,11 @@ async function report(): Promise<void> {
 const LANGUAGE = `import { activate, appeared, label, runHeist } from "button-heist";
 const steps = [1, 2, 3].map((count) => activate(label("Add")).expect(appeared(label("Count " + count))));`;
 
+/** Loaded as under vitest, `attach` comes without the steps and attachments that are being measured. */
+const BARE_ATTACH = `globalThis.__vitest_worker__ = {};
+const { attach } = await import("button-heist/playwright");
+delete globalThis.__vitest_worker__;`;
+
 /** The same three steps in each test: bare, and with the fixture, a receipt file and the reporter. */
 function suites(html: string, tests: number): Record<string, string> {
   const head = `${LANGUAGE}\nconst html = ${JSON.stringify(html)};\nfor (let n = 0; n < ${tests}; n++)`;
@@ -61,7 +66,7 @@ function suites(html: string, tests: number): Record<string, string> {
     "bare.test.js": `import { test } from "vitest";\n${head} test("t " + n, async () => { ${mount} await runHeist(steps); });`,
     "full.test.js": `import { expect, test } from "button-heist/vitest";\n${head}
       test("t " + n, async ({ runHeist }) => { ${mount} expect(await runHeist(steps)).toMatchReceipt(); });`,
-    "bare.spec.js": `import { test } from "@playwright/test"; import { attach } from "button-heist/playwright";\n${head}
+    "bare.spec.js": `import { test } from "@playwright/test"; ${BARE_ATTACH}\n${head}
       test("t " + n, async ({ page }) => { const device = await attach(page); await page.setContent(html); await runHeist(steps, { device }); });`,
     "full.spec.js": `import { expect, test } from "button-heist/playwright";\n${head}
       test("t " + n, async ({ page, runHeist }) => { await page.setContent(html); expect(await runHeist(steps)).toMatchReceipt(); });`,

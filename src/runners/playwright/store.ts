@@ -31,7 +31,7 @@ export function storeOf(info: TestInfo): ReceiptStore {
       const written = pass || (mode === "default" && kept === undefined && !process.env.CI);
       if (written) {
         mkdirSync(dirname(locate(path)), { recursive: true });
-        writeFileAtomic.sync(locate(path), text);
+        writeFileAtomic.sync(locate(path), text, { fsync: false });
       }
       return { pass, written };
     },
