@@ -18,6 +18,19 @@ export const pointerScenes: Scene[] = [
     steps: go + says("Row"),
   },
   {
+    name: "a cell is clicked on its words",
+    page: `<table width="600"><tr><th>Do</th></tr><tr><td><a onclick="say('Clicked')">Go</a></td></tr></table>`,
+    steps: go + says("Clicked"),
+    needs: layout,
+  },
+  {
+    name: "an option with no size is picked through the row drawn for it",
+    page: `<div><div role="listbox" style="width:0;height:0;overflow:hidden"><div role="option" aria-label="Go">go</div></div>
+      <div onclick="say('Wrong')">Stop</div><div onclick="say('Picked')">Go</div></div>`,
+    steps: `activate(role("option"))${says("Picked")}`,
+    needs: layout,
+  },
+  {
     name: "a cancelled pointerdown holds back the mouse events and the focus, but not the click",
     page: `<input aria-label="Field"><button id="b" onmousedown="say('Wrong')" onclick="say('Clicked')">Go</button>
       <script>$("b").addEventListener("pointerdown", (event) => event.preventDefault())</script>`,

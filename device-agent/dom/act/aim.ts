@@ -44,6 +44,16 @@ function boxesOf(element: Element): DOMRect[] {
   return boxes.length > 0 || styleOf(element).overflow === "hidden" ? boxes : contentBoxes(element);
 }
 
+/** Some lists give screen readers options with no size, beside plain rows that take the clicks. */
+export function drawnTwin(option: Element, label: string | undefined): Element | undefined {
+  if (isBig(option.getBoundingClientRect())) return undefined;
+  const popup = flatClosest(option, (at) => isBig(at.getBoundingClientRect()));
+  if (!popup || popup.matches("body,html")) return undefined;
+  const rows = findAll(popup, (at) => at.textContent.trim() === label && isBig(at.getBoundingClientRect()));
+  const innermost = rows.at(-1);
+  return innermost && rows.every((row) => row.contains(innermost)) ? innermost : undefined;
+}
+
 /** The innermost element at a point of one document. */
 export function hitAt(document: Document, { x, y }: Point): Element | undefined {
   let hit = document.elementFromPoint(x, y) ?? undefined;
@@ -189,7 +199,9 @@ export function probe(stage: Stage, { element, texts }: Subject, inView: boolean
     return undefined;
   };
 
-  const own = texts.length > 0 ? texts.flatMap(contentBoxes) : boxesOf(element);
+  // A person clicks the words of a cell or a heading, which may be all that listens.
+  const words = element.matches("td,th,h1,h2,h3,h4,h5,h6") ? contentBoxes(element).slice(0, 1) : [];
+  const own = texts.length > 0 ? texts.flatMap(contentBoxes) : [...words, ...boxesOf(element)];
   let aim = search(own) ?? search(labels.flatMap(boxesOf));
   if (!aim && !secondBest && own.length === 0 && inView) {
     // What only a screen reader sees has no box to touch, so its wrapper's stands in.

@@ -1,7 +1,7 @@
 import { clock } from "../../core/clock.ts";
 import type { ActRequest, Turn } from "../../core/platform.ts";
 import { describeTag } from "../read/flat-tree.ts";
-import { type Aim, type Cover, describeCover, outerPoint, probe, scrollTo, type Subject, subjectOf } from "./aim.ts";
+import { type Aim, type Cover, describeCover, drawnTwin, outerPoint, probe, scrollTo, type Subject, subjectOf } from "./aim.ts";
 import { closest, hasLayout, isDead } from "./elements.ts";
 import { nextFrame, pause } from "./events.ts";
 import { leave } from "./pointer.ts";
@@ -33,10 +33,11 @@ function current(stage: Stage, { node = 0, label }: ActRequest, turn: Turn): Sub
   return label === undefined || (stage.reader.labelOf(node) ?? "") === label ? subjectOf(stage, node) : undefined;
 }
 
-/** A closed list's options have no place of their own. */
-function standIn(subject: Subject): Subject {
-  const select = subject.element.closest("select");
-  return select ? { element: select, texts: [] } : subject;
+/** An option with no place of its own is reached by way of its select, or of the row that is drawn for it. */
+function standIn({ window }: Stage, subject: Subject, label: string | undefined): Subject {
+  const twin = hasLayout(window) && subject.element.matches("[role=option]") && drawnTwin(subject.element, label);
+  const element = twin || subject.element.closest("select");
+  return element ? { element, texts: [] } : subject;
 }
 
 /** Tries scroll positions until one shows the subject, since a sticky bar may lie over any of them. */
@@ -76,7 +77,7 @@ export async function approach(
       throw new Refusal(`${describeTag(element)} is disabled`, "elementDisabled");
     }
 
-    const subject = standIn(meant);
+    const subject = standIn(stage, meant, request.label);
     let found = probe(stage, subject, scrolls > 0);
     const first = scrolls === 0;
     if (hasLayout(window) && scrolls < 4 && ("by" in found || (first && (need === "inView" || framed)))) {

@@ -127,7 +127,7 @@ function isSizedByScript(track: Element, rows: readonly Span[], axis: Axis): boo
   );
 }
 
-function tracksIn(line: Line, whole: Span, found: VirtualList[]): void {
+function tracksIn(line: Line, whole: Span, suspects: ReadonlySet<Element>, found: VirtualList[]): void {
   const screen = screenOf(line);
   const { element: track } = whole;
   // No virtualiser renders this many, and measuring them would be slow.
@@ -135,7 +135,8 @@ function tracksIn(line: Line, whole: Span, found: VirtualList[]): void {
   const parts = contentOf(line, track);
   const before = found.length;
   for (const part of parts) {
-    if (part.end - part.start > screen && !scrolls(part.element, line.axis)) tracksIn(line, part, found);
+    const long = part.end - part.start > screen && suspects.has(part.element);
+    if (long && !scrolls(part.element, line.axis)) tracksIn(line, part, suspects, found);
   }
   if (found.length > before || largestGap(whole, parts) < Math.min(screen / 4, 100)) return;
   const rows = rowsOf(line, track);
@@ -148,27 +149,26 @@ function tracksIn(line: Line, whole: Span, found: VirtualList[]): void {
 
 export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): VirtualList[] {
   const found: VirtualList[] = [];
+  // Only what holds an inline style or a declared size can hold such a list, so the rest is never measured.
+  const suspects = new Set<Element>();
   for (const root of roots) {
-    for (const scroller of root.querySelectorAll("*")) {
-      // A scroller with rows holds two elements at least. Most elements don't, and that is cheap to see.
-      const first = scroller.firstElementChild;
-      if (
-        !first ||
-        !(first.firstElementChild ?? first.nextElementSibling ?? first.shadowRoot ?? first.localName === "slot")
-      )
-        continue;
-      const before = found.length;
-      for (const axis of ["y", "x"] as const) {
-        if (found.length > before || !scrolls(scroller, axis)) continue;
-        const line = { scroller, axis };
-        const [whole] = spansOf(line, [scroller]);
-        if (whole) tracksIn(line, whole, found);
-      }
+    for (const element of root.querySelectorAll("[style],[aria-setsize],[aria-rowcount]")) {
+      let at = element.firstElementChild || element.shadowRoot ? element : flatParent(element);
+      for (; at && !suspects.has(at); at = flatParent(at)) suspects.add(at);
+    }
+  }
+  for (const scroller of suspects) {
+    const before = found.length;
+    for (const axis of ["y", "x"] as const) {
+      if (found.length > before || !scrolls(scroller, axis)) continue;
+      const line = { scroller, axis };
+      const [whole] = spansOf(line, [scroller]);
+      if (whole) tracksIn(line, whole, suspects, found);
     }
   }
   // A feed leaves no room for the rows to come, and loads them when its end is reached.
   const racks = roots.flatMap((root) =>
-    [...root.querySelectorAll("[aria-setsize]:first-of-type,[aria-rowcount] > :last-child > :first-child")].map(
+    [...root.querySelectorAll("[aria-setsize]:first-of-type"), ...[...root.querySelectorAll("[aria-rowcount]")].flatMap((grid) => [...grid.querySelectorAll("tr,[role=row]")].slice(-1))].map(
       flatParent,
     ),
   );
