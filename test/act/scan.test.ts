@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { useBrowser } from "../support/browser.ts";
+import { root, useBrowser } from "../support/browser.ts";
+import { buildPage } from "../support/kits.ts";
 import { attached, html, run } from "../support/rigs.ts";
 import { PRELUDE, says } from "./scene.ts";
 
@@ -91,4 +92,10 @@ test("an ordinary long page is not scrolled by a search", async () => {
   );
   await run(device, `activate(label("Nothing")).expect(elementsChanged(), { timeout: 500 })`, "elementNotFound");
   expect(await page.evaluate("scrolls")).toBe(0);
+});
+
+test("rows that shift as they are measured are counted once", async () => {
+  const routes = { "/": await buildPage(`${root}test/act/measured-list.jsx`, "Rows") };
+  const { device } = await attached(await newPage(), { page: "", routes });
+  await run(device, `waitFor(count(within(container(label("All")), role("button")), 400), ${slow})`);
 });

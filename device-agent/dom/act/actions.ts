@@ -72,7 +72,11 @@ export const ACTIONS: { [Kind in Input["kind"]]?: Action<Input & { kind: Kind }>
           collapse(stage, element),
     ),
   },
-    customAction: { needs: "enabled", unlocks: true, prepare: on((stage, reached, { name }) => prepareCustom(stage, reached, name)) },
+  customAction: {
+    needs: "enabled",
+    unlocks: true,
+    prepare: on((stage, reached, { name }) => prepareCustom(stage, reached, name)),
+  },
   hover: {
     needs: "touchable",
     prepare: on(
@@ -95,7 +99,9 @@ export const ACTIONS: { [Kind in Input["kind"]]?: Action<Input & { kind: Kind }>
     needs: "present",
     prepare({ stage }) {
       const focus = focusOf(stage.window);
-      return () => void ((isWholeField(focus) || isTextField(focus) || editorOf(focus)) && moveFocus(stage, undefined));
+      return () => {
+        if (isWholeField(focus) || isTextField(focus) || editorOf(focus)) moveFocus(stage, undefined);
+      };
     },
   },
   edit: {

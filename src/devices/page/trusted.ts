@@ -69,7 +69,7 @@ export async function performTrusted(page: Page, frame: Frame, request: unknown)
       return page.mouse.move(-1, -1);
     case "activation":
       // Playwright evaluates as a user gesture.
-      return void (await frame.evaluate("0"));
+      return frame.evaluate(() => {});
     case "allowClipboard":
       // Only Chromium knows these permissions, and a page with no origin can't be given any.
       return page
