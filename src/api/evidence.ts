@@ -1,11 +1,12 @@
 // Refine, record and the doctor. Each loads its code when it is first called.
 import { type HeistInput, toPlan } from "../dsl/compile.ts";
+import type { Diagnosis } from "../evidence/doctor/diagnosis.ts";
 import type { Refinement } from "../evidence/refine/refinement.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { HeistError } from "./error.ts";
 import { type RunOptions, runPlan } from "./run.ts";
 
-export type { Refinement };
+export type { Diagnosis, Refinement };
 
 /** Reads a stored receipt, plain or gzipped. */
 export async function readReceipt(path: string): Promise<Receipt> {
@@ -27,4 +28,9 @@ export async function refine(input: HeistInput | Receipt, options?: RunOptions):
   const receipt = await runPlan(toPlan(input), options, { lingerMs: LINGER_MS });
   if (receipt.failure) throw new HeistError(receipt);
   return refineReceipt(receipt);
+}
+
+/** Says what changed between a pass and a failure of one heist, and how to repair it. Each is a receipt, a file or a folder. */
+export async function doctor(lastPass: Receipt | string, newFail: Receipt | string): Promise<Diagnosis> {
+  return (await import("../evidence/doctor/files.ts")).diagnoseStored(lastPass, newFail);
 }

@@ -144,7 +144,10 @@ class Proposer {
         if (!target) continue;
         // Which rows of a long list are rendered depends on the window.
         const scrolls = this.mirror.ancestorsOf(node).some(({ scrollable }) => scrollable);
-        const cost = (scrolls && pieces.size > 1 ? 15 : 0) + ("checks" in target ? 0 : 10);
+        const cost =
+          (scrolls && pieces.size > 1 ? 15 : 0) +
+          ("checks" in target ? 0 : 10) +
+          (/\p{L}/u.test(node.label ?? "") ? 0 : 15);
         this.add("added", changed({ type: "appeared", target }), node.id, 10 * +this.isGiven(node) - cost);
         break;
       }
@@ -158,14 +161,14 @@ class Proposer {
     const inPopup = (node: TreeNode | undefined, depth = 0): boolean =>
       !!node && depth < gone.size && (POPUPS.has(node.role) || inPopup(gone.get(node.parent), depth + 1));
     const rewritten = new Set(this.changes.flatMap(({ kind, element }) => (kind === "added" ? [element.parent] : [])));
+    const isNamed = ({ label = "" }: TreeNode): boolean => this.setting.given.includes(fold(label));
     const nodes = [...gone.values()].filter(
-      (node) => node.label && !inPopup(node) && (this.isGiven(node) || !rewritten.has(node.parent)),
+      (node) => (isText(node) || node.actions) && !inPopup(node) && (isNamed(node) || !rewritten.has(node.parent)),
     );
-    const rank = (node: TreeNode): number => 2 * +this.isGiven(node) + +isText(node);
-    const ranked = nodes.map((node) => ({ node, rank: rank(node) })).sort((one, other) => other.rank - one.rank);
-    for (const { node } of ranked.slice(0, TRIED)) {
+    const ranked = nodes.map((node) => ({ node, rank: 2 * +isNamed(node) + +isText(node) }));
+    for (const { node } of ranked.sort((one, other) => other.rank - one.rank).slice(0, TRIED)) {
       const target = this.named(node);
-      if (target) this.add("removed", changed({ type: "disappeared", target }), node.id, 25 * +this.isGiven(node));
+      if (target) this.add("removed", changed({ type: "disappeared", target }), node.id, 22 * +isNamed(node));
     }
   }
 

@@ -44,7 +44,7 @@ function turnsOf(step: Step, ran: StepReceipt, bindings: Bindings): Turn[] {
     const text = isRef(item) ? (bindings.texts[item.ref] ?? "") : item;
     return turnsOf(written, inner, {
       ...bindings,
-      texts: { [step.for_each_string.parameter]: text, ...bindings.texts },
+      texts: { ...bindings.texts, [step.for_each_string.parameter]: text },
     });
   });
 }
