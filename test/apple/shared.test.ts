@@ -136,16 +136,16 @@ describe.each([
   });
 
   test("what is typed in a secure field reaches no receipt", async () => {
-    const { run, app } = await rig(start, new App(() => [field("Password", { type: "SecureTextField" })]));
-    const receipt = await run(`typeText("hunter2!", { into: label("Password") })`);
-    expect(app.typed.Password).toBe("hunter2!");
+    const { run, app } = await rig(start, new App(() => [field("Key phrase", { type: "SecureTextField" })]));
+    const receipt = await run(`typeText("hunter2!", { into: label("Key phrase") })`);
+    expect(app.typed["Key phrase"]).toBe("hunter2!");
     expect(JSON.stringify(receipt) + formatReceipt(receipt)).not.toContain("hunter2");
   });
 
   test("a miss is explained, and what can't be done or proved sends nothing", async () => {
     const { run, app } = await rig(start, shop());
     const { failure } = await run(
-      `activate(label("Mlik")).expect(elementsChanged(), { timeout: 1500 })`,
+      `activate(label("Milks")).expect(elementsChanged(), { timeout: 1500 })`,
       "elementNotFound",
     );
     expect(JSON.stringify(failure.nearMisses)).toContain("Milk");
@@ -201,6 +201,6 @@ describe.each([
   test("is searched to its end for a count or an absence", async () => {
     const { run } = await rig(start, list(false), options);
     await run(`waitFor(count(within(identifier("rows"), role("button")), 25))`);
-    await run(`waitFor(missing(within(identifier("rows"), label("Row 24"))), { timeout: 2000 })`, "expectationUnmet");
+    await run(`waitFor(missing(within(identifier("rows"), label("Row 24"))), { timeout: 2000 })`, "timedOut");
   });
 });

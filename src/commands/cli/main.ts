@@ -19,7 +19,7 @@ export async function main(argv: readonly string[], caller: Caller): Promise<Pri
   if (line.kind === "json_lines") {
     return { stdout: "", stderr: "", exitCode: await serveJsonLines(line.shared, caller) };
   }
-  if (line.descriptor.name === "connect") {
+  if (["connect", "device_select"].includes(line.descriptor.name)) {
     await spawnDaemon(caller);
     const printed = await forward(argv, caller);
     if (printed) return printed;

@@ -67,7 +67,7 @@ export interface Driver<Source> {
   /** What was seen in the next `ms`, ending with the tree as it is then. `waking` is the first look of a run. */
   observe(ms: number, intent: Intent, waking: boolean): Promise<Moment<Source>[]>;
   act(turn: Turn<Source>): Promise<Outcome | void>;
-  search?(stage: Stage<Source>, scopes: readonly Item<Source>[] | undefined): Search;
+  search?(stage: Stage<Source>, scopes: readonly Item<Source>[] | undefined, intent: Intent): Search;
   /** `area` is the part of the screen that the image shows, in the units of frames. */
   screenshot?: () => Promise<{ png: Buffer; area?: Rect }>;
   /** For a server that holds a connection: told when that ends. */
@@ -75,5 +75,5 @@ export interface Driver<Source> {
   close(): Promise<void> | void;
 }
 
-export const expects = ({ predicate }: Intent, type: "never" | "notification"): boolean =>
+export const expects = ({ predicate }: Intent, type: "never" | "notification" | "count"): boolean =>
   predicatesIn(predicate).some((part) => part.type === type);

@@ -123,7 +123,7 @@ export class AppleLink<Source> implements Link {
     if (request.type === "act") return this.act(request);
     if (request.type === "scan") {
       const scopes = request.scopes?.flatMap((scope) => this.tree.get(scope) ?? []);
-      this.search ??= this.driver.search?.(this.stage(request), scopes);
+      this.search ??= this.driver.search?.(this.stage(request), scopes, this.intent);
       const page = (await this.search?.next()) ?? { rows: [], end: "complete" };
       if (page.end && page.rows.length === 0) this.search = undefined;
       return this.receive({ type: "scanned", id, ...page });

@@ -1,5 +1,6 @@
 import { printTarget } from "../../plan/print.ts";
 import type { Request } from "../../tree/messages.ts";
+import type { TreeNode } from "../../tree/node.ts";
 import type { Mirror } from "../mirror.ts";
 import type { Job, Receipt } from "../receipt.ts";
 import { findSubjects } from "../subject.ts";
@@ -16,6 +17,7 @@ export class Discretion {
   private readonly typings: readonly Typing[];
   private readonly marked: Set<string>;
   private readonly ordinary = new Set<string>();
+  private lastTyped: { readonly text: string; readonly field: TreeNode } | undefined;
 
   constructor(job: Job, secrets: Secrets, mirror: Mirror) {
     this.secrets = secrets;
@@ -27,10 +29,11 @@ export class Discretion {
 
   /** Call before each request goes out. */
   sending(request: Request): void {
-    this.secrets.stopTyping();
+    this.endTyping();
     if (request.type !== "act" || request.input.kind !== "typeText" || request.input.text === "") return;
     const { text } = request.input;
     const field = this.mirror.get(request.node ?? this.mirror.focus);
+    this.lastTyped = field && { text, field };
     if (!field?.secret && !this.marked.has(text)) return void this.ordinary.add(text);
     this.marked.add(text);
     if (field) this.secrets.startTyping(text, field.id);
@@ -41,7 +44,7 @@ export class Discretion {
   }
 
   receipt(receipt: Receipt): Receipt {
-    this.secrets.stopTyping();
+    this.endTyping();
     const doubtful = this.doubtful();
     if (this.secrets.isEmpty && this.marked.size + doubtful.length === 0 && !receipt.failure) return receipt;
     // A step that missed its field keeps its text where nothing suggests a secret, since that helps.
@@ -52,6 +55,14 @@ export class Discretion {
     const { job, history } = receipt;
     const rest = redact({ ...receipt, job: undefined, history: undefined }, this.secrets, this.withheld(likely));
     return { ...rest, job: redact(job, this.secrets, this.withheld(doubtful)), history: redact(history, this.secrets) };
+  }
+
+  /** Some devices can tell a secure field only by the bullets that it shows once it has text. */
+  private endTyping(): void {
+    this.secrets.stopTyping();
+    if (!this.lastTyped || !this.secrets.isField(this.lastTyped.field)) return;
+    this.marked.add(this.lastTyped.text);
+    this.secrets.add(this.lastTyped.text);
   }
 
   private withheld(typings: readonly Typing[]): Set<string> {

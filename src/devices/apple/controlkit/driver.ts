@@ -1,13 +1,15 @@
 import * as z from "zod";
+import type { Intent } from "../../../runtime/link.ts";
 import type { Capability, Direction, Input, Point, Spot } from "../../../tree/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
 import { centreOf, holds, type Item, type Moment } from "../capture.ts";
-import { type Driver, type Search, sleep, type Stage, type Turn } from "../driver.ts";
+import { type Driver, expects, type Search, sleep, type Stage, type Turn } from "../driver.ts";
 import { decode, Refusal, Unreachable } from "../errors.ts";
 import { lowerKey } from "./keys.ts";
 import { moveFocus } from "./remote.ts";
 import type { Runner } from "./runner.ts";
 import { Scroller } from "./scroll.ts";
+import { searchLists } from "./search.ts";
 import { dump, identifierOf, readDump, type Reading, type Source, typeOf, unescaped } from "./tree.ts";
 
 const SWIPE_POINTS = 200;
@@ -117,8 +119,8 @@ export class ControlKit implements Driver<Source> {
     }
   }
 
-  search(stage: Stage<Source>, scopes: readonly Item<Source>[] | undefined): Search {
-    return this.scroller.search(stage, scopes);
+  search(stage: Stage<Source>, scopes: readonly Item<Source>[] | undefined, intent: Intent): Search {
+    return searchLists(this.scroller, stage, scopes, expects(intent, "count"));
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 // Bringing an element into view, and going through a list, by swipes or the wheel.
 import type { Point } from "../../../tree/input.ts";
-import { ancestorsOf, centreOf, contentOf, flatten, holds, type Item, type Rect } from "../capture.ts";
-import type { Page, Search, Stage, Turn } from "../driver.ts";
+import { ancestorsOf, centreOf, holds, type Item, type Rect } from "../capture.ts";
+import type { Turn } from "../driver.ts";
 import { NotYet, Refusal } from "../errors.ts";
 import type { Runner } from "./runner.ts";
 import type { Reading, Source } from "./tree.ts";
@@ -11,18 +11,6 @@ const MAX_SCROLLS = 60;
 const STRIDE = 0.4;
 
 const frameOf = ({ source }: Item<Source>): Rect => source.rect;
-const isRow = ({ semantics }: Item): boolean => semantics.role === "listitem";
-const layoutOf = (list: Item<Source> | undefined): string =>
-  JSON.stringify(list?.children.map((row) => [contentOf(row), row.frame]));
-
-/** Whether rows reach past the list's start (-1) or end (1), where more may be waiting. */
-function continues(list: Item<Source>, way: -1 | 1): boolean {
-  const { x, y, width, height } = frameOf(list);
-  const rows = list.children.filter(isRow).map(frameOf);
-  return rows.some((row) =>
-    way < 0 ? row.y < y || row.x < x : row.y + row.height >= y + height || row.x + row.width > x + width,
-  );
-}
 
 export class Scroller {
   constructor(
@@ -82,54 +70,5 @@ export class Scroller {
       const now = centreOf(frameOf(item));
       if (now.x === from.x && now.y === from.y) throw new NotYet(obstacle);
     }
-  }
-
-  /** Goes to each list's start and then to its end. Rows are known by their text. */
-  search(stage: Stage<Source>, scopes: readonly Item<Source>[] | undefined): Search {
-    const near = scopes && new Set([...flatten(scopes), ...scopes.flatMap(ancestorsOf)]);
-    const lists = stage.tree
-      .exposed()
-      .filter((item) => item.semantics.scrollable && (near?.has(item) ?? true))
-      .filter((list) => continues(list, -1) || continues(list, 1));
-    const legs = lists.flatMap((list) => ([-1, 1] as const).map((way) => ({ id: list.id, way })));
-    const seen = new Set(lists.flatMap((list) => list.children.map(contentOf)));
-    const travelled = new Map<number, number>();
-    let scrolls = 0;
-
-    const step = async (list: Item<Source>, way: number): Promise<Item<Source> | undefined> => {
-      const [first, second] = list.children.filter(isRow).map(frameOf);
-      const sideways =
-        first?.y === second?.y && list.children.filter(isRow).every((row) => frameOf(row).y === first?.y);
-      await this.scroll(frameOf(list), sideways ? { x: way * Infinity, y: 0 } : { x: 0, y: way * Infinity });
-      await stage.look("scroll");
-      const after = stage.tree.get(list.id);
-      return layoutOf(after) === layoutOf(list) ? undefined : after;
-    };
-
-    const next = async (): Promise<Page> => {
-      for (let leg = legs[0]; leg; legs.shift(), leg = legs[0]) {
-        const list = stage.tree.get(leg.id);
-        if (!list || !this.works || ++scrolls > MAX_SCROLLS) return { rows: [], end: "bounded" };
-        // Pulling a list that is at its start would refresh it.
-        const after = continues(list, leg.way) ? await step(list, leg.way) : undefined;
-        if (!after) continue;
-        travelled.set(leg.id, (travelled.get(leg.id) ?? 0) + leg.way);
-        // With no row in common, momentum has carried some past unseen.
-        const skipped = !after.children.some((row) => list.children.some(({ id }) => id === row.id));
-        const rows = after.children.filter((row) => !seen.has(contentOf(row)));
-        for (const row of rows) seen.add(contentOf(row));
-        return { rows: rows.map(({ id }) => id), ...(skipped && { end: "bounded" }) };
-      }
-      return { rows: [], end: "complete" };
-    };
-
-    const restore = async (): Promise<void> => {
-      for (const [id, net] of travelled) {
-        let list = stage.tree.get(id);
-        const way = net > 0 ? -1 : 1;
-        for (let left = Math.abs(net); left > 0 && list && continues(list, way); left--) list = await step(list, way);
-      }
-    };
-    return { next, restore };
   }
 }

@@ -5,6 +5,7 @@ import type { Moment } from "../capture.ts";
 import { type Dialling, type Driver, type Endpoint, sleep, type Turn } from "../driver.ts";
 import { decode, malformed, NotYet, parseJson, Refusal, Unreachable } from "../errors.ts";
 import { HttpClient } from "../http.ts";
+import { isBullets } from "../screenshot.ts";
 import { axNode, readTree, type Source } from "./tree.ts";
 
 /** The bridge reads 65,536 bytes once, headers included. */
@@ -97,7 +98,7 @@ class UITesting implements Driver<Source> {
       case "typeText": {
         if (!semantics?.actions?.includes("typeText"))
           throw new Refusal("UITestingBridge needs a text field as `into`.");
-        if (semantics.secret && semantics.value && !input.replace) {
+        if (isBullets(semantics.value ?? "") && !input.replace) {
           throw new Refusal("UITestingBridge can't add to a secure field. Use `replace`.");
         }
         // The bridge always replaces.

@@ -63,7 +63,8 @@ export function readTree(root: Source): Capture<Source> {
     const spoken = !name && (role === "text" || role === "heading");
     const texts = { label: spoken ? node.value : name, value: spoken ? "" : node.value, identifier: node.identifier };
     // A secure field differs only in its subrole, which isn't sent, and in what it shows.
-    const secure = node.role === "AXSecureTextField" || (role === "textbox" && isBullets(node.value ?? ""));
+    const likely = isBullets(node.value ?? "") || /password|passcode/i.test(`${name} ${node.identifier}`);
+    const secure = node.role === "AXSecureTextField" || (role === "textbox" && likely);
     const semantics = semanticsOf(role, texts, secure ? ["secureTextField"] : []);
     if (unreadable) semantics.unreadable = true;
     const item = itemOf(semantics, withoutOwnText(semantics, children), node);

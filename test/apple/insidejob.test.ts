@@ -1,0 +1,191 @@
+import { createServer } from "node:net";
+import { PNG } from "pngjs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { connect, formatReceipt } from "../../src/api/index.ts";
+import { runPlan } from "../../src/api/run.ts";
+import { presharedKey } from "../../src/devices/apple/insidejob/connection.ts";
+import { rig, started } from "./rig.ts";
+import { App, button, field, serve, shop, text } from "./stand-in/app.ts";
+import { insideJob, TOKEN } from "./stand-in/insidejob.ts";
+
+const actionsOf = ({ requests }) => requests.flatMap(({ payload }) => payload?.plan?.body[0].action ?? []);
+
+test("derives the key that OpenSSL does", () => {
+  expect(presharedKey("test-token").toString("hex")).toBe(
+    "083117c37be2efc1b3f99d698d0333282b921ba0c8c731c3f163116b1c8fc950",
+  );
+});
+
+test("a wrong or absent token is named, and not shown", async () => {
+  const server = await started(insideJob, shop());
+  const error = await connect(server.address, { token: "guessed" }).catch((thrown) => thrown);
+  expect([error.code, error.message.includes("guessed")]).toEqual(["auth.failed", false]);
+  await expect(connect(server.address)).rejects.toMatchObject({ code: "auth.failed" });
+  server.token = "changed";
+  await expect(connect(server.address, { token: TOKEN })).rejects.toThrow("refused the token: Invalid token");
+});
+
+test("another version is named", async () => {
+  const server = await started(insideJob, shop(), { version: "0.7.1" });
+  await expect(connect(server.address, { token: TOKEN })).rejects.toMatchObject({
+    code: "protocol.mismatch",
+    message: expect.stringMatching(/version 0\.7\.1.*version 0\.6\.36/),
+  });
+});
+
+test("one connection holds the session, and its owner can take it again", async () => {
+  const { server, device } = await rig(insideJob, shop());
+  await expect(connect(server.address, { token: TOKEN })).rejects.toMatchObject({ code: "session.locked" });
+  await device.close();
+  await (await connect(server.address, { token: TOKEN })).close();
+  vi.stubEnv("BUTTONHEIST_DRIVER_ID", "other");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await expect(connect(server.address, { token: TOKEN })).rejects.toThrow("locked by another driver");
+});
+
+test("a server that never greets times out", async () => {
+  const server = await serve(createServer(), "127.0.0.1", (port) => `insidejob://127.0.0.1:${port}`);
+  onTestFinished(server.stop);
+  await expect(connect(server.address, { token: TOKEN, timeout: 100 })).rejects.toMatchObject({
+    code: "connection.timeout",
+  });
+});
+
+test("pings while idle, and notices a server that goes then", async () => {
+  const { server, device } = await rig(insideJob, shop());
+  await vi.waitFor(() => expect(server.requests.at(-1).type).toBe("ping"), { timeout: 30_000 });
+  server.stop();
+  await vi.waitFor(() => expect(device.lost).toContain("Lost TheInsideJob"), { timeout: 30_000 });
+});
+
+test("many quick steps keep under the rate limit", async () => {
+  const { run, app } = await rig(insideJob, new App(() => [button("Go")]));
+  await run(`activate(label("Go"));`.repeat(25));
+  expect(app.presses).toHaveLength(25);
+});
+
+test("an action carries an expectation, so a brief state and an announcement are seen", async () => {
+  let toast = false;
+  const save = () => {
+    toast = true;
+    app.spoken.push("Saved");
+    setTimeout(() => (toast = false), 30);
+  };
+  const app = new App(() => [button("Save", save), toast && text("Toast")]);
+  const { run, server } = await rig(insideJob, app);
+  const receipt = await run(`activate(label("Save")).expect(appeared(label("Toast")), notification("saved"))`);
+  expect(formatReceipt(receipt)).toContain('announced "Saved"');
+  expect(actionsOf(server)).toMatchObject([{ expectation: { predicate: { type: "notification" } } }]);
+});
+
+test("what was said between runs is kept, and meets no later expectation", async () => {
+  const { run, app, device } = await rig(insideJob, new App(() => [button("Go")]));
+  await run(`waitFor(exists(label("Go")))`);
+  app.spoken.push("Earlier");
+  await run(`activate(label("Go")).expect(notification("Earlier"), { timeout: 2500 })`, "expectationUnmet");
+  expect(device.announcements.map((each) => each.text)).toEqual(["Earlier"]);
+});
+
+test("a change before the action's baseline is not its effect", async () => {
+  let early = false;
+  const { run, server } = await rig(insideJob, new App(() => [button("Go"), early && text("Early")]));
+  server.brains.beforeAction = () => (early = true);
+  await run(`activate(label("Go")).expect(appeared(label("Early")), { timeout: 2500 })`, "expectationUnmet");
+});
+
+test("`never` is watched by one request for the whole step", async () => {
+  let error = false;
+  const flash = () => setTimeout(() => ((error = true), setTimeout(() => (error = false), 30)), 100);
+  const { run, server } = await rig(
+    insideJob,
+    new App(() => [button("Good"), button("Bad", flash), error && text("Error")]),
+  );
+  await run(`activate(label("Good")).expect(never(appeared(label("Error"))), { timeout: 2500 })`);
+  expect(server.requests.at(-1).payload.plan.body[0].type).toBe("action");
+  await run(`activate(label("Bad")).expect(never(appeared(label("Error"))), { timeout: 2500 })`, "expectationUnmet");
+});
+
+test("incomplete coverage never passes", async () => {
+  const { run, server } = await rig(insideJob, shop());
+  server.brains.beforeAction = () => (server.brains.coverage = { incomplete: { _0: { historyUnavailable: {} } } });
+  const { failure } = await run(`activate(label("Milk")).expect(elementsChanged())`, "unsupported");
+  expect(failure.message).toContain("historyUnavailable");
+});
+
+test("a step fails if its ordinal came to mean another element", async () => {
+  let rows = ["Milk", "Eggs"];
+  const row = (name) => ({ type: "Cell", label: name, children: [button("Remove", undefined, { id: undefined })] });
+  const { run, server } = await rig(insideJob, new App(() => rows.map(row)));
+  server.brains.beforeAction = () => (rows = ["Tea", ...rows]);
+  const { failure } = await run(`activate(within(container(label("Eggs")), label("Remove")))`, "elementNotFound");
+  expect(failure.message).toContain("another element");
+});
+
+test("a list that the server could not search to its end proves no absence", async () => {
+  const { run, server } = await rig(insideJob, new App(() => [{ type: "Table", id: "rows", children: [text("One")] }]));
+  await run(`waitFor(missing(label("Two")))`);
+  server.brains.limited = true;
+  await run(`waitFor(missing(label("Two")))`, "timedOut");
+});
+
+test("a ticker holds nothing up and is no change", async () => {
+  let ticks = 0;
+  const clock = () => text("Clock", { value: String(Math.floor(ticks++ / 8)), traits: ["updatesFrequently"] });
+  const { run } = await rig(insideJob, new App(() => [button("Go"), clock()]), { quiet: 100 });
+  const { steps } = await run(`activate(label("Go"))`);
+  expect([steps[0].pending, steps[0].changes]).toEqual([undefined, undefined]);
+});
+
+test("rotors, custom actions, adjusting, gestures, the pasteboard and focus", async () => {
+  let [volume, flagged] = [1, false];
+  const app = new App(() => [
+    text("Mail", {
+      custom: { Flag: () => (flagged = true) },
+      rotors: { Links: button("Home") },
+      traits: [`unknown(${2n ** 52n + 2n ** 32n})`],
+    }),
+    { type: "Slider", label: "Volume", value: String(volume), adjust: (by) => (volume += by) },
+    field("Name"),
+  ]);
+  const { run, device } = await rig(insideJob, app);
+  const { steps } = await run(`
+    rotor("Links", traits("menuItem", "visited"));
+    customAction("flag", label("Mail"));
+    increment(label("Volume")).expect(updated(label("Volume"), value("2")));
+    typeText("A", { into: label("Name") }).expect(focused(label("Name")));
+    oneFingerTap(label("Mail"));
+    longPress(label("Mail"));
+    swipe(label("Mail"), "left");
+    drag(label("Mail"), { to: label("Volume") });
+    edit("selectAll");
+    dismissKeyboard();
+    dismiss();
+    setPasteboard("copied");`);
+  expect([steps[0].result, flagged]).toEqual(["Home", true]);
+  expect(app.log).toEqual([
+    "type Name",
+    "press Mail",
+    "longPress",
+    "swipe",
+    "drag",
+    "editAction",
+    "dismissKeyboard",
+    "dismiss",
+  ]);
+  const live = (command) => runPlan({ version: 3, body: [{ type: "action", action: { command } }] }, { device });
+  expect((await live({ type: "getPasteboard" })).steps[0].result).toBe("copied");
+  expect((await live({ type: "scroll", payload: { direction: "down" } })).status).toBe("passed");
+  expect((await run(`customAction("Archive", label("Mail"))`, "unsupported")).failure.message).toContain(
+    "No such custom action",
+  );
+});
+
+test("a screenshot covers a secure field, at the screen's scale", async () => {
+  const { run, device } = await rig(
+    insideJob,
+    new App(() => [field("Password", { type: "SecureTextField" }), text("Hello")]),
+  );
+  await run(`typeText("hunter2!", { into: label("Password") })`);
+  const { data, width } = PNG.sync.read(Buffer.from(await device.screenshot()));
+  expect([159, 160, 239, 240].map((y) => data[(y * width + 700) * 4])).toEqual([255, 64, 64, 255]);
+});

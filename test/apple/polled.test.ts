@@ -1,0 +1,152 @@
+import { createServer } from "node:http";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { connect } from "../../src/api/index.ts";
+import { rig, started } from "./rig.ts";
+import { App, button, field, serve, shop, text } from "./stand-in/app.ts";
+import { controlKit } from "./stand-in/controlkit.ts";
+import { uiTesting } from "./stand-in/uitesting.ts";
+
+describe("ControlKit", () => {
+  test.each([
+    ["iOS", "A", "activate typeText focus tap press"],
+    ["iOS", "C", "activate typeText focus reveal tap swipe drag scroll press"],
+    ["tvOS", "C", "activate typeText focus reveal press dismiss"],
+    ["watchOS", "D", "activate typeText focus tap takeScreenshot"],
+    ["visionOS", "C", "activate typeText focus tap"],
+    ["macOS", "D", "activate typeText focus reveal tap drag scroll press dismiss takeScreenshot"],
+  ])("%s at revision %s has what it has a method for", async (platform, revision, capabilities) => {
+    const { device } = await rig(controlKit, shop(), { platform, revision });
+    expect(device.hello.capabilities.join(" ")).toBe(capabilities);
+  });
+
+  test.each([
+    ["iOS", "io.tap"],
+    ["visionOS", "io.spatial.tap"],
+    ["macOS", "io.click"],
+  ])("a tap on %s is %s", async (platform, method) => {
+    const { run, server, app } = await rig(controlKit, shop(), { platform });
+    await run(`oneFingerTap(label("Milk"))`);
+    expect([server.requests.includes(method), app.presses]).toEqual([true, ["press Milk"]]);
+  });
+
+  test("a swipe on visionOS and a notification ask nothing of the runner", async () => {
+    const { run, server } = await rig(controlKit, shop(), { platform: "visionOS" });
+    await run(`swipe(label("Milk"), "left")`, "unsupported");
+    await run(`activate(label("Milk")).expect(notification())`, "unsupported");
+    expect(server.requests).toEqual(["info", "capabilities"]);
+  });
+
+  test("the remote moves focus to the target, and gives up on what it can't reach", async () => {
+    const { run, app } = await rig(controlKit, shop(), { platform: "tvOS" });
+    await run(`activate(label("Bread")).expect(focused(label("Bread"))); activate(label("Eggs")); dismiss()`);
+    expect(app.log).toEqual(["down", "down", "down", "press Bread", "up", "press Eggs", "menu"]);
+    await run(`activate(label("subtotal"))`, "unsupported");
+    expect(app.presses).toHaveLength(2);
+  });
+
+  test("keys on macOS, and a swipe on iOS", async () => {
+    const mac = await rig(controlKit, shop(), { platform: "macOS" });
+    await mac.run(`press("ControlOrMeta+Shift+K"); press("Enter")`);
+    await mac.run(`press("F5")`, "unsupported");
+    expect(mac.app.log).toEqual(["command+shift+k", "return"]);
+    const phone = await rig(controlKit, shop());
+
+    await phone.run(`swipe(label("Coffee"), "up")`);
+    expect(phone.app.log).toEqual(["scroll"]);
+  });
+
+  test("an element that is covered, under the keyboard or off the screen isn't touched", async () => {
+    const filler = (count) => Array.from({ length: count }, (_, index) => text(`Line ${index}`));
+    const app = new App(() => [field("Name"), ...filler(15), button("Low"), ...filler(5), button("Lower")]);
+    const { run } = await rig(controlKit, app, { revision: "B" });
+    const covered = async (name) =>
+      (await run(`activate(label("${name}")).expect(elementsChanged(), { timeout: 1500 })`, "elementCovered")).failure
+        .message;
+    expect(await covered("Lower")).toContain("edge");
+    app.covered = true;
+    expect(await covered("Low")).toContain("another view");
+    app.covered = false;
+    await run(`activate(label("Name"))`);
+    expect(await covered("Low")).toContain("Keyboard");
+    expect(app.presses).toEqual(["press Name"]);
+  });
+
+  test("text isn't typed with nothing focused, and escapes are undone", async () => {
+    const { run, app } = await rig(controlKit, new App(() => [button("Two\nlines")]));
+    await run(`typeText("lost")`, "elementNotFound");
+    await run(`activate(label("Two lines"))`);
+    expect(app.log).toEqual(["press Two\nlines"]);
+  });
+
+  test.each(["A", "D"])("an app that isn't in front is named at revision %s", async (revision) => {
+    const { run, app } = await rig(controlKit, shop(), { revision });
+    app.running = false;
+    const { failure } = await run(`activate(label("Milk"))`, "connectionLost");
+    expect(failure.message).toBe(
+      "The app com.example.shop is not running in the foreground. Start it with app_launch.",
+    );
+  });
+
+  test("another protocol version is named", async () => {
+    const server = await started(controlKit, shop(), { protocolVersion: 2 });
+    await expect(connect(server.address)).rejects.toMatchObject({
+      code: "protocol.mismatch",
+      message: expect.stringContaining("version 2"),
+    });
+  });
+});
+
+describe("UITestingBridge", () => {
+  test("is reached on IPv6 when the address says 127.0.0.1", async () => {
+    const server = await started(uiTesting, shop());
+    const device = await connect(`uitesting://127.0.0.1:${server.port}`);
+    expect(device.hello).toMatchObject({ name: "Shop", platform: "macOS" });
+    await device.close();
+  });
+
+  test("iOS has no tree, and an old bridge has no actions", async () => {
+    const phone = await started(uiTesting, shop(), { platform: "iOS" });
+    await expect(connect(phone.address)).rejects.toThrow("only on macOS");
+    const { run } = await rig(uiTesting, shop(), { old: true });
+    await run(`waitFor(exists(label("Milk")))`);
+    await run(`activate(label("Milk"))`, "unsupported");
+  });
+
+  test("what the bridge would get wrong, or only claim to do, fails", async () => {
+    const views = [
+      button("One", undefined, { id: "same" }),
+      button("Two", undefined, { id: "same" }),
+      button("Bare", undefined, { id: undefined }),
+    ];
+    const { run, app } = await rig(
+      uiTesting,
+      new App(() => [...views, text("Words", { id: "words" }), field("Fixed", { readOnly: true })]),
+    );
+    const why = async (source) => (await run(source, "unsupported")).failure.message;
+    expect(await why(`activate(label("Two"))`)).toContain("Another element");
+    expect(await why(`activate(label("Bare"))`)).toContain("accessibilityIdentifier");
+    expect(await why(`activate(label("Words"))`)).toContain("only a control");
+    expect(await why(`swipe(label("One"), "left")`)).toContain("swipe");
+    expect(await why(`typeText("x", { into: label("Fixed") })`)).toContain("did not change");
+    expect(app.log).toEqual([]);
+  });
+
+  test("absence isn't proved over a tree that is cut off", async () => {
+    const nest = (levels) => (levels > 0 ? { type: "Other", children: [nest(levels - 1)] } : text("Error"));
+    const { run } = await rig(uiTesting, new App(() => [nest(6)]));
+    await run(`waitFor(missing(label("Error")))`, "unsupported");
+  });
+
+  test("a screenshot is refused while it would show a secret", async () => {
+    const { run, device } = await rig(uiTesting, new App(() => [field("Note")]));
+    await run(`typeText(secret("launch codes"), { into: label("Note") })`);
+    await expect(device.screenshot()).rejects.toThrow("can't be covered");
+  });
+});
+
+test.each(["controlkit", "uitesting"])("a web server is no %s server", async (scheme) => {
+  const web = createServer((_, response) => response.end("<html>"));
+  const server = await serve(web, "127.0.0.1", (port) => `${scheme}://127.0.0.1:${port}/app`);
+  onTestFinished(server.stop);
+  await expect(connect(server.address)).rejects.toMatchObject({ code: "protocol.malformed" });
+});
