@@ -80,3 +80,6 @@ export function command<Parameters extends z.ZodObject, Result extends Model>(
 ): Descriptor {
   return descriptor;
 }
+
+/** On the command line, these open a session that later commands use. */
+export const startsSession = ({ name }: Descriptor): boolean => name === "connect" || name === "device_select";

@@ -84,7 +84,8 @@ export type Reply = { readonly id: number } & (
   /** Final for the step. It may also follow `begin`, when the action broke off. */
   | {
       readonly type: "refused";
-      readonly kind: "unsupported" | "elementDisabled" | "elementNotFound" | "elementCovered";
+      /** `connectionLost` says that the app is away for now, and the device stays open. */
+      readonly kind: "unsupported" | "elementDisabled" | "elementNotFound" | "elementCovered" | "connectionLost";
       readonly reason: string;
     }
   /**

@@ -85,6 +85,8 @@ describe("ControlKit", () => {
     expect(failure.message).toBe(
       "The app com.example.shop is not running in the foreground. Start it with app_launch.",
     );
+    app.running = true;
+    await run(`activate(label("Milk"))`);
   });
 
   test("another protocol version is named", async () => {

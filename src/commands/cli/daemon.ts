@@ -5,6 +5,7 @@ import type { Printed, RunArgv } from "../../api/session/protocol.ts";
 import { addressOf, cliSessionId, readRecord, type SessionRecord } from "../../api/session/records.ts";
 import { type DriverChannel, locked, serveSession } from "../../api/session/server.ts";
 import { Connection } from "../connection.ts";
+import { startsSession } from "../descriptor.ts";
 import type { Descriptor } from "../descriptor.ts";
 import { onInterrupt } from "../interrupt.ts";
 import { type CommandLine, parseCommandLine } from "./parse.ts";
@@ -46,7 +47,7 @@ export async function startDaemon(started: Caller): Promise<void> {
     const line = parseCommandLine(request.argv);
     if (line.kind !== "command" || !isOurs(line, request.caller, session.record)) return undefined;
     if (request.driver !== owner) throw locked(owner, process.pid);
-    if (line.descriptor.name === "connect") overridden = variable(request.caller, "DEVICE");
+    if (startsSession(line.descriptor)) overridden = variable(request.caller, "DEVICE");
 
     const gone = new AbortController();
     void channel.incoming.next().then(() => gone.abort());
@@ -57,7 +58,7 @@ export async function startDaemon(started: Caller): Promise<void> {
 
   function isOurs(line: Extract<CommandLine, { kind: "command" }>, from: Caller, record: SessionRecord): boolean {
     const { descriptor, args, shared } = line;
-    if (descriptor.name === "connect") return true;
+    if (startsSession(descriptor)) return true;
     if (descriptor.needs === "nothing" || descriptor.cli?.ownProcess?.(args) || shared.url !== undefined) return false;
     const fallback = variable(from, "DEVICE");
     const asked = shared.device ?? (fallback === overridden ? undefined : fallback);

@@ -3,6 +3,7 @@ import type { Caller } from "../../api/config-env.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Printed } from "../../api/session/protocol.ts";
 import { Connection } from "../connection.ts";
+import { startsSession } from "../descriptor.ts";
 import { onInterrupt } from "../interrupt.ts";
 import { serveJsonLines } from "../json-lines.ts";
 import { forward } from "./forward.ts";
@@ -19,7 +20,7 @@ export async function main(argv: readonly string[], caller: Caller): Promise<Pri
   if (line.kind === "json_lines") {
     return { stdout: "", stderr: "", exitCode: await serveJsonLines(line.shared, caller) };
   }
-  if (["connect", "device_select"].includes(line.descriptor.name)) {
+  if (startsSession(line.descriptor)) {
     await spawnDaemon(caller);
     const printed = await forward(argv, caller);
     if (printed) return printed;

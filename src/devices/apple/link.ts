@@ -38,6 +38,8 @@ export class AppleLink<Source> implements Link {
   private inFlight: (() => void) | undefined;
   /** Evidence was lost while no request was open, so the next one has to fail. */
   private gap: Refusal | undefined;
+  /** A refusal can cross with the deadline, and must not then become a pass. */
+  private refused = false;
   /** The step that one request has watched from end to end. */
   private sealed: string | undefined;
 
@@ -94,6 +96,7 @@ export class AppleLink<Source> implements Link {
   private async serve(request: Request, intent: Intent): Promise<void> {
     if (request.type === "rest") {
       this.resting = true;
+      this.refused = false;
       this.search = this.gap = this.sealed = undefined;
     }
     if (this.closed || this.live !== request || request.type === "rest") return;
@@ -101,7 +104,8 @@ export class AppleLink<Source> implements Link {
     if (request.type === "act" || (this.sealed && this.sealed !== JSON.stringify(intent))) this.sealed = undefined;
     let answered = false;
     try {
-      if (request.type === "pending") return await this.pending(request);
+      if (request.type === "pending") return this.refused ? undefined : await this.pending(request);
+      this.refused = false;
       const unprovable = this.driver.unprovable?.(intent);
       if (unprovable) throw new Refusal(unprovable);
       if (this.gap) throw this.gap;
@@ -111,8 +115,10 @@ export class AppleLink<Source> implements Link {
     } catch (error) {
       if (error instanceof Superseded) return;
       if (!(error instanceof Refusal)) return this.lose(error);
+      this.refused = !answered;
       if (answered || this.live !== request) this.gap = error;
-      else this.receive({ type: "refused", id: request.id, kind: error.kind, reason: error.message });
+      else if (request.type !== "pending")
+        this.receive({ type: "refused", id: request.id, kind: error.kind, reason: error.message });
     } finally {
       this.inFlight = undefined;
     }

@@ -4,7 +4,7 @@ import type { Capability, Direction, Input, Point, Spot } from "../../../tree/in
 import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
 import { centreOf, holds, type Item, type Moment } from "../capture.ts";
 import { type Driver, expects, type Search, sleep, type Stage, type Turn } from "../driver.ts";
-import { decode, Refusal, Unreachable } from "../errors.ts";
+import { decode, Refusal } from "../errors.ts";
 import { lowerKey } from "./keys.ts";
 import { moveFocus } from "./remote.ts";
 import type { Runner } from "./runner.ts";
@@ -69,8 +69,10 @@ export class ControlKit implements Driver<Source> {
   async observe(ms: number): Promise<Moment<Source>[]> {
     const { runner } = this;
     if (!runner.bundleId) {
-      const next = "Put its bundle id in the address, or give it to app_launch.";
-      throw new Unreachable("request.invalid", "No app is named.", next);
+      throw new Refusal(
+        "No app is named. Put its bundle id in the address, or give it to app_launch.",
+        "connectionLost",
+      );
     }
     if (ms > 0) await sleep(ms);
     const text = await runner.send("dump.ui");

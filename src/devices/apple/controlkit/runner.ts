@@ -90,7 +90,7 @@ export class Runner {
     if (!error) return result;
     const { code, message } = error;
     if (code === -32601) throw new Refusal("This ControlKit runner is too old for that. Update it.");
-    // Only the message tells the causes apart. These four come before any input.
+    // Only the message tells the causes apart. The first three come before any input.
     if (message.startsWith("Accessibility element is not hittable")) throw new NotYet("another view");
     if (/^(No accessibility element|Multiple accessibility elements) matched/.test(message)) {
       throw new Refusal(`ControlKit could not single out the element: ${message}`, "elementNotFound");
@@ -98,8 +98,8 @@ export class Runner {
     if (!message.includes("is not running") && !message.includes("not running in the foreground")) {
       throw new Refusal(`ControlKit could not do it: ${message}`);
     }
-    const reason = `The app ${this.bundleId} is not running in the foreground.`;
-    throw new Unreachable("connection.app_not_in_front", reason, "Start it with app_launch.");
+    const reason = `The app ${this.bundleId} is not running in the foreground. Start it with app_launch.`;
+    throw new Refusal(reason, "connectionLost");
   }
 
   async perform(method: string, params: object = {}): Promise<void> {

@@ -6,7 +6,7 @@ import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
 import type { Item, Moment, Rect, Spoken } from "../capture.ts";
 import type { Dialling, Driver, Endpoint, Outcome, Search, Stage, Turn } from "../driver.ts";
 import { expects } from "../driver.ts";
-import { NotYet, Refusal, Unreachable } from "../errors.ts";
+import { decode, NotYet, Refusal, Unreachable } from "../errors.ts";
 import { Connection, TOKEN_ADVICE } from "./connection.ts";
 import { actionPlan, type Aim, AT_ONCE, lowerInput, lowerPredicate, UNTIL_TIMEOUT, waitPlan } from "./lower.ts";
 import * as schema from "./schema.ts";
@@ -191,11 +191,11 @@ class InsideJob implements Driver<Source> {
   }
 
   private before({ baseline }: schema.Evidence): Moment<Source>[] {
-    return baseline ? [{ capture: this.read(baseline) }] : [];
+    return baseline ? [{ capture: this.read(decode(schema.snapshot, baseline, this.connection.name)) }] : [];
   }
 
   /** A capture's notifications come before its tree. A boundary's blank tree is no state of the app. */
-  private after({ events, current }: schema.Evidence): Moment<Source>[] {
+  private after({ baseline, events, current }: schema.Evidence): Moment<Source>[] {
     const moments: Moment<Source>[] = [];
     let spoken: Spoken[] = [];
     let boundary = false;
@@ -210,7 +210,9 @@ class InsideJob implements Driver<Source> {
         boundary &&= !elementsChanged;
       }
     });
-    return [...moments, { capture: current ? this.read(current, boundary) : undefined, spoken }];
+    const repeats = !current || (baseline && events.at(-1)?.noChange && !boundary);
+    const capture = repeats ? undefined : this.read(decode(schema.snapshot, current, this.connection.name), boundary);
+    return [...moments, { capture, spoken }];
   }
 
   /** What is said between two requests is in neither's evidence, and only the server's own list has it. */

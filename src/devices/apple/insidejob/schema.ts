@@ -62,19 +62,26 @@ export const wholeInterface = z.object({
   diagnostics: z.object({ discovery: z.object({ state: z.string() }).optional() }).optional(),
 });
 
-const snapshot = z.object({ interface: wholeInterface, context: z.object({ firstResponder: z.unknown().optional() }) });
+export const snapshot = z.object({
+  interface: wholeInterface,
+  context: z.object({ firstResponder: z.unknown().optional() }),
+});
 const notification = z.object({ text, element: z.object({ assertable: names }).nullish() });
 
+/** A snapshot that is often a repeat, and is checked only if it is needed. */
+const unread = z.unknown().optional();
+
 const evidence = z.object({
-  baseline: snapshot.nullish(),
+  baseline: unread,
   events: z.array(
     z.object({
       elementsChanged: z.object({ _0: snapshot }).optional(),
       screenChanged: z.object({}).optional(),
+      noChange: z.object({}).optional(),
       notification: z.object({ _0: notification }).optional(),
     }),
   ),
-  current: snapshot.nullish(),
+  current: unread,
   coverage: z.object({ complete: z.object({}).optional(), incomplete: z.object({ _0: z.looseObject({}) }).optional() }),
 });
 
