@@ -52,7 +52,12 @@ export function spansOf(steps: readonly StepReceipt[]): Span[] {
 }
 
 /** Which predicates held over a span. It moves `mirror` from the span's start to its end. */
-export function heldOver(span: Span, predicates: readonly Predicate[], history: History, mirror: Mirror): boolean[] {
+export function heldOver(
+  span: Pick<Span, "begin" | "end">,
+  predicates: readonly Predicate[],
+  history: History,
+  mirror: Mirror,
+): boolean[] {
   let watches = predicates.map((predicate) => startWatch(predicate, mirror));
   for (const event of history.events.slice(span.begin, span.end)) {
     if (event.type !== "patch") continue;

@@ -1,0 +1,59 @@
+// The manual's code compiles against the built package, and its links lead somewhere.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { parseHeist } from "../../src/dsl/index.ts";
+import { root } from "../support/browser.ts";
+
+const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs")).flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : [])),
+];
+const textOf = (page) => readFileSync(join(root, page), "utf8");
+const blocksOf = (page, language) =>
+  [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
+
+test("every TypeScript example compiles", () => {
+  // Inside the package, so that `button-heist` resolves through its own exports.
+  mkdirSync(join(root, "test-results"), { recursive: true });
+  const folder = mkdtempSync(join(root, "test-results/docs-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const examples = pages.flatMap((page) =>
+    blocksOf(page, "ts").map((code, index) => [`${basename(page, ".md")}-${index + 1}.ts`, code]),
+  );
+  for (const [name, code] of examples) writeFileSync(join(folder, name), code);
+  const compilerOptions = { moduleDetection: "force", noUncheckedIndexedAccess: false };
+  writeFileSync(
+    join(folder, "tsconfig.json"),
+    JSON.stringify({ extends: "../../tsconfig.json", compilerOptions, include: ["*.ts"] }),
+  );
+  const { stdout, status } = spawnSync("npx", ["tsc", "-p", folder], { cwd: root, encoding: "utf8" });
+  expect(examples.length).toBeGreaterThan(15);
+  expect({ stdout, status }).toEqual({ stdout: "", status: 0 });
+});
+
+test("the examples of source text parse", () => {
+  const sources = blocksOf("docs/language.md", "js");
+  expect(sources.map((source) => parseHeist(source).version)).toEqual([3]);
+});
+
+const anchorsOf = (page) =>
+  [...textOf(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(pages)("the links in %s lead somewhere", (page) => {
+  const broken = [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(root, target)) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the README lists every page", () => {
+  expect(pages.slice(1).filter((page) => !textOf("README.md").includes(`(${page})`))).toEqual([]);
+});
