@@ -120,7 +120,8 @@ function nodesUnder(root, found = []) {
 const CHANGES = {
   insert({ document, parent }, _, b, c) {
     const template = document.createElement("template");
-    template.innerHTML = pick(SNIPPETS, b);
+    // jsdom's own event dispatch can loop for ever when a frame is moved among slots.
+    template.innerHTML = pick(SNIPPETS, b).replace(document === globalThis.document ? "" : "<iframe></iframe>", "");
     parent.insertBefore(template.content, pick([...parent.childNodes, null], c));
     return pick(SNIPPETS, b);
   },
@@ -194,7 +195,8 @@ const CHANGES = {
   sheet({ sheet, document, parent }, a, b) {
     const at = b % sheet.cssRules.length;
     const root = parent.getRootNode();
-    if (a % 4 === 0) sheet.disabled = !sheet.disabled;
+    // In happy-dom `disabled` is a plain field, which nothing can watch.
+    if (a % 4 === 0 && !document.defaultView.happyDOM) sheet.disabled = !sheet.disabled;
     else if (a % 4 === 1 && at >= 0) sheet.deleteRule(at);
     else if (a % 4 === 2 && sheet.cssRules[at]?.style) sheet.cssRules[at].style.display = "none";
     else if (!sheet.ownerNode && root.ownerDocument === document && root.adoptedStyleSheets?.length === 0)
@@ -246,7 +248,8 @@ async function run(window, setup, batches) {
       const overlaid = watched.state.overlay || fresh.state.overlay;
       watched.outline(true);
       if ((got !== want && !overlaid) || silent) {
-        const html = top.getHTML?.({ shadowRoots: watched.reader.roots().slice(1) }) ?? top.innerHTML;
+        const html =
+          top.getHTML?.({ shadowRoots: watched.reader.roots().filter((root) => root.host) }) ?? top.innerHTML;
         return [silent ? "It changed with no signal." : "", log.join("\n"), html, "patched:", got, "fresh:", want].join(
           "\n",
         );

@@ -133,6 +133,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     for (const element of this.refills) {
       const box = tree.boxOf(element);
       if (box) tree.refresh(box, true);
+      else this.parts.nodes.touch(element);
     }
     this.refills.clear();
     // Parents were built first, and one that is rebuilt saves reading its descendants.

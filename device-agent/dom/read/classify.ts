@@ -101,6 +101,7 @@ export function sameContext(a: ElementBox, b: ElementBox): boolean {
     a.live === b.live &&
     a.disabled === b.disabled &&
     x.display === y.display &&
+    !x.skipsContent === !y.skipsContent &&
     x.visible === y.visible &&
     x.transform === y.transform &&
     x.before === y.before &&
