@@ -86,6 +86,13 @@ test("what was said between runs is kept, and meets no later expectation", async
   expect(device.announcements.map((each) => each.text)).toEqual(["Earlier"]);
 });
 
+test("what was said between two requests belongs to that step, and meets no later wait", async () => {
+  const { run, app, server } = await rig(insideJob, new App(() => [button("Go")]));
+  server.brains.beforeAction = () => app.spoken.push("Early");
+  const { steps } = await run(`activate(label("Go")); waitFor(notification("Early"), { timeout: 1000 })`, "timedOut");
+  expect(steps[0].announcements).toMatchObject([{ text: "Early" }]);
+});
+
 test("a change before the action's baseline is not its effect", async () => {
   let early = false;
   const { run, server } = await rig(insideJob, new App(() => [button("Go"), early && text("Early")]));

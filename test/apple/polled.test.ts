@@ -71,6 +71,18 @@ describe("ControlKit", () => {
     expect(app.presses).toEqual(["press Name"]);
   });
 
+  test("an alert that opens while the remote is on its way stops the action", async () => {
+    const app = shop();
+    const { render } = app;
+    app.render = (self) => {
+      if (app.log.includes("down")) app.alert = [text("Offline"), button("Erase")];
+      return render(self);
+    };
+    const { run } = await rig(controlKit, app, { platform: "tvOS" });
+    await run(`activate(label("Bread")).expect(elementsChanged(), { timeout: 1500 })`, "elementNotFound");
+    expect(app.log).toEqual(["down"]);
+  });
+
   test("text isn't typed with nothing focused, and escapes are undone", async () => {
     const { run, app } = await rig(controlKit, new App(() => [button("Two\nlines")]));
     await run(`typeText("lost")`, "elementNotFound");

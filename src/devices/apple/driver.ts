@@ -64,8 +64,8 @@ export interface Driver<Source> {
   readonly paceMs: number;
   /** Why the step can't be proved here, if it can't. */
   unprovable?(intent: Intent): string | undefined;
-  /** What was seen in the next `ms`, ending with the tree as it is then. `waking` is the first look of a run. */
-  observe(ms: number, intent: Intent, waking: boolean): Promise<Moment<Source>[]>;
+  /** What was seen in the next `ms`, ending with the tree as it is then.  */
+  observe(ms: number): Promise<Moment<Source>[]>;
   act(turn: Turn<Source>): Promise<Outcome | void>;
   search?(stage: Stage<Source>, scopes: readonly Item<Source>[] | undefined, intent: Intent): Search;
   /** `area` is the part of the screen that the image shows, in the units of frames. */

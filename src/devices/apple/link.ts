@@ -170,7 +170,7 @@ export class AppleLink<Source> implements Link {
 
   private async look(cause?: "scroll", ms = 0): Promise<void> {
     const started = clock.now();
-    const moments = await this.driver.observe(ms, this.intent, this.resting);
+    const moments = await this.driver.observe(ms);
     const received = clock.now();
     this.resting = false;
     this.seen = { at: Math.min(started + ms, received), received, tookMs: received - started - ms };
@@ -220,7 +220,8 @@ export class AppleLink<Source> implements Link {
     const current = (node: NodeId | undefined, label?: string): Item<Source> | undefined => {
       const item = node === undefined ? undefined : this.tree.get(node);
       const recycled = !began && label !== undefined && item?.semantics.label !== label;
-      if (node !== undefined && (!item || recycled)) throw new NotYet();
+      const obscured = !began && item && !this.tree.isExposed(item);
+      if (node !== undefined && (!item || recycled || obscured)) throw new NotYet();
       return item;
     };
     const left = (): number => {

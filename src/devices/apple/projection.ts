@@ -1,7 +1,7 @@
 import { TreeWriter } from "../../../device-agent/core/tree-writer.ts";
 import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
 import type { Announcement, Patch } from "../../tree/patch.ts";
-import { type Capture, flatten, type Item, type Moment, type Spoken } from "./capture.ts";
+import { ancestorsOf, type Capture, flatten, type Item, type Moment, type Spoken } from "./capture.ts";
 import { pair } from "./identity.ts";
 
 const ticks = (node: Pick<TreeNode, "traits">): boolean => node.traits?.includes("updatesFrequently") ?? false;
@@ -19,6 +19,11 @@ export class Projection<Source> {
 
   get(id: NodeId): Item<Source> | undefined {
     return this.items.get(id);
+  }
+
+  isExposed(item: Item<Source>): boolean {
+    const top = this.layers.at(-1);
+    return !top || item === top || ancestorsOf(item).includes(top);
   }
 
   /** What a user can reach now, in reading order. */

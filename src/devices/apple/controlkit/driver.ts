@@ -89,7 +89,8 @@ export class ControlKit implements Driver<Source> {
       case "activate":
         return this.activate(turn);
       case "reveal":
-        return void (await this.reach(turn));
+        await this.reach(turn);
+        return;
       case "typeText":
         return this.type(turn, input);
       case "tap":

@@ -70,11 +70,11 @@ class InsideJob implements Driver<Source> {
     return prioritised ? "TheInsideJob doesn't report a notification's priority." : undefined;
   }
 
-  async observe(ms: number, intent: Intent, waking: boolean): Promise<Moment<Source>[]> {
+  async observe(ms: number): Promise<Moment<Source>[]> {
     const plan = ms > 0 ? waitPlan(UNTIL_TIMEOUT, Math.max(ms, SHORTEST_WAIT_MS)) : waitPlan(AT_ONCE, 1000);
     const { evidence, failure } = await this.connection.request("heistPlan", plan, schema.waitResult);
     const observation = requireComplete(evidence?.observation, failure?.observed);
-    const missed = waking || expects(intent, "notification") ? await this.missed(observation) : [];
+    const missed = await this.missed(observation);
     return [{ spoken: missed }, ...this.before(observation), ...this.after(observation)];
   }
 
