@@ -44,7 +44,7 @@ export class WebPlatform implements Platform<Node> {
     this.platform = emulated ? "jsdom" : "web";
     this.navigates = options.navigates === true && !emulated;
     this.capabilities = [
-      ...actorCapabilities(window, options.trusted !== undefined),
+      ...actorCapabilities(window),
       ...(this.navigates ? (["open"] as const) : []),
       "focus",
       "notifications",

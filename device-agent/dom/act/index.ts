@@ -22,7 +22,7 @@ export interface DomActor extends Actor {
 
 const actions: Partial<Record<Input["kind"], Action<Input>>> = ACTIONS as Record<string, Action<Input>>;
 
-export function actorCapabilities(window: Window, _hasTrusted?: boolean): Capability[] {
+export function actorCapabilities(window: Window): Capability[] {
   const kinds = Object.keys(ACTIONS) as Input["kind"][];
   return kinds.filter((kind) => hasLayout(window as View) || !actions[kind]?.needsLayout);
 }
