@@ -4,9 +4,10 @@ import type { Diagnosis } from "../evidence/doctor/diagnosis.ts";
 import type { Refinement } from "../evidence/refine/refinement.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { HeistError } from "./error.ts";
+import type { RecordOptions } from "./record.ts";
 import { type RunOptions, runPlan } from "./run.ts";
 
-export type { Diagnosis, Refinement };
+export type { Diagnosis, RecordOptions, Refinement };
 
 /** Reads a stored receipt, plain or gzipped. */
 export async function readReceipt(path: string): Promise<Receipt> {
@@ -33,4 +34,15 @@ export async function refine(input: HeistInput | Receipt, options?: RunOptions):
 /** Says what changed between a pass and a failure of one heist, and how to repair it. Each is a receipt, a file or a folder. */
 export async function doctor(lastPass: Receipt | string, newFail: Receipt | string): Promise<Diagnosis> {
   return (await import("../evidence/doctor/files.ts")).diagnoseStored(lastPass, newFail);
+}
+
+/** Opens `url` in a visible browser. When that is closed, resolves to what the person did, as a heist. */
+export async function record(url: string, options?: RecordOptions): Promise<Refinement> {
+  const recording = await (await import("./record.ts")).startRecording(url, options);
+  try {
+    await recording.ended;
+    return recording.heist();
+  } finally {
+    await recording.close();
+  }
 }

@@ -1,0 +1,144 @@
+// A person's gestures and the app's changes, in the order that they happened.
+import * as z from "zod/mini";
+import { netChanges } from "../../runtime/changes.ts";
+import type { Device } from "../../runtime/device.ts";
+import type { Delta } from "../../runtime/mirror.ts";
+import type { HistoryEvent, Snapshot } from "../../runtime/receipt.ts";
+import { exact } from "../../runtime/suggest.ts";
+import { type Gesture, gestureKinds } from "../../tree/gesture.ts";
+import type { NodeId } from "../../tree/node.ts";
+import type { Patch } from "../../tree/patch.ts";
+import { isField, type Move, moveOf, on, pressing } from "./moves.ts";
+
+const gestureSchema = z.object({ kind: z.enum(gestureKinds), path: z.array(z.int()), texts: z.array(z.string()) });
+
+export interface Entry extends Move {
+  /** The index of the first event after it. */
+  readonly begin: number;
+  /** When its last input came. */
+  readonly at: number;
+  /** The app changed as soon as it was done. */
+  answered?: boolean;
+  /** The last value of its element. */
+  value?: string;
+}
+
+export class Journal {
+  readonly baseline: Snapshot;
+  readonly events: HistoryEvent[] = [];
+  readonly entries: Entry[] = [];
+  /** Whose doing a change is, until the app has rested. */
+  private cause: Entry | { readonly hover?: Move } | "scroll" | undefined;
+  /** What the pointer was over when each node appeared. */
+  private readonly revealed = new Map<NodeId, Move>();
+  private leaving = false;
+  private focusBefore: NodeId = 0;
+  private dialogShown = 0;
+
+  constructor(
+    private readonly device: Device,
+    tag: string,
+    private readonly now: () => number,
+  ) {
+    this.baseline = device.mirror.snapshot();
+    device.subscribe((report, delta) => {
+      if (report.type === "patch" && delta) this.changed(report, delta);
+      if (report.type !== "error" || !report.message.startsWith(tag)) return;
+      this.hear(gestureSchema.parse(JSON.parse(report.message.slice(tag.length))));
+    });
+  }
+
+  private changed(patch: Patch, delta: Delta): void {
+    const { cause, device, entries } = this;
+    const own = typeof cause === "object" && "begin" in cause ? cause : undefined;
+    // What hovering or scrolling brings is no step's outcome, and a replay wouldn't bring it.
+    const aside = cause !== undefined && !own && !patch.reset;
+    this.events.push({ ...patch, type: "patch", at: this.now(), ...(aside && { cause: "scroll" }) });
+    if (patch.overlay) this.dialogShown = this.events.length;
+    const hover = typeof cause === "object" && "hover" in cause && cause.hover;
+    for (const { id, before } of delta.changes) if (hover && !before) this.revealed.set(id, hover);
+    if (own && !patch.cause) own.answered ||= netChanges(delta.changes).length > 0 || !!patch.active || delta.navigated;
+    const last = entries.at(-1);
+    if (last?.node) last.value = device.mirror.get(last.node.id)?.value ?? last.value;
+  }
+
+  private add(move: Move, begin = this.events.length): void {
+    const entry = { ...move, begin, at: this.now() };
+    this.entries.push(entry);
+    this.cause = entry;
+    this.focusBefore = this.device.mirror.focus;
+  }
+
+  private hear(gesture: Gesture): void {
+    const { mirror, secrets } = this.device;
+    const { kind, path, texts } = gesture;
+    const move = moveOf(gesture, mirror, (node) => secrets.isField(node));
+    if (move?.command?.type === "typeText") return this.type(move);
+    if (move) {
+      const hover = kind === "down" && move.node && this.revealed.get(move.node.id);
+      if (hover) this.add(hover);
+      this.revealed.clear();
+      // The click that opens the file picker is part of the upload.
+      if (kind === "upload" && this.entries.at(-1)?.node?.id === move.node?.id) this.entries.pop();
+      return this.add(move);
+    }
+    if (kind === "over") {
+      const node = mirror.resolve(path).find(({ label }) => label) ?? mirror.resolve(path)[0];
+      if (typeof this.cause !== "object" || !("begin" in this.cause)) this.cause = { hover: node && on("hover", mirror, node) };
+    } else if (kind === "scroll") {
+      const last = this.entries.at(-1);
+      if (last && last === this.cause && !last.command) this.entries.pop();
+      if (last !== this.cause || !last?.command) this.cause = "scroll";
+    } else if (kind === "rest") this.rest();
+    else if (kind === "leave") this.leaving = true;
+    else if (kind === "arrive") this.arrive(texts[0] ?? "");
+    else this.answer(kind === "accept", texts[0]);
+  }
+
+  /** All typing into one field, with its corrections, is one step. */
+  private type(move: Move): void {
+    const { entries } = this;
+    const index = entries.findLastIndex(({ optional, answered }) => !optional || answered);
+    const first = entries[index];
+    if (first?.command?.type !== "typeText" || move.command?.type !== "typeText" || first.node?.id !== move.node?.id) {
+      return this.add(move);
+    }
+    const { mode, target } = first.command.payload;
+    entries.length = index;
+    this.add({ node: first.node, command: { type: "typeText", payload: { ...move.command.payload, mode, target } } }, first.begin);
+  }
+
+  private rest(): void {
+    const { mirror } = this.device;
+    const last = this.entries.at(-1);
+    const focused = mirror.get(mirror.focus);
+    // A click on a control's wrapper shows whose it was by where it put the focus.
+    const wraps = focused && focused.id !== this.focusBefore && (isField(focused) || /combobox|slider/.test(focused.role));
+    if (last && last === this.cause && !last.command && wraps) {
+      const was = this.events.length > last.begin ? this.nodeBefore(focused.id, last.begin) : focused;
+      if (was) this.entries[this.entries.length - 1] = { ...last, ...pressing(mirror, focused), node: was, value: focused.value };
+    }
+    this.cause = undefined;
+  }
+
+  private nodeBefore(id: NodeId, index: number): Entry["node"] {
+    const puts = this.events.slice(0, index).flatMap((event) => (event.type === "patch" && event.put) || []);
+    return [...this.baseline.nodes, ...puts].findLast((node) => node.id === id);
+  }
+
+  private arrive(url: string): void {
+    if (!this.leaving && /^(https?|file):/.test(url)) this.add({ command: { type: "open", payload: { url } } });
+    this.leaving = false;
+    this.cause = undefined;
+  }
+
+  /** The page was blocked meanwhile, so this comes after the dialog has left the tree. */
+  private answer(accepted: boolean, text: string | undefined): void {
+    if (text !== undefined) {
+      const target = { checks: [{ kind: "role", value: "textbox" } as const] };
+      this.add({ command: { type: "typeText", payload: { mode: "replace", text, target } } }, this.dialogShown);
+    }
+    const target = { checks: [exact("label", accepted ? "OK" : "Cancel")] };
+    this.add({ command: { type: "activate", payload: { target } } }, this.dialogShown);
+  }
+}

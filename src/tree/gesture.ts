@@ -1,0 +1,30 @@
+import type { NodeId } from "./node.ts";
+
+/** What the recorder says of a person's input, before the app has handled it. */
+export interface Gesture {
+  readonly kind: (typeof gestureKinds)[number];
+  /** The nodes at and above where it landed, nearest first. */
+  readonly path: readonly NodeId[];
+  /** A key, a field's value, an option, a file's name, a URL or a dialog's answer. */
+  readonly texts: readonly string[];
+}
+
+export const gestureKinds = [
+  "over",
+  "scroll",
+  "down",
+  /** A click with no pointer or key behind it, as assistive technology sends. */
+  "click",
+  "key",
+  "type",
+  "select",
+  "upload",
+  /** A browser dialog was answered. */
+  "accept",
+  "cancel",
+  /** The page itself asked for another document. */
+  "leave",
+  "arrive",
+  /** The app has had time for its first response to the last gesture. */
+  "rest",
+] as const;
