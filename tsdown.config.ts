@@ -59,4 +59,5 @@ export default defineConfig([
   // Drivers wrap an init script in a function, where a `var` is no global.
   { ...script("agent", "device-agent/dom/index.ts"), footer: "globalThis.buttonHeist = buttonHeist;" },
   script("injected", "device-agent/dom/injected.ts"),
+  script("recorder", "device-agent/dom/recorder.ts"),
 ]);

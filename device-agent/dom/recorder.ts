@@ -42,7 +42,7 @@ export function startRecorder(name: string, tag: string): void {
       each instanceof Element ? [(each instanceof HTMLLabelElement && each.control) || each] : [],
     );
     const path = elements.flatMap((element) => injected.idOf(element) ?? []);
-    const { ["agent"]: agent } = injected;
+    const agent = injected["agent"];
     agent.report({ type: "error", message: tag + JSON.stringify({ kind, path, texts } satisfies Gesture) });
     // From here on, the work that the app begins is this gesture's.
     if (event && kind !== "over" && kind !== "scroll") agent.receive({ type: "join" });
@@ -75,7 +75,10 @@ export function startRecorder(name: string, tag: string): void {
   }
 
   // An element that slides under a resting pointer gets `pointerover` too.
-  on("pointerover", (event) => !pointer.down && (event.x !== pointer.x || event.y !== pointer.y) && tell("over", event));
+  on(
+    "pointerover",
+    (event) => !pointer.down && (event.x !== pointer.x || event.y !== pointer.y) && tell("over", event),
+  );
   on("pointermove", ({ x, y }) => (pointer = { ...pointer, x, y }));
   on("pointerdown", (event) => {
     claimed = true;
@@ -100,7 +103,11 @@ export function startRecorder(name: string, tag: string): void {
     const show = window[dialog].bind(window) as (...args: unknown[]) => unknown;
     Reflect.set(window, dialog, (...args: unknown[]) => {
       const answer = show(...args);
-      tell(answer === false || answer === null ? "cancel" : "accept", undefined, ...(typeof answer === "string" ? [answer] : []));
+      tell(
+        answer === false || answer === null ? "cancel" : "accept",
+        undefined,
+        ...(typeof answer === "string" ? [answer] : []),
+      );
       return answer;
     });
   }
@@ -111,7 +118,8 @@ export function startRecorder(name: string, tag: string): void {
   navigation?.addEventListener("navigate", (event) => {
     const { destination, navigationType, userInitiated } = event as NavigateEvent;
     if (!destination.sameDocument && !(navigationType === "traverse" && userInitiated)) tell("leave");
-    else if (navigationType === "traverse" && userInitiated && destination.sameDocument) tell("arrive", undefined, destination.url);
+    else if (navigationType === "traverse" && userInitiated && destination.sameDocument)
+      tell("arrive", undefined, destination.url);
   });
   tell("arrive", undefined, location.href);
 }

@@ -57,7 +57,8 @@ const refineCommand = command({
       throw invalid("refine takes one thing to refine.", "Give one of plan, path and receipt.");
     }
     const stored = args.receipt ?? (/\.json(\.gz)?$/.test(args.path ?? "") ? args.path : undefined);
-    if (stored) return deliver(await refine(await readReceipt(resolve(context.caller.cwd, stored))), args.output, context);
+    if (stored)
+      return deliver(await refine(await readReceipt(resolve(context.caller.cwd, stored))), args.output, context);
     const plan = await loadPlan(args, context);
     const given = readArguments(plan, args.argument);
     // A bad argument is refused before a browser starts.
@@ -81,7 +82,8 @@ const recordCommand = command({
     const { startRecording } = await import("../../api/record.ts");
     const recording = await startRecording(args.url, { signal });
     progress("Recording. Close the browser to finish.");
-    const rescue = (): void => void process.stdout.write(`${heistText(deliver(recording.heist(), args.output, context))}\n`);
+    const rescue = (): void =>
+      void process.stdout.write(`${heistText(deliver(recording.heist(), args.output, context))}\n`);
     // Ctrl-C ends the process before an answer could be printed, and must not lose the recording.
     if (surface === "cli") signal.addEventListener("abort", rescue);
     try {
@@ -121,7 +123,8 @@ const doctorCommand = command({
     newFail: path.describe("The same, for the failure."),
   }),
   async run({ lastPass, newFail }, { caller }): Promise<Model & Diagnosis> {
-    return { status: "ok", ...(await doctor(resolve(caller.cwd, lastPass), resolve(caller.cwd, newFail))) };
+    const diagnosis = await doctor(resolve(caller.cwd, lastPass), resolve(caller.cwd, newFail));
+    return { status: diagnosis.refusal ? "failed" : "ok", ...diagnosis };
   },
   format: (diagnosis) => diagnosisLines(diagnosis).map(inert).join("\n"),
 });

@@ -1,6 +1,7 @@
 import type { Descriptor } from "../descriptor.ts";
 import { actionCommands } from "./actions.ts";
 import { appleCommands } from "./apple.ts";
+import { evidenceCommands } from "./evidence.ts";
 import { gestureCommands } from "./gestures.ts";
 import { heistCommands } from "./heists.ts";
 import { inventoryCommands } from "./inventory.ts";
@@ -15,5 +16,6 @@ export const catalog: readonly Descriptor[] = [
   ...gestureCommands,
   ...appleCommands,
   ...heistCommands,
+  ...evidenceCommands,
   ...inventoryCommands,
 ];

@@ -76,6 +76,7 @@ function commandLine(descriptor: Descriptor, given: Flags, bare: unknown): Comma
   const { url, headed, device, token, connectTimeout, ...own } = rest;
   const wanted = descriptor.needs !== "nothing" ? { url, headed, device, token, connectTimeout } : {};
   const flags: Record<string, unknown> = descriptor.name === "connect" ? rest : own;
+  if (descriptor.name === "record") flags["url"] = url;
   const positional = descriptor.cli?.positional;
   if (positional && bare !== undefined) {
     if (positional in flags) throw invalid(`${positional} is given twice.`, `Give it bare or as --${positional}.`);

@@ -6,7 +6,7 @@ import type { Bindings, Expectation, Plan, Predicate, Step } from "../../plan/mo
 import { printStepHead } from "../../plan/print.ts";
 import { Mirror } from "../../runtime/mirror.ts";
 import type { History } from "../../runtime/receipt.ts";
-import { forward, heldOver, type Span } from "../../runtime/replay.ts";
+import { forward, heldOver } from "../../runtime/replay.ts";
 import { fold } from "../../runtime/text.ts";
 import { rewrite, sameJson, textsIn } from "../json.ts";
 import { isBusy, type Proposal, proposalsFor, type Setting } from "./proposals.ts";
@@ -73,7 +73,7 @@ function draftsOf(turns: readonly Turn[], history: History, setting: Setting): M
       busy: false,
     };
     const bound = draft.proposals.map(({ predicate }) => bindPredicate(predicate, turn.bindings));
-    const held = heldOver(turn as unknown as Span, bound, history, forward(behind, history, at, turn.begin));
+    const held = heldOver(turn, bound, history, forward(behind, history, at, turn.begin));
     draft.proposals = draft.proposals.filter((_, index) => held[index]);
     draft.tookMs = Math.max(draft.tookMs, outcome.tookMs);
     draft.busy ||= outcome.changes?.some(({ kind, element }) => kind !== "removed" && isBusy(element)) ?? false;
