@@ -3,8 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.{ts,tsx}"],
-    // Sample projects and the native suite are started by tests of their own.
-    exclude: ["**/node_modules/**", "test/**/samples/**", "test/native/**"],
+    // Sample projects are started by tests, and the native and package suites by scripts of their own.
+    exclude: ["**/node_modules/**", "test/**/samples/**", "test/native/**", "test/package/**"],
     globalSetup: "test/support/get-browser.ts",
     testTimeout: 60_000,
     hookTimeout: 120_000,

@@ -18,7 +18,7 @@ import { fileURLToPath } from "node:url";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
 /** What would make a child runner act as part of this run, or as if it were in CI. */
-const INHERITED = /^(CI$|GITHUB_|VITEST|NODE_ENV$|NODE_OPTIONS$|TEST$|FORCE_COLOR$|PW_|PLAYWRIGHT_(?!BROWSERS))/;
+export const INHERITED = /^(CI$|GITHUB_|VITEST|NODE_ENV$|NODE_OPTIONS$|TEST$|FORCE_COLOR$|PW_|PLAYWRIGHT_(?!BROWSERS))/;
 
 /** A user's project in a temporary folder, with the built package installed and `folders` copied in. */
 export function createProject(folders: Record<string, string>) {
