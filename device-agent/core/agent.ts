@@ -1,7 +1,7 @@
 import type { FromAgent, ToAgent } from "../../src/tree/envelope.ts";
 import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/tree/messages.ts";
 import { clock } from "./clock.ts";
-import type { ActRequest, Actor, Outcome, Platform, Reader, Settler, Turn } from "./platform.ts";
+import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, Turn } from "./platform.ts";
 
 interface Parts {
   readonly reader: Reader<unknown>;
@@ -33,6 +33,7 @@ export class Agent {
   /** An action that has yet to begin, and may be scrolling to its element. */
   private revealing: Request | undefined;
   private begun: Request | undefined;
+  private meter: Meter | undefined;
   private interruptions = 0;
   private outbox: FromAgent[] = [];
   private flushDue = false;
@@ -82,7 +83,13 @@ export class Agent {
     this.session = this.parts = this.live = undefined;
     this.outbox = [];
     this.interruptions = 0;
+    this.measure(false);
     if (parts) stopParts(parts);
+  }
+
+  private measure(wanted: boolean): void {
+    this.meter?.stop();
+    this.meter = wanted ? this.platform.startMeter?.() : undefined;
   }
 
   private async start(session: Start): Promise<void> {
@@ -133,6 +140,7 @@ export class Agent {
         return this.reply(request, { id, type: "hidden", nodes: reader.hidden() });
       case "rest":
         settler.rest();
+        this.measure(false);
         return actor.endScan(false);
     }
   }
@@ -172,6 +180,7 @@ export class Agent {
         // This leaves before the input does, since the input may block or unload the page.
         this.reply(request, { id, type: "begin" });
         this.parts?.settler.begin();
+        this.measure("measure" in request);
       },
       covered: (by) => this.reply(request, { id, type: "covered", by }),
     };
@@ -180,7 +189,7 @@ export class Agent {
   private reply(request: Request, reply: Reply): void {
     if (this.live !== request) return;
     if (reply.type === "settled" || reply.type === "pending") this.parts?.reader.conclude?.();
-    this.report(reply);
+    this.report(this.meter && reply.type === "settled" ? { ...reply, timing: this.meter.read() } : reply);
     this.revealing = undefined;
   }
 

@@ -1,5 +1,5 @@
 import type { Capability } from "../../src/tree/input.ts";
-import type { Reply, Request, Rigour } from "../../src/tree/messages.ts";
+import type { Reply, Request, Rigour, Timing } from "../../src/tree/messages.ts";
 import type { HiddenNode, NodeId } from "../../src/tree/node.ts";
 import type { Patch } from "../../src/tree/patch.ts";
 
@@ -71,11 +71,18 @@ export interface Host {
   error(message: string): void;
 }
 
+export interface Meter {
+  /** All since the meter started. */
+  read(): Timing;
+  stop(): void;
+}
+
 /** All that the shared agent needs from the web or React Native. */
 export interface Platform<Handle> {
   readonly platform: string;
   readonly capabilities: readonly Capability[];
   name(): string;
+  startMeter?(): Meter;
   /** Resolves when the app has a tree to read. Called for each connection, after the last one's parts are stopped. */
   start(host: Host): Promise<{ reader: Reader<Handle>; settler: Settler; actor: Actor }>;
 }

@@ -5,6 +5,7 @@ import type { Actor, Host, Platform, Settler } from "../core/platform.ts";
 import { actorCapabilities, createActor } from "./act/index.ts";
 import type { TrustedInput } from "./act/trusted.ts";
 import type { DomReader } from "./read/dom-reader.ts";
+import { startMeter } from "./meter.ts";
 import { startReader, watchInternals } from "./read/index.ts";
 import { isEmulated } from "./settle/emulation.ts";
 import { FRAME_EVENT, startSettler } from "./settle/index.ts";
@@ -30,6 +31,7 @@ export function handToParent(window: AppWindow): void {
 export class WebPlatform implements Platform<Node> {
   readonly platform: string;
   readonly capabilities: readonly Capability[];
+  readonly startMeter = startMeter;
   reader: DomReader | undefined;
   private host: Host | undefined;
   private readonly hooks = new Hooks();
@@ -46,6 +48,7 @@ export class WebPlatform implements Platform<Node> {
     this.capabilities = [
       ...actorCapabilities(window),
       ...(this.navigates ? (["open"] as const) : []),
+      ...(emulated ? [] : (["measure"] as const)),
       "focus",
       "notifications",
     ];

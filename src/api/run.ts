@@ -4,7 +4,7 @@ import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import type { Plan, Step } from "../plan/model.ts";
 import { captureSite, siteOf } from "../plan/sites.ts";
 import { Device } from "../runtime/device.ts";
-import type { Receipt, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
+import { type FindingKind, findingKinds, type Receipt, type SourceLocation, type StepReceipt } from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
 import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
@@ -25,6 +25,12 @@ export interface RunOptions {
   readonly timeout?: number;
   /** Values for the heist's parameters, by name. */
   readonly args?: HeistArguments;
+  /** Runs each action by Tab, arrows, Enter and Space, and lists the keys in its step. */
+  readonly keyboard?: boolean;
+  /** Fails the step that causes a finding: any, or one of these kinds. */
+  readonly failOnFindings?: boolean | readonly FindingKind[];
+  /** Adds frame rate, dropped frames and long tasks to each action's step. */
+  readonly measure?: boolean;
   /** Stops the run, which then fails with the steps so far. */
   readonly signal?: AbortSignal;
   /** Called as each step starts. A function that it returns is called when that step ends. */
@@ -57,7 +63,7 @@ export function setKeeper(find: typeof findKeeper): void {
   findKeeper = find;
 }
 
-const optionNames = ["device", "timeout", "args", "signal", "onStep"];
+const optionNames = ["device", "timeout", "args", "signal", "onStep", "keyboard", "failOnFindings", "measure"];
 
 function check(options: RunOptions): void {
   const { device, timeout } = options;
@@ -68,6 +74,13 @@ function check(options: RunOptions): void {
     throw new TypeError(
       "`device` isn't a device. Get one with `await attach(page)`, `await attach(window)` or `await connect(address)`.",
     );
+  }
+  for (const name of ["keyboard", "measure"] as const) {
+    if (typeof (options[name] ?? false) !== "boolean") throw new TypeError(`\`${name}\` is true or false.`);
+  }
+  const { failOnFindings: kinds = false } = options;
+  if (typeof kinds !== "boolean" && !(Array.isArray(kinds) && kinds.every((kind: FindingKind) => findingKinds.includes(kind)))) {
+    throw new TypeError(`\`failOnFindings\` is true, or a list from ${findingKinds.join(", ")}.`);
   }
   if (timeout !== undefined && !(Number.isFinite(timeout) && timeout > 0)) {
     throw new RangeError(`The timeout must be a number of milliseconds above 0, not ${String(timeout)}.`);
@@ -81,7 +94,9 @@ export async function runPlan(
   { keep, lingerMs }: RunExtras = {},
 ): Promise<Receipt> {
   check(options);
-  const { signal, onStep } = options;
+  const { signal, onStep, keyboard, measure, failOnFindings } = options;
+  const failOn = failOnFindings === true ? findingKinds : failOnFindings;
+  const audit = { ...(keyboard && { keyboard }), ...(measure && { measure }), ...(failOn && { failOn }) };
   const args = toBindings(plan, options.args);
   const timeoutMs = options.timeout ?? toMilliseconds(defaultTimeouts.heist);
   const steps = new Map<string, Step>();
@@ -90,10 +105,11 @@ export async function runPlan(
     const { platform, capabilities, sampled } = device.hello;
     const receipt = await run(
       device,
-      { plan, args, timeoutMs, platform, capabilities, ...(sampled && { sampled }), ...(lingerMs && { lingerMs }) },
+      { plan, args, timeoutMs, platform, capabilities, ...(sampled && { sampled }), ...(lingerMs && { lingerMs }), ...audit },
       {
         clock,
         signal,
+        pilot: keyboard ? (await import("../runtime/keyboard/index.ts")).keyboardPilot(device) : undefined,
         onStep(step, path, title) {
           steps.set(path, step);
           const end = onStep?.({ title: title(), location: locationOf(framesOf(siteOf(step))[0]) });

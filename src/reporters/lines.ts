@@ -108,6 +108,17 @@ function focusLines({ focus }: StepReceipt): Line[] {
   return list("focus", "focus", [`${from} → ${to}`]);
 }
 
+/** `4: Tab ×3, Enter`. */
+function keyLines({ keys }: StepReceipt): Line[] {
+  if (!keys) return [];
+  const starts = keys.flatMap((key, index) => (key === keys[index - 1] ? [] : index));
+  const runs = starts.map((start, index) => {
+    const count = (starts[index + 1] ?? keys.length) - start;
+    return `${keys[start]}${count > 1 ? ` ×${count}` : ""}`;
+  });
+  return list("announced", "keys", [`${keys.length}: ${runs.join(", ")}`]);
+}
+
 /** What the step did to the app, and what was noticed along the way. */
 function effectLines(step: StepReceipt): Line[] {
   const spoken = step.announcements?.map(
@@ -117,6 +128,8 @@ function effectLines(step: StepReceipt): Line[] {
     ...changeLines(withoutRepeats(step)),
     ...list("announced", "announced", spoken),
     ...focusLines(step),
+    ...keyLines(step),
+    ...list("warning", "finding", step.findings?.map(({ kind, message }) => `${kind}: ${message}`)),
     ...list("warning", "warning", step.warnings),
     ...list("warning", "page error", step.errors),
     ...list("warning", "pending", step.pending),

@@ -87,6 +87,7 @@ export function maskSteps(receipt: Receipt, masks: readonly Mask[]): readonly St
       text: covered.ids.has(said.node ?? NONE) ? MASKED : text(said.text),
     })),
     failure: failure && { ...failure, message: text(failure.message) },
+    findings: rest.findings?.map((finding) => ({ ...finding, message: text(finding.message) })),
     warnings: rest.warnings?.map(text),
     errors: rest.errors?.map(text),
     pending: rest.pending?.map(text),

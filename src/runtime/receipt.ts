@@ -58,6 +58,36 @@ export interface Effects {
   readonly errors?: readonly string[];
 }
 
+export const findingKinds = [
+  "focusLost",
+  "focusBehindModal",
+  "notAnnounced",
+  "unnamedControl",
+  "identifierOnly",
+  "keyboardUnreachable",
+] as const;
+
+export type FindingKind = (typeof findingKinds)[number];
+
+/** An accessibility fault that a step brought to light. */
+export interface Finding {
+  readonly kind: FindingKind;
+  readonly message: string;
+  readonly element: TreeNode;
+}
+
+/** How smoothly the app drew, from a step's input until it settled. */
+export interface FrameStats {
+  readonly count: number;
+  /** Absent when the step was over within a frame or two. */
+  readonly fps?: number;
+  /** Gaps of more than 33 ms between frames, and their share of all gaps. */
+  readonly dropped: number;
+  readonly droppedRatio: number;
+  /** The milliseconds of each task over 50 ms. Absent where the browser doesn't report them. */
+  readonly longTasks?: readonly number[];
+}
+
 /** Where a step was written. */
 export interface SourceLocation {
   readonly file: string;
@@ -77,6 +107,11 @@ export interface StepReceipt extends Effects {
   /** Only on the step that failed, not on those around it. */
   readonly failure?: Failure;
   readonly warnings?: readonly string[];
+  readonly findings?: readonly Finding[];
+  /** In keyboard mode: each key that reached and operated the element. Typed text isn't among them. */
+  readonly keys?: readonly string[];
+  /** In a run that measures. */
+  readonly frames?: FrameStats;
   /** Work that was still open at the deadline. */
   readonly pending?: readonly string[];
   /** The command and predicate, refs filled in. */
@@ -114,6 +149,7 @@ export type HistoryEvent = { readonly at: number } & (
   | Report
   | Lost
   | { readonly type: "start" | "alarm" }
+  | { readonly type: "key"; readonly key: string }
   | { readonly type: "abort"; readonly kind: FailureKind; readonly reason: string }
 );
 
@@ -130,6 +166,10 @@ export interface Job {
   readonly platform: string;
   readonly capabilities: readonly Capability[];
   readonly sampled?: true;
+  /** The findings that fail their step. */
+  readonly failOn?: readonly FindingKind[];
+  readonly keyboard?: true;
+  readonly measure?: true;
   /** Each action also waits for its timers that fall due within this, so that late outcomes are its own. */
   readonly lingerMs?: number;
 }

@@ -1,6 +1,6 @@
 // The loop around the reducer: it turns reports and time into events, and decisions into requests.
 import type { Step } from "../plan/model.ts";
-import type { Report } from "../tree/messages.ts";
+import type { Ask, Report, Request } from "../tree/messages.ts";
 import type { Device } from "./device.ts";
 import { tenths } from "./flow/record.ts";
 import type { Lost } from "./link.ts";
@@ -17,8 +17,24 @@ export interface Clock {
   readonly after: (ms: number, run: () => void) => () => void;
 }
 
+/** How a pilot carries out one request. */
+export interface Helm {
+  /** Adds an event to the run's history. */
+  hear(event: Untimed<HistoryEvent>): void;
+  /** Sends a request whose replies answer the run's. */
+  send(ask: Ask): void;
+}
+
+/** Stands between a run and its device, to carry out requests in a way of its own. */
+export interface Pilot {
+  /** Hears every request, each of which cancels the one before. False leaves it to the device. */
+  take(request: Request, helm: Helm): boolean;
+  stop(): void;
+}
+
 export interface RunContext {
   readonly clock: Clock;
+  readonly pilot?: Pilot;
   readonly signal?: AbortSignal;
   /** Told as each step starts. `title` gives its source with secrets masked. */
   readonly onStep?: (
@@ -37,7 +53,7 @@ function abortOf(signal: AbortSignal): Untimed<HistoryEvent> {
   return { type: "abort", kind, reason: `The run was stopped: ${message}` };
 }
 
-function drive(device: Device, job: Job, { clock, signal, onStep }: RunContext): Promise<Receipt> {
+function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunContext): Promise<Receipt> {
   return new Promise((resolve, reject) => {
     const started = clock.now();
     const history = { baseline: device.mirror.snapshot(), events: [] as HistoryEvent[] };
@@ -53,6 +69,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep }: RunContext):
     const finish = (): void => {
       over = true;
       alarm?.cancel();
+      pilot?.stop();
       unsubscribe();
       signal?.removeEventListener("abort", abort);
       device.send({ type: "rest" });
@@ -82,9 +99,14 @@ function drive(device: Device, job: Job, { clock, signal, onStep }: RunContext):
         };
       }
       if (decision.kind !== "perform") return;
-      const { id: own, ...ask } = decision.request;
-      discretion.sending(decision.request);
-      device.send(ask, decision.intent, (id) => ids.set(id, own));
+      const { request, intent } = decision;
+      const send = (ask: Ask): void => {
+        if (over) return;
+        const asked = job.measure && ask.type === "act" ? { ...ask, measure: job.measure } : ask;
+        device.send(asked, intent, (id) => ids.set(id, request.id));
+      };
+      discretion.sending(request);
+      if (!pilot?.take(request, { hear: feed, send })) send(request);
     };
 
     const feed = (untimed: Untimed<HistoryEvent>, delta?: Delta): void => {

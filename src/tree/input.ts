@@ -58,4 +58,4 @@ export type Input =
   | { readonly kind: "scrollToEdge"; readonly edge: Edge };
 
 /** An input that a device can perform, or a kind of evidence that it can give. */
-export type Capability = Input["kind"] | "notifications" | "focus";
+export type Capability = Input["kind"] | "notifications" | "focus" | "measure";

@@ -55,6 +55,8 @@ export type Ask =
       readonly onto?: NodeId;
       /** The node's label as the runtime saw it. Another label means a recycled node: `stale`. */
       readonly label?: string;
+      /** Note frames and long tasks from `begin`, until the next action or `rest`. */
+      readonly measure?: true;
       readonly rigour: Rigour;
       readonly withinMs: number;
     }
@@ -72,12 +74,26 @@ export type Ask =
   /** The run is over: stop waiting and searching. Not answered. */
   | { readonly type: "rest" };
 
+/** The frames and long tasks since an action began, in milliseconds. */
+export interface Timing {
+  /** When each frame came. */
+  readonly frames: readonly number[];
+  readonly spanMs: number;
+  /** How long each ran. Absent where the browser doesn't report them. */
+  readonly longTasks?: readonly number[];
+}
+
 export type Reply = { readonly id: number } & (
-  | { readonly type: "settled" }
+  | { readonly type: "settled"; readonly timing?: Timing }
   /** The element is in view and input comes next. Change predicates read from here. */
   | { readonly type: "begin" }
   /** `result` is the pasteboard's text, where a rotor landed, or a PNG in base64. */
-  | { readonly type: "acted"; readonly result?: string }
+  | {
+      readonly type: "acted";
+      readonly result?: string;
+      /** The element that was activated can't take the keyboard's focus. */
+      readonly pointerOnly?: true;
+    }
   /** Nothing was sent. The node went or changed, or is no longer covered: look again. */
   | { readonly type: "stale" }
   | { readonly type: "covered"; readonly by: string }

@@ -85,10 +85,13 @@ const patch = z.object({
   cause: z.optional(z.enum(["background", "scroll"])),
 });
 
+const timing = z.object({ frames: list(z.number()), spanMs: z.number(), longTasks: z.optional(list(z.number())) });
+
 const fromAgent = z.discriminatedUnion("type", [
   patch,
-  z.object({ id, type: z.literal(["settled", "begin", "stale"]) }),
-  z.object({ id, type: z.literal("acted"), result: text }),
+  z.object({ id, type: z.literal(["begin", "stale"]) }),
+  z.object({ id, type: z.literal("settled"), timing: z.optional(timing) }),
+  z.object({ id, type: z.literal("acted"), result: text, pointerOnly: flag }),
   z.object({ id, type: z.literal("covered"), by: z.string() }),
   z.object({
     id,

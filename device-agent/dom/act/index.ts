@@ -8,6 +8,7 @@ import { type Action, ACTIONS } from "./actions.ts";
 import { approach } from "./approach.ts";
 import { shareClipboard } from "./clipboard.ts";
 import { hasLayout, type View } from "./elements.ts";
+import { isPointerOnly } from "./reach.ts";
 import { Scanner } from "./scan.ts";
 import { Refusal, type Stage } from "./stage.ts";
 import type { Trusted } from "./trusted.ts";
@@ -54,10 +55,11 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     const perform = action.prepare({ stage, turn, request, input, reached });
     if (!perform) return { type: "stale" };
     if (reached) markAction(reached.aim);
+    const pointerOnly = input.kind === "activate" && reached && isPointerOnly(reached.element);
     turn.begin();
     const result = await perform();
     await clock.yieldTask();
-    return typeof result === "string" ? { type: "acted", result } : { type: "acted" };
+    return typeof result === "string" ? { type: "acted", result } : { type: "acted", ...(pointerOnly && { pointerOnly }) };
   }
 
   return {

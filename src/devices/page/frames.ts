@@ -89,8 +89,8 @@ export class FrameTree {
     if (request.type === "scan") return this.scan(request);
     if (request.type === "settle") {
       const deadline = clock.now() + request.withinMs;
-      await this.own.ask(request);
-      return this.settleTogether(request, request.rigour, deadline);
+      const own = await this.own.ask(request);
+      return { ...own, ...(await this.settleTogether(request, request.rigour, deadline)) };
     }
     const loading = request.type === "pending" ? this.awaited().filter(({ graft }) => !graft.grown) : [];
     for (const child of loading) child.late = true;
@@ -122,7 +122,7 @@ export class FrameTree {
     const reply = await (child?.line ?? this.own).ask(request, (progress) => this.deliver({ ...progress, id }));
     if (reply.type !== "settled") return reply;
     if (child && this.live === request) await this.own.ask({ type: "settle", rigour: request.rigour, withinMs: 0 });
-    return this.settleTogether(request, request.rigour, deadline);
+    return { ...reply, ...(await this.settleTogether(request, request.rigour, deadline)) };
   }
 
   /** Each agent's work may wake another's, so all are asked until a round brings no change. */

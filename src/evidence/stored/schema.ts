@@ -62,6 +62,8 @@ const step: z.ZodMiniType = z.object({
   status,
   failure: z.optional(failure),
   warnings: texts,
+  keys: texts,
+  findings: z.optional(z.array(z.object({ kind: text, message: text, element: node }))),
   pending: texts,
   errors: texts,
   command: z.optional(planPart(commandSchema)),
@@ -111,6 +113,7 @@ const receipt = z.object({
     timeoutMs: z.number(),
     platform: text,
     capabilities: z.array(text),
+    failOn: texts,
   }),
   history: z.object({
     baseline: z.object({

@@ -9,8 +9,11 @@ function predicatesOf({ step, receipt }: Frame): (Predicate | undefined)[] {
 }
 
 /** Why the device can't do or prove this step. It is known before anything is sent. */
-export function lackFor(frame: Frame, { platform, capabilities, sampled }: Job): Failure | undefined {
+export function lackFor(frame: Frame, { platform, capabilities, sampled, measure }: Job): Failure | undefined {
   const { command } = frame.receipt;
+  if (command && measure && !capabilities.includes("measure")) {
+    return { kind: "unsupported", message: `This ${platform} device can't measure frames.` };
+  }
   const unprovable = predicatesOf(frame)
     .flatMap(predicatesIn)
     .find(

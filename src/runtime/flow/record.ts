@@ -2,6 +2,8 @@
 import type { Expectation, Step } from "../../plan/model.ts";
 import { printExpected, printStepHead } from "../../plan/print.ts";
 import { effectsOf } from "../effects.ts";
+import { failureFor, findingsFor } from "../findings/index.ts";
+import { frameStats } from "../frames.ts";
 import { toArray } from "../list.ts";
 import type { NodeChange } from "../mirror.ts";
 import type { StepReceipt } from "../receipt.ts";
@@ -51,9 +53,13 @@ export function recordTask(
   const { began, subject, result, pending, metAt, goal } = task;
   const { effects, carried } = effectsOf(toArray(task.log), goal.probe ? undefined : began?.scene, now.mirror, earlier);
   const acted = goal.command && began;
+  const findings = findingsFor(task, effects, now);
   const receipt = {
     ...frame.receipt,
     ...effects,
+    ...(findings.length > 0 && { findings }),
+    ...(task.travel && { keys: task.travel.keys }),
+    ...(task.timings && { frames: frameStats(Object.values(task.timings)) }),
     ...(subject && { subject }),
     ...(result !== undefined && { result }),
     ...(pending?.length && { pending }),
@@ -72,10 +78,11 @@ function changedAnything(step: Partial<StepReceipt>): boolean {
 }
 
 export function closeFrame(frame: Frame, end: Extract<Move, { end: unknown }>, now: Moment): StepReceipt {
+  const failure = end.end === "passed" ? failureFor(frame.receipt.findings, now.job) : end.failure;
   const receipt: StepReceipt = {
     ...frame.receipt,
-    status: end.end,
-    ...(end.failure && { failure: end.failure }),
+    status: failure ? "failed" : end.end,
+    ...(failure && { failure }),
     durationMs: tenths(now.at - frame.receipt.startMs),
     events: { ...frame.receipt.events, end: now.index + 1 },
     ...(frame.done && { steps: toArray(frame.done) }),

@@ -1,5 +1,6 @@
-import type { Reply } from "../../tree/messages.ts";
+import type { Reply, Timing } from "../../tree/messages.ts";
 import { sceneOf } from "../effects.ts";
+import { subjectFindings } from "../findings/controls.ts";
 import { append } from "../list.ts";
 import type { Delta } from "../mirror.ts";
 import type { HistoryEvent } from "../receipt.ts";
@@ -13,10 +14,11 @@ import { ask, fail, type Goal, idle, type Moment, type Progress, provesAbsence, 
 /** Takes the baseline: change predicates and the step's effects read from here. */
 function begin(task: Task, now: Moment): Task {
   if (task.began) return task;
-  const { predicate, watch: covering } = task.goal;
+  const { command, predicate, watch: covering } = task.goal;
   const watch = task.watch ?? (predicate && startWatch(predicate, now.mirror));
   const held = covering ? (task.goal.held ?? false) : watch !== undefined && holds(watch, now.mirror);
-  const next = { ...task, watch, began: { at: now.at, index: now.index + 1, scene: sceneOf(now.mirror), held } };
+  const noted = command && task.subject && subjectFindings(now.mirror, command, task.subject);
+  const next = { ...task, watch, noted, began: { at: now.at, index: now.index + 1, scene: sceneOf(now.mirror), held } };
   return { ...next, deadline: Math.min(Math.max(task.deadline, windowEnd(next)), task.goal.latest) };
 }
 
@@ -86,17 +88,30 @@ function onSettled(task: Task, now: Moment): Progress {
   return command ? attempt(task, command, now) : settle(begin(task, now), now);
 }
 
+/** A step with no action of its own may hear the measurement of the one before. */
+function measured(task: Task, timing: Timing | undefined): Task {
+  if (!timing || !task.acted || task.action === undefined) return task;
+  return { ...task, timings: { ...task.timings, [task.action]: timing } };
+}
+
+/** The way to an element is off the step's clock, so that a heist needs no longer timeouts for it. */
+function onKey(task: Task, key: string, now: Moment): Task {
+  const { keys = [], leftMs = task.deadline - now.at } = task.travel ?? {};
+  const deadline = Math.min(Math.max(task.deadline, now.at + leftMs), task.goal.latest);
+  return { ...task, deadline, travel: { keys: [...keys, key], leftMs } };
+}
+
 function onReply(task: Task, reply: Reply, now: Moment): Progress {
   // The action may have gone out just as the deadline cancelled it.
   if (reply.id === task.action && reply.type === "begin") {
     return { task: begin({ ...task, choice: task.offered, coveredBy: undefined }, now) };
   }
   if (reply.id === task.action && reply.type === "acted")
-    return { task: { ...task, acted: true, result: reply.result } };
+    return { task: { ...task, acted: true, result: reply.result, pointerOnly: reply.pointerOnly } };
   if (reply.id !== task.request) return { task };
   switch (reply.type) {
     case "settled":
-      return onSettled(task, now);
+      return onSettled(measured(task, reply.timing), now);
     case "stale":
       if (now.at >= task.deadline) return expire(task, now);
       return task.choice?.picked === undefined
@@ -141,6 +156,8 @@ export function stepTask(task: Task, event: HistoryEvent, delta: Delta | undefin
       return delta ? onPatch(task, delta, now) : { task };
     case "error":
       return { task: { ...task, log: append(task.log, event.message) } };
+    case "key":
+      return { task: onKey(task, event.key, now) };
     case "lost":
       return fail(task, { kind: "connectionLost", message: event.reason });
     case "abort":

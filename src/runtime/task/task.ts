@@ -1,11 +1,11 @@
 // A task is the part of a step that talks to the app: find the element, act, settle, judge.
 import type { Command, Predicate, Target } from "../../plan/model.ts";
-import type { Ask, Rigour } from "../../tree/messages.ts";
+import type { Ask, Rigour, Timing } from "../../tree/messages.ts";
 import type { NodeId, TreeNode } from "../../tree/node.ts";
 import type { Entry, Scene } from "../effects.ts";
 import type { List } from "../list.ts";
 import type { Mirror } from "../mirror.ts";
-import type { Failure, Job } from "../receipt.ts";
+import type { Failure, Finding, Job } from "../receipt.ts";
 import type { Unrendered, Watch } from "../watch/watch.ts";
 import { predicatesIn } from "./input.ts";
 
@@ -92,6 +92,13 @@ export interface Task {
   readonly began?: { readonly at: number; readonly index: number; readonly scene: Scene; readonly held: boolean };
   readonly acted?: boolean;
   readonly result?: string;
+  /** What was wrong with the subject as the action began. */
+  readonly noted?: readonly Finding[];
+  readonly pointerOnly?: boolean;
+  /** The keys of keyboard mode, and the time that was left at the first. */
+  readonly travel?: { readonly keys: readonly string[]; readonly leftMs: number };
+  /** The latest measurement of each `act`, by its id. */
+  readonly timings?: Readonly<Record<number, Timing>>;
   readonly watch?: Watch;
   readonly metAt?: number;
   readonly patient?: boolean;

@@ -1,0 +1,89 @@
+// The matchers on pixels. They need files and the network, so a browser has none of them.
+import { dirname, resolve } from "node:path";
+import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOptions } from "../api/audit.ts";
+import { sizeOf } from "../evidence/pixels/presets.ts";
+import type { ScreenComparison, Update } from "../evidence/pixels/stored.ts";
+import { verdictLines } from "../evidence/vision/lines.ts";
+import { asDevice, type Runner } from "./matchers.ts";
+import { receiptPath } from "./receipt-path.ts";
+import type { Session } from "./session.ts";
+import { verdict, type Verdict } from "./verdict.ts";
+
+export interface ScreenMatchers {
+  /** Compares the device's screen with the test's image under `__screens__/`. */
+  toMatchScreen(options?: ScreenOptions): Promise<void>;
+  /** Has Claude judge the expectations on a screenshot. With `.not`, each has to be judged false. */
+  toLookLike(expectations: string | readonly string[], options?: VisionOptions & CaptureOptions): Promise<void>;
+}
+
+/** A runner's snapshot rules, for images. */
+export interface ScreenRules {
+  readonly update: Update;
+  /** Whether storing a test's first image passes. */
+  readonly passesWhenNew: boolean;
+  /** Where a failure's images go, if not beside the stored one. */
+  outputPath?(name: string): string;
+  attach?(comparison: ScreenComparison): Promise<void>;
+}
+
+type Matchers<State> = {
+  readonly [Name in keyof ScreenMatchers]: (
+    this: State,
+    received: unknown,
+    ...args: Parameters<ScreenMatchers[Name]>
+  ) => Promise<Verdict>;
+};
+
+const calls = new WeakMap<Session, number>();
+
+export function createScreenMatchers<State extends { readonly isNot?: boolean }>(
+  runner: Runner<State>,
+  rulesOf: (state: State) => ScreenRules,
+): Matchers<State> {
+  async function match(state: State, session: Session, received: unknown, options: ScreenOptions): Promise<Verdict> {
+    const device = asDevice("toMatchScreen", received);
+    if (state.isNot) throw new TypeError("toMatchScreen() can't be used with .not.");
+    if (typeof options !== "object" || Object.keys(options).some((key) => !/^(preset|tolerance|threshold)$/.test(key))) {
+      throw new TypeError("toMatchScreen() takes nothing, or { preset, tolerance, threshold }.");
+    }
+    const { test, ignored, updateCommand } = runner.store(state);
+    if (ignored) return { pass: true, message: () => "" };
+    const { update, passesWhenNew, ...rules } = rulesOf(state);
+    const call = (calls.get(session) ?? 0) + 1;
+    calls.set(session, call);
+    const { preset } = options;
+    const size = preset === undefined ? undefined : sizeOf(preset);
+    // Fonts are drawn differently on each system, so each has images of its own.
+    const ending = ["", ...(size ? [`${size.width}x${size.height}`] : []), process.platform, "png"].join(".");
+    const name = receiptPath(test, call).replace("__receipts__", "__screens__").replace(/\.txt$/, ending);
+
+    const { compareWithStored } = await import("../evidence/pixels/stored.ts");
+    const beside = rules.outputPath?.(`screen-${call}.png`);
+    const result = await compareWithStored(device, resolve(dirname(test.file), name), { ...options, update, beside });
+    const { state: outcome, summary, diffPath } = result;
+    await rules.attach?.(result);
+    const met = outcome === "matches" || outcome === "updated" || (outcome === "written" && passesWhenNew);
+    const advice = outcome === "written" ? "Review it, and run the test again." : `If the screen is right, accept it with \`${updateCommand}\`.`;
+    const text = (): string => [`${name}: ${summary}`, diffPath && `The differences are in ${diffPath}`, advice].filter(Boolean).join("\n");
+    return { ...verdict(state, session, met, text), ...(outcome === "written" && !met && { shouldNotRetryTest: true }) };
+  }
+
+  return {
+    toMatchScreen(received, options = {}) {
+      const session = runner.session(this);
+      if (!session) throw new Error("toMatchScreen() can only be used inside a test.");
+      return session.watch("toMatchScreen()", match(this, session, received, options));
+    },
+
+    toLookLike(received, expectations, options) {
+      const session = runner.session(this);
+      const screen = ArrayBuffer.isView(received) ? (received as Uint8Array) : asDevice("toLookLike", received);
+      const judged = judgeScreen(screen, [expectations].flat(), options).then(({ results, model }) => {
+        const met = results.every(({ passed }) => passed !== Boolean(this.isNot));
+        const lead = `Expected ${model} to find ${this.isNot ? "none" : "each"} of these true:`;
+        return verdict(this, session, met, () => [lead, "", ...verdictLines(results)].join("\n"));
+      });
+      return session?.watch("toLookLike()", judged) ?? judged;
+    },
+  };
+}

@@ -1,0 +1,68 @@
+// What is wrong with the controls that a step used or brought in.
+import type { Command } from "../../plan/model.ts";
+import { printString } from "../../plan/print.ts";
+import type { TreeNode } from "../../tree/node.ts";
+import { describe, roleName } from "../explain/describe.ts";
+import type { Mirror } from "../mirror.ts";
+import type { Effects, Finding } from "../receipt.ts";
+import { findAll } from "../resolve.ts";
+import { actionOf } from "../task/input.ts";
+
+/** Each of these tells its controls from others of the same name, even when it has no name itself. */
+const units = new Set(["row", "listitem", "article", "treeitem", "main", "navigation", "banner", "contentinfo"]);
+
+// An option with no text is how a list offers "none".
+const isUnnamed = (node: TreeNode): boolean => !!node.actions && !node.label && node.role !== "option";
+
+function unnamed(element: TreeNode, count = 1): Finding {
+  const role = roleName(element);
+  const message = count > 1 ? `${count} ${role} elements have no name.` : `A ${role} has no name.`;
+  return { kind: "unnamedControl", message, element };
+}
+
+function contextOf(mirror: Mirror, node: TreeNode): number | undefined {
+  return mirror.ancestorsOf(node).find(({ label, role }) => label !== undefined || units.has(role))?.id;
+}
+
+function whyOnlyIdentifier(mirror: Mirror, subject: TreeNode): string | undefined {
+  const { id, label, role } = subject;
+  if (!label) return subject.actions || !mirror.hasChildren(id) ? "it has no name" : undefined;
+  const context = contextOf(mirror, subject);
+  const hasTwin = findAll(mirror, { checks: [{ kind: "label", match: { mode: "exact", value: label } }] }).some(
+    (other) => other.id !== id && other.role === role && other.hint === subject.hint && contextOf(mirror, other) === context,
+  );
+  return hasTwin ? "another has the same name and context" : undefined;
+}
+
+/** `mirror` is the interface just before the action. */
+export function subjectFindings(mirror: Mirror, command: Command, subject: TreeNode): Finding[] {
+  const findings = isUnnamed(subject) ? [unnamed(subject)] : [];
+  const { target, input } = actionOf(command);
+  const { identifier } = subject;
+  // A surface to scroll or swipe on needs no name.
+  const operated = subject.actions !== undefined || input.kind === "activate";
+  if (!identifier || !operated || !JSON.stringify(target ?? {}).includes('"kind":"identifier"')) return findings;
+  const why = whyOnlyIdentifier(mirror, subject);
+  if (!why) return findings;
+  const message = `Only the identifier ${printString(identifier)} finds ${describe(subject)}: ${why}.`;
+  return [...findings, { kind: "identifierOnly", message, element: subject }];
+}
+
+/** One finding for each role, however many rows repeat the fault. */
+export function arrivalFindings({ changes = [] }: Effects): Finding[] {
+  const byRole = new Map<string, { first: TreeNode; count: number }>();
+  for (const { kind, element } of changes) {
+    if (kind !== "added" || !isUnnamed(element)) continue;
+    const { first = element, count = 0 } = byRole.get(element.role) ?? {};
+    byRole.set(element.role, { first, count: count + 1 });
+  }
+  return Array.from(byRole.values(), ({ first, count }) => unnamed(first, count));
+}
+
+/** A click on plain text that only closes something, or does nothing, has activated no control. */
+export function pointerFindings(subject: TreeNode, { changes = [], announcements }: Effects): Finding[] {
+  const own = changes.some(({ kind, element }) => kind !== "removed" || element.id === subject.id);
+  if (!subject.actions && !own && !announcements) return [];
+  const message = `The keyboard can't reach ${describe(subject)}, which takes a click.`;
+  return [{ kind: "keyboardUnreachable", message, element: subject }];
+}

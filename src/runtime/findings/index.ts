@@ -1,0 +1,43 @@
+// Accessibility faults that a step's own history shows. Nothing here reads more than the step touched.
+import { sceneOf } from "../effects.ts";
+import { toArray } from "../list.ts";
+import type { Effects, Failure, Finding, Job } from "../receipt.ts";
+import { isNewScreen } from "../screen.ts";
+import type { Moment, Task } from "../task/task.ts";
+import { arrivalFindings, pointerFindings } from "./controls.ts";
+import { focusFindings } from "./focus.ts";
+import { messageFindings } from "./messages.ts";
+
+/** The commands that put the focus on their element. */
+const focusing = new Set(["activate", "typeText", "press", "choose", "increment", "decrement", "oneFingerTap"]);
+
+export function findingsFor(task: Task, effects: Effects, { mirror, job }: Moment): Finding[] {
+  const { began, subject, goal, noted = [] } = task;
+  if (!began || goal.probe) return [];
+  const findings = [...noted, ...arrivalFindings(effects)];
+  if (subject && task.pointerOnly) findings.push(...pointerFindings(subject, effects));
+  // An app that was cut short may have been about to move the focus, or to speak.
+  const rested = !task.pending?.length && (!goal.command || task.acted) && task.phase !== "searching";
+  if (!rested || job.sampled || (!effects.changes && !effects.screen && !effects.focus)) return findings;
+
+  const [before, after] = [began.scene, sceneOf(mirror)];
+  const holder = subject?.actions && focusing.has(goal.command?.type ?? "") ? subject : before.focus;
+  // On a phone, the focus is the keyboard's, and is nowhere most of the time.
+  if (job.capabilities.includes("focus") && job.platform !== "ios" && job.platform !== "android") {
+    findings.push(...focusFindings(mirror, before, after, holder));
+  }
+  const sameView = !isNewScreen({ ...before.screen, dialogs: after.screen.dialogs }, after.screen);
+  if (job.capabilities.includes("notifications") && sameView) {
+    const deltas = toArray(task.log).filter((entry) => typeof entry !== "string");
+    findings.push(...messageFindings(mirror, effects.changes ?? [], deltas, after.focus?.id !== holder?.id));
+  }
+  return findings;
+}
+
+/** The failure that a step's findings earn, in a run that was asked to fail on them. */
+export function failureFor(findings: readonly Finding[] = [], { failOn = [] }: Job): Failure | undefined {
+  const fatal = findings.filter(({ kind }) => failOn.includes(kind));
+  if (fatal.length === 0) return undefined;
+  const message = `The step caused ${[...new Set(fatal.map(({ kind }) => kind))].join(", ")}.`;
+  return { kind: "expectationUnmet", expected: "no accessibility findings", message };
+}

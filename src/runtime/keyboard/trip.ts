@@ -1,0 +1,169 @@
+// One action, carried out by keys.
+import type { Ask, Reply, Request } from "../../tree/messages.ts";
+import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
+import type { Device } from "../device.ts";
+import { describe, listOf } from "../explain/describe.ts";
+import type { Helm } from "../run.ts";
+import { arrowsFor, cursorOf, hasArrived, inSameRow, isBehindCursor, keyFor, takesArrows, widgetOf } from "./route.ts";
+
+export type Act = Extract<Request, { type: "act" }>;
+
+const MOST_PRESSES = 1000;
+/** A date field keeps the focus for a Tab in each of its parts. */
+const MOST_TABS_IN_PLACE = 10;
+
+/** Ends a trip early, with the reply that the run gets. */
+class Halt extends Error {
+  constructor(readonly reply: Reply) {
+    super(reply.type);
+  }
+}
+
+export class Trip {
+  private began = false;
+  private presses = 0;
+  private readonly stops = new Map<NodeId, TreeNode>();
+  private unsubscribe: (() => void) | undefined;
+  private cancelled = false;
+
+  constructor(
+    private readonly device: Device,
+    private readonly request: Act,
+    private readonly helm: Helm,
+  ) {}
+
+  cancel(): void {
+    this.cancelled = true;
+    this.unsubscribe?.();
+  }
+
+  async run(): Promise<void> {
+    const { id } = this.request;
+    try {
+      await this.reach();
+      if (!this.cancelled) this.operate();
+    } catch (error) {
+      const reason = String(error);
+      if (!this.cancelled)
+        this.helm.hear(error instanceof Halt ? error.reply : { id, type: "refused", kind: "unsupported", reason });
+    }
+  }
+
+  /** The element as it is now. If it has gone, the run looks again, unless keys have already acted on the app. */
+  private get target(): TreeNode {
+    const { id, node = NONE, label } = this.request;
+    const target = this.device.mirror.get(node);
+    if (target && (this.began || target.label === label) && this.device.mirror.isExposed(node)) return target;
+    const reason = "The element went away while the arrow keys were moving to it.";
+    throw new Halt(this.began ? { id, type: "refused", kind: "elementNotFound", reason } : { id, type: "stale" });
+  }
+
+  private get arrived(): boolean {
+    return hasArrived(this.device.mirror, this.target);
+  }
+
+  private async reach(): Promise<void> {
+    const { mirror } = this.device;
+    const keys = isBehindCursor(mirror, this.target) ? ["Shift+Tab", "Tab"] : ["Tab", "Shift+Tab"];
+    let trap: TreeNode | undefined;
+    for (const key of keys) {
+      const left = new Set<NodeId>();
+      let inPlace = 0;
+      while (!left.has(mirror.focus) && inPlace < MOST_TABS_IN_PLACE) {
+        if (this.arrived) return;
+        if (inPlace === 0 && takesArrows(mirror, this.target)) {
+          if (await this.byArrows()) return;
+          // Tab would close it.
+          if (/^(menu|listbox|combobox)$/.test(widgetOf(mirror, this.target)?.role ?? "")) throw this.unreachable();
+        }
+        const from = mirror.focus;
+        await this.press(key);
+        inPlace = mirror.focus === from ? inPlace + 1 : 0;
+        if (inPlace === 0 && from !== NONE) left.add(from);
+      }
+      if (this.arrived) return;
+      trap ??= inPlace > 0 ? mirror.get(mirror.focus) : undefined;
+    }
+    throw this.unreachable(trap);
+  }
+
+  /** Arrows may select what they pass, so the step's evidence starts with the first. */
+  private async byArrows(): Promise<boolean> {
+    const { mirror } = this.device;
+    if (!this.began) this.helm.hear({ id: this.request.id, type: "begin" });
+    this.began = true;
+    const wasInRow = inSameRow(mirror, this.target);
+    for (const key of arrowsFor(mirror, this.target)) {
+      const seen = new Set<NodeId | undefined>();
+      for (let at = cursorOf(mirror, this.target); !seen.has(at?.id); at = cursorOf(mirror, this.target)) {
+        seen.add(at?.id);
+        await this.press(key);
+        if (this.arrived) return true;
+        if (!wasInRow && inSameRow(mirror, this.target)) return this.byArrows();
+      }
+    }
+    return false;
+  }
+
+  private unreachable(trap?: TreeNode): Halt {
+    const stops = listOf(Array.from(this.stops.values(), describe));
+    const why = trap
+      ? `Tab can't leave ${describe(trap)}`
+      : this.presses > MOST_PRESSES
+        ? `it is more than ${MOST_PRESSES} presses away`
+        : stops
+          ? `the focus only stops at ${stops}`
+          : "nothing takes the focus";
+    const reason = `The keyboard can't reach ${describe(this.target)}: ${why}.`;
+    return new Halt({ id: this.request.id, type: "refused", kind: "elementNotFound", reason });
+  }
+
+  private keyPress(key: string): Ask {
+    const { rigour, withinMs } = this.request;
+    this.helm.hear({ type: "key", key });
+    return { type: "act", input: { kind: "press", key }, rigour, withinMs };
+  }
+
+  /** Resolves when the app has settled, and never once the trip is cancelled. */
+  private async press(key: string): Promise<void> {
+    if (++this.presses > MOST_PRESSES) throw this.unreachable();
+    const { device, request } = this;
+    await new Promise<void>((resolve, reject) => {
+      const ask = this.cancelled ? undefined : this.keyPress(key);
+      if (!ask || this.cancelled) return;
+      let sent: number | undefined;
+      this.unsubscribe = device.subscribe((report) => {
+        if (!("id" in report) || report.id !== sent || report.type === "begin" || report.type === "acted") return;
+        this.unsubscribe?.();
+        if (report.type === "refused") reject(new Halt({ ...report, id: request.id }));
+        else resolve();
+      });
+      device.send(ask, {}, (id) => (sent = id));
+    });
+    const stop = device.mirror.get(device.mirror.active) ?? device.mirror.get(device.mirror.focus);
+    if (stop) this.stops.set(stop.id, stop);
+  }
+
+  private operate(): void {
+    const { mirror } = this.device;
+    const { id, input, rigour, withinMs } = this.request;
+    const { kind } = input;
+    if (kind === "press") return this.helm.send(this.keyPress(input.key));
+    if (kind === "typeText" || kind === "increment" || kind === "decrement") {
+      // The agent does these by keys, on an element that has the focus.
+      if (kind !== "typeText") this.helm.hear({ type: "key", key: kind === "increment" ? "ArrowUp" : "ArrowDown" });
+      return this.helm.send({ type: "act", input, node: mirror.focus, rigour, withinMs });
+    }
+    const key = kind === "hover" ? undefined : keyFor(mirror, this.target, kind === "expand" || kind === "pick" ? kind : "activate");
+    if (key) return this.helm.send(this.keyPress(key));
+    this.helm.hear({ id, type: "begin" });
+    this.helm.hear({ id, type: "acted" });
+    this.helm.send({ type: "settle", rigour, withinMs });
+  }
+
+  /** For an action that consists in arriving: what the Tabs bring about is then its outcome. */
+  beginAtOnce(): void {
+    this.helm.hear({ id: this.request.id, type: "begin" });
+    this.began = true;
+  }
+}
