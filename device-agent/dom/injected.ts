@@ -52,8 +52,12 @@ export class InjectedAgent {
     return this.platform.reader?.idOf(element);
   }
 
+  nodeOf(id: NodeId): Node | undefined {
+    return this.platform.reader?.handleOf(id);
+  }
+
   elementOf(id: NodeId): Element | null | undefined {
-    const node = this.platform.reader?.handleOf(id);
+    const node = this.nodeOf(id);
     return node?.nodeType === Node.TEXT_NODE ? node.parentElement : (node as Element | undefined);
   }
 

@@ -1,5 +1,6 @@
 // All of `button-heist` that runs anywhere. It is the whole package under the `browser` condition.
 export * from "../dsl/index.ts";
+export { type Budget, checkBudget, type Overrun } from "../evidence/budgets/budget.ts";
 export type { Device } from "../runtime/device.ts";
 export type {
   Candidate,

@@ -5,6 +5,7 @@ import { keeperFor } from "./results.ts";
 import { setKeeper } from "./run.ts";
 
 export { readHeist, writeHeist } from "../plan/package.ts";
+export * from "./audit.ts";
 export * from "./browser.ts";
 export { connect, type ConnectOptions } from "./connect.ts";
 export { type JoinedHeistSession, joinHeist, type JoinOptions, withJoinedHeistSession } from "./join.ts";

@@ -4,11 +4,12 @@ import { toPredicate, type HeistInput } from "../dsl/compile.ts";
 import { appeared, disappeared, exists, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { TextMatch } from "../dsl/text.ts";
+import { type Budget, checkBudget, everyStep, overrunLine } from "../evidence/budgets/budget.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import { printPredicate } from "../plan/print.ts";
 import { formatReceipt } from "../reporters/text.ts";
 import type { Device } from "../runtime/device.ts";
-import { RECEIPT_VERSION, type Receipt } from "../runtime/receipt.ts";
+import { type FindingKind, findingKinds, RECEIPT_VERSION, type Receipt } from "../runtime/receipt.ts";
 import { holdsIn } from "../runtime/replay.ts";
 import { matchFile, type ReceiptFileOptions, type ReceiptStore } from "./receipt-file.ts";
 import type { Session } from "./session.ts";
@@ -29,6 +30,10 @@ export interface HeistMatchers {
   toHaveAnnounced(text?: TextMatch, options?: NotificationOptions): void;
   /** The screen changed, to this title, during a step of the receipt. */
   toHaveChangedScreen(title?: TextMatch): void;
+  /** Some step has a finding, of this kind if one is given. Mostly used with `.not`. */
+  toHaveFindings(kind?: FindingKind): void;
+  /** Every step kept within the limits. The default is 55 frames a second, with at most 5% dropped. */
+  toMeetBudget(budget?: Budget): void;
   /** Compares the receipt with the test's file under `__receipts__/`. Await it in vitest's browser mode. */
   toMatchReceipt(options?: ReceiptFileOptions): void | Promise<void>;
 }
@@ -49,7 +54,7 @@ export interface Runner<State> {
   store(state: State): ReceiptStore;
 }
 
-function asDevice(matcher: string, received: unknown): Device {
+export function asDevice(matcher: string, received: unknown): Device {
   if (typeof (received as Partial<Device> | undefined)?.exclusive === "function") return received as Device;
   throw new TypeError(`${matcher}() takes a device: the \`device\` fixture, or the result of \`await attach(...)\`.`);
 }
@@ -133,6 +138,25 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
 
     toHaveChangedScreen(received, title) {
       return saw(this, "toHaveChangedScreen", received, screenChanged(title));
+    },
+
+    toHaveFindings(received, kind) {
+      const receipt = asReceipt("toHaveFindings", received);
+      if (kind !== undefined && !findingKinds.includes(kind)) {
+        throw new TypeError(`toHaveFindings() takes nothing, or one of ${findingKinds.join(", ")}.`);
+      }
+      const found = everyStep(receipt.steps).some(({ findings }) => findings?.some((each) => !kind || each.kind === kind));
+      const text = (): string => `Expected ${found ? "no" : "a"} ${kind ?? "accessibility"} finding:\n\n${formatReceipt(receipt)}`;
+      return verdict(this, runner.session(this), found !== Boolean(this.isNot), text);
+    },
+
+    toMeetBudget(received, budget) {
+      const overruns = checkBudget(asReceipt("toMeetBudget", received), budget);
+      const text = (): string =>
+        this.isNot
+          ? "Expected a step to go over the budget, but none did."
+          : ["Expected every step to keep within the budget:", "", ...overruns.map(overrunLine)].join("\n");
+      return verdict(this, runner.session(this), overruns.length > 0 === Boolean(this.isNot), text);
     },
 
     toMatchReceipt(received, options = {}) {

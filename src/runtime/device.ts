@@ -71,10 +71,10 @@ export class Device {
   }
 
   /** A PNG of the screen, with every element that holds a secret painted over. */
-  async screenshot(): Promise<Uint8Array> {
+  async screenshot(still = false): Promise<Uint8Array> {
     if (!this.link.screenshot) throw new Error(`This ${this.hello.platform} device can't take screenshots.`);
     const nodes = this.secrets.isEmpty ? [] : [...this.mirror.all()];
-    return this.link.screenshot(nodes.filter((node) => node.secret || this.redact(node) !== node).map(({ id }) => id));
+    return this.link.screenshot(nodes.filter((node) => node.secret || this.redact(node) !== node).map(({ id }) => id), still);
   }
 
   /** Leaves the app as it was. A run that is under way fails as `connectionLost`. */

@@ -14,6 +14,17 @@ export interface Lost {
   readonly reason: string;
 }
 
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A part of a screenshot, in its pixels. */
+export interface Box extends Size {
+  readonly x: number;
+  readonly y: number;
+}
+
 /**
  * One way to reach an app. A link hides documents, frames and reconnections: the runtime sees
  * one tree and one ordered stream, in which a live request is still answered after a navigation.
@@ -24,8 +35,12 @@ export interface Link {
   listen(receive: (report: Report | Lost) => void): void;
   /** Never throws. Replies may be delivered before it returns. */
   send(request: Request, intent: Intent): void;
-  /** A PNG of the screen, with the elements in `cover` painted over. */
-  screenshot?(cover: readonly NodeId[]): Promise<Uint8Array>;
+  /** A PNG of the screen, with the elements in `cover` painted over. `still` stops animations and hides the caret. */
+  screenshot?(cover: readonly NodeId[], still?: boolean): Promise<Uint8Array>;
+  /** Where elements are. One that takes no room is left out. */
+  boxes?(ids: readonly NodeId[]): Promise<Map<NodeId, Box>>;
+  /** Changes the viewport, and gives the way back. */
+  resize?(size: Size): Promise<() => Promise<void>>;
   /** Leaves the app as it was, and nothing that keeps the process alive. */
   close(): Promise<void>;
 }

@@ -22,6 +22,7 @@ test("lays out a screen change, its announcement and focus", async () => {
       "    + unnamed button",
       '    announced "Payment complete"',
       '    focus nothing → "Payment" header',
+      "    finding unnamedControl: A button has no name.",
     ].join("\n"),
   );
   expect(formatReceipt(receipt, { color: true })).toContain("\u001b[32m✓\u001b[39m");

@@ -4,6 +4,7 @@ import { MAX_SECONDS } from "../../api/config-env.ts";
 import { Problem } from "../../api/problem.ts";
 import { toBindings } from "../../dsl/compile.ts";
 import { type LintFinding, lintHeist, lintModes } from "../../dsl/lint.ts";
+import { checkBudget, figureLines, type Overrun, overrunLine } from "../../evidence/budgets/budget.ts";
 import { PlanError } from "../../plan/error.ts";
 import { toMilliseconds } from "../../plan/limits.ts";
 import { writeHeist } from "../../plan/package.ts";
@@ -27,9 +28,18 @@ function junitOf(receipt: Receipt, file: string, root: string): string {
   return [...junitReport({ version: REPORT_VERSION, root, tests, otherFailures: 0 })].join("");
 }
 
-function runLines({ steps, failure, next }: StepResult): string[] {
+interface RunResult extends StepResult, Pick<Receipt, "name"> {
+  readonly overruns?: readonly Overrun[];
+}
+
+const limit = z.number().min(0).optional();
+const budgetParameter = z
+  .strictObject({ outcomeMs: limit, minFps: limit, droppedFrames: limit, droppedRatio: limit, longTasks: limit })
+  .refine((budget) => Object.keys(budget).length > 0, "It needs a limit");
+
+function runLines({ steps, failure, next, overruns = [] }: RunResult): string[] {
   const early = failure && steps.at(-1)?.status !== "failed" ? [`✗ ${failure.kind}: ${inert(failure.message)}`] : [];
-  return [...steps.flatMap((step) => formatStep(step).split("\n")), ...early, ...(next ? [`next: ${next}`] : [])];
+  return [...steps.flatMap((step) => formatStep(step).split("\n")), ...early, ...figureLines(steps), ...overruns.map(overrunLine), ...(next ? [`next: ${next}`] : [])];
 }
 
 /** The gap that lines up notes for a person costs a model tokens. */
@@ -45,20 +55,29 @@ const runHeist = command({
     ...planParameters,
     argument: argumentParameter,
     timeout: z.number().positive().max(MAX_SECONDS).describe("Seconds for the whole run.").default(60),
+    keyboard: z.boolean().describe("Act by Tab, arrows, Enter and Space alone.").optional(),
+    failOnFindings: z.boolean().describe("Fail a step that has an accessibility finding.").optional(),
+    measure: z.boolean().describe("Report each step's frame rate and long tasks.").optional(),
+    budget: budgetParameter.describe("Limits for each step.").optional(),
     junit: z.string().min(1).describe("Also write a JUnit report to this path.").optional(),
   }),
   notInMcp: ["entry", "junit"],
-  cli: planCli,
-  async run(args, context): Promise<StepResult & Pick<Receipt, "name">> {
+  cli: { ...planCli, flags: [{ usage: "--budget <json>", description: 'Limits for each step, such as {"outcomeMs":200}.', kind: "json" }] },
+  async run(args, context): Promise<RunResult> {
     const plan = await loadPlan(args, context);
     const given = readArguments(plan, args.argument);
     // A bad argument is refused before a browser starts.
     toBindings(plan, given);
-    const receipt = await runOnDevice(plan, context, { args: given, timeout: toMilliseconds(args.timeout) });
+    const { keyboard, failOnFindings, budget } = args;
+    const measure = args.measure ?? Object.keys(budget ?? {}).some((name) => name !== "outcomeMs");
+    const options = { args: given, timeout: toMilliseconds(args.timeout), keyboard, failOnFindings, measure };
+    const receipt = await runOnDevice(plan, context, options);
+    const overruns = budget && !receipt.failure ? checkBudget(receipt, budget) : [];
+    const overspent = overruns.length > 0 && ({ status: "failed", overruns } as const);
     const { caller } = context;
     if (args.junit) await saveFile(caller, args.junit, junitOf(receipt, args.path ?? "plan", caller.cwd));
     const { name, steps, durationMs } = receipt;
-    return { ...verdictOf(receipt), name, source: printHeist(receipt.job.plan), steps, durationMs };
+    return { ...verdictOf(receipt), ...overspent, name, source: printHeist(receipt.job.plan), steps, durationMs };
   },
   format: (result, style) => (style === "human" ? runLines(result) : runLines(result).map(tight)).join("\n"),
   brief: (result) => {

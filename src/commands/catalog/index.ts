@@ -6,6 +6,7 @@ import { gestureCommands } from "./gestures.ts";
 import { heistCommands } from "./heists.ts";
 import { inventoryCommands } from "./inventory.ts";
 import { observeCommands } from "./observe.ts";
+import { pixelCommands } from "./pixels.ts";
 import { sessionCommands } from "./session.ts";
 
 /** Every command. The CLI, JSON lines, MCP and the reference page are all projected from this list. */
@@ -17,5 +18,6 @@ export const catalog: readonly Descriptor[] = [
   ...appleCommands,
   ...heistCommands,
   ...evidenceCommands,
+  ...pixelCommands,
   ...inventoryCommands,
 ];

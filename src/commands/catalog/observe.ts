@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
+import { type Annotated, annotateScreen } from "../../api/audit.ts";
 import { storageDir } from "../../api/config-env.ts";
 import { Problem } from "../../api/problem.ts";
 import { printTarget } from "../../plan/print.ts";
@@ -68,8 +69,9 @@ const getInterface = command({
 });
 
 /** How each `mode` of `get_screen` takes its picture. */
-const cameras: Partial<Record<string, (device: Device) => Promise<Uint8Array>>> = {
-  raw: (device) => device.screenshot(),
+const cameras: Record<"raw" | "accessibility", (device: Device) => Promise<Pick<Annotated, "png"> & Partial<Annotated>>> = {
+  raw: async (device) => ({ png: await device.screenshot() }),
+  accessibility: annotateScreen,
 };
 
 const getScreen = command({
@@ -84,7 +86,7 @@ const getScreen = command({
       .describe("A .png path.")
       .optional(),
     inlineData: z.boolean().describe("Return the image itself.").optional(),
-    mode: z.enum(["raw", "accessibility"]).describe("accessibility marks each element.").default("raw"),
+    mode: z.enum(["raw", "accessibility"]).describe("accessibility numbers each element.").default("raw"),
   }),
   cli: {
     flags: [
@@ -102,8 +104,7 @@ const getScreen = command({
     if (inlineData && output !== undefined)
       throw invalid("The image is asked for inline and as a file.", "Ask for one.");
     const device = await settled(context);
-    const camera = device.link.screenshot && cameras[mode];
-    if (!camera) {
+    if (!device.link.screenshot) {
       const reason = `This ${device.hello.platform} device can't take ${mode} screenshots.`;
       throw new Problem(
         "request.unsupported",
@@ -111,14 +112,16 @@ const getScreen = command({
         "Use get_interface, or a raw screenshot of a page opened by its URL.",
       );
     }
-    const png = Buffer.from(await camera(device));
-    const size = { status: "ok", width: png.readUInt32BE(16), height: png.readUInt32BE(20) } as const;
+    const { png: bytes, marks } = await cameras[mode](device);
+    const png = Buffer.from(bytes);
+    const size = { status: "ok", width: png.readUInt32BE(16), height: png.readUInt32BE(20), marks } as const;
     if (inlineData) return { ...size, path: undefined, pngData: png.toString("base64") };
     const name = `${new Date().toISOString().replaceAll(":", "-").slice(0, 19)}-${randomBytes(2).toString("hex")}.png`;
     const kept = join(storageDir(context.caller), "screenshots", name);
     return { ...size, path: await saveFile(context.caller, output ?? kept, png, output === undefined) };
   },
-  format: ({ path, width, height }) => inert(`${path ?? "Screenshot"} (${width}x${height})`),
+  format: ({ path, width, height, marks = [] }) =>
+    [`${path ?? "Screenshot"} (${width}x${height})`, ...marks.map(({ number, element }) => `${number} ${element}`)].map(inert).join("\n"),
 });
 
 const getNotifications = command({

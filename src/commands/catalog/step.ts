@@ -34,7 +34,7 @@ export interface StepResult extends Model, Pick<Receipt, "failure" | "steps" | "
 export async function runOnDevice(
   plan: Plan,
   { connection, caller, signal, progress }: Context,
-  options: Pick<RunOptions, "timeout" | "args"> = {},
+  options: Omit<RunOptions, "device" | "signal" | "onStep"> = {},
   lingerMs?: number,
 ): Promise<Receipt> {
   const keep = keeperFor(caller);

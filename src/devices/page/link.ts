@@ -2,18 +2,19 @@ import type { Dialog, Frame, Page } from "playwright-core";
 import { messageOf } from "../../../device-agent/core/agent.ts";
 import { clock } from "../../../device-agent/core/clock.ts";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
-import type { Link, Lost } from "../../runtime/link.ts";
+import type { Box, Link, Lost, Size } from "../../runtime/link.ts";
 import type { FromPage } from "../../tree/envelope.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
 import type { NodeId } from "../../tree/node.ts";
 import { backgroundRequestsOf, blockOf, IdBlocks, type LinkOptions, type Receiver } from "../relay.ts";
+import { resize } from "./camera.ts";
 import { Dialogs } from "./dialogs.ts";
 import { FrameTree } from "./frames.ts";
 import { hasDocument, ignore } from "./injection.ts";
 import { goTo, refusalToOpen } from "./open.ts";
 import { coveredScreenshot, secretFields } from "./screenshot.ts";
 import { TabStack } from "./tab-stack.ts";
-import type { PageDocument } from "./tab.ts";
+import type { PageDocument, Tab } from "./tab.ts";
 import { performTrusted } from "./trusted.ts";
 
 /** A page that hangs can't be tidied up. */
@@ -86,19 +87,26 @@ export class PageLink implements Link {
     else this.top.send(request);
   }
 
-  async screenshot(cover: readonly NodeId[] = []): Promise<Uint8Array> {
-    const tab = this.tabs.current;
-    if (!tab) throw new Error("The page is closed.");
-    if (this.dialogs.open) throw new Error("A browser dialog is open, so the page can't be drawn.");
-    const nodes = [...tab.documents.values()].flatMap((document) => {
-      const block = this.trees.get(document.frame)?.tree.relay.block;
-      return cover.filter((id) => blockOf(id) === block).map((id) => tab.elementOf(document, id));
-    });
+  async screenshot(cover: readonly NodeId[] = [], still = false): Promise<Uint8Array> {
+    const tab = this.drawnTab();
+    const nodes = [...tab.documents.values()].flatMap((document) =>
+      this.ownedBy(document, cover).map((id) => tab.elementOf(document, id)),
+    );
     const [fields, named] = await Promise.all([
       secretFields(tab.page.frames().filter(hasDocument)),
       Promise.all(nodes),
     ]);
-    return coveredScreenshot(tab.page, [...fields, ...named.filter((node) => node !== null)]);
+    return coveredScreenshot(tab.page, [...fields, ...named.filter((node) => node !== null)], still);
+  }
+
+  async boxes(ids: readonly NodeId[]): Promise<Map<NodeId, Box>> {
+    const tab = this.drawnTab();
+    const found = [...tab.documents.values()].map((document) => tab.boxesOf(document, this.ownedBy(document, ids)));
+    return new Map((await Promise.all(found)).flat());
+  }
+
+  resize(size: Size): Promise<() => Promise<void>> {
+    return resize(this.drawnTab().page, size);
   }
 
   close(): Promise<void> {
@@ -107,6 +115,18 @@ export class PageLink implements Link {
       const cancel = clock.after(CLOSE_MS, resolve);
       void this.tabs.close().then(() => resolve(cancel()));
     }));
+  }
+
+  private drawnTab(): Tab {
+    const tab = this.tabs.current;
+    if (!tab) throw new Error("The page is closed.");
+    if (this.dialogs.open) throw new Error("A browser dialog is open, so the page can't be drawn.");
+    return tab;
+  }
+
+  private ownedBy({ frame }: PageDocument, ids: readonly NodeId[]): NodeId[] {
+    const block = this.trees.get(frame)?.tree.relay.block;
+    return ids.filter((id) => blockOf(id) === block);
   }
 
   /** Reads the tab in use, and no other. */

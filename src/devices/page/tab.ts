@@ -2,7 +2,9 @@ import type { CDPSession, ElementHandle, Frame, Page } from "playwright-core";
 import type { InjectedAgent } from "../../../device-agent/dom/injected.ts";
 import type { FromPage, ToPage } from "../../tree/envelope.ts";
 import type { Hello } from "../../tree/messages.ts";
+import type { Box } from "../../runtime/link.ts";
 import type { NodeId } from "../../tree/node.ts";
+import { boxesIn } from "./camera.ts";
 import { readFromPage } from "../../wire/schema.ts";
 import { hasDocument, ignore, Injection } from "./injection.ts";
 
@@ -71,6 +73,10 @@ export class Tab {
 
   async elementOf({ frame }: PageDocument, id: NodeId): Promise<ElementHandle | null> {
     return (await frame.evaluateHandle(`${this.injection.agent}?.elementOf(${id})`)).asElement();
+  }
+
+  boxesOf({ frame }: PageDocument, ids: readonly NodeId[]): Promise<[NodeId, Box][]> {
+    return boxesIn(frame, this.injection.agent, ids);
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,7 @@
 // Limits on how fast and how smoothly each step's outcome came.
 import { inert } from "../../reporters/inert.ts";
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
+import { EvidenceError } from "../error.ts";
 
 /** Each limit applies to every step. All but `outcomeMs` need a run with `measure: true`. */
 export interface Budget {
@@ -20,7 +21,7 @@ export interface Overrun {
   readonly measured: number;
 }
 
-export const SMOOTH: Budget = { minFps: 55, droppedRatio: 0.05 };
+const SMOOTH: Budget = { minFps: 55, droppedRatio: 0.05 };
 
 /** Each figure of a step, if it was measured. A step over within a frame has kept any frame rate. */
 const figures: Record<keyof Budget, (step: StepReceipt) => number | undefined> = {
@@ -35,7 +36,7 @@ export function everyStep(steps: readonly StepReceipt[]): StepReceipt[] {
   return steps.flatMap((step) => [step, ...everyStep(step.steps ?? [])]);
 }
 
-export function limitsOf(budget: Budget): [keyof Budget, number][] {
+function limitsOf(budget: Budget): [keyof Budget, number][] {
   const limits = Object.entries(Object(budget) as Record<string, unknown>).filter(([, value]) => value !== undefined);
   const valid = limits.every(([name, value]) => Object.hasOwn(figures, name) && typeof value === "number" && value >= 0);
   if (valid && limits.length > 0) return limits as [keyof Budget, number][];
@@ -43,9 +44,9 @@ export function limitsOf(budget: Budget): [keyof Budget, number][] {
 }
 
 function whyUnmeasured(limit: keyof Budget, { job }: Receipt): string {
-  if (limit === "outcomeMs") return "only a step whose expectation was met has a time to outcome";
-  if (!job.measure) return "run the heist with { measure: true }";
-  return limit === "longTasks" ? "it needs an action, in Chromium" : "it needs an action that stays in its document";
+  if (limit === "outcomeMs") return "Only a step whose expectation was met has a time to outcome.";
+  if (!job.measure) return "Run the heist with { measure: true }.";
+  return limit === "longTasks" ? "It needs an action, in Chromium." : "It needs an action that stays in its document.";
 }
 
 /** The steps that went over. It throws for a limit that no step has a figure for, which would prove nothing. */
@@ -54,7 +55,7 @@ export function checkBudget(receipt: Receipt, budget: Budget = SMOOTH): Overrun[
   return limitsOf(budget).flatMap(([limit, allowed]) => {
     const figure = figures[limit];
     if (steps.every((step) => figure(step) === undefined)) {
-      throw new Error(`No step was measured for ${limit}: ${whyUnmeasured(limit, receipt)}.`);
+      throw new EvidenceError("budget.unmeasured", `No step was measured for ${limit}.`, whyUnmeasured(limit, receipt));
     }
     return steps.flatMap((step) => {
       const measured = figure(step);

@@ -2,11 +2,12 @@ import type { ExpectMatcherState } from "@playwright/test";
 import { attach } from "../../api/playwright.ts";
 import { runHeist } from "../../api/run.ts";
 import type { Device } from "../../runtime/device.ts";
-import { createMatchers } from "../matchers.ts";
+import { createMatchers, type Runner } from "../matchers.ts";
+import { createScreenMatchers } from "../screen-matchers.ts";
 import { collectRuns } from "../session.ts";
 import { withRunner } from "./runner.ts";
 import { currentSession, sessionOf, stopSession } from "./sessions.ts";
-import { storeOf } from "./store.ts";
+import { screenRulesOf, storeOf } from "./store.ts";
 
 export { attach, type AttachOptions } from "../../api/playwright.ts";
 export { findBrowser } from "../../devices/browser.ts";
@@ -67,8 +68,10 @@ export const test = withRunner((runner) =>
   }),
 );
 
-export const expect = withRunner((runner) =>
-  runner.expect.extend(
-    createMatchers<ExpectMatcherState>({ session: currentSession, store: () => storeOf(runner.test.info()) }),
-  ),
-);
+export const expect = withRunner((playwright) => {
+  const runner: Runner<ExpectMatcherState> = { session: currentSession, store: () => storeOf(playwright.test.info()) };
+  return playwright.expect.extend({
+    ...createMatchers(runner),
+    ...createScreenMatchers(runner, () => screenRulesOf(playwright.test.info())),
+  });
+});

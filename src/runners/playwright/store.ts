@@ -1,15 +1,32 @@
 import { mkdirSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import type { TestInfo } from "@playwright/test";
 import writeFileAtomic from "write-file-atomic";
 import { readIfThere } from "../read-file.ts";
 import type { ReceiptStore } from "../receipt-file.ts";
+import type { ScreenRules } from "../screen-matchers.ts";
 
 /** Before `default` had a name, `missing` was the default and failed the test that it wrote for. */
 function modeOf({ config }: TestInfo): TestInfo["config"]["updateSnapshots"] {
   return config.updateSnapshots === "missing" && Number(config.version.split(".")[1]) < 64
     ? "default"
     : config.updateSnapshots;
+}
+
+/** The same rules for images. Attachments with these names get the HTML report's image diff. */
+export function screenRulesOf(info: TestInfo): ScreenRules {
+  const mode = modeOf(info);
+  return {
+    update: mode === "default" ? (process.env.CI ? "none" : "missing") : mode,
+    passesWhenNew: mode !== "default",
+    outputPath: (name) => info.outputPath(name),
+    async attach({ path: expected, actualPath: actual, diffPath: diff }) {
+      if (!diff) return;
+      for (const [side, path] of Object.entries({ expected, actual, diff })) {
+        await info.attach(basename(diff).replace(".diff.", `-${side}.`), { path, contentType: "image/png" });
+      }
+    },
+  };
 }
 
 /** Playwright's rules for snapshots, on files under `__receipts__/`. */

@@ -2,7 +2,7 @@ import { expect, test as base, type TestAPI } from "vitest";
 import { defaultDevice } from "../../api/default-device.ts";
 import { runHeist } from "../../api/run.ts";
 import type { Device } from "../../runtime/device.ts";
-import { createMatchers, type HeistMatchers } from "../matchers.ts";
+import { createMatchers, type HeistMatchers, type Runner } from "../matchers.ts";
 import { collectRuns } from "../session.ts";
 import { currentSession, sessionOf } from "./sessions.ts";
 import { storeOf, type Read, type State } from "./store.ts";
@@ -20,11 +20,11 @@ export interface HeistFixtures {
 }
 
 /** Adds the matchers, and sends every run in a test to the reporter. */
-export function install(read: Read): void {
+export function install(read: Read): Runner<State> {
   collectRuns(currentSession);
-  expect.extend(
-    createMatchers<State>({ session: ({ task }) => sessionOf(task), store: (state) => storeOf(state, read) }),
-  );
+  const runner: Runner<State> = { session: ({ task }) => sessionOf(task), store: (state) => storeOf(state, read) };
+  expect.extend(createMatchers(runner));
+  return runner;
 }
 
 export const test: TestAPI<HeistFixtures> = base.extend<HeistFixtures>({
