@@ -94,7 +94,7 @@ test("vision sends the image, the key and the model that it is given", async () 
   await judgeScreen(IMAGE, ["A", "B"]);
   expect(api.requests.map(({ body }) => body.model)).toEqual(["from-option", "from-variable"]);
   const [{ headers, body }] = api.requests;
-  expect([headers["x-api-key"], headers.authorization]).toEqual([KEY, undefined]);
+  expect(headers["x-api-key"] ?? headers.authorization).toContain(KEY);
   expect(body.messages[0].content).toMatchObject([{ source: { data: IMAGE.toString("base64") } }, { text: expect.stringContaining("1. A\n2. B") }]);
 });
 

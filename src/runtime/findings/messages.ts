@@ -36,6 +36,9 @@ export function messageFindings(
   const faulty = changes.flatMap(({ kind, element }) => (kind === "updated" && isInvalid(element) ? element : []));
   const disclosed = changes.some(({ kind, element }) => kind === "updated" && element.traits?.includes("expanded"));
   const standsAlone = added.size <= MOST_ARRIVALS && !disclosed;
+  // A status that comes with fields shows their state, as an <output> does for its slider.
+  const withFields = [...added.values()].some(({ actions, role }) => actions && role !== "button" && role !== "link");
+  if (withFields) return [];
   const spoken = deltas.flatMap(({ announcements }) => announcements.map(({ text }) => text));
   // Other words may stand for a message ("2 errors"), but not words from before it came ("Saving").
   const lastSpeech = deltas.findLastIndex(({ announcements }) => announcements.length > 0);
