@@ -53,7 +53,8 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
     function schedule(proceed: (args?: unknown[]) => unknown, args: unknown[], faked: boolean): unknown {
       const [callback, delay, ...rest] = args;
       // Under a fake clock, the real timers only drive that clock.
-      if (typeof callback !== "function" || OURS in callback || tracker.muted || (scope.__pwClock && !faked)) return proceed();
+      if (typeof callback !== "function" || OURS in callback || tracker.muted || (scope.__pwClock && !faked))
+        return proceed();
       // jsdom builds its timers and frames on those of the process.
       const viaProcess = !faked && (global !== globalThis || fixed === FRAME_MS);
       const driven = viaProcess && (globalThis as Scope).setTimeout?.clock !== undefined;

@@ -1,8 +1,8 @@
 // Pixels and vision. Each loads its code when it is first called.
 import type { Annotated } from "../evidence/pixels/annotate.ts";
-import type { CaptureOptions } from "../evidence/pixels/capture.ts";
+import type { CaptureOptions } from "./screen/capture.ts";
 import type { Tolerance } from "../evidence/pixels/compare.ts";
-import type { ScreenComparison } from "../evidence/pixels/stored.ts";
+import type { ScreenComparison } from "./screen/stored.ts";
 import type { VisionOptions, VisionReport } from "../evidence/vision/judge.ts";
 import type { Device } from "../runtime/device.ts";
 import { settleDevice } from "./run.ts";
@@ -14,7 +14,7 @@ export interface ScreenOptions extends CaptureOptions, Tolerance {}
 
 /** A PNG of the settled screen, with secrets covered and animations at rest. */
 export async function captureScreen(device: Device, { preset }: CaptureOptions = {}): Promise<Uint8Array> {
-  return (await import("../evidence/pixels/capture.ts")).captureScreen(device, preset);
+  return (await import("./screen/capture.ts")).captureScreen(device, preset);
 }
 
 /** A screenshot with a numbered frame on each element, and what each number stands for. */
@@ -29,7 +29,7 @@ export async function compareScreen(
   path: string,
   { update, ...options }: ScreenOptions & { readonly update?: boolean } = {},
 ): Promise<ScreenComparison> {
-  const { compareWithStored } = await import("../evidence/pixels/stored.ts");
+  const { compareWithStored } = await import("./screen/stored.ts");
   return compareWithStored(device, path, { ...options, update: update ? "all" : "none" });
 }
 

@@ -41,7 +41,11 @@ async function recordIn(page: Page, url: string, signal: AbortSignal | undefined
   await page.goto(url, { waitUntil: "domcontentloaded" }).catch((cause: unknown) => {
     // The message repeats the URL, whose query may hold a token.
     const reason = `Can't open ${shownAddress(url)}: ${/net::\w+/.exec(messageOf(cause))?.[0] ?? "it didn't load"}.`;
-    throw new Problem("connection.endpoint_unreachable", reason, "Check the URL, and that the app's server is running.");
+    throw new Problem(
+      "connection.endpoint_unreachable",
+      reason,
+      "Check the URL, and that the app's server is running.",
+    );
   });
   const ended = new Promise<void>((resolve) => {
     onLost(device, resolve);
@@ -60,10 +64,15 @@ export async function startRecording(url: string, { page, signal }: RecordOption
   // Ctrl-C is ours to handle: the recording has to be written first.
   const browser = await launchBrowser({ headless: false, handleSIGINT: false }).catch((cause: unknown) => {
     const reason = messageOf(cause).split("\n", 1).join();
-    throw new Problem("browser.unavailable", reason, "Recording needs a browser, and a display to show it on.", { cause });
+    throw new Problem("browser.unavailable", reason, "Recording needs a browser, and a display to show it on.", {
+      cause,
+    });
   });
   try {
-    return { ...(await recordIn(await browser.newPage({ viewport: null }), url, signal)), close: () => browser.close() };
+    return {
+      ...(await recordIn(await browser.newPage({ viewport: null }), url, signal)),
+      close: () => browser.close(),
+    };
   } catch (error) {
     await browser.close();
     throw error;

@@ -4,7 +4,13 @@ import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import type { Plan, Step } from "../plan/model.ts";
 import { captureSite, siteOf } from "../plan/sites.ts";
 import { Device } from "../runtime/device.ts";
-import { type FindingKind, findingKinds, type Receipt, type SourceLocation, type StepReceipt } from "../runtime/receipt.ts";
+import {
+  type FindingKind,
+  findingKinds,
+  type Receipt,
+  type SourceLocation,
+  type StepReceipt,
+} from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
 import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
@@ -79,7 +85,10 @@ function check(options: RunOptions): void {
     if (typeof (options[name] ?? false) !== "boolean") throw new TypeError(`\`${name}\` is true or false.`);
   }
   const { failOnFindings: kinds = false } = options;
-  if (typeof kinds !== "boolean" && !(Array.isArray(kinds) && kinds.every((kind: FindingKind) => findingKinds.includes(kind)))) {
+  if (
+    typeof kinds !== "boolean" &&
+    !(Array.isArray(kinds) && kinds.every((kind: FindingKind) => findingKinds.includes(kind)))
+  ) {
     throw new TypeError(`\`failOnFindings\` is true, or a list from ${findingKinds.join(", ")}.`);
   }
   if (timeout !== undefined && !(Number.isFinite(timeout) && timeout > 0)) {
@@ -105,7 +114,16 @@ export async function runPlan(
     const { platform, capabilities, sampled } = device.hello;
     const receipt = await run(
       device,
-      { plan, args, timeoutMs, platform, capabilities, ...(sampled && { sampled }), ...(lingerMs && { lingerMs }), ...audit },
+      {
+        plan,
+        args,
+        timeoutMs,
+        platform,
+        capabilities,
+        ...(sampled && { sampled }),
+        ...(lingerMs && { lingerMs }),
+        ...audit,
+      },
       {
         clock,
         signal,

@@ -129,7 +129,11 @@ function effectLines(step: StepReceipt): Line[] {
     ...list("announced", "announced", spoken),
     ...focusLines(step),
     ...keyLines(step),
-    ...list("warning", "finding", step.findings?.map(({ kind, message }) => `${kind}: ${message}`)),
+    ...list(
+      "warning",
+      "finding",
+      step.findings?.map(({ kind, message }) => `${kind}: ${message}`),
+    ),
     ...list("warning", "warning", step.warnings),
     ...list("warning", "page error", step.errors),
     ...list("warning", "pending", step.pending),

@@ -1,10 +1,11 @@
 // The matchers, once for every runner.
+import { overrunLine } from "../api/audit-lines.ts";
 import { tryHeist, type RunOptions } from "../api/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
 import { appeared, disappeared, exists, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { TextMatch } from "../dsl/text.ts";
-import { type Budget, checkBudget, everyStep, overrunLine } from "../evidence/budgets/budget.ts";
+import { type Budget, checkBudget, everyStep } from "../evidence/budgets/budget.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import { printPredicate } from "../plan/print.ts";
 import { formatReceipt } from "../reporters/text.ts";
@@ -145,8 +146,11 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
       if (kind !== undefined && !findingKinds.includes(kind)) {
         throw new TypeError(`toHaveFindings() takes nothing, or one of ${findingKinds.join(", ")}.`);
       }
-      const found = everyStep(receipt.steps).some(({ findings }) => findings?.some((each) => !kind || each.kind === kind));
-      const text = (): string => `Expected ${found ? "no" : "a"} ${kind ?? "accessibility"} finding:\n\n${formatReceipt(receipt)}`;
+      const found = everyStep(receipt.steps).some(({ findings }) =>
+        findings?.some((each) => !kind || each.kind === kind),
+      );
+      const text = (): string =>
+        `Expected ${found ? "no" : "a"} ${kind ?? "accessibility"} finding:\n\n${formatReceipt(receipt)}`;
       return verdict(this, runner.session(this), found !== Boolean(this.isNot), text);
     },
 

@@ -2,8 +2,8 @@
 import { dirname, resolve } from "node:path";
 import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOptions } from "../api/audit.ts";
 import { sizeOf } from "../evidence/pixels/presets.ts";
-import type { ScreenComparison, Update } from "../evidence/pixels/stored.ts";
-import { verdictLines } from "../evidence/vision/lines.ts";
+import type { ScreenComparison, Update } from "../api/screen/stored.ts";
+import { verdictLines } from "../api/audit-lines.ts";
 import { asDevice, type Runner } from "./matchers.ts";
 import { receiptPath } from "./receipt-path.ts";
 import type { Session } from "./session.ts";
@@ -43,7 +43,10 @@ export function createScreenMatchers<State extends { readonly isNot?: boolean }>
   async function match(state: State, session: Session, received: unknown, options: ScreenOptions): Promise<Verdict> {
     const device = asDevice("toMatchScreen", received);
     if (state.isNot) throw new TypeError("toMatchScreen() can't be used with .not.");
-    if (typeof options !== "object" || Object.keys(options).some((key) => !/^(preset|tolerance|threshold)$/.test(key))) {
+    if (
+      typeof options !== "object" ||
+      Object.keys(options).some((key) => !/^(preset|tolerance|threshold)$/.test(key))
+    ) {
       throw new TypeError("toMatchScreen() takes nothing, or { preset, tolerance, threshold }.");
     }
     const { test, ignored, updateCommand } = runner.store(state);
@@ -55,17 +58,26 @@ export function createScreenMatchers<State extends { readonly isNot?: boolean }>
     const size = preset === undefined ? undefined : sizeOf(preset);
     // Fonts are drawn differently on each system, so each has images of its own.
     const ending = ["", ...(size ? [`${size.width}x${size.height}`] : []), process.platform, "png"].join(".");
-    const name = receiptPath(test, call).replace("__receipts__", "__screens__").replace(/\.txt$/, ending);
+    const name = receiptPath(test, call)
+      .replace("__receipts__", "__screens__")
+      .replace(/\.txt$/, ending);
 
-    const { compareWithStored } = await import("../evidence/pixels/stored.ts");
+    const { compareWithStored } = await import("../api/screen/stored.ts");
     const beside = rules.outputPath?.(`screen-${call}.png`);
     const result = await compareWithStored(device, resolve(dirname(test.file), name), { ...options, update, beside });
     const { state: outcome, summary, diffPath } = result;
     await rules.attach?.(result);
     const met = outcome === "matches" || outcome === "updated" || (outcome === "written" && passesWhenNew);
-    const advice = outcome === "written" ? "Review it, and run the test again." : `If the screen is right, accept it with \`${updateCommand}\`.`;
-    const text = (): string => [`${name}: ${summary}`, diffPath && `The differences are in ${diffPath}`, advice].filter(Boolean).join("\n");
-    return { ...verdict(state, session, met, text), ...(outcome === "written" && !met && { shouldNotRetryTest: true }) };
+    const advice =
+      outcome === "written"
+        ? "Review it, and run the test again."
+        : `If the screen is right, accept it with \`${updateCommand}\`.`;
+    const text = (): string =>
+      [`${name}: ${summary}`, diffPath && `The differences are in ${diffPath}`, advice].filter(Boolean).join("\n");
+    return {
+      ...verdict(state, session, met, text),
+      ...(outcome === "written" && !met && { shouldNotRetryTest: true }),
+    };
   }
 
   return {

@@ -74,7 +74,10 @@ export class Device {
   async screenshot(still = false): Promise<Uint8Array> {
     if (!this.link.screenshot) throw new Error(`This ${this.hello.platform} device can't take screenshots.`);
     const nodes = this.secrets.isEmpty ? [] : [...this.mirror.all()];
-    return this.link.screenshot(nodes.filter((node) => node.secret || this.redact(node) !== node).map(({ id }) => id), still);
+    return this.link.screenshot(
+      nodes.filter((node) => node.secret || this.redact(node) !== node).map(({ id }) => id),
+      still,
+    );
   }
 
   /** Leaves the app as it was. A run that is under way fails as `connectionLost`. */

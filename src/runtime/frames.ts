@@ -22,6 +22,8 @@ export function frameStats(timings: readonly Timing[]): FrameStats {
     ...(span > 0 && { fps: rounded((gaps.length * 1000) / span, 1) }),
     dropped,
     droppedRatio: dropped && rounded(dropped / gaps.length, 3),
-    ...(timings.every(({ longTasks }) => longTasks) && { longTasks: timings.flatMap(({ longTasks = [] }) => longTasks) }),
+    ...(timings.every(({ longTasks }) => longTasks) && {
+      longTasks: timings.flatMap(({ longTasks = [] }) => longTasks),
+    }),
   };
 }

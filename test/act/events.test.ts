@@ -41,10 +41,14 @@ test.each([
   ],
   [
     "keys",
-    [`press("Space", { on: label("Go") })`, ...["Enter", "Tab", "Space", "Tab", "x", "y", "Backspace", "Enter", "Tab"].map((key) => `press("${key}")`)],
+    [
+      `press("Space", { on: label("Go") })`,
+      ...["Enter", "Tab", "Space", "Tab", "x", "y", "Backspace", "Enter", "Tab"].map((key) => `press("${key}")`),
+    ],
     async (page) => {
       await page.focus("#go");
-      for (const key of ["Space", "Enter", "Tab", "Space", "Tab", "x", "y", "Backspace", "Enter", "Tab"]) await page.keyboard.press(key);
+      for (const key of ["Space", "Enter", "Tab", "Space", "Tab", "x", "y", "Backspace", "Enter", "Tab"])
+        await page.keyboard.press(key);
     },
   ],
 ])("%s send what real input sends", async (_, steps, really) => {

@@ -31,13 +31,14 @@ export const briefly = `.expect(appeared(label("Wrong")), { timeout: 1200 })`;
 export const unchecked = `.withoutExpectation("a later step proves it")`;
 
 export function play(scenes: Scene[], rig: Rig, features: Feature[]) {
-  test.each(scenes.filter(({ needs = [] }) => needs.every((need) => features.includes(need))).map((scene) => [scene.name, scene]))(
-    "%s",
-    async (_, { page, steps, want, tells }) => {
-      const { device } = await rig(html(PRELUDE + page));
-      const receipt = await run(device, steps, want);
-      if (tells) expect(formatReceipt(receipt)).toContain(tells);
-      await run(device, `when(exists(label("Wrong")), [fail("the page got input that it should not have")]);`);
-    },
-  );
+  test.each(
+    scenes
+      .filter(({ needs = [] }) => needs.every((need) => features.includes(need)))
+      .map((scene) => [scene.name, scene]),
+  )("%s", async (_, { page, steps, want, tells }) => {
+    const { device } = await rig(html(PRELUDE + page));
+    const receipt = await run(device, steps, want);
+    if (tells) expect(formatReceipt(receipt)).toContain(tells);
+    await run(device, `when(exists(label("Wrong")), [fail("the page got input that it should not have")]);`);
+  });
 }

@@ -40,7 +40,9 @@ describe.each([attached, dialled])("through %o", (rig) => {
     expect(replay(receipt.job, receipt.history)).toEqual(receipt);
     expect(formatReceipt(receipt)).not.toMatch(/fps|\d ms/);
     expect(checkBudget(receipt).map(({ limit }) => limit)).toContain("minFps");
-    expect(checkBudget(receipt, { longTasks: 1, outcomeMs: 60_000 })).toMatchObject([{ limit: "longTasks", allowed: 1 }]);
+    expect(checkBudget(receipt, { longTasks: 1, outcomeMs: 60_000 })).toMatchObject([
+      { limit: "longTasks", allowed: 1 },
+    ]);
   });
 });
 
@@ -49,6 +51,7 @@ test("what wasn't measured meets no budget", async () => {
   const receipt = await tryHeist(SLOW, { device });
   expect(JSON.stringify(receipt)).not.toMatch(/"frames"|"timing"/);
   expect(() => checkBudget(receipt)).toThrow("{ measure: true }");
-  for (const budget of [{}, { fps: 50 }, { outcomeMs: NaN }, 5]) expect(() => checkBudget(receipt, budget)).toThrow("A budget has");
+  for (const budget of [{}, { fps: 50 }, { outcomeMs: NaN }, 5])
+    expect(() => checkBudget(receipt, budget)).toThrow("A budget has");
   expect((await tryHeist(SLOW, { device: (await open(APP)).device, measure: true })).failure?.kind).toBe("unsupported");
 });

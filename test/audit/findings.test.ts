@@ -12,24 +12,39 @@ const { newPage } = useBrowser();
 const GO = 'activate(label("Go"))';
 const go = (script, rest = "") => `<button id="go" onclick="${script}">Go</button><div id="out"></div>${rest}`;
 const modal = (script) =>
-  go(`box.hidden = false; ${script}`, `<div id="box" role="dialog" aria-modal="true" aria-label="Edit" hidden><button id="ok">OK</button></div>`);
+  go(
+    `box.hidden = false; ${script}`,
+    `<div id="box" role="dialog" aria-modal="true" aria-label="Edit" hidden><button id="ok">OK</button></div>`,
+  );
 const field = (script, attributes = "") =>
   go(
     `mail.setAttribute('aria-invalid', true); why.textContent = 'Adresse fehlt'; ${script}`,
     `<input id="mail" aria-label="Mail" aria-describedby="why"><p id="why" ${attributes}></p>`,
   );
-const twins = (tag) => ["a", "b"].map((id) => `<${tag}>Item ${id} <button id="${id}">Delete</button></${tag}>`).join("");
+const twins = (tag) =>
+  ["a", "b"].map((id) => `<${tag}>Item ${id} <button id="${id}">Delete</button></${tag}>`).join("");
 
 /** The kinds, the steps, a page that has the fault, and pages that don't. */
 const scenes = {
-  "a button that removes itself": [["focusLost"], GO, go("this.remove()"), go("this.remove(); next.focus()", "<button id=next>Next</button>")],
+  "a button that removes itself": [
+    ["focusLost"],
+    GO,
+    go("this.remove()"),
+    go("this.remove(); next.focus()", "<button id=next>Next</button>"),
+  ],
   "a dialog that doesn't hand the focus back": [
     ["focusLost"],
     `${GO}; activate(label("OK"))`,
     modal("ok.focus(); ok.onclick = () => (box.hidden = true)"),
     modal("ok.focus(); ok.onclick = () => { box.hidden = true; go.focus() }"),
   ],
-  "a modal that leaves the focus behind": [["focusBehindModal"], GO, modal(""), modal("ok.focus()"), modal("setTimeout(() => ok.focus(), 40)")],
+  "a modal that leaves the focus behind": [
+    ["focusBehindModal"],
+    GO,
+    modal(""),
+    modal("ok.focus()"),
+    modal("setTimeout(() => ok.focus(), 40)"),
+  ],
   "a modal that Tab leaves": [
     ["focusBehindModal"],
     `${GO}; press("Shift+Tab")`,
@@ -55,15 +70,30 @@ const scenes = {
     go("out.textContent = 'An error is shown in red'; this.setAttribute('aria-expanded', true)"),
     go("out.textContent = 'Payment failed'; live.textContent = '1 problem'", "<p id=live role=status></p>"),
   ],
-  "a control that is used with no name": [["unnamedControl"], 'activate(role("button"))', "<button>&nbsp;</button>", "<button aria-label=Close>&nbsp;</button>"],
-  "controls that arrive with no name": [["unnamedControl"], GO, go("out.innerHTML = '<input><input>'"), go("out.innerHTML = '<label>A <input></label>'")],
+  "a control that is used with no name": [
+    ["unnamedControl"],
+    'activate(role("button"))',
+    "<button>&nbsp;</button>",
+    "<button aria-label=Close>&nbsp;</button>",
+  ],
+  "controls that arrive with no name": [
+    ["unnamedControl"],
+    GO,
+    go("out.innerHTML = '<input><input>'"),
+    go("out.innerHTML = '<label>A <input></label>'"),
+  ],
   "an icon with only a test id": [
     ["unnamedControl", "identifierOnly"],
     'activate(identifier("x"))',
     "<button data-testid=x>&nbsp;</button>",
     "<button data-testid=x>Close</button>",
   ],
-  "namesakes that only identifiers tell apart": [["identifierOnly"], 'activate(identifier("b"))', twins("div"), `<ul>${twins("li")}</ul>`],
+  "namesakes that only identifiers tell apart": [
+    ["identifierOnly"],
+    'activate(identifier("b"))',
+    twins("div"),
+    `<ul>${twins("li")}</ul>`,
+  ],
   "a div that takes clicks": [
     ["keyboardUnreachable"],
     GO,
@@ -122,7 +152,9 @@ test("findings fail their step only when asked to, and by kind", async () => {
 });
 
 test("a finding keeps a secret", async () => {
-  const device = await devices.jsdom(go("out.textContent = 'Wrong: ' + pw.value", "<input id=pw type=password aria-label=Password>"));
+  const device = await devices.jsdom(
+    go("out.textContent = 'Wrong: ' + pw.value", "<input id=pw type=password aria-label=Password>"),
+  );
   const receipt = await tryHeist(parseHeist(`typeText('hun"ter-22', { into: label("Password") }); ${GO}`), { device });
   expect(kindsOf(receipt)).toEqual(["notAnnounced"]);
   expect(JSON.stringify(receipt)).not.toContain("ter-22");

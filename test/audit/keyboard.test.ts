@@ -47,7 +47,13 @@ describe.each(Object.keys(devices))("in %s", (name) => {
        activate(label("Gift")).expect(updated(label("Gift"), traits("checked")));`,
     );
     expect(status, text).toBe("passed");
-    expect(keys).toEqual(["Tab Tab", "Tab Tab Tab ArrowDown ArrowDown", "Tab ArrowDown ArrowDown", "Tab Enter", `${"Shift+Tab ".repeat(4)}Space`]);
+    expect(keys).toEqual([
+      "Tab Tab",
+      "Tab Tab Tab ArrowDown ArrowDown",
+      "Tab ArrowDown ArrowDown",
+      "Tab Enter",
+      `${"Shift+Tab ".repeat(4)}Space`,
+    ]);
     expect(text).toContain("keys 5: Shift+Tab ×4, Space");
   });
 
@@ -58,12 +64,21 @@ describe.each(Object.keys(devices))("in %s", (name) => {
   });
 
   test.each([
-    ["<button>A</button><div role=button>Pay</div><button>B</button>", 'the focus only stops at "A" button, "B" button'],
+    [
+      "<button>A</button><div role=button>Pay</div><button>B</button>",
+      'the focus only stops at "A" button, "B" button',
+    ],
     ["<div role=button>Pay</div>", "nothing takes the focus"],
-    [`<input aria-label=Code onkeydown="event.preventDefault()"><button>Pay</button>`, `Tab can't leave "Code" textbox`],
+    [
+      `<input aria-label=Code onkeydown="event.preventDefault()"><button>Pay</button>`,
+      `Tab can't leave "Code" textbox`,
+    ],
   ])("an unreachable target fails with its reason: %s", async (body, reason) => {
     const { failure } = await byKeys(body, 'activate(label("Pay"))');
-    expect(failure).toMatchObject({ kind: "elementNotFound", message: `The keyboard can't reach "Pay" button: ${reason}.` });
+    expect(failure).toMatchObject({
+      kind: "elementNotFound",
+      message: `The keyboard can't reach "Pay" button: ${reason}.`,
+    });
   });
 
   test("what Tab does on the way is no outcome of the action", async () => {

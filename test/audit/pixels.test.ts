@@ -14,13 +14,17 @@ const api = await useStandIn();
 const folder = mkdtempSync(join(tmpdir(), "heist-pixels-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const show = async (body, routes?) => attached(await newPage({ viewport: { width: 400, height: 300 } }), html(body, routes));
+const show = async (body, routes?) =>
+  attached(await newPage({ viewport: { width: 400, height: 300 } }), html(body, routes));
 const decode = (png) => PNG.sync.read(Buffer.from(png));
 const pixel = ({ data, width }, x, y) => [...data.subarray((y * width + x) * 4, (y * width + x) * 4 + 3)];
-const at = (x, y) => `style="position:fixed;left:${x}px;top:${y}px;width:100px;height:30px;margin:0;border:0;box-sizing:border-box"`;
+const at = (x, y) =>
+  `style="position:fixed;left:${x}px;top:${y}px;width:100px;height:30px;margin:0;border:0;box-sizing:border-box"`;
 
 test("every kind of picture covers a secret field and its echo", async () => {
-  const { device } = await show(`<input type=password aria-label=Pin ${at(0, 0)} oninput="echo.textContent = value"><p id=echo ${at(0, 100)}></p>`);
+  const { device } = await show(
+    `<input type=password aria-label=Pin ${at(0, 0)} oninput="echo.textContent = value"><p id=echo ${at(0, 100)}></p>`,
+  );
   const { steps } = await run(device, 'typeText("hunter22", { into: label("Pin") }); takeScreenshot()');
   await judgeScreen(device, ["It doesn't say hunter22"]);
   const [image, question] = api.requests[0].body.messages[0].content;
@@ -40,10 +44,13 @@ test("the annotated screenshot numbers what is in view, in frames too", async ()
   const { png, marks } = await annotateScreen(device);
   expect(marks.map(({ number, element, box }) => [number, element, box.x, box.y])).toEqual([
     [1, '"Pay" button', 10, 20],
-    [2, "unnamed button", 10, 60],
+    [2, "an unnamed button", 10, 60],
     [3, '"Help" link', 205, 200],
   ]);
-  expect([pixel(decode(png), 10, 35), pixel(decode(png), 10, 75)]).toEqual([[0, 80, 220], [210, 0, 30]]);
+  expect([pixel(decode(png), 10, 35), pixel(decode(png), 10, 75)]).toEqual([
+    [0, 80, 220],
+    [210, 0, 30],
+  ]);
 });
 
 test("a comparison ignores the caret and animations, and shows a real change within a tolerance or not", async () => {
@@ -95,7 +102,10 @@ test("vision sends the image, the key and the model that it is given", async () 
   expect(api.requests.map(({ body }) => body.model)).toEqual(["from-option", "from-variable"]);
   const [{ headers, body }] = api.requests;
   expect(headers["x-api-key"] ?? headers.authorization).toContain(KEY);
-  expect(body.messages[0].content).toMatchObject([{ source: { data: IMAGE.toString("base64") } }, { text: expect.stringContaining("1. A\n2. B") }]);
+  expect(body.messages[0].content).toMatchObject([
+    { source: { data: IMAGE.toString("base64") } },
+    { text: expect.stringContaining("1. A\n2. B") },
+  ]);
 });
 
 test.each([

@@ -22,8 +22,19 @@ test("the command line compares, runs by keyboard, and inspects a session's page
   await cli("connect", "--url", site.url);
   expect((await cli("compare_screen", "till.png")).json).toMatchObject({ status: "error", code: "request.invalid" });
   expect((await cli("compare_screen", "till.png", "--update", "--preset", "iPhone15")).code).toBe(0);
-  const ran = await cli("run_heist", "--plan", PAY, "--keyboard", "--measure", "--budget", '{"minFps":0,"outcomeMs":60000}');
-  expect([ran.code, ran.json.steps[0]]).toMatchObject([0, { keys: ["Tab", "Tab", "Enter"], findings: [{ kind: "notAnnounced" }], frames: {} }]);
+  const ran = await cli(
+    "run_heist",
+    "--plan",
+    PAY,
+    "--keyboard",
+    "--measure",
+    "--budget",
+    '{"minFps":0,"outcomeMs":60000}',
+  );
+  expect([ran.code, ran.json.steps[0]]).toMatchObject([
+    0,
+    { keys: ["Tab", "Tab", "Enter"], findings: [{ kind: "notAnnounced" }], frames: {} },
+  ]);
   expect((await cli("compare_screen", "till.png", "--preset", "iPhone15")).code).toBe(2);
   expect(existsSync(join(cwd, "till.diff.png"))).toBe(true);
   expect((await cli("get_screen", "--mode", "accessibility")).json.marks).toHaveLength(3);
@@ -39,7 +50,10 @@ test("the command line compares, runs by keyboard, and inspects a session's page
     bridgeReachable: true,
     bundleId: "com.example.till",
     errors: [],
-    evalReport: { sceneName: "com.example.till", results: [{ expectation: "It says paid", passed: false, reasoning: "Reason 1" }] },
+    evalReport: {
+      sceneName: "com.example.till",
+      results: [{ expectation: "It says paid", passed: false, reasoning: "Reason 1" }],
+    },
     screenshot: { captured: true, path: expect.stringMatching(/\.png$/) },
   });
   // The session was started with a key, which isn't this caller's to use.
@@ -53,9 +67,15 @@ test("inspect reports an app that it can't reach, and refuses malformed expectat
   await gone.close();
   const args = ["--host", "127.0.0.1", "--port", new URL(gone.url).port, "--output", "report.json"];
   expect((await here("inspect", ...args)).code).toBe(1);
-  expect(JSON.parse(readFileSync(join(cwd, "report.json"), "utf8"))).toMatchObject({ bridgeReachable: false, errors: [expect.any(String)] });
+  expect(JSON.parse(readFileSync(join(cwd, "report.json"), "utf8"))).toMatchObject({
+    bridgeReachable: false,
+    errors: [expect.any(String)],
+  });
   for (const bad of ["[]", "[1]", "[oops", "fine"]) {
-    expect((await here("inspect", "--expectations", bad, ...args)).json).toMatchObject({ status: "error", code: "request.invalid" });
+    expect((await here("inspect", "--expectations", bad, ...args)).json).toMatchObject({
+      status: "error",
+      code: "request.invalid",
+    });
   }
 });
 
@@ -70,7 +90,9 @@ test("MCP has the same", async () => {
   expect([ran.isError, ran.content[0].text]).toEqual([true, expect.stringMatching(/keys 3[^]*finding notAnnounced/)]);
   const screen = await call("get_screen", { mode: "accessibility", inlineData: true });
   expect(screen.content).toMatchObject([{ text: expect.stringContaining('2 "Pay" button') }, { type: "image" }]);
-  expect((await call("vision_eval", { expectations: ["It failed"] })).content[0].text).toBe("✓ It failed\n    Reason 1");
+  expect((await call("vision_eval", { expectations: ["It failed"] })).content[0].text).toBe(
+    "✓ It failed\n    Reason 1",
+  );
   const unjudged = await call("vision_eval", { expectations: ["It failed", "It is red"] });
   expect([unjudged.isError, unjudged.structuredContent.code]).toEqual([true, "vision.bad_answer"]);
 }, 120_000);
@@ -85,7 +107,9 @@ const BODY = `
   await expect(device).toMatchScreen({ preset: "iPhoneSE3" });`;
 const IMPORTS = 'import { activate, connect, label, runHeist } from "button-heist";';
 const slowPage = (title) =>
-  site.page(`<h1>${title}</h1><p id=out></p><button onclick="for (const end = Date.now() + 80; Date.now() < end; ); out.textContent = 'Payment failed'">Pay</button>`);
+  site.page(
+    `<h1>${title}</h1><p id=out></p><button onclick="for (const end = Date.now() + 80; Date.now() < end; ); out.textContent = 'Payment failed'">Pay</button>`,
+  );
 
 const runners = {
   vitest: {
@@ -116,11 +140,17 @@ test.each(Object.keys(runners))("%s's matchers follow its snapshot rules", { tim
   const run = (title, flags = "", env = {}) => user.run(command + flags, { env: { PAGE: slowPage(title), ...env } });
   const image = `__screens__/till.test.js/pays.375x667.${process.platform}.png`;
 
-  expect(await run("Till", "", { CI: "1" })).toMatchObject({ code: 1, output: expect.stringContaining("There is no stored image") });
+  expect(await run("Till", "", { CI: "1" })).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("There is no stored image"),
+  });
   expect(user.has(image)).toBe(false);
   expect(await run("Till")).toMatchObject({ code: firstRun });
   const stored = user.read(image);
-  expect(await run("Checkout")).toMatchObject({ code: 1, output: expect.stringMatching(/pixels differ[^]*\.diff\.png/) });
+  expect(await run("Checkout")).toMatchObject({
+    code: 1,
+    output: expect.stringMatching(/pixels differ[^]*\.diff\.png/),
+  });
   expect(user.read(image)).toBe(stored);
   expect(await run("Checkout", " -u")).toMatchObject({ code: 0 });
   expect(user.read(image)).not.toBe(stored);

@@ -108,7 +108,8 @@ describe.each(platforms)("actions on %s", (platform) => {
         </View>
       );
     });
-    for (const name of ["Fancy", "Card"]) expect((await app.fail(done(activate(label(name))))).kind).toBe("unsupported");
+    for (const name of ["Fancy", "Card"])
+      expect((await app.fail(done(activate(label(name))))).kind).toBe("unsupported");
     expect(app.log).toEqual([]);
   });
 

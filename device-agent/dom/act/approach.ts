@@ -1,7 +1,17 @@
 import { clock } from "../../core/clock.ts";
 import type { ActRequest, Turn } from "../../core/platform.ts";
 import { describeTag } from "../read/flat-tree.ts";
-import { type Aim, type Cover, describeCover, drawnTwin, outerPoint, probe, scrollTo, type Subject, subjectOf } from "./aim.ts";
+import {
+  type Aim,
+  type Cover,
+  describeCover,
+  drawnTwin,
+  outerPoint,
+  probe,
+  scrollTo,
+  type Subject,
+  subjectOf,
+} from "./aim.ts";
 import { closest, hasLayout, isDead } from "./elements.ts";
 import { nextFrame, pause } from "./events.ts";
 import { leave } from "./pointer.ts";

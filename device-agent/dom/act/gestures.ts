@@ -2,7 +2,17 @@ import type { Direction, Edge, Input, Point, Spot } from "../../../src/tree/inpu
 import { clock } from "../../core/clock.ts";
 import { flatClosest, flatContains } from "../read/flat-tree.ts";
 import { bringIntoView, type Perform, type Scene } from "./approach.ts";
-import { type Aim, aimAt, describeCover, outerPoint, probe, scrollerOf, scrolls,  type Subject, subjectOf } from "./aim.ts";
+import {
+  type Aim,
+  aimAt,
+  describeCover,
+  outerPoint,
+  probe,
+  scrollerOf,
+  scrolls,
+  type Subject,
+  subjectOf,
+} from "./aim.ts";
 import { findAll, hasLayout, lineOf, styleOf, viewOf } from "./elements.ts";
 import { drain, fire, nextFrame, pause } from "./events.ts";
 import { click, coordinates, moveMouse, moveTo, Press } from "./pointer.ts";
@@ -130,7 +140,10 @@ export function drag(scene: Given<"drag">): Perform | undefined {
     const { x, y, width, height } = subject.element.getBoundingClientRect();
     const found = probe(stage, subject, true);
     // What is dragged may lie over the place.
-    return outerPoint(window, "target" in found ? found : { target: subject.element, x: x + width / 2, y: y + height / 2 });
+    return outerPoint(
+      window,
+      "target" in found ? found : { target: subject.element, x: x + width / 2, y: y + height / 2 },
+    );
   };
 
   if (!hasLayout(window)) {

@@ -59,7 +59,9 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     turn.begin();
     const result = await perform();
     await clock.yieldTask();
-    return typeof result === "string" ? { type: "acted", result } : { type: "acted", ...(pointerOnly && { pointerOnly }) };
+    return typeof result === "string"
+      ? { type: "acted", result }
+      : { type: "acted", ...(pointerOnly && { pointerOnly }) };
   }
 
   return {

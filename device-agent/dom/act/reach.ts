@@ -10,5 +10,7 @@ export function isPointerOnly(element: Element): boolean {
   // A popup's keys may be read by the control that opened it.
   if (closest(element, "[role=listbox],[role=menu],[role=option],[role^=menuitem]")) return false;
   const widget = closest(element, "[role=tablist],[role=radiogroup],[role=toolbar],[role=tree],[role$=grid]");
-  return widget ? !widget.matches("[tabindex]") && findAll(widget, isFocusable).length === 0 : findAll(element, isStop).length === 0;
+  return widget
+    ? !widget.matches("[tabindex]") && findAll(widget, isFocusable).length === 0
+    : findAll(element, isStop).length === 0;
 }

@@ -168,9 +168,12 @@ export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): Vir
   }
   // A feed leaves no room for the rows to come, and loads them when its end is reached.
   const racks = roots.flatMap((root) =>
-    [...root.querySelectorAll("[aria-setsize]:first-of-type"), ...[...root.querySelectorAll("[aria-rowcount]")].flatMap((grid) => [...grid.querySelectorAll("tr,[role=row]")].slice(-1))].map(
-      flatParent,
-    ),
+    [
+      ...root.querySelectorAll("[aria-setsize]:first-of-type"),
+      ...[...root.querySelectorAll("[aria-rowcount]")].flatMap((grid) =>
+        [...grid.querySelectorAll("tr,[role=row]")].slice(-1),
+      ),
+    ].map(flatParent),
   );
   for (const track of new Set(racks)) {
     if (!track || found.some((list) => flatContains(list.track, track) || flatContains(track, list.track))) continue;

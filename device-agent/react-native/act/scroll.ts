@@ -38,7 +38,11 @@ export function trackOf(scroller: View): Track | undefined {
       if (Math.abs(drawn - offset) < 1) return false;
       // An inverted list is drawn upside down, so its own offset counts from the other end.
       const to = scroller.props["inverted"] ? most - drawn : drawn;
-      scroller.canonical?.publicInstance?.scrollTo?.({ x: horizontal ? to : 0, y: horizontal ? 0 : to, animated: false });
+      scroller.canonical?.publicInstance?.scrollTo?.({
+        x: horizontal ? to : 0,
+        y: horizontal ? 0 : to,
+        animated: false,
+      });
       return true;
     },
   };

@@ -1,10 +1,11 @@
 import { basename, resolve } from "node:path";
 import * as z from "zod";
+import { figureLines, overrunLine } from "../../api/audit-lines.ts";
 import { MAX_SECONDS } from "../../api/config-env.ts";
 import { Problem } from "../../api/problem.ts";
 import { toBindings } from "../../dsl/compile.ts";
 import { type LintFinding, lintHeist, lintModes } from "../../dsl/lint.ts";
-import { checkBudget, figureLines, type Overrun, overrunLine } from "../../evidence/budgets/budget.ts";
+import { checkBudget, type Overrun } from "../../evidence/budgets/budget.ts";
 import { PlanError } from "../../plan/error.ts";
 import { toMilliseconds } from "../../plan/limits.ts";
 import { writeHeist } from "../../plan/package.ts";
@@ -39,7 +40,13 @@ const budgetParameter = z
 
 function runLines({ steps, failure, next, overruns = [] }: RunResult): string[] {
   const early = failure && steps.at(-1)?.status !== "failed" ? [`✗ ${failure.kind}: ${inert(failure.message)}`] : [];
-  return [...steps.flatMap((step) => formatStep(step).split("\n")), ...early, ...figureLines(steps), ...overruns.map(overrunLine), ...(next ? [`next: ${next}`] : [])];
+  return [
+    ...steps.flatMap((step) => formatStep(step).split("\n")),
+    ...early,
+    ...figureLines(steps),
+    ...overruns.map(overrunLine),
+    ...(next ? [`next: ${next}`] : []),
+  ];
 }
 
 /** The gap that lines up notes for a person costs a model tokens. */
@@ -62,7 +69,12 @@ const runHeist = command({
     junit: z.string().min(1).describe("Also write a JUnit report to this path.").optional(),
   }),
   notInMcp: ["entry", "junit"],
-  cli: { ...planCli, flags: [{ usage: "--budget <json>", description: 'Limits for each step, such as {"outcomeMs":200}.', kind: "json" }] },
+  cli: {
+    ...planCli,
+    flags: [
+      { usage: "--budget <json>", description: 'Limits for each step, such as {"outcomeMs":200}.', kind: "json" },
+    ],
+  },
   async run(args, context): Promise<RunResult> {
     const plan = await loadPlan(args, context);
     const given = readArguments(plan, args.argument);

@@ -69,10 +69,10 @@ const getInterface = command({
 });
 
 /** How each `mode` of `get_screen` takes its picture. */
-const cameras: Record<"raw" | "accessibility", (device: Device) => Promise<Pick<Annotated, "png"> & Partial<Annotated>>> = {
-  raw: async (device) => ({ png: await device.screenshot() }),
-  accessibility: annotateScreen,
-};
+const cameras: Record<
+  "raw" | "accessibility",
+  (device: Device) => Promise<Pick<Annotated, "png"> & Partial<Annotated>>
+> = { raw: async (device) => ({ png: await device.screenshot() }), accessibility: annotateScreen };
 
 const getScreen = command({
   name: "get_screen",
@@ -121,7 +121,9 @@ const getScreen = command({
     return { ...size, path: await saveFile(context.caller, output ?? kept, png, output === undefined) };
   },
   format: ({ path, width, height, marks = [] }) =>
-    [`${path ?? "Screenshot"} (${width}x${height})`, ...marks.map(({ number, element }) => `${number} ${element}`)].map(inert).join("\n"),
+    [`${path ?? "Screenshot"} (${width}x${height})`, ...marks.map(({ number, element }) => `${number} ${element}`)]
+      .map(inert)
+      .join("\n"),
 });
 
 const getNotifications = command({

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { judgeScreen } from "../../api/audit.ts";
 import { storageDir, variable } from "../../api/config-env.ts";
 import { devicePresets } from "../../evidence/pixels/presets.ts";
-import { verdictLines } from "../../evidence/vision/lines.ts";
+import { verdictLines } from "../../api/audit-lines.ts";
 import { toExpectations, type VisionResult } from "../../evidence/vision/verdicts.ts";
 import { inert } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
@@ -25,8 +25,14 @@ const compareScreen = command({
   exposure: "both",
   needs: "device",
   parameters: z.strictObject({
-    baseline: z.string().regex(/\.png$/i, "It must end in .png").describe("The stored .png."),
-    preset: z.string().describe(`${Object.keys(devicePresets).join(", ")} or WIDTHxHEIGHT.`).optional(),
+    baseline: z
+      .string()
+      .regex(/\.png$/i, "It must end in .png")
+      .describe("The stored .png."),
+    preset: z
+      .string()
+      .describe(`${Object.keys(devicePresets).join(", ")} or WIDTHxHEIGHT.`)
+      .optional(),
     tolerance: share.describe("The share of pixels that may differ.").default(0),
     threshold: share.describe("How far apart two colours may be and count as one.").default(0.1),
     update: z.boolean().describe("Store the screen as the baseline.").optional(),
@@ -34,7 +40,7 @@ const compareScreen = command({
   notInMcp: ["threshold"],
   cli: { positional: "baseline" },
   async run({ baseline, update, ...options }, { connection, caller }) {
-    const { compareWithStored } = await import("../../evidence/pixels/stored.ts");
+    const { compareWithStored } = await import("../../api/screen/stored.ts");
     const device = await connection.device(caller);
     const path = resolve(caller.cwd, baseline);
     const result = await compareWithStored(device, path, { ...options, update: update ? "all" : "none" });
@@ -42,7 +48,9 @@ const compareScreen = command({
     return { status: result.state === "differs" ? "failed" : "ok", ...result };
   },
   format: ({ status, path, summary, diffPath }) =>
-    [`${status === "ok" ? "✓" : "✗"} ${path}: ${summary}`, ...(diffPath ? [`diff ${diffPath}`] : [])].map(inert).join("\n"),
+    [`${status === "ok" ? "✓" : "✗"} ${path}: ${summary}`, ...(diffPath ? [`diff ${diffPath}`] : [])]
+      .map(inert)
+      .join("\n"),
 });
 
 const visionOptions = (given: string | undefined, { caller, signal }: Context): Parameters<typeof judgeScreen>[2] => ({
@@ -55,8 +63,14 @@ const visionEval = command({
   description: "Send a screenshot to Anthropic's API, for Claude to judge plain-language expectations on it.",
   exposure: "both",
   needs: "device",
-  parameters: z.strictObject({ expectations: z.array(z.string()).min(1).describe("Sentences about the screen."), model }),
-  cli: { ownProcess, flags: [{ usage: "--expectations <json>", description: "A JSON array of sentences.", kind: "json" }] },
+  parameters: z.strictObject({
+    expectations: z.array(z.string()).min(1).describe("Sentences about the screen."),
+    model,
+  }),
+  cli: {
+    ownProcess,
+    flags: [{ usage: "--expectations <json>", description: "A JSON array of sentences.", kind: "json" }],
+  },
   async run({ expectations, model: given }, context) {
     const device = await context.connection.device(context.caller);
     const report = await judgeScreen(device, expectations, visionOptions(given, context));
@@ -80,7 +94,11 @@ const inspectParameters = z.strictObject({
   output: z.string().min(1).describe("Also write the report to this file.").optional(),
   model,
   bundleId: z.string().describe("The app's name in the report.").optional(),
-  host: z.string().regex(/^[\w.-]+$/).describe("The host of a UITestingBridge. Default: localhost.").optional(),
+  host: z
+    .string()
+    .regex(/^[\w.-]+$/)
+    .describe("The host of a UITestingBridge. Default: localhost.")
+    .optional(),
   port: z.int().min(1).max(65_535).describe("Its port. Default: 7979.").optional(),
 });
 
@@ -99,10 +117,14 @@ async function fill(report: Inspection, args: InspectArguments, context: Context
   await lookAgain(device, signal);
   const capture = new Capture(device, () => true);
   capture.add(device.mirror.roots(), { uncapped: false });
-  Object.assign(report, { bridgeReachable: true, bundleId: args.bundleId ?? device.hello.name, axTree: capture.elements });
+  Object.assign(report, {
+    bridgeReachable: true,
+    bundleId: args.bundleId ?? device.hello.name,
+    axTree: capture.elements,
+  });
   if (!args.screenshot && !args.expectations) return;
 
-  const { captureScreen } = await import("../../evidence/pixels/capture.ts");
+  const { captureScreen } = await import("../../api/screen/capture.ts");
   const png = await captureScreen(device, undefined);
   const path = join(storageDir(caller), "screenshots", `inspect-${Date.now()}-${process.pid}.png`);
   report.screenshot = { captured: true, path: await saveFile(caller, path, png, true) };
@@ -117,7 +139,12 @@ const inspect = command({
   exposure: "cli",
   needs: "device",
   parameters: inspectParameters,
-  cli: { ownProcess, flags: [{ usage: "--expectations <json>", description: "A JSON array of sentences for Claude to judge.", kind: "json" }] },
+  cli: {
+    ownProcess,
+    flags: [
+      { usage: "--expectations <json>", description: "A JSON array of sentences for Claude to judge.", kind: "json" },
+    ],
+  },
   async run(args, context): Promise<Model & Inspection> {
     if (args.expectations) toExpectations(args.expectations);
     const report: Inspection = {
@@ -132,7 +159,8 @@ const inspect = command({
       const { reason, next } = explain(error);
       report.errors.push(`${reason} ${next}`);
     });
-    if (args.output) await saveFile(context.caller, args.output, `${JSON.stringify(context.connection.redact(report), null, 2)}\n`);
+    if (args.output)
+      await saveFile(context.caller, args.output, `${JSON.stringify(context.connection.redact(report), null, 2)}\n`);
     const failed = report.evalReport?.results.some(({ passed }) => !passed);
     return { ...report, status: report.errors.length > 0 ? "error" : failed ? "failed" : "ok" };
   },

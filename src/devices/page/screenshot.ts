@@ -3,11 +3,19 @@ import type { ElementHandle, Page } from "playwright-core";
 const SCREENSHOT_MS = 5000;
 
 /** A PNG of the viewport, with `elements` painted over here, so that the page isn't touched. */
-export async function coveredScreenshot(page: Page, elements: readonly ElementHandle[], still: boolean): Promise<Uint8Array> {
+export async function coveredScreenshot(
+  page: Page,
+  elements: readonly ElementHandle[],
+  still: boolean,
+): Promise<Uint8Array> {
   const boxes = (): Promise<Awaited<ReturnType<ElementHandle["boundingBox"]>>[]> =>
     Promise.all(elements.map((element) => element.boundingBox()));
   const before = await boxes();
-  const bytes = await page.screenshot({ scale: "css", ...(still ? { animations: "disabled" } : { caret: "initial" }), timeout: SCREENSHOT_MS });
+  const bytes = await page.screenshot({
+    scale: "css",
+    ...(still ? { animations: "disabled" } : { caret: "initial" }),
+    timeout: SCREENSHOT_MS,
+  });
   const after = await boxes();
   await Promise.all(elements.map((element) => element.dispose()));
   if (elements.length === 0) return bytes;

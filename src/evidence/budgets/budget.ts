@@ -1,5 +1,4 @@
 // Limits on how fast and how smoothly each step's outcome came.
-import { inert } from "../../reporters/inert.ts";
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { EvidenceError } from "../error.ts";
 
@@ -38,7 +37,9 @@ export function everyStep(steps: readonly StepReceipt[]): StepReceipt[] {
 
 function limitsOf(budget: Budget): [keyof Budget, number][] {
   const limits = Object.entries(Object(budget) as Record<string, unknown>).filter(([, value]) => value !== undefined);
-  const valid = limits.every(([name, value]) => Object.hasOwn(figures, name) && typeof value === "number" && value >= 0);
+  const valid = limits.every(
+    ([name, value]) => Object.hasOwn(figures, name) && typeof value === "number" && value >= 0,
+  );
   if (valid && limits.length > 0) return limits as [keyof Budget, number][];
   throw new TypeError(`A budget has one or more of ${Object.keys(figures).join(", ")}, each a number from 0.`);
 }
@@ -62,22 +63,5 @@ export function checkBudget(receipt: Receipt, budget: Budget = SMOOTH): Overrun[
       const over = measured !== undefined && (limit === "minFps" ? measured < allowed : measured > allowed);
       return over ? { path: step.path, source: step.source, limit, allowed, measured } : [];
     });
-  });
-}
-
-export function overrunLine({ source, limit, allowed, measured }: Overrun): string {
-  return `✗ ${inert(source)}: ${limit} is ${allowed}, and it measured ${measured}`;
-}
-
-/** A line for each step that has a figure. */
-export function figureLines(steps: readonly StepReceipt[]): string[] {
-  return everyStep(steps).flatMap(({ source, outcomeMs, frames }) => {
-    const parts = [
-      outcomeMs !== undefined && `outcome ${outcomeMs} ms`,
-      frames?.fps !== undefined && `${frames.fps} fps`,
-      frames && `${frames.dropped} dropped`,
-      frames?.longTasks && `${frames.longTasks.length} long tasks`,
-    ];
-    return frames ? `${inert(source)}: ${parts.filter(Boolean).join(", ")}` : [];
   });
 }

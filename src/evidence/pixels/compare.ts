@@ -32,7 +32,8 @@ export function checkTolerance({ tolerance = 0, threshold = 0 }: Tolerance): voi
 function decode(bytes: Buffer, name: string): PNG {
   try {
     if (bytes.toString("latin1", 1, 4) !== "PNG") throw new Error("it is another kind of file");
-    if (bytes.readUInt32BE(16) * bytes.readUInt32BE(20) > MOST_PIXELS) throw new Error(`it has over ${MOST_PIXELS} pixels`);
+    if (bytes.readUInt32BE(16) * bytes.readUInt32BE(20) > MOST_PIXELS)
+      throw new Error(`it has over ${MOST_PIXELS} pixels`);
     return PNG.sync.read(bytes);
   } catch (cause) {
     const reason = `${name} can't be read as a PNG: ${messageOf(cause)}.`;
@@ -56,7 +57,9 @@ export function compareImages(stored: Buffer, taken: Buffer, name: string, optio
   const [old, now] = [decode(stored, name), decode(taken, "The screenshot")];
   const [width, height] = [Math.max(old.width, now.width), Math.max(old.height, now.height)];
   const diff = new PNG({ width, height });
-  const differentPixels = pixelmatch(padded(old, width, height), padded(now, width, height), diff.data, width, height, { threshold });
+  const differentPixels = pixelmatch(padded(old, width, height), padded(now, width, height), diff.data, width, height, {
+    threshold,
+  });
   const ratio = differentPixels / (width * height);
   const sameSize = old.width === now.width && old.height === now.height;
   const matches = sameSize && ratio <= tolerance;

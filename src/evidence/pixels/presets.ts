@@ -22,7 +22,8 @@ const isSide = (side: unknown): boolean => Number.isInteger(side) && Number(side
 export function sizeOf(preset: string | Size): Size {
   const named = Object.entries(devicePresets).find(([name]) => name === preset)?.[1];
   const [, across, down] = typeof preset === "string" ? (/^(\d+)x(\d+)$/.exec(preset) ?? []) : [];
-  const { width, height } = named ?? (across ? { width: Number(across), height: Number(down) } : (Object(preset) as Size));
+  const { width, height } =
+    named ?? (across ? { width: Number(across), height: Number(down) } : (Object(preset) as Size));
   if (isSide(width) && isSide(height)) return { width, height };
   const next = `Give one of ${Object.keys(devicePresets).join(", ")}, or a width and height up to ${LONGEST_SIDE}.`;
   throw new EvidenceError("request.invalid", `${JSON.stringify(preset)} is no device preset.`, next);

@@ -84,7 +84,8 @@ export class Journal {
     }
     if (kind === "over") {
       const node = mirror.resolve(path).find(({ label }) => label) ?? mirror.resolve(path)[0];
-      if (typeof this.cause !== "object" || !("begin" in this.cause)) this.cause = { hover: node && on("hover", mirror, node) };
+      if (typeof this.cause !== "object" || !("begin" in this.cause))
+        this.cause = { hover: node && on("hover", mirror, node) };
     } else if (kind === "scroll") {
       const last = this.entries.at(-1);
       if (last && last === this.cause && !last.command) this.entries.pop();
@@ -105,7 +106,10 @@ export class Journal {
     }
     const { mode, target } = first.command.payload;
     entries.length = index;
-    this.add({ node: first.node, command: { type: "typeText", payload: { ...move.command.payload, mode, target } } }, first.begin);
+    this.add(
+      { node: first.node, command: { type: "typeText", payload: { ...move.command.payload, mode, target } } },
+      first.begin,
+    );
   }
 
   private rest(): void {
@@ -113,10 +117,17 @@ export class Journal {
     const last = this.entries.at(-1);
     const focused = mirror.get(mirror.focus);
     // A click on a control's wrapper shows whose it was by where it put the focus.
-    const wraps = focused && focused.id !== this.focusBefore && (isField(focused) || /combobox|slider/.test(focused.role));
+    const wraps =
+      focused && focused.id !== this.focusBefore && (isField(focused) || /combobox|slider/.test(focused.role));
     if (last && last === this.cause && !last.command && wraps) {
       const was = this.events.length > last.begin ? this.nodeBefore(focused.id, last.begin) : focused;
-      if (was) this.entries[this.entries.length - 1] = { ...last, ...pressing(mirror, focused), node: was, value: focused.value };
+      if (was)
+        this.entries[this.entries.length - 1] = {
+          ...last,
+          ...pressing(mirror, focused),
+          node: was,
+          value: focused.value,
+        };
     }
     this.cause = undefined;
   }

@@ -64,7 +64,11 @@ function keying(mirror: Mirror, node: TreeNode | undefined, key: string): Move {
 }
 
 /** Gives nothing for a gesture that is never a step. */
-export function moveOf({ kind, path, texts }: Gesture, mirror: Mirror, isSecret: (node: TreeNode) => boolean): Move | undefined {
+export function moveOf(
+  { kind, path, texts }: Gesture,
+  mirror: Mirror,
+  isSecret: (node: TreeNode) => boolean,
+): Move | undefined {
   const nodes = mirror.resolve(path).filter(({ id }) => mirror.isExposed(id));
   const control = nodes.find(({ actions }) => actions);
   const [text = ""] = texts;
@@ -83,7 +87,9 @@ export function moveOf({ kind, path, texts }: Gesture, mirror: Mirror, isSecret:
     case "select":
       return control ? aimed(mirror, control, (target) => choosing(target, text)) : {};
     case "upload":
-      return control && text ? aimed(mirror, control, (target) => ({ type: "upload", payload: { files: texts, target } })) : {};
+      return control && text
+        ? aimed(mirror, control, (target) => ({ type: "upload", payload: { files: texts, target } }))
+        : {};
     default:
       return undefined;
   }

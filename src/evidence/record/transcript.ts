@@ -16,7 +16,8 @@ function withChoices(entries: readonly Entry[]): Entry[] {
   const merged: Entry[] = [];
   for (const entry of entries) {
     const last = merged.at(-1);
-    const from = last?.command?.type === "activate" && last.node?.role === "combobox" && !isField(last.node) && targetIn(last);
+    const from =
+      last?.command?.type === "activate" && last.node?.role === "combobox" && !isField(last.node) && targetIn(last);
     const option = entry.command?.type === "activate" && entry.node?.role === "option" && entry.node.label;
     if (from && option) merged[merged.length - 1] = { ...last, at: entry.at, command: choosing(from, option) };
     else merged.push(entry);
@@ -47,13 +48,15 @@ export function transcribe({ baseline, events, entries }: Journal, device: Devic
     const step = device.redact(stepFor(entry));
     const { command, begin, node, at } = entry;
     if (!command) notes.push(`After step ${body.length}, input to something that has no role or name was left out.`);
-    if (command?.type === "upload") notes.push(`Step ${body.length + 1} has only the names of its files: add their folders.`);
+    if (command?.type === "upload")
+      notes.push(`Step ${body.length + 1} has only the names of its files: add their folders.`);
     if (!step) continue;
     body.push(step);
     const end = endOf(entry, Math.max(begin, kept[index + 1]?.begin ?? events.length), events);
     // While a secret is typed, the page may echo parts of it that no mask covers.
     const isSecret = command?.type === "typeText" && JSON.stringify(step).includes(SECRET_MASK);
-    if (end > begin && !isSecret) turns.push({ step, begin, end, startMs: at, subject: node?.id, bindings: { texts: {}, targets: {} } });
+    if (end > begin && !isSecret)
+      turns.push({ step, begin, end, startMs: at, subject: node?.id, bindings: { texts: {}, targets: {} } });
   }
   const plan: Plan = { version: 3, name: "recording", body };
   const refined = addExpectations(plan, turns, device.redact({ baseline, events }), IGNORED);

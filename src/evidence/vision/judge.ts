@@ -25,14 +25,24 @@ async function loadSdk(): Promise<typeof Anthropic> {
   try {
     return (await import("@anthropic-ai/sdk")).default;
   } catch (cause) {
-    throw new EvidenceError("vision.no_sdk", "Vision needs Anthropic's SDK.", "Run `npm install -D @anthropic-ai/sdk`.", { cause });
+    throw new EvidenceError(
+      "vision.no_sdk",
+      "Vision needs Anthropic's SDK.",
+      "Run `npm install -D @anthropic-ai/sdk`.",
+      { cause },
+    );
   }
 }
 
 /** Resolves only when the model has given one verdict on each expectation. */
-export async function judgeImage(png: Uint8Array, expectations: readonly string[], options: VisionOptions): Promise<VisionReport> {
+export async function judgeImage(
+  png: Uint8Array,
+  expectations: readonly string[],
+  options: VisionOptions,
+): Promise<VisionReport> {
   const apiKey = (options.apiKey ?? process.env["ANTHROPIC_API_KEY"])?.trim();
-  if (!apiKey) throw new EvidenceError("vision.no_key", "There is no API key, so nothing was judged.", "Set ANTHROPIC_API_KEY.");
+  if (!apiKey)
+    throw new EvidenceError("vision.no_key", "There is no API key, so nothing was judged.", "Set ANTHROPIC_API_KEY.");
   const model = options.model || process.env["BUTTONHEIST_VISION_MODEL"] || DEFAULT_MODEL;
   const Sdk = await loadSdk();
   const content: Anthropic.ContentBlockParam[] = [
@@ -40,14 +50,21 @@ export async function judgeImage(png: Uint8Array, expectations: readonly string[
     { type: "text", text: questionFor(expectations) },
   ];
   const message = await new Sdk({ apiKey, authToken: null, timeout: TIMEOUT_MS }).messages
-    .create({ model, max_tokens: 2048 + 256 * expectations.length, messages: [{ role: "user", content }] }, { signal: options.signal })
+    .create(
+      { model, max_tokens: 2048 + 256 * expectations.length, messages: [{ role: "user", content }] },
+      { signal: options.signal },
+    )
     .catch((error: unknown) => {
       const reason = `The API call failed, so nothing was judged: ${messageOf(error).replaceAll(apiKey, "<key>").slice(0, 500)}`;
       throw new EvidenceError("vision.api_error", reason, "Check the key, the model and the network.");
     });
   // A proxy may answer 200 with a page of its own.
   if (!Array.isArray(message?.content)) throw badAnswer("isn't a message");
-  if (message.stop_reason === "max_tokens" || message.stop_reason === "refusal") throw badAnswer(`ended in ${message.stop_reason}`);
-  const results = readVerdicts(message.content.map((block) => (block.type === "text" ? block.text : "")).join(""), expectations);
+  if (message.stop_reason === "max_tokens" || message.stop_reason === "refusal")
+    throw badAnswer(`ended in ${message.stop_reason}`);
+  const results = readVerdicts(
+    message.content.map((block) => (block.type === "text" ? block.text : "")).join(""),
+    expectations,
+  );
   return { passed: results.every(({ passed }) => passed), model, results };
 }

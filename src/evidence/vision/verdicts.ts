@@ -10,7 +10,9 @@ export interface VisionResult {
 
 const MOST_EXPECTATIONS = 50;
 
-const expectationsSchema = z.array(z.string().check(z.regex(/\S/))).check(z.minLength(1), z.maxLength(MOST_EXPECTATIONS));
+const expectationsSchema = z
+  .array(z.string().check(z.regex(/\S/)))
+  .check(z.minLength(1), z.maxLength(MOST_EXPECTATIONS));
 const answerSchema = z.object({
   results: z.array(z.object({ index: z.int(), passed: z.boolean(), reasoning: z.string() })),
 });
@@ -36,7 +38,11 @@ export function questionFor(expectations: readonly string[]): string {
 }
 
 export function badAnswer(fault: string): EvidenceError {
-  return new EvidenceError("vision.bad_answer", `The model's answer ${fault}, so nothing was judged.`, "Try again, or with another model.");
+  return new EvidenceError(
+    "vision.bad_answer",
+    `The model's answer ${fault}, so nothing was judged.`,
+    "Try again, or with another model.",
+  );
 }
 
 function jsonIn(answer: string): unknown {
@@ -55,7 +61,8 @@ export function readVerdicts(answer: string, expectations: readonly string[]): V
   if (stray) throw badAnswer(`judges an expectation ${stray.index}, which wasn't asked`);
   return expectations.map((expectation, place) => {
     const [verdict, second] = results.filter(({ index }) => index === place + 1);
-    if (!verdict || second) throw badAnswer(`has ${second ? "more than one" : "no"} verdict on expectation ${place + 1}`);
+    if (!verdict || second)
+      throw badAnswer(`has ${second ? "more than one" : "no"} verdict on expectation ${place + 1}`);
     return { expectation, passed: verdict.passed, reasoning: verdict.reasoning };
   });
 }

@@ -29,7 +29,8 @@ function whyOnlyIdentifier(mirror: Mirror, subject: TreeNode): string | undefine
   if (!label) return subject.actions || !mirror.hasChildren(id) ? "it has no name" : undefined;
   const context = contextOf(mirror, subject);
   const hasTwin = findAll(mirror, { checks: [{ kind: "label", match: { mode: "exact", value: label } }] }).some(
-    (other) => other.id !== id && other.role === role && other.hint === subject.hint && contextOf(mirror, other) === context,
+    (other) =>
+      other.id !== id && other.role === role && other.hint === subject.hint && contextOf(mirror, other) === context,
   );
   return hasTwin ? "another has the same name and context" : undefined;
 }

@@ -5,11 +5,25 @@ import type { Pilot } from "../run.ts";
 import { has } from "./route.ts";
 import { type Act, Trip } from "./trip.ts";
 
-const byKeys = new Set<Input["kind"]>(["activate", "tap", "expand", "pick", "hover", "typeText", "increment", "decrement", "press"]);
+const byKeys = new Set<Input["kind"]>([
+  "activate",
+  "tap",
+  "expand",
+  "pick",
+  "hover",
+  "typeText",
+  "increment",
+  "decrement",
+  "press",
+]);
 const pointerOnly = new Set<Input["kind"]>(["tap", "longPress", "swipe", "drag", "customAction"]);
 
 function refusalOf({ hello }: Device, { input, node }: Act): string | undefined {
-  if (!hello.capabilities.includes("press") || !hello.capabilities.includes("focus") || /^(ios|android)$/.test(hello.platform)) {
+  if (
+    !hello.capabilities.includes("press") ||
+    !hello.capabilities.includes("focus") ||
+    /^(ios|android)$/.test(hello.platform)
+  ) {
     return `This ${hello.platform} device doesn't support keyboard mode.`;
   }
   const isClick = input.kind === "tap" && node !== undefined && !input.at;
@@ -32,7 +46,8 @@ export function keyboardPilot(device: Device): Pilot {
         helm.send({ type: "act", input: { kind: "press", key: "Escape" }, rigour, withinMs });
       } else if (node !== undefined && byKeys.has(input.kind)) {
         trip = new Trip(device, request, helm);
-        if (input.kind === "hover" || (input.kind === "activate" && has(device.mirror.get(node), "textEntry"))) trip.beginAtOnce();
+        if (input.kind === "hover" || (input.kind === "activate" && has(device.mirror.get(node), "textEntry")))
+          trip.beginAtOnce();
         void trip.run();
       } else return false;
       return true;

@@ -4,7 +4,17 @@ import type { Trait } from "../../tree/traits.ts";
 import type { Mirror } from "../mirror.ts";
 
 /** Widgets that are one Tab stop, with arrows inside. */
-const composites = new Set(["menu", "menubar", "listbox", "tablist", "radiogroup", "toolbar", "tree", "grid", "treegrid"]);
+const composites = new Set([
+  "menu",
+  "menubar",
+  "listbox",
+  "tablist",
+  "radiogroup",
+  "toolbar",
+  "tree",
+  "grid",
+  "treegrid",
+]);
 const sideways = new Set(["menubar", "tablist", "toolbar"]);
 
 export const has = (node: TreeNode | undefined, trait: Trait): boolean => node?.traits?.includes(trait) ?? false;
@@ -45,7 +55,8 @@ export function isBehindCursor(mirror: Mirror, target: TreeNode): boolean {
 /** Native radio buttons need no group around them. Neighbours, or those of one fieldset, belong together. */
 function areOneGroup(mirror: Mirror, a: TreeNode, b: TreeNode): boolean {
   if (a.role !== "radio" || b.role !== "radio") return false;
-  const groupOf = (node: TreeNode): TreeNode | undefined => mirror.ancestorsOf(node).find(({ role }) => role === "group");
+  const groupOf = (node: TreeNode): TreeNode | undefined =>
+    mirror.ancestorsOf(node).find(({ role }) => role === "group");
   if (a.parent !== b.parent) return groupOf(a) !== undefined && groupOf(a) === groupOf(b);
   const siblings = mirror.childrenOf(a.parent);
   const places = [a, b].map((node) => siblings.findIndex(({ id }) => id === node.id));

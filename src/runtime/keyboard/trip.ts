@@ -154,7 +154,10 @@ export class Trip {
       if (kind !== "typeText") this.helm.hear({ type: "key", key: kind === "increment" ? "ArrowUp" : "ArrowDown" });
       return this.helm.send({ type: "act", input, node: mirror.focus, rigour, withinMs });
     }
-    const key = kind === "hover" ? undefined : keyFor(mirror, this.target, kind === "expand" || kind === "pick" ? kind : "activate");
+    const key =
+      kind === "hover"
+        ? undefined
+        : keyFor(mirror, this.target, kind === "expand" || kind === "pick" ? kind : "activate");
     if (key) return this.helm.send(this.keyPress(key));
     this.helm.hear({ id, type: "begin" });
     this.helm.hear({ id, type: "acted" });

@@ -5,9 +5,9 @@ import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Device } from "../../runtime/device.ts";
 import type { Size } from "../../runtime/link.ts";
-import { EvidenceError } from "../error.ts";
+import { EvidenceError } from "../../evidence/error.ts";
 import { captureScreen } from "./capture.ts";
-import { checkTolerance, compareImages, type Tolerance } from "./compare.ts";
+import { checkTolerance, compareImages, type Tolerance } from "../../evidence/pixels/compare.ts";
 
 /** When to store the picture: in place of none, of one that doesn't match too, or of any that isn't identical. */
 export type Update = "none" | "missing" | "changed" | "all";
@@ -35,8 +35,13 @@ async function save(path: string, bytes: Uint8Array): Promise<void> {
   await writeFileAtomic(path, Buffer.from(bytes));
 }
 
-export async function compareWithStored(device: Device, path: string, options: StoredOptions): Promise<ScreenComparison> {
-  if (!/\.png$/i.test(path)) throw new EvidenceError("request.invalid", `${path} is no .png path.`, "Give one that is.");
+export async function compareWithStored(
+  device: Device,
+  path: string,
+  options: StoredOptions,
+): Promise<ScreenComparison> {
+  if (!/\.png$/i.test(path))
+    throw new EvidenceError("request.invalid", `${path} is no .png path.`, "Give one that is.");
   checkTolerance(options);
   const { preset, update = "none", beside = path } = options;
   const taken = await captureScreen(device, preset);

@@ -1,8 +1,8 @@
-import { settleDevice } from "../../api/run.ts";
+import { settleDevice } from "../run.ts";
 import type { Device } from "../../runtime/device.ts";
 import type { Size } from "../../runtime/link.ts";
-import { EvidenceError } from "../error.ts";
-import { type Preset, sizeOf } from "./presets.ts";
+import { unsupported } from "../../evidence/pixels/unsupported.ts";
+import { type Preset, sizeOf } from "../../evidence/pixels/presets.ts";
 
 export interface CaptureOptions {
   /** The viewport for this picture. The page's own is put back afterwards. */
@@ -10,11 +10,6 @@ export interface CaptureOptions {
 }
 
 const MOST_TRIES = 5;
-
-export function unsupported({ hello }: Device, what: string): EvidenceError {
-  const next = "Use a page that Playwright drives, or one opened by its URL.";
-  return new EvidenceError("request.unsupported", `This ${hello.platform} device can't ${what}.`, next);
-}
 
 /** Settling doesn't cover the decoding of images, or smooth scrolling. Two pictures that agree do. */
 async function steadyPicture(device: Device): Promise<Buffer> {
