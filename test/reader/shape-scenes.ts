@@ -194,6 +194,14 @@ export const shapeScenes = {
       sees('link "Delete"');
     },
   },
+  "a form's and a select's own attributes are seen": {
+    html: "<form><p>Terms</p></form><select></select>",
+    run({ $, sees }) {
+      $("form").hidden = true;
+      $("select").disabled = true;
+      sees("combobox [collapsed,notEnabled,popupButton]");
+    },
+  },
   "aria-owns moves a node": {
     html: `<ul aria-owns=b><li>a</li></ul><li id=b>b</li>`,
     tree: ["list", "  listitem", '    text "a"', "  listitem #b", '    text "b"'],

@@ -13,6 +13,13 @@ import type { Signals } from "./watch.ts";
 /** Attributes that can change an element's style, but nothing else that we read. */
 const STYLE_ONLY = /^(class|style|data-(?!testid$).*)$/;
 
+/** happy-dom gives apps a proxy for each `<form>` and `<select>`, but reports changes on what is behind it. */
+function asAppSeesIt<Target extends Node>(node: Target): Target {
+  if (!/^(FORM|SELECT)$/.test(node.nodeName)) return node;
+  const key = Object.getOwnPropertySymbols(node).find((symbol) => symbol.description === "proxy");
+  return (key && (Reflect.get(node, key) as Target | undefined)) || node;
+}
+
 export interface Parts {
   readonly window: Window;
   readonly tree: BoxTree;
@@ -58,12 +65,12 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
 
   state(element: Element): void {
     if (!element.isConnected) return;
-    this.states.add(element);
+    this.states.add(asAppSeesIt(element));
     this.changed();
   }
 
   stateSoon(element: Element): void {
-    this.soon(() => this.states.add(element));
+    this.soon(() => this.states.add(asAppSeesIt(element)));
   }
 
   pseudo(feature: string, element?: Element): void {
@@ -100,6 +107,10 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     const { restyler } = this;
     const records = this.records.concat(this.observer.takeRecords());
     this.records = [];
+    for (const record of records) {
+      const target = asAppSeesIt(record.target);
+      if (target !== record.target) Object.assign(record, { target });
+    }
     for (const again of this.due) again();
     for (const [frame, document] of this.roots.frames) if (frameDocument(frame) !== document) this.refills.add(frame);
     const active = deepActiveElement(window.document);
