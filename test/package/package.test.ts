@@ -170,7 +170,8 @@ describe.concurrent("the package", () => {
   });
 
   test("is clean by publint and attw", async () => {
-    const { run } = shell(root);
+    // attw needs a TypeScript of its own, so they stay out of this project's dependencies.
+    const { run } = shell(await install("module", ["publint@0.3.25", "@arethetypeswrong/cli@0.18.5"], {}));
     await run("publint", "--strict", tarball);
     // A classic script has no types.
     await run("attw", tarball, "--profile", "esm-only", "--exclude-entrypoints", "agent.js");
