@@ -3,7 +3,7 @@ import type { Candidate, Change, Failure, StepReceipt } from "../runtime/receipt
 import { describeChange, describeElement, nameElement, roleWord } from "./elements.ts";
 import { inert, quote } from "./inert.ts";
 
-export type Tone = Change["kind"] | "announced" | "focus" | "warning" | "failure" | "help";
+export type Tone = Change["kind"] | "announced" | "focus" | "keys" | "finding" | "warning" | "failure" | "help";
 
 export interface Line {
   readonly tone: Tone;
@@ -116,7 +116,7 @@ function keyLines({ keys }: StepReceipt): Line[] {
     const count = (starts[index + 1] ?? keys.length) - start;
     return `${keys[start]}${count > 1 ? ` ×${count}` : ""}`;
   });
-  return list("announced", "keys", [`${keys.length}: ${runs.join(", ")}`]);
+  return list("keys", "keys", [`${keys.length}: ${runs.join(", ")}`]);
 }
 
 /** What the step did to the app, and what was noticed along the way. */
@@ -130,7 +130,7 @@ function effectLines(step: StepReceipt): Line[] {
     ...focusLines(step),
     ...keyLines(step),
     ...list(
-      "warning",
+      "finding",
       "finding",
       step.findings?.map(({ kind, message }) => `${kind}: ${message}`),
     ),

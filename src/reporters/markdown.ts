@@ -1,5 +1,6 @@
 // App text and test titles go only into code, where Markdown, HTML and @mentions are all literal.
 import { inert } from "./inert.ts";
+import type { Outline } from "./lines.ts";
 import type { Report, TestReport } from "./model.ts";
 import { causeOf, CHANGE_WORDS, changesOf, fullTitle, totals } from "./summary.ts";
 
@@ -40,6 +41,18 @@ function failed(test: TestReport, status: TestReport["status"]): string[] {
     : [`${code(fullTitle(test))}\n\n${block("text", detail)}`];
 }
 
+function findingsIn(steps: readonly Outline[]): string[] {
+  return steps.flatMap(({ title, lines, steps: inner }) => {
+    const own = lines.flatMap(({ tone, text }) => (tone === "finding" ? `    ${text}` : []));
+    return [...findingsIn(inner), ...(own.length > 0 ? [[title, ...own].join("\n")] : [])];
+  });
+}
+
+function found(test: TestReport): string[] {
+  const findings = new Set(findingsIn(test.attempts.at(-1)?.runs.flatMap(({ steps }) => steps) ?? []));
+  return findings.size > 0 ? [`${code(fullTitle(test))}\n\n${block("text", [...findings].join("\n"))}`] : [];
+}
+
 /** For a pull request or a job summary: the behaviour that changed comes first. */
 export function markdownReport(report: Report): string {
   const sections = {
@@ -47,6 +60,7 @@ export function markdownReport(report: Report): string {
     Failures: report.tests.flatMap((test) => failed(test, "failed")),
     "Passed only on a retry": report.tests.flatMap((test) => failed(test, "flaky")),
     "New behaviour": report.tests.flatMap((test) => changed(test, ["missing", "written"])),
+    "Accessibility findings": report.tests.flatMap(found),
   };
   const filled = Object.entries(sections).filter(([, entries]) => entries.length > 0);
   const parts = [`## Button Heist: ${totals(report)}`];

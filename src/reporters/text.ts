@@ -24,6 +24,8 @@ const TONES = {
   updated: "yellow",
   announced: "cyan",
   focus: "dim",
+  keys: "dim",
+  finding: "yellow",
   warning: "yellow",
   failure: "red",
   help: "cyan",

@@ -37,7 +37,7 @@ export interface Link {
   send(request: Request, intent: Intent): void;
   /** A PNG of the screen, with the elements in `cover` painted over. `still` stops animations and hides the caret. */
   screenshot?(cover: readonly NodeId[], still?: boolean): Promise<Uint8Array>;
-  /** Where elements are. One that takes no room is left out. */
+  /** Where elements are in the latest screenshot. One that takes no room is left out. */
   boxes?(ids: readonly NodeId[]): Promise<Map<NodeId, Box>>;
   /** Changes the viewport, and gives the way back. */
   resize?(size: Size): Promise<() => Promise<void>>;

@@ -2,6 +2,10 @@ import { describe, expect, test } from "vitest";
 import { formatReceipt, parseHeist } from "../../src/api/index.ts";
 import { tryHeist } from "../../src/api/run.ts";
 import { everyStep } from "../../src/evidence/budgets/budget.ts";
+import { testMarkup } from "../../src/reporters/html/test.ts";
+import { junitReport } from "../../src/reporters/junit.ts";
+import { markdownReport } from "../../src/reporters/markdown.ts";
+import { viewRun } from "../../src/reporters/view.ts";
 import { replay } from "../../src/runtime/replay.ts";
 import { open } from "../runtime/page.ts";
 import { useBrowser } from "../support/browser.ts";
@@ -57,6 +61,10 @@ const scenes = {
     go("out.innerHTML = '<p role=status>Fertig</p>'"),
     go("out.innerHTML = '<p role=alert>Fertig</p>'"),
     go("live.textContent = 'Fertig'", "<p id=live role=status></p>"),
+    go(
+      "days.disabled = false; out.innerHTML = '<output>7</output>'",
+      "<input id=days type=range aria-label=Days value=7 disabled>",
+    ),
     go("out.innerHTML = '<input type=range aria-label=Days value=7><output>7</output>'"),
   ],
   "a field's error": [["notAnnounced"], GO, field(""), field("", "role=alert"), field("mail.focus()")],
@@ -149,6 +157,16 @@ test("findings fail their step only when asked to, and by kind", async () => {
   `);
   expect(replay(receipt.job, receipt.history)).toEqual(receipt);
   await expect(outcome(["focus"])).rejects.toThrow("a list from focusLost");
+});
+
+test("the reports list the findings of a test that passed", async () => {
+  const receipt = await tryHeist(parseHeist(GO), { device: await devices.jsdom(go("this.remove()")) });
+  const attempts = [{ runs: [viewRun(receipt, () => undefined)], changes: [], problems: [] }];
+  const passed = { file: "a.test.ts", titles: ["goes"], status: "passed", durationMs: 1, attempts };
+  const report = { version: 1, root: "/", tests: [passed], otherFailures: 0 };
+  for (const text of [markdownReport(report), [...junitReport(report)].join(""), JSON.stringify(testMarkup(passed))]) {
+    expect(text).toContain("focusLost: The focus went nowhere");
+  }
 });
 
 test("a finding keeps a secret", async () => {

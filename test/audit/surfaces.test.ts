@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { annotateScreen, compareScreen, connect } from "../../src/api/index.ts";
 import { MCP, project } from "../commands/support.ts";
 import { createProject } from "../runners/project.ts";
 import { serve } from "../support/serve.ts";
@@ -18,7 +19,7 @@ afterAll(() => site.close());
 const PAY = 'activate(label("Pay")).expect(appeared(label("Payment failed")))';
 
 test("the command line compares, runs by keyboard, and inspects a session's page", async () => {
-  const { cli, start, cwd } = project();
+  const { cli, start, cwd, records } = project();
   await cli("connect", "--url", site.url);
   expect((await cli("compare_screen", "till.png")).json).toMatchObject({ status: "error", code: "request.invalid" });
   expect((await cli("compare_screen", "till.png", "--update", "--preset", "iPhone15")).code).toBe(0);
@@ -38,6 +39,11 @@ test("the command line compares, runs by keyboard, and inspects a session's page
   expect((await cli("compare_screen", "till.png", "--preset", "iPhone15")).code).toBe(2);
   expect(existsSync(join(cwd, "till.diff.png"))).toBe(true);
   expect((await cli("get_screen", "--mode", "accessibility")).json.marks).toHaveLength(3);
+  // A borrowed device has the session's camera.
+  const borrowed = await connect(records()[0].id);
+  expect((await annotateScreen(borrowed)).marks).toHaveLength(3);
+  expect((await compareScreen(borrowed, join(cwd, "till.actual.png"), { preset: "iPhone15" })).state).toBe("matches");
+  await borrowed.close();
   expect(api.requests).toEqual([]);
 
   const inspect = ["inspect", "--screenshot", "--expectations", '["It says paid"]', "--output", "report.json"];

@@ -24,7 +24,7 @@ async function steadyPicture(device: Device): Promise<Buffer> {
 }
 
 /** A PNG of the settled screen, with secrets covered, animations at rest and no caret. */
-export async function captureScreen(device: Device, preset: string | Size | undefined): Promise<Buffer> {
+export async function captureScreen(device: Device, preset: string | Size | undefined): Promise<Uint8Array> {
   const size = preset === undefined ? undefined : sizeOf(preset);
   if (!device.link.screenshot) throw unsupported(device, "take screenshots");
   if (!size) return steadyPicture(device);

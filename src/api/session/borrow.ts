@@ -6,27 +6,44 @@ import type { Hello, Report, Request } from "../../tree/messages.ts";
 import type { Dialling } from "../connect-schemes.ts";
 import { messageOf, Problem } from "../problem.ts";
 import { type Channel, dial } from "./channel.ts";
-import { type FromDriver, type FromSession, type Linked, SESSION_PROTOCOL } from "./protocol.ts";
+import {
+  type CameraAnswer,
+  type CameraCall,
+  type FromDriver,
+  type FromSession,
+  type Linked,
+  SESSION_PROTOCOL,
+} from "./protocol.ts";
 
 const GOODBYE_MS = 2000;
 const ENDED = "The session ended.";
 
-type Shot = Extract<FromSession, { type: "screenshot" }>;
-
 class SessionLink implements Link {
   readonly hello: Hello;
-  readonly screenshot?: () => Promise<Uint8Array>;
+  readonly screenshot?: Link["screenshot"];
+  readonly boxes?: Link["boxes"];
+  readonly resize?: Link["resize"];
   readonly device: Device;
   #receive: (report: Report | Lost) => void = () => undefined;
   #running = false;
-  readonly #shots: ((shot: Shot) => void)[] = [];
+  readonly #shots: ((answer: CameraAnswer) => void)[] = [];
 
   constructor(
     readonly channel: Channel<FromSession, FromDriver>,
-    { hello, takesScreenshots, announcements }: Linked,
+    { hello, camera, announcements }: Linked,
   ) {
     this.hello = hello;
-    if (takesScreenshots) this.screenshot = () => this.#shoot();
+    if (camera.includes("screenshot")) {
+      this.screenshot = async (_, still) =>
+        Buffer.from((await this.#ask({ type: "screenshot", still })).base64 ?? "", "base64");
+    }
+    if (camera.includes("boxes")) this.boxes = async (ids) => new Map((await this.#ask({ type: "boxes", ids })).boxes);
+    if (camera.includes("resize")) {
+      this.resize = async (size) => {
+        await this.#ask({ type: "resize", size });
+        return async () => void (await this.#ask({ type: "resize" }));
+      };
+    }
     this.device = new Device(this);
     this.device.announcements.push(...announcements);
     this.#hold();
@@ -60,23 +77,23 @@ class SessionLink implements Link {
     for await (const message of this.channel.incoming) {
       if (message.type === "report") this.#receive(message.report);
       else if (message.type === "secrets") for (const text of message.secrets) this.device.secrets.add(text);
-      else if (message.type === "screenshot") this.#shots.shift()?.(message);
+      else if (message.type === "camera") this.#shots.shift()?.(message);
     }
-    for (const answer of this.#shots.splice(0)) answer({ type: "screenshot", error: ENDED });
+    for (const answer of this.#shots.splice(0)) answer({ type: "camera", error: ENDED });
     this.#receive({ type: "lost", reason: ENDED });
   }
 
-  async #shoot(): Promise<Uint8Array> {
+  async #ask(call: CameraCall): Promise<CameraAnswer> {
     if (this.device.closed) throw new Error(ENDED);
     this.#shareSecrets();
-    const { base64, error } = await new Promise<Shot>((resolve) => {
+    const answer = await new Promise<CameraAnswer>((resolve) => {
       this.#shots.push(resolve);
       this.#hold();
-      this.channel.send({ type: "screenshot" });
+      this.channel.send(call);
     });
     this.#hold();
-    if (base64 === undefined) throw new Error(error);
-    return Buffer.from(base64, "base64");
+    if (answer.error !== undefined) throw new Error(answer.error);
+    return answer;
   }
 
   #shareSecrets(): void {

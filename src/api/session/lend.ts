@@ -3,9 +3,9 @@ import { isSecret } from "../../plan/bind.ts";
 import type { Device } from "../../runtime/device.ts";
 import type { Intent } from "../../runtime/link.ts";
 import type { Ask, Report, Request } from "../../tree/messages.ts";
+import { isCameraCall, LentCamera } from "./camera.ts";
 import type { Channel } from "./channel.ts";
 import type { FromDriver, FromSession } from "./protocol.ts";
-import { messageOf } from "../problem.ts";
 
 /** The patches that bring an empty mirror to where this device's is. */
 function catchUp({ mirror, secrets }: Device): Report[] {
@@ -58,8 +58,9 @@ export async function lendDevice(device: Device, channel: Channel<FromDriver, Fr
   };
 
   if (device.closed) return "left";
-  const { hello, announcements, link } = device;
-  channel.send({ type: "linked", hello, announcements, takesScreenshots: link.screenshot !== undefined });
+  const { hello, announcements } = device;
+  const camera = new LentCamera(device);
+  channel.send({ type: "linked", hello, announcements, camera: camera.calls });
   shareSecrets();
   for (const report of catchUp(device)) channel.send({ type: "report", report });
   const unsubscribe = device.subscribe((report) => {
@@ -74,7 +75,7 @@ export async function lendDevice(device: Device, channel: Channel<FromDriver, Fr
     for await (const message of channel.incoming) {
       if (message.type === "end") return "ended";
       if (message.type === "secrets") for (const text of message.secrets) device.secrets.add(text);
-      else if (message.type === "screenshot") channel.send(await screenshot(device));
+      else if (isCameraCall(message)) channel.send(await camera.answer(message));
       else if (message.type !== "request") break;
       else if (message.request.type === "rest") rest();
       else {
@@ -90,12 +91,6 @@ export async function lendDevice(device: Device, channel: Channel<FromDriver, Fr
   } finally {
     unsubscribe();
     rest();
+    await camera.answer({ type: "resize" });
   }
-}
-
-function screenshot(device: Device): Promise<FromSession> {
-  return device.screenshot().then(
-    (png) => ({ type: "screenshot", base64: Buffer.from(png).toString("base64") }),
-    (error: unknown) => ({ type: "screenshot", error: messageOf(error) }),
-  );
 }

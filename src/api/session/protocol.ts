@@ -1,6 +1,7 @@
 // What a driver and a session say to each other. The first message of a connection sets its purpose.
-import type { Intent, Lost } from "../../runtime/link.ts";
+import type { Box, Intent, Lost, Size } from "../../runtime/link.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
+import type { NodeId } from "../../tree/node.ts";
 import type { Announcement } from "../../tree/patch.ts";
 import type { Caller } from "../config-env.ts";
 
@@ -26,12 +27,26 @@ interface Secrets {
   readonly secrets: readonly string[];
 }
 
+/** Each is answered by `camera`, in order. */
+export type CameraCall =
+  | { readonly type: "screenshot"; readonly still?: boolean }
+  | { readonly type: "boxes"; readonly ids: readonly NodeId[] }
+  /** With no size, the viewport goes back to what it was. */
+  | { readonly type: "resize"; readonly size?: Size };
+
+export interface CameraAnswer {
+  readonly type: "camera";
+  readonly base64?: string;
+  readonly boxes?: readonly (readonly [NodeId, Box])[];
+  readonly error?: string;
+}
+
 export type FromDriver =
   | RunArgv
   /** Borrows the device. The messages below follow it. */
   | ({ readonly type: "link" } & Greeting)
   | { readonly type: "request"; readonly request: Request; readonly intent: Intent }
-  | { readonly type: "screenshot" }
+  | CameraCall
   | Secrets
   | { readonly type: "leave" }
   /** Ends the session, not only this connection. */
@@ -48,7 +63,8 @@ export interface Printed {
 export interface Linked {
   readonly type: "linked";
   readonly hello: Hello;
-  readonly takesScreenshots: boolean;
+  /** The calls that the device takes. */
+  readonly camera: readonly CameraCall["type"][];
   readonly announcements: readonly Announcement[];
 }
 
@@ -61,4 +77,4 @@ export type FromSession =
   | Linked
   | { readonly type: "report"; readonly report: Report | Lost }
   | Secrets
-  | { readonly type: "screenshot"; readonly base64?: string; readonly error?: string };
+  | CameraAnswer;

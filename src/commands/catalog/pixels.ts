@@ -119,7 +119,7 @@ async function fill(report: Inspection, args: InspectArguments, context: Context
   capture.add(device.mirror.roots(), { uncapped: false });
   Object.assign(report, {
     bridgeReachable: true,
-    bundleId: args.bundleId ?? device.hello.name,
+    bundleId: args.bundleId ?? ((device.hello.platform === "web" && device.mirror.place.title) || device.hello.name),
     axTree: capture.elements,
   });
   if (!args.screenshot && !args.expectations) return;
@@ -127,7 +127,7 @@ async function fill(report: Inspection, args: InspectArguments, context: Context
   const { captureScreen } = await import("../../api/screen/capture.ts");
   const png = await captureScreen(device, undefined);
   const path = join(storageDir(caller), "screenshots", `inspect-${Date.now()}-${process.pid}.png`);
-  report.screenshot = { captured: true, path: await saveFile(caller, path, png, true) };
+  report.screenshot = { captured: true, path: await saveFile(caller, path, Buffer.from(png), true) };
   if (!args.expectations) return;
   const { results } = await judgeScreen(png, device.redact(args.expectations), visionOptions(args.model, context));
   report.evalReport = { results, sceneName: report.bundleId };

@@ -1,7 +1,7 @@
 // Speaks the agent protocol on behalf of a server that only answers questions.
 import { clock } from "../../../device-agent/core/clock.ts";
 import { messageOf } from "../../runtime/device.ts";
-import type { Intent, Link, Lost } from "../../runtime/link.ts";
+import type { Box, Intent, Link, Lost } from "../../runtime/link.ts";
 import { GRACE_MS } from "../../runtime/task/judge.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
 import type { NodeId } from "../../tree/node.ts";
@@ -9,7 +9,7 @@ import type { Item, Moment } from "./capture.ts";
 import { type Driver, type Search, sleep, type Stage } from "./driver.ts";
 import { NotYet, Refusal, Unreachable } from "./errors.ts";
 import { Projection } from "./projection.ts";
-import { paintOver } from "./screenshot.ts";
+import { paintOver, pixelsOf } from "./screenshot.ts";
 
 /** An action is aimed by a capture no older than this. */
 const FRESH_MS = 100;
@@ -22,6 +22,9 @@ class Superseded extends Error {}
 export class AppleLink<Source> implements Link {
   readonly hello: Hello;
   readonly screenshot: Link["screenshot"];
+  readonly boxes: Link["boxes"];
+  /** Puts a frame in the pixels of the latest screenshot. */
+  private toPixels: ReturnType<typeof pixelsOf>;
   private readonly tree = new Projection<Source>();
   private receive: (report: Report | Lost) => void = () => {};
   /** The server does one thing at a time, and none of it can be cancelled. */
@@ -51,6 +54,7 @@ export class AppleLink<Source> implements Link {
     this.hello = driver.hello;
     const { screenshot } = driver;
     this.screenshot = screenshot && ((cover) => this.inTurn(() => this.shoot(screenshot, cover)));
+    this.boxes = screenshot && (async (ids) => this.boxesOf(ids));
   }
 
   listen(receive: (report: Report | Lost) => void): void {
@@ -81,7 +85,19 @@ export class AppleLink<Source> implements Link {
   private async shoot(shoot: NonNullable<Driver<Source>["screenshot"]>, cover: readonly NodeId[]): Promise<Uint8Array> {
     const { png, area } = await shoot();
     const items = cover.flatMap((id) => this.tree.get(id) ?? []);
+    this.toPixels = pixelsOf(png, area);
     return paintOver(png, area, items);
+  }
+
+  private boxesOf(ids: readonly NodeId[]): Map<NodeId, Box> {
+    const { toPixels } = this;
+    if (!toPixels) throw new Error("This server doesn't say where its elements are in a screenshot.");
+    return new Map(
+      ids.flatMap((id) => {
+        const frame = this.tree.get(id)?.frame;
+        return frame?.width && frame.height ? [[id, toPixels(frame)]] : [];
+      }),
+    );
   }
 
   private lose(error: unknown): void {

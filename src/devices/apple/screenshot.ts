@@ -4,6 +4,18 @@ const GREY = Buffer.from([64, 64, 64, 255]);
 
 export const isBullets = (text: string): boolean => /^[•●\uf79a]+$/.test(text);
 
+/** How to put a frame in the image's pixels, if the server said what the image shows. */
+export function pixelsOf(png: Buffer, area: Rect | undefined): ((frame: Rect) => Rect) | undefined {
+  if (!area) return undefined;
+  const scaled = (points: number): number => Math.round((points * png.readUInt32BE(16)) / area.width);
+  return ({ x, y, width, height }) => ({
+    x: scaled(x - area.x),
+    y: scaled(y - area.y),
+    width: scaled(width),
+    height: scaled(height),
+  });
+}
+
 /** Paints over the items. `area` is what the image shows, in the units of their frames. */
 export async function paintOver(png: Buffer, area: Rect | undefined, items: readonly Item[]): Promise<Uint8Array> {
   if (items.length === 0) return png;

@@ -51,10 +51,11 @@ function padded(image: PNG, width: number, height: number): Buffer {
 }
 
 /** `name` is the stored image's, for errors. Images of two sizes never match. */
-export function compareImages(stored: Buffer, taken: Buffer, name: string, options: Tolerance): Comparison {
+export function compareImages(stored: Uint8Array, taken: Uint8Array, name: string, options: Tolerance): Comparison {
   const { tolerance = 0, threshold = 0.1 } = options;
-  if (stored.equals(taken)) return { matches: true, differentPixels: 0, ratio: 0, summary: "No pixel differs." };
-  const [old, now] = [decode(stored, name), decode(taken, "The screenshot")];
+  if (Buffer.compare(stored, taken) === 0)
+    return { matches: true, differentPixels: 0, ratio: 0, summary: "No pixel differs." };
+  const [old, now] = [decode(Buffer.from(stored), name), decode(Buffer.from(taken), "The screenshot")];
   const [width, height] = [Math.max(old.width, now.width), Math.max(old.height, now.height)];
   const diff = new PNG({ width, height });
   const differentPixels = pixelmatch(padded(old, width, height), padded(now, width, height), diff.data, width, height, {

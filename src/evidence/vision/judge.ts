@@ -28,7 +28,7 @@ async function loadSdk(): Promise<typeof Anthropic> {
     throw new EvidenceError(
       "vision.no_sdk",
       "Vision needs Anthropic's SDK.",
-      "Run `npm install -D @anthropic-ai/sdk`.",
+      "Run `npm install --save-dev @anthropic-ai/sdk`.",
       { cause },
     );
   }

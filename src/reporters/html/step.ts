@@ -48,7 +48,7 @@ function digest({ counts, lines: told }: StepView): Content {
   const changes = (["added", "removed", "updated"] as const).map(
     (kind) => counts[kind] > 0 && markup`<b class="${kind}">${MARKS[kind]}${counts[kind]}</b> `,
   );
-  const notable = (["announced", "warning"] as const).map(
+  const notable = (["announced", "finding", "warning"] as const).map(
     (kind) => told.some(({ tone }) => tone === kind) && markup`<b class="${kind}">${kind}</b> `,
   );
   return markup`<span class="digest">${notable}${changes}</span>`;

@@ -26,7 +26,7 @@ time { color: var(--soft); font: 12px system-ui, sans-serif; font-variant-numeri
 :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
 .passed, .added { --tone: var(--good); }
 .failed, .removed, .failure, .trouble { --tone: var(--bad); }
-.flaky, .changed, .updated, .warning, .change { --tone: var(--warn); }
+.flaky, .changed, .updated, .warning, .finding, .change { --tone: var(--warn); }
 .help, .subject, .action, em.passed { --tone: var(--accent); }
 .announced { --tone: var(--voice); }
 .focus { --tone: var(--soft); }

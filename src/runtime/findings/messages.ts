@@ -36,9 +36,11 @@ export function messageFindings(
   const faulty = changes.flatMap(({ kind, element }) => (kind === "updated" && isInvalid(element) ? element : []));
   const disclosed = changes.some(({ kind, element }) => kind === "updated" && element.traits?.includes("expanded"));
   const standsAlone = added.size <= MOST_ARRIVALS && !disclosed;
-  // A status that comes with fields shows their state, as an <output> does for its slider.
+  // What comes with fields is part of a new view.
   const withFields = [...added.values()].some(({ actions, role }) => actions && role !== "button" && role !== "link");
   if (withFields) return [];
+  // An <output> that repeats its slider's value says nothing new.
+  const values = new Set(changes.flatMap(({ element }) => (element.actions ? element.value : [])));
   const spoken = deltas.flatMap(({ announcements }) => announcements.map(({ text }) => text));
   // Other words may stand for a message ("2 errors"), but not words from before it came ("Saving").
   const lastSpeech = deltas.findLastIndex(({ announcements }) => announcements.length > 0);
@@ -48,7 +50,7 @@ export function messageFindings(
   for (const node of added.values()) {
     const { id, label = "", identifier = "" } = node;
     if (found.size === MOST_LISTED) break;
-    if (!isText(node) || !later.has(id) || label.length > LONGEST) continue;
+    if (!isText(node) || !later.has(id) || label.length > LONGEST || values.has(label)) continue;
     const around = mirror.ancestorsOf(node);
     if (around.some((up) => (added.has(up.id) && views.has(up.role)) || (focusMoved && up.id === focus?.id))) continue;
     const region = around.find((up) => regions.has(up.role) && added.has(up.id));
