@@ -2,7 +2,8 @@
 import type { Gesture } from "../../src/tree/gesture.ts";
 import type { InjectedAgent } from "./injected.ts";
 
-const REST_MS = 60;
+const REST_MS = 30;
+const SETTLE_MS = 2000;
 const MODIFIERS = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/;
 const NOT_TYPED = /^(button|checkbox|color|file|hidden|image|radio|range|reset|submit)$/;
 
@@ -27,16 +28,20 @@ function nameOf(event: KeyboardEvent): string | undefined {
 
 /** `name` finds the document's agent. Gestures go out as its errors, marked with `tag`, to keep their place among its patches. */
 export function startRecorder(name: string, tag: string): void {
-  const [later, cancel] = [setTimeout.bind(window), clearTimeout.bind(window)];
-  let resting: ReturnType<typeof later> | undefined;
+  const later = setTimeout.bind(window);
+  let turns = 0;
   let pointer = { x: -1, y: -1, down: false };
   /** A pointer or key is behind the next click. */
   let claimed = false;
 
-  function tell(kind: Gesture["kind"], event?: Event, ...texts: string[]): void {
+  function findAgent(): InjectedAgent | undefined {
     let view: Window = window;
     while (view.frameElement) view = view.parent;
-    const injected = Reflect.get(view, Symbol.for(name)) as InjectedAgent | undefined;
+    return Reflect.get(view, Symbol.for(name)) as InjectedAgent | undefined;
+  }
+
+  function tell(kind: Gesture["kind"], event?: Event, ...texts: string[]): void {
+    const injected = findAgent();
     if (!injected) return;
     const elements = (event?.composedPath() ?? []).flatMap((each) =>
       each instanceof Element ? [(each instanceof HTMLLabelElement && each.control) || each] : [],
@@ -50,8 +55,13 @@ export function startRecorder(name: string, tag: string): void {
   }
 
   function rest(): void {
-    cancel(resting);
-    if (!pointer.down) resting = later(() => tell("rest"), REST_MS);
+    const turn = ++turns;
+    const live = (): boolean => turn === turns;
+    const settle = async (): Promise<void> => {
+      if (live()) await findAgent()?.["agent"]["parts"]?.settler.settled("outcome", SETTLE_MS, live);
+      if (live()) tell("rest");
+    };
+    if (!pointer.down) later(() => void settle(), REST_MS);
   }
 
   function on<Type extends keyof WindowEventMap>(type: Type, hear: (event: WindowEventMap[Type]) => unknown): void {
@@ -95,7 +105,7 @@ export function startRecorder(name: string, tag: string): void {
   on("click", (event) => !claimed && event.detail === 0 && !isSelect(event) && tell("click", event));
   on("wheel", () => tell("scroll"));
   on("scroll", () => pointer.down && tell("scroll"));
-  on("beforeinput", (event) => isEditable(originOf(event)) && edited(event));
+  on("beforeinput", (event) => event.inputType !== "insertLineBreak" && isEditable(originOf(event)) && edited(event));
   // Some drivers and password managers fill a field with events of their own making.
   window.addEventListener("input", (event) => void ((event.isTrusted || !claimed) && edited(event)), true);
 

@@ -25,6 +25,6 @@ export const gestureKinds = [
   /** The page itself asked for another document. */
   "leave",
   "arrive",
-  /** The app has had time for its first response to the last gesture. */
+  /** The app has settled after the last gesture. */
   "rest",
 ] as const;

@@ -6,7 +6,8 @@ import { attach } from "../../src/api/playwright.ts";
 import { runPlan, settleDevice } from "../../src/api/run.ts";
 import { Injection } from "../../src/devices/page/injection.ts";
 import { parseTarget } from "../../src/dsl/parse.ts";
-import { rewrite } from "../../src/evidence/json.ts";
+import { swap } from "../../src/runtime/explain/near.ts";
+import { replay } from "../../src/runtime/replay.ts";
 import { Mirror } from "../../src/runtime/mirror.ts";
 import { findAll } from "../../src/runtime/resolve.ts";
 import { findSubjects } from "../../src/runtime/subject.ts";
@@ -22,15 +23,22 @@ const SHOP = {
     activate(label("Remove Eggs")); activate(label("Pay")); activate(label("Keep Shopping"));`,
 };
 
-export const flows = [...casesOf("kits").filter(({ want, id }) => want === "passed" && id !== "virtual-far-row"), SHOP];
+/** The list is narrowed first: a miss in all 5,000 rows takes seconds of searching. */
+const ORDERS = {
+  id: "orders",
+  page: "tanstack-virtual.html",
+  setup: 'typeText("432", { into: label("Order number") })',
+  source: `activate(within(container(role("listitem"), having(label("Order 1432"))), label("Flag")));
+    activate(label("Order 2432")); activate(label("Ship")); choose("Cork", { from: label("Town") });`,
+};
+
+export const kitFlows = casesOf("kits").filter(({ want }) => want === "passed");
+export const flows = [...kitFlows.filter(({ id }) => !id.startsWith("virtual")), ORDERS, SHOP];
 
 export async function serveApps() {
   const shop = await buildPage(join(root, "examples/shop/main.tsx"), "Corner Shop");
   return serve({ "/shop.html": shop }, { folder: await buildKits() });
 }
-
-export const withoutExpectations = (plan) =>
-  rewrite(plan, ({ expectation, ...rest }) => (expectation ? withoutExpectations(rest) : undefined));
 
 export function seeded(seed: number) {
   let state = seed;
@@ -80,8 +88,8 @@ function change({ agent, id, role, old, kind, name, place, noise }) {
     }
   }
   const section = make(`<section aria-label="Extras"><h2>Extras</h2></section>`);
-  if (kind === "moved") {
-    add(section, place);
+  if (kind.startsWith("moved")) {
+    add(section, top.matches("main") ? { append: "after", prepend: "before" }[place] : place);
     lift();
     section.append(element);
   } else if (kind === "removed") lift();
@@ -108,14 +116,22 @@ async function trials(page: Page, device, step, pick): Promise<() => Promise<Tri
   const command = step.action?.command;
   const written = command?.payload.target ?? step.wait.predicate.target;
   const find = (target) => (command ? findSubjects(mirror, target, command) : findAll(mirror, target));
-  const [node] = find(written);
+  let [node] = find(written);
   const failures = [];
   const isText = /^(text|paragraph)$/.test(node.role);
-  for (const kind of ["renamed", "moved", "duplicated", "removed"]) {
-    if (kind === "duplicated" && !command) continue;
-    const reword = () =>
-      pick(kind === "renamed" && !isText ? [...rewordings, () => pick(WORDS)] : rewordings)(node.label, pick);
-    const name = kind === "renamed" || kind === "moved" ? reword() : undefined;
+  // A move alone only breaks a target that names the element's container.
+  const [home] = mirror.ancestorsOf(node);
+  const scoped = home && { container: { checks: [{ kind: "role", value: home.role }] }, target: written };
+  const planFor = (kind) => ({
+    version: 3,
+    extensions: 1,
+    body: [kind === "moved" ? swap(step, written, scoped) : step],
+  });
+  for (const kind of ["renamed", "moved", "duplicated", "removed", "moved and renamed"]) {
+    if ((kind === "duplicated" && !command) || (kind === "moved" && !(scoped && find(scoped).length === 1))) continue;
+    [node] = find(written);
+    const ways = kind === "renamed" && !isText ? [...rewordings, () => pick(WORDS)] : rewordings;
+    const name = kind.endsWith("renamed") ? pick(ways)(node.label, pick) : undefined;
     const options = {
       kind,
       name,
@@ -128,12 +144,12 @@ async function trials(page: Page, device, step, pick): Promise<() => Promise<Tri
     await settleDevice(device);
     const now = await element.evaluate((each, agent) => (0, eval)(agent).idOf(each), about.agent);
     const truth = mirror.get(now) ?? [...mirror.all()].find(({ label }) => name && label === name);
-    const { length } = find(written);
+    const { length } = find(kind === "moved" ? scoped : written);
     if (
       (command ? length !== 1 : length === 0) &&
       (kind === "removed" || (truth?.label && mirror.isExposed(truth.id)))
     ) {
-      const fail = await runPlan({ version: 3, extensions: 1, body: [step] }, { device, timeout: 250 });
+      const fail = await runPlan(planFor(kind), { device, timeout: 250 });
       const meant = mirror.snapshot();
       if (fail.failure)
         failures.push({ kind, fail, meant, truth, about: `${node.role} ${node.label} ${JSON.stringify(options)}` });
@@ -144,7 +160,9 @@ async function trials(page: Page, device, step, pick): Promise<() => Promise<Tri
   return async () => {
     const pass = await runPlan({ version: 3, extensions: 1, body: [step] }, { device });
     if (pass.failure) throw new Error(`${pass.failure.source}: ${pass.failure.message}`);
-    return Promise.all(failures.map((each) => score(pass, each, command)));
+    return Promise.all(
+      failures.map((each) => score(replay({ ...pass.job, plan: planFor(each.kind) }, pass.history), each, command)),
+    );
   };
 }
 
@@ -165,7 +183,10 @@ export async function tryFlow(browser: Browser, url: string, flow, seed: number)
   const device = await attach(page);
   const results: Trial[] = [];
   try {
+    // Under tsx, a function that is sent to the page calls this.
+    await page.addInitScript("globalThis.__name = (named) => named");
     await page.goto(`${url}/${flow.page}`);
+    if (flow.setup) await runPlan(parseHeist(flow.setup), { device });
     for (const step of parseHeist(flow.source).body) {
       await settleDevice(device);
       const { mirror } = device;

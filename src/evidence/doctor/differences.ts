@@ -9,7 +9,7 @@ const MOST = 8;
 function placeOf(mirror: Mirror, node: TreeNode): string {
   const around = mirror.ancestorsOf(node);
   const home = around.find(({ label }) => label) ?? around[0];
-  return home ? describe(home) : "the top of the page";
+  return home ? describe(home) : "the page";
 }
 
 /** What became of one element, if it isn't just as it was. */

@@ -43,7 +43,9 @@ function momentsOf({ span, history }: Side): number[] {
   const shown = new Set<NodeId>();
   const moments = history.events.slice(span.begin, span.end).flatMap((event, offset) => {
     if (event.type !== "patch") return [];
-    const takesBack = event.remove?.some((id) => shown.has(id));
+    const takesBack = [...(event.remove ?? []), ...(event.cause ? [] : (event.put ?? [])).map(({ id }) => id)].some(
+      (id) => shown.has(id),
+    );
     for (const { id } of event.put ?? []) shown.add(id);
     return takesBack ? [span.begin + offset] : [];
   });

@@ -20,9 +20,20 @@ function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string | un
   return groups;
 }
 
+/** An overlay's own wrappers may be held back, so a root is any node whose parent isn't there. */
+function rootsOf(mirror: Mirror): TreeNode[] {
+  const parents = new Set([NONE]);
+  for (const { parent } of mirror.all()) if (!mirror.get(parent)) parents.add(parent);
+  return [...parents].flatMap((id) => mirror.childrenOf(id));
+}
+
+export function childrenIn(mirror: Mirror, parent: NodeId): TreeNode[] {
+  return mirror.get(parent) ? mirror.childrenOf(parent) : rootsOf(mirror);
+}
+
 /** Children come before their parents. */
 function bottomUp(mirror: Mirror): TreeNode[] {
-  const nodes = mirror.childrenOf(NONE);
+  const nodes = rootsOf(mirror);
   for (const { id } of nodes) if (mirror.hasChildren(id)) for (const child of mirror.childrenOf(id)) nodes.push(child);
   return nodes.reverse();
 }
@@ -43,7 +54,8 @@ export class Pairing {
     const parents: [NodeId, NodeId][] = [[NONE, NONE]];
     for (const [id, { node }] of this.forward) if (before.hasChildren(id)) parents.push([id, node.id]);
     for (const [one, other] of parents) {
-      for (const node of this.pairChildren(one, other)) parents.push([node.id, this.now(node)?.id ?? NONE]);
+      for (const node of this.pairChildren(one, other))
+        if (before.hasChildren(node.id)) parents.push([node.id, this.now(node)?.id ?? NONE]);
     }
     // What is left may have moved, where its name has become unique among the unpaired.
     const isFree = (mirror: Mirror, paired: (node: TreeNode) => unknown) => (node: TreeNode) => {
@@ -73,7 +85,9 @@ export class Pairing {
 
   /** Whether two nodes have the same parent, as far as that is known. */
   shareParent(old: TreeNode, node: TreeNode): boolean {
-    return old.parent === NONE ? node.parent === NONE : this.forward.get(old.parent)?.node.id === node.parent;
+    return this.before.get(old.parent)
+      ? this.forward.get(old.parent)?.node.id === node.parent
+      : !this.after.get(node.parent);
   }
 
   private pair(old: TreeNode, node: TreeNode, ground: Ground): boolean {
@@ -109,9 +123,9 @@ export class Pairing {
 
   /** Namesakes under one parent are told apart by the paired siblings around them. */
   private pairChildren(one: NodeId, other: NodeId): TreeNode[] {
-    const olds = this.before.childrenOf(one);
+    const olds = childrenIn(this.before, one);
     if (olds.every(({ id }) => this.forward.has(id))) return [];
-    const news = this.after.childrenOf(other);
+    const news = childrenIn(this.after, other);
     const paired: TreeNode[] = [];
     // A row is known by what it holds: the place of one that went is soon taken by another.
     const bare = (mirror: Mirror, node: TreeNode): string =>

@@ -2,9 +2,9 @@
 import { describe } from "../../runtime/explain/describe.ts";
 import type { Mirror } from "../../runtime/mirror.ts";
 import { fold } from "../../runtime/text.ts";
-import type { NodeId, TreeNode } from "../../tree/node.ts";
+import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
 import { type Confidence, type Refusal, refusal } from "./diagnosis.ts";
-import { isRow, nearestAnchors, type Pairing } from "./pairing.ts";
+import { childrenIn, isRow, nearestAnchors, type Pairing } from "./pairing.ts";
 import { contradiction, likeness, otherMessage, wordChanges, wordsOf } from "./wording.ts";
 
 export interface Successor {
@@ -51,8 +51,8 @@ function standIn(pairing: Pairing, old: TreeNode): TreeNode | undefined {
     const free = siblings.filter((node) => anchor(node) === undefined && node.role === old.role);
     return new Map(free.map((node) => [node, `${left.get(node)} ${right.get(node)}`]));
   };
-  const olds = gaps(before.childrenOf(old.parent), (node) => pairing.now(node)?.id);
-  const news = gaps(after.childrenOf(home?.id ?? old.parent), (node) => (pairing.was(node) ? node.id : undefined));
+  const olds = gaps(childrenIn(before, old.parent), (node) => pairing.now(node)?.id);
+  const news = gaps(childrenIn(after, home?.id ?? NONE), (node) => (pairing.was(node) ? node.id : undefined));
   const [were, are] = [olds, news].map((each) => [...each.keys()].filter((node) => each.get(node) === olds.get(old)));
   return were?.length === are?.length ? are?.[were?.indexOf(old) ?? -1] : undefined;
 }

@@ -6,9 +6,9 @@ import type { Delta } from "../../runtime/mirror.ts";
 import type { HistoryEvent, Snapshot } from "../../runtime/receipt.ts";
 import { exact } from "../../runtime/suggest.ts";
 import { type Gesture, gestureKinds } from "../../tree/gesture.ts";
-import type { NodeId } from "../../tree/node.ts";
+import type { NodeId, TreeNode } from "../../tree/node.ts";
 import type { Patch } from "../../tree/patch.ts";
-import { isField, type Move, moveOf, on, pressing } from "./moves.ts";
+import { type Move, moveOf, on, pressing } from "./moves.ts";
 
 const gestureSchema = z.object({ kind: z.enum(gestureKinds), path: z.array(z.int()), texts: z.array(z.string()) });
 
@@ -17,7 +17,7 @@ export interface Entry extends Move {
   readonly begin: number;
   /** When its last input came. */
   readonly at: number;
-  /** The app changed as soon as it was done. */
+  /** The app changed before it next settled. */
   answered?: boolean;
   /** The last value of its element. */
   value?: string;
@@ -32,7 +32,6 @@ export class Journal {
   /** What the pointer was over when each node appeared. */
   private readonly revealed = new Map<NodeId, Move>();
   private leaving = false;
-  private focusBefore: NodeId = 0;
   private dialogShown = 0;
 
   constructor(
@@ -58,6 +57,7 @@ export class Journal {
     const hover = typeof cause === "object" && "hover" in cause && cause.hover;
     for (const { id, before } of delta.changes) if (hover && !before) this.revealed.set(id, hover);
     if (own && !patch.cause) own.answered ||= netChanges(delta.changes).length > 0 || !!patch.active || delta.navigated;
+    if (own && !own.command) this.adopt(own, delta);
     const last = entries.at(-1);
     if (last?.node) last.value = device.mirror.get(last.node.id)?.value ?? last.value;
   }
@@ -66,7 +66,6 @@ export class Journal {
     const entry = { ...move, begin, at: this.now() };
     this.entries.push(entry);
     this.cause = entry;
-    this.focusBefore = this.device.mirror.focus;
   }
 
   private hear(gesture: Gesture): void {
@@ -90,7 +89,7 @@ export class Journal {
       const last = this.entries.at(-1);
       if (last && last === this.cause && !last.command) this.entries.pop();
       if (last !== this.cause || !last?.command) this.cause = "scroll";
-    } else if (kind === "rest") this.rest();
+    } else if (kind === "rest") this.cause = undefined;
     else if (kind === "leave") this.leaving = true;
     else if (kind === "arrive") this.arrive(texts[0] ?? "");
     else this.answer(kind === "accept", texts[0]);
@@ -112,29 +111,19 @@ export class Journal {
     );
   }
 
-  private rest(): void {
-    const { mirror } = this.device;
-    const last = this.entries.at(-1);
-    const focused = mirror.get(mirror.focus);
-    // A click on a control's wrapper shows whose it was by where it put the focus.
-    const wraps =
-      focused && focused.id !== this.focusBefore && (isField(focused) || /combobox|slider/.test(focused.role));
-    if (last && last === this.cause && !last.command && wraps) {
-      const was = this.events.length > last.begin ? this.nodeBefore(focused.id, last.begin) : focused;
-      if (was)
-        this.entries[this.entries.length - 1] = {
-          ...last,
-          ...pressing(mirror, focused),
-          node: was,
-          value: focused.value,
-        };
-    }
-    this.cause = undefined;
-  }
-
-  private nodeBefore(id: NodeId, index: number): Entry["node"] {
-    const puts = this.events.slice(0, index).flatMap((event) => (event.type === "patch" && event.put) || []);
-    return [...this.baseline.nodes, ...puts].findLast((node) => node.id === id);
+  /** A click on a control's wrapper shows whose it was by what responds to it. */
+  private adopt(entry: Entry, { changes }: Delta): void {
+    const opens = (node: TreeNode): boolean => node.traits?.includes("expanded") ?? false;
+    const { before, after } =
+      changes.find(
+        (each) =>
+          each.before &&
+          each.after?.actions &&
+          (each.after.role === "slider"
+            ? each.before.value !== each.after.value
+            : opens(each.after) && !opens(each.before)),
+      ) ?? {};
+    if (after) Object.assign(entry, pressing(this.device.mirror, after), { node: before });
   }
 
   private arrive(url: string): void {

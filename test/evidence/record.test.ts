@@ -1,0 +1,197 @@
+import type { Page } from "playwright-core";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { formatReceipt, parseHeist, record, runHeist } from "../../src/api/index.ts";
+import { attach } from "../../src/api/playwright.ts";
+import { startRecording } from "../../src/api/record.ts";
+import { useBrowser } from "../support/browser.ts";
+import { buildKits } from "../support/kits.ts";
+import { serve } from "../support/serve.ts";
+import { withoutTimeouts } from "./breakages.ts";
+
+const { newPage } = useBrowser();
+
+/** Records real input, then runs the printed source on a fresh page. */
+async function recorded(routes, path: string, act: (page: Page, pause) => Promise<unknown>, args = {}) {
+  const site = await serve(routes, { folder: await buildKits() });
+  onTestFinished(site.close);
+  const page = await newPage();
+  const device = await attach(page);
+  let latest = "";
+  device.subscribe((report) => report.type === "error" && (latest = report.message));
+  const recording = await startRecording(`${site.url}/${path}`, { page });
+  // A person looks at the page before going on.
+  const pause = async () => {
+    await page.evaluate("0");
+    await vi.waitFor(() => expect(latest).toContain('"rest"'), { timeout: 30_000, interval: 5 });
+  };
+  await pause();
+  await act(page, pause);
+  await pause();
+  const heist = recording.heist();
+  const receipt = await runHeist(parseHeist(heist.source), { device: await attach(await newPage()), args });
+  const source = withoutTimeouts(heist.source).replaceAll(site.url, "");
+  return {
+    ...heist,
+    source,
+    receipt: formatReceipt(receipt),
+    actions: source.match(/^ {2}.*?(?=\.expect|,$)/gm)?.map((line) => line.trim()),
+  };
+}
+
+const LOGIN = `<!doctype html><title>Log in</title><h1>Log in</h1>
+  <form action="/inbox" method="post">
+    <label>Name <input name="name" value="guest"></label>
+    <label>Password <input type="password" oninput="echo.textContent = 'So far: ' + this.value"></label>
+    <label><input type="checkbox"> Remember me</label>
+    <label>Plan <select><option>Free<option>Pro</select></label>
+    <button>Log in</button>
+  </form><p id="echo" role="status"></p>`;
+
+const INBOX = `<!doctype html><title>Inbox</title><h1>Inbox</h1>
+  <ul>${["Rent", "Party"].map((name) => `<li onpointerenter="this.lastChild.hidden = false">${name} <button hidden onclick="this.parentNode.remove()">Archive ${name}</button></li>`).join("")}</ul>`;
+
+test("a login by mouse and keyboard, with the password as a parameter", async () => {
+  const { source, actions, secrets } = await recorded(
+    { "/": LOGIN, "/inbox": INBOX },
+    "",
+    async (page, pause) => {
+      await page.getByLabel("Name").click();
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.keyboard.type("adx");
+      await page.keyboard.press("Backspace");
+      await page.keyboard.type("a");
+      await pause();
+      await page.keyboard.press("Tab");
+      await pause();
+      await page.keyboard.type("hunter2!");
+      await pause();
+      await page.getByText("Remember me").click();
+      await pause();
+      await page.keyboard.press("Tab");
+      await pause();
+      await page.keyboard.press("ArrowDown");
+      await pause();
+      await page.getByLabel("Password").press("Enter");
+      await page.getByRole("list").waitFor();
+      await pause();
+      await page.getByRole("listitem").last().hover();
+      await pause();
+      await page.getByText("Archive Party").click();
+    },
+    { password: "hunter2!" },
+  );
+  expect(secrets).toEqual(["password"]);
+  expect(source).not.toMatch(/hun|••/);
+  expect(source).toMatchInlineSnapshot(`
+    "heist("recording", param("password"), (password) => [
+      open("/").expect(screenChanged("Log in")),
+      typeText("ada", { into: label("Name"), replace: true }).expect(updated(label("Name"), value("ada"))),
+      typeText(password, { into: label("Password") }),
+      activate(label("Remember me")).expect(updated(label("Remember me"), traits("checked"))),
+      choose("Pro", { from: label("Plan") }).expect(updated(label("Plan"), value("Pro"))),
+      press("Enter", { on: label("Password") }).expect(screenChanged("Inbox"), appeared(label("Rent"))),
+      hover(role("listitem").ordinal(1)),
+      activate(label("Archive Party")).expect(disappeared(label("Archive Party"))),
+    ]);
+    "
+  `);
+  expect(actions).toHaveLength(8);
+});
+
+test("a dialog, a custom list and a late save in MUI", async () => {
+  const { source } = await recorded({}, "mui.html", async (page, pause) => {
+    await page.getByText("New invoice").click();
+    await pause();
+    await page.getByLabel("Amount").click();
+    await pause();
+    await page.keyboard.type("120");
+    await pause();
+    await page.getByRole("combobox", { name: "Currency" }).click();
+    await pause();
+    await page.getByRole("option", { name: "GBP" }).click();
+    await page.getByRole("listbox").waitFor({ state: "detached" });
+    await page.getByText("Create").click();
+    await page.getByText("Walk-in: 120 GBP").waitFor();
+    await page.getByText("Create", { exact: true }).waitFor({ state: "detached" });
+    await page.getByText("Reminders").click();
+    await pause();
+    await page.getByText("Send reminders").click();
+    await pause();
+    await page.locator(".MuiSlider-root").click({ position: { x: 298, y: 14 } });
+  });
+  expect(source).toMatchInlineSnapshot(`
+    "heist("recording", [
+      open("/mui.html").expect(screenChanged("Invoices"), appeared(label("Cedar Books: 80 EUR"))),
+      activate(label("NEW INVOICE")).expect(appeared(element(role("dialog"), label("New invoice")))),
+      typeText("120", { into: label("Amount") }).expect(updated(label("Amount"), value("120"))),
+      choose("GBP", { from: label("Currency") }).expect(updated(label("Currency"), value("GBP"))),
+      activate(label("CREATE")).expect(notification("Invoice created"), appeared(label("Walk-in: 120 GBP")), disappeared(element(role("dialog"), label("New invoice")))),
+      activate(label("REMINDERS")).expect(updated(element(role("tab"), label("REMINDERS")), traits("selected")), appeared(label("Send reminders")), disappeared(label("NEW INVOICE"))),
+      activate(label("Send reminders")).expect(updated(label("Send reminders"), traits("checked")), updated(label("Grace period"), exclude(traits("notEnabled")))),
+      increment(label("Grace period")).until(exists(element(label("Grace period"), value("28 days")))).expect(updated(label("Grace period"), value("28 days"))),
+    ]);
+    "
+  `);
+});
+
+test("controls in shadow roots", async () => {
+  const { actions } = await recorded({}, "shoelace.html", async (page, pause) => {
+    await page.getByText("Add plant").click();
+    await pause();
+    await page.getByLabel("Name").click();
+    await page.keyboard.type("Ivy");
+    await pause();
+    await page.locator("sl-select").click();
+    await pause();
+    await page.getByRole("option", { name: "Study" }).click();
+    await page.getByRole("listbox").waitFor({ state: "hidden" });
+    await page.getByText("Save").click();
+    await page.getByText("Save").waitFor({ state: "hidden" });
+  });
+  expect(actions).toMatchInlineSnapshot(`
+    [
+      "open("/shoelace.html")",
+      "activate(label("Add plant"))",
+      "typeText("Ivy", { into: label("Name *") })",
+      "choose("Study", { from: label("Room") })",
+      "activate(label("Save"))",
+    ]
+  `);
+});
+
+test("a menu by keyboard, and the address bar", async () => {
+  const { actions } = await recorded({ "/inbox": INBOX }, "radix.html", async (page, pause) => {
+    for (const key of ["Tab", "Enter", "End", "Enter", "Escape"]) {
+      await page.keyboard.press(key);
+      await pause();
+    }
+    await page.goto(new URL("/inbox", page.url()).href);
+  });
+  expect(actions).toMatchInlineSnapshot(`
+    [
+      "open("/radix.html")",
+      "activate(label("Project actions"))",
+      "activate(label("Delete"))",
+      "press("Escape")",
+      "open("/inbox")",
+    ]
+  `);
+});
+
+test("record ends when the page is closed", async () => {
+  const site = await serve({ "/": LOGIN });
+  onTestFinished(site.close);
+  const page = await newPage();
+  const recording = record(site.url, { page });
+  await vi.waitFor(() => expect(page.url()).toContain(site.url), { timeout: 30_000 });
+  const device = await attach(page);
+  await runHeist(parseHeist('waitFor(exists(label("Remember me")))'), { device });
+  await page.getByText("Remember me").click();
+  await runHeist(parseHeist('waitFor(exists(traits("checked")))'), { device });
+  await page.close();
+  expect((await recording).source).toContain('activate(label("Remember me")).expect(updated(');
+});
+
+test("record refuses what isn't a page", async () => {
+  await expect(record("localhost:5173")).rejects.toThrow("record needs an http, https or file URL.");
+});
