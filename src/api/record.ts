@@ -15,8 +15,8 @@ import { messageOf, Problem } from "./problem.ts";
 import { onLost } from "./session/lost.ts";
 
 export interface RecordOptions {
-  /** A page to record in, from its next document on. Without one, a visible browser opens. */
-  readonly page?: Page;
+  /** A Playwright page to record in. Without one, a visible browser opens. */
+  readonly page?: { mainFrame(): object };
   /** Ends the recording, as closing the page does. */
   readonly signal?: AbortSignal;
 }
@@ -60,7 +60,7 @@ export async function startRecording(url: string, { page, signal }: RecordOption
   if (!/^(https?|file):$/.test(URL.parse(url)?.protocol ?? "")) {
     throw new Problem("request.invalid", "record needs an http, https or file URL.", "Such as http://localhost:5173.");
   }
-  if (page) return { ...(await recordIn(page, url, signal)), close: () => Promise.resolve() };
+  if (page) return { ...(await recordIn(page as Page, url, signal)), close: () => Promise.resolve() };
   // Ctrl-C is ours to handle: the recording has to be written first.
   const browser = await launchBrowser({ headless: false, handleSIGINT: false }).catch((cause: unknown) => {
     const reason = messageOf(cause).split("\n", 1).join();

@@ -90,7 +90,7 @@ test("a login by mouse and keyboard, with the password as a parameter", async ()
       activate(label("Remember me")).expect(updated(label("Remember me"), traits("checked"))),
       choose("Pro", { from: label("Plan") }).expect(updated(label("Plan"), value("Pro"))),
       press("Enter", { on: label("Password") }).expect(screenChanged("Inbox"), appeared(label("Rent"))),
-      hover(role("listitem").ordinal(1)),
+      hover(label("Party")),
       activate(label("Archive Party")).expect(disappeared(label("Archive Party"))),
     ]);
     "

@@ -1,6 +1,7 @@
 import { describe } from "../../runtime/explain/describe.ts";
 import type { Mirror } from "../../runtime/mirror.ts";
 import { fold } from "../../runtime/text.ts";
+import { sameSemantics } from "../../tree/equality.ts";
 import type { TreeNode } from "../../tree/node.ts";
 import type { Pairing } from "./pairing.ts";
 
@@ -17,6 +18,7 @@ export function changeOf(pairing: Pairing, old: TreeNode, node: TreeNode): strin
   if (fold(old.label ?? "") !== fold(node.label ?? "") || old.role !== node.role) {
     return `renamed  ${describe(old)} → ${describe(node)}`;
   }
+  if (pairing.shareParent(old, node) && sameSemantics(old, node)) return undefined;
   const [from, to] = [placeOf(pairing.before, old), placeOf(pairing.after, node)];
   const parent = pairing.before.get(old.parent);
   if (from !== to && !pairing.shareParent(old, node) && (!parent || pairing.now(parent))) {
@@ -50,5 +52,8 @@ export function differencesIn(pairing: Pairing, found: ReadonlyMap<TreeNode, Tre
       return (node && changeOf(pairing, old, node)) ?? [];
     }),
   ];
-  return lines.length > MOST ? [...lines.slice(0, MOST), `and ${lines.length - MOST} more`] : lines;
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  const shown = [...counts].slice(0, MOST).map(([line, count]) => (count > 1 ? `${line} (${count} times)` : line));
+  return counts.size > MOST ? [...shown, `and ${counts.size - MOST} more`] : shown;
 }

@@ -58,10 +58,12 @@ export class Pairing {
         if (before.hasChildren(node.id)) parents.push([node.id, this.now(node)?.id ?? NONE]);
     }
     // What is left may have moved, where its name has become unique among the unpaired.
-    const isFree = (mirror: Mirror, paired: (node: TreeNode) => unknown) => (node: TreeNode) => {
-      const parent = mirror.get(node.parent);
-      return node.label && !paired(node) && !(parent && isRow(parent) && !paired(parent)) ? nameOf(node) : undefined;
-    };
+    const isFree =
+      (mirror: Mirror, paired: (node: TreeNode) => unknown) =>
+      (node: TreeNode): string | undefined => {
+        const parent = mirror.get(node.parent);
+        return node.label && !paired(node) && !(parent && isRow(parent) && !paired(parent)) ? nameOf(node) : undefined;
+      };
     this.pairUnique(
       olds,
       news,
@@ -126,6 +128,8 @@ export class Pairing {
     const olds = childrenIn(this.before, one);
     if (olds.every(({ id }) => this.forward.has(id))) return [];
     const news = childrenIn(this.after, other);
+    const names = new Set(news.filter((node) => !this.was(node)).map(nameOf));
+    if (!olds.some((old) => !this.now(old) && names.has(nameOf(old)))) return [];
     const paired: TreeNode[] = [];
     // A row is known by what it holds: the place of one that went is soon taken by another.
     const bare = (mirror: Mirror, node: TreeNode): string =>
@@ -139,7 +143,11 @@ export class Pairing {
       [bare, [-1]],
       [bare, [1]],
     ] as const) {
-      const keys = (mirror: Mirror, nodes: TreeNode[], anchor: (node: TreeNode) => NodeId | undefined) => {
+      const keys = (
+        mirror: Mirror,
+        nodes: TreeNode[],
+        anchor: (node: TreeNode) => NodeId | undefined,
+      ): Map<TreeNode, string> => {
         const anchors = sides.map((side) => nearestAnchors(nodes, anchor, side));
         const free = nodes.filter((node) => anchor(node) === undefined);
         return new Map(

@@ -42,6 +42,14 @@ export function wordChanges(from: string, to: string): { lost: string[]; gained:
 
 /** From 0 to 1: how much of the wording two texts share. */
 export function likeness(from: string, to: string): number {
+  // The rows of a list ask the same question one after another.
+  if (latest.from !== from || latest.to !== to) latest = { from, to, answer: measure(from, to) };
+  return latest.answer;
+}
+
+let latest = { from: "", to: "", answer: 0 };
+
+function measure(from: string, to: string): number {
   if (wordsOf(from).join("") === wordsOf(to).join("")) return wordsOf(from).length > 0 ? 1 : 0;
   const { lost, gained, kept } = wordChanges(from, to);
   const weight = (words: readonly string[]): number => words.filter((word) => !FILLERS.has(word)).join("").length;

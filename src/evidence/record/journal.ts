@@ -82,7 +82,9 @@ export class Journal {
       return this.add(move);
     }
     if (kind === "over") {
-      const node = mirror.resolve(path).find(({ label }) => label) ?? mirror.resolve(path)[0];
+      const [nearest] = mirror.resolve(path);
+      // A row has no name, but its text is inside it and has one.
+      const node = nearest && ([nearest, ...mirror.childrenOf(nearest.id)].find(({ label }) => label) ?? nearest);
       if (typeof this.cause !== "object" || !("begin" in this.cause))
         this.cause = { hover: node && on("hover", mirror, node) };
     } else if (kind === "scroll") {
