@@ -1,4 +1,5 @@
 import type { Mirror } from "../runtime/mirror.ts";
+import { MAX_DEPTH } from "../runtime/tree.ts";
 import type { NodeId, TreeNode } from "../tree/node.ts";
 import { describeElement, isNoise } from "./elements.ts";
 import { MARKS, type Mark, type TreeText } from "./model.ts";
@@ -19,7 +20,8 @@ export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit:
   const rows: string[] = [];
   const add = (depth: number, mark: Mark, text: string): void => void rows.push(MARKS[mark] + " ".repeat(depth) + text);
 
-  const list = (siblings: readonly TreeNode[], depth: number): void => {
+  const list = (siblings: readonly TreeNode[], depth: number, level: number): void => {
+    if (level > MAX_DEPTH) return;
     const near = new Set<number>();
     for (const [index, { id }] of siblings.entries()) {
       if (!wanted.has(id)) continue;
@@ -42,10 +44,10 @@ export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit:
       const folded = !opens && mirror.hasChildren(node.id);
       const wrapper = node.role === "generic" && isNoise(node);
       if (!wrapper) add(depth, marks.get(node.id) ?? "none", describeElement(node) + (folded ? " …" : ""));
-      if (opens) list(mirror.childrenOf(node.id), wrapper ? depth : depth + 1);
+      if (opens) list(mirror.childrenOf(node.id), wrapper ? depth : depth + 1, level + 1);
     }
     closeGap();
   };
-  list(mirror.roots(), 0);
+  list(mirror.roots(), 0, 0);
   return rows.join("\n");
 }

@@ -1,4 +1,4 @@
-import { appendFile, mkdir, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import picocolors from "picocolors";
 import * as z from "zod/mini";
@@ -91,7 +91,14 @@ export async function publish(results: Results, options: ReporterOptions, env = 
   for (const [format, [name, render]] of Object.entries(FILES)) {
     if (!formats.some((wanted) => wanted === format)) continue;
     await mkdir(folder, { recursive: true });
-    await writeFile(join(folder, name), batched(render(report)));
+    // Too large to hold as one string, and an interrupted run must leave no half of it.
+    const partial = join(folder, `.${name}.${process.pid}`);
+    try {
+      await writeFile(partial, batched(render(report)));
+      await rename(partial, join(folder, name));
+    } finally {
+      await rm(partial, { force: true });
+    }
   }
 
   let printed = "";

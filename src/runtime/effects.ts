@@ -3,6 +3,7 @@ import { merge, netChanges } from "./changes.ts";
 import type { Delta, Mirror, NodeChange } from "./mirror.ts";
 import type { Change, Effects } from "./receipt.ts";
 import { isNewScreen, type Screen, screenOf } from "./screen.ts";
+import { MAX_DEPTH } from "./tree.ts";
 
 /** What a step saw: a change of its own making, or an uncaught error. */
 export type Entry = Delta | string;
@@ -24,7 +25,7 @@ function removalsOf(changes: readonly Change[], from: Screen, to: Screen): Chang
   const gone = new Map(removed.map(({ element }) => [element.id, element]));
   const inDialog = (node: TreeNode | undefined, depth: number): boolean =>
     node !== undefined &&
-    depth < gone.size &&
+    depth < MAX_DEPTH &&
     (node.role.endsWith("dialog") || inDialog(gone.get(node.parent), depth + 1));
   return from.dialogs.length === 0 ? removed : removed.filter(({ element }) => !inDialog(gone.get(element.parent), 0));
 }

@@ -2,7 +2,7 @@ import { sameSemantics } from "../tree/equality.ts";
 import { NONE, type NodeId, type TreeNode } from "../tree/node.ts";
 import type { Announcement, Overlay, Patch, Place } from "../tree/patch.ts";
 import type { Snapshot } from "./receipt.ts";
-import { Tree } from "./tree.ts";
+import { MAX_DEPTH, tooDeep, Tree } from "./tree.ts";
 
 /** A node that came, went or changed in what it says. A mere move is none. */
 export interface NodeChange {
@@ -63,8 +63,9 @@ export class Mirror extends Tree {
   /** Whether the node is in the interface, and not behind an overlay. */
   isExposed(id: NodeId): boolean {
     if (!this.overlay) return this.get(id) !== undefined;
-    let steps = this.size + this.held.size;
-    for (let node = this.latest(id); node && steps-- > 0; node = this.latest(node.parent)) {
+    let depth = 0;
+    for (let node = this.latest(id); node; node = this.latest(node.parent)) {
+      if (depth++ > MAX_DEPTH) throw tooDeep();
       if (this.overlay.exposed.includes(node.id)) return true;
     }
     return false;

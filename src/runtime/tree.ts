@@ -4,6 +4,13 @@ import { type Key, NodeIndex } from "./node-index.ts";
 /** Every change pays for each index, so the least recently used ones are dropped. */
 const MAX_INDEXES = 16;
 
+/** An element's cost grows with its depth. Browsers parse at most 512 levels of HTML. */
+export const MAX_DEPTH = 1000;
+
+export function tooDeep(): Error {
+  return new Error(`The app reported a tree that contains itself, or is over the limit of ${MAX_DEPTH} levels.`);
+}
+
 /** Nodes with their structure, and indexes that are built on first use and then kept current. */
 export class Tree {
   private readonly nodes = new Map<NodeId, TreeNode>();
@@ -72,7 +79,7 @@ export class Tree {
   ancestorsOf(node: TreeNode): TreeNode[] {
     const chain: TreeNode[] = [];
     for (let up = this.nodes.get(node.parent); up; up = this.nodes.get(up.parent)) {
-      if (chain.push(up) > this.nodes.size) throw new Error("The app reported a tree that contains itself.");
+      if (chain.push(up) > MAX_DEPTH) throw tooDeep();
     }
     return chain;
   }

@@ -15,6 +15,8 @@ export const shapes = {
   siblings: (size: number) => times(size, (id) => ({ ...sibling(id), ...button, label: `Row ${id}` })),
   twins: (size: number) => times(size, (id) => ({ ...sibling(id), ...button, label: "Row" })),
   nested: (size: number) => times(size, (id) => ({ ...nested(id), role: "group", label: `Row ${id}` })),
+  wrappers: (size: number) =>
+    times(size, (id) => ({ ...nested(id), role: "generic", ...(id > size + 7 && { ...button, label: "Row" }) })),
   passwords: (size: number) =>
     times(size, (id) => ({ ...sibling(id), role: "textbox", label: `Row ${id}`, secret: true, value: `word-${id}` })),
 };
@@ -52,11 +54,16 @@ export const scenes = {
   ],
   "are announced": (nodes) => [
     [],
-    [{ announcements: nodes.map(({ label }) => ({ text: label, priority: "polite" })) }],
+    [{ announcements: nodes.map(({ id }) => ({ text: `Row ${id}`, priority: "polite" })) }],
     press.expect(h.notification("None")),
     "expectationUnmet",
   ],
-  "are counted": (nodes) => [nodes, [], h.waitFor(h.count(h.within(h.label("Rows"), row), nodes.length)), "passed"],
+  "are counted": (nodes) => [
+    nodes,
+    [],
+    h.waitFor(h.count(h.within(h.label("Rows"), row), nodes.filter((node) => node.label).length)),
+    "passed",
+  ],
   "are searched": (nodes) => [nodes, [], h.waitFor(h.exists(h.container(h.role("list"), h.having(row)))), "passed"],
   "are missed": (nodes) => [nodes, [], h.activate(h.label("Rov 1")), "elementNotFound"],
   "are ambiguous": (nodes) => [nodes, [], h.activate(row), "ambiguousTarget"],

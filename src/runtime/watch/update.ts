@@ -95,9 +95,12 @@ function tally(earlier: UpdateWatch["tallies"], readings: Iterable<Reading>, reb
 }
 
 function isReplaced(tallies: UpdateWatch["tallies"]): boolean {
-  const fallen = [...tallies.values()].filter((entry) => entry.isBefore && entry.now < entry.peak);
+  const fallen = new Map<string, string[]>();
+  for (const { isBefore, now, peak, group, state } of tallies.values()) {
+    if (isBefore && now < peak && !fallen.get(group)?.push(state)) fallen.set(group, [state]);
+  }
   const risen = [...tallies.values()].filter((entry) => entry.isAfter && entry.now > entry.base);
-  return risen.some((to) => fallen.some((from) => from.group === to.group && from.state !== to.state));
+  return risen.some((to) => fallen.get(to.group)?.some((state) => state !== to.state));
 }
 
 function look(watch: UpdateWatch, mirror: Mirror, rebase: boolean): UpdateWatch {
