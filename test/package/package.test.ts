@@ -1,4 +1,4 @@
-// The package as a stranger gets it: installed from the registry's files, with only the peers that each use needs.
+// The package as a stranger gets it: installed in an empty project, with only the peers that each use needs.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -14,6 +14,12 @@ const PAGE = `<button onclick="this.after('Saved')">Save</button>`;
 const STEP = `activate(label("Save")).expect(appeared(label("Saved")))`;
 const LANGUAGE = `import { activate, appeared, label } from "button-heist";`;
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+
+/** The oldest release that a peer's range allows. The install from git takes the versions that we develop with. */
+function oldest(name: string) {
+  const floor = manifest.peerDependencies[name]?.slice(">=".length).split(".");
+  return floor ? `${name}@${[...floor, 0, 0].slice(0, 3).join(".")}` : locked(name);
+}
 
 let tarball: string;
 let site: Site;
@@ -55,9 +61,9 @@ afterAll(async () => {
 
 const projects = {
   vitest: {
-    peers: ["vitest", "jsdom"],
+    peers: ["vitest", "vite", "jsdom"],
     files: () => ({
-      "vitest.config.js": `export default { test: { environment: "jsdom", testTimeout: 60000, reporters: ["default", "button-heist/vitest/reporter"] } };`,
+      "vitest.config.js": `export default { test: { include: ["*.test.ts"], environment: "jsdom", testTimeout: 60000, reporters: ["default", "button-heist/vitest/reporter"] } };`,
       "save.test.ts": `${LANGUAGE}
         import { expect, test } from "button-heist/vitest";
         test("saves", async ({ runHeist }) => {
@@ -113,14 +119,13 @@ describe.concurrent("the package", () => {
       ...all.flatMap(({ peers }) => peers.map(locked)),
     ];
     const files = Object.assign({}, ...all.map((each) => each.files()));
-    files["vitest.config.js"] = files["vitest.config.js"].replace("environment", 'include: ["*.test.ts"], environment');
     const cwd = await install("module", packages, files);
     for (const { use } of all) await use(shell(cwd));
   });
 
   test("runs in vitest", async () => {
     const { peers, files, use } = projects.vitest;
-    const cwd = await install("module", [tarball, ...[...peers, "@types/node"].map(locked)], {
+    const cwd = await install("module", [tarball, ...[...peers, "@types/node"].map(oldest)], {
       ...files(),
       "config.ts": `import "button-heist/vitest/reporter"; import plugin from "button-heist/vite"; plugin();`,
     });
@@ -130,7 +135,7 @@ describe.concurrent("the package", () => {
 
   test("runs in Playwright, in a CommonJS project", async () => {
     const { peers, files, use } = projects.playwright;
-    const cwd = await install("commonjs", [tarball, ...[...peers, "@types/node"].map(locked)], {
+    const cwd = await install("commonjs", [tarball, ...[...peers, "@types/node"].map(oldest)], {
       ...files(),
       "config.ts": `import "button-heist/playwright/reporter";`,
     });
@@ -139,7 +144,7 @@ describe.concurrent("the package", () => {
   });
 
   test("runs by CLI and by MCP", async () => {
-    const cwd = await install("module", [tarball, ...projects.commands.peers.map(locked)], {});
+    const cwd = await install("module", [tarball, ...projects.commands.peers.map(oldest)], {});
     await onEachNode(cwd, projects.commands.use);
   });
 

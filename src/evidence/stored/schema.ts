@@ -37,7 +37,7 @@ const semantics = z.object({
   customContent: z.optional(z.array(z.object({ label: text, value: text }))),
   rotors: texts,
 });
-const node = z.extend(semantics, { id, parent: id, after: id });
+const node = z.extend(semantics, { id: id.check(z.positive()), parent: id, after: id });
 const nodes = z.array(node);
 const overlay = z.nullable(z.object({ layers: ids, exposed: ids }));
 const place = z.object({ document: text, route: text, title: text });
