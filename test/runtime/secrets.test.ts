@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parseHeist } from "../../src/dsl/index.ts";
 import {
   activate,
   appeared,
@@ -95,4 +96,21 @@ test("ordinary text is left alone, and a password that is one of our own words b
     'typeText("••••", { into: label("Password") })',
     'typeText("Milk", { into: label("Note") })',
   ]);
+});
+
+test.each(["a", "ad", "ada"])("a password is masked in lower case, and in the Basic header of %s", async (user) => {
+  const { heist } = await open(`<input id="pw" type="password" aria-label="Password">
+    <button onclick="this.after(pw.value.toLowerCase() + ' Basic ' + btoa('${user}:' + pw.value))">Send</button>`);
+  const receipt = await heist(
+    parseHeist(`typeText("Hunter22x", { into: label("Password") }); activate(label("Send"))`),
+  );
+  const echo = receipt.steps[1].changes.find(({ kind }) => kind === "added").element.label;
+  expect(echo).toMatch(/^•+ Basic \w{2,6}•+[\w=]{0,3}$/);
+});
+
+test("a password that is aimed at its field's caption is withheld", async () => {
+  const { heist } = await open(`<p>Password:</p><input type="password" aria-label="auth">`);
+  const receipt = await heist(parseHeist(`typeText("hunter22x", { into: label("Password:") })`));
+  expect(receipt.status).toBe("failed");
+  expect(JSON.stringify(receipt)).not.toContain("hunter22x");
 });

@@ -1,6 +1,7 @@
 import type { Command } from "../../plan/model.ts";
 import { printCommand, printMatch, printString, printTarget } from "../../plan/print.ts";
-import type { HiddenNode, TreeNode } from "../../tree/node.ts";
+import type { HiddenNode, Semantics, TreeNode } from "../../tree/node.ts";
+import { hasAction } from "../checks.ts";
 import type { Mirror } from "../mirror.ts";
 import type { Failure } from "../receipt.ts";
 import { smallestTarget } from "../suggest.ts";
@@ -30,6 +31,20 @@ function missingOption(
   };
 }
 
+/** For text or a choice that was aimed at a caption: the fields that could take it. */
+export function fieldsInstead(mirror: Mirror, command: Command, aimed: Semantics | undefined): Partial<Failure> {
+  if (!aimed || aimed.actions || (command.type !== "typeText" && command.type !== "choose")) return {};
+  const takes = (node: TreeNode): boolean =>
+    command.type === "choose" ? node.role === "combobox" || node.role === "listbox" : hasAction(node, "typeText");
+  const fields = [...mirror.all()].filter((node) => takes(node) && mirror.isExposed(node.id));
+  const shown = mirror.inReadingOrder(fields).slice(0, MOST_CANDIDATES);
+  return shown.length > 0 ? { candidates: candidatesFor(mirror, shown, command) } : {};
+}
+
+function candidatesFor(mirror: Mirror, nodes: readonly TreeNode[], command: Command): Failure["candidates"] {
+  return nodes.map((element) => ({ element, target: printTarget(smallestTarget(mirror, element, command)) }));
+}
+
 /** Why an action wasn't sent, and what would have worked. */
 export function explainMiss(mirror: Mirror, command: Command, miss: Miss, hidden: readonly HiddenNode[]): Failure {
   if (miss.kind === "elementDisabled") return { kind: miss.kind, message: `${describe(miss.node)} is disabled.` };
@@ -39,7 +54,7 @@ export function explainMiss(mirror: Mirror, command: Command, miss: Miss, hidden
       kind: miss.kind,
       expected: `one element for ${printTarget(miss.target)}`,
       message: `${miss.nodes.length} elements match.`,
-      candidates: shown.map((element) => ({ element, target: printTarget(smallestTarget(mirror, element, command)) })),
+      candidates: candidatesFor(mirror, shown, command),
     };
   }
   if (command.type === "choose" && miss.options) return missingOption(mirror, command, miss, miss.options);
@@ -50,11 +65,13 @@ export function explainMiss(mirror: Mirror, command: Command, miss: Miss, hidden
       : [...mirror.all()].filter(({ id, actions, closed }) => actions && !closed && mirror.isExposed(id));
   const present =
     controls.length > 0 ? ` The controls here are ${listOf(mirror.inReadingOrder(controls).map(describe), 8)}.` : "";
+  const fields = reason ? {} : fieldsInstead(mirror, command, nearMisses[0]?.element);
   return {
+    ...fields,
     kind: miss.kind,
     expected: printTarget(miss.target),
     message: reason ?? `Nothing in the interface matches.${present}`,
     ...(nearMisses.length > 0 && { nearMisses }),
-    ...(instead && { suggestion: printCommand(swap(command, miss.target, instead)) }),
+    ...(instead && !fields.candidates && { suggestion: printCommand(swap(command, miss.target, instead)) }),
   };
 }

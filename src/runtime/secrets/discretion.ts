@@ -34,7 +34,11 @@ export class Discretion {
     const { text } = request.input;
     const field = this.mirror.get(request.node ?? this.mirror.focus);
     this.lastTyped = field && { text, field };
-    if (!field?.secret && !this.marked.has(text)) return void this.ordinary.add(text);
+    if (!field?.secret && !this.marked.has(text)) {
+      // A field's caption is no field, and says nothing of what the text is.
+      if (!field || field.actions) this.ordinary.add(text);
+      return;
+    }
     this.marked.add(text);
     if (field) this.secrets.startTyping(text, field.id);
   }

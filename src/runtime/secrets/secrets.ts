@@ -8,11 +8,20 @@ const SHORTEST_PREFIX = 3;
 const SEPARATORS = /[\s-]/g;
 const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
+/** In base64, as in a Basic header, a secret starts at one of three offsets, and its edges mix with its neighbours. */
+function base64Patterns(text: string): string[] {
+  const bytes = Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
+  return [0, 1, 2].map((offset) => {
+    const [start, end] = [Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)];
+    return escape(btoa(" ".repeat(offset) + bytes).slice(start, end));
+  });
+}
+
 /** The forms in which a page or our own printing may repeat a secret. */
 function patternsFor(text: string): string[] {
   const digits = text.replace(SEPARATORS, "");
   // A card number or code comes back grouped.
-  if (/^\d{6,}$/.test(digits)) return [digits.split("").join("[\\s-]?")];
+  if (/^\d{6,}$/.test(digits)) return [digits.split("").join("[\\s-]?"), ...base64Patterns(text)];
   const encoded = [
     encodeURIComponent(text.replace(/\p{Cs}/gu, "")),
     new URLSearchParams({ "": text }).toString().slice(1),
@@ -21,10 +30,12 @@ function patternsFor(text: string): string[] {
     text,
     text.replace(/\s+/g, " ").trim(),
     text.toUpperCase(),
+    text.toLowerCase(),
     JSON.stringify(text).slice(1, -1),
     ...encoded,
   ];
-  return [...new Set(forms)].filter((form) => form.length >= SHORTEST_SECRET).map(escape);
+  const plain = [...new Set(forms)].filter((form) => form.length >= SHORTEST_SECRET).map(escape);
+  return [...plain, ...base64Patterns(text)];
 }
 
 function patternOf(texts: Iterable<string>, toPatterns: (text: string) => string[]): RegExp | undefined {
