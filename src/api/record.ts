@@ -34,6 +34,8 @@ async function recordIn(page: Page, url: string, signal: AbortSignal | undefined
   const root = dirname(createRequire(import.meta.url).resolve("button-heist/package.json"));
   const script = await readFile(join(root, "dist/recorder.js"), "utf8");
   const device = await attach(page);
+  // With no listener, Playwright would answer the browser's dialogs before the person could.
+  page.on("dialog", () => {});
   const tag = randomUUID();
   const journal = new Journal(device, tag, clock.now);
   const { name } = Injection.of(page.context());

@@ -25,7 +25,30 @@ test("store runs, refine one, and diagnose a failure, from the command line", as
   write("results/notes.json", "[]");
   const { stdout, code } = await cli("doctor", ...folders, "--format", "human");
   expect(code).toBe(0);
-  expect(stdout.replaceAll(cwd, "").replaceAll(/\d{4}-\S+-(?=passed|failed)/g, "")).toMatchInlineSnapshot();
+  expect(stdout.replaceAll(cwd, "").replaceAll(/\d{4}-\S+-(?=passed|failed)/g, "")).toMatchInlineSnapshot(`
+    "✗ activate(label("Add"))  elementNotFound
+
+    What changed
+      renamed  "Add" button → "Add one" button
+
+    Suggestion (high confidence)
+      - label("Add")
+      + label("Add one")
+      Its name is the old one, reworded.
+      It stands in the same place, between the same neighbours.
+      It has the same role.
+
+    Repaired step
+      activate(label("Add one"))
+
+    Compared
+      /results/steps/passed.json.gz
+      /results/steps/failed.json.gz
+
+    Passed over
+      /results/notes.json is not a Button Heist receipt.
+    "
+  `);
   const foreign = await here("doctor", "--last-pass", "results/notes.json", "--new-fail", "results");
   expect(foreign).toMatchObject({ code: 1, json: { code: "receipt.foreign" } });
 });

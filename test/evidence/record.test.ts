@@ -89,9 +89,9 @@ test("a login by mouse and keyboard, with the password as a parameter", async ()
       typeText(password, { into: label("Password") }),
       activate(label("Remember me")).expect(updated(label("Remember me"), traits("checked"))),
       choose("Pro", { from: label("Plan") }).expect(updated(label("Plan"), value("Pro"))),
-      press("Enter", { on: label("Password") }).expect(screenChanged("Inbox"), appeared(label("Rent"))),
+      press("Enter", { on: label("Password") }).expect(screenChanged("Inbox"), exists(label("Party"))),
       hover(label("Party")),
-      activate(label("Archive Party")).expect(disappeared(label("Archive Party"))),
+      activate(label("Archive Party")).expect(disappeared(label("Party"))),
     ]);
     "
   `);
@@ -121,7 +121,7 @@ test("a dialog, a custom list and a late save in MUI", async () => {
   });
   expect(source).toMatchInlineSnapshot(`
     "heist("recording", [
-      open("/mui.html").expect(screenChanged("Invoices"), appeared(label("Cedar Books: 80 EUR"))),
+      open("/mui.html").expect(screenChanged("Invoices"), exists(label("Cedar Books: 80 EUR"))),
       activate(label("NEW INVOICE")).expect(appeared(element(role("dialog"), label("New invoice")))),
       typeText("120", { into: label("Amount") }).expect(updated(label("Amount"), value("120"))),
       choose("GBP", { from: label("Currency") }).expect(updated(label("Currency"), value("GBP"))),
@@ -175,6 +175,34 @@ test("a menu by keyboard, and the address bar", async () => {
       "press("Escape")",
       "open("/inbox")",
     ]
+  `);
+});
+
+test("a browser dialog, a text area and a link", async () => {
+  const page = `<!doctype html><title>Notes</title><h1>Notes</h1><label>Note <textarea></textarea></label>
+    <button onclick="if (confirm('Sure?')) out.textContent = 'Sent'">Send</button><p id="out"></p><a href="/inbox">Inbox</a>`;
+  const { source } = await recorded({ "/": page, "/inbox": INBOX }, "", async (tab, pause) => {
+    await tab.getByLabel("Note").click();
+    await tab.keyboard.type("one\ntwo");
+    await pause();
+    tab.once("dialog", (dialog) => dialog.accept());
+    await tab.getByText("Send").click();
+    await pause();
+    await tab.getByText("Inbox").click();
+    await tab.getByRole("list").waitFor();
+    await pause();
+    await tab.goBack();
+  });
+  expect(source).toMatchInlineSnapshot(`
+    "heist("recording", [
+      open("/").expect(screenChanged("Notes"), exists(label("Send")), exists(label("Inbox"))),
+      typeText("one\\ntwo", { into: label("Note") }).expect(updated(label("Note"), value("one\\ntwo"))),
+      activate(label("Send")).expect(appeared(role("dialog"))),
+      activate(label("OK")).expect(appeared(label("Sent"))),
+      activate(label("Inbox")).expect(screenChanged("Inbox"), exists(label("Rent"))),
+      open("/").expect(screenChanged("Notes"), exists(label("Send")), exists(label("Inbox"))),
+    ]);
+    "
   `);
 });
 

@@ -17,8 +17,12 @@ export interface Entry extends Move {
   readonly begin: number;
   /** When its last input came. */
   readonly at: number;
+  /** When the app settled after it. */
+  rested?: number;
   /** The app changed before it next settled. */
   answered?: boolean;
+  /** It brought up one of the browser's own dialogs. */
+  asks?: boolean;
   /** The last value of its element. */
   value?: string;
 }
@@ -32,7 +36,6 @@ export class Journal {
   /** What the pointer was over when each node appeared. */
   private readonly revealed = new Map<NodeId, Move>();
   private leaving = false;
-  private dialogShown = 0;
 
   constructor(
     private readonly device: Device,
@@ -53,7 +56,6 @@ export class Journal {
     // What hovering or scrolling brings is no step's outcome, and a replay wouldn't bring it.
     const aside = cause !== undefined && !own && !patch.reset;
     this.events.push({ ...patch, type: "patch", at: this.now(), ...(aside && { cause: "scroll" }) });
-    if (patch.overlay) this.dialogShown = this.events.length;
     const hover = typeof cause === "object" && "hover" in cause && cause.hover;
     for (const { id, before } of delta.changes) if (hover && !before) this.revealed.set(id, hover);
     if (own && !patch.cause) own.answered ||= netChanges(delta.changes).length > 0 || !!patch.active || delta.navigated;
@@ -91,7 +93,7 @@ export class Journal {
       const last = this.entries.at(-1);
       if (last && last === this.cause && !last.command) this.entries.pop();
       if (last !== this.cause || !last?.command) this.cause = "scroll";
-    } else if (kind === "rest") this.cause = undefined;
+    } else if (kind === "rest") this.rest();
     else if (kind === "leave") this.leaving = true;
     else if (kind === "arrive") this.arrive(texts[0] ?? "");
     else this.answer(kind === "accept", texts[0]);
@@ -128,19 +130,26 @@ export class Journal {
     if (after) Object.assign(entry, pressing(this.device.mirror, after), { node: before });
   }
 
+  private rest(): void {
+    const last = this.entries.at(-1);
+    if (last && last === this.cause) last.rested = this.now();
+    this.cause = undefined;
+  }
+
   private arrive(url: string): void {
     if (!this.leaving && /^(https?|file):/.test(url)) this.add({ command: { type: "open", payload: { url } } });
     this.leaving = false;
     this.cause = undefined;
   }
 
-  /** The page was blocked meanwhile, so this comes after the dialog has left the tree. */
+  /** The page was blocked meanwhile, and the history has no trace of the dialog. */
   private answer(accepted: boolean, text: string | undefined): void {
+    Object.assign(this.entries.at(-1) ?? {}, { answered: true, asks: true });
     if (text !== undefined) {
       const target = { checks: [{ kind: "role", value: "textbox" } as const] };
-      this.add({ command: { type: "typeText", payload: { mode: "replace", text, target } } }, this.dialogShown);
+      this.add({ command: { type: "typeText", payload: { mode: "replace", text, target } } });
     }
     const target = { checks: [exact("label", accepted ? "OK" : "Cancel")] };
-    this.add({ command: { type: "activate", payload: { target } } }, this.dialogShown);
+    this.add({ command: { type: "activate", payload: { target } } });
   }
 }

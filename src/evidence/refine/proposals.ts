@@ -109,7 +109,9 @@ class Proposer {
 
   updates(): void {
     const { subject, command } = this.stretch;
-    const updates = this.changes.filter((change) => change.kind === "updated");
+    const updates = this.changes
+      .filter((change) => change.kind === "updated")
+      .filter(({ element, before }) => this.outcome.title === undefined || element.id === before.id);
     const own = updates.filter(({ element }) => element.id === subject);
     for (const { element, before } of [...own, ...updates.filter((each) => !own.includes(each)).slice(0, 3 * TRIED)]) {
       const check = this.difference(before, element);
@@ -148,7 +150,10 @@ class Proposer {
           (scrolls && pieces.size > 1 ? 15 : 0) +
           ("checks" in target ? 0 : 10) +
           (/\p{L}/u.test(node.label ?? "") ? 0 : 15);
-        this.add("added", changed({ type: "appeared", target }), node.id, 10 * +this.isGiven(node) - cost);
+        // What two screens share doesn't appear, and which screen came before may vary.
+        const isNew = this.outcome.title !== undefined;
+        const predicate = isNew ? ({ type: "exists", target } as const) : changed({ type: "appeared", target });
+        this.add("added", predicate, node.id, 10 * +this.isGiven(node) - cost);
         break;
       }
     }
