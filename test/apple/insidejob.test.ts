@@ -1,6 +1,7 @@
 import { createServer } from "node:net";
 import { PNG } from "pngjs";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { annotateScreen } from "../../src/api/audit.ts";
 import { connect, formatReceipt } from "../../src/api/index.ts";
 import { runPlan } from "../../src/api/run.ts";
 import { presharedKey } from "../../src/devices/apple/insidejob/connection.ts";
@@ -195,4 +196,5 @@ test("a screenshot covers a secure field, at the screen's scale", async () => {
   await run(`typeText("hunter2!", { into: label("Password") })`);
   const { data, width } = PNG.sync.read(Buffer.from(await device.screenshot()));
   expect([159, 160, 239, 240].map((y) => data[(y * width + 700) * 4])).toEqual([255, 64, 64, 255]);
+  expect((await annotateScreen(device)).marks[0]).toMatchObject({ number: 1, box: { y: 160, height: 80 } });
 });

@@ -87,6 +87,13 @@ describe.each(Object.keys(devices))("in %s", (name) => {
     expect(failure?.kind).toBe("expectationUnmet");
   });
 
+  test("a wrapper is reached at its only control, but not at one among other things", async () => {
+    const body = `<div id=wrap><button>Open</button></div><div id=card>Milk <button onclick="card.remove()">Delete</button></div>`;
+    const { keys, failure } = await byKeys(body, 'activate(identifier("wrap")); activate(identifier("card"))');
+    expect([keys[0], failure?.kind]).toEqual(["Tab Enter", "elementNotFound"]);
+    expect(keys[1]).not.toContain("Enter");
+  });
+
   test("a gesture is refused", async () => {
     expect((await byKeys("<button>Pay</button>", 'longPress(label("Pay"))')).failure?.kind).toBe("unsupported");
   });

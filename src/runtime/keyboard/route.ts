@@ -1,4 +1,5 @@
 // Which keys lead from the focus to an element. It only reads the mirror.
+import type { Input } from "../../tree/input.ts";
 import { NONE, type TreeNode } from "../../tree/node.ts";
 import type { Trait } from "../../tree/traits.ts";
 import type { Mirror } from "../mirror.ts";
@@ -38,13 +39,22 @@ export function cursorOf(mirror: Mirror, target: TreeNode): TreeNode | undefined
   return options.find((node) => has(node, "selected")) ?? mirror.get(mirror.active) ?? mirror.get(mirror.focus);
 }
 
+/** Whether an input meant for `target` may go to `inner`. A row's own Delete button doesn't stand for the row. */
+function standsFor(mirror: Mirror, inner: TreeNode, target: TreeNode, kind: Input["kind"]): boolean {
+  if (kind === "press" || kind === "hover") return true;
+  if (kind === "typeText" || target.role === "combobox") return has(inner, "textEntry");
+  if (kind === "increment" || kind === "decrement") return has(inner, "adjustable");
+  return target.label ? inner.label === target.label : mirror.descendantsOf([target.id], 1) !== undefined;
+}
+
 /** A wrapper is reached at the control inside it, and text at the control around it. */
-export function hasArrived(mirror: Mirror, target: TreeNode): boolean {
+export function hasArrived(mirror: Mirror, target: TreeNode, kind: Input["kind"]): boolean {
   const cursor = cursorOf(mirror, target);
   if (mirror.focus === target.id || cursor?.id === target.id) return true;
+  if (cursor && holds(mirror, target, cursor)) return standsFor(mirror, cursor, target, kind);
   if (!cursor || target.actions) return false;
   const owner = mirror.ancestorsOf(target).find(({ role, actions }) => actions || role === "generic" || role === "row");
-  return holds(mirror, target, cursor) || owner?.id === cursor.id;
+  return owner?.id === cursor.id;
 }
 
 export function isBehindCursor(mirror: Mirror, target: TreeNode): boolean {

@@ -59,7 +59,7 @@ export class Trip {
   }
 
   private get arrived(): boolean {
-    return hasArrived(this.device.mirror, this.target);
+    return hasArrived(this.device.mirror, this.target, this.request.input.kind);
   }
 
   private async reach(): Promise<void> {
