@@ -86,3 +86,16 @@ test.each([
 ])("the options %o are refused", async (options, message) => {
   await expect(runHeist(pay, options)).rejects.toThrow(message);
 });
+
+test.each([
+  [`typeText("ada", { into: label("Username:") })`, 'label("auth-user")'],
+  [`typeText("ada", { into: label("Usernam") })`, 'label("auth-user")'],
+  [`choose("Long", { from: element(role("combobox"), label("View")) })`, 'role("combobox")'],
+])("%s, which finds only a caption, is offered the fields", async (source, target) => {
+  const { heist } = await open(
+    `<p>Username:</p><input aria-label="auth-user"><p>View</p><select><option>Long</option></select>`,
+  );
+  const { failure } = await heist(parseHeist(source));
+  expect(failure.candidates.map((candidate) => candidate.target)).toEqual([target]);
+  expect(failure.suggestion).toBeUndefined();
+});

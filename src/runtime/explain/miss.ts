@@ -32,8 +32,12 @@ function missingOption(
 }
 
 /** For text or a choice that was aimed at a caption: the fields that could take it. */
-export function fieldsInstead(mirror: Mirror, command: Command, aimed: Semantics | undefined): Partial<Failure> {
-  if (!aimed || aimed.actions || (command.type !== "typeText" && command.type !== "choose")) return {};
+export function fieldsInstead(
+  mirror: Mirror,
+  command: Command | undefined,
+  aimed: Semantics | undefined,
+): Partial<Failure> {
+  if (!aimed || aimed.actions || (command?.type !== "typeText" && command?.type !== "choose")) return {};
   const takes = (node: TreeNode): boolean =>
     command.type === "choose" ? node.role === "combobox" || node.role === "listbox" : hasAction(node, "typeText");
   const fields = [...mirror.all()].filter((node) => takes(node) && mirror.isExposed(node.id));

@@ -1,5 +1,6 @@
 import type { Reply, Timing } from "../../tree/messages.ts";
 import { sceneOf } from "../effects.ts";
+import { fieldsInstead } from "../explain/miss.ts";
 import { subjectFindings } from "../findings/controls.ts";
 import { append } from "../list.ts";
 import type { Delta } from "../mirror.ts";
@@ -122,7 +123,11 @@ function onReply(task: Task, reply: Reply, now: Moment): Progress {
     case "refused":
       // An agent breaks off an action that runs out of time.
       if (task.began && now.at >= task.deadline - 1) return expire(task, now);
-      return fail(task, { kind: reply.kind, message: reply.reason });
+      return fail(task, {
+        kind: reply.kind,
+        message: reply.reason,
+        ...(reply.kind === "unsupported" && fieldsInstead(now.mirror, task.goal.command, task.subject)),
+      });
     case "scanned":
       return onScanned(task, reply, now);
     case "pending":
