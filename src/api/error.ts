@@ -28,4 +28,9 @@ export class HeistError extends Error {
   get receipt(): Receipt {
     return this.#receipt;
   }
+
+  /** vitest reads getters too, unless there is this. The message already holds the receipt's text. */
+  toJSON(): Pick<Error, "name" | "message" | "stack"> {
+    return { name: this.name, message: this.message, stack: this.stack };
+  }
 }

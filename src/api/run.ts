@@ -15,6 +15,7 @@ import { run } from "../runtime/run.ts";
 import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
 import { framesOf, locationOf, rememberSteps } from "./sites.ts";
+import { endWithTest } from "./test-timeout.ts";
 
 export { locate } from "./sites.ts";
 
@@ -29,7 +30,7 @@ export interface RunOptions {
   readonly device?: Device;
   /** For the whole heist, in milliseconds. */
   readonly timeout?: number;
-  /** Values for the heist's parameters, by name. */
+  /** Values for the heist's parameters, by name or in order. */
   readonly args?: HeistArguments;
   /** Runs each action by Tab, arrows, Enter and Space, and lists the keys in its step. */
   readonly keyboard?: boolean;
@@ -46,7 +47,7 @@ export interface RunOptions {
 /** Lets a test runner wrap every run that a test starts. The caller gets the hook's own promise. */
 export type RunHook = (run: (options: RunOptions) => Promise<Receipt>, options: RunOptions) => Promise<Receipt>;
 
-let runHook: RunHook = (start, options) => start(options);
+let runHook: RunHook = endWithTest;
 
 export function setRunHook(hook: RunHook): void {
   runHook = hook;

@@ -1,6 +1,7 @@
 // Adds the agent to a dev server. A page can only offer itself to be driven: driving it takes a
 // second token, which never leaves this machine.
 import { randomBytes } from "node:crypto";
+import type { EventEmitter } from "node:events";
 import { readFile } from "node:fs/promises";
 import type { IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
@@ -62,11 +63,9 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
     apply: (_, { command, isPreview }) => command === "serve" && !isPreview,
 
     configureServer(server) {
-      const { httpServer, config } = server;
+      const { config } = server;
       // Vitest's own pages attach by themselves.
       if (config.plugins.some(({ name }) => /^vitest(:|$)/.test(name))) return;
-      if (!httpServer)
-        return config.logger.warn("button-heist: in middleware mode there is no server to add the agent to.");
       base = `${config.base}${PATH}`;
       const closings = new Set<Promise<void>>();
       const switchboard = new Switchboard({
@@ -81,14 +80,22 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
           closings.add(closing);
         },
       });
+      const upgrade = (request: IncomingMessage, stream: Duplex, head: Buffer): void => {
+        if (request.url?.split("?")[0] === base) switchboard.handleUpgrade(request, stream, head);
+      };
+      const hosts = new Set<EventEmitter>();
+      const listenOn = (host: EventEmitter | null | undefined): void => {
+        if (host && !hosts.has(host)) hosts.add(host.on("upgrade", upgrade));
+      };
       stops.set(config, () => {
+        for (const host of hosts) host.off("upgrade", upgrade);
         switchboard.close();
         return Promise.all(closings);
       });
-      httpServer.on("upgrade", (request: IncomingMessage, stream: Duplex, head: Buffer) => {
-        if (request.url?.split("?")[0] === base) switchboard.handleUpgrade(request, stream, head);
-      });
-      server.middlewares.use(`${base}.js`, (_, response, next) => {
+      listenOn(server.httpServer);
+      server.middlewares.use(`${base}.js`, ({ socket }, response, next) => {
+        // In middleware mode the server is the app's own, and only a request leads to it.
+        if (!server.httpServer) listenOn((socket as { server?: EventEmitter }).server);
         readFile(createRequire(import.meta.url).resolve("button-heist/agent.js"), "utf8").then((agent) => {
           response.writeHead(200, { "Content-Type": "text/javascript", "Cache-Control": "no-cache" });
           response.end(`${agent}\n;${marks ? `(${String(showMarks)})();` : ""}${starter(base)}`);

@@ -1,10 +1,10 @@
 import { isRef } from "../plan/bind.ts";
 import type * as IR from "../plan/model.ts";
 import { editActions, type EditAction } from "../tree/input.ts";
-import { booleanOf, nameOf, noMore, optionsOf, stringOf } from "./given.ts";
+import { booleanOf, kindOf, nameOf, noMore, optionsOf, stringOf, wrong } from "./given.ts";
 import { currentSite } from "./scope.ts";
 import { Action } from "./steps.ts";
-import { JOIN_CHECKS, toTarget, type Target } from "./targets.ts";
+import { JOIN_CHECKS, toTarget, type Check, type Target } from "./targets.ts";
 import { toMatch, toText, type Text, type TextMatch } from "./text.ts";
 
 const USE_EXPECT = "An outcome and its timeout belong to .expect(...).";
@@ -65,8 +65,9 @@ export const typeText = action(
 );
 
 /** Opens a list, picks an option, and leaves the list closed. */
-export const choose = action("choose", 2, (option: TextMatch, options: { readonly from: Target }) => {
-  const match = toMatch(option, "choose");
+export const choose = action("choose", 2, (option: TextMatch | Check, options: { readonly from: Target }) => {
+  const check = kindOf(option) === "check" ? (option as Check).check : undefined;
+  const match = check?.kind === "label" ? check.match : toMatch(option, "choose");
   const target = toTarget(optionsOf("choose", options, "from").from, 'The option "from" of choose');
   return { type: "choose", payload: { option: match, target } };
 });
@@ -99,7 +100,10 @@ export const press = action("press", 2, (key: string, options?: { readonly on?: 
 
 /** Gives files, by path, to a file input. */
 export const upload = action("upload", 2, (files: Text | readonly Text[], options: { readonly into: Target }) => {
-  const paths = [files].flat().map((file) => toText(file, "upload"));
+  const paths = [files].flat().map((file) => {
+    if (typeof file === "object" && !kindOf(file)) wrong("upload", "paths", file, "Write the file, and give its path.");
+    return toText(file, "upload");
+  });
   const target = toTarget(optionsOf("upload", options, "into").into, 'The option "into" of upload');
   return { type: "upload", payload: { files: paths, target } };
 });

@@ -1,5 +1,7 @@
 // From what a user hands over to what the runtime takes.
 import { admit, admitBuilt, bindArguments, PlanError } from "../plan/admit.ts";
+import { parametersOf } from "../plan/definitions.ts";
+import { refuse } from "../plan/error.ts";
 import { link } from "../plan/link.ts";
 import type { Bindings, Plan } from "../plan/model.ts";
 import { printHeist as printPlan } from "../plan/print.ts";
@@ -16,8 +18,10 @@ export { toTarget } from "./targets.ts";
 /** A plan, a step, or an array of steps. */
 export type HeistInput = Steps;
 
-/** The arguments of a heist, by the name of each parameter. */
-export type HeistArguments = Readonly<Record<string, string | Secret | Target>>;
+/** The arguments of a heist, by name or in order. A single one may stand alone. */
+export type HeistArguments = Readonly<Record<string, Argument>> | readonly Argument[] | Argument;
+
+type Argument = string | Secret | Target;
 
 /** Admits what the builders made. A refusal points at the line that wrote the step at fault. */
 export function admitWritten(plan: Plan): Plan {
@@ -39,9 +43,19 @@ export function toPlan(input: HeistInput): Plan {
   return admitWritten(link({ parameters: [], body: toSteps(input, "A heist"), listed: [] }, calleeOf));
 }
 
+function named(plan: Plan, args: unknown): [name: string, given: unknown][] {
+  if (isOptions(args)) return Object.entries(args);
+  const parameters = parametersOf(plan);
+  return [args].flat().map((given, index) => {
+    const parameter = parameters[index];
+    if (parameter) return [parameter.name, given];
+    const reason = `"args" holds more arguments than the heist has parameters (${parameters.length}).`;
+    refuse("invalid_argument", reason, 'Name each argument, as in args: { item: "Milk" }.');
+  });
+}
+
 export function toBindings(plan: Plan, args: HeistArguments | Readonly<Record<string, unknown>> = {}): Bindings {
-  if (!isOptions(args)) wrong('"args"', "an object", args, 'Name each argument, as in args: { item: "Milk" }.');
-  const nodes = Object.entries(args).map(([name, given]) => [
+  const nodes = named(plan, args).map(([name, given]) => [
     name,
     kindOf(given) ? (given as Built<unknown>).node : given,
   ]);

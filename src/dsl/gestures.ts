@@ -6,7 +6,7 @@ import type * as IR from "../plan/model.ts";
 import { directions, type Direction, type Point } from "../tree/input.ts";
 import { action } from "./actions.ts";
 import { isOptions, nameOf, optionsOf, secondsOf, wrong } from "./given.ts";
-import { toTarget, type Target } from "./targets.ts";
+import { isTarget, toTarget, type Target } from "./targets.ts";
 
 function toPoint(given: unknown, user: string): Point {
   if (isOptions(given)) {
@@ -16,7 +16,7 @@ function toPoint(given: unknown, user: string): Point {
   return wrong(user, "a point", given, "Write it as { x: 10, y: 20 }, with finite numbers.");
 }
 
-function onScreen(given: unknown, user: string, fraction: Point | undefined): Point {
+function onScreen(given: unknown, user: string, fraction: unknown): Point {
   if (fraction === undefined) return toPoint(given, user);
   refuse(
     "invalid_argument",
@@ -46,16 +46,34 @@ export const longPress = action(
   },
 );
 
-type SwipePath = Direction | { readonly from?: Point; readonly to: Point };
+const isPoint = (given: unknown): given is Point => isOptions(given) && "x" in given;
 
-function toSwipe(where: Target | Point, path: SwipePath): IR.SwipePayload {
+/** A gesture may be one object, with its start under `from`. */
+function startOf<Path extends { readonly from?: unknown }>(
+  where: Target | Point | Path,
+  path: unknown,
+): [start: Target | Point, path: unknown] {
+  if (path !== undefined || !isOptions(where) || !("from" in where)) return [where as Target | Point, path];
+  const { from, ...rest } = where;
+  return [from as Target | Point, rest];
+}
+
+type SwipePath = Direction | Point | { readonly direction: Direction } | { readonly from?: Point; readonly to: Point };
+type WholeSwipe = { readonly from: Target | Point } & ({ readonly direction: Direction } | { readonly to: Point });
+
+function toSwipe(where: Target | Point, path: unknown): IR.SwipePayload {
+  if (isPoint(path)) return toSwipe(where, { to: path });
+  if (isOptions(path) && "direction" in path) {
+    return toSwipe(where, optionsOf("A swipe in a direction", path, "direction").direction);
+  }
   if (!isOptions(path)) {
+    if (typeof path !== "string") wrong("swipe", "a direction", path, 'Write swipe(target, "left"), target first.');
     const direction = nameOf("direction", path, directions);
     return isOptions(where)
       ? { pointDirection: { start: toPoint(where, "swipe"), direction } }
       : { elementDirection: { element: toTarget(where, "swipe"), direction } };
   }
-  const { from, to } = optionsOf("swipe", path, "from", "to");
+  const { from, to } = optionsOf("swipe", path, "from", "to", "direction");
   const end = toPoint(to, '"to"');
   if (isOptions(where)) return { pointToPoint: { start: onScreen(where, "swipe", from), end } };
   const start = toPoint(from ?? { x: 0.5, y: 0.5 }, '"from"');
@@ -63,18 +81,21 @@ function toSwipe(where: Target | Point, path: SwipePath): IR.SwipePayload {
 }
 
 /** Swipes in a direction, or along `{ from, to }`. */
-export const swipe = action("swipe", 2, (where: Target | Point, path: SwipePath) => ({
-  type: "swipe",
-  payload: toSwipe(where, path),
-}));
+export const swipe = action(
+  "swipe",
+  2,
+  (...[where, path]: [where: Target | Point, path: SwipePath] | [WholeSwipe]) => ({
+    type: "swipe",
+    payload: toSwipe(...startOf(where, path)),
+  }),
+);
 
-interface DragPath {
-  readonly from?: Point;
-  readonly to: Target | Point;
-}
+type DragPath = Target | Point | { readonly from?: Point; readonly to: Target | Point };
+type WholeDrag = Readonly<Record<"from" | "to", Target | Point>>;
 
-function toDrag(where: Target | Point, path: DragPath): IR.DragPayload {
-  const { from, to } = optionsOf("drag", path, "from", "to");
+function toDrag(where: Target | Point, path: unknown): IR.DragPayload {
+  if (isTarget(path) || isPoint(path)) return toDrag(where, { to: path });
+  const { from, to } = optionsOf("drag", path as { from?: unknown; to?: unknown }, "from", "to");
   if (isOptions(where))
     return { pointToPoint: { start: onScreen(where, "drag", from), end: toPoint(to, "A drag from a point") } };
   const held = { element: toTarget(where, "drag"), ...(from !== undefined && { start: toPoint(from, '"from"') }) };
@@ -84,7 +105,7 @@ function toDrag(where: Target | Point, path: DragPath): IR.DragPayload {
 }
 
 /** Drags an element onto another, or to a point on the screen. */
-export const drag = action("drag", 2, (where: Target | Point, path: DragPath) => ({
+export const drag = action("drag", 2, (...[where, path]: [where: Target | Point, path: DragPath] | [WholeDrag]) => ({
   type: "drag",
-  payload: toDrag(where, path),
+  payload: toDrag(...startOf(where, path)),
 }));

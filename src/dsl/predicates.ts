@@ -2,7 +2,7 @@ import { refuse } from "../plan/error.ts";
 import { asAssertion, properties, propertyOf, toUpdate, type Property } from "../plan/forms.ts";
 import type * as IR from "../plan/model.ts";
 import { Built, isOptions, kindOf, nameOf, noMore, optionsOf, secondsOf, wholeOf, wrong } from "./given.ts";
-import { isTarget, JOIN_CHECKS, toChecks, toTarget, type Target } from "./targets.ts";
+import { isTarget, JOIN_CHECKS, toChecks, toTarget, type Check, type Target } from "./targets.ts";
 import { toMatch, type TextMatch } from "./text.ts";
 
 /** Something that must be true of the interface, or must happen to it. */
@@ -72,7 +72,9 @@ function toSide(given: Checks | undefined): readonly IR.Check[] | undefined {
   if (typeof given === "string" || kindOf(given) === "match") {
     wrong("updated", "a check", given, 'Say which property changes, as in updated(target, value("On")).');
   }
-  return [given].flat().flatMap((check) => toChecks(check, "updated"));
+  return [given]
+    .flat()
+    .flatMap((check) => (kindOf(check) === "check" ? (check as Check).check : toChecks(check, "updated")));
 }
 
 /** A match came to meet a check during the step. With no check, its value changed. */

@@ -6,7 +6,7 @@ import { actionNames, type NodeAction } from "../tree/node.ts";
 import { traitNames, type Trait } from "../tree/traits.ts";
 import { booleanOf, Built, isOptions, kindOf, nameOf, noMore, optionsOf, stringOf, wholeOf, wrong } from "./given.ts";
 import { refOf } from "./scope.ts";
-import { toMatch, type TextMatch } from "./text.ts";
+import { Match, toMatch, type TextMatch } from "./text.ts";
 
 function withOrdinal(target: IR.Target, ordinal: number): IR.Target {
   if ("target" in target) return { ...target, target: withOrdinal(target.target, ordinal) };
@@ -28,10 +28,13 @@ export class Target extends Built<IR.Target> {
 /** One test of an element. Alone, it is a target. */
 export class Check extends Target {
   override readonly kind = "check";
+  /** As it was written. */
   readonly check: IR.Check;
 
   constructor(check: IR.Check) {
-    super({ checks: [check] });
+    // Version 3 refuses "" in a target, but an empty field is an everyday thing to look for.
+    const isBlank = check.kind === "value" && check.match.mode === "exact" && check.match.value === "";
+    super({ checks: [isBlank ? { kind: "value", match: { mode: "isEmpty" } } : check] });
     this.check = check;
   }
 }
@@ -86,8 +89,9 @@ export const hint = property("hint");
 export const identifier = property("identifier");
 
 /** An element that has all of these traits. */
-export function traits(...names: Trait[]): Check {
-  return new Check({ kind: "traits", values: some("traits", names).map((name) => nameOf("trait", name, traitNames)) });
+export function traits(...names: (Trait | readonly Trait[])[]): Check {
+  const values = some("traits", names.flat()).map((name) => nameOf("trait", name, traitNames));
+  return new Check({ kind: "traits", values });
 }
 
 /** An ARIA role, or `text` for a run of static text. */
@@ -117,14 +121,28 @@ export interface Content {
   readonly isImportant?: boolean;
 }
 
+function contentOf(given: readonly unknown[]): Content {
+  const content: { label?: Match; value?: Match } = {};
+  for (const check of given.flatMap((each) => toChecks(each, "customContent"))) {
+    if ((check.kind !== "label" && check.kind !== "value") || content[check.kind]) {
+      refuse("invalid_argument", "An entry of custom content has one label and one value.", "Check only those.");
+    }
+    content[check.kind] = new Match(check.match);
+  }
+  return content;
+}
+
 /** An element with one entry of custom content that meets all of this. */
 export function customContent(content: Content): Check;
 export function customContent(label: TextMatch, value?: TextMatch): Check;
-export function customContent(first: Content | TextMatch, second?: TextMatch): Check {
+export function customContent(...checks: [Check, Check?]): Check;
+export function customContent(first: Content | TextMatch | Check, second?: TextMatch | Check): Check {
   const user = "customContent";
   const given: Content = isOptions(first)
     ? optionsOf<Content>(user, first, "label", "value", "isImportant")
-    : { label: first as TextMatch, value: second };
+    : isTarget(first)
+      ? contentOf(second === undefined ? [first] : [first, second])
+      : { label: first as TextMatch, value: second as TextMatch | undefined };
   const match = {
     ...(given.label !== undefined && { label: toMatch(given.label, user) }),
     ...(given.value !== undefined && { value: toMatch(given.value, user) }),

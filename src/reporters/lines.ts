@@ -51,24 +51,34 @@ export function withoutRepeats({ changes = [], announcements = [] }: StepReceipt
   });
 }
 
+/** Tells one crowd from another of the same size. FNV-1a, since browsers hash only asynchronously. */
+function digestOf(texts: readonly string[]): string {
+  const text = withoutPorts(texts.join("\n"));
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
 /** Crowds are counted role by role, so one new button still shows among a thousand new rows. */
 function changeLines(changes: readonly Change[]): Line[] {
   const told = changes.flatMap((change) => {
     const text = describeChange(change);
     return text === undefined ? [] : { kind: change.kind, role: roleWord(change.element), text };
   });
-  const groups = new Map<string, { total: number; seen: number }>();
+  const groups = new Map<string, { texts: string[]; seen: number }>();
   return told
     .map((item) => {
-      const group = groups.get(item.kind + item.role) ?? { total: 0, seen: 0 };
+      const group = groups.get(item.kind + item.role) ?? { texts: [], seen: 0 };
       groups.set(item.kind + item.role, group);
-      group.total++;
+      group.texts.push(item.text);
       return { ...item, group };
     })
     .flatMap(({ kind, role, text, group }) => {
       const line = { tone: kind, lead: SIGNS[kind], text };
-      if (told.length <= LISTED || group.total <= CROWD || ++group.seen <= SAMPLE) return line;
-      return group.seen === SAMPLE + 1 ? { ...line, text: `… ${group.total - SAMPLE} more ${role} elements` } : [];
+      if (told.length <= LISTED || group.texts.length <= CROWD || ++group.seen <= SAMPLE) return line;
+      if (group.seen > SAMPLE + 1) return [];
+      const rest = group.texts.slice(SAMPLE);
+      return { ...line, text: `… ${rest.length} more ${role} elements (digest ${digestOf(rest)})` };
     });
 }
 

@@ -2,7 +2,8 @@
 import { overrunLine } from "../api/audit-lines.ts";
 import { tryHeist, type RunOptions } from "../api/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
-import { appeared, disappeared, exists, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
+import { kindOf } from "../dsl/given.ts";
+import { appeared, disappeared, exists, label, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { TextMatch } from "../dsl/text.ts";
 import { type Budget, checkBudget, everyStep } from "../evidence/budgets/budget.ts";
@@ -16,7 +17,13 @@ import { matchFile, type ReceiptFileOptions, type ReceiptStore } from "./receipt
 import type { Session } from "./session.ts";
 import { verdict, type Verdict } from "./verdict.ts";
 
-type Target = Parameters<typeof exists>[0];
+/** Text stands for its label. */
+type Target = Parameters<typeof exists>[0] | TextMatch;
+
+function asTarget(given: Target): Parameters<typeof exists>[0] {
+  const isText = typeof given === "string" || kindOf(given) === "match";
+  return isText ? label(given as TextMatch) : (given as Parameters<typeof exists>[0]);
+}
 
 export interface HeistMatchers {
   /** Runs the steps on a device. With `.not`, they have to fail on the app's account. */
@@ -114,7 +121,7 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
     },
 
     async toExpose(received, target, { timeout = toMilliseconds(defaultTimeouts.step) } = {}) {
-      const step = waitFor(this.isNot ? missing(target) : exists(target), { timeout });
+      const step = waitFor(this.isNot ? missing(asTarget(target)) : exists(asTarget(target)), { timeout });
       const options = {
         device: asDevice("toExpose", received),
         timeout: timeout + toMilliseconds(defaultTimeouts.step),
@@ -126,11 +133,11 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
     },
 
     toHaveAppeared(received, target) {
-      return saw(this, "toHaveAppeared", received, appeared(target));
+      return saw(this, "toHaveAppeared", received, appeared(asTarget(target)));
     },
 
     toHaveDisappeared(received, target) {
-      return saw(this, "toHaveDisappeared", received, disappeared(target));
+      return saw(this, "toHaveDisappeared", received, disappeared(asTarget(target)));
     },
 
     toHaveAnnounced(received, text, options) {

@@ -37,11 +37,7 @@ export function matchFile(
   store: ReceiptStore,
   session: Session,
 ): Verdict | Promise<Verdict> {
-  if (
-    typeof options !== "object" ||
-    Object.keys(options).some((key) => key !== "mask") ||
-    !Array.isArray(options.mask ?? [])
-  ) {
+  if (typeof options !== "object" || Object.keys(options).some((key) => key !== "mask")) {
     throw new TypeError("toMatchReceipt() takes nothing, or { mask: [...] } with strings, patterns and targets.");
   }
   if (store.ignored) return { pass: true, message: () => "" };

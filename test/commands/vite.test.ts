@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer as createHttpServer } from "node:http";
 import { join } from "node:path";
 import { build, createServer } from "vite";
 import { expect, onTestFinished, test } from "vitest";
@@ -111,4 +112,19 @@ test("a production build is byte for byte what it is without the plugin", async 
   const withPlugin = await built("with", config.plugins);
   expect(withPlugin).toHaveLength(2);
   expect(withPlugin).toEqual(await built("without", []));
+});
+
+test("in middleware mode, a page dials the app's own server", async () => {
+  const { here, config } = app();
+  const vite = await createServer({ ...config, server: { middlewareMode: true, ws: false } });
+  const host = createHttpServer(vite.middlewares).listen(0, "127.0.0.1");
+  onTestFinished(async () => {
+    await vite.close();
+    host.close().closeAllConnections();
+  });
+  await once(host, "listening");
+  await (await newPage()).goto(`http://127.0.0.1:${host.address().port}/`);
+
+  await eventually(async () => expect((await here("list_devices")).json.devices).toMatchObject([{ kind: "vite" }]));
+  expect((await here("activate", "--label", "Add", "--expect", 'appeared(label("Count 1"))')).code).toBe(0);
 });

@@ -56,10 +56,18 @@ test("counts a thousand rows, and still names the button among them", async () =
     '    + "Row 0" text',
     '    + "Row 1" text',
     '    + "Row 2" text',
-    "    + … 996 more text elements",
+    expect.stringMatching(/^ {4}\+ … 996 more text elements \(digest [\da-f]{8}\)$/),
     '    + "Odd" button',
   ]);
   expect(JSON.stringify(viewRun(receipt, () => undefined)).length).toBeLessThan(4000);
+});
+
+test("other rows give other text, unless the difference is masked", async () => {
+  const rows = (odd) =>
+    receiptOf(page(`for (let n = 0; n < 70; n++) out.innerHTML += "<p>Row " + (n === 50 ? "${odd}" : n) + "</p>"`), go);
+  const [one, other] = [await rows("#1"), await rows("#2")];
+  expect(formatReceipt(one)).not.toBe(formatReceipt(other));
+  expect(formatReceipt(one, { mask: /#\d/ })).toBe(formatReceipt(other, { mask: /#\d/ }));
 });
 
 test("a report's trees show the change deep in a long list, and leave out the rest", async () => {

@@ -23,6 +23,8 @@ export function matcherTests(test, expect) {
     const receipt = await runHeist([save, activate(label("Drop draft")), activate(label("Next"))]);
     expect(receipt).toHaveAppeared(label("Saved copy"));
     expect(receipt).not.toHaveAppeared(label("Save"));
+    expect(receipt).toHaveAppeared("Saved copy");
+    expect(receipt).toHaveDisappeared(prefix("Dra"));
     expect(receipt).toHaveDisappeared(label("Draft"));
     expect(receipt).not.toHaveDisappeared(label("Saved copy"));
     expect(receipt).toHaveAnnounced("Saved");
