@@ -19,8 +19,7 @@ import { catalog } from "../../src/commands/catalog/index.ts";
 import { EvidenceError } from "../../src/evidence/error.ts";
 import { PlanError } from "../../src/plan/error.ts";
 import { readFromAgent, WireError } from "../../src/wire/schema.ts";
-import { COUNTER, project } from "../commands/support.ts";
-import { receiptOf } from "../reporters/support.ts";
+import { project } from "../commands/support.ts";
 import { scripted } from "../runtime/scripted.ts";
 
 const seed = Number(process.env.FUZZ_SEED ?? 1);
@@ -97,8 +96,18 @@ async function fuzz<Input>(inputs: fc.Arbitrary<Input>, numRuns: number, ours, r
   expect([...endings].sort()).toEqual(["read", "refused"]);
 }
 
-const counted = (html = COUNTER) =>
-  receiptOf(html, parseHeist('activate(label("Add")).expect(appeared(label("Count 1")), { timeout: 3000 })'));
+/** A receipt on a simulated clock, so that a seed always damages the same text. */
+function counted(label = "Add") {
+  const button = { id: 1, role: "button", label, traits: ["button"], actions: ["activate"] };
+  const tree = (count: number) => [
+    button,
+    { id: 2, role: "status", value: `${count}`, children: [{ id: 3, label: `Count ${count}` }] },
+  ];
+  const after = { tree: tree(1), focus: 1, announcements: [{ text: "Count 1", priority: "polite", node: 2 }] };
+  return scripted({ tree: tree(0) }, () => [after]).heist(
+    parseHeist('activate(label("Add")).expect(appeared(label("Count 1")))'),
+  );
+}
 
 test("source text", () => fuzz(damagedText(SOURCE), 1500, PlanError, (text) => printHeist(parseHeist(text))));
 
@@ -115,8 +124,7 @@ test.each(["plan.json", "manifest.json"])("a package's %s", async (file) => {
 test("a stored receipt, which is then printed and diagnosed", async () => {
   const { cwd, write } = project();
   const passed = await counted();
-  const { heist } = scripted({ tree: [{ id: 1, role: "button", label: "Add one", actions: ["activate"] }] });
-  const failed = await heist(passed.job.plan);
+  const failed = await counted("Add one");
   for (const [index, receipt] of [passed, failed].entries()) {
     await fuzz(fc.tuple(damaged(JSON.stringify(receipt)), fc.boolean()), 300, EvidenceError, async ([text, zipped]) => {
       write("receipt.json", zipped ? gzipSync(text) : text);

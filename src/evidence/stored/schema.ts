@@ -45,6 +45,11 @@ const announcements = z.optional(z.array(z.object({ text, priority: text, node: 
 const candidates = z.optional(z.array(z.object({ element: semantics, target: maybeText, hiddenBy: maybeText })));
 const status = z.enum(["passed", "failed"]);
 
+const change = z.union([
+  z.object({ kind: z.enum(["added", "removed"]), element: node }),
+  z.object({ kind: z.literal("updated"), element: node, before: node }),
+]);
+
 const failure = z.object({
   kind: z.enum(failureKinds),
   message: text,
@@ -69,7 +74,7 @@ const step: z.ZodMiniType = z.object({
   command: z.optional(planPart(commandSchema)),
   predicate: z.optional(planPart(predicateSchema)),
   subject: z.optional(node),
-  changes: z.optional(z.array(z.object({ kind: text, element: node, before: z.optional(node) }))),
+  changes: z.optional(z.array(change)),
   screen: z.optional(z.object({ from: text, to: text })),
   announcements,
   focus: z.optional(z.object({ from: z.optional(node), to: z.optional(node) })),
