@@ -1,5 +1,5 @@
 // Refine on every kit flow, and the doctor on generated changes and on a large page.
-// `npx tsx bench/evidence.ts [refine|doctor|speed] [seed]`
+// `npx tsx bench/evidence.ts [refine [flows] | doctor [seed] | speed]`
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,14 +11,14 @@ import { breakages, brokenPage, onPage, withoutExpectations } from "../test/evid
 import { flows, kitFlows, serveApps, type Trial, tryFlow } from "../test/evidence/changes.ts";
 
 const RUNS = 10;
-const [only, seed = "2"] = process.argv.slice(2);
+const [only, option] = process.argv.slice(2);
 const site = await serveApps();
 const browser = await launchBrowser();
 const run = (path: string, source: string) =>
   onPage(browser, `${site.url}/${path}`, (device) => tryHeist(parseHeist(source), { device }));
 
 async function refining(): Promise<void> {
-  for (const { id, page, source } of kitFlows) {
+  for (const { id, page, source } of kitFlows.filter((flow) => flow.id.match(option ?? ""))) {
     const bare = withoutExpectations(parseHeist(source));
     const refined = await onPage(browser, `${site.url}/${page}`, (device) => refine(bare, { device }));
     let [passed, caught] = [0, 0];
@@ -35,7 +35,7 @@ async function refining(): Promise<void> {
 async function repairing(): Promise<void> {
   const trials: Trial[] = [];
   for (const [index, flow] of flows.entries())
-    trials.push(...(await tryFlow(browser, site.url, flow, 100 * +seed + index)));
+    trials.push(...(await tryFlow(browser, site.url, flow, 100 * Number(option ?? 2) + index)));
   const counts = {};
   for (const { kind, verdict, about } of trials) {
     (counts[kind] ??= { right: 0, wrong: 0, refused: 0 })[verdict]++;
@@ -53,7 +53,7 @@ async function timing(): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), "doctor-"));
   for (const name of ["Buy", "Buy now"]) {
     site.routes["/large"] = `<!doctype html><ul>${rows.join("").replaceAll("Buy", name)}</ul>`;
-    await writeReceipt(folder, await run("large", source), Date.now());
+    await writeReceipt(folder, await run("large", source));
   }
   const [start, cpu] = [performance.now(), process.cpuUsage()];
   const { suggestions } = await doctor(folder, folder);

@@ -17,9 +17,10 @@ function isEditable(element: HTMLElement): boolean {
 
 /** The key's name for `press`, unless it only edits text: `type` covers that. */
 function nameOf(event: KeyboardEvent): string | undefined {
-  const { key = "Unidentified", ctrlKey, metaKey, altKey, shiftKey } = event;
+  const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
   const origin = originOf(event);
-  if (MODIFIERS.test(key) || event.isComposing || (isSelect(event) && key !== "Tab")) return undefined;
+  // Autofill sends a `keydown` with no key.
+  if (!key || MODIFIERS.test(key) || event.isComposing || (isSelect(event) && key !== "Tab")) return undefined;
   const shortcut = (ctrlKey || metaKey) && !altKey && !/^([acvxyz]|Backspace|Delete|Arrow.*)$/i.test(key);
   if (isEditable(origin) && !shortcut && !/^(Enter|Escape|Tab|ArrowUp|ArrowDown)$/.test(key)) return undefined;
   const held = [ctrlKey && "Control", altKey && "Alt", metaKey && "Meta", shiftKey && key.length > 1 && "Shift"];
@@ -65,7 +66,7 @@ export function startRecorder(name: string, tag: string): void {
   }
 
   function on<Type extends keyof WindowEventMap>(type: Type, hear: (event: WindowEventMap[Type]) => unknown): void {
-    window.addEventListener(type, (event) => void (event.isTrusted && hear(event)), { capture: true, passive: true });
+    window.addEventListener(type, (event) => event.isTrusted && hear(event), { capture: true, passive: true });
   }
 
   function release(): void {
@@ -107,7 +108,7 @@ export function startRecorder(name: string, tag: string): void {
   on("scroll", () => pointer.down && tell("scroll"));
   on("beforeinput", (event) => event.inputType !== "insertLineBreak" && isEditable(originOf(event)) && edited(event));
   // Some drivers and password managers fill a field with events of their own making.
-  window.addEventListener("input", (event) => void ((event.isTrusted || !claimed) && edited(event)), true);
+  window.addEventListener("input", (event) => (event.isTrusted || !claimed) && edited(event), true);
 
   for (const dialog of ["alert", "confirm", "prompt"] as const) {
     const show = window[dialog].bind(window) as (...args: unknown[]) => unknown;

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { performance } from "node:perf_hooks";
 import { type Caller, variable } from "./config-env.ts";
 import { messageOf, Problem } from "./problem.ts";
 import type { Keeper } from "./run.ts";
@@ -18,11 +17,9 @@ export function keeperFor(caller: Caller): Keeper | undefined {
   if (mode === "off") return undefined;
   return async (receipt) => {
     if (mode === "failures" && receipt.status === "passed") return;
-    // A test may have faked `Date`.
-    const time = performance.timeOrigin + performance.now();
     const { writeReceipt } = await import("../evidence/stored/write.ts");
     // The app has been acted on by now, so the verdict must reach the caller whatever the disk says.
-    await writeReceipt(resolve(caller.cwd, folder), receipt, time).catch((error: unknown) =>
+    await writeReceipt(resolve(caller.cwd, folder), receipt).catch((error: unknown) =>
       process.emitWarning(`A receipt couldn't be stored in BUTTONHEIST_RESULTS_DIR: ${messageOf(error)}`),
     );
   };

@@ -124,6 +124,25 @@ test("secrets become parameters, also inside a definition", async () => {
   `);
 });
 
+test("secrets in arguments, loops and groups become parameters too", async () => {
+  const { secrets, source } = await refined(
+    LOGIN,
+    `const fill = define("fill", param("pin"), (pin) => [typeText(pin, { into: label("Password"), replace: true })]);
+     heist("login", [fill("first one"), forEach([secret("second one")], (each) => [fill(each)]),
+       heist("again", [typeText("third one", { into: label("Password") })])])`,
+    {},
+    { pin2: "aaaaa", secretText: "bbbbb", password: "ccccc" },
+  );
+  expect(secrets).toEqual(["pin2", "secretText", "password"]);
+  expect(source).not.toMatch(/ one|••/);
+});
+
+test("a loop over elements gets what held on every turn", async () => {
+  const boxes = ["Tea", "Rye"].map((name) => `<label><input type="checkbox"> ${name}</label>`).join("");
+  const { source } = await refined(boxes, 'forEach(role("checkbox"), (box) => [activate(box)])');
+  expect(source).toContain('activate(box).expect(updated(box, traits("checked")))');
+});
+
 test("a failed run is refused", async () => {
   const { device } = await domDevice(CART);
   const error = await refine(parseHeist('fail("no")'), { device }).catch((thrown) => thrown);

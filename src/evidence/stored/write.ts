@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { performance } from "node:perf_hooks";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import writeFileAtomic from "write-file-atomic";
@@ -23,9 +24,10 @@ export function readName(path: string): StoredName | undefined {
 }
 
 /** Writes a receipt under `folder`, whole or not at all, with a name that no other process picks. */
-export async function writeReceipt(folder: string, receipt: Receipt, time: number): Promise<string> {
+export async function writeReceipt(folder: string, receipt: Receipt): Promise<string> {
   const own = join(folder, receipt.name?.replace(/[^\p{L}\d_-]/gu, "_") ?? "steps");
-  const stamp = new Date(time).toISOString().replaceAll(":", "-");
+  // A test may have faked the present that `Date` gives.
+  const stamp = new Date(performance.timeOrigin + performance.now()).toISOString().replaceAll(":", "-");
   const name = [stamp, fingerprintOf(receipt.job.plan), randomBytes(6).toString("hex"), receipt.status].join("-");
   const path = join(own, `${name}.json.gz`);
   await mkdir(own, { recursive: true });
