@@ -196,5 +196,6 @@ test("a screenshot covers a secure field, at the screen's scale", async () => {
   await run(`typeText("hunter2!", { into: label("Password") })`);
   const { data, width } = PNG.sync.read(Buffer.from(await device.screenshot()));
   expect([159, 160, 239, 240].map((y) => data[(y * width + 700) * 4])).toEqual([255, 64, 64, 255]);
-  expect((await annotateScreen(device)).marks[0]).toMatchObject({ number: 1, box: { y: 160, height: 80 } });
+  const { marks } = await annotateScreen(device);
+  expect(marks.find(({ element }) => element.includes("Password"))?.box).toMatchObject({ y: 160, height: 80 });
 });

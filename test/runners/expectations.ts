@@ -85,6 +85,6 @@ export function expectReceiptFiles(project, folder: string) {
 
 export function expectLostAnnouncement(output: string) {
   expect(output).toMatch(
-    /Error: Receipt differs from \S+saves.txt\n +✓ activate\(label\("Save"\)\)\n *- {5}announced "Saved"\n\n/,
+    /Error: Receipt differs from \S+saves.txt\n +✓ activate\(label\("Save"\)\)\n *- {5}announced "Saved"\n *\+ {5}finding notAnnounced: "Saved copy".*\n\n/,
   );
 }
