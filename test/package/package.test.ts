@@ -61,7 +61,7 @@ afterAll(async () => {
 
 const projects = {
   vitest: {
-    peers: ["vitest", "vite", "jsdom"],
+    peers: ["vitest", "jsdom"],
     files: () => ({
       "vitest.config.js": `export default { test: { include: ["*.test.ts"], environment: "jsdom", testTimeout: 60000, reporters: ["default", "button-heist/vitest/reporter"] } };`,
       "save.test.ts": `${LANGUAGE}
@@ -141,6 +141,17 @@ describe.concurrent("the package", () => {
     });
     await onEachNode(cwd, use);
     await typeCheck(cwd, ["save.spec.ts", "config.ts", "playwright.config.mts"], { types: ["node"] });
+  });
+
+  test("adds its agent to a Vite dev server", async () => {
+    const cwd = await install("module", [tarball, oldest("vite")], {
+      "index.html": PAGE,
+      "serve.js": `import plugin from "button-heist/vite"; import { createServer } from "vite";
+        const server = await (await createServer({ plugins: [plugin()], server: { host: "127.0.0.1", port: 0 } })).listen();
+        console.log(await (await fetch(server.resolvedUrls.local[0])).text());
+        await server.close();`,
+    });
+    expect(await shell(cwd).run("node", "serve.js")).toMatch(/<script[^>]*button-?heist/i);
   });
 
   test("runs by CLI and by MCP", async () => {

@@ -1,3 +1,4 @@
+import { printString } from "../../plan/print.ts";
 import type { NodeId, Semantics } from "../../tree/node.ts";
 import type { Delta } from "../mirror.ts";
 
@@ -26,14 +27,16 @@ function patternsFor(text: string): string[] {
     encodeURIComponent(text.replace(/\p{Cs}/gu, "")),
     new URLSearchParams({ "": text }).toString().slice(1),
   ];
-  const forms = [
-    text,
-    text.replace(/\s+/g, " ").trim(),
-    text.toUpperCase(),
-    text.toLowerCase(),
-    JSON.stringify(text).slice(1, -1),
-    ...encoded,
-  ];
+  const spellings = [text, text.replace(/\s+/g, " ").trim()].flatMap((each) => [
+    each,
+    each.toUpperCase(),
+    each.toLowerCase(),
+  ]);
+  // Any spelling may then be quoted, as in a target that we print.
+  const quoted = spellings.flatMap((each) =>
+    [JSON.stringify(each), printString(each)].map((form) => form.slice(1, -1)),
+  );
+  const forms = [...quoted, ...spellings, ...encoded];
   const plain = [...new Set(forms)].filter((form) => form.length >= SHORTEST_SECRET).map(escape);
   return [...plain, ...base64Patterns(text)];
 }
