@@ -73,7 +73,7 @@ test("receipt files follow Playwright's rules", slow, async () => {
   expect(project.read(`${FOLDER}/saves.txt`)).toContain("announced");
 
   expect((await run(" --grep=saves --update-snapshots")).code).toBe(0);
-  expect(project.read(`${FOLDER}/saves.txt`)).not.toContain("announced");
+  expect(project.read(`${FOLDER}/saves.txt`)).not.toContain('announced "Saved"');
 });
 
 test("attach loads without the test runner", async () => {

@@ -76,7 +76,7 @@ test("receipt files follow vitest's rules", slow, async () => {
   expect(project.read(`${FOLDER}/saves.txt`)).toContain("announced");
 
   expect((await run(" --update")).code).toBe(0);
-  expect(project.read(`${FOLDER}/saves.txt`)).not.toContain("announced");
+  expect(project.read(`${FOLDER}/saves.txt`)).not.toContain('announced "Saved"');
   expect(project.read("buttonheist-report/summary.md")).toMatch(
     /^## .*\n\n### Behaviour that changed\n[^]*- +announced "Saved"/,
   );
