@@ -26,7 +26,7 @@ export default defineConfig([
   {
     ...shared,
     platform: "node",
-    entry: ["src/api/{index,dom,vite}.ts", "src/runners/*/{index,reporter}.ts", "src/commands/bin/*.ts"],
+    entry: ["src/api/{index,agent,dom,vite}.ts", "src/runners/*/{index,reporter}.ts", "src/commands/bin/*.ts"],
     deps: withBundled,
     plugins: [
       {

@@ -1,3 +1,4 @@
+import { clock } from "../../device-agent/core/clock.ts";
 import type { Device } from "../runtime/device.ts";
 import { defaultDevice } from "./default-device.ts";
 import { onLost } from "./session/lost.ts";
@@ -15,6 +16,12 @@ export interface JoinOptions {
   readonly network?: boolean;
 }
 
+export interface HaltOptions extends JoinOptions {
+  readonly signal?: AbortSignal;
+  /** The test goes on after this many milliseconds. Default: it waits. */
+  readonly timeout?: number;
+}
+
 export interface JoinedHeistSession {
   readonly id: string;
   /** For `connect` and `--device`. */
@@ -30,15 +37,25 @@ type Block<Result> = (session: JoinedHeistSession) => Result | Promise<Result>;
 const optionsOf = <Options extends JoinOptions>(given: Options | Device): Partial<Options> & JoinOptions =>
   ("exclusive" in given ? { device: given } : given) as Partial<Options>;
 
+const optionNames = ["device", "name", "token", "port", "network"];
+
+/** An option that was ignored could leave a test halted for good. */
+function check(user: string, options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown) throw new TypeError(`${user} has no option "${unknown}". It takes ${known.join(", ")}.`);
+}
+
 /** Lets a person, an agent or another process drive the test's app for as long as `block` runs. */
-export function withJoinedHeistSession<Result>(block: Block<Result>): Promise<Result>;
+export function withJoinedHeistSession<Result>(block: Block<Result>, options?: JoinOptions | Device): Promise<Result>;
 export function withJoinedHeistSession<Result>(options: JoinOptions | Device, block: Block<Result>): Promise<Result>;
 export async function withJoinedHeistSession<Result>(
   first: JoinOptions | Device | Block<Result>,
-  second?: Block<Result>,
+  second?: JoinOptions | Device | Block<Result>,
 ): Promise<Result> {
-  const [options, block] = typeof first === "function" ? [{} as JoinOptions, first] : [optionsOf(first), second];
+  const [given = {}, block] = typeof first === "function" ? [second, first] : [first, second];
   if (typeof block !== "function") throw new TypeError("withJoinedHeistSession takes a function to run.");
+  const options = optionsOf(given as JoinOptions | Device);
+  check("withJoinedHeistSession", options, optionNames);
   const [{ thisProcess, variable }, { addressOf }, { serveSession }] = await Promise.all([
     import("./config-env.ts"),
     import("./session/records.ts"),
@@ -77,18 +94,25 @@ export async function withJoinedHeistSession<Result>(
 
 /**
  * Halts a test where it stands, so that a person or an agent can connect to its app. The test goes
- * on when they disconnect, when the app goes, or when `signal` fires. Lift the test's own timeout.
+ * on when they disconnect, when the app goes, or at `signal` or `timeout`. Lift the test's own timeout.
  */
-export function joinHeist(options: (JoinOptions & { readonly signal?: AbortSignal }) | Device = {}): Promise<void> {
-  const { signal, network } = optionsOf(options);
+export async function joinHeist(given: HaltOptions | Device = {}): Promise<void> {
+  check("joinHeist", optionsOf(given), [...optionNames, "signal", "timeout"]);
+  const { signal, timeout, ...options } = optionsOf(given);
+  if (timeout !== undefined && !(timeout > 0 && timeout < 2 ** 31)) {
+    throw new RangeError(`The timeout must be a number of milliseconds above 0, not ${String(timeout)}.`);
+  }
   return withJoinedHeistSession(options, ({ id, address, ended }) => {
-    const remote = network ? "\nIt is also on the network, for a driver that has its token." : "";
+    const remote = options.network ? "\nIt is also on the network, for a driver that has its token." : "";
     // Not the console, which a runner may hold back until the test ends.
     process.stderr.write(
       `Button Heist: this test is halted as ${id}.${remote}\n` +
         `  buttonheist connect --device ${address}\n  buttonheist disconnect    # lets the test go on\n`,
     );
     const aborted = new Promise<void>((resolve) => signal?.addEventListener("abort", () => resolve(), { once: true }));
-    return signal?.aborted ? undefined : Promise.race([ended, aborted]);
+    if (signal?.aborted) return undefined;
+    let cancel: (() => void) | undefined;
+    const elapsed = new Promise<void>((resolve) => timeout && (cancel = clock.after(timeout, resolve)));
+    return Promise.race([ended, aborted, elapsed]).finally(cancel);
   });
 }

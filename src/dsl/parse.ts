@@ -80,11 +80,7 @@ class Reader {
       case "Identifier":
         return this.#lookUp(node, locals);
       case "ArrayExpression":
-        return node.elements.map((item) =>
-          item
-            ? this.value(item, locals)
-            : this.source.refuse(node, "This array has a gap.", "Remove the extra comma."),
-        );
+        return this.#list(node.elements, node, (item) => this.value(item, locals));
       case "ObjectExpression":
         return this.#object(node, locals);
       case "CallExpression":
@@ -93,6 +89,20 @@ class Reader {
         this.source.refuse(node, "A property can't be read.", "Only methods such as .expect(...) follow a dot.");
     }
     return this.unsupported(node);
+  }
+
+  #list(
+    items: readonly (Syntax.AnyNode | null)[],
+    owner: Syntax.Node,
+    read: (item: Syntax.AnyNode) => unknown,
+  ): unknown[] {
+    return items.flatMap((item) => {
+      if (!item) return this.source.refuse(owner, "This array has a gap.", "Remove the extra comma.");
+      if (item.type !== "SpreadElement") return [read(item)];
+      const spread = read(item.argument);
+      if (Array.isArray(spread)) return spread as unknown[];
+      return this.source.refuse(item, "Only an array can be spread.", "Leave out the dots.");
+    });
   }
 
   #object(node: Syntax.ObjectExpression, locals: Names): unknown {
@@ -135,7 +145,7 @@ class Reader {
   }
 
   #call(node: Syntax.CallExpression, place: Syntax.Node, callee: Callable, locals: Names): unknown {
-    const args = node.arguments.map((arg) =>
+    const args = this.#list(node.arguments, node, (arg) =>
       arg.type === "ArrowFunctionExpression" ? this.#body(arg, locals) : this.value(arg, locals),
     );
     return this.at(place, () => callee(...args));
@@ -220,7 +230,9 @@ export function parseHeist(text: string, { file }: ParseOptions = {}): IR.Plan {
   });
   const first = program.body.find(({ type }) => type === "ExpressionStatement");
   if (!first) {
-    const hint = "Write steps as statements, or end with heist(name, steps), not in a const.";
+    const [plan, ...others] = new Set([...reader.constants.values()].filter(isPlan));
+    if (plan && others.length === 0) return reader.at(program, () => toPlan(plan));
+    const hint = "Write steps as statements, or end with the one heist(name, steps) to run.";
     return reader.source.refuse({ start: 0 }, "The source has no steps.", hint, "empty_body");
   }
   const [only] = values;

@@ -156,3 +156,10 @@ test("the network is opt-in, and only then advertised, without the token", async
   });
   expect(network.published).toEqual([]);
 });
+
+test("options may follow the block, a timeout ends a halt, and an unknown option is refused", async () => {
+  const { device } = await domDevice(COUNTER);
+  expect(await withJoinedHeistSession(({ token }) => token, { device, token: "chosen" })).toBe("chosen");
+  await expect(joinHeist({ device, timeout: 1 })).resolves.toBeUndefined();
+  await expect(joinHeist({ device, timout: 1 })).rejects.toThrow('no option "timout"');
+});

@@ -18,6 +18,8 @@ test.each([
   ['activate(traits(["button", "selected"]))', 'activate(traits("button", "selected"))'],
   ['activate(value(""))', "activate(value(isEmpty()))"],
   ['activate(customContent(value("L"), label("Size")))', 'activate(customContent("Size", "L"))'],
+  ['const plan = heist("a", [dismiss()]);', 'heist("a", [dismiss()])'],
+  [`const all = [${A}, ${B}]; [...[dismiss()], hover(element(...all))]`, `dismiss(); hover(element(${A}, ${B}))`],
 ])("%s is %s", (spelling, canonical) => {
   expect(parseHeist(spelling)).toEqual(parseHeist(canonical));
 });
@@ -29,7 +31,13 @@ test.each([
   [`choose(role("option"), { from: ${A} })`, "takes text"],
   ['activate(customContent(label("A"), label("B")))', "one label and one value"],
   [`upload({ name: "a.txt" }, { into: ${A} })`, "give its path"],
-])("%s is refused", (source, words) => {
+  ['const a = heist("a", [dismiss()]), b = heist("b", [dismiss()]);', "has no steps"],
+  ['forEach([..."ab"], (each) => typeText(each))', "Only an array"],
+  [
+    `const a0 = [1];${Array.from({ length: 60 }, (_, n) => `const a${n + 1} = [...a${n}, ...a${n}];`).join("")}`,
+    "written out",
+  ],
+])("%# is refused", (source, words) => {
   expect(() => parseHeist(source)).toThrow(words);
 });
 

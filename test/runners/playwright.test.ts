@@ -20,14 +20,9 @@ test("matchers, steps, attachments and timeouts", slow, async () => {
   expect(project.report().otherFailures).toBe(1);
   expect(output).toContain('HeistError: fail("Nobody is listening") failed');
 
-  // Playwright itself records a matcher's argument, and the sample passes the password to one.
-  expect(
-    project
-      .read("steps.json")
-      .split("\n")
-      .filter((line) => line.includes(PASSWORD))
-      .map((line) => line.trim()),
-  ).toEqual([`"expected": "${PASSWORD}"`]);
+  // Playwright itself records a matcher's argument, and the sample passes the password to two.
+  expect(project.read("steps.json")).not.toContain(PASSWORD);
+  expect(project.read("steps.json")).toContain('"expected": "[heist]"');
   const seen = JSON.parse(project.read("steps.json"));
   const ours = (steps) => steps.filter(({ category }) => category === "test.step");
   const source = project.read("shared/matchers.js");

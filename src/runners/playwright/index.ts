@@ -5,6 +5,7 @@ import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type Runner } from "../matchers.ts";
 import { createScreenMatchers } from "../screen-matchers.ts";
 import { collectRuns } from "../session.ts";
+import { maskMatcherArguments } from "./arguments.ts";
 import { withRunner } from "./runner.ts";
 import { currentSession, sessionOf, stopSession } from "./sessions.ts";
 import { screenRulesOf, storeOf } from "./store.ts";
@@ -35,6 +36,7 @@ export const test = withRunner((runner) =>
       // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
       async ({}, use, info) => {
         sessionOf(info).willStop = true;
+        maskMatcherArguments(info, sessionOf(info));
         await use();
         const error = await stopSession(info);
         if (error) throw error;

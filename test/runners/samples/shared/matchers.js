@@ -5,6 +5,7 @@ import {
   contains,
   define,
   fail,
+  heist,
   identifier,
   label,
   prefix,
@@ -95,7 +96,7 @@ export function matcherTests(test, expect) {
 
   test("fails: after a password", async ({ runHeist, device }) => {
     const password = process.env.SAMPLE_PASSWORD;
-    await expect(device).toFulfill(typeText(password, { into: label("Password") }));
+    await expect(device).toFulfill(heist("signIn", [typeText(password, { into: label("Password") })]));
     const receipt = await runHeist(activate(label("Echo")).expect(appeared(label(contains("You typed")))));
     expect(receipt).toHaveAnnounced(password);
   });

@@ -1,0 +1,62 @@
+import { checkDialOptions, dial, randomName, type DialOptions } from "../core/dial.ts";
+import { Hooks } from "../core/hooks.ts";
+import { offerInspect } from "./console.ts";
+import { onDeparture } from "./departure.ts";
+import { handToParent, WebPlatform, type AppWindow } from "./platform.ts";
+
+export type AgentOptions = DialOptions;
+
+export interface RunningAgent {
+  /** Hangs up, and takes every hook out of the page. */
+  stop(): void;
+}
+
+const TAB_KEY = "button-heist.tab";
+const RUNNING = Symbol.for("button-heist.running");
+
+/** The tab's name is in storage only between two documents, so the app never sees it. */
+function passTabName(window: Window, name?: string): string | null {
+  try {
+    const passed = window.sessionStorage.getItem(TAB_KEY);
+    if (name) window.sessionStorage.setItem(TAB_KEY, name);
+    else window.sessionStorage.removeItem(TAB_KEY);
+    return passed;
+  } catch {
+    // Storage is blocked or full. The listener then expects whoever dials next.
+    return null;
+  }
+}
+
+/** `Socket` stands in for the page's own WebSocket. */
+export function runAgent(options: AgentOptions, Socket?: typeof WebSocket): RunningAgent {
+  checkDialOptions(options);
+  const page = window as AppWindow & { [RUNNING]?: RunningAgent };
+  if (page.frameElement && RUNNING in page.parent) {
+    handToParent(page);
+    return (page[RUNNING] = { stop() {} });
+  }
+  page[RUNNING]?.stop();
+
+  const hooks = new Hooks();
+  const platform = new WebPlatform(page, { navigates: true });
+  const line = { tab: passTabName(page) ?? randomName(), Socket: Socket ?? page.WebSocket };
+  let call = dial(platform, options, line);
+  offerInspect(page, hooks);
+  hooks.listen(page, "beforeunload", () => call.interrupt());
+  onDeparture(page, hooks, (next) => {
+    passTabName(page, line.tab);
+    call.stop({ type: "leaving", next });
+  });
+  hooks.listen<PageTransitionEvent>(page, "pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    passTabName(page);
+    call.stop();
+    call = dial(platform, options, line);
+  });
+  hooks.onUndo(() => {
+    call.stop();
+    platform.stop();
+    delete page[RUNNING];
+  });
+  return (page[RUNNING] = { stop: () => hooks.undo() });
+}
