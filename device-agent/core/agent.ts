@@ -2,6 +2,7 @@ import type { FromAgent, ToAgent } from "../../src/tree/envelope.ts";
 import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/tree/messages.ts";
 import { clock } from "./clock.ts";
 import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, Turn } from "./platform.ts";
+import { Tickers } from "./tickers.ts";
 
 interface Parts {
   readonly reader: Reader<unknown>;
@@ -36,6 +37,7 @@ export class Agent {
   private meter: Meter | undefined;
   private interruptions = 0;
   private outbox: FromAgent[] = [];
+  private readonly tickers = new Tickers();
   private flushDue = false;
   private flushing = false;
 
@@ -174,6 +176,17 @@ export class Agent {
     return {
       live: () => this.live === request && clock.now() < deadline,
       flush: () => this.flush(),
+      scrolled: () => this.parts?.settler.begin(true),
+      quiet: async (rigour, most = Infinity) => {
+        const ms = Math.min(most, (deadline - clock.now()) / 2);
+        let waiting = true;
+        await new Promise<void>((resolve) => {
+          const cancel = clock.after(ms, () => resolve(void (waiting = false)));
+          const live = (): boolean => waiting && this.live === request;
+          void this.parts?.settler.settled(rigour, ms, live).then(() => resolve(cancel()));
+        });
+        return waiting;
+      },
       begin: () => {
         if (this.live !== request) throw new Error("The action was cancelled.");
         this.begun = request;
@@ -208,8 +221,10 @@ export class Agent {
       const patch = reader.flush();
       const background = settler.inBackground();
       if (!patch) return;
-      const scrolling = actor.scanning?.() || (this.live && this.live === this.revealing);
-      const cause = !patch.reset && (scrolling ? "scroll" : background && "background");
+      const scrolled = settler.afterScroll?.();
+      const scrolling = scrolled || actor.scanning?.() || (this.live && this.live === this.revealing);
+      const ticked = this.tickers.explain(patch, background && !scrolled);
+      const cause = !patch.reset && (scrolling ? "scroll" : ticked && "background");
       this.queue({ type: "patch", ...patch, ...(cause && { cause }) });
     } catch (error) {
       this.fail(error);

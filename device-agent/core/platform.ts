@@ -19,14 +19,16 @@ export interface Reader<Handle> {
 
 /** Knows what work the app has open, and who began it. */
 export interface Settler {
-  /** An action starts: the work that follows is its own. */
-  begin(): void;
+  /** An action starts, or our scrolling to its element: the work that follows is its own. */
+  begin(scrolling?: boolean): void;
   /** Resolves when the work that `rigour` names has finished, or `live` turns false. */
   settled(rigour: Rigour, withinMs: number, live: () => boolean): Promise<void>;
   /** Names the open work, and marks it as having outlived a deadline. */
   pending(): string[];
   /** Whether background work made the changes that are being flushed. */
   inBackground(): boolean;
+  /** Whether that work was begun by scrolling to the last action's element. */
+  afterScroll?(): boolean;
   /** The run is over. */
   rest(): void;
   stop(): void;
@@ -40,6 +42,10 @@ export interface Turn {
   live(): boolean;
   /** Reports the changes so far. */
   flush(): void;
+  /** Call when our scrolling has moved something: what the app starts in answer is not the action's doing. */
+  scrolled(): void;
+  /** Waits for the app's open work, for at most `ms` and half of the time left. False if some is still open. */
+  quiet(rigour: Rigour, ms?: number): Promise<boolean>;
   /** Call once, with the element in view, just before the first input. */
   begin(): void;
   /** Says what covers the element, while the actor waits for that to change. */
@@ -64,6 +70,8 @@ export interface Actor {
 export interface Host {
   readonly firstId: NodeId;
   readonly backgroundRequests: readonly string[];
+  /** A driver outside the page waits for its navigations too. */
+  readonly driven?: boolean;
   /** Something may have changed. The agent flushes before the next task, and sends the patch. */
   changed(): void;
   /** Flushes now: for the edge between background work and a step's. */

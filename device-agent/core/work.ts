@@ -60,6 +60,8 @@ export class WorkTracker implements Settler {
   private event: { readonly eventPhase: number } | undefined;
   private hops = 0;
   private last: Cause = { step: 0 };
+  /** The last time that we scrolled to an element, which is counted like an action. */
+  private scrollStep = NaN;
   private stirred = false;
   private rigour: Rigour = "outcome";
   private deadline = 0;
@@ -101,7 +103,7 @@ export class WorkTracker implements Settler {
   end(work: Work | undefined): void {
     if (!work) return;
     this.queued.delete(work);
-    if (this.works.delete(work) && this.isOwn(work.cause)) this.stir();
+    if (this.works.delete(work) && (this.isOwn(work.cause) || this.isScroll(work.cause))) this.stir();
   }
 
   /** The app has run, or may have: look again after one more task. */
@@ -115,7 +117,7 @@ export class WorkTracker implements Settler {
     if (!again) this.end(work);
     // What the load didn't wait for is no part of a later step.
     const left = work.cause.step !== this.step && (work.long || (work.expires ?? Infinity) < clock.now());
-    this.enter(left ? BACKGROUND : work.cause, undefined, work.shared || work.apart);
+    this.enter(left && !this.isScroll(work.cause) ? BACKGROUND : work.cause, undefined, work.shared || work.apart);
     const outer = this.running;
     this.running = work;
     try {
@@ -132,7 +134,7 @@ export class WorkTracker implements Settler {
   enter(cause: Cause, event?: { readonly eventPhase: number }, apart = false): void {
     if (this.stopped) return;
     if (this.isOwn(cause) === this.inBackground()) this.edge();
-    this.cause = this.isOwn(cause) || cause.background ? cause : BACKGROUND;
+    this.cause = this.isOwn(cause) || cause.background || this.isScroll(cause) ? cause : BACKGROUND;
     this.remember(cause);
     if (!apart && this.isOwn(cause)) {
       for (const work of this.queued) work.cause = { step: cause.step, guessed: true };
@@ -182,15 +184,19 @@ export class WorkTracker implements Settler {
 
   /** Whether `work` holds up the settling that was last asked for. */
   holds(work: Work): boolean {
-    if (!this.isOwn(work.cause) || (work.overdue && this.rigour === "outcome")) return false;
-    const awaited = this.rigour === "patient" && work.cause.step === this.step && (work.due ?? 0) < this.deadline;
+    const scrolled = this.isScroll(work.cause);
+    if (!(scrolled || this.isOwn(work.cause)) || ((scrolled || work.overdue) && this.rigour === "outcome"))
+      return false;
+    const recent = scrolled || work.cause.step === this.step;
+    const awaited = this.rigour === "patient" && recent && (work.due ?? 0) < this.deadline;
     return (!work.long || awaited) && work.holds?.() !== false;
   }
 
-  begin(): void {
+  begin(scrolling = false): void {
     this.refresh();
     for (const note of this.onBegin) note();
-    this.step++;
+    if (!scrolling || this.step !== this.scrollStep) this.step++;
+    if (scrolling) this.scrollStep = this.step;
     this.enter({ step: this.step }, undefined, true);
     this.stir();
   }
@@ -228,6 +234,10 @@ export class WorkTracker implements Settler {
     return !this.isOwn(this.current());
   }
 
+  afterScroll(): boolean {
+    return this.isScroll(this.current());
+  }
+
   /** The run is over. */
   rest(): void {
     this.active = false;
@@ -240,6 +250,11 @@ export class WorkTracker implements Settler {
     this.works.clear();
     this.rest();
     for (const note of this.onStop) note();
+  }
+
+  /** Whether the scrolling that led up to the last action is behind `cause`. */
+  private isScroll(cause: Cause): boolean {
+    return cause.step === this.scrollStep && cause.step === this.step - 1;
   }
 
   private holding(): Work | undefined {
@@ -269,7 +284,7 @@ export class WorkTracker implements Settler {
    */
   private async linger(): Promise<void> {
     while (--this.hops > 0) await Promise.resolve();
-    if (!this.cause?.background || this.stopped) return;
+    if (!this.cause || this.isOwn(this.cause) || this.stopped) return;
     this.hops = 1;
     try {
       this.edge();

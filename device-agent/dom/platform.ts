@@ -56,6 +56,7 @@ export class WebPlatform implements Platform<Node> {
     const host = (): Host | undefined => this.host;
     this.settler = startSettler(window, {
       firstId: 0,
+      driven: options.trusted !== undefined,
       get backgroundRequests() {
         return host()?.backgroundRequests ?? [];
       },
@@ -84,7 +85,8 @@ export class WebPlatform implements Platform<Node> {
       actor: this.navigates ? opening(window, actor) : actor,
       // The settler outlives a connection: it is the only record of the work that is open.
       settler: {
-        begin: () => settler.begin(),
+        begin: (scrolling) => settler.begin(scrolling),
+        afterScroll: () => settler.afterScroll?.() ?? false,
         settled: (rigour, withinMs, live) => settler.settled(rigour, withinMs, live),
         pending: () => settler.pending(),
         inBackground: () => settler.inBackground(),

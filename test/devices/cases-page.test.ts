@@ -1,7 +1,10 @@
 import { useBrowser } from "../support/browser.ts";
-import { attached } from "../support/rigs.ts";
-import { testCases } from "./cases.ts";
+import { attached, type Rig } from "../support/rigs.ts";
+import { testCases, testMoreCases } from "./cases.ts";
 
 const { newPage } = useBrowser();
 
-testCases(async (app) => attached(await newPage(), app));
+const rig: Rig = async (app) => attached(await newPage(), app);
+
+testCases(rig);
+testMoreCases(rig);

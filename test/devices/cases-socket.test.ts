@@ -1,7 +1,10 @@
 import { useBrowser } from "../support/browser.ts";
-import { dialled } from "../support/rigs.ts";
-import { testCases } from "./cases.ts";
+import { dialled, type Rig } from "../support/rigs.ts";
+import { testCases, testMoreCases } from "./cases.ts";
 
 const { newPage } = useBrowser();
 
-testCases(async (app) => dialled(await newPage(), app));
+const rig: Rig = async (app) => dialled(await newPage(), app);
+
+testCases(rig);
+testMoreCases(rig);

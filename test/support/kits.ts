@@ -27,8 +27,9 @@ export interface Case {
 }
 
 export const fieldFolder = join(cases, "field");
+export const moreFolder = join(cases, "more");
 
-export function casesOf(set: "field" | "kits"): Case[] {
+export function casesOf(set: "field" | "kits" | "more"): Case[] {
   return JSON.parse(readFileSync(join(cases, set, "cases.json"), "utf8"));
 }
 

@@ -96,7 +96,10 @@ export async function approach(
       // Scroll events come with the next frame. They must not close what the action opens.
       if (brought.moved && ("target" in found || first)) {
         stage.scrolling = true;
+        turn.scrolled();
         await nextFrame(window);
+        // What comes into view may load its content, or only now get its handlers.
+        await turn.quiet("outcome");
         turn.flush();
         stage.scrolling = false;
         continue;

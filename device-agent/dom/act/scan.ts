@@ -19,8 +19,8 @@ import {
 } from "./virtual-lists.ts";
 
 const MAX_SCREENS = 5000;
-/** How long rows may take: where they must come, where they may, and at an end that may be only padding. */
-const PATIENCE_MS = { sure: 2000, unsure: 550, atEnd: 60 };
+/** How long rows may take: where they must come, where they may, at an end that may be only padding, and with work open. */
+const PATIENCE_MS = { sure: 2000, unsure: 550, atEnd: 60, loading: 3000 };
 
 interface Row extends Span {
   readonly text: string;
@@ -109,12 +109,19 @@ class Pass {
         const sure = left > screen / 2 && (this.proven || list.declared);
         const short = left <= screen / 2 && this.proven && !feeds;
         const patience = sure ? PATIENCE_MS.sure : short ? PATIENCE_MS.atEnd + this.slowest * 2 : PATIENCE_MS.unsure;
-        const came = await this.until(turn, patience, () => {
+        const ready = (): boolean => {
           const rows = this.rows();
           fresh = this.byIndex(rows) ?? this.runFrom(rows, edge(), this.last ? screen / 2 : screen);
           const ahead = this.last ?? (fresh[0]?.start ?? Infinity) < this.home - 2;
           return !!ahead && fresh.length > 0 && !this.arePlaceholders(fresh);
-        });
+        };
+        let came = await this.until(turn, patience, ready);
+        if (!came && (feeds || sure)) {
+          // The next rows may be behind a slow request or a long timer.
+          const quiet = await turn.quiet("patient", PATIENCE_MS.loading);
+          came = ready();
+          this.partial ||= !came && !quiet;
+        }
         if (!came) fresh = [];
         if (!came && sure) this.partial = true;
       }
@@ -212,7 +219,7 @@ class Pass {
     const sized = row?.matches("[aria-setsize]") ? row : row?.querySelector("[aria-setsize]");
     const size = sized?.getAttribute("aria-setsize") ?? row?.closest("[aria-rowcount]")?.getAttribute("aria-rowcount");
     const index = sized?.getAttribute("aria-posinset") ?? row?.getAttribute("aria-rowindex");
-    return size !== "-1" && (!index || index === size);
+    return !!size && size !== "-1" && (!index || index === size);
   }
 
   /** Rows that all say one thing, in a list whose rows differ, are standing in for rows that are loading. */

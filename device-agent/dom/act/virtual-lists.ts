@@ -112,7 +112,7 @@ function declaresMore(rows: readonly Span[]): boolean {
   const grid = row?.closest("[aria-rowcount]");
   const size = Number(sized?.getAttribute("aria-setsize") ?? grid?.getAttribute("aria-rowcount"));
   const rendered = sized || !grid ? rows.length : grid.querySelectorAll("tr,[role=row]").length;
-  return size < 0 || size > rendered;
+  return size < 0 || size > rendered || (!sized && !!row?.closest("[role=feed]"));
 }
 
 /** A virtualiser sets the length of its track from script. A sidebar that is merely stretched has none set. */
@@ -169,7 +169,7 @@ export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): Vir
   // A feed leaves no room for the rows to come, and loads them when its end is reached.
   const racks = roots.flatMap((root) =>
     [
-      ...root.querySelectorAll("[aria-setsize]:first-of-type"),
+      ...root.querySelectorAll("[aria-setsize]:first-of-type,[role=feed]>:first-child"),
       ...[...root.querySelectorAll("[aria-rowcount]")].flatMap((grid) =>
         [...grid.querySelectorAll("tr,[role=row]")].slice(-1),
       ),

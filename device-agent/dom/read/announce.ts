@@ -66,8 +66,8 @@ export class Announcer {
     silent: boolean,
   ): Announcement[] {
     if (!silent) this.collect(nodes);
-    for (const box of this.moved) if (box.died) this.known.delete(box.node);
-    for (const box of this.moved) if (!box.died) this.known.set(box.node, box.role + box.live);
+    for (const box of this.moved) if (box.died || box.hidden) this.known.delete(box.node);
+    for (const box of this.moved) if (!box.died && !box.hidden) this.known.set(box.node, box.role + box.live);
     this.moved.clear();
     this.notes.clear();
 

@@ -4,8 +4,10 @@ import { describeUrl, openRequest } from "../../core/work-network.ts";
 import type { Work } from "../../core/work.ts";
 import { awaitQueued, type Page, until } from "./page.ts";
 
-/** A page is never told that its navigation ended in a 204 or a download, so it waits this long. */
-const NAVIGATION_MS = 1500;
+/** How long a load is waited for when its end may never be reported. */
+const DOUBT_MS = 1500;
+/** A page is never told that its navigation ended in a 204 or a download. Alone, it waits for most of a step. */
+const NAVIGATION_MS = 4000;
 
 export const RESOURCES = "script[src],link[href],iframe,img";
 
@@ -51,7 +53,7 @@ export function trackResources(page: Page): (element: Element) => void {
     const doubtful = kind === "script" && !(element as HTMLScriptElement).async;
     const work = openRequest(tracker, kind === "link" ? "link to" : kind, url, {
       site: kind,
-      expires: doubtful ? clock.now() + NAVIGATION_MS : undefined,
+      expires: doubtful ? clock.now() + DOUBT_MS : undefined,
       // Removal ends the load of a frame or a style sheet without an event.
       holds: () => alive() && (kind === "script" || kind === "img" || element.isConnected),
     });
@@ -79,6 +81,7 @@ export function trackLoad({ tracker, hooks, window, document, alive }: Page): vo
 /** Holds a step while the document is about to go, or to change its place in the history. */
 export function trackNavigation(page: Page): void {
   const { tracker, hooks, window, alive } = page;
+  const patience = tracker.host.driven ? DOUBT_MS : NAVIGATION_MS;
   let leaving: Work | undefined;
   let moving: Work | undefined;
   const leave = (name: string, ms?: number): void => {
@@ -93,12 +96,12 @@ export function trackNavigation(page: Page): void {
   const navigation = Reflect.get(window, "navigation") as EventTarget | undefined;
   hooks.listen<NavigateEvent>(navigation, "navigate", ({ destination: { url, sameDocument }, downloadRequest }) => {
     if (typeof downloadRequest === "string" || !(sameDocument || /^(https?|file|blob|about):/.test(url))) return;
-    leave(`navigation to ${describeUrl(url)}`, sameDocument ? undefined : NAVIGATION_MS);
+    leave(`navigation to ${describeUrl(url)}`, sameDocument ? undefined : patience);
   });
   hooks.listen(navigation, "navigatesuccess", arrive);
   hooks.listen(navigation, "navigateerror", arrive);
   if (!navigation) {
-    hooks.listen(window, "beforeunload", () => leave("navigation", NAVIGATION_MS));
+    hooks.listen(window, "beforeunload", () => leave("navigation", patience));
     // Here nothing announces a navigation or a change of hash until a later task.
     let checked = false;
     const look = (): void => {

@@ -53,7 +53,7 @@ export class Secrets {
   private readonly fields = new Map<NodeId, string>();
   /** Nodes and announcements that may hold the start of a secret, as it was being typed. */
   private readonly partial = new WeakMap<object, RegExp>();
-  private typing?: { readonly prefixes?: RegExp; readonly seen: Set<object>; last?: object };
+  private typing?: { readonly field: NodeId; readonly prefixes?: RegExp; readonly seen: Set<object>; last?: object };
   private compiled?: { readonly pattern?: RegExp; readonly clean: WeakSet<object> };
 
   add(text: string): void {
@@ -83,7 +83,7 @@ export class Secrets {
     this.setField(field, this.fields.get(field) ?? "");
     const start = text.slice(0, 200).split("");
     const prefixes = start.map((_, index) => text.slice(0, index + 1)).slice(SHORTEST_PREFIX - 1);
-    this.typing = { prefixes: patternOf(prefixes, (prefix) => [escape(prefix)]), seen: new Set() };
+    this.typing = { field, prefixes: patternOf(prefixes, (prefix) => [escape(prefix)]), seen: new Set() };
   }
 
   stopTyping(): void {
@@ -93,11 +93,19 @@ export class Secrets {
   observe({ changes, announcements }: Delta): void {
     const { typing } = this;
     for (const { id, before, after } of changes) {
-      const spilled = typing && before && after?.traits?.includes("textEntry") && before.value !== after.value;
+      // "Show password" may swap the field for an ordinary one.
+      const takes = before ? typing && before.value !== after?.value : this.texts.has(after?.value ?? "");
+      const spilled = takes && after?.traits?.includes("textEntry");
       if (after?.secret || spilled || this.fields.has(id)) this.setField(id, after?.value ?? "");
       if (!typing) continue;
       if (before && typing.prefixes && typing.seen.has(before)) this.partial.set(before, typing.prefixes);
       if (after) typing.seen.add(after);
+    }
+    if (typing?.prefixes) {
+      // An echo of what has been typed so far may stay, as a line in a log does.
+      const sofar = this.fields.get(typing.field) ?? "";
+      for (const { after } of sofar.length < SHORTEST_PREFIX ? [] : changes)
+        if (after?.label?.includes(sofar)) this.partial.set(after, typing.prefixes);
     }
     for (const announcement of announcements) {
       if (typing?.last && typing.prefixes) this.partial.set(typing.last, typing.prefixes);

@@ -86,6 +86,9 @@ function onSettled(task: Task, now: Moment): Progress {
   const { command } = task.goal;
   if (task.survey?.end) return judge({ ...task, survey: recount(task.survey, now.mirror) }, now);
   if (task.phase === "acting" || task.phase === "settling") return judge(task, now);
+  // What the search's scrolling began is no part of the action.
+  if (command && task.phase === "returning" && locate(now.mirror, command, task.choice).kind === "found")
+    return prepare(task, now);
   return command ? attempt(task, command, now) : settle(begin(task, now), now);
 }
 

@@ -135,8 +135,10 @@ export function startWatch(source: Predicate | Assertion, mirror: Mirror): Watch
   return { ...startKind(source, mirror), source };
 }
 
-function observeScreen(watch: ScreenWatch, mirror: Mirror): ScreenWatch {
+function observeScreen(watch: ScreenWatch, delta: Delta, mirror: Mirror): ScreenWatch {
   const now = screenOf(mirror);
+  // A page may keep its address in step with the section in view.
+  if (delta.cause === "scroll" && !watch.changed) return { ...watch, first: now, last: now, fired: false };
   const moved = isNewScreen(watch.last, now);
   const changed = watch.changed || moved;
   // A title may arrive after its route.
@@ -158,7 +160,7 @@ function observeKind(watch: Watch, delta: Delta, mirror: Mirror): Kind {
     case "updated":
       return observeUpdate(watch, delta, mirror);
     case "screen":
-      return observeScreen(watch, mirror);
+      return observeScreen(watch, delta, mirror);
     case "notification": {
       const fired =
         delta.cause !== "scroll" && delta.announcements.some((item) => hears(watch.notification, item, mirror));
