@@ -22,9 +22,12 @@ export interface ReceiptStore {
   offer(path: string, text: string, kept: string | undefined): { readonly pass: boolean; readonly written: boolean };
 }
 
-/** A file as editors and git save it: maybe with a BOM, CRLF, or other space at the ends of lines. */
+/** A file as editors and git save it: maybe with a BOM, other line ends, space before them, or accents in two parts. */
 function normalise(text: string): string {
-  const lines = text.replace(/^\ufeff/, "").split("\n");
+  const lines = text
+    .replace(/^\ufeff/, "")
+    .normalize()
+    .split(/\r\n?|\n/);
   return `${lines
     .map((line) => line.trimEnd())
     .join("\n")
