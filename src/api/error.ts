@@ -8,6 +8,14 @@ function failedSteps(steps: readonly StepReceipt[] | undefined): StepReceipt[] {
   return last?.status === "failed" ? [...(last.failure ? [] : failedSteps(last.steps)), last] : [];
 }
 
+/** A fake clock that nobody advances makes an app look as if it did nothing. */
+function fakeTimerNote({ failure }: Receipt): string {
+  const { clock } = setTimeout as { clock?: { attachedInterval?: unknown; countTimers?(): number } };
+  const waited = failure?.kind === "expectationUnmet" || failure?.kind === "elementNotFound";
+  if (!waited || clock?.attachedInterval || !clock?.countTimers?.()) return "";
+  return "\n\nFake timers are waiting, and a heist doesn't advance them. Advance them between runs, or use vi.useFakeTimers({ shouldAdvanceTime: true }).";
+}
+
 /** A heist failed. The stack starts at the line of the step that did. */
 export class HeistError extends Error {
   override readonly name = "HeistError";
@@ -17,7 +25,7 @@ export class HeistError extends Error {
   constructor(receipt: Receipt, caller?: Error) {
     const { failure } = receipt;
     const text = formatReceipt(receipt);
-    super(failure ? `${failure.source} failed: ${failure.kind}\n\n${text}` : text);
+    super(failure ? `${failure.source} failed: ${failure.kind}\n\n${text}${fakeTimerNote(receipt)}` : text);
     this.#receipt = receipt;
     const steps = failedSteps(receipt.steps).flatMap((step) => framesOfStep(step).slice(0, 1));
     const frames = new Set([...steps, ...framesOf(caller ?? this)]);

@@ -2,8 +2,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { createProject } from "./project.ts";
 
 const SOURCE = `
-import { activate, label, listen, runHeist } from "button-heist";
-import { test } from "vitest";
+import { activate, appeared, label, listen, runHeist } from "button-heist";
+import { expect, test, vi } from "vitest";
 
 test("misses", { timeout: 3000 }, async () => {
   await runHeist(activate(label("Sav")));
@@ -13,6 +13,15 @@ test.beforeAll(async () => {
   document.body.innerHTML = "<button>Save</button>";
   await runHeist(activate(label("Save")));
 }, 100_000);
+
+test("fake timers", { timeout: 100_000 }, async ({ onTestFinished }) => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const step = activate(label("Save")).expect(appeared(label("Saved")), { timeout: 1000 });
+  await expect(runHeist(step)).rejects.not.toThrow("Fake timers");
+  setTimeout(() => document.body.append("Saved"), 10);
+  await expect(runHeist(step)).rejects.toThrow("Fake timers are waiting");
+});
 
 test("dials", { timeout: 100_000 }, async () => {
   const listener = await listen();
@@ -33,10 +42,20 @@ test(
     const { code, output } = await project.run("vitest run --environment=jsdom");
 
     expect(code).toBe(1);
-    expect(output).toMatch(/Tests +1 failed \| 1 passed/);
+    expect(output).toMatch(/Tests +1 failed \| 2 passed/);
     expect(output).toContain('activate(label("Sav")) failed: elementNotFound');
     expect(output).toContain('near miss  "Save" button');
     expect(output).toContain("plain.test.js:6:");
     expect(output).not.toMatch(/Serialized Error|unhandled/i);
   },
 );
+
+test("the reporter alone is enough to report a plain import", { timeout: 300_000 }, async () => {
+  const project = createProject({});
+  onTestFinished(project.remove);
+  project.write("plain.test.js", SOURCE);
+  const { output } = await project.run("vitest run --environment=jsdom --reporter=button-heist/vitest/reporter");
+
+  const statuses = project.report().tests.map(({ titles, status }) => `${titles[0]}: ${status}`);
+  expect(statuses.sort(), output).toEqual(["dials: passed", "fake timers: passed", "misses: failed"]);
+});

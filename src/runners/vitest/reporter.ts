@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import type { Reporter, TestCase, TestModule, TestSuite, Vitest } from "vitest/node";
 import { NO_EVIDENCE, type TestReport } from "../../reporters/model.ts";
 import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
@@ -47,6 +48,11 @@ export default class ButtonHeistReporter implements Reporter {
 
   onInit(vitest: Vitest): void {
     this.vitest = vitest;
+    // Without it, a test that imports only `runHeist` would be missing from the reports.
+    const setup = createRequire(import.meta.url).resolve("button-heist/vitest");
+    for (const { config } of vitest.projects) {
+      if (!config.browser.enabled && !config.setupFiles.includes(setup)) config.setupFiles.push(setup);
+    }
   }
 
   async onTestRunEnd(modules: readonly TestModule[], unhandledErrors: readonly unknown[]): Promise<void> {
