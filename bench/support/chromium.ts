@@ -14,7 +14,10 @@ export const browser = await launchBrowser();
 export async function withPage<Result>(use: (page: Page) => Promise<Result>): Promise<Result> {
   const context = await browser.newContext();
   try {
-    return await use(await context.newPage());
+    const page = await context.newPage();
+    // A new window loads Chromium's own interface in two more renderers, which would share our cores.
+    await page.waitForTimeout(700);
+    return await use(page);
   } finally {
     await context.close();
   }
