@@ -85,16 +85,8 @@ export async function onPage(browser: Browser, url: string, use) {
   }
 }
 
-/** Keeps a step's timeout, which a long search needs. */
 export const withoutExpectations = (plan) =>
-  rewrite(plan, ({ expectation, ...rest }) => {
-    if (!expectation) return undefined;
-    const { timeout } = expectation;
-    return {
-      ...withoutExpectations(rest),
-      ...(timeout && { expectation: { predicate: { type: "all", predicates: [] }, timeout } }),
-    };
-  });
+  rewrite(plan, ({ expectation, ...rest }) => (expectation ? withoutExpectations(rest) : undefined));
 
 /** A slow machine earns a step a longer timeout. */
 export const withoutTimeouts = (source: string) => source.replaceAll(/, \{ timeout: \d+ \}/g, "");

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { MAX_SECONDS } from "../../api/config-env.ts";
 import { type Diagnosis, doctor, readReceipt, refine, type Refinement } from "../../api/evidence.ts";
 import { toBindings } from "../../dsl/compile.ts";
-import { LINGER_MS } from "../../evidence/refine/refinement.ts";
+import { LINGER_MS, withRoom } from "../../evidence/refine/refinement.ts";
 import { toMilliseconds } from "../../plan/limits.ts";
 import { inert } from "../../reporters/inert.ts";
 import { formatStep } from "../../reporters/text.ts";
@@ -63,7 +63,12 @@ const refineCommand = command({
     const given = readArguments(plan, args.argument);
     // A bad argument is refused before a browser starts.
     toBindings(plan, given);
-    const receipt = await runOnDevice(plan, context, { args: given, timeout: toMilliseconds(args.timeout) }, LINGER_MS);
+    const receipt = await runOnDevice(
+      withRoom(plan),
+      context,
+      { args: given, timeout: toMilliseconds(args.timeout) },
+      LINGER_MS,
+    );
     if (receipt.failure) return { ...verdictOf(receipt), steps: receipt.steps };
     return deliver(await refine(receipt), args.output, context);
   },

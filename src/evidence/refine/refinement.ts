@@ -1,10 +1,26 @@
 import { admitBuilt } from "../../plan/admit.ts";
-import type { Plan } from "../../plan/model.ts";
+import type { Plan, Step } from "../../plan/model.ts";
 import { printHeist } from "../../plan/print.ts";
+import { rawSiteOf, withSite } from "../../plan/sites.ts";
+import { rewrite } from "../json.ts";
 import { liftSecrets } from "./parameters.ts";
 
 /** How long after an action its timers still count as its outcome, in a run that is made for refining. */
 export const LINGER_MS = 2000;
+
+/** In seconds. A bare action has no way to ask for more than the usual, which a long search may need. */
+const DEADLINE = 20;
+
+/** The plan to run for refining. Refining takes its deadlines out again. */
+export function withRoom(plan: Plan): Plan {
+  const expectation = { predicate: { type: "all", predicates: [] }, timeout: DEADLINE } as const;
+  return rewrite(plan, (part) => {
+    const step = part as Step;
+    if (step.type !== "action") return undefined;
+    if (step.action.expectation || step.action.without_expectation !== undefined) return step;
+    return withSite({ ...step, action: { ...step.action, expectation } }, rawSiteOf(step));
+  });
+}
 
 export interface Refinement {
   /** The steps with their expectations. `parseHeist` reads it, and so does TypeScript. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Plan } from "../../plan/model.ts";
 import { SECRET_MASK } from "../../plan/print.ts";
-import { isJson } from "../json.ts";
+import { isJson, withoutBareDeadlines } from "../json.ts";
 
 function outline(part: unknown): unknown {
   if (!isJson(part)) return undefined;
@@ -15,7 +15,7 @@ function outline(part: unknown): unknown {
  */
 export function fingerprintOf(plan: Plan): string {
   return createHash("sha256")
-    .update(JSON.stringify(outline(plan)))
+    .update(JSON.stringify(outline(withoutBareDeadlines(plan))))
     .digest("hex")
     .slice(0, 12);
 }
@@ -25,9 +25,13 @@ const withoutPort = (text: string): string => text.replace(/^(https?:\/\/[^/]+):
 
 /** Whether two plans, or parts of them, are the same wherever neither is masked. */
 export function samePlan(one: unknown, other: unknown): boolean {
+  return agree(withoutBareDeadlines(one), withoutBareDeadlines(other));
+}
+
+function agree(one: unknown, other: unknown): boolean {
   if (typeof one === "string" && typeof other === "string") {
     return withoutPort(one) === withoutPort(other) || one.includes(SECRET_MASK) || other.includes(SECRET_MASK);
   }
   if (!isJson(one) || !isJson(other)) return one === other;
-  return Object.keys({ ...one, ...other }).every((key) => samePlan(one[key], other[key]));
+  return Object.keys({ ...one, ...other }).every((key) => agree(one[key], other[key]));
 }
