@@ -67,9 +67,9 @@ test("the examples type-check against the published declarations", slow, async (
     import * as vitest from "button-heist/vitest";
     declare const receipt: Receipt;
     // @ts-expect-error
-    vitest.expect(receipt).toHaveAppeared("Pay");
+    vitest.expect(receipt).toHaveAppeared(5);
     // @ts-expect-error
-    playwright.expect(receipt).toHaveAppeared("Pay");
+    playwright.expect(receipt).toHaveAppeared(5);
     export const waits: Promise<void>[] = [vitest.expect(0).toExpose(label("Pay")), playwright.expect(0).toExpose(label("Pay"))];`,
   );
   project.write("examples/tsconfig.json", JSON.stringify({ extends: "./shop/tsconfig.json", include: ["."] }));
