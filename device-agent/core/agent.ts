@@ -221,10 +221,10 @@ export class Agent {
       const patch = reader.flush();
       const background = settler.inBackground();
       if (!patch) return;
-      const scrolled = settler.afterScroll?.();
-      const scrolling = scrolled || actor.scanning?.() || (this.live && this.live === this.revealing);
-      const ticked = this.tickers.explain(patch, background && !scrolled);
-      const cause = !patch.reset && (scrolling ? "scroll" : ticked && "background");
+      const earlier = settler.earlierCause?.();
+      const scrolling = earlier === "scroll" || actor.scanning?.() || (this.live && this.live === this.revealing);
+      const ticked = this.tickers.explain(patch, background && !earlier);
+      const cause = !patch.reset && (scrolling ? "scroll" : (earlier ?? (ticked && "background")));
       this.queue({ type: "patch", ...patch, ...(cause && { cause }) });
     } catch (error) {
       this.fail(error);

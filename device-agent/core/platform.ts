@@ -27,8 +27,8 @@ export interface Settler {
   pending(): string[];
   /** Whether background work made the changes that are being flushed. */
   inBackground(): boolean;
-  /** Whether that work was begun by scrolling to the last action's element. */
-  afterScroll?(): boolean;
+  /** Set if they come of work from before the last action: our scrolling to its element, or the app's load. */
+  earlierCause?(): Patch["cause"];
   /** The run is over. */
   rest(): void;
   stop(): void;

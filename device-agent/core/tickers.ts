@@ -5,18 +5,25 @@ import { clock } from "./clock.ts";
 /** A node that background work has left alone for this long has stopped ticking. */
 const STILL_MS = 2000;
 
+interface Tick {
+  readonly at: number;
+  /** It followed another. */
+  readonly again: boolean;
+}
+
 /**
  * The nodes that background work keeps changing. A framework may draw a waiting tick in a render
  * that the step caused, and only the node can then tell whose change it is.
  */
 export class Tickers {
-  private readonly ticks = new Map<NodeId, { readonly again: boolean; readonly at: number }>();
+  private readonly ticks = new Map<NodeId, Tick>();
 
   /** Takes note of a patch, and says whether it is the background's after all. */
   explain({ put = [], remove = [], announcements = [], overlay, place, reset }: Patch, background: boolean): boolean {
     const { ticks } = this;
     const at = clock.now();
-    const recent = (id: NodeId) => (at - (ticks.get(id)?.at ?? -Infinity) < STILL_MS ? ticks.get(id) : undefined);
+    const recent = (id: NodeId): Tick | undefined =>
+      at - (ticks.get(id)?.at ?? -Infinity) < STILL_MS ? ticks.get(id) : undefined;
     const onlyPuts = put.length > 0 && remove.length + announcements.length === 0 && overlay === undefined && !place;
     const explained = background || (onlyPuts && put.every(({ id }) => recent(id)?.again));
     if (reset) ticks.clear();

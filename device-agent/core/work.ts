@@ -1,4 +1,5 @@
 import type { Rigour } from "../../src/tree/messages.ts";
+import type { Patch } from "../../src/tree/patch.ts";
 import { clock } from "./clock.ts";
 import type { Host, Settler } from "./platform.ts";
 import { BACKGROUND, type Cause, extend } from "./work-cause.ts";
@@ -234,8 +235,11 @@ export class WorkTracker implements Settler {
     return !this.isOwn(this.current());
   }
 
-  afterScroll(): boolean {
-    return this.isScroll(this.current());
+  earlierCause(): Patch["cause"] {
+    const cause = this.current();
+    if (this.isScroll(cause)) return "scroll";
+    // A short step may act before the load is over, or before one of its loops is found out.
+    return cause.step === 0 && this.step > 0 && cause.sites ? "background" : undefined;
   }
 
   /** The run is over. */

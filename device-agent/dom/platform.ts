@@ -86,7 +86,7 @@ export class WebPlatform implements Platform<Node> {
       // The settler outlives a connection: it is the only record of the work that is open.
       settler: {
         begin: (scrolling) => settler.begin(scrolling),
-        afterScroll: () => settler.afterScroll?.() ?? false,
+        earlierCause: () => settler.earlierCause?.(),
         settled: (rigour, withinMs, live) => settler.settled(rigour, withinMs, live),
         pending: () => settler.pending(),
         inBackground: () => settler.inBackground(),

@@ -6,8 +6,8 @@ import { awaitQueued, type Page, until } from "./page.ts";
 
 /** How long a load is waited for when its end may never be reported. */
 const DOUBT_MS = 1500;
-/** A page is never told that its navigation ended in a 204 or a download. Alone, it waits for most of a step. */
-const NAVIGATION_MS = 4000;
+/** A page is never told that its navigation ended in a 204 or a download. Alone, it waits for longer. */
+const NAVIGATION_MS = 3000;
 
 export const RESOURCES = "script[src],link[href],iframe,img";
 
