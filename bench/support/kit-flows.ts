@@ -161,6 +161,7 @@ export const flows: Record<string, (tools: Tools) => Promise<void>> = {
     await expect(by("textbox", "Name")).toHaveValue("Ivy");
     await page.locator("sl-select").click();
     await by("option", "Study").click();
+    await expect(by("listbox")).toBeHidden();
     await expect(by("combobox", "Room")).toHaveValue("Study");
     await page.getByText("Needs shade").click();
     await expect(by("checkbox", "Needs shade")).toBeChecked();
