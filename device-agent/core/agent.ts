@@ -1,5 +1,6 @@
 import type { FromAgent, ToAgent } from "../../src/tree/envelope.ts";
 import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/tree/messages.ts";
+import { messageOf } from "../../src/tree/errors.ts";
 import { clock } from "./clock.ts";
 import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, Turn } from "./platform.ts";
 import { Tickers } from "./tickers.ts";
@@ -13,10 +14,6 @@ interface Parts {
 export function helloOf(platform: Platform<unknown>): Hello {
   const { capabilities } = platform;
   return { protocol: PROTOCOL_VERSION, platform: platform.platform, name: platform.name(), capabilities };
-}
-
-export function messageOf(error: unknown): string {
-  return String((error as Error | undefined)?.message ?? error);
 }
 
 function stopParts({ reader, settler, actor }: Parts): void {
@@ -45,6 +42,10 @@ export class Agent {
     private readonly platform: Platform<unknown>,
     private readonly post: (messages: FromAgent[]) => void,
   ) {}
+
+  get settler(): Settler | undefined {
+    return this.parts?.settler;
+  }
 
   receive(message: ToAgent): void {
     if (message.type === "start") {

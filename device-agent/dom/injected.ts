@@ -15,7 +15,7 @@ export class InjectedAgent {
   private readonly id = randomName();
   private readonly hooks = new Hooks();
   private readonly calls = new Map<number, (result?: string, error?: string) => void>();
-  private readonly agent: Agent;
+  readonly agent: Agent;
   private readonly platform: WebPlatform;
   private lastCall = 0;
   private fastLane: Binding | undefined;

@@ -27,8 +27,8 @@ function nameOf(event: KeyboardEvent): string | undefined {
   return [...held.filter(Boolean), key === " " ? "Space" : key].join("+");
 }
 
-/** `name` finds the document's agent. Gestures go out as its errors, marked with `tag`, to keep their place among its patches. */
-export function startRecorder(name: string, tag: string): void {
+/** `name` finds the document's agent. Gestures go out through it, to keep their place among its patches. */
+export function startRecorder(name: string): void {
   const later = setTimeout.bind(window);
   let turns = 0;
   let pointer = { x: -1, y: -1, down: false };
@@ -48,8 +48,8 @@ export function startRecorder(name: string, tag: string): void {
       each instanceof Element ? [(each instanceof HTMLLabelElement && each.control) || each] : [],
     );
     const path = elements.flatMap((element) => injected.idOf(element) ?? []);
-    const agent = injected["agent"];
-    agent.report({ type: "error", message: tag + JSON.stringify({ kind, path, texts } satisfies Gesture) });
+    const { agent } = injected;
+    agent.report({ type: "gesture", kind, path, texts });
     // From here on, the work that the app begins is this gesture's.
     if (event && kind !== "over" && kind !== "scroll") agent.receive({ type: "join" });
     if (kind !== "rest" && kind !== "scroll") rest();
@@ -59,7 +59,7 @@ export function startRecorder(name: string, tag: string): void {
     const turn = ++turns;
     const live = (): boolean => turn === turns;
     const settle = async (): Promise<void> => {
-      if (live()) await findAgent()?.["agent"]["parts"]?.settler.settled("outcome", SETTLE_MS, live);
+      if (live()) await findAgent()?.agent.settler?.settled("outcome", SETTLE_MS, live);
       if (live()) tell("rest");
     };
     if (!pointer.down) later(() => void settle(), REST_MS);

@@ -2,10 +2,11 @@ import type { Browser } from "playwright-core";
 import { showMarks } from "../../device-agent/dom/mark.ts";
 import { launchBrowser } from "../devices/browser.ts";
 import type { Device } from "../runtime/device.ts";
+import { Problem } from "../runtime/problem.ts";
+import { messageOf } from "../tree/errors.ts";
 import { shownAddress } from "./connect-resolve.ts";
 import type { Dialling } from "./connect-schemes.ts";
 import { attach } from "./playwright.ts";
-import { messageOf, Problem } from "./problem.ts";
 import { onLost } from "./session/lost.ts";
 
 /** Playwright follows its first line with a log. */

@@ -1,8 +1,9 @@
 import type { Device } from "../runtime/device.ts";
+import { Problem, codeOf } from "../runtime/problem.ts";
+import { messageOf } from "../tree/errors.ts";
 import { type Caller, connectionTimeoutMs, driverId } from "./config-env.ts";
 import type { Destination } from "./connect-resolve.ts";
 import type { ConnectOptions } from "./connect.ts";
-import { codeOf, messageOf, Problem } from "./problem.ts";
 
 export interface Dialling {
   readonly token: string | undefined;

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
@@ -9,9 +8,10 @@ import { Injection } from "../devices/page/injection.ts";
 import { Journal } from "../evidence/record/journal.ts";
 import { transcribe } from "../evidence/record/transcript.ts";
 import type { Refinement } from "../evidence/refine/refinement.ts";
+import { Problem } from "../runtime/problem.ts";
+import { messageOf } from "../tree/errors.ts";
 import { shownAddress } from "./connect-resolve.ts";
 import { attach } from "./playwright.ts";
-import { messageOf, Problem } from "./problem.ts";
 import { onLost } from "./session/lost.ts";
 
 export interface RecordOptions {
@@ -36,10 +36,9 @@ async function recordIn(page: Page, url: string, signal: AbortSignal | undefined
   const device = await attach(page);
   // With no listener, Playwright would answer the browser's dialogs before the person could.
   page.on("dialog", () => {});
-  const tag = randomUUID();
-  const journal = new Journal(device, tag, clock.now);
+  const journal = new Journal(device, clock.now);
   const { name } = Injection.of(page.context());
-  await page.addInitScript({ content: `(() => { ${script}\nbuttonHeist.startRecorder("${name}", "${tag}"); })()` });
+  await page.addInitScript({ content: `(() => { ${script}\nbuttonHeist.startRecorder("${name}"); })()` });
   await page.goto(url, { waitUntil: "domcontentloaded" }).catch((cause: unknown) => {
     // The message repeats the URL, whose query may hold a token.
     const reason = `Can't open ${shownAddress(url)}: ${/net::\w+/.exec(messageOf(cause))?.[0] ?? "it didn't load"}.`;

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { Problem } from "../runtime/problem.ts";
+import { messageOf } from "../tree/errors.ts";
 import { type Caller, variable } from "./config-env.ts";
-import { messageOf, Problem } from "./problem.ts";
 import type { Keeper } from "./run.ts";
 
 const modes = ["failures", "all", "off"];

@@ -10,8 +10,8 @@ import type { Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import { showMarks } from "../../device-agent/dom/mark.ts";
 import { Switchboard } from "../devices/socket/switchboard.ts";
 import type { Device } from "../runtime/device.ts";
+import { messageOf } from "../tree/errors.ts";
 import { thisProcess, variable } from "./config-env.ts";
-import { messageOf } from "./problem.ts";
 import { onLost } from "./session/lost.ts";
 import { serveSession } from "./session/server.ts";
 

@@ -4,9 +4,9 @@ import { pathToFileURL } from "node:url";
 import { type Caller, MAX_SECONDS } from "../api/config-env.ts";
 import { type Destination, resolveDestination } from "../api/connect-resolve.ts";
 import { openDestination } from "../api/connect-schemes.ts";
-import { Problem } from "../api/problem.ts";
 import { onLost } from "../api/session/lost.ts";
 import type { Device } from "../runtime/device.ts";
+import { Problem } from "../runtime/problem.ts";
 
 /** The app that a caller asked for. With nothing set, it is the default one. */
 export interface Wanted {

@@ -1,9 +1,9 @@
 // Every surface runs a command through here, so checks, turns and redaction are written once.
 import { describeIssues } from "../api/config.ts";
-import { messageOf, Problem } from "../api/problem.ts";
-import { EvidenceError } from "../evidence/error.ts";
 import { PlanError } from "../plan/error.ts";
 import { inert } from "../reporters/inert.ts";
+import { Problem } from "../runtime/problem.ts";
+import { messageOf } from "../tree/errors.ts";
 import type { Context, Descriptor, Model, Style } from "./descriptor.ts";
 
 export interface Response {
@@ -55,7 +55,7 @@ export function errorResponse(error: unknown, redact = (text: string): string =>
 }
 
 export function explain(error: unknown): Pick<Problem, "code" | "reason" | "next"> {
-  if (error instanceof Problem || error instanceof EvidenceError) return error;
+  if (error instanceof Problem) return error;
   const reason = messageOf(error);
   if (error instanceof PlanError) {
     return { code: `heist.${error.code}`, reason: reason.replace(` ${error.hint}`, ""), next: error.hint };

@@ -1,9 +1,9 @@
-import { messageOf } from "../../device-agent/core/agent.ts";
 import { clock } from "../../device-agent/core/clock.ts";
 import type { Lost } from "../runtime/link.ts";
 import type { FromAgent, ToAgent } from "../tree/envelope.ts";
 import type { Reply, Report, Request, Start } from "../tree/messages.ts";
 import type { NodeId } from "../tree/node.ts";
+import { messageOf } from "../tree/errors.ts";
 import { withFiles } from "./uploads.ts";
 
 export interface LinkOptions {
@@ -132,7 +132,7 @@ export class Relay {
     if (message.type === "interrupted") return this.interrupt();
     if (message.type === "leaving") return this.leave(true);
     if (message.type === "broken") return this.deliver({ type: "lost", reason: message.reason });
-    if (message.type === "patch" || message.type === "error") return this.deliver(message);
+    if (!("id" in message)) return this.deliver(message);
     const { live } = this;
     if (live?.request.id !== message.id) return;
     if (message.type === "begin" || message.type === "acted" || message.type === "covered") {

@@ -1,5 +1,6 @@
 import type { Ask, Hello, Report } from "../tree/messages.ts";
 import type { Announcement } from "../tree/patch.ts";
+import { messageOf } from "../tree/errors.ts";
 import type { Intent, Link, Lost } from "./link.ts";
 import { type Delta, Mirror } from "./mirror.ts";
 import { redact } from "./secrets/redact.ts";
@@ -7,8 +8,6 @@ import { Secrets } from "./secrets/secrets.ts";
 
 export const MAX_NODES = 500_000;
 const KEPT_ANNOUNCEMENTS = 256;
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** Called after the mirror has taken the report. `delta` comes with a patch. */
 export type Listener = (report: Report | Lost, delta?: Delta) => void;

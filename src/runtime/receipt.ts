@@ -146,7 +146,7 @@ export interface Snapshot {
 
 /** Everything that the reducer is told. `at` is in milliseconds from the start of the run. */
 export type HistoryEvent = { readonly at: number } & (
-  | Report
+  | Exclude<Report, { type: "gesture" }>
   | Lost
   | { readonly type: "start" | "alarm" }
   | { readonly type: "key"; readonly key: string }

@@ -124,6 +124,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
     };
 
     const hear = (report: Report | Lost, delta?: Delta): void => {
+      if (report.type === "gesture") return;
       const id = "id" in report ? ids.get(report.id) : undefined;
       if (!("id" in report)) feed(report, delta);
       else if (id !== undefined) feed({ ...report, id });

@@ -1,3 +1,4 @@
+import type { Gesture } from "./gesture.ts";
 import type { Capability, Input } from "./input.ts";
 import type { HiddenNode, NodeId } from "./node.ts";
 import type { Patch } from "./patch.ts";
@@ -120,4 +121,6 @@ export type Report =
   | Reply
   | ({ readonly type: "patch" } & Patch)
   /** An uncaught error or rejection in the app. */
-  | { readonly type: "error"; readonly message: string };
+  | { readonly type: "error"; readonly message: string }
+  /** A person's input, while it is being recorded. No run hears of it. */
+  | ({ readonly type: "gesture" } & Gesture);

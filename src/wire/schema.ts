@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { sequels, type FromAgent, type FromPage, type Greeting } from "../tree/envelope.ts";
+import { gestureKinds } from "../tree/gesture.ts";
 import type { Capability } from "../tree/input.ts";
 import { PROTOCOL_VERSION } from "../tree/messages.ts";
 import { actionNames } from "../tree/node.ts";
@@ -8,6 +9,10 @@ import { traitNames } from "../tree/traits.ts";
 export const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 /** The longest list in a message: the nodes of one patch, for one. */
 export const MAX_ITEMS = 1_000_000;
+/** The most traits, actions, rotors or entries of custom content on one node. */
+const MAX_NODE_ITEMS = 1000;
+/** A list this long repays the compiling of its item's schema. */
+const COMPILE_FROM = 100;
 
 /** A message that the protocol doesn't allow. */
 export class WireError extends Error {
@@ -16,6 +21,7 @@ export class WireError extends Error {
 
 /** Stops at the first bad item, so that a long list of them costs no more than one. */
 function list<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
+  let compiled: typeof item | undefined;
   return z.pipe(
     z.unknown(),
     z.transform((input, context) => {
@@ -25,15 +31,21 @@ function list<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
       };
       if (!Array.isArray(input)) return refuse("expected an array");
       if (input.length > MAX_ITEMS) return refuse(`over the limit of ${MAX_ITEMS} items`);
+      const schema = input.length < COMPILE_FROM ? item : (compiled ??= z.compile(item));
       const items: Item[] = [];
       for (const each of input) {
-        const result = item.safeParse(each);
+        const result = schema.safeParse(each);
         if (!result.success) return refuse(...faultOf(result.error, items.length));
         items.push(result.data);
       }
       return items;
     }),
   );
+}
+
+/** A node's own list. Its length is checked first, and it has no transform, which would not compile. */
+function few<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
+  return z.pipe(z.array(z.unknown()).check(z.maxLength(MAX_NODE_ITEMS)), z.array(item));
 }
 
 function faultOf({ issues: [issue] }: z.core.$ZodError, ...within: PropertyKey[]): [string, PropertyKey[]] {
@@ -57,10 +69,10 @@ const semantics = {
   value: text,
   hint: text,
   identifier: text,
-  traits: z.optional(list(z.enum(traitNames))),
-  actions: z.optional(list(z.union([z.enum(actionNames), z.object({ custom: z.string() })]))),
-  customContent: z.optional(list(z.object({ label: z.string(), value: z.string(), isImportant: z.boolean() }))),
-  rotors: z.optional(list(z.string())),
+  traits: z.optional(few(z.enum(traitNames))),
+  actions: z.optional(few(z.union([z.enum(actionNames), z.object({ custom: z.string() })]))),
+  customContent: z.optional(few(z.object({ label: z.string(), value: z.string(), isImportant: z.boolean() }))),
+  rotors: z.optional(few(z.string())),
   level: number,
   rowCount: number,
   columnCount: number,
@@ -103,6 +115,7 @@ const fromAgent = z.discriminatedUnion("type", [
   z.object({ id, type: z.literal("pending"), work: list(z.string()) }),
   z.object({ id, type: z.literal("hidden"), nodes: list(z.object({ ...semantics, hiddenBy: z.string() })) }),
   z.object({ type: z.literal("error"), message: z.string() }),
+  z.object({ type: z.literal("gesture"), kind: z.enum(gestureKinds), path: list(id), texts: list(z.string()) }),
   z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("leaving"), next: z.enum(sequels) }),
   z.object({ type: z.literal("broken"), reason: z.string() }),

@@ -14,13 +14,12 @@ import {
   readReceipt,
   writeHeist,
 } from "../../src/api/index.ts";
-import { Problem } from "../../src/api/problem.ts";
 import { catalog } from "../../src/commands/catalog/index.ts";
-import { EvidenceError } from "../../src/evidence/error.ts";
 import { PlanError } from "../../src/plan/error.ts";
 import { readFromAgent, WireError } from "../../src/wire/schema.ts";
 import { project } from "../commands/support.ts";
 import { scripted } from "../runtime/scripted.ts";
+import { Problem } from "../../src/runtime/problem.ts";
 
 const seed = Number(process.env.FUZZ_SEED ?? 1);
 
@@ -126,7 +125,7 @@ test("a stored receipt, which is then printed and diagnosed", async () => {
   const passed = await counted();
   const failed = await counted("Add one");
   for (const [index, receipt] of [passed, failed].entries()) {
-    await fuzz(fc.tuple(damaged(JSON.stringify(receipt)), fc.boolean()), 300, EvidenceError, async ([text, zipped]) => {
+    await fuzz(fc.tuple(damaged(JSON.stringify(receipt)), fc.boolean()), 300, Problem, async ([text, zipped]) => {
       write("receipt.json", zipped ? gzipSync(text) : text);
       const read = await readReceipt(join(cwd, "receipt.json"));
       formatReceipt(read);

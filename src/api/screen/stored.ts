@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Device } from "../../runtime/device.ts";
 import type { Size } from "../../runtime/link.ts";
-import { EvidenceError } from "../../evidence/error.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { captureScreen } from "./capture.ts";
 import { checkTolerance, compareImages, type Tolerance } from "../../evidence/pixels/compare.ts";
 
@@ -40,8 +40,7 @@ export async function compareWithStored(
   path: string,
   options: StoredOptions,
 ): Promise<ScreenComparison> {
-  if (!/\.png$/i.test(path))
-    throw new EvidenceError("request.invalid", `${path} is no .png path.`, "Give one that is.");
+  if (!/\.png$/i.test(path)) throw new Problem("request.invalid", `${path} is no .png path.`, "Give one that is.");
   checkTolerance(options);
   const { preset, update = "none", beside = path } = options;
   const taken = await captureScreen(device, preset);

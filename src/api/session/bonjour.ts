@@ -2,7 +2,8 @@ import { isIPv4 } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { Bonjour } from "bonjour-service";
 import type { Found } from "../connect-find.ts";
-import { messageOf, Problem } from "../problem.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
 import type { SessionRecord } from "./records.ts";
 
 // `_buttonheist._tcp` belongs to the Swift server, which speaks another protocol.

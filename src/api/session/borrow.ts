@@ -4,7 +4,8 @@ import { Device } from "../../runtime/device.ts";
 import type { Intent, Link, Lost } from "../../runtime/link.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
 import type { Dialling } from "../connect-schemes.ts";
-import { messageOf, Problem } from "../problem.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
 import { type Channel, dial } from "./channel.ts";
 import {
   type CameraAnswer,
@@ -41,7 +42,9 @@ class SessionLink implements Link {
     if (camera.includes("resize")) {
       this.resize = async (size) => {
         await this.#ask({ type: "resize", size });
-        return async () => void (await this.#ask({ type: "resize" }));
+        return async () => {
+          await this.#ask({ type: "resize" });
+        };
       };
     }
     this.device = new Device(this);

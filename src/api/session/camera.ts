@@ -1,6 +1,6 @@
 // The pictures of a device that another process has borrowed.
 import type { Device } from "../../runtime/device.ts";
-import { messageOf } from "../problem.ts";
+import { messageOf } from "../../tree/errors.ts";
 import type { CameraAnswer, CameraCall, FromDriver } from "./protocol.ts";
 
 const CALLS = ["screenshot", "boxes", "resize"] as const;

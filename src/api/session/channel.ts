@@ -2,7 +2,7 @@
 // side proves that it has it, and a web page can't reach a session even on loopback.
 import { hkdfSync } from "node:crypto";
 import { connect, createServer, type Server, type TLSSocket } from "node:tls";
-import { codeOf, Problem } from "../problem.ts";
+import { Problem, codeOf } from "../../runtime/problem.ts";
 import { linesOf } from "./lines.ts";
 
 const MAX_MESSAGE_BYTES = 256 << 20;

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Caller, projectDir, storageDir } from "../config-env.ts";
-import { codeOf } from "../problem.ts";
+import { codeOf } from "../../runtime/problem.ts";
 
 export interface SessionRecord {
   readonly id: string;

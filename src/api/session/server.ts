@@ -5,7 +5,7 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import type { Device } from "../../runtime/device.ts";
 import { type Caller, projectDir } from "../config-env.ts";
-import { Problem } from "../problem.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { type Channel, channelServer } from "./channel.ts";
 import { lendDevice } from "./lend.ts";
 import { type FromDriver, type FromSession, type RunArgv, SESSION_PROTOCOL } from "./protocol.ts";

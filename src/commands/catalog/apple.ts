@@ -1,11 +1,11 @@
 // The commands that ControlKit's own client has and that no other command covers.
 import * as z from "zod";
 import { connectionTimeoutMs } from "../../api/config-env.ts";
-import { Problem } from "../../api/problem.ts";
 import type { Runner } from "../../devices/apple/controlkit/runner.ts";
 import { inert } from "../../reporters/inert.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
+import { Problem } from "../../runtime/problem.ts";
 
 const text = z.string().min(1);
 

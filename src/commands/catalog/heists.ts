@@ -2,7 +2,6 @@ import { basename, resolve } from "node:path";
 import * as z from "zod";
 import { figureLines, overrunLine } from "../../api/audit-lines.ts";
 import { MAX_SECONDS } from "../../api/config-env.ts";
-import { Problem } from "../../api/problem.ts";
 import { toBindings } from "../../dsl/compile.ts";
 import { type LintFinding, lintHeist, lintModes } from "../../dsl/lint.ts";
 import { checkBudget, type Overrun } from "../../evidence/budgets/budget.ts";
@@ -19,6 +18,7 @@ import type { Receipt } from "../../runtime/receipt.ts";
 import { command, type Model } from "../descriptor.ts";
 import { explain } from "../execute.ts";
 import { saveFile } from "../save-file.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "./plan-input.ts";
 import { runOnDevice, type StepResult, verdictOf } from "./step.ts";
 

@@ -1,12 +1,12 @@
 // What a plan offers to call.
 import * as z from "zod";
-import { Problem } from "../../api/problem.ts";
 import { bodiesOf, parametersOf } from "../../plan/definitions.ts";
 import { didYouMean } from "../../plan/error.ts";
 import type { Parameter, Plan, Step } from "../../plan/model.ts";
 import { printPredicate, printStepHead } from "../../plan/print.ts";
 import { inert } from "../../reporters/inert.ts";
 import { command, type Flags } from "../descriptor.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { loadPlan, planCli, planParameters } from "./plan-input.ts";
 
 interface Entry {

@@ -1,9 +1,10 @@
 // Reading a device outside a run.
-import { messageOf, Problem } from "../../api/problem.ts";
 import { settleDevice } from "../../api/run.ts";
 import { defaultTimeouts } from "../../plan/limits.ts";
 import type { Device } from "../../runtime/device.ts";
 import type { Ask, Reply } from "../../tree/messages.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
 
 function unanswered({ lost }: Device, reason: string): Problem {
   return lost === undefined

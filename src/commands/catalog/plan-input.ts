@@ -2,7 +2,6 @@
 import { extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
-import { codeOf, messageOf, Problem } from "../../api/problem.ts";
 import { readTextFile } from "../../api/text-file.ts";
 import { type HeistArguments, type HeistInput, toPlan } from "../../dsl/compile.ts";
 import { parseHeist } from "../../dsl/parse.ts";
@@ -12,6 +11,8 @@ import type { Plan } from "../../plan/model.ts";
 import { readHeist } from "../../plan/package.ts";
 import type { CliShape, Context } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
+import { Problem, codeOf } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
 import { oneOf, readTarget, type SourceOrJson } from "./arguments.ts";
 
 export const planParameters = {

@@ -1,9 +1,9 @@
 // The quick path of every command on a live session. It must load nothing but Node's own modules.
 import { type Caller, connectionTimeoutMs, driverId } from "../../api/config-env.ts";
-import { codeOf, Problem } from "../../api/problem.ts";
 import { dial } from "../../api/session/channel.ts";
 import { type FromDriver, type FromSession, type Printed, SESSION_PROTOCOL } from "../../api/session/protocol.ts";
 import { cliSessionId, readRecord, removeRecord } from "../../api/session/records.ts";
+import { Problem, codeOf } from "../../runtime/problem.ts";
 import { progressLine } from "./terminal.ts";
 
 /** Has the project's session run a command line. Gives nothing if there is none, or if it declines. */

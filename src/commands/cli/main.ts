@@ -1,11 +1,11 @@
 // A command line that no live session took.
 import type { Caller } from "../../api/config-env.ts";
-import { Problem } from "../../api/problem.ts";
 import type { Printed } from "../../api/session/protocol.ts";
 import { Connection } from "../connection.ts";
 import { startsSession } from "../descriptor.ts";
 import { onInterrupt } from "../interrupt.ts";
 import { serveJsonLines } from "../json-lines.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { forward } from "./forward.ts";
 import { parseCommandLine } from "./parse.ts";
 import { runCommandLine } from "./run.ts";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import type { Caller } from "../../api/config-env.ts";
-import { Problem } from "../../api/problem.ts";
+import { Problem } from "../../runtime/problem.ts";
 
 /** What the session's process says once: that it is ready, or why it is not. */
 export type Started = Partial<Pick<Problem, "code" | "reason" | "next">>;

@@ -47,7 +47,7 @@ export class Dialogs {
   /** Passes on a report from the page. */
   pass(report: Report): void {
     if (this.shown) {
-      if (report.type === "patch" || report.type === "error") this.shown.held.push(report);
+      if (!("id" in report)) this.shown.held.push(report);
       return;
     }
     if (report.type === "patch") this.page.apply(report);

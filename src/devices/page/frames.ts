@@ -165,8 +165,8 @@ export class FrameTree {
 
   private receive(report: Report | Lost, child?: Child): void {
     if (child && !this.children.has(child.tree)) return;
-    if (report.type === "lost" || report.type === "error") return this.deliver(report);
-    if (report.type !== "patch") return (child?.line ?? this.own).receive(report);
+    if ("id" in report) return (child?.line ?? this.own).receive(report);
+    if (report.type !== "patch") return this.deliver(report);
     if (!report.cause) this.changes++;
     if (child) return this.emit(this.composite.fromFrame(child.graft, report));
     this.emit(this.composite.fromDocument(report));

@@ -1,5 +1,4 @@
 import type { Dialog, Frame, Page } from "playwright-core";
-import { messageOf } from "../../../device-agent/core/agent.ts";
 import { clock } from "../../../device-agent/core/clock.ts";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
 import type { Box, Link, Lost, Size } from "../../runtime/link.ts";
@@ -7,6 +6,7 @@ import type { FromPage } from "../../tree/envelope.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
 import type { NodeId } from "../../tree/node.ts";
 import { backgroundRequestsOf, blockOf, IdBlocks, type LinkOptions, type Receiver } from "../relay.ts";
+import { messageOf } from "../../tree/errors.ts";
 import { resize } from "./camera.ts";
 import { Dialogs } from "./dialogs.ts";
 import { FrameTree } from "./frames.ts";
@@ -232,7 +232,7 @@ export class PageLink implements Link {
     const { live } = this;
     if (report.type === "lost") {
       void this.close();
-    } else if (report.type !== "patch" && report.type !== "error") {
+    } else if ("id" in report) {
       if (live?.request.id !== report.id) return;
       if (report.type === "begin" || report.type === "acted") live.stage = report.type;
       else if (report.type !== "covered") this.live = undefined;

@@ -1,6 +1,6 @@
 // Limits on how fast and how smoothly each step's outcome came.
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
-import { EvidenceError } from "../error.ts";
+import { Problem } from "../../runtime/problem.ts";
 
 /** Each limit applies to every step. All but `outcomeMs` need a run with `measure: true`. */
 export interface Budget {
@@ -56,7 +56,7 @@ export function checkBudget(receipt: Receipt, budget: Budget = SMOOTH): Overrun[
   return limitsOf(budget).flatMap(([limit, allowed]) => {
     const figure = figures[limit];
     if (steps.every((step) => figure(step) === undefined)) {
-      throw new EvidenceError("budget.unmeasured", `No step was measured for ${limit}.`, whyUnmeasured(limit, receipt));
+      throw new Problem("budget.unmeasured", `No step was measured for ${limit}.`, whyUnmeasured(limit, receipt));
     }
     return steps.flatMap((step) => {
       const measured = figure(step);

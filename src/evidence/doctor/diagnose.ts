@@ -1,8 +1,8 @@
 import { printCommand, printExpected, printPredicate } from "../../plan/print.ts";
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { failedStep } from "../../runtime/reducer.ts";
-import { EvidenceError } from "../error.ts";
 import { samePlan } from "../stored/fingerprint.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { type Repaired, repairAction } from "./action.ts";
 import { Case, Side } from "./case.ts";
 import { type Diagnosis, type Refusal, refusal } from "./diagnosis.ts";
@@ -14,12 +14,12 @@ const everyStep = (steps: readonly StepReceipt[] = []): StepReceipt[] =>
 function check(pass: Receipt, fail: Receipt): StepReceipt {
   const failed = failedStep(fail);
   if (pass.status !== "passed") {
-    throw new EvidenceError("doctor.not_a_pass", "The last pass is a run that failed.", "Check the order of the two.");
+    throw new Problem("doctor.not_a_pass", "The last pass is a run that failed.", "Check the order of the two.");
   }
-  if (!failed) throw new EvidenceError("doctor.nothing_failed", "No step of the new run failed.", "Give a failed run.");
+  if (!failed) throw new Problem("doctor.nothing_failed", "No step of the new run failed.", "Give a failed run.");
   if (!samePlan(pass.job.plan, fail.job.plan)) {
     const next = "Give a pass of the same steps: store passes with BUTTONHEIST_RESULTS_MODE=all.";
-    throw new EvidenceError("doctor.different_plans", "The two receipts are of different heists.", next);
+    throw new Problem("doctor.different_plans", "The two receipts are of different heists.", next);
   }
   return failed;
 }

@@ -2,11 +2,11 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Receipt } from "../../runtime/receipt.ts";
-import { EvidenceError } from "../error.ts";
 import { fingerprintOf, samePlan } from "../stored/fingerprint.ts";
 import { readReceipt } from "../stored/read.ts";
 import { toReceipt } from "../stored/schema.ts";
 import { readName, type StoredName } from "../stored/write.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { diagnose } from "./diagnose.ts";
 import type { Diagnosis } from "./diagnosis.ts";
 
@@ -34,7 +34,7 @@ async function sourceOf(given: string | Receipt, what: string, skipped: Set<stri
     names.map(async (name): Promise<Entry> => {
       const path = join(given, name);
       const skip = (error: unknown): undefined => {
-        if (!(error instanceof EvidenceError)) throw error;
+        if (!(error instanceof Problem)) throw error;
         skipped.add(error.reason);
       };
       // Copying a folder loses the times of its files, so the time in a name comes first.
@@ -74,5 +74,5 @@ export async function diagnoseStored(lastPass: string | Receipt, newFail: string
       ? "The folder of failures holds no failed receipt."
       : "No failed receipt has a passing one of the same heist.";
   const next = "Store passes too, with BUTTONHEIST_RESULTS_MODE=all.";
-  throw new EvidenceError("doctor.no_pair", [reason, ...[...skipped].slice(0, 3)].join(" "), next);
+  throw new Problem("doctor.no_pair", [reason, ...[...skipped].slice(0, 3)].join(" "), next);
 }

@@ -1,7 +1,7 @@
 import pixelmatch from "pixelmatch";
 import { PNG } from "pngjs";
-import { messageOf } from "../../runtime/device.ts";
-import { EvidenceError } from "../error.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
 
 export interface Tolerance {
   /** The share of pixels that may differ, from 0 (the default) to 1. */
@@ -25,7 +25,7 @@ const MOST_PIXELS = 8192 * 8192;
 export function checkTolerance({ tolerance = 0, threshold = 0 }: Tolerance): void {
   for (const [name, value] of Object.entries({ tolerance, threshold })) {
     if (typeof value === "number" && value >= 0 && value <= 1) continue;
-    throw new EvidenceError("request.invalid", `The ${name} is ${String(value)}.`, "Give a number from 0 to 1.");
+    throw new Problem("request.invalid", `The ${name} is ${String(value)}.`, "Give a number from 0 to 1.");
   }
 }
 
@@ -37,7 +37,7 @@ function decode(bytes: Buffer, name: string): PNG {
     return PNG.sync.read(bytes);
   } catch (cause) {
     const reason = `${name} can't be read as a PNG: ${messageOf(cause)}.`;
-    throw new EvidenceError("image.unreadable", reason, "Restore it, or store a new one.", { cause });
+    throw new Problem("image.unreadable", reason, "Restore it, or store a new one.", { cause });
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Size } from "../../runtime/link.ts";
-import { EvidenceError } from "../error.ts";
+import { Problem } from "../../runtime/problem.ts";
 
 /** Viewports, in CSS pixels. */
 export const devicePresets = {
@@ -26,5 +26,5 @@ export function sizeOf(preset: string | Size): Size {
     named ?? (across ? { width: Number(across), height: Number(down) } : (Object(preset) as Size));
   if (isSide(width) && isSide(height)) return { width, height };
   const next = `Give one of ${Object.keys(devicePresets).join(", ")}, or a width and height up to ${LONGEST_SIDE}.`;
-  throw new EvidenceError("request.invalid", `${JSON.stringify(preset)} is no device preset.`, next);
+  throw new Problem("request.invalid", `${JSON.stringify(preset)} is no device preset.`, next);
 }

@@ -1,16 +1,13 @@
 // A person's gestures and the app's changes, in the order that they happened.
-import * as z from "zod/mini";
 import { netChanges } from "../../runtime/changes.ts";
 import type { Device } from "../../runtime/device.ts";
 import type { Delta } from "../../runtime/mirror.ts";
 import type { HistoryEvent, Snapshot } from "../../runtime/receipt.ts";
 import { exact } from "../../runtime/suggest.ts";
-import { type Gesture, gestureKinds } from "../../tree/gesture.ts";
+import type { Gesture } from "../../tree/gesture.ts";
 import type { NodeId, TreeNode } from "../../tree/node.ts";
 import type { Patch } from "../../tree/patch.ts";
 import { type Move, moveOf, on, pressing } from "./moves.ts";
-
-const gestureSchema = z.object({ kind: z.enum(gestureKinds), path: z.array(z.int()), texts: z.array(z.string()) });
 
 export interface Entry extends Move {
   /** The index of the first event after it. */
@@ -39,14 +36,12 @@ export class Journal {
 
   constructor(
     private readonly device: Device,
-    tag: string,
     private readonly now: () => number,
   ) {
     this.baseline = device.mirror.snapshot();
     device.subscribe((report, delta) => {
       if (report.type === "patch" && delta) this.changed(report, delta);
-      if (report.type !== "error" || !report.message.startsWith(tag)) return;
-      this.hear(gestureSchema.parse(JSON.parse(report.message.slice(tag.length))));
+      if (report.type === "gesture") this.hear(report);
     });
   }
 

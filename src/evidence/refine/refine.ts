@@ -3,8 +3,8 @@ import { bodiesOf } from "../../plan/definitions.ts";
 import type { Bindings, Step } from "../../plan/model.ts";
 import type { History, Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { spansOf } from "../../runtime/replay.ts";
-import { EvidenceError } from "../error.ts";
 import { withoutBareDeadlines } from "../json.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { addExpectations, type Turn } from "./expectations.ts";
 import { type Refinement, refinementOf } from "./refinement.ts";
 
@@ -59,7 +59,7 @@ function withLateChanges(turn: Turn, next: number | undefined, { events }: Histo
 export function refineReceipt({ failure, steps, job, history }: Receipt): Refinement {
   if (failure) {
     const reason = `The run failed at ${failure.source} (${failure.kind}): ${failure.message}`;
-    throw new EvidenceError("refine.run_failed", reason, "Only steps that pass can be refined.");
+    throw new Problem("refine.run_failed", reason, "Only steps that pass can be refined.");
   }
   const plan = withoutBareDeadlines(job.plan);
   const spans = spansOf(steps);

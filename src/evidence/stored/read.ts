@@ -2,7 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { Receipt } from "../../runtime/receipt.ts";
-import { EvidenceError } from "../error.ts";
+import { Problem } from "../../runtime/problem.ts";
 import { toReceipt } from "./schema.ts";
 
 /** On disk, and again once unzipped. */
@@ -10,10 +10,10 @@ export const MAX_RECEIPT_BYTES = 128 * 2 ** 20;
 
 const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
-/** Reads a stored receipt, plain or gzipped. Anything else throws an `EvidenceError`. */
+/** Reads a stored receipt, plain or gzipped. Anything else throws an `Problem`. */
 export async function readReceipt(path: string): Promise<Receipt> {
   const refuse = (code: string, fault: string, next: string): never => {
-    throw new EvidenceError(`receipt.${code}`, `${path} ${fault}.`, next);
+    throw new Problem(`receipt.${code}`, `${path} ${fault}.`, next);
   };
   const tooLarge = (): never =>
     refuse("too_large", `is over the limit of ${MAX_RECEIPT_BYTES / 2 ** 20} MB for a receipt`, "Use a shorter heist.");

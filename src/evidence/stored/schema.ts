@@ -5,8 +5,8 @@ import { parseShape } from "../../plan/issues.ts";
 import { commandSchema, planSchema, predicateSchema, targetSchema } from "../../plan/schema.ts";
 import { checkSize } from "../../plan/size.ts";
 import { failureKinds, type Receipt, RECEIPT_VERSION } from "../../runtime/receipt.ts";
-import { EvidenceError } from "../error.ts";
 import { isJson, withoutBareDeadlines } from "../json.ts";
+import { Problem } from "../../runtime/problem.ts";
 
 function planPart(schema: z.ZodMiniType): z.ZodMiniType {
   return z.custom((part) => {
@@ -142,17 +142,17 @@ const FIRST_FAULT: object = { abortEarly: true };
 /** Checks JSON from anywhere, and gives it back as a receipt. `what` names it in an error. */
 export function toReceipt(data: unknown, what = "This"): Receipt {
   if (!isJson(data) || typeof data["version"] !== "number" || !("history" in data || "job" in data)) {
-    throw new EvidenceError("receipt.foreign", `${what} is not a Button Heist receipt.`, RECORD_AGAIN);
+    throw new Problem("receipt.foreign", `${what} is not a Button Heist receipt.`, RECORD_AGAIN);
   }
   if (data["version"] !== RECEIPT_VERSION) {
     const reason = `${what} is a version ${data["version"]} receipt, and only version ${RECEIPT_VERSION} can be read.`;
-    throw new EvidenceError("receipt.unsupported_version", reason, "Use the version of Button Heist that wrote it.");
+    throw new Problem("receipt.unsupported_version", reason, "Use the version of Button Heist that wrote it.");
   }
   const check = (schema: z.ZodMiniType, part: unknown, ...path: PropertyKey[]): void => {
     const [issue] = z.safeParse(schema, part, FIRST_FAULT).error?.issues ?? [];
     if (!issue) return;
     const reason = `${what} is a damaged receipt: ${z.core.toDotPath([...path, ...issue.path])} is missing or has the wrong form.`;
-    throw new EvidenceError("receipt.damaged", reason, "Run the heist again to store a new one.");
+    throw new Problem("receipt.damaged", reason, "Run the heist again to store a new one.");
   };
   check(receipt, data);
   const checked = data as unknown as Receipt;

@@ -1,7 +1,7 @@
 // The only code that sends anything to Anthropic's API.
 import type Anthropic from "@anthropic-ai/sdk";
-import { messageOf } from "../../runtime/device.ts";
-import { EvidenceError } from "../error.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
 import { badAnswer, questionFor, readVerdicts, type VisionResult } from "./verdicts.ts";
 
 export interface VisionOptions {
@@ -25,7 +25,7 @@ async function loadSdk(): Promise<typeof Anthropic> {
   try {
     return (await import("@anthropic-ai/sdk")).default;
   } catch (cause) {
-    throw new EvidenceError(
+    throw new Problem(
       "vision.no_sdk",
       "Vision needs Anthropic's SDK.",
       "Run `npm install --save-dev @anthropic-ai/sdk`.",
@@ -42,7 +42,7 @@ export async function judgeImage(
 ): Promise<VisionReport> {
   const apiKey = (options.apiKey ?? process.env["ANTHROPIC_API_KEY"])?.trim();
   if (!apiKey)
-    throw new EvidenceError("vision.no_key", "There is no API key, so nothing was judged.", "Set ANTHROPIC_API_KEY.");
+    throw new Problem("vision.no_key", "There is no API key, so nothing was judged.", "Set ANTHROPIC_API_KEY.");
   const model = options.model || process.env["BUTTONHEIST_VISION_MODEL"] || DEFAULT_MODEL;
   const Sdk = await loadSdk();
   const content: Anthropic.ContentBlockParam[] = [
@@ -56,7 +56,7 @@ export async function judgeImage(
     )
     .catch((error: unknown) => {
       const reason = `The API call failed, so nothing was judged: ${messageOf(error).replaceAll(apiKey, "<key>").slice(0, 500)}`;
-      throw new EvidenceError("vision.api_error", reason, "Check the key, the model and the network.");
+      throw new Problem("vision.api_error", reason, "Check the key, the model and the network.");
     });
   // A proxy may answer 200 with a page of its own.
   if (!Array.isArray(message?.content)) throw badAnswer("isn't a message");

@@ -1,6 +1,6 @@
 // The question for the model, and the reading of its answer.
 import * as z from "zod/mini";
-import { EvidenceError } from "../error.ts";
+import { Problem } from "../../runtime/problem.ts";
 
 export interface VisionResult {
   readonly expectation: string;
@@ -21,7 +21,7 @@ export function toExpectations(given: unknown): string[] {
   const { data } = expectationsSchema.safeParse(given);
   if (data) return data;
   const reason = `The expectations must be an array of 1 to ${MOST_EXPECTATIONS} sentences.`;
-  throw new EvidenceError("request.invalid", reason, 'For example: ["The cart shows two items"].');
+  throw new Problem("request.invalid", reason, 'For example: ["The cart shows two items"].');
 }
 
 export function questionFor(expectations: readonly string[]): string {
@@ -37,8 +37,8 @@ export function questionFor(expectations: readonly string[]): string {
   ].join("\n");
 }
 
-export function badAnswer(fault: string): EvidenceError {
-  return new EvidenceError(
+export function badAnswer(fault: string): Problem {
+  return new Problem(
     "vision.bad_answer",
     `The model's answer ${fault}, so nothing was judged.`,
     "Try again, or with another model.",
