@@ -86,7 +86,10 @@ type Use = (device: Device, restart: () => unknown) => Promise<void>;
 
 async function withShop(way: Way, { html, url }: { html: string; url: string }, use: Use): Promise<void> {
   if (way !== "jsdom") {
-    return withPage((page) => driving(page, way, url, (device) => use(device, () => page.evaluate("restart()"))));
+    return withPage(
+      (page) => driving(page, way, url, (device) => use(device, () => page.evaluate("restart()"))),
+      false,
+    );
   }
   const { window } = new JSDOM(html, { url, runScripts: "dangerously", pretendToBeVisual: true });
   await use(await attach(window), () => window.eval("restart()")).finally(() => window.close());
@@ -166,8 +169,9 @@ await part(
   Array.from({ length: kitRuns }, (_, run) => browserWays[run % 2]).flatMap((way) =>
     casesOf("kits").map(({ id, page: file, source, want }) => async () => {
       const url = `${site.url}/${file}`;
-      const receipt = await withPage((page) =>
-        driving(page, way, url, (device) => attempt(parseHeist(source), device)),
+      const receipt = await withPage(
+        (page) => driving(page, way, url, (device) => attempt(parseHeist(source), device)),
+        false,
       );
       count(`Kits, ${way}`, (receipt.failure?.kind ?? receipt.status) === want, `${id}\n${formatReceipt(receipt)}`);
     }),

@@ -11,12 +11,12 @@ const agent = readFileSync(new URL(import.meta.resolve("button-heist/agent.js"))
 export const browser = await launchBrowser();
 
 /** Lends a blank page in a context of its own, so that no peer pays for another's hooks. */
-export async function withPage<Result>(use: (page: Page) => Promise<Result>): Promise<Result> {
+export async function withPage<Result>(use: (page: Page) => Promise<Result>, timed = true): Promise<Result> {
   const context = await browser.newContext();
   try {
     const page = await context.newPage();
     // A new window loads Chromium's own interface in two more renderers, which would share our cores.
-    await page.waitForTimeout(700);
+    if (timed) await page.waitForTimeout(700);
     return await use(page);
   } finally {
     await context.close();

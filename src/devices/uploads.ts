@@ -2,7 +2,7 @@ import mime from "mime/lite";
 import type { FileData } from "../tree/input.ts";
 import type { Request } from "../tree/messages.ts";
 
-export const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
+const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
 
 function readFiles(paths: readonly string[]): FileData[] {
   // Not imported, since this module is also loaded in browsers.

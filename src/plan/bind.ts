@@ -1,6 +1,6 @@
 // Fills in refs. A node that has none is returned as it is.
 import { refuse } from "./error.ts";
-import type { Command, Match, Predicate, Ref, Secret, Target, Text } from "./model.ts";
+import type { Command, Predicate, Ref, Secret, Target, Text } from "./model.ts";
 
 /** `Bindings`, except that a ref may also stand for another ref. */
 export interface Substitution<Value extends Text = Text> {
@@ -40,10 +40,6 @@ function fill(node: unknown, key: string, bindings: Substitution): unknown {
 
 export function bindText<Value extends Text>(text: Text, bindings: Substitution<Value>): string | Secret | Value {
   return isRef(text) ? lookUp(bindings.texts, text.ref) : text;
-}
-
-export function bindMatch(match: Match, bindings: Substitution): Match {
-  return fill(match, "match", bindings) as Match;
 }
 
 export function bindTarget(target: Target, bindings: Substitution): Target {

@@ -3,7 +3,7 @@
 const words = (text: string): readonly string[] => text.trim().split(/\s+/);
 
 /** WAI-ARIA 1.3 with its graphics module, and `text` for a run of static text. */
-export const roleNames = [
+const roleNames = [
   "alert",
   "alertdialog",
   "application",

@@ -35,7 +35,7 @@ const direction = z.enum(directions);
 const secret = object({ secret: string });
 const text = z.union([string, object({ ref: string }), secret]);
 
-export const matchSchema: Schema<Match> = oneOf("mode", [
+const matchSchema: Schema<Match> = oneOf("mode", [
   object({ mode: z.enum(["exact", "contains", "prefix", "suffix", "exactly"]), value: text }),
   object({ mode: literal("isEmpty") }),
 ]);
@@ -55,7 +55,7 @@ const content = z.partial(object({ label: matchSchema, value: matchSchema, isImp
 
 export const targetSchema = z.lazy((): Schema => target) as Schema<Target>;
 
-export const checkSchema = z.lazy((): Schema => check) as Schema<Check>;
+const checkSchema = z.lazy((): Schema => check) as Schema<Check>;
 
 const check = oneOf("kind", [
   object({ kind: z.enum(["label", "identifier", "value", "hint"]), match: matchSchema }),
@@ -225,7 +225,7 @@ const invoke = z.pipe(
 
 export const planSchema = z.lazy((): Schema => plan) as Schema<Plan>;
 
-export const stepSchema = z.lazy((): Schema => step) as Schema<Step>;
+const stepSchema = z.lazy((): Schema => step) as Schema<Step>;
 
 const body = z.array(stepSchema);
 const stepOf = (type: string, payload: Schema): z.ZodMiniObject => object({ type: literal(type), [type]: payload });

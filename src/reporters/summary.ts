@@ -60,7 +60,7 @@ export function causeOf(test: TestReport, color = false): Cause {
   return { kind: "other", headline: FAILED_ELSEWHERE, detail: FAILED_ELSEWHERE };
 }
 
-export function countTests({ tests }: Report, status: TestReport["status"]): number {
+function countTests({ tests }: Report, status: TestReport["status"]): number {
   return tests.filter((test) => test.status === status).length;
 }
 

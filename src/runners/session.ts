@@ -3,6 +3,7 @@ import { HeistError } from "../api/error.ts";
 import { locate, runHeist, setRunHook, type RunOptions } from "../api/run.ts";
 import type { Attempt, FileChange, RunView } from "../reporters/model.ts";
 import { viewRun } from "../reporters/view.ts";
+import { toBase64 } from "../runtime/base64.ts";
 import { Device } from "../runtime/device.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { Watched } from "./watched.ts";
@@ -29,10 +30,6 @@ function screenshotOf(device: Device): Promise<Uint8Array | undefined> {
       .then(resolve, () => resolve(undefined))
       .finally(cancel);
   });
-}
-
-function toBase64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
 let claimed: { readonly session: Session; readonly name: string } | undefined;

@@ -1,6 +1,7 @@
 import type { Ask, Hello, Report } from "../tree/messages.ts";
 import type { Announcement } from "../tree/patch.ts";
 import { messageOf } from "../tree/errors.ts";
+import { toBase64 } from "./base64.ts";
 import type { Intent, Link, Lost } from "./link.ts";
 import { type Delta, Mirror } from "./mirror.ts";
 import { redact } from "./secrets/redact.ts";
@@ -90,7 +91,7 @@ export class Device {
       const png = await this.screenshot();
       if (id !== this.lastRequest) return;
       this.receive({ type: "begin", id });
-      this.receive({ type: "acted", id, result: btoa(Array.from(png, (byte) => String.fromCharCode(byte)).join("")) });
+      this.receive({ type: "acted", id, result: toBase64(png) });
       this.link.send({ type: "settle", id, rigour, withinMs }, {});
     } catch (error) {
       this.receive({ type: "refused", id, kind: "unsupported", reason: messageOf(error) });

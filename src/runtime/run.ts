@@ -10,7 +10,7 @@ import { type Decision, initialState, receiptOf, reduce } from "./reducer.ts";
 import { Discretion } from "./secrets/discretion.ts";
 
 /** Events, plus the nodes in their patches, that one run's history may hold. */
-export const MAX_HISTORY = 5_000_000;
+const MAX_HISTORY = 5_000_000;
 
 export interface Clock {
   readonly now: () => number;

@@ -11,7 +11,7 @@ const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/;
 /** Android's emulator calls its host this, and React Native sends the dialled address as its origin. */
 const EMULATOR_HOST = "10.0.2.2";
 
-export function sameToken(given: string, expected: string): boolean {
+function sameToken(given: string, expected: string): boolean {
   const digest = (token: string): Buffer => createHash("sha256").update(token).digest();
   return timingSafeEqual(digest(given), digest(expected));
 }

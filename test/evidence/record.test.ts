@@ -17,12 +17,12 @@ async function recorded(routes, path: string, act: (page: Page, pause) => Promis
   const page = await newPage();
   const device = await attach(page);
   let latest = "";
-  device.subscribe((report) => report.type === "error" && (latest = report.message));
+  device.subscribe((report) => report.type === "gesture" && (latest = report.kind));
   const recording = await startRecording(`${site.url}/${path}`, { page });
   // A person looks at the page before going on.
   const pause = async () => {
     await page.evaluate("0");
-    await vi.waitFor(() => expect(latest).toContain('"rest"'), { timeout: 30_000, interval: 5 });
+    await vi.waitFor(() => expect(latest).toBe("rest"), { timeout: 30_000, interval: 5 });
   };
   await pause();
   await act(page, pause);

@@ -62,7 +62,7 @@ export function keyOfCharacter(character: string): Key {
 }
 
 /** `name` is a key or a code, as Playwright spells them. */
-export function keyOfName(name: string, shift: boolean): Key {
+function keyOfName(name: string, shift: boolean): Key {
   const key = name.replace(/^(Shift|Control|Alt|Meta)(Left|Right)$|^Numpad(Enter)$/, "$1$3");
   const keyCode = Object.hasOwn(NAMED, key) ? NAMED[key] : /^F([1-9]|1[0-2])$/.test(key) && 111 + +key.slice(1);
   if (keyCode) return { key, code: name in MODIFIERS ? `${name}Left` : name, keyCode };

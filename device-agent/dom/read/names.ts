@@ -68,7 +68,7 @@ function isUnseen(box: ElementBox): boolean {
   return box.hidden || !box.style.visible;
 }
 
-export function childNamed(element: Element, tag: string): Element | undefined {
+function childNamed(element: Element, tag: string): Element | undefined {
   let child = element.firstElementChild;
   // A caption or title comes early, and a long list of rows must not be searched for one.
   for (let left = 20; child && left > 0; child = child.nextElementSibling, left--) {

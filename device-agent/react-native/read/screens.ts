@@ -2,7 +2,7 @@
 // which screen shows and draws the header, so the views alone would tell another story.
 import type { View } from "./view.ts";
 
-export const isScreen = ({ type }: View): boolean => type === "RNSScreen" || type === "RNSModalScreen";
+const isScreen = ({ type }: View): boolean => type === "RNSScreen" || type === "RNSModalScreen";
 
 export const isHeader = ({ type }: View): boolean => type === "RNSScreenStackHeaderConfig";
 

@@ -14,7 +14,7 @@ function placeOf(mirror: Mirror, node: TreeNode): string {
 }
 
 /** What became of one element, if it isn't just as it was. */
-export function changeOf(pairing: Pairing, old: TreeNode, node: TreeNode): string | undefined {
+function changeOf(pairing: Pairing, old: TreeNode, node: TreeNode): string | undefined {
   if (fold(old.label ?? "") !== fold(node.label ?? "") || old.role !== node.role) {
     return `renamed  ${describe(old)} → ${describe(node)}`;
   }

@@ -17,7 +17,7 @@ const THRESHOLD = 0.5;
 const bare = (text: string): string => fold(text).normalize("NFD").replace(/\p{M}/gu, "");
 
 /** From 0 to 1. Containing the text counts for more than spelling it nearly. */
-export function similarity(wanted: string, actual: string): number {
+function similarity(wanted: string, actual: string): number {
   const [a, b] = [bare(wanted), bare(actual)];
   const [short, long] = a.length <= b.length ? [a, b] : [b, a];
   if (short.length === 0) return 0;

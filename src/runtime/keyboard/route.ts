@@ -29,7 +29,7 @@ export function widgetOf(mirror: Mirror, node: TreeNode): TreeNode | undefined {
 }
 
 /** A native list has no focus on its options: its arrows move the selection. */
-export function selectsByArrows(mirror: Mirror, target: TreeNode): boolean {
+function selectsByArrows(mirror: Mirror, target: TreeNode): boolean {
   return target.role === "option" && mirror.active === NONE && widgetOf(mirror, target)?.id === mirror.focus;
 }
 

@@ -3,7 +3,7 @@ import type { NodeId, Semantics } from "../../tree/node.ts";
 import type { Delta } from "../mirror.ts";
 
 /** A shorter value can't be told from ordinary text, so only its field and its step are masked. */
-export const SHORTEST_SECRET = 4;
+const SHORTEST_SECRET = 4;
 const SHORTEST_PREFIX = 3;
 
 const SEPARATORS = /[\s-]/g;

@@ -54,7 +54,7 @@ export type Unrendered = ReadonlyMap<Target, number>;
 const unmet = { fired: false, seen: false };
 const progress = (watch: Progress, fired: boolean): Progress => ({ fired, seen: watch.seen || fired });
 
-export function stateHolds(state: StatePredicate, mirror: Mirror, unrendered?: Unrendered): boolean {
+function stateHolds(state: StatePredicate, mirror: Mirror, unrendered?: Unrendered): boolean {
   const matches = findAll(mirror, state.target);
   const count = matches.length + (unrendered?.get(state.target) ?? 0);
   if (state.type === "focused") return matches.some(({ id }) => id === mirror.focus || id === mirror.active);

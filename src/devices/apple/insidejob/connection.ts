@@ -7,7 +7,7 @@ import { type Dialling, type Endpoint, shown, sleep } from "../driver.ts";
 import { decode, malformed, parseJson, Refusal, Unreachable } from "../errors.ts";
 import { MAX_REPLY_BYTES } from "../http.ts";
 
-export const SERVER_VERSION = "0.6.36";
+const SERVER_VERSION = "0.6.36";
 
 const PING_MS = 5000;
 const MAX_UNANSWERED_PINGS = 36;
