@@ -4,7 +4,7 @@ import { attached, dialled } from "../support/rigs.ts";
 import { play } from "./scene.ts";
 import { scenes } from "./scenes.ts";
 
-const { newPage } = useBrowser();
+const { newPage } = useBrowser({ full: true });
 
 describe("with Playwright", () => play(scenes, async (app) => attached(await newPage(), app), ["layout", "driver"]));
 describe("over the socket", () => play(scenes, async (app) => dialled(await newPage(), app), ["layout", "noDriver"]));

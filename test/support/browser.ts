@@ -2,14 +2,20 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, onTestFinished } from "vitest";
+import which from "which";
 import { launchBrowser } from "../../src/devices/browser.ts";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
-/** Call at the top of a test file. One Chromium serves the file, and a page closes with its test. */
-export function useBrowser() {
+/**
+ * Call at the top of a test file. One Chromium serves the file, and a page closes with its test.
+ * The headless shell, where there is one, opens pages twice as fast. `full` asks for the whole browser.
+ */
+export function useBrowser({ full = false } = {}) {
+  const shell =
+    full || process.env.BUTTONHEIST_BROWSER ? null : which.sync("chromium-headless-shell", { nothrow: true });
   let launched: Promise<Browser> | undefined;
-  const browser = () => (launched ??= launchBrowser());
+  const browser = () => (launched ??= launchBrowser(shell ? { executablePath: shell } : {}));
   afterAll(async () => (await launched)?.close());
 
   async function newPage(options?: BrowserContextOptions): Promise<Page> {
