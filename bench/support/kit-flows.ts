@@ -163,7 +163,7 @@ export const flows: Record<string, (tools: Tools) => Promise<void>> = {
     await by("option", "Study").click();
     await expect(by("listbox")).toBeHidden();
     await expect(by("combobox", "Room")).toHaveValue("Study");
-    await page.getByText("Needs shade").click();
+    await page.locator("sl-checkbox label").click();
     await expect(by("checkbox", "Needs shade")).toBeChecked();
     await by("button", "Save").click();
     await sees("Ivy in the Study");
@@ -181,7 +181,7 @@ export const flows: Record<string, (tools: Tools) => Promise<void>> = {
   async "shoelace-switch-range-date"({ by, sees, page }) {
     await by("tab", "Watering").click();
     await expect(by("slider", "Days between")).toBeDisabled();
-    await page.getByText("Automatic watering").click();
+    await page.locator("sl-switch label").click();
     await expect(by("switch", "Automatic watering")).toBeChecked();
     await sees("Watered every 7 days");
     while ((await by("slider", "Days between").inputValue()) !== "10")
