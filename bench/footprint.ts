@@ -35,6 +35,19 @@ rows.push(["Importing button-heist", `${ms(median(imports))} ms`]);
 const step = (device: Device, n: number): Promise<unknown> =>
   runHeist(activate(label("Add")).expect(appeared(label(`Count ${n}`))), { device });
 
+// These come first, since an earlier device that is collected meanwhile would hide their size.
+for (const nodes of [20_000, 200_000]) {
+  await withPage(async (page) => {
+    const before = heap();
+    await driving(page, "socket", site.page(pageOf(shapes.list(nodes))), async (device) => {
+      await runHeist(waitFor(exists(label("Add")), { timeout: 60_000 }), { device });
+      const size = heap() - before;
+      const each = await medianTime(11, (n) => step(device, n));
+      rows.push([`A mirror of ${device.mirror.size} nodes: memory; a step`, `${size.toFixed(1)} MB; ${ms(each)} ms`]);
+    });
+  });
+}
+
 await withPage((page) =>
   driving(page, "attach", site.page(pageOf(shapes.list(2000))), async (device) => {
     const session = await page.context().newCDPSession(page);
@@ -65,18 +78,6 @@ await withPage((page) =>
     }
   }),
 );
-
-for (const nodes of [20_000, 200_000]) {
-  await withPage(async (page) => {
-    const before = heap();
-    await driving(page, "socket", site.page(pageOf(shapes.list(nodes))), async (device) => {
-      await runHeist(waitFor(exists(label("Add")), { timeout: 60_000 }), { device });
-      const size = heap() - before;
-      const each = await medianTime(11, (n) => step(device, n));
-      rows.push([`A mirror of ${device.mirror.size} nodes: memory; a step`, `${size.toFixed(1)} MB; ${ms(each)} ms`]);
-    });
-  });
-}
 
 for (const steps of [100, 5000]) {
   const loop = activate(label("Add"))
