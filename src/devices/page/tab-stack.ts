@@ -111,6 +111,8 @@ export class TabStack {
     const onCrash = (): void => fail("The page crashed.");
     const onPopup = (popup: Page): void => {
       if (!this.running || tab !== this.current || popup.isClosed()) return;
+      // Chromium's headless shell leaves open the tab of a download, which never gets a document.
+      if (popup.url() === "") return this.resume();
       this.expectChange(ATTACH_MS);
       this.push(popup).catch(() => this.resume());
     };
