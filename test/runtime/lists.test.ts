@@ -2,11 +2,13 @@
 import { expect, test } from "vitest";
 import {
   activate,
+  appeared,
   container,
   count,
   exists,
   label,
   missing,
+  never,
   prefix,
   role,
   waitFor,
@@ -59,4 +61,13 @@ test.each([
 test("a search that gives up proves no absence", async () => {
   const receipt = await list("bounded").heist(waitFor(missing(inList(label("Row 10")))));
   expect(receipt.failure).toMatchObject({ kind: "timedOut", message: expect.stringContaining("couldn't be searched") });
+});
+
+test("a deadline that comes before the search passes nothing on the rendered rows alone", async () => {
+  const step = activate(label("Row 0")).expect(missing(label("Row 9")), never(appeared(label("Error")), { for: 600 }), {
+    timeout: 600,
+  });
+  expect((await list().heist(step)).failure?.kind).toBe("timedOut");
+  // With no list to search, the same step is proved.
+  expect((await scripted(showing(0, 2)).heist(step)).status).toBe("passed");
 });

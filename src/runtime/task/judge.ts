@@ -99,8 +99,11 @@ export function close(task: Task, now: Moment): Progress {
     if (open && provesAbsence(task)) return timedOut(task, "with work still open, so absence can't be proved");
     if (task.survey?.scrolled && !task.survey.end) return timedOut(task, "before a list was searched to its end");
     if (isMet(task, now)) {
-      const proved = now.at >= windowEnd(task) && !(surveyFor(task, now.mirror) && task.expiredIn === "surveying");
-      return proved ? pass(task, now) : timedOut(task, "before absence was proved");
+      const survey = surveyFor(task, now.mirror);
+      if (now.at < windowEnd(task) || (survey && task.survey)) return timedOut(task, "before absence was proved");
+      if (!survey) return pass(task, now);
+      // There is no time to search, but one question shows whether there is a list to search at all.
+      return ask({ ...task, survey }, now, "closing", { type: "scan", scopes: survey.scopes }, now.at + GRACE_MS);
     }
     if (task.goal.probe) return { task, verdict: { met: false } };
   }

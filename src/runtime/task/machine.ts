@@ -69,8 +69,11 @@ function onPatch(earlier: Task, delta: Delta, now: Moment): Progress {
 }
 
 function onScanned(task: Task, reply: Extract<Reply, { type: "scanned" }>, now: Moment): Progress {
-  if (task.phase === "surveying" && task.survey) {
+  if ((task.phase === "surveying" || task.phase === "closing") && task.survey) {
     const survey = tally(task.survey, reply, now.mirror);
+    if (task.phase === "closing") {
+      return close({ ...task, survey: survey.scrolled ? { ...survey, end: undefined } : survey }, now);
+    }
     if (!survey.end) return scan(task, survey, now);
     return survey.scrolled
       ? ask({ ...task, survey }, now, "settling", { type: "endScan", restore: true })
