@@ -18,9 +18,9 @@ export interface ConnectOptions {
  */
 export async function connect(address?: string, options: ConnectOptions = {}): Promise<Device> {
   const [{ thisProcess }, { resolveDestination }, { openDestination }] = await Promise.all([
-    import("./config-env.ts"),
-    import("./connect-resolve.ts"),
-    import("./connect-schemes.ts"),
+    import("./settings/environment.ts"),
+    import("./connect/resolve.ts"),
+    import("./connect/open.ts"),
   ]);
   const caller = thisProcess();
   return openDestination(await resolveDestination(address, options.token, caller), options, caller);

@@ -3,8 +3,8 @@ import { type HeistInput, toPlan } from "../dsl/compile.ts";
 import type { Diagnosis } from "../evidence/doctor/diagnosis.ts";
 import type { Refinement } from "../evidence/refine/refinement.ts";
 import type { Receipt } from "../runtime/receipt.ts";
-import { HeistError } from "./error.ts";
-import type { RecordOptions } from "./record.ts";
+import { HeistError } from "./run/error.ts";
+import type { RecordOptions } from "./evidence/record.ts";
 import { type RunOptions, runPlan } from "./run.ts";
 
 export type { Diagnosis, RecordOptions, Refinement };
@@ -38,7 +38,7 @@ export async function doctor(lastPass: Receipt | string, newFail: Receipt | stri
 
 /** Opens `url` in a visible browser. When that is closed, resolves to what the person did, as a heist. */
 export async function record(url: string, options?: RecordOptions): Promise<Refinement> {
-  const recording = await (await import("./record.ts")).startRecording(url, options);
+  const recording = await (await import("./evidence/record.ts")).startRecording(url, options);
   try {
     await recording.ended;
     return recording.heist();

@@ -1,11 +1,11 @@
-import { thisProcess } from "./config-env.ts";
+import { thisProcess } from "./settings/environment.ts";
 import { connect } from "./connect.ts";
-import { setNamedDevice } from "./default-device.ts";
-import { keeperFor } from "./results.ts";
+import { setNamedDevice } from "./run/default-device.ts";
+import { keeperFor } from "./run/results.ts";
 import { setKeeper } from "./run.ts";
 
 export { readHeist, writeHeist } from "../plan/package.ts";
-export * from "./audit.ts";
+export * from "./screen.ts";
 export * from "./browser.ts";
 export { connect, type ConnectOptions } from "./connect.ts";
 export { type JoinedHeistSession, joinHeist, type JoinOptions, withJoinedHeistSession } from "./join.ts";

@@ -1,7 +1,7 @@
 import { clock } from "../../device-agent/core/clock.ts";
 import type { Device } from "../runtime/device.ts";
-import { defaultDevice } from "./default-device.ts";
-import { onLost } from "./session/lost.ts";
+import { defaultDevice } from "./run/default-device.ts";
+import { onLost } from "./connect/lost.ts";
 
 export interface JoinOptions {
   /** Without one: the global `document`, and failing that `BUTTONHEIST_DEVICE`. */
@@ -57,7 +57,7 @@ export async function withJoinedHeistSession<Result>(
   const options = optionsOf(given as JoinOptions | Device);
   check("withJoinedHeistSession", options, optionNames);
   const [{ thisProcess, variable }, { addressOf }, { serveSession }] = await Promise.all([
-    import("./config-env.ts"),
+    import("./settings/environment.ts"),
     import("./session/records.ts"),
     import("./session/server.ts"),
   ]);

@@ -12,12 +12,12 @@ import {
   type StepReceipt,
 } from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
-import { defaultDevice } from "./default-device.ts";
-import { HeistError } from "./error.ts";
-import { framesOf, locationOf, rememberSteps } from "./sites.ts";
-import { endWithTest } from "./test-timeout.ts";
+import { defaultDevice } from "./run/default-device.ts";
+import { HeistError } from "./run/error.ts";
+import { framesOf, locationOf, rememberSteps } from "./run/sites.ts";
+import { endWithTest } from "./run/test-timeout.ts";
 
-export { locate } from "./sites.ts";
+export { locate } from "./run/sites.ts";
 
 export interface StepStart {
   /** The step as source. Text that may be a secret is masked. */

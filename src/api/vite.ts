@@ -11,8 +11,8 @@ import { showMarks } from "../../device-agent/dom/mark.ts";
 import { Switchboard } from "../devices/socket/switchboard.ts";
 import type { Device } from "../runtime/device.ts";
 import { messageOf } from "../tree/errors.ts";
-import { thisProcess, variable } from "./config-env.ts";
-import { onLost } from "./session/lost.ts";
+import { thisProcess, variable } from "./settings/environment.ts";
+import { onLost } from "./connect/lost.ts";
 import { serveSession } from "./session/server.ts";
 
 export interface ButtonHeistPluginOptions {

@@ -1,5 +1,5 @@
 // Every surface runs a command through here, so checks, turns and redaction are written once.
-import { describeIssues } from "../api/config.ts";
+import { describeIssues } from "../api/settings/config.ts";
 import { PlanError } from "../plan/error.ts";
 import { inert } from "../reporters/inert.ts";
 import { Problem } from "../runtime/problem.ts";

@@ -1,4 +1,4 @@
-import { type Caller, idleTimeoutMs, MAX_SECONDS } from "../api/config-env.ts";
+import { type Caller, idleTimeoutMs, MAX_SECONDS } from "../api/settings/environment.ts";
 import { linesOf } from "../api/session/lines.ts";
 import { catalog } from "./catalog/index.ts";
 import type { Format } from "./cli/flags.ts";

@@ -1,12 +1,12 @@
 // The matchers, once for every runner.
-import { overrunLine } from "../api/audit-lines.ts";
+import { overrunLine } from "../api/format.ts";
 import { tryHeist, type RunOptions } from "../api/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
 import { kindOf } from "../dsl/given.ts";
 import { appeared, disappeared, exists, label, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { TextMatch } from "../dsl/text.ts";
-import { type Budget, checkBudget, everyStep } from "../evidence/budgets/budget.ts";
+import { type Budget, checkBudget, everyStep } from "../evidence/budget.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import { printPredicate } from "../plan/print.ts";
 import { formatReceipt } from "../reporters/text.ts";

@@ -1,9 +1,9 @@
 // The matchers on pixels. They need files and the network, so a browser has none of them.
 import { dirname, resolve } from "node:path";
-import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOptions } from "../api/audit.ts";
+import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOptions } from "../api/screen.ts";
 import { sizeOf } from "../evidence/pixels/presets.ts";
 import type { ScreenComparison, Update } from "../api/screen/stored.ts";
-import { verdictLines } from "../api/audit-lines.ts";
+import { verdictLines } from "../api/format.ts";
 import { asDevice, type Runner } from "./matchers.ts";
 import { receiptPath } from "./receipt-path.ts";
 import type { Session } from "./session.ts";

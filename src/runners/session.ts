@@ -1,5 +1,5 @@
 import { clock } from "../../device-agent/core/clock.ts";
-import { HeistError } from "../api/error.ts";
+import { HeistError } from "../api/run/error.ts";
 import { locate, runHeist, setRunHook, type RunOptions } from "../api/run.ts";
 import type { Attempt, FileChange, RunView } from "../reporters/model.ts";
 import { viewRun } from "../reporters/view.ts";

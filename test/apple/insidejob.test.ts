@@ -1,7 +1,7 @@
 import { createServer } from "node:net";
 import { PNG } from "pngjs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { annotateScreen } from "../../src/api/audit.ts";
+import { annotateScreen } from "../../src/api/screen.ts";
 import { connect, formatReceipt } from "../../src/api/index.ts";
 import { runPlan } from "../../src/api/run.ts";
 import { presharedKey } from "../../src/devices/apple/insidejob/connection.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { formatReceipt, parseHeist } from "../../src/api/index.ts";
 import { tryHeist } from "../../src/api/run.ts";
-import { everyStep } from "../../src/evidence/budgets/budget.ts";
+import { everyStep } from "../../src/evidence/budget.ts";
 import { replay } from "../../src/runtime/replay.ts";
 import { open } from "../runtime/page.ts";
 import { useBrowser } from "../support/browser.ts";

@@ -1,7 +1,7 @@
 import { isIPv4 } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import { Bonjour } from "bonjour-service";
-import type { Found } from "../connect-find.ts";
+import type { Found } from "../connect/find.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { messageOf } from "../../tree/errors.ts";
 import type { SessionRecord } from "./records.ts";

@@ -3,7 +3,7 @@ import { withFiles } from "../../devices/uploads.ts";
 import { Device } from "../../runtime/device.ts";
 import type { Intent, Link, Lost } from "../../runtime/link.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
-import type { Dialling } from "../connect-schemes.ts";
+import type { Dialling } from "../connect/open.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { messageOf } from "../../tree/errors.ts";
 import { type Channel, dial } from "./channel.ts";

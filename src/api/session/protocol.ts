@@ -3,7 +3,7 @@ import type { Box, Intent, Lost, Size } from "../../runtime/link.ts";
 import type { Hello, Report, Request } from "../../tree/messages.ts";
 import type { NodeId } from "../../tree/node.ts";
 import type { Announcement } from "../../tree/patch.ts";
-import type { Caller } from "../config-env.ts";
+import type { Caller } from "../settings/environment.ts";
 
 export const SESSION_PROTOCOL = 1;
 

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Caller, projectDir, storageDir } from "../config-env.ts";
+import { type Caller, projectDir, storageDir } from "../settings/environment.ts";
 import { codeOf } from "../../runtime/problem.ts";
 
 export interface SessionRecord {

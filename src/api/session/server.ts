@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import type { Device } from "../../runtime/device.ts";
-import { type Caller, projectDir } from "../config-env.ts";
+import { type Caller, projectDir } from "../settings/environment.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { type Channel, channelServer } from "./channel.ts";
 import { lendDevice } from "./lend.ts";

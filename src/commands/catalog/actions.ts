@@ -16,8 +16,8 @@ import {
   targetArgument,
   targetFlags,
   timeoutArgument,
-} from "./arguments.ts";
-import { actionCommand, runStep, stepForms } from "./step.ts";
+} from "../shared/arguments.ts";
+import { actionCommand, runStep, stepForms } from "../shared/step.ts";
 
 export const withTarget = { flags: targetFlags, toArguments: (flags: Flags) => gatherTarget(flags) };
 

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
-import { MAX_SECONDS } from "../../api/config-env.ts";
+import { MAX_SECONDS } from "../../api/settings/environment.ts";
 import { type Diagnosis, doctor, readReceipt, refine, type Refinement } from "../../api/evidence.ts";
 import { toBindings } from "../../dsl/compile.ts";
 import { LINGER_MS, withRoom } from "../../evidence/refine/refinement.ts";
@@ -12,8 +12,8 @@ import { formatStep } from "../../reporters/text.ts";
 import type { StepReceipt } from "../../runtime/receipt.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
-import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "./plan-input.ts";
-import { runOnDevice, verdictOf } from "./step.ts";
+import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "../shared/plan-input.ts";
+import { runOnDevice, verdictOf } from "../shared/step.ts";
 
 interface Heist extends Model, Omit<Refinement, "plan"> {
   readonly output?: string;
@@ -84,7 +84,7 @@ const recordCommand = command({
   notInMcp: ["output"],
   async run(args, context): Promise<Heist> {
     const { signal, surface, progress } = context;
-    const { startRecording } = await import("../../api/record.ts");
+    const { startRecording } = await import("../../api/evidence/record.ts");
     const recording = await startRecording(args.url, { signal });
     progress("Recording. Close the browser to finish.");
     const rescue = (): void =>

@@ -14,8 +14,8 @@ import {
   type SourceOrJson,
   targetArgument as element,
   targetFlags,
-} from "./arguments.ts";
-import { actionCommand } from "./step.ts";
+} from "../shared/arguments.ts";
+import { actionCommand } from "../shared/step.ts";
 
 const duration = z.number().positive().max(limits.duration).describe("Seconds.");
 const direction = z.enum(directions);

@@ -1,10 +1,10 @@
 import { basename, resolve } from "node:path";
 import * as z from "zod";
-import { figureLines, overrunLine } from "../../api/audit-lines.ts";
-import { MAX_SECONDS } from "../../api/config-env.ts";
+import { figureLines, overrunLine } from "../../api/format.ts";
+import { MAX_SECONDS } from "../../api/settings/environment.ts";
 import { toBindings } from "../../dsl/compile.ts";
 import { type LintFinding, lintHeist, lintModes } from "../../dsl/lint.ts";
-import { checkBudget, type Overrun } from "../../evidence/budgets/budget.ts";
+import { checkBudget, type Overrun } from "../../evidence/budget.ts";
 import { PlanError } from "../../plan/error.ts";
 import { toMilliseconds } from "../../plan/limits.ts";
 import { writeHeist } from "../../plan/package.ts";
@@ -17,10 +17,10 @@ import { viewRun } from "../../reporters/view.ts";
 import type { Receipt } from "../../runtime/receipt.ts";
 import { command, type Model } from "../descriptor.ts";
 import { explain } from "../execute.ts";
-import { saveFile } from "../save-file.ts";
+import { saveFile } from "../shared/save-file.ts";
 import { Problem } from "../../runtime/problem.ts";
-import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "./plan-input.ts";
-import { runOnDevice, type StepResult, verdictOf } from "./step.ts";
+import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "../shared/plan-input.ts";
+import { runOnDevice, type StepResult, verdictOf } from "../shared/step.ts";
 
 function junitOf(receipt: Receipt, file: string, root: string): string {
   const { name = "heist", status, durationMs } = receipt;

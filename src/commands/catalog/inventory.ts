@@ -7,7 +7,7 @@ import { printPredicate, printStepHead } from "../../plan/print.ts";
 import { inert } from "../../reporters/inert.ts";
 import { command, type Flags } from "../descriptor.ts";
 import { Problem } from "../../runtime/problem.ts";
-import { loadPlan, planCli, planParameters } from "./plan-input.ts";
+import { loadPlan, planCli, planParameters } from "../shared/plan-input.ts";
 
 interface Entry {
   readonly name: string;

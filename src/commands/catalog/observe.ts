@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod";
-import { type Annotated, annotateScreen } from "../../api/audit.ts";
-import { storageDir } from "../../api/config-env.ts";
+import { type Annotated, annotateScreen } from "../../api/screen.ts";
+import { storageDir } from "../../api/settings/environment.ts";
 import { printTarget } from "../../plan/print.ts";
 import { inert, quote } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
@@ -13,11 +13,11 @@ import { command, type Context, type Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { Capture } from "../interface/capture.ts";
 import { outline } from "../interface/outline.ts";
-import { saveFile } from "../save-file.ts";
+import { saveFile } from "../shared/save-file.ts";
 import { Problem } from "../../runtime/problem.ts";
-import { gatherTarget, readOptionalTarget, targetArgument, targetFlags } from "./arguments.ts";
-import { lookAgain } from "./look.ts";
-import { runStep } from "./step.ts";
+import { gatherTarget, readOptionalTarget, targetArgument, targetFlags } from "../shared/arguments.ts";
+import { lookAgain } from "../shared/look.ts";
+import { runStep } from "../shared/step.ts";
 
 async function settled({ connection, caller, signal }: Context): Promise<Device> {
   const device = await connection.device(caller);

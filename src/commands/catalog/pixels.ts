@@ -1,18 +1,18 @@
 // The commands that judge the screen: against a stored image, or by a model.
 import { join, resolve } from "node:path";
 import * as z from "zod";
-import { judgeScreen } from "../../api/audit.ts";
-import { storageDir, variable } from "../../api/config-env.ts";
+import { judgeScreen } from "../../api/screen.ts";
+import { storageDir, variable } from "../../api/settings/environment.ts";
 import { devicePresets } from "../../evidence/pixels/presets.ts";
-import { verdictLines } from "../../api/audit-lines.ts";
+import { verdictLines } from "../../api/format.ts";
 import { toExpectations, type VisionResult } from "../../evidence/vision/verdicts.ts";
 import { inert } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { explain, invalid } from "../execute.ts";
 import { Capture } from "../interface/capture.ts";
-import { saveFile } from "../save-file.ts";
-import { lookAgain } from "./look.ts";
+import { saveFile } from "../shared/save-file.ts";
+import { lookAgain } from "../shared/look.ts";
 
 const share = z.number().min(0).max(1);
 const model = z.string().min(1).describe("The Claude model.").optional();

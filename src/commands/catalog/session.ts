@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { driverId } from "../../api/config-env.ts";
-import { loadConfig } from "../../api/config.ts";
-import { findDevices, type Found, sessionsHere } from "../../api/connect-find.ts";
-import { shownAddress } from "../../api/connect-resolve.ts";
+import { driverId } from "../../api/settings/environment.ts";
+import { loadConfig } from "../../api/settings/config.ts";
+import { findDevices, type Found, sessionsHere } from "../../api/connect/find.ts";
+import { shownAddress } from "../../api/connect/resolve.ts";
 import { endSession } from "../../api/session/borrow.ts";
 import { inert, quote } from "../../reporters/inert.ts";
 import type { Live } from "../connection.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
-import { oneOf } from "./arguments.ts";
-import { lookAgain, question } from "./look.ts";
+import { oneOf } from "../shared/arguments.ts";
+import { lookAgain, question } from "../shared/look.ts";
 
 const none = z.strictObject({});
 const text = z.string().min(1);

@@ -1,5 +1,5 @@
 // The quick path of every command on a live session. It must load nothing but Node's own modules.
-import { type Caller, connectionTimeoutMs, driverId } from "../../api/config-env.ts";
+import { type Caller, connectionTimeoutMs, driverId } from "../../api/settings/environment.ts";
 import { dial } from "../../api/session/channel.ts";
 import { type FromDriver, type FromSession, type Printed, SESSION_PROTOCOL } from "../../api/session/protocol.ts";
 import { cliSessionId, readRecord, removeRecord } from "../../api/session/records.ts";

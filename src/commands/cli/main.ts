@@ -1,5 +1,5 @@
 // A command line that no live session took.
-import type { Caller } from "../../api/config-env.ts";
+import type { Caller } from "../../api/settings/environment.ts";
 import type { Printed } from "../../api/session/protocol.ts";
 import { Connection } from "../connection.ts";
 import { startsSession } from "../descriptor.ts";

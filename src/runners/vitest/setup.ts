@@ -1,5 +1,5 @@
 import { expect, test as base, type TestAPI } from "vitest";
-import { defaultDevice } from "../../api/default-device.ts";
+import { defaultDevice } from "../../api/run/default-device.ts";
 import { runHeist } from "../../api/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type HeistMatchers, type Runner } from "../matchers.ts";

@@ -1,9 +1,9 @@
-import type { Device } from "../runtime/device.ts";
-import { Problem, codeOf } from "../runtime/problem.ts";
-import { messageOf } from "../tree/errors.ts";
-import { type Caller, connectionTimeoutMs, driverId } from "./config-env.ts";
-import type { Destination } from "./connect-resolve.ts";
-import type { ConnectOptions } from "./connect.ts";
+import type { Device } from "../../runtime/device.ts";
+import { Problem, codeOf } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
+import { type Caller, connectionTimeoutMs, driverId } from "../settings/environment.ts";
+import type { Destination } from "./resolve.ts";
+import type { ConnectOptions } from "../connect.ts";
 
 export interface Dialling {
   readonly token: string | undefined;
@@ -16,12 +16,13 @@ export interface Dialling {
 /** An error with a dotted `code` and a `next` step keeps them. Any other becomes `connection.failed`. */
 type Opener = (url: URL, dialling: Dialling) => Promise<Device>;
 
-const openPage: Opener = async (url, dialling) => (await import("./connect-page.ts")).openPage(url, dialling);
-const openApple: Opener = async (url, dialling) => (await import("../devices/apple/index.ts")).openApple(url, dialling);
+const openPage: Opener = async (url, dialling) => (await import("./page.ts")).openPage(url, dialling);
+const openApple: Opener = async (url, dialling) =>
+  (await import("../../devices/apple/index.ts")).openApple(url, dialling);
 
 /** One line for each kind of address. Each loads its code only when it is used. */
 const schemes: Readonly<Record<string, Opener>> = {
-  "buttonheist:": async (url, dialling) => (await import("./session/borrow.ts")).borrowDevice(url, dialling),
+  "buttonheist:": async (url, dialling) => (await import("../session/borrow.ts")).borrowDevice(url, dialling),
   "http:": openPage,
   "https:": openPage,
   "file:": openPage,

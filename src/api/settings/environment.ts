@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { Problem } from "../runtime/problem.ts";
+import { Problem } from "../../runtime/problem.ts";
 
 /** Where a command was given. A session serves commands from other processes, so it can't use its own. */
 export interface Caller {

@@ -1,9 +1,9 @@
 // From what a person typed, or left out, to one address and its token.
-import { Problem } from "../runtime/problem.ts";
-import { type Caller, variable } from "./config-env.ts";
-import { type Config, loadConfig } from "./config.ts";
-import { findDevices, type Found, sessionsHere } from "./connect-find.ts";
-import { addressOf, listRecords } from "./session/records.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { type Caller, variable } from "../settings/environment.ts";
+import { type Config, loadConfig } from "../settings/config.ts";
+import { findDevices, type Found, sessionsHere } from "./find.ts";
+import { addressOf, listRecords } from "../session/records.ts";
 
 export interface Destination {
   readonly url: URL;

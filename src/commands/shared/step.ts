@@ -1,6 +1,6 @@
 // What every command that runs steps shares: one way to run them, one model, and its forms.
 import * as z from "zod";
-import { keeperFor } from "../../api/results.ts";
+import { keeperFor } from "../../api/run/results.ts";
 import { type RunOptions, runPlan } from "../../api/run.ts";
 import { admit } from "../../plan/admit.ts";
 import type { Command, Expectation, Plan, Predicate, Step, Target } from "../../plan/model.ts";

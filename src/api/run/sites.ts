@@ -1,7 +1,7 @@
 // Where the steps of a receipt were written. This stays out of the receipt, which holds no paths.
-import type { Step } from "../plan/model.ts";
-import { siteOf } from "../plan/sites.ts";
-import type { SourceLocation, StepReceipt } from "../runtime/receipt.ts";
+import type { Step } from "../../plan/model.ts";
+import { siteOf } from "../../plan/sites.ts";
+import type { SourceLocation, StepReceipt } from "../../runtime/receipt.ts";
 
 const written = new WeakMap<StepReceipt, Step>();
 

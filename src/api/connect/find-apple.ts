@@ -1,7 +1,7 @@
 // Apple devices for list_devices.
-import { shown } from "../devices/apple/driver.ts";
-import { appleDevices } from "../devices/apple/xcrun.ts";
-import type { Found } from "./connect-find.ts";
+import { shown } from "../../devices/apple/driver.ts";
+import { appleDevices } from "../../devices/apple/xcrun.ts";
+import type { Found } from "./find.ts";
 
 /** Xcode knows the device but not the app's port, so the address has none. */
 export async function findWithXcrun(): Promise<Found[]> {
@@ -16,7 +16,7 @@ export async function findWithXcrun(): Promise<Found[]> {
 }
 
 export async function browseInsideJob(): Promise<Found[]> {
-  const { browse } = await import("./session/bonjour.ts");
+  const { browse } = await import("../session/bonjour.ts");
   return (await browse("buttonheist")).map(({ name, host, port, text }) => ({
     id: text("instanceid") || name,
     name: [name.replace(/#[^#]*$/, ""), text("devicename")].filter(Boolean).join(" on "),

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { Problem } from "../runtime/problem.ts";
-import { messageOf } from "../tree/errors.ts";
-import { type Caller, variable } from "./config-env.ts";
-import type { Keeper } from "./run.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
+import { type Caller, variable } from "../settings/environment.ts";
+import type { Keeper } from "../run.ts";
 
 const modes = ["failures", "all", "off"];
 
@@ -18,7 +18,7 @@ export function keeperFor(caller: Caller): Keeper | undefined {
   if (mode === "off") return undefined;
   return async (receipt) => {
     if (mode === "failures" && receipt.status === "passed") return;
-    const { writeReceipt } = await import("../evidence/stored/write.ts");
+    const { writeReceipt } = await import("../../evidence/stored/write.ts");
     // The app has been acted on by now, so the verdict must reach the caller whatever the disk says.
     await writeReceipt(resolve(caller.cwd, folder), receipt).catch((error: unknown) =>
       process.emitWarning(`A receipt couldn't be stored in BUTTONHEIST_RESULTS_DIR: ${messageOf(error)}`),

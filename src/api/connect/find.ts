@@ -1,5 +1,5 @@
-import { type Caller, projectDir } from "./config-env.ts";
-import { addressOf, listRecords } from "./session/records.ts";
+import { type Caller, projectDir } from "../settings/environment.ts";
+import { addressOf, listRecords } from "../session/records.ts";
 
 /** A device that can be connected to. It holds no token, since it gets printed. */
 export interface Found {
@@ -32,9 +32,9 @@ export function sessionsHere(caller: Caller): Found[] {
 /** One line for each way to discover devices. */
 const finders: readonly Finder[] = [
   { find: async (caller) => sessionsHere(caller) },
-  { find: async () => (await import("./connect-apple.ts")).findWithXcrun() },
-  { network: true, find: async () => (await import("./connect-apple.ts")).browseInsideJob() },
-  { network: true, find: async () => (await import("./session/bonjour.ts")).browseSessions() },
+  { find: async () => (await import("./find-apple.ts")).findWithXcrun() },
+  { network: true, find: async () => (await import("./find-apple.ts")).browseInsideJob() },
+  { network: true, find: async () => (await import("../session/bonjour.ts")).browseSessions() },
 ];
 
 export async function findDevices(caller: Caller, network: boolean): Promise<Found[]> {

@@ -1,13 +1,13 @@
 import type { Browser } from "playwright-core";
-import { showMarks } from "../../device-agent/dom/mark.ts";
-import { launchBrowser } from "../devices/browser.ts";
-import type { Device } from "../runtime/device.ts";
-import { Problem } from "../runtime/problem.ts";
-import { messageOf } from "../tree/errors.ts";
-import { shownAddress } from "./connect-resolve.ts";
-import type { Dialling } from "./connect-schemes.ts";
-import { attach } from "./playwright.ts";
-import { onLost } from "./session/lost.ts";
+import { showMarks } from "../../../device-agent/dom/mark.ts";
+import { launchBrowser } from "../../devices/browser.ts";
+import type { Device } from "../../runtime/device.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
+import { shownAddress } from "./resolve.ts";
+import type { Dialling } from "./open.ts";
+import { attach } from "../playwright.ts";
+import { onLost } from "./lost.ts";
 
 /** Playwright follows its first line with a log. */
 const firstLine = (error: unknown): string => messageOf(error).split("\n", 1).join();

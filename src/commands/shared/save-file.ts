@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Caller } from "../api/config-env.ts";
+import type { Caller } from "../../api/settings/environment.ts";
 
 /** Writes a file whole or not at all, at a path from the caller's folder. Returns the full path. */
 export async function saveFile(

@@ -1,5 +1,5 @@
-import { formatReceipt } from "../reporters/text.ts";
-import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
+import { formatReceipt } from "../../reporters/text.ts";
+import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { framesOf, framesOfStep } from "./sites.ts";
 
 /** The step that failed and the steps around it, innermost first. */

@@ -2,17 +2,17 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Page } from "playwright-core";
-import { clock } from "../../device-agent/core/clock.ts";
-import { launchBrowser } from "../devices/browser.ts";
-import { Injection } from "../devices/page/injection.ts";
-import { Journal } from "../evidence/record/journal.ts";
-import { transcribe } from "../evidence/record/transcript.ts";
-import type { Refinement } from "../evidence/refine/refinement.ts";
-import { Problem } from "../runtime/problem.ts";
-import { messageOf } from "../tree/errors.ts";
-import { shownAddress } from "./connect-resolve.ts";
-import { attach } from "./playwright.ts";
-import { onLost } from "./session/lost.ts";
+import { clock } from "../../../device-agent/core/clock.ts";
+import { launchBrowser } from "../../devices/browser.ts";
+import { Injection } from "../../devices/page/injection.ts";
+import { Journal } from "../../evidence/record/journal.ts";
+import { transcribe } from "../../evidence/record/transcript.ts";
+import type { Refinement } from "../../evidence/refine/refinement.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
+import { shownAddress } from "../connect/resolve.ts";
+import { attach } from "../playwright.ts";
+import { onLost } from "../connect/lost.ts";
 
 export interface RecordOptions {
   /** A Playwright page to record in. Without one, a visible browser opens. */

@@ -1,8 +1,8 @@
 // vitest gives a test 5 s, as we give a step, so its own bare "Test timed out" would hide every
 // miss. `button-heist/vitest` does more, but a plain import of `runHeist` has to explain itself too.
-import { Device } from "../runtime/device.ts";
+import { Device } from "../../runtime/device.ts";
 import { HeistError } from "./error.ts";
-import type { RunHook } from "./run.ts";
+import type { RunHook } from "../run.ts";
 
 interface VitestTask {
   readonly concurrent?: boolean;

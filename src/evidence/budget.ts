@@ -1,6 +1,6 @@
 // Limits on how fast and how smoothly each step's outcome came.
-import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
-import { Problem } from "../../runtime/problem.ts";
+import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
+import { Problem } from "../runtime/problem.ts";
 
 /** Each limit applies to every step. All but `outcomeMs` need a run with `measure: true`. */
 export interface Budget {

@@ -2,7 +2,7 @@
 import { extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
-import { readTextFile } from "../../api/text-file.ts";
+import { readTextFile } from "../../api/settings/text-file.ts";
 import { type HeistArguments, type HeistInput, toPlan } from "../../dsl/compile.ts";
 import { parseHeist } from "../../dsl/parse.ts";
 import { parametersOf } from "../../plan/definitions.ts";

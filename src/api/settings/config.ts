@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
-import { Problem } from "../runtime/problem.ts";
-import { messageOf } from "../tree/errors.ts";
-import { type Caller, projectDir } from "./config-env.ts";
+import { Problem } from "../../runtime/problem.ts";
+import { messageOf } from "../../tree/errors.ts";
+import { type Caller, projectDir } from "./environment.ts";
 import { readTextFile } from "./text-file.ts";
 
 const MAX_BYTES = 1 << 20;
