@@ -4,7 +4,7 @@ import type * as Syntax from "acorn";
 import { didYouMean } from "../plan/error.ts";
 import { limits } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
-import { refuseSteps } from "../plan/size.ts";
+import { refuseSteps } from "../plan/admit/size.ts";
 import * as builders from "./builders.ts";
 import { toPlan, toPredicate, toTarget } from "./compile.ts";
 import { kindOf } from "./given.ts";

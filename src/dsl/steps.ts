@@ -6,7 +6,7 @@ import { defaultTimeouts, limits } from "../plan/limits.ts";
 import type { Routine } from "../plan/link.ts";
 import type * as IR from "../plan/model.ts";
 import { rawSiteOf, withSite, type Site } from "../plan/sites.ts";
-import { refuseSteps } from "../plan/size.ts";
+import { refuseSteps } from "../plan/admit/size.ts";
 import { Built, isOptions, kindOf, noMore, optionsOf, secondsOf, stringOf, wrong } from "./given.ts";
 import { toPredicate, toPredicates, type Predicate, type StatePredicate } from "./predicates.ts";
 import { nestedPlans } from "./scope.ts";

@@ -2,14 +2,14 @@
 import { isRef, isSecret } from "./bind.ts";
 import { parametersOf } from "./definitions.ts";
 import { didYouMean, refuse } from "./error.ts";
-import { parseShape } from "./issues.ts";
+import { parseShape } from "./admit/shape.ts";
 import type { Bindings, Plan, Secret, Target } from "./model.ts";
-import { printString } from "./print-target.ts";
-import { NodeRules } from "./rules-nodes.ts";
-import { checkRules, kindNames, withRef } from "./rules.ts";
+import { printString } from "./print/target.ts";
+import { NodeRules } from "./admit/node-rules.ts";
+import { checkRules, kindNames, withRef } from "./admit/step-rules.ts";
 import { planSchema, targetSchema } from "./schema.ts";
 import { rawSiteOf, withSite } from "./sites.ts";
-import { noRefs, Survey } from "./survey.ts";
+import { noRefs, Survey } from "./admit/survey.ts";
 
 export { PlanError, refusalCodes, type RefusalCode } from "./error.ts";
 

@@ -4,7 +4,7 @@ import { bodiesOf } from "./definitions.ts";
 import { refuse } from "./error.ts";
 import { limits } from "./limits.ts";
 import type { Parameter, Plan, Step, StepOf } from "./model.ts";
-import { refuseDefinitions, refuseSteps } from "./size.ts";
+import { refuseDefinitions, refuseSteps } from "./admit/size.ts";
 
 /** A heist or definition as it was written. */
 export interface Routine {

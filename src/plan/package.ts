@@ -6,12 +6,12 @@ import { fileURLToPath } from "node:url";
 import * as z from "zod/mini";
 import { admit } from "./admit.ts";
 import { PlanError, refuse } from "./error.ts";
-import { parseShape } from "./issues.ts";
+import { parseShape } from "./admit/shape.ts";
 import { canonicalJson } from "./json.ts";
 import { byteLength, limits } from "./limits.ts";
 import type { Plan } from "./model.ts";
-import { printString } from "./print-target.ts";
-import { refuseParts } from "./size.ts";
+import { printString } from "./print/target.ts";
+import { refuseParts } from "./admit/size.ts";
 
 const FORMAT = "com.royalpineapple.buttonheist.heist";
 const LAYOUT = "A package is a directory named like checkout.heist, with manifest.json and plan.json in it.";

@@ -1,5 +1,5 @@
 // The shape of the IR. Parsing also gives the canonical form: defaults are filled in, and sets are
-// sorted. Rules that need context are in rules.ts. Run `checkSize` first on untrusted input.
+// sorted. Rules that need context are in admit/. Parse untrusted input with `parseShape`.
 import * as z from "zod/mini";
 import { discriminatedUnion as oneOf, literal, optional, strictObject as object } from "zod/mini";
 import { directions, edges, editActions } from "../tree/input.ts";

@@ -1,9 +1,9 @@
 // The shape of a stored receipt. It only checks: keys that it doesn't know are left as they are.
 import * as z from "zod/mini";
 import { PlanError } from "../../plan/error.ts";
-import { parseShape } from "../../plan/issues.ts";
+import { parseShape } from "../../plan/admit/shape.ts";
 import { commandSchema, planSchema, predicateSchema, targetSchema } from "../../plan/schema.ts";
-import { checkSize } from "../../plan/size.ts";
+import { checkSize } from "../../plan/admit/size.ts";
 import { failureKinds, type Receipt, RECEIPT_VERSION } from "../../runtime/receipt.ts";
 import { isJson, withoutBareDeadlines } from "../json.ts";
 import { Problem } from "../../runtime/problem.ts";

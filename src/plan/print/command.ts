@@ -1,7 +1,7 @@
-import type { Point } from "../tree/input.ts";
-import { DEFAULT_PRESS_SECONDS, toMilliseconds } from "./limits.ts";
-import type { Command, DragPayload, SwipePayload, TapPayload, Target } from "./model.ts";
-import { call, fields, printMatch, printString, printTarget, printText } from "./print-target.ts";
+import type { Point } from "../../tree/input.ts";
+import { DEFAULT_PRESS_SECONDS, toMilliseconds } from "../limits.ts";
+import type { Command, DragPayload, SwipePayload, TapPayload, Target } from "../model.ts";
+import { call, fields, printMatch, printString, printTarget, printText } from "./target.ts";
 
 const point = (at: Point | undefined): string | undefined => at && `{ x: ${at.x}, y: ${at.y} }`;
 const maybe = (target: Target | undefined): string | undefined => target && printTarget(target);

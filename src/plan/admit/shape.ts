@@ -1,9 +1,9 @@
 // Puts zod's issues into words. No text from the input is repeated, except keys and enum names.
 import * as z from "zod/mini";
-import { didYouMean, PlanError, type Refusal } from "./error.ts";
-import type { Step } from "./model.ts";
-import { printString } from "./print-target.ts";
-import { rawSiteOf } from "./sites.ts";
+import { didYouMean, PlanError, type Refusal } from "../error.ts";
+import type { Step } from "../model.ts";
+import { printString } from "../print/target.ts";
+import { rawSiteOf } from "../sites.ts";
 import { checkSize } from "./size.ts";
 
 type Issue = z.core.$ZodIssue;

@@ -1,13 +1,13 @@
-import { bindCommand, bindPredicate, bindTarget, bindText, type Substitution } from "./bind.ts";
-import { argumentsOf, findDefinition, parametersOf } from "./definitions.ts";
-import { PlanError } from "./error.ts";
-import { DEFAULT_LOOP_LIMIT, defaultTimeouts, toMilliseconds } from "./limits.ts";
-import { link, type Routine } from "./link.ts";
-import type { Expectation, Parameter, Payloads, Plan, Predicate, Step } from "./model.ts";
-import { takenWords } from "./names.ts";
-import { printCommand } from "./print-command.ts";
-import { printExpected, printPredicate } from "./print-predicate.ts";
-import { call, fields, printString, printTarget, printText } from "./print-target.ts";
+import { bindCommand, bindPredicate, bindTarget, bindText, type Substitution } from "../bind.ts";
+import { argumentsOf, findDefinition, parametersOf } from "../definitions.ts";
+import { PlanError } from "../error.ts";
+import { DEFAULT_LOOP_LIMIT, defaultTimeouts, toMilliseconds } from "../limits.ts";
+import { link, type Routine } from "../link.ts";
+import type { Expectation, Parameter, Payloads, Plan, Predicate, Step } from "../model.ts";
+import { takenWords } from "../names.ts";
+import { printCommand } from "./command.ts";
+import { printExpected, printPredicate } from "./predicate.ts";
+import { call, fields, printString, printTarget, printText } from "./target.ts";
 
 /** What a whole source text has declared so far. */
 interface Source {

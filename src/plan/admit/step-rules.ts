@@ -1,10 +1,10 @@
 // The rules for steps and definitions. Calls are expanded as they are met, and every step visited
 // counts toward the limit, so the walk stops as soon as a plan is too big.
-import { argumentsOf, bodiesOf, findDefinition, parametersOf } from "./definitions.ts";
-import { didYouMean } from "./error.ts";
-import { limits } from "./limits.ts";
-import type { Expectation, Parameter, Payloads, Plan, Step } from "./model.ts";
-import { NodeRules } from "./rules-nodes.ts";
+import { argumentsOf, bodiesOf, findDefinition, parametersOf } from "../definitions.ts";
+import { didYouMean } from "../error.ts";
+import { limits } from "../limits.ts";
+import type { Expectation, Parameter, Payloads, Plan, Step } from "../model.ts";
+import { NodeRules } from "./node-rules.ts";
 import { refuseSteps } from "./size.ts";
 import { noRefs, type Refs, type Survey, type TargetFacts, type TextFacts } from "./survey.ts";
 

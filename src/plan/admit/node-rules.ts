@@ -1,11 +1,11 @@
 // The rules for what is inside a step: texts, targets, predicates and commands.
-import type { NodeAction } from "../tree/node.ts";
-import { stateTraits } from "../tree/traits.ts";
-import { didYouMean } from "./error.ts";
-import { sideChecks } from "./forms.ts";
-import type { Assertion, Check, Command, Match, Predicate, Target, Text } from "./model.ts";
-import { isKey, modifierKeys, namedKeys } from "./names.ts";
-import { printString } from "./print-target.ts";
+import type { NodeAction } from "../../tree/node.ts";
+import { stateTraits } from "../../tree/traits.ts";
+import { didYouMean } from "../error.ts";
+import { sideChecks } from "../forms.ts";
+import type { Assertion, Check, Command, Match, Predicate, Target, Text } from "../model.ts";
+import { isKey, modifierKeys, namedKeys } from "../names.ts";
+import { printString } from "../print/target.ts";
 import type { Refs, Survey, TargetFacts, TextFacts } from "./survey.ts";
 
 type Place = "element" | "container";

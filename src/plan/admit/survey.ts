@@ -1,9 +1,9 @@
 // What one walk over a plan has counted, where it is, and the rules for texts and names.
-import { PlanError, type RefusalCode } from "./error.ts";
-import { byteLength, limits } from "./limits.ts";
-import type { Step } from "./model.ts";
-import { NAME_PATTERN, version3Keywords } from "./names.ts";
-import { printString } from "./print-target.ts";
+import { PlanError, type RefusalCode } from "../error.ts";
+import { byteLength, limits } from "../limits.ts";
+import type { Step } from "../model.ts";
+import { NAME_PATTERN, version3Keywords } from "../names.ts";
+import { printString } from "../print/target.ts";
 import { refuseLongText, refuseParts } from "./size.ts";
 
 /** All that the rules need to know about the value of a text ref. */

@@ -1,5 +1,5 @@
-import { refuse } from "./error.ts";
-import { limits } from "./limits.ts";
+import { refuse } from "../error.ts";
+import { limits } from "../limits.ts";
 
 export function refuseSteps(path?: string): never {
   const hint = "A definition's steps count once, and again at every call. Split the heist into several.";

@@ -1,7 +1,7 @@
-import { asAssertion, combine, propertyOf, sideChecks } from "./forms.ts";
-import { toMilliseconds } from "./limits.ts";
-import type { Assertion, Check, Predicate, Updated } from "./model.ts";
-import { call, fields, printCheck, printMatch, printString, printTarget } from "./print-target.ts";
+import { asAssertion, combine, propertyOf, sideChecks } from "../forms.ts";
+import { toMilliseconds } from "../limits.ts";
+import type { Assertion, Check, Predicate, Updated } from "../model.ts";
+import { call, fields, printCheck, printMatch, printString, printTarget } from "./target.ts";
 
 function printSide(checks: readonly Check[] | undefined): string | undefined {
   const printed = checks?.map(printCheck).join(", ");

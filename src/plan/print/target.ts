@@ -1,5 +1,5 @@
-import type { NodeAction } from "../tree/node.ts";
-import type { Check, Checks, Match, Target, Text } from "./model.ts";
+import type { NodeAction } from "../../tree/node.ts";
+import type { Check, Checks, Match, Target, Text } from "../model.ts";
 
 export const SECRET_MASK = "••••";
 
