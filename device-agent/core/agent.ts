@@ -3,7 +3,7 @@ import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } fr
 import { messageOf } from "../../src/tree/errors.ts";
 import { clock } from "./clock.ts";
 import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, Turn } from "./platform.ts";
-import { Tickers } from "./tickers.ts";
+import { Tickers } from "./work/tickers.ts";
 
 interface Parts {
   readonly reader: Reader<unknown>;

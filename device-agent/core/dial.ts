@@ -2,7 +2,7 @@ import { closeCodes, type FromAgent, type Greeting, type ToAgent } from "../../s
 import { Agent, helloOf } from "./agent.ts";
 import { clock } from "./clock.ts";
 import type { Platform } from "./platform.ts";
-import { ignoreSocket } from "./work-network.ts";
+import { ignoreSocket } from "./work/network.ts";
 
 export interface DialOptions {
   /** The listener's `url`. */

@@ -99,6 +99,14 @@ export const commonWork: Record<string, Kind> = {
   "an interval used as a timeout": {
     go: "const id = setInterval(() => { sleep(50).then(wrong); clearInterval(id) }, 200)",
   },
+  "aborting a background XHR": {
+    load: `let poll; setInterval(() => { if (!poll) { poll = new XMLHttpRequest(); poll.open("GET", "/hang"); poll.send() } }, 1)`,
+    go: `while (!poll) await sleep(5); poll.abort(); setTimeout(wrong, 100)`,
+  },
+  "aborting a background fetch": {
+    load: `let poll; setInterval(() => { if (!poll) { poll = new AbortController(); fetch(location.origin + "/hang", poll).catch(() => {}) } }, 1)`,
+    go: `while (!poll) await sleep(5); poll.abort(); for (let i = 0; i < 20; i++) await 0; setTimeout(wrong, 100)`,
+  },
   "a timer among tickers": { load: "setInterval(tick, 1)", go: "await sleep(50); await sleep(50); wrong()" },
 };
 
@@ -110,6 +118,12 @@ export const browserWork: Record<string, Kind> = {
   "a posted task": { go: `scheduler.postTask(wrong, { delay: 50, priority: "background" })` },
   "a body read in chunks": {
     go: `const reader = (await fetch("/trickle")).body.getReader(); while (!(await reader.read()).done); wrong()`,
+  },
+  // WebKit does this by itself: it hands over a fetched chunk among the microtasks of the next timer.
+  "a background read that ends in the same task": {
+    load: `let feed, reading; const reader = new ReadableStream({ start: (given) => (feed = given) }).getReader();
+      setInterval(() => (reading ??= reader.read()), 1)`,
+    go: `while (!reading) await sleep(5); feed.enqueue(1); for (let i = 0; i < 20; i++) await 0; setTimeout(wrong, 100)`,
   },
   "a CSS animation": {
     html: FADE,

@@ -1,6 +1,6 @@
 import { clock } from "../../core/clock.ts";
-import { BACKGROUND, type Cause } from "../../core/work-cause.ts";
-import type { Work } from "../../core/work.ts";
+import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
+import type { Work } from "../../core/work/tracker.ts";
 import { trackAudience } from "./audience.ts";
 import { afterFrame, awaitFrame, type Page } from "./page.ts";
 

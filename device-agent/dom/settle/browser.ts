@@ -1,9 +1,9 @@
 import { clock } from "../../core/clock.ts";
 import { Hooks } from "../../core/hooks.ts";
-import { BACKGROUND } from "../../core/work-cause.ts";
-import { trackNetwork } from "../../core/work-network.ts";
-import { trackTimers } from "../../core/work-timers.ts";
-import type { WorkTracker } from "../../core/work.ts";
+import { BACKGROUND } from "../../core/work/cause.ts";
+import { trackNetwork } from "../../core/work/network.ts";
+import { trackTimers } from "../../core/work/timers.ts";
+import type { WorkTracker } from "../../core/work/tracker.ts";
 import { trackAnimations } from "./animations.ts";
 import { trackEvents } from "./events.ts";
 import { RESOURCES, trackLoad, trackNavigation, trackResources } from "./loading.ts";

@@ -1,8 +1,8 @@
 import { clock, OURS, real } from "../../core/clock.ts";
 import type { Hooks } from "../../core/hooks.ts";
-import { trackNetwork, trackPromises } from "../../core/work-network.ts";
-import { trackTimers } from "../../core/work-timers.ts";
-import type { WorkTracker } from "../../core/work.ts";
+import { trackNetwork, trackPromises } from "../../core/work/network.ts";
+import { trackTimers } from "../../core/work/timers.ts";
+import type { WorkTracker } from "../../core/work/tracker.ts";
 import { describeError, trackEvents } from "./events.ts";
 import { trackLoad } from "./loading.ts";
 import type { Page, PageWindow } from "./page.ts";

@@ -1,6 +1,6 @@
 import { Hooks } from "../../core/hooks.ts";
 import type { Host, Settler } from "../../core/platform.ts";
-import { WorkTracker } from "../../core/work.ts";
+import { WorkTracker } from "../../core/work/tracker.ts";
 import { trackBrowser } from "./browser.ts";
 import { isEmulated, trackEmulation } from "./emulation.ts";
 import type { PageWindow } from "./page.ts";

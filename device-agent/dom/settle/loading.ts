@@ -1,7 +1,7 @@
 import { clock } from "../../core/clock.ts";
-import { SHORT_MS } from "../../core/work-cause.ts";
-import { describeUrl, openRequest } from "../../core/work-network.ts";
-import type { Work } from "../../core/work.ts";
+import { SHORT_MS } from "../../core/work/cause.ts";
+import { describeUrl, openRequest } from "../../core/work/network.ts";
+import type { Work } from "../../core/work/tracker.ts";
 import { awaitQueued, type Page, until } from "./page.ts";
 
 /** How long a load is waited for when its end may never be reported. */

@@ -1,8 +1,8 @@
 import { clock, real } from "../../core/clock.ts";
 import type { Hooks } from "../../core/hooks.ts";
-import type { Cause } from "../../core/work-cause.ts";
-import { FRAME_MS } from "../../core/work-timers.ts";
-import type { Work, WorkTracker } from "../../core/work.ts";
+import type { Cause } from "../../core/work/cause.ts";
+import { FRAME_MS } from "../../core/work/timers.ts";
+import type { Work, WorkTracker } from "../../core/work/tracker.ts";
 
 export type PageWindow = Window & typeof globalThis;
 

@@ -1,4 +1,4 @@
-import type { Work } from "../../core/work.ts";
+import type { Work } from "../../core/work/tracker.ts";
 import { afterFrame, awaitFrame, type Page } from "./page.ts";
 
 /** A smooth scroll can take a few frames to start. */

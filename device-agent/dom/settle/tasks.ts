@@ -1,7 +1,7 @@
 import { clock } from "../../core/clock.ts";
-import { BACKGROUND, type Cause, SHORT_MS } from "../../core/work-cause.ts";
-import { converse, EXCHANGE_MS, trackPromises } from "../../core/work-network.ts";
-import type { Work } from "../../core/work.ts";
+import { BACKGROUND, type Cause, SHORT_MS } from "../../core/work/cause.ts";
+import { converse, EXCHANGE_MS, trackPromises } from "../../core/work/network.ts";
+import type { Work } from "../../core/work/tracker.ts";
 import { type Page, until } from "./page.ts";
 
 interface Scheduler {

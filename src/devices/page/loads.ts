@@ -1,5 +1,5 @@
 import type { Page, Request } from "playwright-core";
-import { describeUrl } from "../../../device-agent/core/work-network.ts";
+import { describeUrl } from "../../../device-agent/core/work/network.ts";
 
 /** Modules are fetched with CORS. The agent sees other scripts load, and a shared worker's is never reported done. */
 function isModule(request: Request): boolean {

@@ -1,6 +1,6 @@
-import type { NodeId } from "../../src/tree/node.ts";
-import type { Patch } from "../../src/tree/patch.ts";
-import { clock } from "./clock.ts";
+import type { NodeId } from "../../../src/tree/node.ts";
+import type { Patch } from "../../../src/tree/patch.ts";
+import { clock } from "../clock.ts";
 
 /** A node that background work has left alone for this long has stopped ticking. */
 const STILL_MS = 2000;

@@ -1,7 +1,7 @@
-import { clock, OURS } from "./clock.ts";
-import type { Hooks } from "./hooks.ts";
-import { BACKGROUND, type Cause, SHORT_MS } from "./work-cause.ts";
-import type { Work, WorkTracker } from "./work.ts";
+import { clock, OURS } from "../clock.ts";
+import type { Hooks } from "../hooks.ts";
+import { BACKGROUND, type Cause, SHORT_MS } from "./cause.ts";
+import type { Work, WorkTracker } from "./tracker.ts";
 
 type Schedule = ((...args: unknown[]) => unknown) & { readonly clock?: { readonly attachedInterval?: unknown } };
 

@@ -1,7 +1,7 @@
-import { clock, OURS } from "./clock.ts";
-import type { Hooks } from "./hooks.ts";
-import { BACKGROUND, type Cause, SHORT_MS } from "./work-cause.ts";
-import type { Work, WorkOptions, WorkTracker } from "./work.ts";
+import { clock, OURS } from "../clock.ts";
+import type { Hooks } from "../hooks.ts";
+import { BACKGROUND, type Cause, SHORT_MS } from "./cause.ts";
+import type { Work, WorkOptions, WorkTracker } from "./tracker.ts";
 
 type Scope = Partial<Pick<typeof globalThis, "fetch" | "Response" | "XMLHttpRequest" | "WebSocket">>;
 
@@ -141,6 +141,13 @@ function trackXhr(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () =>
     const state = watch(xhr);
     tracker.end(state.work);
     Object.assign(state, { method: String(method).toUpperCase(), url: String(url), work: undefined });
+  });
+  // The events of an abort are the doing of whoever asks for it.
+  hooks.method(prototype, "abort", (proceed, xhr) => {
+    const state = watch(xhr);
+    tracker.end(state.work);
+    state.work = undefined;
+    proceed();
   });
   hooks.after(prototype, "send", (xhr) => {
     const state = watch(xhr);
