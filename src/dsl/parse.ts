@@ -96,13 +96,15 @@ class Reader {
     owner: Syntax.Node,
     read: (item: Syntax.AnyNode) => unknown,
   ): unknown[] {
-    return items.flatMap((item) => {
-      if (!item) return this.source.refuse(owner, "This array has a gap.", "Remove the extra comma.");
-      if (item.type !== "SpreadElement") return [read(item)];
-      const spread = read(item.argument);
-      if (Array.isArray(spread)) return spread as unknown[];
-      return this.source.refuse(item, "Only an array can be spread.", "Leave out the dots.");
-    });
+    const values: unknown[] = [];
+    for (const item of items) {
+      if (!item) this.source.refuse(owner, "This array has a gap.", "Remove the extra comma.");
+      const value = read(item.type === "SpreadElement" ? item.argument : item);
+      if (item.type !== "SpreadElement") values.push(value);
+      else if (Array.isArray(value)) for (const each of value) values.push(each);
+      else this.source.refuse(item, "Only an array can be spread.", "Leave out the dots.");
+    }
+    return values;
   }
 
   #object(node: Syntax.ObjectExpression, locals: Names): unknown {

@@ -67,6 +67,9 @@ export function atSourceSite<Result>(site: Exclude<Site, Error>, build: () => Re
   }
 }
 
+/** Runners map each frame through a source map. The second is for `targets.map(activate)`, whose first has no line. */
+const SITE_FRAMES = 2;
+
 export function currentSite(builder: (...args: never[]) => unknown): Site {
-  return sourceSite ?? captureSite(builder);
+  return sourceSite ?? captureSite(builder, SITE_FRAMES);
 }

@@ -17,10 +17,11 @@ type Schema<Output = unknown> = z.ZodMiniType<Output>;
  */
 function forms(shape: Record<string, Schema>, ...allowed: string[]): Schema {
   const sets = allowed.map((form) => form.split(" "));
+  const rules = sets.map((keys) =>
+    Object.keys(shape).flatMap((key) => (keys.includes(`${key}?`) ? [] : { key, present: keys.includes(key) })),
+  );
   const fits = (given: Record<string, unknown>): boolean =>
-    sets.some((keys) =>
-      Object.keys(shape).every((key) => keys.includes(`${key}?`) || keys.includes(key) === (given[key] !== undefined)),
-    );
+    rules.some((form) => form.every(({ key, present }) => present === (given[key] !== undefined)));
   const error = `Give the keys ${sets.map((keys) => `{ ${keys.join(", ")} }`).join(" or ")}.`;
   return z.partial(object(shape)).check(z.refine(fits, { error }));
 }

@@ -17,9 +17,12 @@ export function withSite<Node extends object>(step: Node, site: Site | undefined
 }
 
 /** A stack that starts at the caller of `builder`. The engine formats it only when it is read. */
-export function captureSite(builder: (...args: never[]) => unknown): Error {
+export function captureSite(builder: (...args: never[]) => unknown, frames = Error.stackTraceLimit): Error {
   const site = Object.create(Error.prototype) as Error;
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = frames;
   Error.captureStackTrace?.(site, builder);
+  Error.stackTraceLimit = stackTraceLimit;
   return site;
 }
 

@@ -1,5 +1,12 @@
 import { Mirror } from "../runtime/mirror.ts";
-import type { History } from "../runtime/receipt.ts";
+import type { History, Snapshot } from "../runtime/receipt.ts";
+
+/** One run mostly starts with the very nodes that the last one left, so correcting a mirror beats building one. */
+function corrected(mirror: Mirror, { nodes, overlay, focus, active, place }: Snapshot): Mirror | undefined {
+  if (overlay || mirror.overlay) return undefined;
+  mirror.apply({ put: nodes.filter((node) => mirror.get(node.id) !== node), focus, active, place });
+  return mirror.size === nodes.length ? mirror : undefined;
+}
 
 /** The tree as a run's history leaves it. It only moves forward, so a whole run costs one pass. */
 export class Playhead {
@@ -7,9 +14,11 @@ export class Playhead {
   private readonly history: History;
   private index = 0;
 
-  constructor(history: History) {
+  /** It takes over the mirror of `spent`, which can't be used again. */
+  constructor(history: History, spent?: Playhead) {
+    const left = spent?.seek(spent.history.events.length);
     this.history = history;
-    this.mirror = Mirror.from(history.baseline);
+    this.mirror = (left && corrected(left, history.baseline)) ?? Mirror.from(history.baseline);
   }
 
   /** Plays the events before `end`. */

@@ -83,8 +83,11 @@ function marksOf({ subject, changes = [] }: StepReceipt, side: "before" | "after
 }
 
 /** Condenses a receipt for reports. Its size follows what changed, not the size of the page. */
-export function viewRun(receipt: Receipt, locate: (step: StepReceipt) => SourceLocation | undefined): RunView {
-  const playhead = new Playhead(receipt.history);
+export function viewRun(
+  receipt: Receipt,
+  locate: (step: StepReceipt) => SourceLocation | undefined,
+  playhead = new Playhead(receipt.history),
+): RunView {
   const focusPath: string[] = [];
   let failedAt: SourceLocation | undefined;
   let treesLeft = STEPS_WITH_TREES;

@@ -1,7 +1,10 @@
 import { clock } from "../../device-agent/core/clock.ts";
 import { HeistError } from "../api/run/error.ts";
 import { locate, runHeist, setRunHook, type RunOptions } from "../api/run.ts";
+import { framesOf } from "../api/run/sites.ts";
+import { captureSite } from "../plan/sites.ts";
 import type { Attempt, FileChange, RunView } from "../reporters/model.ts";
+import { Playhead } from "../reporters/playhead.ts";
 import { viewRun } from "../reporters/view.ts";
 import { toBase64 } from "../runtime/base64.ts";
 import { Device } from "../runtime/device.ts";
@@ -15,7 +18,7 @@ export interface Host {
   /** Runs it, with the runner's own steps or timers around it. */
   around?(run: Run, options: RunOptions): Promise<Receipt>;
   /** Attaches a run to the runner's own report. A failed one may come with a PNG. */
-  record?(receipt: Receipt, screenshot: Uint8Array | undefined): Promise<void>;
+  record?(receipt: Receipt, screenshot: Uint8Array | undefined): void;
 }
 
 const SCREENSHOT_MS = 10_000;
@@ -63,7 +66,8 @@ export class Session {
   private readonly runs: RunView[] = [];
   private readonly devices = new Set<Device>();
   private readonly open = new Set<AbortController>();
-  private readonly watched: { readonly promise: Watched<unknown>; readonly error: Error }[] = [];
+  private readonly watched: { readonly promise: Watched<unknown>; readonly name: string; readonly site: Error }[] = [];
+  private playhead: Playhead | undefined;
   private stopping: Promise<Error | undefined> | undefined;
 
   constructor(host: Host = {}) {
@@ -93,9 +97,7 @@ export class Session {
   watch<Result>(name: string, promise: Promise<Result>): Promise<Result> {
     if (!this.willStop) return promise;
     const watched = Watched.over(promise);
-    const error = new Error(`${name} was not awaited. Put \`await\` before it.`);
-    if (name === "runHeist()") Error.captureStackTrace?.(error, runHeist);
-    this.watched.push({ promise: watched, error });
+    this.watched.push({ promise: watched, name, site: captureSite(name === "runHeist()" ? runHeist : captureSite) });
     return watched;
   }
 
@@ -124,8 +126,11 @@ export class Session {
     if (left) for (const { promise } of this.watched) promise.abandon();
     this.interrupt("The test ended.");
     await Promise.all(this.watched.map(({ promise }) => promise.done));
-    if (left) this.problems.push(left.error.message);
-    return left?.error;
+    if (!left) return undefined;
+    const error = new Error(`${left.name} was not awaited. Put \`await\` before it.`);
+    error.stack = [String(error), ...framesOf(left.site)].join("\n");
+    this.problems.push(error.message);
+    return error;
   }
 
   private async perform(run: Run, given: RunOptions): Promise<Receipt> {
@@ -151,8 +156,9 @@ export class Session {
       if (receipt) {
         if (controller.signal.aborted && !given.signal?.aborted && receipt.failure) this.interrupted = receipt;
         const png = receipt.failure && options.device ? await screenshotOf(options.device) : undefined;
-        this.runs.push({ ...viewRun(receipt, locate), screenshot: png && toBase64(png) });
-        await this.host.record?.(receipt, png);
+        this.playhead = new Playhead(receipt.history, this.playhead);
+        this.runs.push({ ...viewRun(receipt, locate, this.playhead), screenshot: png && toBase64(png) });
+        this.host.record?.(receipt, png);
       }
     }
   }

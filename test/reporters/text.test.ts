@@ -1,9 +1,13 @@
 import fc from "fast-check";
+import { JSDOM } from "jsdom";
 import { expect, test } from "vitest";
+import { attach } from "../../src/api/dom.ts";
 import { activate, forEach, formatReceipt, identifier, label, role, warn } from "../../src/api/index.ts";
+import { locate, settleDevice, tryHeist } from "../../src/api/run.ts";
 import { diffBySteps } from "../../src/reporters/diff.ts";
 import { inert, quote } from "../../src/reporters/inert.ts";
 import { withoutPorts } from "../../src/reporters/lines.ts";
+import { Playhead } from "../../src/reporters/playhead.ts";
 import { viewRun } from "../../src/reporters/view.ts";
 import { receiptPath } from "../../src/runners/receipt-path.ts";
 import { receiptOf } from "./support.ts";
@@ -194,4 +198,28 @@ test("receipt files have safe names that differ when titles do", () => {
     expect(name).toMatch(/^(?!con\.)[\p{L}\d_-]+(\.2)?\.txt$/u);
     expect(Buffer.byteLength(name)).toBeLessThan(100);
   }
+});
+
+test("a mirror handed from run to run draws the same trees as a new one", async () => {
+  const { window } = new JSDOM(
+    `<button onclick="list.prepend(Object.assign(document.createElement('li'), { textContent: list.children.length }))">Add</button>
+    <button onclick="box.hidden = !box.hidden">Open</button><ul id=list><li>First</li></ul>
+    <div id=box role=dialog aria-modal=true aria-label=Box hidden><button onclick="box.hidden = true">Close</button></div>`,
+    { runScripts: "dangerously" },
+  );
+  const device = await attach(window);
+  const list = window.document.querySelector("ul");
+  const between = [() => {}, () => list.append(list.firstChild), () => list.firstChild.remove()];
+  let playhead;
+  for (const change of between) {
+    for (const name of ["Add", "Open", "Close", "Add"]) {
+      change();
+      await settleDevice(device);
+      const receipt = await tryHeist(activate(label(name)), { device });
+      playhead = new Playhead(receipt.history, playhead);
+      expect(viewRun(receipt, locate, playhead)).toEqual(viewRun(receipt, locate));
+      list.append(Object.assign(window.document.createElement("li"), { textContent: `After ${name}` }));
+    }
+  }
+  await device.close();
 });

@@ -10,6 +10,11 @@ const TIMEOUT_POLL_MS = 50;
 const sessions = new WeakMap<TestInfo, Session>();
 const reported = new WeakMap<Session, number>();
 
+/** `info.attach` would also map a stack, make a folder and report a step of its own, for every run. */
+function attachTo(info: TestInfo, name: string, contentType: string, body: string | Uint8Array): void {
+  info.attachments.push({ name, contentType, body: Buffer.from(body) });
+}
+
 function startSession(info: TestInfo): Session {
   const session: Session = new Session({
     async around(run, options) {
@@ -29,11 +34,10 @@ function startSession(info: TestInfo): Session {
       }
     },
 
-    async record(receipt, screenshot) {
-      await info.attach("receipt", { body: formatReceipt(receipt), contentType: "text/plain" });
-      if (screenshot) await info.attach("screenshot", { body: Buffer.from(screenshot), contentType: "image/png" });
-      if (receipt.failure)
-        await info.attach("receipt.json", { body: JSON.stringify(receipt), contentType: "application/json" });
+    record(receipt, screenshot) {
+      attachTo(info, "receipt", "text/plain", formatReceipt(receipt));
+      if (screenshot) attachTo(info, "screenshot", "image/png", screenshot);
+      if (receipt.failure) attachTo(info, "receipt.json", "application/json", JSON.stringify(receipt));
     },
   });
   // Until our fixture says otherwise, this may be a test that has none and only uses `attach`.
@@ -66,11 +70,7 @@ export async function stopSession(info: TestInfo): Promise<Error | undefined> {
   const error = await session.stop(info.status !== "passed");
   if (session.size > (reported.get(session) ?? 0)) {
     reported.set(session, session.size);
-    info.attachments.push({
-      name: ATTACHMENT,
-      contentType: "application/json",
-      body: Buffer.from(pack(session.attempt)),
-    });
+    attachTo(info, ATTACHMENT, "application/json", pack(session.attempt));
   }
   return error;
 }

@@ -1,29 +1,31 @@
-import { AsyncLocalStorage } from "node:async_hooks";
+import { AsyncResource } from "node:async_hooks";
 import type { RunOptions, StepStart } from "../../api/run.ts";
 import { needRunner } from "./runner.ts";
 
-type Scope = ReturnType<typeof AsyncLocalStorage.snapshot>;
-
 interface Shown {
   /** Playwright nests a step under the one in whose async context it starts. */
-  readonly scope: Promise<Scope>;
+  readonly scope: Promise<AsyncResource>;
   readonly inner: Promise<void>[];
   end(passed: boolean): void;
 }
+
+const presentScope = (): AsyncResource => new AsyncResource("button-heist.step");
 
 function show({ title, location }: StepStart, parent: Shown): Shown {
   const inner: Promise<void>[] = [];
   let end: Shown["end"] = () => {};
   const ended = new Promise<boolean>((resolve) => (end = resolve));
-  const scope = new Promise<Scope>((resolve) => {
+  const scope = new Promise<AsyncResource>((resolve) => {
     const body = async (): Promise<void> => {
-      resolve(AsyncLocalStorage.snapshot());
+      resolve(presentScope());
       const passed = await ended;
       await Promise.all(inner);
       if (!passed) throw Object.assign(new Error(`${title} failed`), { stack: "" });
     };
     // The throw only marks the step: the run's own error is what fails the test.
-    const step = parent.scope.then((within) => within(() => needRunner().test.step(title, body, { location })));
+    const step = parent.scope.then((within) =>
+      within.runInAsyncScope(() => needRunner().test.step(title, body, { location })),
+    );
     parent.inner.push(step.catch(() => resolve(parent.scope)));
   });
   return { scope, inner, end };
@@ -34,7 +36,7 @@ export function playwrightSteps(theirs: RunOptions["onStep"]): {
   onStep: RunOptions["onStep"];
   close: () => Promise<unknown>;
 } {
-  const root: Shown = { scope: Promise.resolve(AsyncLocalStorage.snapshot()), inner: [], end() {} };
+  const root: Shown = { scope: Promise.resolve(presentScope()), inner: [], end() {} };
   const open: Shown[] = [];
   return {
     onStep(step) {
