@@ -14,7 +14,7 @@ import {
 import { run } from "../runtime/run.ts";
 import { defaultDevice } from "./run/default-device.ts";
 import { HeistError } from "./run/error.ts";
-import { framesOf, locationOf, rememberSteps } from "./run/sites.ts";
+import { firstLocation, framesOf, rememberSteps } from "./run/sites.ts";
 import { endWithTest } from "./run/test-timeout.ts";
 
 export { locate } from "./run/sites.ts";
@@ -112,7 +112,7 @@ export async function runPlan(
   const steps = new Map<string, Step>();
   const { device, release } = options.device ? { device: options.device } : await defaultDevice();
   try {
-    const { platform, capabilities, sampled } = device.hello;
+    const { platform, capabilities, sampled, relayed } = device.hello;
     const receipt = await run(
       device,
       {
@@ -122,6 +122,7 @@ export async function runPlan(
         platform,
         capabilities,
         ...(sampled && { sampled }),
+        ...(relayed && { relayed }),
         ...(lingerMs && { lingerMs }),
         ...audit,
       },
@@ -131,7 +132,7 @@ export async function runPlan(
         pilot: keyboard ? (await import("../runtime/keyboard/index.ts")).keyboardPilot(device) : undefined,
         onStep(step, path, title) {
           steps.set(path, step);
-          const end = onStep?.({ title: title(), location: locationOf(framesOf(siteOf(step))[0]) });
+          const end = onStep?.({ title: title(), location: firstLocation(framesOf(siteOf(step))) });
           return typeof end === "function" ? (status) => end({ status }) : undefined;
         },
       },

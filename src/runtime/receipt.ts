@@ -1,6 +1,5 @@
 import type { Bindings, Command, Plan, Predicate, StepType } from "../plan/model.ts";
-import type { Capability } from "../tree/input.ts";
-import type { Report } from "../tree/messages.ts";
+import type { Hello, Report } from "../tree/messages.ts";
 import type { NodeId, Semantics, TreeNode } from "../tree/node.ts";
 import type { Announcement, Overlay, Place } from "../tree/patch.ts";
 import type { Lost } from "./link.ts";
@@ -159,13 +158,10 @@ export interface History {
 }
 
 /** What a run was asked to do. With the history, it is enough to replay the run. */
-export interface Job {
+export interface Job extends Pick<Hello, "platform" | "capabilities" | "sampled" | "relayed"> {
   readonly plan: Plan;
   readonly args: Bindings;
   readonly timeoutMs: number;
-  readonly platform: string;
-  readonly capabilities: readonly Capability[];
-  readonly sampled?: true;
   /** The findings that fail their step. */
   readonly failOn?: readonly FindingKind[];
   readonly keyboard?: true;

@@ -15,6 +15,8 @@ export interface Hello {
   readonly capabilities: readonly Capability[];
   /** The device only samples the interface, so it can miss a passing state and can't prove `never`. */
   readonly sampled?: true;
+  /** A server observes for us, one request at a time: it proves `never` on one action only, and hears no priorities. */
+  readonly relayed?: true;
 }
 
 /**

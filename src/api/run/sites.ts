@@ -23,8 +23,8 @@ export function framesOfStep(receipt: StepReceipt): string[] {
   return framesOf(step && siteOf(step));
 }
 
-export function locationOf(frame: string | undefined): SourceLocation | undefined {
-  const [, place, line, column] = /(?:^\s+at (?:async )?(?:[^(]* \()?|@)(.+?):(\d+):(\d+)\)?$/.exec(frame ?? "") ?? [];
+function locationOf(frame: string): SourceLocation | undefined {
+  const [, place, line, column] = /(?:^\s+at (?:async )?(?:[^(]* \()?|@)(.+?):(\d+):(\d+)\)?$/.exec(frame) ?? [];
   if (!place) return undefined;
   const file = place.startsWith("file://")
     ? decodeURIComponent(new URL(place).pathname).replace(/^\/(?=\w:)/, "")
@@ -32,7 +32,12 @@ export function locationOf(frame: string | undefined): SourceLocation | undefine
   return { file, line: Number(line), column: Number(column) };
 }
 
+/** The first frame that has a place: `targets.map(activate)` starts with one that has none. */
+export function firstLocation(frames: readonly string[]): SourceLocation | undefined {
+  return frames.map(locationOf).find(Boolean);
+}
+
 /** The line that wrote a step, for a receipt that this process made. */
 export function locate(step: StepReceipt): SourceLocation | undefined {
-  return locationOf(framesOfStep(step)[0]);
+  return firstLocation(framesOfStep(step));
 }

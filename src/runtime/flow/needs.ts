@@ -1,4 +1,4 @@
-import type { Predicate } from "../../plan/model.ts";
+import type { Assertion, Command, Predicate } from "../../plan/model.ts";
 import type { Failure, Job } from "../receipt.ts";
 import { actionOf, predicatesIn } from "../task/input.ts";
 import type { Frame } from "./frame.ts";
@@ -8,20 +8,34 @@ function predicatesOf({ step, receipt }: Frame): (Predicate | undefined)[] {
   return step.type === "repeat_until" ? [step.repeat_until.predicate, receipt.predicate] : [receipt.predicate];
 }
 
-/** Why the device can't do or prove this step. It is known before anything is sent. */
-export function lackFor(frame: Frame, { platform, capabilities, sampled, measure }: Job): Failure | undefined {
-  const { command } = frame.receipt;
-  if (command && measure && !capabilities.includes("measure")) {
-    return { kind: "unsupported", message: `This ${platform} device can't measure frames.` };
+/** What the device lacks to prove `predicate`, if anything. */
+function evidenceLack(predicate: Predicate | Assertion, onAction: boolean, job: Job): string | undefined {
+  const { capabilities, sampled, relayed } = job;
+  const unsupported = `doesn't support ${predicate.type}`;
+  switch (predicate.type) {
+    case "focused":
+      return capabilities.includes("focus") ? undefined : unsupported;
+    case "notification":
+      if (!capabilities.includes("notifications")) return unsupported;
+      return relayed && predicate.priority ? "doesn't report the priority of a notification" : undefined;
+    case "never":
+      if (sampled) return unsupported;
+      return relayed && !onAction ? "observes one request at a time, so it proves never only on one action" : undefined;
+    default:
+      return undefined;
   }
-  const unprovable = predicatesOf(frame)
-    .flatMap(predicatesIn)
-    .find(
-      ({ type }) =>
-        (type === "notification" && !capabilities.includes("notifications")) ||
-        (type === "focused" && !capabilities.includes("focus")) ||
-        (type === "never" && sampled),
-    );
-  const lack = command && !capabilities.includes(actionOf(command).input.kind) ? command : unprovable;
-  return lack && { kind: "unsupported", message: `This ${platform} device doesn't support ${lack.type}.` };
+}
+
+function commandLack(command: Command, { capabilities, measure }: Job): string | undefined {
+  if (measure && !capabilities.includes("measure")) return "can't measure frames";
+  return capabilities.includes(actionOf(command).input.kind) ? undefined : `doesn't support ${command.type}`;
+}
+
+/** Why the device can't do or prove this step. It is known before anything is sent. */
+export function lackFor(frame: Frame, job: Job): Failure | undefined {
+  const { command } = frame.receipt;
+  const predicates = predicatesOf(frame).flatMap(predicatesIn);
+  const lacks = predicates.map((predicate) => evidenceLack(predicate, command !== undefined, job));
+  const lack = (command && commandLack(command, job)) ?? lacks.find(Boolean);
+  return lack ? { kind: "unsupported", message: `This ${job.platform} device ${lack}.` } : undefined;
 }

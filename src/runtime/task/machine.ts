@@ -90,8 +90,8 @@ function onSettled(task: Task, now: Moment): Progress {
   if (task.survey?.end) return judge({ ...task, survey: recount(task.survey, now.mirror) }, now);
   if (task.phase === "acting" || task.phase === "settling") return judge(task, now);
   // What the search's scrolling began is no part of the action.
-  // Only on the web does the row stay put: an Apple server drops it when it looks again.
-  const searched = task.phase === "returning" && now.job.platform === "web";
+  // A server that observes or samples for us drops the row when it looks again.
+  const searched = task.phase === "returning" && !now.job.relayed && !now.job.sampled;
   if (command && searched && locate(now.mirror, command, task.choice).kind === "found") return prepare(task, now);
   return command ? attempt(task, command, now) : settle(begin(task, now), now);
 }
