@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { Browser, BrowserType, LaunchOptions } from "playwright-core";
 import which from "which";
+import { Problem } from "../runtime/problem.ts";
+import { messageOf } from "../tree/errors.ts";
 
 const commands = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 
@@ -19,15 +22,20 @@ const usualPlaces = [
   }),
 ];
 
-export const NO_BROWSER =
-  "No Chrome or Chromium was found. Install one (`npx playwright-core install chromium`, or on Debian " +
-  "`sudo apt-get install chromium`), or set BUTTONHEIST_BROWSER to its path.";
+const NONE_FOUND = "No Chrome or Chromium was found.";
+const GET_ONE =
+  "Install one (`npx playwright-core install chromium`, or on Debian `sudo apt-get install chromium`), " +
+  "or set BUTTONHEIST_BROWSER to its path.";
+export const NO_BROWSER = `${NONE_FOUND} ${GET_ONE}`;
+
+const unavailable = (reason: string, next: string, cause?: unknown): Problem =>
+  new Problem("browser.unavailable", reason, next, { cause });
 
 async function loadChromium(): Promise<BrowserType> {
   try {
     return (await import("playwright-core")).chromium;
   } catch (cause) {
-    throw new Error("Opening a browser needs Playwright: npm install --save-dev playwright-core", { cause });
+    throw unavailable("Opening a browser needs Playwright.", "Run `npm install --save-dev playwright-core`.", cause);
   }
 }
 
@@ -36,8 +44,9 @@ export async function findBrowser(): Promise<string | undefined> {
   const setting = process.env.BUTTONHEIST_BROWSER;
   if (setting) {
     const path = which.sync(setting, { nothrow: true });
-    if (!path) throw new Error(`BUTTONHEIST_BROWSER is ${JSON.stringify(setting)}, which is not a program.`);
-    return path;
+    if (path) return path;
+    const reason = `BUTTONHEIST_BROWSER is ${JSON.stringify(setting)}, which is not a program.`;
+    throw unavailable(reason, "Set it to the path of Chrome or Chromium, or unset it.");
   }
   for (const candidate of [...commands, ...usualPlaces]) {
     const path = which.sync(candidate, { nothrow: true });
@@ -47,10 +56,24 @@ export async function findBrowser(): Promise<string | undefined> {
   return existsSync(own) ? own : undefined;
 }
 
+/** Playwright's own first line only says that the browser has closed. The cause is in the log below it. */
+function launchProblem(path: string | undefined, cause: unknown): Problem {
+  const log = stripVTControlCharacters(messageOf(cause));
+  if (path === undefined && log.includes("Executable doesn't exist")) return unavailable(NONE_FOUND, GET_ONE, cause);
+  if (/Missing X server|without having a XServer/.test(log)) {
+    return unavailable("There is no display to show a browser on.", "Run this on a desktop, or set DISPLAY.", cause);
+  }
+  const why = [...log.matchAll(/\[err\] (.+)/g)].at(-1)?.[1] ?? log.split("\n", 1).join();
+  const reason = `${path ?? "Playwright's Chromium"} didn't start: ${why.trim().replace(/\.$/, "")}.`;
+  return unavailable(reason, "Repair it, or set BUTTONHEIST_BROWSER to another Chrome or Chromium.", cause);
+}
+
 /** Starts the browser that `findBrowser` gives, headless unless `options` say otherwise. */
 export async function launchBrowser(options: LaunchOptions = {}): Promise<Browser> {
   const chromium = await loadChromium();
+  // With no path, Playwright may still have its headless shell, as after `install --only-shell`.
   const executablePath = options.executablePath ?? (await findBrowser());
-  if (!executablePath) throw new Error(NO_BROWSER);
-  return chromium.launch({ ...options, executablePath });
+  return chromium.launch({ ...options, executablePath }).catch((cause: unknown) => {
+    throw launchProblem(executablePath, cause);
+  });
 }
