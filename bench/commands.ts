@@ -36,7 +36,7 @@ async function server(...args: string[]) {
     const { content, structuredContent, isError } = await client.callTool({ name, arguments: parameters });
     const text = (content as { text?: string }[]).map((part) => part.text ?? "").join("");
     if (isError) throw new Error(text);
-    return { text, structured: JSON.stringify(structuredContent ?? "").length };
+    return { text, structured: structuredContent ? JSON.stringify(structuredContent).length : 0 };
   }
   return { client, call, toolList: JSON.stringify((await client.listTools()).tools).length };
 }
@@ -64,7 +64,7 @@ try {
     const [their, our] = [await theirs.call("browser_snapshot"), await ours.call("get_interface")];
     if (our.text.includes("past the limit")) throw new Error("Our snapshot left elements out.");
     sizes(`Snapshot of a ${shape}, characters`, their.text.length, our.text.length);
-    sizes("  as structuredContent", their.text.length, our.structured);
+    sizes("  with structuredContent", their.text.length, our.text.length + our.structured);
     const [theirMs, ourMs] = [
       await medianTime(3, () => theirs.call("browser_snapshot"), 0),
       await medianTime(3, () => ours.call("get_interface"), 0),
@@ -85,7 +85,7 @@ try {
   });
   times("Their click, our proved step, ms", clickMs, stepMs);
   sizes("  characters", click.text.length, step.text.length);
-  sizes("  as structuredContent", click.text.length, step.structured);
+  sizes("  with structuredContent", click.text.length, step.text.length + step.structured);
   table(`MCP, on pages of ${ELEMENTS} elements`, ["", `@playwright/mcp ${RIVAL}`, "Button Heist", "Ratio"], rows);
   await Promise.all([ours.client.close(), theirs.client.close()]);
 

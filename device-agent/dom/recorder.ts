@@ -4,6 +4,8 @@ import type { InjectedAgent } from "./injected.ts";
 
 const REST_MS = 30;
 const SETTLE_MS = 2000;
+/** A press that ends further away than this, in pixels, is a drag. */
+const DRAG_DISTANCE = 24;
 const MODIFIERS = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|Dead|Process|Unidentified)$/;
 const NOT_TYPED = /^(button|checkbox|color|file|hidden|image|radio|range|reset|submit)$/;
 
@@ -27,6 +29,13 @@ function nameOf(event: KeyboardEvent): string | undefined {
   return [...held.filter(Boolean), key === " " ? "Space" : key].join("+");
 }
 
+/** Names a click that `activate` wouldn't repeat. */
+function oddClick({ button, ctrlKey, altKey, metaKey, shiftKey }: PointerEvent): string | undefined {
+  if (button === 1 || button === 2) return button === 1 ? "a middle click" : "a right click";
+  const held = [ctrlKey && "Control", altKey && "Alt", metaKey && "Meta", shiftKey && "Shift"].filter(Boolean);
+  return held.length > 0 ? `a click with ${held.join("+")} held` : undefined;
+}
+
 /** `name` finds the document's agent. Gestures go out through it, to keep their place among its patches. */
 export function startRecorder(name: string): void {
   const later = setTimeout.bind(window);
@@ -34,6 +43,8 @@ export function startRecorder(name: string): void {
   let pointer = { x: -1, y: -1, down: false };
   /** A pointer or key is behind the next click. */
   let claimed = false;
+  /** Where the pointer went down, until the press has ended as a click or a drag. */
+  let grip: { readonly x: number; readonly y: number } | undefined;
 
   function findAgent(): InjectedAgent | undefined {
     let view: Window = window;
@@ -93,10 +104,30 @@ export function startRecorder(name: string): void {
   on("pointermove", ({ x, y }) => (pointer = { ...pointer, x, y }));
   on("pointerdown", (event) => {
     claimed = true;
-    if (event.button !== 0 || isSelect(event)) return;
+    grip = undefined;
+    if (event.button > 2 || isSelect(event)) return;
+    // In a field, other clicks and drags only select text or paste it, and `type` tells the result.
+    const editing = isEditable(originOf(event));
+    const odd = oddClick(event);
+    if (odd) return editing || tell("otherClick", event, odd);
+    if (!editing) grip = { x: event.x, y: event.y };
     pointer = { ...pointer, down: true };
     tell("down", event);
   });
+  on("pointerup", (event) => {
+    const far = grip && Math.hypot(event.x - grip.x, event.y - grip.y) > DRAG_DISTANCE;
+    // Selecting text lands on no element, as far as a step goes.
+    if (far) tell("drop", getSelection()?.type === "Range" ? undefined : event);
+    grip = undefined;
+  });
+  // HTML drag and drop cancels the pointer. It ends with no `drop` where nothing takes it.
+  for (const type of ["drop", "dragend"] as const) {
+    on(type, (event) => {
+      if (grip) tell("drop", type === "drop" ? event : undefined);
+      grip = undefined;
+    });
+  }
+  on("dblclick", (event) => !isEditable(originOf(event)) && tell("doubleClick"));
   on("keydown", (event) => {
     const key = nameOf(event);
     claimed = true;

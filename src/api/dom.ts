@@ -18,5 +18,3 @@ export async function attach(window: DomWindow, options: AttachOptions = {}): Pr
   }
   return oneDevice(window.document, () => new WindowLink(window as AppWindow, options));
 }
-
-export { attach as deviceFor };

@@ -39,10 +39,6 @@ export async function doctor(lastPass: Receipt | string, newFail: Receipt | stri
 /** Opens `url` in a visible browser. When that is closed, resolves to what the person did, as a heist. */
 export async function record(url: string, options?: RecordOptions): Promise<Refinement> {
   const recording = await (await import("./evidence/record.ts")).startRecording(url, options);
-  try {
-    await recording.ended;
-    return recording.heist();
-  } finally {
-    await recording.close();
-  }
+  await recording.ended;
+  return recording.heist();
 }

@@ -169,9 +169,11 @@ function checked(wanted: Wanted): Wanted {
   return wanted;
 }
 
-/** As in an address bar, the scheme may be left out. */
-function pageUrl(text: string, caller: Caller): string {
+/** As in an address bar, the scheme may be left out, or the text be a file's path. */
+export function pageUrl(text: string, caller: Caller): string {
   if (text.includes("://")) return text;
   const path = resolve(caller.cwd, text);
-  return text !== "" && existsSync(path) ? pathToFileURL(path).href : `http://${text}`;
+  if (text !== "" && existsSync(path)) return pathToFileURL(path).href;
+  if (!/^[./]|^[^/:]*\.html?$/i.test(text)) return `http://${text}`;
+  throw new Problem("request.unreadable_file", `There is no file ${path}.`, "Check the path, or give a URL.");
 }

@@ -10,6 +10,8 @@ export interface Context {
   readonly connection: Connection;
   /** Fires when the caller has gone or given up. */
   readonly signal: AbortSignal;
+  /** Fires when the MCP server stops. Only there does work outlive the call that began it. */
+  readonly serverEnd?: AbortSignal;
   /** Says what a long command is doing now. */
   readonly progress: (text: string) => void;
 }
@@ -71,8 +73,8 @@ export interface Descriptor<Parameters extends z.ZodObject = z.ZodObject, Result
   run(args: z.output<Parameters>, context: Context): Promise<Result>;
   /** App text goes through `inert` or `quote`. */
   format(result: Result, style: Style): string;
-  /** What MCP gets as `structuredContent`, where the whole model would be too long. */
-  brief?(result: Result): object;
+  /** What MCP gets as `structuredContent`, where the whole model would be too long. With nothing, it gets only text. */
+  brief?(result: Result): object | undefined;
 }
 
 export function command<Parameters extends z.ZodObject, Result extends Model>(

@@ -4,12 +4,14 @@ import { PlanError } from "../plan/error.ts";
 import { inert } from "../reporters/inert.ts";
 import { Problem } from "../runtime/problem.ts";
 import { messageOf } from "../tree/errors.ts";
+import { flagsOf, longName } from "./cli/flags.ts";
 import type { Context, Descriptor, Model, Style } from "./descriptor.ts";
 
 export interface Response {
   readonly model: Model;
   text(style: Style): string;
-  brief(): object;
+  /** For MCP's `structuredContent`. */
+  brief(): object | undefined;
 }
 
 export const exitCodes = { ok: 0, error: 1, failed: 2 } as const satisfies Record<Model["status"], number>;
@@ -18,16 +20,22 @@ export function invalid(reason: string, next: string): Problem {
   return new Problem("request.invalid", reason, next);
 }
 
+/** What a command takes, as the caller would spell it. */
+function usageOf(descriptor: Descriptor, { surface }: Context): string {
+  const names =
+    surface === "cli"
+      ? flagsOf(descriptor).map((flag) => `--${longName(flag)}`)
+      : Object.keys(descriptor.parameters.shape);
+  return `${descriptor.name} takes ${names.join(", ") || "no parameters"}.`;
+}
+
 export async function execute(descriptor: Descriptor, args: unknown, context: Context): Promise<Response> {
   const { connection, signal } = context;
   try {
     const parsed = descriptor.parameters.safeParse(args, {
       error: (issue) => (issue.input === undefined ? "Required" : undefined),
     });
-    if (!parsed.success) {
-      const names = Object.keys(descriptor.parameters.shape).join(", ");
-      throw invalid(`${describeIssues(parsed.error)}.`, `${descriptor.name} takes ${names || "no parameters"}.`);
-    }
+    if (!parsed.success) throw invalid(`${describeIssues(parsed.error)}.`, usageOf(descriptor, context));
     const run = (): Promise<Model> => {
       if (signal.aborted) throw new Problem("request.cancelled", "The command was cancelled.", "Run it again.");
       return descriptor.run(parsed.data, context);
@@ -40,7 +48,10 @@ export async function execute(descriptor: Descriptor, args: unknown, context: Co
     return {
       model,
       text: (style) => [notice, descriptor.format(model, style)].filter(Boolean).join("\n"),
-      brief: () => ({ ...(descriptor.brief?.(model) ?? model), ...noticed, pngData: undefined }),
+      brief() {
+        const brief = descriptor.brief ? descriptor.brief(model) : model;
+        return brief && { ...brief, ...noticed, pngData: undefined };
+      },
     };
   } catch (error) {
     return errorResponse(error, (text) => connection.redact(text));

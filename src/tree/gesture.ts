@@ -15,6 +15,12 @@ export const gestureKinds = [
   "down",
   /** A click with no pointer or key behind it, as assistive technology sends. */
   "click",
+  /** The pointer was let go far from where it went down. */
+  "drop",
+  /** The last two clicks were close together. */
+  "doubleClick",
+  /** A click that no action sends. Its text says what kind. */
+  "otherClick",
   "key",
   "type",
   "select",

@@ -1,11 +1,9 @@
 // The built package, as its users meet it: the command line, MCP and both runners.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { annotateScreen, compareScreen, connect } from "../../src/api/index.ts";
-import { MCP, project } from "../commands/support.ts";
+import { agent, project } from "../commands/support.ts";
 import { createProject } from "../runners/project.ts";
 import { serve } from "../support/serve.ts";
 import { useStandIn, verdicts } from "./stand-in.ts";
@@ -65,6 +63,11 @@ test("the command line compares, runs by keyboard, and inspects a session's page
   // The session was started with a key, which isn't this caller's to use.
   expect((await start(inspect, { env: { ANTHROPIC_API_KEY: "" } }).done).code).toBe(1);
   expect([report().evalReport, report().errors]).toEqual([undefined, [expect.stringContaining("ANTHROPIC_API_KEY")]]);
+
+  // A step that passes over its budget fails the JUnit report, as it does the command.
+  const slow = ["--plan", `open("${slowPage("Till")}"); ${PAY}`, "--budget", '{"longTasks":0}', "--junit", "slow.xml"];
+  expect((await cli("run_heist", ...slow)).code).toBe(2);
+  expect(readFileSync(join(cwd, "slow.xml"), "utf8")).toMatch(/failures="1"[^]*<failure[^]*longTasks is 0/);
 });
 
 test("inspect reports an app that it can't reach, and refuses malformed expectations", async () => {
@@ -86,11 +89,7 @@ test("inspect reports an app that it can't reach, and refuses malformed expectat
 });
 
 test("MCP has the same", async () => {
-  const { cwd, env } = project();
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [MCP], cwd, env }));
-  onTestFinished(() => client.close());
-  const call = (name, args) => client.callTool({ name, arguments: args });
+  const { call } = await agent(project());
   await call("connect", { url: site.url });
   const ran = await call("run_heist", { plan: PAY, keyboard: true, failOnFindings: true });
   expect([ran.isError, ran.content[0].text]).toEqual([true, expect.stringMatching(/keys 3[^]*finding notAnnounced/)]);

@@ -120,6 +120,10 @@ test("run_heist takes an argument in each form, and writes JUnit", () =>
     expect((await here("run_heist", "--plan", text)).json.code).toBe("heist.invalid_argument");
     expect((await here("run_heist", "--plan", 'fail("No <good>")', "--junit", "out/junit.xml")).code).toBe(2);
     expect(readFileSync(`${cwd}/out/junit.xml`, "utf8")).toMatch(/failures="1"[^]*No &lt;good&gt;/);
+
+    const unmeasured = ["--plan", `activate(${ADD})`, "--budget", '{"outcomeMs":100}', "--junit", "budget.xml"];
+    expect((await here("run_heist", ...unmeasured)).json.code).toBe("budget.unmeasured");
+    expect(readFileSync(`${cwd}/budget.xml`, "utf8")).toMatch(/failures="1"[^]*<failure[^]*outcomeMs/);
   }));
 
 test.each(['hunter"22\\x', "pw!"])("the password %s is in no response, on any path", (password) =>

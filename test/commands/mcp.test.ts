@@ -1,32 +1,19 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { connect } from "../../src/api/connect.ts";
 import { runHeist } from "../../src/api/run.ts";
 import { root } from "../support/browser.ts";
 import { buildPage } from "../support/kits.ts";
 import { serve } from "../support/serve.ts";
-import { allEnd, COUNTER, eventually, family, MCP, pasted, project } from "./support.ts";
+import { agent, allEnd, childrenOf, COUNTER, eventually, family, MCP, pasted, project } from "./support.ts";
 
 const site = await serve({
   "/shop": await buildPage(join(root, "examples/shop/main.tsx"), "Shop"),
   "/counter": COUNTER,
+  "/long": Array.from({ length: 300 }, (_, at) => `<button>Button ${at}</button>`).join(""),
 });
 afterAll(() => site.close());
-
-async function agent({ cwd, env }: ReturnType<typeof project>) {
-  const client = new Client({ name: "test", version: "1" });
-  const transport = new StdioClientTransport({ command: process.execPath, args: [MCP], cwd, env });
-  await client.connect(transport);
-  onTestFinished(() => client.close());
-  async function call(name: string, args = {}, options = {}) {
-    const result = await client.callTool({ name, arguments: args }, undefined, options);
-    return { ...result, text: result.content[0].text, data: result.structuredContent };
-  }
-  return { client, call, pid: transport.pid! };
-}
 
 test("the official client buys three items, and the source of its steps runs unchanged in a test", async () => {
   const { client, call, pid } = await agent(project());
@@ -45,6 +32,9 @@ test("the official client buys three items, and the source of its steps runs unc
     expect(Math.max(text.length, JSON.stringify(data).length), text).toBeLessThanOrEqual(300);
     sources.push(data.source);
   }
+
+  const { text: tree, data: brief } = await call("get_interface");
+  expect(brief.tree).toBe(tree);
 
   const shot = await call("get_screen");
   expect([shot.content.length, readFileSync(shot.data.path).subarray(1, 4).toString()]).toEqual([1, "PNG"]);
@@ -75,9 +65,14 @@ test("failures are flagged, a cancelled call frees the app, and a lost browser i
   await expect(waiting).rejects.toThrow(/abort/i);
   expect((await call("get_interface")).text).toContain("Count 1");
 
-  for (const browser of family(pid).filter((each) => each !== pid)) process.kill(browser, "SIGKILL");
+  for (const browser of childrenOf(pid)) process.kill(browser, "SIGKILL");
   await eventually(async () => expect((await call("get_session_state")).data.connected).toBe(false));
   expect((await call("get_interface")).text).toMatch(/^Reconnected to .* earlier state is gone[^]*Count 0/);
+
+  // A long tree is sent once. A client that prefers structuredContent must find none, or it would show no tree.
+  await call("connect", { url: `${site.url}/long` });
+  const long = await call("get_interface");
+  expect([long.text, long.data]).toEqual([expect.stringContaining('"Button 299" button'), undefined]);
 });
 
 test("it runs no code, and refuses with a code and a next step", async () => {

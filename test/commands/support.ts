@@ -1,8 +1,10 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { JSDOM } from "jsdom";
 import { expect, onTestFinished, vi } from "vitest";
 import { attach } from "../../src/api/dom.ts";
@@ -24,9 +26,14 @@ function processes() {
   return all.filter(([, , state]) => !state.startsWith("Z")).map(([pid, parent]) => ({ pid: +pid, parent: +parent }));
 }
 
-/** A process and its children. */
-export const family = (pid: number) =>
-  processes().flatMap((each) => ([each.pid, each.parent].includes(pid) ? each.pid : []));
+export const childrenOf = (pid: number, all = processes()) =>
+  all.flatMap((each) => (each.parent === pid ? each.pid : []));
+
+/** A process and all below it: a browser's helpers outlive it for a moment, and write to its profile. */
+export const family = (pid: number, all = processes()): number[] => [
+  pid,
+  ...childrenOf(pid, all).flatMap((child) => family(child, all)),
+];
 
 export const allEnd = (pids: number[]) =>
   eventually(() => expect(processes().filter(({ pid }) => pids.includes(pid))).toEqual([]));
@@ -55,8 +62,10 @@ export function project(variables: Record<string, string> = {}) {
 
   onTestFinished(async () => {
     const daemons = listRecords(caller).flatMap(({ pid }) => (pid === process.pid ? [] : pid));
-    for (const pid of daemons) process.kill(pid);
-    await allEnd(daemons);
+    const pids = daemons.flatMap((pid) => family(pid));
+    // One may be ending by itself just now, which `process.kill` would throw for.
+    if (daemons.length > 0) spawnSync("sh", ["-c", `kill ${daemons.join(" ")}`]);
+    if (pids.length > 0) await allEnd(pids);
     vi.unstubAllEnvs();
     rmSync(cwd, { recursive: true });
   });
@@ -67,11 +76,15 @@ export function project(variables: Record<string, string> = {}) {
       cwd: options.cwd ?? cwd,
       env: { ...env, ...options.env },
     });
-    onTestFinished(() => void child.kill());
     const output = { stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
-    return { child, output, done: once(child, "close").then(([code]) => withJson({ ...output, code })) };
+    const done = once(child, "close").then(([code]) => withJson({ ...output, code }));
+    onTestFinished(async () => {
+      child.kill();
+      await done;
+    });
+    return { child, output, done };
   }
 
   return {
@@ -100,6 +113,19 @@ export function project(variables: Record<string, string> = {}) {
       return withJson({ ...printed, code: exitCode });
     },
   };
+}
+
+/** The official MCP client, on a server of its own in a project. */
+export async function agent({ cwd, env }: ReturnType<typeof project>) {
+  const client = new Client({ name: "test", version: "1" });
+  const transport = new StdioClientTransport({ command: process.execPath, args: [MCP], cwd, env });
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  async function call(name: string, args = {}, options = {}) {
+    const result = await client.callTool({ name, arguments: args }, undefined, options);
+    return { ...result, text: result.content[0].text, data: result.structuredContent };
+  }
+  return { client, call, pid: transport.pid! };
 }
 
 export async function domDevice(html: string) {

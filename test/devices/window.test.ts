@@ -1,6 +1,6 @@
 import { JSDOM } from "jsdom";
 import { expect, test } from "vitest";
-import { attach, deviceFor } from "../../src/api/dom.ts";
+import { attach } from "../../src/api/dom.ts";
 import { run } from "../support/rigs.ts";
 
 const open = () =>
@@ -16,7 +16,7 @@ test("a window has one device until it is closed, which leaves the window as it 
       .filter((member) => typeof member === "function");
   const before = members();
   const device = await attach(window);
-  expect(await deviceFor(window)).toBe(device);
+  expect(await attach(window)).toBe(device);
   await run(device, go);
   expect(window.eval(`buttonHeist.inspect(document.querySelector("button")).role`)).toBe("button");
   await device.close();

@@ -1,17 +1,20 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { mcpCommands } from "../../src/commands/mcp/tools.ts";
-import { COUNTER, project } from "../commands/support.ts";
+import { agent, allEnd, COUNTER, family, project } from "../commands/support.ts";
+import { findBrowser } from "../../src/devices/browser.ts";
 import { serve } from "../support/serve.ts";
 
 const STEPS = 'activate(label("Add"))';
 const REFINED = 'activate(label("Add")).expect(notification("Count 1")';
 
-test("store runs, refine one, and diagnose a failure, from the command line", async () => {
+test("store runs, refine one, and diagnose a failure, from the command line and MCP", async () => {
   const site = await serve({ "/": COUNTER });
   onTestFinished(site.close);
-  const { cli, here, cwd, write } = project({ BUTTONHEIST_RESULTS_DIR: "results", BUTTONHEIST_RESULTS_MODE: "all" });
+  const tools = project({ BUTTONHEIST_RESULTS_DIR: "results", BUTTONHEIST_RESULTS_MODE: "all" });
+  const { cli, here, cwd, write } = tools;
   const refined = await cli("refine", "--url", site.url, "--plan", STEPS, "-o", "add.ts");
   expect(refined.json.source).toContain(REFINED);
   expect(readFileSync(join(cwd, "add.ts"), "utf8")).toBe(refined.json.source);
@@ -51,14 +54,74 @@ test("store runs, refine one, and diagnose a failure, from the command line", as
   `);
   const foreign = await here("doctor", "--last-pass", "results/notes.json", "--new-fail", "results");
   expect(foreign).toMatchObject({ code: 1, json: { code: "receipt.foreign" } });
+
+  const { call } = await agent(tools);
+  const { isError, text, data } = await call("doctor", { lastPass: "results", newFail: "results" });
+  expect([isError, `${text}\n`, data.suggestions[0].to]).toEqual([undefined, stdout, 'label("Add one")']);
+  await call("connect", { url: site.url });
+  const again = await call("refine", { plan: 'activate(label("Add one"))' });
+  expect([again.text, again.data.source]).toEqual(
+    Array(2).fill(expect.stringContaining('.expect(notification("Count 1")')),
+  );
+  const failed = await call("refine", { plan: 'fail("No")' });
+  expect(failed).toMatchObject({ isError: true, data: { lines: failed.text.split("\n") } });
 });
 
 test("record takes --url as its own", async () => {
   const { here } = project();
   expect((await here("record")).json.message).toContain("url");
-  expect((await here("record", "--url", "shop")).json.message).toBe("record needs an http, https or file URL.");
+  expect((await here("record", "--url", "shop.html")).json.code).toBe("request.unreadable_file");
 });
 
-test("MCP has all three", () => {
-  expect(mcpCommands.map(({ name }) => name)).toEqual(expect.arrayContaining(["refine", "record", "doctor"]));
+test("an output that can't be written is refused before any work is done", async () => {
+  const { here } = project();
+  const lines = [
+    ["record", "--url", "http://127.0.0.1:1", "-o", "node_modules"],
+    ["refine", "--plan", STEPS, "-o", "node_modules"],
+    ["run_heist", "--plan", STEPS, "--junit", "node_modules"],
+  ];
+  for (const line of lines) expect((await here(...line)).json.message).toMatch(/node_modules is a folder/);
+});
+
+/** A project whose "visible" browser is headless, and lets the test in as the person. */
+async function withPerson() {
+  const tools = project();
+  const { cwd, write, env } = tools;
+  write("browser", `#!/bin/sh\nexec "${await findBrowser()}" --headless --remote-debugging-port=0 "$@"`);
+  chmodSync(join(cwd, "browser"), 0o755);
+  const temporary = mkdtempSync(join(tmpdir(), "heist-"));
+  onTestFinished(() => rmSync(temporary, { recursive: true, maxRetries: 10 }));
+  Object.assign(env, { BUTTONHEIST_BROWSER: join(cwd, "browser"), TMPDIR: temporary });
+  async function person() {
+    const profile = readdirSync(temporary).find((name) => name.includes("profile"))!;
+    const [port] = readFileSync(join(temporary, profile, "DevToolsActivePort"), "utf8").split("\n");
+    const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+    onTestFinished(() => browser.close());
+    return browser.contexts().flatMap((context) => context.pages())[0];
+  }
+  return { ...tools, person };
+}
+
+test("in MCP, a recording outlasts a call that the client gave up on, and ends with the server", async () => {
+  const site = await serve({ "/": COUNTER });
+  onTestFinished(site.close);
+  const tools = await withPerson();
+  const { call, client, pid } = await agent(tools);
+  async function giveUp() {
+    const cancel = new AbortController();
+    const options = { signal: cancel.signal, onprogress: () => cancel.abort() };
+    await expect(call("record", { url: site.url }, options)).rejects.toThrow(/abort/i);
+  }
+  await giveUp();
+  const page = await tools.person();
+  await page.getByText("Add").click();
+  await page.getByText("Count 1").waitFor();
+  await page.close();
+  const { text, data } = await call("record", { url: site.url });
+  expect([text, data.source]).toEqual(Array(2).fill(expect.stringContaining(STEPS)));
+
+  await giveUp();
+  const pids = family(pid);
+  await client.close();
+  await allEnd(pids);
 });

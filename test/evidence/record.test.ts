@@ -206,6 +206,66 @@ test("a browser dialog, a text area and a link", async () => {
   `);
 });
 
+const BOARD = `<!doctype html><title>Board</title><h1>Board</h1><style>ul, canvas { min-height: 80px; width: 300px }</style>
+  <ul aria-label="To do"><li id="card" draggable="true" ondragstart="event.dataTransfer.setData('text', 'card')">Rent</li></ul>
+  <ul aria-label="Done" ondragover="return false" ondrop="this.append(card); out.textContent = 'Rent is done'; return false"></ul>
+  <button onpointerdown="held = true">Pen</button> <button onpointerup="if (held) out.textContent = 'Pen is put away'; held = false">Drawer</button>
+  <p id="out" role="status"></p><canvas role="img" aria-label="Sketch"></canvas>`;
+
+test("a drag between named elements is a step, and any other is noted", async () => {
+  const { source, notes } = await recorded({ "/": BOARD }, "", async (page, pause) => {
+    await page.getByText("Rent").dragTo(page.getByLabel("Done"));
+    await pause();
+    await page.getByText("Pen").dragTo(page.getByText("Drawer"));
+    await pause();
+    const sketch = page.getByLabel("Sketch");
+    await sketch.dragTo(sketch, { sourcePosition: { x: 5, y: 5 }, targetPosition: { x: 200, y: 50 } });
+  });
+  expect(source).toMatchInlineSnapshot(`
+    "heist("recording", [
+      open("/").expect(screenChanged("Board"), exists(label("Rent")), exists(label("Done"))),
+      drag(label("Rent"), { to: label("Done") }).expect(notification("Rent is done")),
+      drag(label("Pen"), { to: label("Drawer") }).expect(notification("Pen is put away")),
+    ]);
+    "
+  `);
+  expect(notes).toEqual(["After step 3, a drag was left out: it didn't go from one named element to another."]);
+});
+
+test("clicks that no action sends, and other tabs, are noted and lend no step their outcome", async () => {
+  const page = `<!doctype html><title>Files</title><h1>Files</h1><a href="/inbox" target="_blank">Help</a><p id="out"></p>
+    <button onclick="out.textContent = event.shiftKey ? 'Range' : 'Picked ' + event.detail" oncontextmenu="out.textContent = 'Menu'; return false">Report</button>`;
+  const { source, notes } = await recorded({ "/": page, "/inbox": INBOX }, "", async (tab, pause) => {
+    for (const options of [{ button: "right" }, { modifiers: ["Shift"] }] as const) {
+      await tab.getByText("Report").click(options);
+      await pause();
+    }
+    await Promise.all([tab.context().waitForEvent("page"), tab.getByText("Help").click()]);
+  });
+  expect(source).not.toMatch(/Menu|Range|activate\(label\("Report/);
+  expect(notes.slice(0, 3)).toEqual([
+    "After step 1, a right click was left out: no action sends one.",
+    "After step 1, a click with Shift held was left out: no action sends one.",
+    "After step 2, another tab opened, and nothing in it was recorded. A run goes on in that tab until it closes.",
+  ]);
+});
+
+test("a double click is noted", async () => {
+  const page = `<!doctype html><title>Files</title><h1>Files</h1><button>Report</button>`;
+  const { notes } = await recorded({ "/": page }, "", (tab) => tab.getByText("Report").dblclick());
+  expect(notes[0]).toMatch(/^After step 3, a double click was recorded as single clicks/);
+});
+
+test("a recording that is over a plan's limits is still given, with why it won't run", async () => {
+  const site = await serve({ "/": LOGIN });
+  onTestFinished(site.close);
+  const page = await newPage();
+  const recording = await startRecording(site.url, { page });
+  await page.getByLabel("Name").fill("a".repeat(5000));
+  await vi.waitFor(() => expect(recording.heist().source).toContain("a".repeat(5000)), { timeout: 30_000 });
+  expect(recording.heist().notes[0]).toMatch(/^This won't run as it is\. .*4,?096/);
+});
+
 test("record ends when the page is closed", async () => {
   const site = await serve({ "/": LOGIN });
   onTestFinished(site.close);

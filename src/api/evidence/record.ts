@@ -9,8 +9,7 @@ import { Journal } from "../../evidence/record/journal.ts";
 import { transcribe } from "../../evidence/record/transcript.ts";
 import type { Refinement } from "../../evidence/refine/refinement.ts";
 import { Problem } from "../../runtime/problem.ts";
-import { messageOf } from "../../tree/errors.ts";
-import { shownAddress } from "../connect/resolve.ts";
+import { visit } from "../connect/page.ts";
 import { attach } from "../playwright.ts";
 import { onLost } from "../connect/lost.ts";
 
@@ -22,32 +21,23 @@ export interface RecordOptions {
 }
 
 export interface Recording {
-  /** Resolves when the page has been closed or the signal has fired. */
+  /** Resolves when the page has been closed or the signal has fired, and a browser that it opened has closed. */
   readonly ended: Promise<void>;
   /** The heist so far. */
   readonly heist: () => Refinement;
-  /** Closes the browser, if the recording opened it. */
-  readonly close: () => Promise<void>;
 }
 
-async function recordIn(page: Page, url: string, signal: AbortSignal | undefined): Promise<Omit<Recording, "close">> {
+async function recordIn(page: Page, url: string, signal: AbortSignal | undefined): Promise<Recording> {
   const root = dirname(createRequire(import.meta.url).resolve("button-heist/package.json"));
   const script = await readFile(join(root, "dist/recorder.js"), "utf8");
   const device = await attach(page);
   // With no listener, Playwright would answer the browser's dialogs before the person could.
   page.on("dialog", () => {});
   const journal = new Journal(device, clock.now);
+  page.context().on("page", () => journal.tabOpened());
   const { name } = Injection.of(page.context());
   await page.addInitScript({ content: `(() => { ${script}\nbuttonHeist.startRecorder("${name}"); })()` });
-  await page.goto(url, { waitUntil: "domcontentloaded" }).catch((cause: unknown) => {
-    // The message repeats the URL, whose query may hold a token.
-    const reason = `Can't open ${shownAddress(url)}: ${/net::\w+/.exec(messageOf(cause))?.[0] ?? "it didn't load"}.`;
-    throw new Problem(
-      "connection.endpoint_unreachable",
-      reason,
-      "Check the URL, and that the app's server is running.",
-    );
-  });
+  await visit(page, new URL(url).href);
   const ended = new Promise<void>((resolve) => {
     onLost(device, resolve);
     if (signal?.aborted) resolve();
@@ -61,19 +51,12 @@ export async function startRecording(url: string, { page, signal }: RecordOption
   if (!/^(https?|file):$/.test(URL.parse(url)?.protocol ?? "")) {
     throw new Problem("request.invalid", "record needs an http, https or file URL.", "Such as http://localhost:5173.");
   }
-  if (page) return { ...(await recordIn(page as Page, url, signal)), close: () => Promise.resolve() };
+  if (page) return recordIn(page as Page, url, signal);
   // Ctrl-C is ours to handle: the recording has to be written first.
-  const browser = await launchBrowser({ headless: false, handleSIGINT: false }).catch((cause: unknown) => {
-    const reason = messageOf(cause).split("\n", 1).join();
-    throw new Problem("browser.unavailable", reason, "Recording needs a browser, and a display to show it on.", {
-      cause,
-    });
-  });
+  const browser = await launchBrowser({ headless: false, handleSIGINT: false });
   try {
-    return {
-      ...(await recordIn(await browser.newPage({ viewport: null }), url, signal)),
-      close: () => browser.close(),
-    };
+    const { ended, heist } = await recordIn(await browser.newPage({ viewport: null }), url, signal);
+    return { ended: ended.then(() => browser.close()), heist };
   } catch (error) {
     await browser.close();
     throw error;

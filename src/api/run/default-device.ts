@@ -13,7 +13,7 @@ export function setNamedDevice(connect: typeof connectNamed): void {
 /** The global document's device, or else the named one, which has to be released after use. */
 export async function defaultDevice(): Promise<{ device: Device; release?: () => Promise<void> }> {
   const view = (globalThis as { document?: Document }).document?.defaultView;
-  if (view) return { device: await (await import("../dom.ts")).deviceFor(view) };
+  if (view) return { device: await (await import("../dom.ts")).attach(view) };
   const device = await connectNamed?.();
   if (!device) throw new Error(NO_DEVICE);
   return { device, release: () => device.close() };

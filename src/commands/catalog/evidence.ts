@@ -1,18 +1,18 @@
-import { mkdirSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
 import { MAX_SECONDS } from "../../api/settings/environment.ts";
 import { type Diagnosis, doctor, readReceipt, refine, type Refinement } from "../../api/evidence.ts";
-import { toBindings } from "../../dsl/compile.ts";
+import type { Recording } from "../../api/evidence/record.ts";
 import { LINGER_MS, withRoom } from "../../evidence/refine/refinement.ts";
 import { toMilliseconds } from "../../plan/limits.ts";
 import { inert } from "../../reporters/inert.ts";
-import { formatStep } from "../../reporters/text.ts";
-import type { StepReceipt } from "../../runtime/receipt.ts";
+import { pageUrl } from "../connection.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "../shared/plan-input.ts";
+import { runForms, type RunResult } from "../shared/run-forms.ts";
+import { prepareFile, saveFile } from "../shared/save-file.ts";
 import { runOnDevice, verdictOf } from "../shared/step.ts";
 
 interface Heist extends Model, Omit<Refinement, "plan"> {
@@ -22,13 +22,8 @@ interface Heist extends Model, Omit<Refinement, "plan"> {
 const path = z.string().min(1);
 const output = path.describe("Also write the source to this file.").optional();
 
-/** Synchronous, since a signal ends the process without waiting. */
 function deliver({ source, secrets, notes }: Refinement, to: string | undefined, { caller }: Context): Heist {
-  if (to === undefined) return { status: "ok", source, secrets, notes };
-  const file = resolve(caller.cwd, to);
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, source);
-  return { status: "ok", source, secrets, notes, output: file };
+  return { status: "ok", source, secrets, notes, ...(to && { output: saveFile(caller, to, source) }) };
 }
 
 /** The notes are comments, so that all of it is still source. */
@@ -52,17 +47,16 @@ const refineCommand = command({
   }),
   notInMcp: ["entry", "output"],
   cli: planCli,
-  async run(args, context): Promise<Heist | (Model & { steps: readonly StepReceipt[] })> {
+  async run(args, context): Promise<Heist | RunResult> {
     if ([args.plan, args.path, args.receipt].filter((given) => given !== undefined).length !== 1) {
       throw invalid("refine takes one thing to refine.", "Give one of plan, path and receipt.");
     }
+    if (args.output) prepareFile(context.caller, args.output);
     const stored = args.receipt ?? (/\.json(\.gz)?$/.test(args.path ?? "") ? args.path : undefined);
     if (stored)
       return deliver(await refine(await readReceipt(resolve(context.caller.cwd, stored))), args.output, context);
     const plan = await loadPlan(args, context);
     const given = readArguments(plan, args.argument);
-    // A bad argument is refused before a browser starts.
-    toBindings(plan, given);
     const receipt = await runOnDevice(
       withRoom(plan),
       context,
@@ -72,8 +66,37 @@ const refineCommand = command({
     if (receipt.failure) return { ...verdictOf(receipt), steps: receipt.steps };
     return deliver(await refine(receipt), args.output, context);
   },
-  format: (result) => ("steps" in result ? result.steps.map((step) => formatStep(step)).join("\n") : heistText(result)),
+  format: (result, style) => ("steps" in result ? runForms.format(result, style) : heistText(result)),
+  brief: (result) => ("steps" in result ? runForms.brief(result) : result),
 });
+
+/** MCP clients give up on a call after 60 s, and a person takes longer. */
+const ONE_CALL_MS = 50_000;
+
+/** By URL, until a call has taken the result. */
+const recordings = new Map<string, Promise<Recording>>();
+
+async function startRecording(url: string, signal: AbortSignal): Promise<Recording> {
+  return (await import("../../api/evidence/record.ts")).startRecording(url, { signal });
+}
+
+/** The recording goes on when a call ends or is cancelled, and the next call joins it. Gives nothing until it is over. */
+async function recordOverCalls(url: string, serverEnd: AbortSignal, context: Context): Promise<Refinement | undefined> {
+  const late = delay(ONE_CALL_MS, false, { signal: context.signal, ref: false }).catch(() => false);
+  const started = recordings.get(url) ?? startRecording(url, serverEnd);
+  recordings.set(url, started);
+  const recording = await started.catch((error: unknown) => {
+    recordings.delete(url);
+    throw error;
+  });
+  context.progress(RECORDING);
+  if (!(await Promise.race([recording.ended.then(() => true), late])) || context.signal.aborted) return undefined;
+  recordings.delete(url);
+  return recording.heist();
+}
+
+const RECORDING = "Recording. Close the browser to finish.";
+const CALL_AGAIN = "Still recording. Call record again with the same url, until the person has closed the browser.";
 
 const recordCommand = command({
   name: "record",
@@ -82,23 +105,23 @@ const recordCommand = command({
   needs: "nothing",
   parameters: z.strictObject({ url: z.string().describe("The page to start on."), output }),
   notInMcp: ["output"],
-  async run(args, context): Promise<Heist> {
-    const { signal, surface, progress } = context;
-    const { startRecording } = await import("../../api/evidence/record.ts");
-    const recording = await startRecording(args.url, { signal });
-    progress("Recording. Close the browser to finish.");
-    const rescue = (): void =>
-      void process.stdout.write(`${heistText(deliver(recording.heist(), args.output, context))}\n`);
-    // Ctrl-C ends the process before an answer could be printed, and must not lose the recording.
-    if (surface === "cli") signal.addEventListener("abort", rescue);
-    try {
-      await recording.ended;
-      return deliver(recording.heist(), args.output, context);
-    } finally {
-      await recording.close();
+  async run(args, context): Promise<Heist | (Model & { next: string })> {
+    const { caller, signal, serverEnd } = context;
+    const url = pageUrl(args.url, caller);
+    if (serverEnd) {
+      const heist = await recordOverCalls(url, serverEnd, context);
+      return heist ? deliver(heist, undefined, context) : { status: "ok", next: CALL_AGAIN };
     }
+    if (args.output) prepareFile(caller, args.output);
+    const recording = await startRecording(url, signal);
+    context.progress(RECORDING);
+    const finish = (): Heist => deliver(recording.heist(), args.output, context);
+    // Ctrl-C ends the process before an answer could be printed, and must not lose the recording.
+    if (context.surface === "cli") signal.addEventListener("abort", () => console.log(heistText(finish())));
+    await recording.ended;
+    return finish();
   },
-  format: heistText,
+  format: (result) => ("next" in result ? result.next : heistText(result)),
 });
 
 function diagnosisLines({ step, changes, suggestions, repaired, refusal, files, skipped = [] }: Diagnosis): string[] {

@@ -1,8 +1,7 @@
 import { basename, resolve } from "node:path";
 import * as z from "zod";
-import { figureLines, overrunLine } from "../../api/format.ts";
+import { overrunLine } from "../../api/format.ts";
 import { MAX_SECONDS } from "../../api/settings/environment.ts";
-import { toBindings } from "../../dsl/compile.ts";
 import { type LintFinding, lintHeist, lintModes } from "../../dsl/lint.ts";
 import { checkBudget, type Overrun } from "../../evidence/budget.ts";
 import { PlanError } from "../../plan/error.ts";
@@ -12,46 +11,29 @@ import { printHeist } from "../../plan/print.ts";
 import { inert, plural } from "../../reporters/inert.ts";
 import { junitReport } from "../../reporters/junit.ts";
 import { REPORT_VERSION } from "../../reporters/model.ts";
-import { formatStep } from "../../reporters/text.ts";
 import { viewRun } from "../../reporters/view.ts";
 import type { Receipt } from "../../runtime/receipt.ts";
 import { command, type Model } from "../descriptor.ts";
 import { explain } from "../execute.ts";
-import { saveFile } from "../shared/save-file.ts";
+import { prepareFile, saveFile } from "../shared/save-file.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "../shared/plan-input.ts";
-import { runOnDevice, type StepResult, verdictOf } from "../shared/step.ts";
+import { runForms } from "../shared/run-forms.ts";
+import { runOnDevice, verdictOf } from "../shared/step.ts";
 
-function junitOf(receipt: Receipt, file: string, root: string): string {
-  const { name = "heist", status, durationMs } = receipt;
-  const attempts = [{ runs: [viewRun(receipt, () => undefined)], changes: [], problems: [] }];
+/** `problems` fail the test even if its steps passed. */
+function junitOf(receipt: Receipt, problems: readonly string[], file: string, root: string): string {
+  const { name = "heist", durationMs } = receipt;
+  const status = problems.length > 0 ? "failed" : receipt.status;
+  const attempts = [{ runs: [viewRun(receipt, () => undefined)], changes: [], problems }];
   const tests = [{ file, titles: [name], status, durationMs, attempts }];
   return [...junitReport({ version: REPORT_VERSION, root, tests, otherFailures: 0 })].join("");
-}
-
-interface RunResult extends StepResult, Pick<Receipt, "name"> {
-  readonly overruns?: readonly Overrun[];
 }
 
 const limit = z.number().min(0).optional();
 const budgetParameter = z
   .strictObject({ outcomeMs: limit, minFps: limit, droppedFrames: limit, droppedRatio: limit, longTasks: limit })
   .refine((budget) => Object.keys(budget).length > 0, "It needs a limit");
-
-function runLines({ steps, failure, next, overruns = [] }: RunResult): string[] {
-  const early = failure && steps.at(-1)?.status !== "failed" ? [`✗ ${failure.kind}: ${inert(failure.message)}`] : [];
-  return [
-    ...steps.flatMap((step) => formatStep(step).split("\n")),
-    ...early,
-    ...figureLines(steps),
-    ...overruns.map(overrunLine),
-    ...(next ? [`next: ${next}`] : []),
-  ];
-}
-
-/** The gap that lines up notes for a person costs a model tokens. */
-const tight = (line: string): string =>
-  line.replace(/^( *[✓✗] .*\)) {2,}/, "$1 ").replace(/^( {4})+/, (run) => " ".repeat(run.length / 4));
 
 const runHeist = command({
   name: "run_heist",
@@ -75,33 +57,32 @@ const runHeist = command({
       { usage: "--budget <json>", description: 'Limits for each step, such as {"outcomeMs":200}.', kind: "json" },
     ],
   },
-  async run(args, context): Promise<RunResult> {
+  async run(args, context) {
     const plan = await loadPlan(args, context);
     const given = readArguments(plan, args.argument);
-    // A bad argument is refused before a browser starts.
-    toBindings(plan, given);
+    const { caller } = context;
+    if (args.junit) prepareFile(caller, args.junit);
     const { keyboard, failOnFindings, budget } = args;
     const measure = args.measure ?? Object.keys(budget ?? {}).some((name) => name !== "outcomeMs");
     const options = { args: given, timeout: toMilliseconds(args.timeout), keyboard, failOnFindings, measure };
     const receipt = await runOnDevice(plan, context, options);
-    const overruns = budget && !receipt.failure ? checkBudget(receipt, budget) : [];
+    let overruns: Overrun[] = [];
+    let problems: string[] = [];
+    try {
+      if (budget && !receipt.failure) overruns = checkBudget(receipt, budget);
+      problems = overruns.map(overrunLine);
+    } catch (error) {
+      problems = [explain(error).reason];
+      throw error;
+    } finally {
+      // Also for a budget that nothing measured, or an earlier run's green report would stay.
+      if (args.junit) saveFile(caller, args.junit, junitOf(receipt, problems, args.path ?? "plan", caller.cwd));
+    }
     const overspent = overruns.length > 0 && ({ status: "failed", overruns } as const);
-    const { caller } = context;
-    if (args.junit) await saveFile(caller, args.junit, junitOf(receipt, args.path ?? "plan", caller.cwd));
     const { name, steps, durationMs } = receipt;
     return { ...verdictOf(receipt), ...overspent, name, source: printHeist(receipt.job.plan), steps, durationMs };
   },
-  format: (result, style) => (style === "human" ? runLines(result) : runLines(result).map(tight)).join("\n"),
-  brief: (result) => {
-    const { status, failure, code, next } = result;
-    return {
-      status,
-      failure: failure && { kind: failure.kind, path: failure.path },
-      code,
-      next,
-      lines: runLines(result).map(tight),
-    };
-  },
+  ...runForms,
 });
 
 interface Check {
@@ -147,7 +128,7 @@ const validateHeist = command({
     if ("valid" in plan) return { status: "error", admissible: false, plan };
     let invocation: Check = { valid: true };
     try {
-      toBindings(plan, readArguments(plan, args.argument));
+      readArguments(plan, args.argument);
     } catch (error) {
       invocation = refusal(error);
     }

@@ -1,8 +1,6 @@
-import { randomBytes } from "node:crypto";
-import { join } from "node:path";
 import * as z from "zod";
-import { type Annotated, annotateScreen } from "../../api/screen.ts";
-import { storageDir } from "../../api/settings/environment.ts";
+import { annotateScreen } from "../../api/screen.ts";
+import { unsupported } from "../../evidence/pixels/unsupported.ts";
 import { printTarget } from "../../plan/print.ts";
 import { inert, quote } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
@@ -13,7 +11,7 @@ import { command, type Context, type Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { Capture } from "../interface/capture.ts";
 import { outline } from "../interface/outline.ts";
-import { saveFile } from "../shared/save-file.ts";
+import { keepScreenshot, saveFile } from "../shared/save-file.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { gatherTarget, readOptionalTarget, targetArgument, targetFlags } from "../shared/arguments.ts";
 import { lookAgain } from "../shared/look.ts";
@@ -24,6 +22,9 @@ async function settled({ connection, caller, signal }: Context): Promise<Device>
   await lookAgain(device, signal);
   return device;
 }
+
+/** The characters of a tree that MCP may send twice, as text and as `structuredContent`. */
+const LONGEST_REPEATED = 2000;
 
 const scrolls = z.int().min(1).max(2000).optional();
 
@@ -64,15 +65,12 @@ const getInterface = command({
     };
   },
   format: (result, style) => outline(result, style === "human" ? "  " : " "),
-  // Some clients show a model only this, so the tree is here too.
-  brief: (result) => ({ ...result, detail: undefined, elements: result.elements.length, tree: outline(result, " ") }),
+  // Some clients show a model only `structuredContent` if there is any, so it has the tree or isn't sent.
+  brief({ status, screen, elements, omitted, detail }) {
+    const tree = outline({ screen, detail, elements, omitted }, " ");
+    return tree.length <= LONGEST_REPEATED ? { status, screen, elements: elements.length, omitted, tree } : undefined;
+  },
 });
-
-/** How each `mode` of `get_screen` takes its picture. */
-const cameras: Record<
-  "raw" | "accessibility",
-  (device: Device) => Promise<Pick<Annotated, "png"> & Partial<Annotated>>
-> = { raw: async (device) => ({ png: await device.screenshot() }), accessibility: annotateScreen };
 
 const getScreen = command({
   name: "get_screen",
@@ -104,21 +102,14 @@ const getScreen = command({
     if (inlineData && output !== undefined)
       throw invalid("The image is asked for inline and as a file.", "Ask for one.");
     const device = await settled(context);
-    if (!device.link.screenshot) {
-      const reason = `This ${device.hello.platform} device can't take ${mode} screenshots.`;
-      throw new Problem(
-        "request.unsupported",
-        reason,
-        "Use get_interface, or a raw screenshot of a page opened by its URL.",
-      );
-    }
-    const { png: bytes, marks } = await cameras[mode](device);
+    if (!device.link.screenshot) throw unsupported(device, "take screenshots");
+    const { png: bytes, marks } =
+      mode === "raw" ? { png: await device.screenshot(), marks: undefined } : await annotateScreen(device);
     const png = Buffer.from(bytes);
     const size = { status: "ok", width: png.readUInt32BE(16), height: png.readUInt32BE(20), marks } as const;
     if (inlineData) return { ...size, path: undefined, pngData: png.toString("base64") };
-    const name = `${new Date().toISOString().replaceAll(":", "-").slice(0, 19)}-${randomBytes(2).toString("hex")}.png`;
-    const kept = join(storageDir(context.caller), "screenshots", name);
-    return { ...size, path: await saveFile(context.caller, output ?? kept, png, output === undefined) };
+    const { caller } = context;
+    return { ...size, path: output ? saveFile(caller, output, png) : keepScreenshot(caller, png) };
   },
   format: ({ path, width, height, marks = [] }) =>
     [`${path ?? "Screenshot"} (${width}x${height})`, ...marks.map(({ number, element }) => `${number} ${element}`)]

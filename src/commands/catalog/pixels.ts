@@ -1,8 +1,8 @@
 // The commands that judge the screen: against a stored image, or by a model.
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import * as z from "zod";
-import { judgeScreen } from "../../api/screen.ts";
-import { storageDir, variable } from "../../api/settings/environment.ts";
+import { captureScreen, judgeScreen } from "../../api/screen.ts";
+import { variable } from "../../api/settings/environment.ts";
 import { devicePresets } from "../../evidence/pixels/presets.ts";
 import { verdictLines } from "../../api/format.ts";
 import { toExpectations, type VisionResult } from "../../evidence/vision/verdicts.ts";
@@ -10,13 +10,13 @@ import { inert } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { explain, invalid } from "../execute.ts";
-import { Capture } from "../interface/capture.ts";
-import { saveFile } from "../shared/save-file.ts";
+import { Capture, type Omission } from "../interface/capture.ts";
+import { keepScreenshot, prepareFile, saveFile } from "../shared/save-file.ts";
 import { lookAgain } from "../shared/look.ts";
 
 const share = z.number().min(0).max(1);
 const model = z.string().min(1).describe("The Claude model.").optional();
-// The key is the caller's, and a session has an environment of its own.
+// The API key is in the caller's environment, which a session doesn't share.
 const ownProcess = (): boolean => true;
 
 const compareScreen = command({
@@ -81,6 +81,8 @@ const visionEval = command({
 
 interface Inspection {
   axTree?: readonly unknown[];
+  /** What the limits on a tree left out of `axTree`. */
+  omitted?: readonly Omission[];
   bridgeReachable: boolean;
   bundleId: string;
   errors: string[];
@@ -116,18 +118,17 @@ async function fill(report: Inspection, args: InspectArguments, context: Context
   const device = await deviceFor(args, context);
   await lookAgain(device, signal);
   const capture = new Capture(device, () => true);
-  capture.add(device.mirror.roots(), { uncapped: false });
+  capture.add(device.mirror.roots());
   Object.assign(report, {
     bridgeReachable: true,
     bundleId: args.bundleId ?? ((device.hello.platform === "web" && device.mirror.place.title) || device.hello.name),
     axTree: capture.elements,
+    ...(capture.omitted.length > 0 && { omitted: capture.omitted }),
   });
   if (!args.screenshot && !args.expectations) return;
 
-  const { captureScreen } = await import("../../api/screen/capture.ts");
-  const png = await captureScreen(device, undefined);
-  const path = join(storageDir(caller), "screenshots", `inspect-${Date.now()}-${process.pid}.png`);
-  report.screenshot = { captured: true, path: await saveFile(caller, path, Buffer.from(png), true) };
+  const png = await captureScreen(device);
+  report.screenshot = { captured: true, path: keepScreenshot(caller, png) };
   if (!args.expectations) return;
   const { results } = await judgeScreen(png, device.redact(args.expectations), visionOptions(args.model, context));
   report.evalReport = { results, sceneName: report.bundleId };
@@ -145,8 +146,9 @@ const inspect = command({
       { usage: "--expectations <json>", description: "A JSON array of sentences for Claude to judge.", kind: "json" },
     ],
   },
-  async run(args, context): Promise<Model & Inspection> {
+  async run(args, context): Promise<Model & Inspection & { code?: string; next?: string }> {
     if (args.expectations) toExpectations(args.expectations);
+    if (args.output) prepareFile(context.caller, args.output);
     const report: Inspection = {
       axTree: undefined,
       bridgeReachable: false,
@@ -155,14 +157,12 @@ const inspect = command({
       evalReport: undefined,
       screenshot: { captured: false },
     };
-    await fill(report, args, context).catch((error: unknown) => {
-      const { reason, next } = explain(error);
-      report.errors.push(`${reason} ${next}`);
-    });
+    const problem = await fill(report, args, context).then(() => undefined, explain);
+    if (problem) report.errors.push(`${problem.reason} ${problem.next}`);
     if (args.output)
-      await saveFile(context.caller, args.output, `${JSON.stringify(context.connection.redact(report), null, 2)}\n`);
-    const failed = report.evalReport?.results.some(({ passed }) => !passed);
-    return { ...report, status: report.errors.length > 0 ? "error" : failed ? "failed" : "ok" };
+      saveFile(context.caller, args.output, `${JSON.stringify(context.connection.redact(report), null, 2)}\n`);
+    if (problem) return { ...report, status: "error", code: problem.code, next: problem.next };
+    return { ...report, status: report.evalReport?.results.some(({ passed }) => !passed) ? "failed" : "ok" };
   },
   format: ({ bundleId, axTree, screenshot, evalReport, errors }) =>
     [

@@ -18,7 +18,7 @@ export const connectionFlags: readonly Flag[] = [
   { usage: "--connect-timeout <seconds>", description: "Default: 30.", kind: "number" },
 ];
 
-const longName = (flag: Flag): string => /--([\w-]+)/.exec(flag.usage)?.[1] ?? flag.usage;
+export const longName = (flag: Flag): string => /--([\w-]+)/.exec(flag.usage)?.[1] ?? flag.usage;
 
 const SHORT = new Map([
   ["timeout", "-t, "],

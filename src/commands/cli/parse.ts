@@ -72,11 +72,12 @@ function addFlags(command: Command, flags: readonly Flag[], group = "Options:"):
 }
 
 function commandLine(descriptor: Descriptor, given: Flags, bare: unknown): CommandLine {
-  const { format, quiet, ...rest } = given;
-  const { url, headed, device, token, connectTimeout, ...own } = rest;
-  const wanted = descriptor.needs !== "nothing" ? { url, headed, device, token, connectTimeout } : {};
-  const flags: Record<string, unknown> = descriptor.name === "connect" ? rest : own;
-  if (descriptor.name === "record") flags["url"] = url;
+  const { format, quiet, url, headed, device, token, connectTimeout, ...own } = given;
+  const connecting = { url, headed, device, token, connectTimeout };
+  const wanted = descriptor.needs === "nothing" ? {} : connecting;
+  // `connect` and `record` have some of the connection's flags as parameters of their own.
+  const taken = Object.entries(connecting).filter(([name]) => name in given && name in descriptor.parameters.shape);
+  const flags: Record<string, unknown> = { ...own, ...Object.fromEntries(taken) };
   const positional = descriptor.cli?.positional;
   if (positional && bare !== undefined) {
     if (positional in flags) throw invalid(`${positional} is given twice.`, `Give it bare or as --${positional}.`);

@@ -12,9 +12,10 @@ import { mcpCommands, toolOf } from "./tools.ts";
 function resultOf(response: Response): CallToolResult {
   const { status, pngData } = response.model;
   const image = pngData ? [{ type: "image" as const, mimeType: "image/png", data: pngData }] : [];
+  const brief = response.brief();
   return {
     content: [{ type: "text", text: response.text("compact") }, ...image],
-    structuredContent: { ...response.brief() },
+    ...(brief && { structuredContent: { ...brief } }),
     ...(status !== "ok" && { isError: true }),
   };
 }
@@ -22,6 +23,7 @@ function resultOf(response: Response): CallToolResult {
 /** Serves on standard input and output, until the client goes. */
 export async function serveMcp(wanted: Wanted, caller: Caller): Promise<void> {
   const connection = new Connection({ wanted, idleMs: idleTimeoutMs(caller), onIdle: () => void connection.drop() });
+  const ending = new AbortController();
   const server = new Server(
     { name: "buttonheist", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -41,12 +43,15 @@ export async function serveMcp(wanted: Wanted, caller: Caller): Promise<void> {
       const notice = { progressToken, progress: ++count, message };
       sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined);
     };
-    const context = { caller, connection, surface: "mcp" as const, signal, progress };
+    const context = { caller, connection, surface: "mcp" as const, signal, progress, serverEnd: ending.signal };
     return resultOf(await execute(descriptor, params.arguments ?? {}, context));
   });
 
   // Closing the server aborts the calls that are under way.
-  const stop = (): Promise<void> => server.close().then(() => connection.close());
+  const stop = (): Promise<void> => {
+    ending.abort();
+    return server.close().then(() => connection.close());
+  };
   onInterrupt(stop);
   process.stdin.once("close", () => void stop());
   process.stdout.on("error", () => process.stdin.destroy());

@@ -89,6 +89,6 @@ export function gatherTarget({ target, ...flags }: Flags, key = "target"): Recor
 export function oneOf<Key extends string>(args: Partial<Record<Key, unknown>>, ...keys: Key[]): Key {
   const [first, second] = keys.filter((key) => args[key] !== undefined);
   if (first !== undefined && second === undefined) return first;
-  const fault = first === undefined ? "Something is missing." : `Both ${first} and ${second} are given.`;
-  throw invalid(fault, `Give exactly one of ${keys.join(", ")}.`);
+  if (first === undefined) throw invalid(`None of ${keys.join(", ")} is given.`, "Give one of them.");
+  throw invalid(`Both ${first} and ${second} are given.`, `Give only one of ${keys.join(", ")}.`);
 }

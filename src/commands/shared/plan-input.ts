@@ -3,7 +3,7 @@ import { extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { readTextFile } from "../../api/settings/text-file.ts";
-import { type HeistArguments, type HeistInput, toPlan } from "../../dsl/compile.ts";
+import { type HeistArguments, type HeistInput, toBindings, toPlan } from "../../dsl/compile.ts";
 import { parseHeist } from "../../dsl/parse.ts";
 import { parametersOf } from "../../plan/definitions.ts";
 import { limits } from "../../plan/limits.ts";
@@ -97,8 +97,14 @@ const planArgument = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("accessibility_target"), target: z.record(z.string(), z.unknown()) }),
 ]);
 
-/** Takes a bare value, `{ name: value }`, or a plan's own `{ type, value }`. Running checks the result. */
+/** Takes a bare value, `{ name: value }`, or a plan's own `{ type, value }`. A bad one is refused before a browser starts. */
 export function readArguments(plan: Plan, given: SourceOrJson | undefined): HeistArguments {
+  const args = byName(plan, given);
+  toBindings(plan, args);
+  return args;
+}
+
+function byName(plan: Plan, given: SourceOrJson | undefined): HeistArguments {
   const parameters = parametersOf(plan);
   const typed = planArgument.safeParse(given).data;
   if (given === undefined || typed?.type === "none") return {};

@@ -1,17 +1,32 @@
-import { mkdir } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { randomBytes } from "node:crypto";
+import { accessSync, constants, mkdirSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import type { Caller } from "../../api/settings/environment.ts";
+import { type Caller, storageDir } from "../../api/settings/environment.ts";
+import { invalid } from "../execute.ts";
 
-/** Writes a file whole or not at all, at a path from the caller's folder. Returns the full path. */
-export async function saveFile(
-  caller: Caller,
-  path: string,
-  data: string | Buffer,
-  ownerOnly = false,
-): Promise<string> {
+/** Makes the folder of a file that is to be written, and gives its full path. Call it before work that a bad path would waste. */
+export function prepareFile(caller: Caller, path: string): string {
   const file = resolve(caller.cwd, path);
-  await mkdir(dirname(file), { recursive: true, ...(ownerOnly && { mode: 0o700 }) });
-  await writeFileAtomic(file, data, ownerOnly ? { mode: 0o600 } : {});
+  mkdirSync(dirname(file), { recursive: true });
+  accessSync(dirname(file), constants.W_OK);
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw invalid(`${file} is a folder.`, "Name a file.");
+  return file;
+}
+
+/** Writes a file whole or not at all, and gives its full path. Synchronous, since a signal ends the process without waiting. */
+export function saveFile(caller: Caller, path: string, data: string | Buffer): string {
+  const file = prepareFile(caller, path);
+  writeFileAtomic.sync(file, data);
+  return file;
+}
+
+/** Stores a screenshot that was given no path, where only its owner can read it. */
+export function keepScreenshot(caller: Caller, png: Uint8Array): string {
+  const folder = join(storageDir(caller), "screenshots");
+  const time = new Date().toISOString().replaceAll(":", "-").slice(0, 19);
+  const file = join(folder, `${time}-${randomBytes(2).toString("hex")}.png`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(file, Buffer.from(png), { mode: 0o600 });
   return file;
 }

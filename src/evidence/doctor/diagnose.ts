@@ -1,15 +1,13 @@
 import { printCommand, printExpected, printPredicate } from "../../plan/print.ts";
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { failedStep } from "../../runtime/reducer.ts";
+import { everyStep } from "../budget.ts";
 import { samePlan } from "../stored/fingerprint.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { type Repaired, repairAction } from "./action.ts";
 import { Case, Side } from "./case.ts";
 import { type Diagnosis, type Refusal, refusal } from "./diagnosis.ts";
 import { repairExpectation } from "./expectation.ts";
-
-const everyStep = (steps: readonly StepReceipt[] = []): StepReceipt[] =>
-  steps.flatMap((step) => [step, ...everyStep(step.steps)]);
 
 function check(pass: Receipt, fail: Receipt): StepReceipt {
   const failed = failedStep(fail);

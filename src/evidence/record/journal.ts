@@ -7,7 +7,9 @@ import { exact } from "../../runtime/suggest.ts";
 import type { Gesture } from "../../tree/gesture.ts";
 import type { NodeId, TreeNode } from "../../tree/node.ts";
 import type { Patch } from "../../tree/patch.ts";
-import { type Move, moveOf, on, pressing } from "./moves.ts";
+import { dragging, hovering, type Move, moveOf, pressing } from "./moves.ts";
+
+const DOUBLE_CLICK = "a double click was recorded as single clicks, which the app may take differently";
 
 export interface Entry extends Move {
   /** The index of the first event after it. */
@@ -24,6 +26,9 @@ export interface Entry extends Move {
   value?: string;
 }
 
+/** Whether an entry is more than a gesture that the app ignored. */
+export const counts = ({ optional, answered }: Entry): boolean => !optional || answered === true;
+
 export class Journal {
   readonly baseline: Snapshot;
   readonly events: HistoryEvent[] = [];
@@ -32,6 +37,8 @@ export class Journal {
   private cause: Entry | { readonly hover?: Move } | "scroll" | undefined;
   /** What the pointer was over when each node appeared. */
   private readonly revealed = new Map<NodeId, Move>();
+  /** The latest press and what it landed on, since it may turn out to be a drag. */
+  private press: { readonly entry: Entry; readonly grip: Move | undefined } | undefined;
   private leaving = false;
 
   constructor(
@@ -45,6 +52,11 @@ export class Journal {
     });
   }
 
+  tabOpened(): void {
+    const note = "another tab opened, and nothing in it was recorded. A run goes on in that tab until it closes";
+    Object.assign(this.entries.findLast(counts) ?? {}, { note });
+  }
+
   private changed(patch: Patch, delta: Delta): void {
     const { cause, device, entries } = this;
     const own = typeof cause === "object" && "begin" in cause ? cause : undefined;
@@ -54,58 +66,83 @@ export class Journal {
     const hover = typeof cause === "object" && "hover" in cause && cause.hover;
     for (const { id, before } of delta.changes) if (hover && !before) this.revealed.set(id, hover);
     if (own && !patch.cause) own.answered ||= netChanges(delta.changes).length > 0 || !!patch.active || delta.navigated;
-    if (own && !own.command) this.adopt(own, delta);
+    if (own && !own.command && !own.note) this.adopt(own, delta);
     const last = entries.at(-1);
     if (last?.node) last.value = device.mirror.get(last.node.id)?.value ?? last.value;
   }
 
-  private add(move: Move, begin = this.events.length): void {
+  private add(move: Move, begin = this.events.length): Entry {
     const entry = { ...move, begin, at: this.now() };
     this.entries.push(entry);
     this.cause = entry;
+    return entry;
   }
 
   private hear(gesture: Gesture): void {
     const { mirror, secrets } = this.device;
     const { kind, path, texts } = gesture;
     const move = moveOf(gesture, mirror, (node) => secrets.isField(node));
-    if (move?.command?.type === "typeText") return this.type(move);
-    if (move) {
-      const hover = kind === "down" && move.node && this.revealed.get(move.node.id);
-      if (hover) this.add(hover);
-      this.revealed.clear();
-      // The click that opens the file picker is part of the upload.
-      if (kind === "upload" && this.entries.at(-1)?.node?.id === move.node?.id) this.entries.pop();
-      return this.add(move);
-    }
-    if (kind === "over") {
-      const [nearest] = mirror.resolve(path);
-      // A row has no name, but its text is inside it and has one.
-      const node = nearest && ([nearest, ...mirror.childrenOf(nearest.id)].find(({ label }) => label) ?? nearest);
-      if (typeof this.cause !== "object" || !("begin" in this.cause))
-        this.cause = { hover: node && on("hover", mirror, node) };
-    } else if (kind === "scroll") {
-      const last = this.entries.at(-1);
-      if (last && last === this.cause && !last.command) this.entries.pop();
-      if (last !== this.cause || !last?.command) this.cause = "scroll";
-    } else if (kind === "rest") this.rest();
+    if (move?.command?.type === "typeText") this.type(move);
+    else if (move) this.act(move, gesture);
+    else if (kind === "over") this.pointAt(path);
+    else if (kind === "drop") this.drop(path);
+    else if (kind === "doubleClick") Object.assign(this.entries.at(-1) ?? {}, { note: DOUBLE_CLICK });
+    else if (kind === "scroll") this.scroll();
+    else if (kind === "rest") this.rest();
     else if (kind === "leave") this.leaving = true;
     else if (kind === "arrive") this.arrive(texts[0] ?? "");
     else this.answer(kind === "accept", texts[0]);
   }
 
+  private act(move: Move, { kind, path }: Gesture): void {
+    const hover = kind === "down" && move.node && this.revealed.get(move.node.id);
+    if (hover) this.add(hover);
+    this.revealed.clear();
+    // The click that opens the file picker is part of the upload.
+    if (kind === "upload" && this.entries.at(-1)?.node?.id === move.node?.id) this.entries.pop();
+    const entry = this.add(move);
+    if (kind === "down") this.press = { entry, grip: hovering(this.device.mirror, path) };
+  }
+
+  private pointAt(path: Gesture["path"]): void {
+    if (typeof this.cause === "object" && "begin" in this.cause) return;
+    this.cause = { hover: hovering(this.device.mirror, path) };
+  }
+
+  /** The press was no click after all. One that moved a slider, or scrolled, is already told as that. */
+  private drop(path: Gesture["path"]): void {
+    const { press, entries } = this;
+    if (!press || press.entry !== entries.at(-1) || press.entry.slides) return;
+    entries.pop();
+    this.add(dragging(press.grip, hovering(this.device.mirror, path)), press.entry.begin);
+  }
+
+  /** A press on nothing that then scrolls was on a scroll bar. */
+  private scroll(): void {
+    const last = this.entries.at(-1);
+    if (last && last === this.cause) {
+      if (last.command ?? last.note) return;
+      this.entries.pop();
+    }
+    this.cause = "scroll";
+  }
+
   /** All typing into one field, with its corrections, is one step. */
   private type(move: Move): void {
     const { entries } = this;
-    const index = entries.findLastIndex(({ optional, answered }) => !optional || answered);
+    const index = entries.findLastIndex(counts);
     const first = entries[index];
     if (first?.command?.type !== "typeText" || move.command?.type !== "typeText" || first.node?.id !== move.node?.id) {
-      return this.add(move);
+      return void this.add(move);
     }
     const { mode, target } = first.command.payload;
     entries.length = index;
     this.add(
-      { node: first.node, command: { type: "typeText", payload: { ...move.command.payload, mode, target } } },
+      {
+        node: first.node,
+        note: first.note,
+        command: { type: "typeText", payload: { ...move.command.payload, mode, target } },
+      },
       first.begin,
     );
   }

@@ -9,13 +9,15 @@ import type { TreeNode } from "../../tree/node.ts";
 
 /** A would-be step. */
 export interface Move {
-  /** Absent for a click on something that the interface has no name for. */
+  /** Absent for input that no step repeats, such as a click on something that has no name. */
   readonly command?: Command;
   readonly node?: TreeNode;
   /** It is a step only if the app responds to it: a Tab, or a click into a field. */
   readonly optional?: boolean;
   /** A slider that was dragged, so that only its last value counts. */
   readonly slides?: boolean;
+  /** What the steps leave out here, for the person to read. */
+  readonly note?: string;
 }
 
 const ANY: Target = { checks: [] };
@@ -33,8 +35,24 @@ function aimed(mirror: Mirror, node: TreeNode, build: (target: Target) => Comman
   return { node, command: build(smallestTarget(mirror, node, build(ANY))) };
 }
 
-export function on(type: "activate" | "hover" | "increment" | "decrement", mirror: Mirror, node: TreeNode): Move {
+function on(type: "activate" | "hover" | "increment" | "decrement", mirror: Mirror, node: TreeNode): Move {
   return aimed(mirror, node, (target) => ({ type, payload: { target } }));
+}
+
+/** A move that names what the pointer is over. A row has no name, but its text is inside it and has one. */
+export function hovering(mirror: Mirror, path: Gesture["path"]): Move | undefined {
+  const [nearest] = mirror.resolve(path);
+  const node = nearest && ([nearest, ...mirror.childrenOf(nearest.id)].find(({ label }) => label) ?? nearest);
+  return node && on("hover", mirror, node);
+}
+
+/** `from` and `to` are what the pointer was over at each end. */
+export function dragging(from: Move | undefined, to: Move | undefined): Move {
+  const [element, end] = [from, to].map((move) => (move?.node?.label ? targetIn(move) : undefined));
+  if (!element || !end || from?.node?.id === to?.node?.id) {
+    return { note: "a drag was left out: it didn't go from one named element to another" };
+  }
+  return { node: from?.node, command: { type: "drag", payload: { elementToElement: { element, end } } } };
 }
 
 export function pressing(mirror: Mirror, node: TreeNode): Move {
@@ -43,7 +61,7 @@ export function pressing(mirror: Mirror, node: TreeNode): Move {
   return { ...on("activate", mirror, node), optional: idle };
 }
 
-export function typing(mirror: Mirror, node: TreeNode, text: string, isSecret: boolean): Move {
+function typing(mirror: Mirror, node: TreeNode, text: string, isSecret: boolean): Move {
   const typed = { mode: node.value ? "replace" : "append", text: isSecret && text ? SECRET_MASK : text } as const;
   return aimed(mirror, node, (target) => ({ type: "typeText", payload: { ...typed, target } }));
 }
@@ -80,6 +98,8 @@ export function moveOf(
       if (node) return pressing(mirror, node);
       return { optional: true, ...(mirror.overlay && !nearest && { command: { type: "dismiss" } }) };
     }
+    case "otherClick":
+      return { note: `${text} was left out: no action sends one` };
     case "key":
       return keying(mirror, control, text);
     case "type":

@@ -5,7 +5,7 @@ import type { Device } from "../../runtime/device.ts";
 import type { HistoryEvent } from "../../runtime/receipt.ts";
 import { addExpectations, type Turn } from "../refine/expectations.ts";
 import { LINGER_MS, type Refinement, refinementOf } from "../refine/refinement.ts";
-import type { Entry, Journal } from "./journal.ts";
+import { counts, type Entry, type Journal } from "./journal.ts";
 import { choosing, isField, slideTo, stepOf, targetIn } from "./moves.ts";
 
 /** A pointer brings these up on its way, and a replay takes another. */
@@ -51,14 +51,15 @@ function endOf({ begin, at, rested = at }: Entry, next: number, events: readonly
 }
 
 export function transcribe({ baseline, events, entries }: Journal, device: Device): Refinement {
-  const kept = withChoices(entries.filter(({ optional, answered }) => !optional || answered));
+  const kept = withChoices(entries.filter(counts));
   const notes: string[] = [];
   const turns: Turn[] = [];
   const body: Step[] = [];
   for (const [index, entry] of kept.entries()) {
     const step = device.redact(stepFor(entry));
     const { command, begin, node, at } = entry;
-    if (!command) notes.push(`After step ${body.length}, input to something that has no role or name was left out.`);
+    const note = entry.note ?? (command ? undefined : "input to something that has no role or name was left out");
+    if (note) notes.push(`After step ${body.length + (step ? 1 : 0)}, ${note}.`);
     if (command?.type === "upload")
       notes.push(`Step ${body.length + 1} has only the names of its files: add their folders.`);
     if (!step) continue;

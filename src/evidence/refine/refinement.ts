@@ -1,4 +1,5 @@
 import { admitBuilt } from "../../plan/admit.ts";
+import { PlanError } from "../../plan/error.ts";
 import type { Plan, Step } from "../../plan/model.ts";
 import { printHeist } from "../../plan/print.ts";
 import { rawSiteOf, withSite } from "../../plan/sites.ts";
@@ -34,6 +35,14 @@ export interface Refinement {
 
 export function refinementOf(refined: { plan: Plan; notes: readonly string[] }): Refinement {
   const { plan: lifted, secrets } = liftSecrets(refined.plan);
-  const plan = admitBuilt(secrets.length > 0 ? { name: "steps", ...lifted } : lifted);
-  return { source: printHeist(plan), plan, secrets, notes: refined.notes };
+  const named = secrets.length > 0 ? { name: "steps", ...lifted } : lifted;
+  try {
+    const plan = admitBuilt(named);
+    return { source: printHeist(plan), plan, secrets, notes: refined.notes };
+  } catch (error) {
+    if (!(error instanceof PlanError)) throw error;
+    // A recording that is over a limit can be cut down by hand, but not made again for free.
+    const notes = [`This won't run as it is. ${error.message}`, ...refined.notes];
+    return { source: printHeist(named), plan: named, secrets, notes };
+  }
 }

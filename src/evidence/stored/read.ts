@@ -10,7 +10,7 @@ export const MAX_RECEIPT_BYTES = 128 * 2 ** 20;
 
 const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
-/** Reads a stored receipt, plain or gzipped. Anything else throws an `Problem`. */
+/** Reads a stored receipt, plain or gzipped. Anything else throws a `Problem`. */
 export async function readReceipt(path: string): Promise<Receipt> {
   const refuse = (code: string, fault: string, next: string): never => {
     throw new Problem(`receipt.${code}`, `${path} ${fault}.`, next);
