@@ -73,7 +73,9 @@ export function forEach(
   over: readonly Text[] | Target,
   body: (item: never) => Steps,
   options?: ElementLoopOptions,
+  ...extra: unknown[]
 ): Step {
+  noMore("forEach", extra, LIST_STEPS);
   if (typeof body !== "function") wrong("forEach", "a function", body, "Write forEach(items, (item) => [ ... ]).");
   const isTexts = Array.isArray(over);
   const { as, limit = DEFAULT_LOOP_LIMIT } = optionsOf(
@@ -88,12 +90,10 @@ export function forEach(
     : { matching: toTarget(over, "forEach"), limit: wholeOf('"limit"', limit) };
   const item = (isTexts ? new Param({ ref: parameter }) : new TargetParam({ ref: parameter })) as Param | TargetParam;
   const steps = withVariables([item], () => toSteps(body(item as never), "forEach"));
+  const site = currentSite(forEach);
   return items.values
-    ? new Step({ type: "for_each_string", for_each_string: { ...items, parameter, body: steps } }, currentSite(forEach))
-    : new Step(
-        { type: "for_each_element", for_each_element: { ...items, parameter, body: steps } },
-        currentSite(forEach),
-      );
+    ? new Step({ type: "for_each_string", for_each_string: { ...items, parameter, body: steps } }, site)
+    : new Step({ type: "for_each_element", for_each_element: { ...items, parameter, body: steps } }, site);
 }
 
 /** Puts a warning in the receipt, and goes on. */

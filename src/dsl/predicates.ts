@@ -117,7 +117,12 @@ export interface NotificationOptions {
 /** A screen reader would have been told something. */
 export function notification(text?: TextMatch, options?: NotificationOptions): Predicate;
 export function notification(options: NotificationOptions): Predicate;
-export function notification(first?: TextMatch | NotificationOptions, second?: NotificationOptions): Predicate {
+export function notification(
+  first?: TextMatch | NotificationOptions,
+  second?: NotificationOptions,
+  ...extra: unknown[]
+): Predicate {
+  noMore("notification", extra, "A timeout belongs to .expect or waitFor.");
   const [text, options] = isOptions(first) && !second ? [undefined, first as NotificationOptions] : [first, second];
   const { priority, element } = optionsOf("notification", options, "priority", "element");
   return new Predicate({

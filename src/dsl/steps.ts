@@ -81,7 +81,8 @@ export class ExpectingAction extends SettledAction {
 
 export class Action extends ExpectingAction {
   /** Says why the action needs no proof of its own. */
-  withoutExpectation(reason: string): SettledAction {
+  withoutExpectation(reason: string, ...extra: never[]): SettledAction {
+    noMore(".withoutExpectation", extra);
     const without_expectation = stringOf(".withoutExpectation", reason);
     return new SettledAction(
       { type: "action", action: { ...this.node.action, without_expectation } },

@@ -20,7 +20,8 @@ export class Target extends Built<IR.Target> {
   readonly kind: "target" | "check" = "target";
 
   /** The match at this place in reading order, from 0. */
-  ordinal(index: number): Target {
+  ordinal(index: number, ...extra: never[]): Target {
+    noMore(".ordinal", extra);
     return new Target(withOrdinal(this.node, wholeOf("ordinal", index)));
   }
 }
@@ -136,8 +137,13 @@ function contentOf(given: readonly unknown[]): Content {
 export function customContent(content: Content): Check;
 export function customContent(label: TextMatch, value?: TextMatch): Check;
 export function customContent(...checks: [Check, Check?]): Check;
-export function customContent(first: Content | TextMatch | Check, second?: TextMatch | Check): Check {
+export function customContent(
+  first: Content | TextMatch | Check,
+  second?: TextMatch | Check,
+  ...extra: unknown[]
+): Check {
   const user = "customContent";
+  noMore(user, isOptions(first) && second !== undefined ? [second] : extra, "Use one customContent for each entry.");
   const given: Content = isOptions(first)
     ? optionsOf<Content>(user, first, "label", "value", "isImportant")
     : isTarget(first)
@@ -171,23 +177,28 @@ export function exclude(check: Check, ...extra: never[]): Check {
 }
 
 /** A kind of container, as Apple's platforms name them. */
-export function containerType(type: IR.ContainerType): Check {
+export function containerType(type: IR.ContainerType, ...extra: never[]): Check {
+  noMore("containerType", extra, JOIN_CHECKS);
   return new Check({ kind: "type", type: nameOf("container type", type, containerTypes) });
 }
 
-export function rowCount(rows: number): Check {
+export function rowCount(rows: number, ...extra: never[]): Check {
+  noMore("rowCount", extra, JOIN_CHECKS);
   return new Check({ kind: "rowCount", value: wholeOf("rowCount", rows) });
 }
 
-export function columnCount(columns: number): Check {
+export function columnCount(columns: number, ...extra: never[]): Check {
+  noMore("columnCount", extra, JOIN_CHECKS);
   return new Check({ kind: "columnCount", value: wholeOf("columnCount", columns) });
 }
 
-export function modalBoundary(is = true): Check {
+export function modalBoundary(is = true, ...extra: never[]): Check {
+  noMore("modalBoundary", extra, JOIN_CHECKS);
   return new Check({ kind: "modalBoundary", value: booleanOf("modalBoundary", is) });
 }
 
-export function scrollable(is = true): Check {
+export function scrollable(is = true, ...extra: never[]): Check {
+  noMore("scrollable", extra, JOIN_CHECKS);
   return new Check({ kind: "scrollable", value: booleanOf("scrollable", is) });
 }
 

@@ -57,7 +57,8 @@ export function isEmpty(...extra: never[]): Match {
 }
 
 /** Text that is masked in every receipt, error and log, and is never written to a file. */
-export function secret(text: string): Secret {
+export function secret(text: string, ...extra: never[]): Secret {
+  noMore("secret", extra);
   if (text === SECRET_MASK) {
     refuse(
       "holds_secret",

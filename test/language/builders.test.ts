@@ -187,6 +187,25 @@ test.each([
   expect(refusal(build).message).toContain(words);
 });
 
+test.each([
+  'customContent(label("a"), value("b"), label("c"))',
+  'customContent({ label: "a" }, value("b"))',
+  'containerType("list", "tabBar")',
+  "rowCount(1, 2)",
+  "columnCount(1, 2)",
+  'modalBoundary(true, label("a"))',
+  'scrollable(true, label("a"))',
+  'label("a").ordinal(0, 1)',
+  'notification("a", {}, { timeout: 5 })',
+  'secret("a", "b")',
+  'param("a", "b")',
+  'targetParam("a", "b")',
+  'dismiss().withoutExpectation("a", "b")',
+  'forEach(["a"], (item) => warn("a"), {}, warn("b"))',
+])("%s ignores no argument", (source) => {
+  expect(refusal(() => parseHeist(source)).message).toContain("an argument too many");
+});
+
 test("a secret shows nowhere", () => {
   const password = secret("hunter2");
   const step = typeText(password, { into: label("Password") });
