@@ -1,7 +1,9 @@
 // What reports and fixtures cost. `--soak` instead runs the shop 50 times against its receipt files,
-// with more workers than cores. `--report` measures only the report.
+// with more workers than cores. `--report` and `--overhead` each measure only that.
 import { execFileSync } from "node:child_process";
+import { cpSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runHeist, type Receipt } from "button-heist";
 import { attach } from "button-heist/playwright";
@@ -11,11 +13,11 @@ import { viewRun } from "../src/reporters/view.ts";
 import { pack } from "../src/runners/transfer.ts";
 import { createProject } from "../test/runners/project.ts";
 import { buildPage } from "../test/support/kits.ts";
-import { median, medianTime, ms, table, time } from "./support/measure.ts";
+import { median, medianTime, ms, table } from "./support/measure.ts";
 import { pageOf, shapes } from "./support/pages.ts";
 
 const RECEIPTS = 5000;
-const ROUNDS = Number(process.env.ROUNDS ?? 3);
+const ROUNDS = Number(process.env.ROUNDS ?? 80);
 
 async function shopReceipt(): Promise<Receipt> {
   const browser = await launchBrowser();
@@ -49,69 +51,91 @@ async function report(): Promise<void> {
   );
 }
 
-const LANGUAGE = `import { activate, appeared, label, runHeist } from "button-heist";
-const steps = [1, 2, 3].map((count) => activate(label("Add")).expect(appeared(label("Count " + count))));`;
+/**
+ * Each kind of test, in turns in one worker, so that whatever slows the machine slows all alike. `bare` is a
+ * second copy of the package, which our fixtures don't follow.
+ */
+function suite(runner: "vitest" | "playwright", tests: Record<string, string>): string {
+  return `import * as full from "button-heist";
+    import { expect, test } from "button-heist/${runner}";
+    import { test as plain } from "${runner === "vitest" ? "vitest" : "@playwright/test"}";
+    import * as bare from "./node_modules/bare/dist/src/api/index.js";
+    const html = ${JSON.stringify(pageOf(shapes.list(200)))};
+    const steps = ({ activate, appeared, label }) =>
+      [1, 2, 3].map((count) => activate(label("Add")).expect(appeared(label("Count " + count))));
+    ${runner === "vitest" ? MOUNT : BARE_ATTACH}
+    const kinds = [${Object.entries(tests).map(([kind, test]) => `(n) => ${test.replace("TITLE", `"${kind} " + n`)}`)}];
+    for (let n = 0; n < ${ROUNDS}; n++) for (const turn in kinds) kinds[(n + Number(turn)) % kinds.length](n);`;
+}
+
+const MOUNT = `function mount(clicks = 0) {
+  document.body.innerHTML = html.split("<script>")[0];
+  document.getElementById("add").onclick = () => (document.getElementById("count").textContent = "Count " + ++clicks);
+}`;
 
 /** Loaded as under vitest, `attach` comes without the steps and attachments that are being measured. */
 const BARE_ATTACH = `globalThis.__vitest_worker__ = {};
-const { attach } = await import("button-heist/playwright");
-delete globalThis.__vitest_worker__;`;
+  const { attach } = await import("./node_modules/bare/dist/src/runners/playwright/index.js");
+  delete globalThis.__vitest_worker__;`;
 
-/** The same three steps in each test: bare, and with the fixture, a receipt file and the reporter. */
-function suites(html: string, tests: number): Record<string, string> {
-  const head = `${LANGUAGE}\nconst html = ${JSON.stringify(html)};\nfor (let n = 0; n < ${tests}; n++)`;
-  const mount = `document.body.innerHTML = html.split("<script>")[0]; let clicks = 0;
-    document.getElementById("add").onclick = () => (document.getElementById("count").textContent = "Count " + ++clicks);`;
-  return {
-    "bare.test.js": `import { test } from "vitest";\n${head} test("t " + n, async () => { ${mount} await runHeist(steps); });`,
-    "full.test.js": `import { expect, test } from "button-heist/vitest";\n${head}
-      test("t " + n, async ({ runHeist }) => { ${mount} expect(await runHeist(steps)).toMatchReceipt(); });`,
-    "bare.spec.js": `import { test } from "@playwright/test"; ${BARE_ATTACH}\n${head}
-      test("t " + n, async ({ page }) => { const device = await attach(page); await page.setContent(html); await runHeist(steps, { device }); });`,
-    "full.spec.js": `import { expect, test } from "button-heist/playwright";\n${head}
-      test("t " + n, async ({ page, runHeist }) => { await page.setContent(html); expect(await runHeist(steps)).toMatchReceipt(); });`,
-  };
+/** A reporter for both runners. Playwright's own durations are rounded, and leave out some of a test's work. */
+const STOPWATCH = `export default class {
+  onTestBegin() { this.began = performance.now(); }
+  onTestEnd({ title }) { console.log("took " + title + " " + (performance.now() - this.began)); }
+  onTestCaseResult(test) { console.log("took " + test.name + " " + test.diagnostic().duration); }
+}`;
+
+const FILES = {
+  "stopwatch.js": STOPWATCH,
+  "playwright.config.js": `import { findBrowser } from "button-heist/playwright";
+    export default { workers: 1, use: { launchOptions: { executablePath: await findBrowser() } } };`,
+  "cost.test.js": suite("vitest", {
+    plain: `plain(TITLE, () => mount())`,
+    idle: `test(TITLE, ({ device }) => mount())`,
+    bare: `plain(TITLE, async () => { mount(); await bare.runHeist(steps(bare)); })`,
+    full: `test(TITLE, async ({ runHeist }) => { mount(); expect(await runHeist(steps(full))).toMatchReceipt(); })`,
+  }),
+  "cost.spec.js": suite("playwright", {
+    plain: `plain(TITLE, ({ page }) => page.setContent(html))`,
+    idle: `test(TITLE, ({ page }) => page.setContent(html))`,
+    bare: `plain(TITLE, async ({ page }) => {
+      const device = await attach(page); await page.setContent(html); await bare.runHeist(steps(bare), { device }); })`,
+    full: `test(TITLE, async ({ page, runHeist }) => {
+      await page.setContent(html); expect(await runHeist(steps(full))).toMatchReceipt(); })`,
+  }),
+};
+
+/** The median of each round's difference, and its 95% confidence interval by the sign test. */
+function added(base: readonly number[], other: readonly number[]): string[] {
+  const gaps = other.map((time, round) => time - (base[round] ?? NaN)).sort((a, b) => a - b);
+  const outside = Math.max(0, Math.floor(gaps.length / 2 - 0.98 * Math.sqrt(gaps.length)) - 1);
+  const interval = [gaps.at(outside), gaps.at(-1 - outside)].map((gap) => gap?.toFixed(1)).join(" to ");
+  return [ms(median(base)), median(gaps).toFixed(1), interval];
 }
 
 async function overhead(): Promise<void> {
   const project = createProject({});
-  project.write(
-    "playwright.config.js",
-    `import { findBrowser } from "button-heist/playwright";
-    export default { workers: 1, use: { launchOptions: { executablePath: await findBrowser() } } };`,
-  );
-  const timed = (command: string): Promise<number> =>
-    time(async () => {
-      const { code, output } = await project.run(command);
-      if (code !== 0) throw new Error(output);
-    });
-  const runners = [
-    [
-      "vitest",
-      100,
-      "vitest run --environment=jsdom bare.test",
-      "vitest run --environment=jsdom full.test -u --reporter=default --reporter=button-heist/vitest/reporter",
-    ],
-    [
-      "Playwright",
-      40,
-      "playwright test bare.spec --reporter=dot",
-      "playwright test full.spec -u --reporter=dot,button-heist/playwright/reporter",
-    ],
-  ] as const;
+  cpSync(join(project.dir, "node_modules/button-heist"), join(project.dir, "node_modules/bare"), { recursive: true });
+  for (const [name, source] of Object.entries(FILES)) project.write(name, source);
+  const commands = {
+    vitest:
+      "vitest run cost.test -u --environment=jsdom --reporter=./stopwatch.js --reporter=button-heist/vitest/reporter",
+    Playwright: "playwright test cost.spec -u --reporter=./stopwatch.js,button-heist/playwright/reporter",
+  };
   const rows: string[][] = [];
-  for (const [runner, tests, bareCommand, fullCommand] of runners) {
-    for (const [name, source] of Object.entries(suites(pageOf(shapes.list(200)), tests))) project.write(name, source);
-    const [bare, full]: number[][] = [[], []];
-    for (let round = 0; round < ROUNDS; round++) {
-      bare.push((await timed(bareCommand)) / tests);
-      full.push((await timed(fullCommand)) / tests);
-    }
-    rows.push([runner, ms(median(bare)), ms(median(full)), ms(median(full) - median(bare))]);
+  for (const [runner, command] of Object.entries(commands)) {
+    const { code, output } = await project.run(command);
+    if (code !== 0) throw new Error(output);
+    const times = (kind: string): number[] =>
+      Array.from(output.matchAll(new RegExp(`took ${kind} \\d+ ([\\d.]+)`, "g")), ([, took]) => Number(took));
+    rows.push(
+      [runner, "Fixtures, steps and a receipt file", "attach and runHeist", ...added(times("bare"), times("full"))],
+      [runner, "The agent, in a test with no heist", "No Button Heist", ...added(times("plain"), times("idle"))],
+    );
   }
   table(
-    "The runner's whole time, in ms a test",
-    ["Runner", "Bare runHeist", "Fixture, file, reporter", "Added (target 20)"],
+    `What is added to a test, in ms, over ${ROUNDS} rounds (target 20).`,
+    ["Runner", "Adding", "To", "Before", "Added", "95% interval"],
     rows,
   );
   project.remove();
@@ -132,6 +156,6 @@ async function soak(): Promise<void> {
 
 if (process.argv.includes("--soak")) await soak();
 else {
-  await report();
+  if (!process.argv.includes("--overhead")) await report();
   if (!process.argv.includes("--report")) await overhead();
 }
