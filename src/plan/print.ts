@@ -2,4 +2,12 @@
 export { printCommand } from "./print/command.ts";
 export { printHeist, printStep, printStepHead } from "./print/heist.ts";
 export { printAssertion, printExpected, printPredicate } from "./print/predicate.ts";
-export { printCheck, printMatch, printString, printTarget, printText, SECRET_MASK } from "./print/target.ts";
+export {
+  escapeChar,
+  printCheck,
+  printMatch,
+  printString,
+  printTarget,
+  printText,
+  SECRET_MASK,
+} from "./print/target.ts";

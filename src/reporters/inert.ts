@@ -1,3 +1,5 @@
+import { escapeChar } from "../plan/print.ts";
+
 // Controls, line separators, bidi controls and lone surrogates: what could move a cursor, start a
 // line of its own, reorder its neighbours or make a file unreadable. CI logs also obey `##[`.
 const ACTIVE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Cs}\ufffe\uffff]|(?<=##(?:vso)?)\[/gu;
@@ -6,7 +8,7 @@ const LONGEST = 200;
 
 /** App text as one line that a terminal only displays. */
 export function inert(text: string): string {
-  return text.replace(ACTIVE, (char) => NAMED[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(ACTIVE, (char) => NAMED[char] ?? escapeChar(char));
 }
 
 /** App text in quotes. The middle of a very long text gives way to its length. */

@@ -1,7 +1,9 @@
 // What a step says, before any format: every reporter lays out these same lines.
 import type { Candidate, Change, Failure, StepReceipt } from "../runtime/receipt.ts";
 import { describeChange, describeElement, nameElement, roleWord } from "./elements.ts";
+import { fingerprint } from "./fingerprint.ts";
 import { inert, quote } from "./inert.ts";
+import { MARKS } from "./model.ts";
 
 export type Tone = Change["kind"] | "announced" | "focus" | "keys" | "finding" | "warning" | "failure" | "help";
 
@@ -22,7 +24,6 @@ export interface Outline {
   readonly steps: readonly Outline[];
 }
 
-const SIGNS = { added: "+", removed: "-", updated: "~" } as const;
 /** Up to this many changes are all listed. */
 const LISTED = 60;
 /** Past that, a role with more than `CROWD` changes of one kind keeps only its first few. */
@@ -51,14 +52,6 @@ export function withoutRepeats({ changes = [], announcements = [] }: StepReceipt
   });
 }
 
-/** Tells one crowd from another of the same size. FNV-1a, since browsers hash only asynchronously. */
-function digestOf(texts: readonly string[]): string {
-  const text = withoutPorts(texts.join("\n"));
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, "0");
-}
-
 /** Crowds are counted role by role, so one new button still shows among a thousand new rows. */
 function changeLines(changes: readonly Change[]): Line[] {
   const told = changes.flatMap((change) => {
@@ -74,11 +67,13 @@ function changeLines(changes: readonly Change[]): Line[] {
       return { ...item, group };
     })
     .flatMap(({ kind, role, text, group }) => {
-      const line = { tone: kind, lead: SIGNS[kind], text };
+      const line = { tone: kind, lead: MARKS[kind], text };
       if (told.length <= LISTED || group.texts.length <= CROWD || ++group.seen <= SAMPLE) return line;
       if (group.seen > SAMPLE + 1) return [];
       const rest = group.texts.slice(SAMPLE);
-      return { ...line, text: `… ${rest.length} more ${role} elements (digest ${digestOf(rest)})` };
+      // This tells one crowd from another of the same size.
+      const digest = fingerprint(withoutPorts(rest.join("\n")));
+      return { ...line, text: `… ${rest.length} more ${role} elements (digest ${digest})` };
     });
 }
 

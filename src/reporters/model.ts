@@ -40,6 +40,8 @@ export interface RunView {
   readonly name?: string;
   readonly status: "passed" | "failed";
   readonly failure?: { readonly kind: FailureKind; readonly source: string; readonly location?: SourceLocation };
+  /** The test asked for it to fail, with `.not.toFulfill`. */
+  readonly excused?: true;
   readonly durationMs: number;
   /** Each element that had focus, in order. */
   readonly focusPath: readonly string[];

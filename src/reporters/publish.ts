@@ -4,6 +4,7 @@ import picocolors from "picocolors";
 import * as z from "zod/mini";
 import { githubAnnotations } from "./github.ts";
 import { htmlReport } from "./html/page.ts";
+import { quote } from "./inert.ts";
 import { jsonReport } from "./json.ts";
 import { junitReport } from "./junit.ts";
 import { markdownReport } from "./markdown.ts";
@@ -38,19 +39,24 @@ const FILES = {
   markdown: ["summary.md", markdownReport],
 } as const satisfies Partial<Record<Format, readonly [string, (report: Report) => Iterable<string>]>>;
 
-// Not strict: runners add keys of their own.
-const optionsSchema = z.object({
+const optionShapes = {
   outputDir: z.optional(z.string({ error: "must be a path" }).check(z.minLength(1, "must be a path"))),
   formats: z.optional(
     z.array(z.enum(FORMATS, { error: `must be one of ${FORMATS.join(", ")}` }), { error: "must be a list" }),
   ),
   verbose: z.optional(z.boolean({ error: "must be true or false" })),
-});
+};
+
+const optionsSchema = z.strictObject(optionShapes, { error: "takes its options as an object" });
 
 export function checkOptions(options: unknown): ReporterOptions {
   const result = optionsSchema.safeParse(options ?? {});
   if (result.success) return result.data;
-  const faults = result.error.issues.map(({ path, message }) => `${path.join(".")} ${message}`);
+  const faults = result.error.issues.map((issue) =>
+    issue.code === "unrecognized_keys"
+      ? `there is no option ${issue.keys.map(quote).join(" or ")}, only ${Object.keys(optionShapes).join(", ")}`
+      : `${issue.path.join(".") || "it"} ${issue.message}`,
+  );
   throw new TypeError(`Button Heist's reporter: ${faults.join("; ")}.`);
 }
 

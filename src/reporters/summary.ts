@@ -50,9 +50,9 @@ export interface Cause {
 export function causeOf(test: TestReport, color = false): Cause {
   const { runs, changes, problems } = tellingAttempt(test);
   const stale = changes.filter(({ state }) => state === "differs" || state === "missing");
-  const run = runs.findLast(({ status }) => status === "failed");
+  const run = runs.findLast(({ status, excused }) => status === "failed" && !excused);
   const detail = [...(run ? [formatRuns([run], color)] : []), ...stale.map(formatChange), ...problems].join("\n\n");
-  // A failed heist may have been expected, so a later complaint is the surer cause.
+  // The test may have caught a failed heist, so a later complaint is the surer cause.
   if (stale[0]) return { kind: "receiptChanged", headline: formatChange({ ...stale[0], diff: [] }), detail };
   if (problems[0]) return { kind: "assertion", headline: problems[0].split("\n", 1).join(""), detail, run };
   if (run?.failure)

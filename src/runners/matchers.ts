@@ -2,7 +2,7 @@
 import { overrunLine } from "../api/format.ts";
 import { tryHeist, type RunOptions } from "../api/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
-import { kindOf } from "../dsl/given.ts";
+import { kindOf, noMore, optionsOf } from "../dsl/given.ts";
 import { appeared, disappeared, exists, label, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { TextMatch } from "../dsl/text.ts";
@@ -24,6 +24,8 @@ function asTarget(given: Target): Parameters<typeof exists>[0] {
   const isText = typeof given === "string" || kindOf(given) === "match";
   return isText ? label(given as TextMatch) : (given as Parameters<typeof exists>[0]);
 }
+
+const ONE_EACH = "Use one assertion for each.";
 
 export interface HeistMatchers {
   /** Runs the steps on a device. With `.not`, they have to fail on the app's account. */
@@ -112,15 +114,13 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
       if (!this.isNot) return verdict(this, undefined, passed, text("Expected the steps to pass"));
       if (passed)
         return verdict(this, runner.session(this), false, text("Expected the steps to fail, but they passed"));
-      return verdict(
-        this,
-        undefined,
-        !isInconclusive(receipt),
-        text("Expected the steps to fail, but the app could not be judged"),
-      );
+      const met = !isInconclusive(receipt);
+      if (met) runner.session(this)?.excuse(receipt);
+      return verdict(this, undefined, met, text("Expected the steps to fail, but the app could not be judged"));
     },
 
-    async toExpose(received, target, { timeout = toMilliseconds(defaultTimeouts.step) } = {}) {
+    async toExpose(received, target, given) {
+      const { timeout = toMilliseconds(defaultTimeouts.step) } = optionsOf("toExpose", given, "timeout");
       const step = waitFor(this.isNot ? missing(asTarget(target)) : exists(asTarget(target)), { timeout });
       const options = {
         device: asDevice("toExpose", received),
@@ -132,11 +132,13 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
       return verdict(this, undefined, receipt.status === "passed", text);
     },
 
-    toHaveAppeared(received, target) {
+    toHaveAppeared(received, target, ...extra) {
+      noMore("toHaveAppeared", extra, ONE_EACH);
       return saw(this, "toHaveAppeared", received, appeared(asTarget(target)));
     },
 
-    toHaveDisappeared(received, target) {
+    toHaveDisappeared(received, target, ...extra) {
+      noMore("toHaveDisappeared", extra, ONE_EACH);
       return saw(this, "toHaveDisappeared", received, disappeared(asTarget(target)));
     },
 
@@ -144,11 +146,13 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
       return saw(this, "toHaveAnnounced", received, notification(text, options));
     },
 
-    toHaveChangedScreen(received, title) {
+    toHaveChangedScreen(received, title, ...extra) {
+      noMore("toHaveChangedScreen", extra, ONE_EACH);
       return saw(this, "toHaveChangedScreen", received, screenChanged(title));
     },
 
-    toHaveFindings(received, kind) {
+    toHaveFindings(received, kind, ...extra) {
+      noMore("toHaveFindings", extra, ONE_EACH);
       const receipt = asReceipt("toHaveFindings", received);
       if (kind !== undefined && !findingKinds.includes(kind)) {
         throw new TypeError(`toHaveFindings() takes nothing, or one of ${findingKinds.join(", ")}.`);

@@ -1,4 +1,5 @@
 import { formatReceipt, type FormatOptions } from "../api/format.ts";
+import { optionsOf } from "../dsl/given.ts";
 import { diffBySteps } from "../reporters/diff.ts";
 import { inert } from "../reporters/inert.ts";
 import type { FileChange } from "../reporters/model.ts";
@@ -40,9 +41,7 @@ export function matchFile(
   store: ReceiptStore,
   session: Session,
 ): Verdict | Promise<Verdict> {
-  if (typeof options !== "object" || Object.keys(options).some((key) => key !== "mask")) {
-    throw new TypeError("toMatchReceipt() takes nothing, or { mask: [...] } with strings, patterns and targets.");
-  }
+  optionsOf("toMatchReceipt", options, "mask");
   if (store.ignored) return { pass: true, message: () => "" };
   const path = receiptPath(store.test, ++session.receiptFiles);
   const heading = `# ${inert(store.test.titles.join(" › "))}\n\n`;

@@ -1,11 +1,6 @@
-const LONGEST_NAME = 80;
+import { fingerprint } from "../reporters/fingerprint.ts";
 
-/** FNV-1a. It has to be synchronous in a browser too, which rules out the platform's digests. */
-function fingerprint(text: string): string {
-  let hash = 0x811c9dc5;
-  for (const byte of new TextEncoder().encode(text)) hash = Math.imul(hash ^ byte, 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, "0");
-}
+const LONGEST_NAME = 80;
 
 /** Titles as a name that any file system takes. Where that loses something, a fingerprint keeps names apart. */
 function fileName(titles: readonly string[]): string {
@@ -33,6 +28,11 @@ export interface TestName {
   readonly titles: readonly string[];
   /** Set where the runner keeps snapshots for each project apart. */
   readonly project?: string;
+}
+
+/** vitest allows one title twice, so a later namesake is numbered. `place` counts from 0. */
+export function numbered(title: string, place: number): string {
+  return place > 0 ? `${title} (${place + 1})` : title;
 }
 
 /** From the test file's folder. `call` counts a test's receipts from 1. */

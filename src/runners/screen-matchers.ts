@@ -4,6 +4,7 @@ import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOption
 import { sizeOf } from "../evidence/pixels/presets.ts";
 import type { ScreenComparison, Update } from "../api/screen/stored.ts";
 import { verdictLines } from "../api/format.ts";
+import { optionsOf } from "../dsl/given.ts";
 import { asDevice, type Runner } from "./matchers.ts";
 import { receiptPath } from "./receipt-path.ts";
 import type { Session } from "./session.ts";
@@ -43,12 +44,7 @@ export function createScreenMatchers<State extends { readonly isNot?: boolean }>
   async function match(state: State, session: Session, received: unknown, options: ScreenOptions): Promise<Verdict> {
     const device = asDevice("toMatchScreen", received);
     if (state.isNot) throw new TypeError("toMatchScreen() can't be used with .not.");
-    if (
-      typeof options !== "object" ||
-      Object.keys(options).some((key) => !/^(preset|tolerance|threshold)$/.test(key))
-    ) {
-      throw new TypeError("toMatchScreen() takes nothing, or { preset, tolerance, threshold }.");
-    }
+    optionsOf("toMatchScreen", options, "preset", "tolerance", "threshold");
     const { test, ignored, updateCommand } = runner.store(state);
     if (ignored) return { pass: true, message: () => "" };
     const { update, passesWhenNew, ...rules } = rulesOf(state);

@@ -64,6 +64,7 @@ export class Session {
   willStop = true;
   private readonly host: Host;
   private readonly runs: RunView[] = [];
+  private readonly places = new WeakMap<Receipt, number>();
   private readonly devices = new Set<Device>();
   private readonly open = new Set<AbortController>();
   private readonly watched: { readonly promise: Watched<unknown>; readonly name: string; readonly site: Error }[] = [];
@@ -103,6 +104,13 @@ export class Session {
 
   run(name: string, run: Run, options: RunOptions): Promise<Receipt> {
     return this.watch(name, this.perform(run, options));
+  }
+
+  /** Says that a run was meant to fail, so that reports don't blame it. */
+  excuse(receipt: Receipt): void {
+    const place = this.places.get(receipt) ?? -1;
+    const run = this.runs[place];
+    if (run) this.runs[place] = { ...run, excused: true };
   }
 
   /** Masks what any device of this test knows to be secret. */
@@ -157,6 +165,7 @@ export class Session {
         if (controller.signal.aborted && !given.signal?.aborted && receipt.failure) this.interrupted = receipt;
         const png = receipt.failure && options.device ? await screenshotOf(options.device) : undefined;
         this.playhead = new Playhead(receipt.history, this.playhead);
+        this.places.set(receipt, this.runs.length);
         this.runs.push({ ...viewRun(receipt, locate, this.playhead), screenshot: png && toBase64(png) });
         this.host.record?.(receipt, png);
       }

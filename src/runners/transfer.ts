@@ -1,12 +1,13 @@
 // How a test's attempts travel from a worker to a reporter: as one string, which runners copy
 // cheaply and keep in the blobs that shards are merged from.
+import { escapeChar } from "../plan/print.ts";
 import { REPORT_VERSION, type Attempt } from "../reporters/model.ts";
 import type { SourceLocation } from "../runtime/receipt.ts";
 
 export function pack(attempt: Attempt): string {
   const json = JSON.stringify({ version: REPORT_VERSION, ...attempt });
   // One arrow would make the engine keep the whole string at two bytes a character.
-  return `${json.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+  return `${json.replace(/[\u0080-\uffff]/g, escapeChar)}\n`;
 }
 
 /** Takes any number of packed attempts, end to end. */

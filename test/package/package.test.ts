@@ -133,6 +133,15 @@ describe.concurrent("the package", () => {
     await typeCheck(cwd, ["save.test.ts", "config.ts"], { target: "esnext", types: ["node"] });
   });
 
+  test("runs in vitest 5", async ({ skip }) => {
+    const [, current] = await nodes;
+    skip(!current, "vitest 5 needs a newer Node, which micromamba gets");
+    const { files, use } = projects.vitest;
+    const cwd = await install("module", [tarball, "vitest@5.1.2", locked("jsdom")], files());
+    await use(shell(cwd, current));
+    await typeCheck(cwd, ["save.test.ts"], { target: "esnext", types: [], skipLibCheck: true });
+  });
+
   test("runs in Playwright, in a CommonJS project", async () => {
     const { peers, files, use } = projects.playwright;
     const cwd = await install("commonjs", [tarball, ...[...peers, "@types/node"].map(oldest)], {
@@ -175,6 +184,7 @@ describe.concurrent("the package", () => {
       const script = (source: string) => ["node", "--input-type=module", "-e", source];
       for (const [peer, [program, ...args]] of Object.entries({
         "playwright-core": ["buttonheist", "get_interface", "--url", site.url],
+        vitest: script(`await import("button-heist/vitest")`),
         "@playwright/test": script(`(await import("button-heist/playwright")).test("a", () => {})`),
       })) {
         expect(await attempt(program, ...args)).toEqual({

@@ -130,6 +130,8 @@ test("options pick the formats, and a shard has its own folder", async () => {
   expect(await publish(results, checkOptions({ formats: ["junit"] }), {})).toBe("");
   expect(readdirSync(join(folder, "buttonheist-report/shard-1-of-2"))).toEqual(["junit.xml"]);
   expect(() => checkOptions({ formats: ["pdf"] })).toThrow(/formats\.0 must be one of terminal, html/);
+  expect(() => checkOptions({ outputFolder: "a" })).toThrow('no option "outputFolder", only outputDir, formats');
+  expect(() => checkOptions("a")).toThrow("it takes its options as an object");
 });
 
 async function openReport(colorScheme: "light" | "dark" = "light") {

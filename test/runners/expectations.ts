@@ -1,5 +1,6 @@
 // What has to be true of the shared sample tests, whichever runner ran them.
 import { expect } from "vitest";
+import { causeOf } from "../../src/reporters/summary.ts";
 import { lineOf } from "./project.ts";
 
 export const PASSWORD = "hunter2-correct-horse";
@@ -43,6 +44,7 @@ export function expectMatcherResults(project, output: string, announcedFailures 
   expect(failure("fails: not.toExpose").source).toContain('missing(label("Draft"))');
   expect(failure("fails: not.toFulfill on an unsupported step").kind).toBe("unsupported");
   expect(failure("fails: not.toFulfill on a closed device").kind).toBe("connectionLost");
+  expect(causeOf(byTitle["fails: not for the steps that had to fail"]).kind).toBe("other");
   expect(problems("fails: never awaited")).toContain("runHeist() was not awaited");
   expect(problems("fails: never awaited, though it ended")).toContain("runHeist() was not awaited");
 

@@ -17,7 +17,7 @@ function expectEverything(project, { code, output }) {
   expect(code, output).toBe(1);
   expectMatcherResults(project, output);
   expectReceiptFiles(project, FOLDER);
-  expect(output).not.toMatch(/unhandled/i);
+  expect(output).not.toMatch(/unhandled|obsolete/i);
 
   const { byTitle, otherFailures } = project.report();
   const sources = (title) => byTitle[title].attempts.map(({ runs }) => runs.map(({ steps }) => steps[0].title));
@@ -80,4 +80,38 @@ test("receipt files follow vitest's rules", slow, async () => {
   expect(project.read("buttonheist-report/summary.md")).toMatch(
     /^## .*\n\n### Behaviour that changed\n[^]*- +announced "Saved"/,
   );
+});
+
+test("obsolete receipt files are listed, and removed only if a whole test left them", slow, async () => {
+  const project = sample();
+  const folder = "__receipts__/old.test.js";
+  const run = (flags: string, more = {}) => project.run(`vitest run old.test${flags}`, { env: more });
+  const source = (body: string) =>
+    `import { runHeist, warn } from "button-heist";
+    import { describe, expect, test } from "vitest";
+    const keep = async () => expect(await runHeist(warn("hi"))).toMatchReceipt();
+    const twice = () => keep().then(keep);
+    describe("Twin?", () => [1, 2].forEach(() => test("same", keep)));
+    ${body}`;
+  const titles = ["renamed", "shorter", "skipped", "filtered", "failing"];
+  project.write("old.test.js", source(titles.map((title) => `test("${title}", twice);`).join("")));
+  expect((await run("")).output).toMatch(/Snapshots +12 written/);
+  project.write(`${folder}/notes.txt`, "# Notes\n\nNot a receipt.");
+  const before = project.list(folder);
+
+  const rest = `test("shorter", keep); test.skip("skipped", twice); test("filtered", () => {});`;
+  project.write("old.test.js", source(`${rest} test("failing", () => {});`));
+  const inCi = await run(" -t=shorter|same", { CI: "true" });
+  expect(inCi.code).toBe(1);
+  expect(inCi.output).toContain("3 obsolete receipt files, which `vitest --update` removes:");
+  expect(project.list(folder)).toEqual(before);
+
+  project.write("old.test.js", source(`${rest} test("failing", () => expect(1).toBe(2));`));
+  expect((await run(" -t=shorter|same|failing --update")).output).toContain("Removed 3 obsolete receipt files");
+  const gone = before.filter((name) => !project.has(`${folder}/${name}`));
+  expect(gone).toEqual(["renamed.2.txt", "renamed.txt", "shorter.2.txt"]);
+
+  project.write("old.test.js", source(`throw new Error("Broken");`));
+  expect((await run(" --update")).code).toBe(1);
+  expect(project.list(folder)).toHaveLength(before.length - 3);
 });

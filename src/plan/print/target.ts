@@ -6,8 +6,12 @@ export const SECRET_MASK = "••••";
 /** What JSON leaves raw but a terminal or editor would act on: DEL, C1, line and bidi controls. */
 const unsafe = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
 
+export function escapeChar(char: string): string {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 export function printString(text: string): string {
-  return JSON.stringify(text).replace(unsafe, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(text).replace(unsafe, escapeChar);
 }
 
 /** A call, without the arguments that are absent. */

@@ -5,7 +5,7 @@ import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type Runner } from "../matchers.ts";
 import { createScreenMatchers } from "../screen-matchers.ts";
 import { collectRuns } from "../session.ts";
-import { maskMatcherArguments } from "./arguments.ts";
+import { failOnLeaks, maskMatcherArguments } from "./arguments.ts";
 import { withRunner } from "./runner.ts";
 import { currentSession, sessionOf, stopSession } from "./sessions.ts";
 import { screenRulesOf, storeOf } from "./store.ts";
@@ -73,7 +73,7 @@ export const test = withRunner((runner) =>
 export const expect = withRunner((playwright) => {
   const runner: Runner<ExpectMatcherState> = { session: currentSession, store: () => storeOf(playwright.test.info()) };
   return playwright.expect.extend({
-    ...createMatchers(runner),
+    ...failOnLeaks(createMatchers(runner)),
     ...createScreenMatchers(runner, () => screenRulesOf(playwright.test.info())),
   });
 });

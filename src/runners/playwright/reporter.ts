@@ -8,6 +8,9 @@ export type { ReporterOptions };
 
 const STATUSES = { expected: "passed", unexpected: "failed", flaky: "flaky" } as const;
 
+/** What Playwright mixes into every reporter's options. */
+const ADDED_BY_PLAYWRIGHT = /^(_|configDir$|onlyFailures$)/;
+
 function reportOf(test: TestCase, rootDir: string): TestReport | undefined {
   const outcome = test.outcome();
   const attempts = test.results.map(({ attachments }) => {
@@ -33,8 +36,9 @@ export default class ButtonHeistReporter implements Reporter {
   private run: { readonly config: FullConfig; readonly suite: Suite } | undefined;
   private errors = 0;
 
-  constructor(options?: ReporterOptions) {
-    this.options = checkOptions(options);
+  constructor(options: ReporterOptions = {}) {
+    const written = Object.entries(options).filter(([name]) => !ADDED_BY_PLAYWRIGHT.test(name));
+    this.options = checkOptions(Object.fromEntries(written));
   }
 
   /** So Playwright keeps its own progress and errors when this is the only reporter. */

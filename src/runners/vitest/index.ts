@@ -1,21 +1,16 @@
-import { expect } from "vitest";
-import { readIfThere } from "../read-file.ts";
-import { createScreenMatchers, type ScreenMatchers } from "../screen-matchers.ts";
-import { install } from "./setup.ts";
+import type * as Loaded from "./node.ts";
 
-declare module "vitest" {
-  interface Matchers extends ScreenMatchers {}
-}
-
-const updates = { all: "changed", new: "missing", none: "none" } as const;
-
-expect.extend(
-  createScreenMatchers(install(readIfThere), ({ snapshotState }) => ({
-    update: updates[snapshotState.snapshotUpdateState],
-    passesWhenNew: true,
-  })),
-);
-
-export { expect } from "vitest";
 export type { HeistMatchers } from "../matchers.ts";
-export { test, test as it, type HeistFixtures } from "./setup.ts";
+export type { HeistFixtures } from "./setup.ts";
+
+// A static import would fail before any of our code could say what to install.
+await import("vitest").catch((cause: NodeJS.ErrnoException) => {
+  if (cause.code !== "ERR_MODULE_NOT_FOUND") throw cause;
+  throw new Error("button-heist/vitest needs vitest: npm install --save-dev vitest", { cause });
+});
+
+const loaded = await import("./node.ts");
+
+export const expect: typeof Loaded.expect = loaded.expect;
+export const test: typeof Loaded.test = loaded.test;
+export { test as it };

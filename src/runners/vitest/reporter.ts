@@ -1,9 +1,10 @@
 import { createRequire } from "node:module";
-import type { Reporter, TestCase, TestModule, TestSuite, Vitest } from "vitest/node";
+import type { Reporter, TestCase, TestModule, TestRunEndReason, TestSuite, Vitest } from "vitest/node";
 import { NO_EVIDENCE, type TestReport } from "../../reporters/model.ts";
 import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
 import type { SourceLocation } from "../../runtime/receipt.ts";
 import { unpack } from "../transfer.ts";
+import { settleObsolete } from "./obsolete.ts";
 
 export type { ReporterOptions };
 
@@ -55,7 +56,11 @@ export default class ButtonHeistReporter implements Reporter {
     }
   }
 
-  async onTestRunEnd(modules: readonly TestModule[], unhandledErrors: readonly unknown[]): Promise<void> {
+  async onTestRunEnd(
+    modules: readonly TestModule[],
+    unhandledErrors: readonly unknown[],
+    reason: TestRunEndReason,
+  ): Promise<void> {
     if (!this.vitest) return;
     const tests: TestReport[] = [];
     let otherFailures = unhandledErrors.length;
@@ -67,8 +72,13 @@ export default class ButtonHeistReporter implements Reporter {
         else if (test.result().state === "failed") otherFailures++;
       }
     }
+    const obsolete = settleObsolete(this.vitest, reason === "interrupted" ? [] : modules);
+    if (obsolete.failed) {
+      otherFailures++;
+      process.exitCode = 1;
+    }
     const { root, shard } = this.vitest.config;
-    const printed = await publish({ root, shard, tests, otherFailures }, this.options);
+    const printed = obsolete.text + (await publish({ root, shard, tests, otherFailures }, this.options));
     if (printed) this.vitest.logger.log(printed);
   }
 }

@@ -8,6 +8,8 @@ declare module "vitest" {
   interface TaskMeta {
     /** The test's attempts, packed for Button Heist's reporter. */
     buttonHeist?: string;
+    /** The most receipt files that one attempt used. */
+    buttonHeistFiles?: number;
   }
 }
 
@@ -39,6 +41,7 @@ export function sessionOf(test: RunnerTestCase | undefined): Session | undefined
       const earlier = test.meta.buttonHeist ?? pack(NO_EVIDENCE).repeat(test.result?.retryCount ?? 0);
       test.meta.buttonHeist = earlier + pack(session.attempt);
     }
+    if (session.receiptFiles > (test.meta.buttonHeistFiles ?? 0)) test.meta.buttonHeistFiles = session.receiptFiles;
     if (error) throw error;
     // vitest has stopped listening to the test, so the receipt would be lost.
     if (session.interrupted) throw new HeistError(session.interrupted);

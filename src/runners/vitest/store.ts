@@ -1,17 +1,17 @@
 import type { MatcherState, RunnerTask, RunnerTestCase } from "vitest";
 import type { ReceiptStore } from "../receipt-file.ts";
+import { numbered } from "../receipt-path.ts";
 
 export type State = MatcherState & { readonly task?: Readonly<RunnerTestCase> };
 
 /** Reads a file by its absolute path. */
 export type Read = (file: string, state: State) => ReturnType<ReceiptStore["read"]>;
 
-/** vitest allows one title twice, so a later namesake is numbered. */
 function titlesOf(task: RunnerTask): string[] {
   const place = (task.suite ?? task.file).tasks
     .filter(({ name, type }) => name === task.name && type === task.type)
     .indexOf(task);
-  return [...(task.suite ? titlesOf(task.suite) : []), place > 0 ? `${task.name} (${place + 1})` : task.name];
+  return [...(task.suite ? titlesOf(task.suite) : []), numbered(task.name, place)];
 }
 
 /** Receipt files are file snapshots to vitest, which decides when to write them and counts them in its summary. */

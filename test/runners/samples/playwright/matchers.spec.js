@@ -1,5 +1,5 @@
 import { mergeExpects, mergeTests, test as base, expect as baseExpect } from "@playwright/test";
-import { activate, fail, label, runHeist } from "button-heist";
+import { activate, fail, heist, label, runHeist, typeText } from "button-heist";
 import { attach, expect as heistExpect, test as heistTest } from "button-heist/playwright";
 import { mount } from "./shared/app.js";
 import { matcherTests, save } from "./shared/matchers.js";
@@ -24,6 +24,14 @@ test("merged fixtures and a plain import", async ({ greeting, page }) => {
 test("fails: the test's timeout", async ({ runHeist }) => {
   const onStep = ({ title }) => void (title.includes("Drop") && test.setTimeout(1));
   await runHeist([save, activate(label("Drop"))], { onStep });
+});
+
+base("with no fixture, a secret that Playwright copies", async ({ page }) => {
+  const device = await attach(page);
+  await page.evaluate(mount);
+  await expect(device).toFulfill(heist("save", save));
+  const signIn = heist("signIn", typeText("not-the-usual-password", { into: label("Password") }));
+  await expect(expect(device).toFulfill(signIn)).rejects.toThrow("Playwright copied the argument of toFulfill()");
 });
 
 base("with no fixture, a failure that nothing awaits", async ({ page }) => {

@@ -36,6 +36,8 @@ export function matcherTests(test, expect) {
     expect(() => expect(receipt).not.toHaveAnnounced(secret("x"))).toThrow(/can't look for a secret/);
     expect(() => expect({}).not.toHaveChangedScreen()).toThrow(/takes a receipt/);
     expect(() => expect(receipt).not.toMatchReceipt()).toThrow(/with \.not/);
+    expect(() => expect(receipt).toMatchReceipt(/Saved/)).toThrow("{ mask: ... }");
+    expect(() => expect(receipt).toHaveAppeared("Saved copy", "Unicorn")).toThrow("an argument too many");
   });
 
   test("device matchers", async ({ device }) => {
@@ -43,6 +45,12 @@ export function matcherTests(test, expect) {
     await expect(device).toFulfill(activate(label("Drop draft")));
     await expect(device).not.toExpose(label("Draft"));
     await expect(device).not.toFulfill(waitFor(exists(label("Draft")), { timeout: 200 }));
+    await expect(async () => expect(device).toExpose("Save", { timout: 5 })).rejects.toThrow('Did you mean "timeout"?');
+  });
+
+  test("fails: not for the steps that had to fail", async ({ device }) => {
+    await expect(device).not.toFulfill(fail("As it should"));
+    expect(1).toBe(2);
   });
 
   test("nested steps", async ({ runHeist }) => {
