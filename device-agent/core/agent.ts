@@ -5,6 +5,9 @@ import { clock } from "./clock.ts";
 import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, Turn } from "./platform.ts";
 import { Tickers } from "./work/tickers.ts";
 
+/** Most steps settle within this, and each message costs both sides more than its contents. */
+const GATHER_MS = 3;
+
 interface Parts {
   readonly reader: Reader<unknown>;
   readonly settler: Settler;
@@ -19,7 +22,7 @@ export function helloOf(platform: Platform<unknown>): Hello {
 function stopParts({ reader, settler, actor }: Parts): void {
   actor.stop?.();
   reader.stop();
-  settler.stop();
+  settler.rest();
 }
 
 /** Answers a carrier's requests from a platform, and tells it of every change, in order. */
@@ -33,8 +36,13 @@ export class Agent {
   private begun: Request | undefined;
   private meter: Meter | undefined;
   private interruptions = 0;
+  /** How many patches this session has had. */
+  private patches = 0;
   private outbox: FromAgent[] = [];
   private readonly tickers = new Tickers();
+  private cancelDrain: (() => void) | undefined;
+  /** How many requests are being answered. */
+  private answering = 0;
   private flushDue = false;
   private flushing = false;
 
@@ -85,7 +93,7 @@ export class Agent {
     const { parts } = this;
     this.session = this.parts = this.live = undefined;
     this.outbox = [];
-    this.interruptions = 0;
+    this.interruptions = this.patches = 0;
     this.measure(false);
     if (parts) stopParts(parts);
   }
@@ -113,7 +121,12 @@ export class Agent {
 
   private serve(request: Request): void {
     const { id } = request;
-    if (this.parts) this.answer(request, this.parts).catch((error: unknown) => this.fail(error));
+    if (this.parts) {
+      this.answering++;
+      this.answer(request, this.parts)
+        .catch((error: unknown) => this.fail(error))
+        .finally(() => this.answering--);
+    }
     // Until there is a tree, the other requests wait.
     else if (request.type === "pending") this.report({ id, type: "pending", work: ["page load"] });
     else if (request.type === "hidden") this.report({ id, type: "hidden", nodes: [] });
@@ -153,12 +166,14 @@ export class Agent {
     const deadline = clock.now() + request.withinMs;
     const turn = this.turn(request, deadline);
     // A request that queued up behind a busy app may have its cancellation right behind it.
-    await clock.yieldTask();
+    const quiet = await (request.eager ? settler.isQuiet(() => this.live === request) : clock.yieldTask());
     if (this.live !== request) return;
+    if (request.eager) reader.conclude?.();
     this.flush();
+    const early = request.eager && (!quiet || request.heard !== this.patches);
     const gone = [node, onto].some((each) => each !== undefined && reader.handleOf(each) === undefined);
     const recycled = node !== undefined && label !== undefined && (reader.labelOf(node) ?? "") !== label;
-    if (gone || recycled) return this.reply(request, { id, type: "stale" });
+    if (early || gone || recycled) return this.reply(request, { id, type: "stale" });
 
     this.revealing = request;
     const outcome = await actor
@@ -222,10 +237,11 @@ export class Agent {
       const patch = reader.flush();
       const background = settler.inBackground();
       if (!patch) return;
-      const earlier = settler.earlierCause?.();
+      const earlier = settler.earlierCause();
       const scrolling = earlier === "scroll" || actor.scanning?.() || (this.live && this.live === this.revealing);
       const ticked = this.tickers.explain(patch, background && !earlier);
       const cause = !patch.reset && (scrolling ? "scroll" : (earlier ?? (ticked && "background")));
+      this.patches++;
       this.queue({ type: "patch", ...patch, ...(cause && { cause }) });
     } catch (error) {
       this.fail(error);
@@ -234,12 +250,15 @@ export class Agent {
     }
   }
 
-  /** What one task queues leaves together: after that task, or sooner with a reply. */
+  /** What one task queues leaves together. During a request it waits a moment, to leave with the reply. */
   private queue(message: FromAgent): void {
-    if (this.session && this.outbox.push(message) === 1) void clock.yieldTask().then(() => this.drain());
+    if (!this.session || this.outbox.push(message) > 1) return;
+    if (this.answering) this.cancelDrain = clock.after(GATHER_MS, () => this.drain());
+    else void clock.yieldTask().then(() => this.drain());
   }
 
   private drain(): void {
+    this.cancelDrain?.();
     if (this.outbox.length > 0) this.post(this.outbox.splice(0));
   }
 

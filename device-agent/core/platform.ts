@@ -17,18 +17,20 @@ export interface Reader<Handle> {
   stop(): void;
 }
 
-/** Knows what work the app has open, and who began it. */
+/** Knows what work the app has open, and who began it. It outlives a connection, as that work does. */
 export interface Settler {
   /** An action starts, or our scrolling to its element: the work that follows is its own. */
   begin(scrolling?: boolean): void;
   /** Resolves when the work that `rigour` names has finished, or `live` turns false. */
   settled(rigour: Rigour, withinMs: number, live: () => boolean): Promise<void>;
+  /** Whether `settled` would have nothing to wait for before an action. */
+  isQuiet(live: () => boolean): Promise<boolean>;
   /** Names the open work, and marks it as having outlived a deadline. */
   pending(): string[];
   /** Whether background work made the changes that are being flushed. */
   inBackground(): boolean;
   /** Set if they come of work from before the last action: our scrolling to its element, or the app's load. */
-  earlierCause?(): Patch["cause"];
+  earlierCause(): Patch["cause"];
   /** The run is over. */
   rest(): void;
   stop(): void;

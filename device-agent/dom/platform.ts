@@ -80,20 +80,7 @@ export class WebPlatform implements Platform<Node> {
     const reader = startReader(window, host);
     const actor = createActor(window, { reader, trusted: options.trusted });
     if (this.host === host) this.reader = reader;
-    return {
-      reader,
-      actor: this.navigates ? opening(window, actor) : actor,
-      // The settler outlives a connection: it is the only record of the work that is open.
-      settler: {
-        begin: (scrolling) => settler.begin(scrolling),
-        earlierCause: () => settler.earlierCause?.(),
-        settled: (rigour, withinMs, live) => settler.settled(rigour, withinMs, live),
-        pending: () => settler.pending(),
-        inBackground: () => settler.inBackground(),
-        rest: () => settler.rest(),
-        stop: () => settler.rest(),
-      },
-    };
+    return { reader, settler, actor: this.navigates ? opening(window, actor) : actor };
   }
 
   stop(): void {

@@ -1,5 +1,5 @@
 import { Hooks } from "../core/hooks.ts";
-import type { Host, Platform, Settler } from "../core/platform.ts";
+import type { Host, Platform } from "../core/platform.ts";
 import { messageOf } from "../../src/tree/errors.ts";
 import { capabilities, NativeActor } from "./act/actor.ts";
 import { errorUtils } from "./act/events.ts";
@@ -53,18 +53,8 @@ export class NativePlatform implements Platform<View> {
     this.host = host;
     await this.rendered;
     const { work } = this;
-    const { tracker } = work;
     const reader = new NativeReader(host, (view, isNew) => work.viewUpdated(view, isNew));
-    const settler: Settler = {
-      begin: () => tracker.begin(),
-      settled: (rigour, withinMs, live) => tracker.settled(rigour, withinMs, live),
-      pending: () => tracker.pending(),
-      inBackground: () => tracker.inBackground(),
-      rest: () => tracker.rest(),
-      // The tracker outlives a connection.
-      stop: () => tracker.rest(),
-    };
-    return { reader, settler, actor: new NativeActor(reader, work) };
+    return { reader, settler: work.tracker, actor: new NativeActor(reader, work) };
   }
 
   stop(): void {

@@ -123,6 +123,7 @@ export async function runPlan(
         capabilities,
         ...(sampled && { sampled }),
         ...(relayed && { relayed }),
+        ...(device.link.eager && !keyboard && { eager: true }),
         ...(lingerMs && { lingerMs }),
         ...audit,
       },

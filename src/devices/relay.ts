@@ -20,6 +20,8 @@ export function backgroundRequestsOf({ backgroundRequests = [] }: LinkOptions): 
 
 export type Receiver = (report: Report | Lost) => void;
 
+const REST_MS = 50;
+
 const IDS_PER_DOCUMENT = 2 ** 26;
 
 export function blockOf(id: NodeId): number {
@@ -55,10 +57,18 @@ export class Relay {
   private live: Live | undefined;
   /** The document may be unloading, so an action sent now could be lost with it. */
   private unsettled = false;
+  /** The document has settled, and has given no sign of leaving since. */
+  private steady = false;
+  private patches = 0;
+  /** The last request left nothing under way that a `rest` must stop at once. */
+  private tidy = true;
+  private cancelRest: (() => void) | undefined;
 
   constructor(
     private readonly blocks: IdBlocks,
     private readonly deliver: Receiver,
+    /** Whether messages cost enough to hold back a `rest`, which a run that follows soon makes needless. */
+    private readonly remote = true,
   ) {}
 
   /** Whether the document has been asked to act, and hasn't finished. */
@@ -73,7 +83,8 @@ export class Relay {
     this.block = blockOf(start.firstId);
     this.post = post;
     post(start);
-    this.unsettled = false;
+    this.unsettled = this.steady = false;
+    this.patches = 0;
     if (this.live) this.resend(this.live);
   }
 
@@ -102,9 +113,17 @@ export class Relay {
   }
 
   send(given: Request): void {
+    this.cancelRest?.();
+    if (given.type === "rest" && this.remote && this.tidy && !this.live) {
+      this.cancelRest = clock.after(REST_MS, () => this.post?.(given));
+      return;
+    }
+    this.tidy = given.type !== "scan";
+    const eager = given.type === "act" && given.eager;
+    if (eager && !(this.post && this.steady)) return this.finish({ id: given.id, type: "stale" });
     let request: Request;
     try {
-      request = withFiles(given);
+      request = withFiles(eager ? { ...given, heard: this.patches } : given);
     } catch (error) {
       this.send({ id: given.id, type: "rest" });
       return this.deliver({
@@ -132,6 +151,7 @@ export class Relay {
     if (message.type === "interrupted") return this.interrupt();
     if (message.type === "leaving") return this.leave(true);
     if (message.type === "broken") return this.deliver({ type: "lost", reason: message.reason });
+    if (message.type === "patch") this.patches++;
     if (!("id" in message)) return this.deliver(message);
     const { live } = this;
     if (live?.request.id !== message.id) return;
@@ -139,6 +159,7 @@ export class Relay {
       if (message.type !== "covered") live.stage = message.type === "begin" ? "begun" : "acted";
       return this.deliver(message);
     }
+    if (message.type === "settled" && !this.unsettled) this.steady = true;
     this.finish(live.request.type === "act" && live.stage === "void" ? { id: message.id, type: "stale" } : message);
   }
 
@@ -151,6 +172,7 @@ export class Relay {
 
   private interrupt(): void {
     const { live } = this;
+    this.steady = false;
     this.post?.({ type: "resume" });
     if (live?.request.type === "act" && live.stage === "sent") {
       live.stage = "void";

@@ -9,13 +9,14 @@ import { IdBlocks, Relay, type LinkOptions, type Receiver } from "./relay.ts";
 /** An agent in a window of this process, reached by direct calls. */
 export class WindowLink implements Link {
   readonly hello: Hello;
+  readonly eager = true;
   private readonly hooks = new Hooks();
   private readonly agent: Agent;
   private readonly relay: Relay;
   private receive: Receiver | undefined;
 
   constructor(window: AppWindow, options: LinkOptions) {
-    this.relay = new Relay(new IdBlocks(options), (report) => this.receive?.(report));
+    this.relay = new Relay(new IdBlocks(options), (report) => this.receive?.(report), false);
     const platform = new WebPlatform(window);
     this.hello = helloOf(platform);
     this.agent = new Agent(platform, (messages) => messages.forEach((message) => this.relay.receive(message)));

@@ -31,6 +31,8 @@ export interface Box extends Size {
  */
 export interface Link {
   readonly hello: Hello;
+  /** It takes eager actions. */
+  readonly eager?: true;
   /** Called once. The stream starts with a `reset` patch, no later than the first `settled`. */
   listen(receive: (report: Report | Lost) => void): void;
   /** Never throws. Replies may be delivered before it returns. */

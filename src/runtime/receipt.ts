@@ -162,6 +162,8 @@ export interface Job extends Pick<Hello, "platform" | "capabilities" | "sampled"
   readonly plan: Plan;
   readonly args: Bindings;
   readonly timeoutMs: number;
+  /** The first action may go out with no `settle` before it. */
+  readonly eager?: true;
   /** The findings that fail their step. */
   readonly failOn?: readonly FindingKind[];
   readonly keyboard?: true;

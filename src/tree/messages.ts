@@ -60,6 +60,10 @@ export type Ask =
       readonly label?: string;
       /** Note frames and long tasks from `begin`, until the next action or `rest`. */
       readonly measure?: true;
+      /** No `settle` came first. It is `stale` unless the app is quiet and the runtime had every patch. */
+      readonly eager?: true;
+      /** Added to an eager action by the carrier: how many patches it had from this agent. */
+      readonly heard?: number;
       readonly rigour: Rigour;
       readonly withinMs: number;
     }

@@ -164,25 +164,11 @@ export class WorkTracker extends Attribution implements Settler {
   }
 
   async settled(rigour: Rigour, withinMs: number, live: () => boolean): Promise<void> {
-    this.refresh();
-    this.rigour = rigour;
-    this.deadline = clock.now() + withinMs;
-    this.stir();
-    while (live() && !this.stopped) {
-      this.stirred = false;
-      await clock.yieldTask();
-      if (!live() || this.stopped) return;
-      let open = this.holding();
-      if (!open && !this.stirred) {
-        for (const look of this.onQuiet) look();
-        open = this.holding();
-      }
-      if (open) await this.change(open);
-      else if (!this.stirred) {
-        this.remember({ step: this.step });
-        return;
-      }
-    }
+    await this.look(rigour, withinMs, live, true);
+  }
+
+  isQuiet(live: () => boolean): Promise<boolean> {
+    return this.look("outcome", 0, live, false);
   }
 
   pending(): string[] {
@@ -204,6 +190,31 @@ export class WorkTracker extends Attribution implements Settler {
     this.works.clear();
     this.rest();
     for (const note of this.onStop) note();
+  }
+
+  /** True once a whole task has passed with no work open, and none ending. */
+  private async look(rigour: Rigour, withinMs: number, live: () => boolean, wait: boolean): Promise<boolean> {
+    this.refresh();
+    this.rigour = rigour;
+    this.deadline = clock.now() + withinMs;
+    this.stir();
+    while (live() && !this.stopped) {
+      this.stirred = false;
+      await clock.yieldTask();
+      if (!live() || this.stopped) break;
+      let open = this.holding();
+      if (!open && !this.stirred) {
+        for (const look of this.onQuiet) look();
+        open = this.holding();
+      }
+      if (open && !wait) break;
+      if (open) await this.change(open);
+      else if (!this.stirred) {
+        this.remember({ step: this.step });
+        return true;
+      }
+    }
+    return false;
   }
 
   private holding(): Work | undefined {

@@ -105,6 +105,8 @@ export class FrameTree {
 
   private async act(request: ActRequest): Promise<Reply> {
     const { id, node, onto } = request;
+    // One agent can't vouch for the others.
+    if (request.eager && this.children.size > 0) return { id, type: "stale" };
     const deadline = clock.now() + request.withinMs;
     const ownerOf = (each: NodeId): Child | undefined => this.shown().find(({ graft }) => graft.has(each));
     const child = node === undefined ? this.focusedFor(request) : ownerOf(node);

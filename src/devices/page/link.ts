@@ -31,6 +31,7 @@ interface Live {
 /** A Playwright page, its frames and dialogs, and the tabs that its steps open. */
 export class PageLink implements Link {
   hello!: Hello;
+  readonly eager = true;
   private readonly tabs: TabStack;
   private readonly trees = new Map<Frame, { readonly tree: FrameTree; readonly parent?: FrameTree }>();
   private readonly top: FrameTree;
@@ -84,6 +85,7 @@ export class PageLink implements Link {
     this.live = this.tabs.running ? { request, since: clock.now() } : undefined;
     if (this.dialogs.open) this.dialogs.answer(request);
     else if (request.type === "act" && request.input.kind === "open") void this.navigate(request, request.input.url);
+    else if (request.type === "act" && request.eager && this.tabs.busy) this.deliver({ id: request.id, type: "stale" });
     else this.top.send(request);
   }
 

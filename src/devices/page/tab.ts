@@ -7,6 +7,7 @@ import type { NodeId } from "../../tree/node.ts";
 import { boxesIn } from "./camera.ts";
 import { readFromPage } from "../../wire/schema.ts";
 import { hasDocument, ignore, Injection } from "./injection.ts";
+import { type Unlisted, unlisted } from "./unlisted.ts";
 
 /** A document with an agent of its own: a tab's, or a cross-origin frame's. */
 export interface PageDocument {
@@ -29,6 +30,7 @@ export class Tab {
   private readonly injection: Injection;
   /** A DevTools session carries a step in a third of the time of Playwright's `evaluate` and bindings. */
   private fastLane: CDPSession | undefined;
+  private unlisted: Unlisted = (call) => call();
 
   constructor(
     readonly page: Page,
@@ -46,6 +48,7 @@ export class Tab {
   /** Puts an agent in each document that is there already. Each says hello. */
   async inject(): Promise<void> {
     const { page, injection } = this;
+    this.unlisted = await unlisted(page);
     await Promise.all([injection.ready, this.openFastLane()]);
     // A document that goes meanwhile is followed by one that has the init script.
     const inject = (frame: Frame): Promise<unknown> => frame.evaluate(injection.script).catch(ignore);
@@ -101,7 +104,7 @@ export class Tab {
     const expression = `${this.injection.agent}?.receive(${JSON.stringify(to)}, ${JSON.stringify(message)})`;
     const lane = frame.parentFrame() ? undefined : this.fastLane;
     const options = { expression, allowUnsafeEvalBlockedByCSP: false };
-    (lane?.send("Runtime.evaluate", options) ?? frame.evaluate(expression)).catch(ignore);
+    this.unlisted(() => lane?.send("Runtime.evaluate", options) ?? frame.evaluate(expression)).catch(ignore);
   }
 
   /** A payload is its document's id, and then a JSON array. */

@@ -23,6 +23,7 @@ interface Absence {
 /** One tab or native app, through each of the sockets that its agents open in turn. */
 export class SocketLink implements Link {
   hello: Hello;
+  readonly eager = true;
   tab: string;
   ended = false;
   /** Called when the app comes back, and when the link ends. */

@@ -1,7 +1,7 @@
 import { explainMiss } from "../explain/miss.ts";
 import { findAll, shapeOf } from "../resolve.ts";
 import type { Command } from "../../plan/model.ts";
-import { locate, type Miss } from "./locate.ts";
+import { type Found, locate, type Miss } from "./locate.ts";
 import { ask, fail, idle, type Moment, type Progress, rigourOf, type Task, terms } from "./task.ts";
 
 /** A list that changes is searched again, but not without end. */
@@ -30,14 +30,24 @@ function wait(task: Task, command: Command, miss: Miss, now: Moment): Progress {
   return idle(task, "seeking");
 }
 
+function send(task: Task, found: Found, now: Moment, eager?: true): Progress {
+  const { input, node, onto, subject } = found;
+  const next = { ...task, subject: task.began ? task.subject : subject, offered: found.choice, acted: false };
+  const request = { input, node: node?.id, onto: onto?.id, label: node?.label, ...(eager && { eager }) };
+  return ask(next, now, "acting", { type: "act", ...request, ...terms(task, now, rigourOf(task)) });
+}
+
 /** Sends the command's next input if its element is ready, and otherwise looks or waits for it. */
 export function attempt(task: Task, command: Command, now: Moment): Progress {
   const found = locate(now.mirror, command, task.choice);
-  if (found.kind !== "found") return wait({ ...task, coveredBy: undefined }, command, found, now);
-  const { input, node, onto, subject } = found;
-  const next = { ...task, subject: task.began ? task.subject : subject, offered: found.choice, acted: false };
-  const request = { input, node: node?.id, onto: onto?.id, label: node?.label };
-  return ask(next, now, "acting", { type: "act", ...request, ...terms(task, now, rigourOf(task)) });
+  return found.kind === "found" ? send(task, found, now) : wait({ ...task, coveredBy: undefined }, command, found, now);
+}
+
+/** A run's first action. The mirror is usually current, and the agent can check that as it acts. */
+export function open(task: Task, command: Command, now: Moment): Progress {
+  const found = now.job.eager && locate(now.mirror, command, undefined);
+  const ready = found && found.kind === "found" && found.node && found.input.kind !== "takeScreenshot";
+  return ready ? send(task, found, now, true) : prepare(task, now);
 }
 
 export function collapse(task: Task, now: Moment): Progress {

@@ -6,7 +6,7 @@ import { append } from "../list.ts";
 import type { Delta } from "../mirror.ts";
 import type { HistoryEvent } from "../receipt.ts";
 import { holds, observe, startWatch } from "../watch/watch.ts";
-import { attempt, prepare, scanFor } from "./act.ts";
+import { attempt, open, prepare, scanFor } from "./act.ts";
 import { close, conclude, expire, giveUp, interrupt, isBroken, isMet, judge, windowEnd } from "./judge.ts";
 import { locate } from "./locate.ts";
 import { recount, scan, surveyFor, tally } from "./survey.ts";
@@ -35,7 +35,7 @@ export function startTask(goal: Goal, now: Moment, settled: boolean): Progress {
   };
   if (now.at >= goal.deadline)
     return fail(task, { kind: "timedOut", message: `${goal.limit} ran out before this step.` });
-  if (goal.command) return settled ? attempt(task, goal.command, now) : prepare(task, now);
+  if (goal.command) return settled ? attempt(task, goal.command, now) : open(task, goal.command, now);
   if (!settled) return ask(task, now, "syncing", { type: "sync" });
   if (goal.afterChange) return idle(begin(task, now), "watching");
   // Absence is proved under stricter terms than the last step may have settled on.
