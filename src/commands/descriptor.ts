@@ -36,6 +36,8 @@ export interface Flag {
   /** `json` takes JSON where the value starts with `{` or `[`, and text otherwise. Text is the default. */
   readonly kind?: "number" | "json";
   readonly choices?: readonly string[];
+  /** Given more than once, its values make a list. Any other flag is then refused. */
+  readonly repeats?: true;
 }
 
 /** Each parameter is a flag of its own name. This adds to that. */
@@ -50,6 +52,8 @@ export interface CliShape {
   toArguments?(flags: Flags): Flags;
   /** True if the command loads the user's code, which a shared session must not do. */
   ownProcess?(args: Flags): boolean;
+  /** Ctrl-C only fires the signal: the command then ends in its own time, with its usual answer. */
+  readonly endsAtCtrlC?: true;
 }
 
 export interface Descriptor<Parameters extends z.ZodObject = z.ZodObject, Result extends Model = Model> {

@@ -20,6 +20,11 @@ export function invalid(reason: string, next: string): Problem {
   return new Problem("request.invalid", reason, next);
 }
 
+function plainIssue({ input }: { input?: unknown }): string | undefined {
+  if (input === undefined) return "Required";
+  return input === "" ? "It is empty" : undefined;
+}
+
 /** What a command takes, as the caller would spell it. */
 function usageOf(descriptor: Descriptor, { surface }: Context): string {
   const names =
@@ -32,9 +37,7 @@ function usageOf(descriptor: Descriptor, { surface }: Context): string {
 export async function execute(descriptor: Descriptor, args: unknown, context: Context): Promise<Response> {
   const { connection, signal } = context;
   try {
-    const parsed = descriptor.parameters.safeParse(args, {
-      error: (issue) => (issue.input === undefined ? "Required" : undefined),
-    });
+    const parsed = descriptor.parameters.safeParse(args, { error: plainIssue });
     if (!parsed.success) throw invalid(`${describeIssues(parsed.error)}.`, usageOf(descriptor, context));
     const run = (): Promise<Model> => {
       if (signal.aborted) throw new Problem("request.cancelled", "The command was cancelled.", "Run it again.");

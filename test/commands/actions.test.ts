@@ -27,6 +27,7 @@ test("flags make the step that they name", () =>
       'activate --target {"checks":[{"kind":"label","match":{"mode":"prefix","value":"Ad"}}]}':
         'activate(label(prefix("Ad")))',
       'activate -l Add --expect {"type":"notification"} -t 40': `activate(${ADD}).expect(notification(), { timeout: 40000 })`,
+      'activate -l Add --expect notification() --expect {"type":"changed","scope":"elements","assertions":[]}': `activate(${ADD}).expect(notification(), elementsChanged())`,
       "activate -l Add -t 40": `activate(${ADD})`,
       "activate -l Add --action increment -t 0.05": `increment(${ADD})`,
       "activate -l Add --action Flag -t 0.05": `customAction("Flag", ${ADD})`,

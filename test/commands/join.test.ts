@@ -158,6 +158,9 @@ test("the network is opt-in, and only then advertised, without the token", async
 });
 
 test("options may follow the block, a timeout ends a halt, and an unknown option is refused", async () => {
+  project();
+  const said = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  onTestFinished(() => said.mockRestore());
   const { device } = await domDevice(COUNTER);
   expect(await withJoinedHeistSession(({ token }) => token, { device, token: "chosen" })).toBe("chosen");
   await expect(joinHeist({ device, timeout: 1 })).resolves.toBeUndefined();

@@ -111,7 +111,9 @@ test.each([
   [["activate", "--label", "A", "--traits", "buton"], "buton"],
   [["activate", "--label", "A", "--timeout", "61"], "timeout"],
   [["activate", "--label", "A", "--timeout", "soon"], "takes a number"],
-  [["activate", "--label", "A", "--expect", "elementsChanged()", "--expect", "screenChanged()"], "twice"],
+  [["activate", "--label", "A", "--label", "B"], "twice"],
+  [["activate", "--label", "A", "--action", ""], "action: It is empty"],
+  [["run_heist", "--plan", `heist("a", param("pin"), (pin) => [typeText(pin)])`], "needs a value for pin"],
   [["activate", "--target", '{"lable": "A"}'], "lable"],
   [["swipe", "--from-x", "1", "--direction", "up"], "one coordinate"],
   [["swipe", "--label", "A", "--direction", "up", "--to-x", "1", "--to-y", "2"], '"to"'],
@@ -132,6 +134,7 @@ test.each([
 });
 
 test.each([
+  [["type_text", "--label", "Password", "--hunter22"]],
   [["type_text", "--txt=hunter22", "--label", "Password"]],
   [["type_text", "--label", "Password", "correct", "hunter22"]],
   [["perform", 'typeText("hunter22", { into: label("Password") }']],

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { agent, allEnd, COUNTER, family, project } from "../commands/support.ts";
+import { agent, allEnd, COUNTER, eventually, family, project } from "../commands/support.ts";
 import { findBrowser } from "../../src/devices/browser.ts";
 import { serve } from "../support/serve.ts";
 
@@ -124,4 +124,18 @@ test("in MCP, a recording outlasts a call that the client gave up on, and ends w
   const pids = family(pid);
   await client.close();
   await allEnd(pids);
+});
+
+test("Ctrl-C finishes a recording, with the usual answer", async () => {
+  let loaded = false;
+  const site = await serve({ "/": `${COUNTER}<script>onload = () => fetch("/loaded")</script>` });
+  site.routes["/loaded"] = () => (loaded = true);
+  onTestFinished(site.close);
+  const { start, cwd } = await withPerson();
+  const { child, done } = start(["record", "--url", site.url, "-o", "flows/new.ts"]);
+  await eventually(() => expect(loaded).toBe(true));
+  child.kill("SIGINT");
+  const { code, json } = await done;
+  expect([code, json.source]).toEqual([0, expect.stringContaining("open(")]);
+  expect(readFileSync(join(cwd, "flows/new.ts"), "utf8")).toBe(json.source);
 });

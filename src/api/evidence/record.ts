@@ -37,7 +37,9 @@ async function recordIn(page: Page, url: string, signal: AbortSignal | undefined
   page.context().on("page", () => journal.tabOpened());
   const { name } = Injection.of(page.context());
   await page.addInitScript({ content: `(() => { ${script}\nbuttonHeist.startRecorder("${name}"); })()` });
-  await visit(page, new URL(url).href);
+  await visit(page, new URL(url).href).catch((error: unknown) => {
+    if (!signal?.aborted) throw error;
+  });
   const ended = new Promise<void>((resolve) => {
     onLost(device, resolve);
     if (signal?.aborted) resolve();
@@ -54,7 +56,10 @@ export async function startRecording(url: string, { page, signal }: RecordOption
   if (page) return recordIn(page as Page, url, signal);
   // Ctrl-C is ours to handle: the recording has to be written first.
   const browser = await launchBrowser({ headless: false, handleSIGINT: false });
+  // A page that never loads must not hold up the end.
+  signal?.addEventListener("abort", () => void browser.close());
   try {
+    signal?.throwIfAborted();
     const { ended, heist } = await recordIn(await browser.newPage({ viewport: null }), url, signal);
     return { ended: ended.then(() => browser.close()), heist };
   } catch (error) {

@@ -105,6 +105,7 @@ const recordCommand = command({
   needs: "nothing",
   parameters: z.strictObject({ url: z.string().describe("The page to start on."), output }),
   notInMcp: ["output"],
+  cli: { endsAtCtrlC: true },
   async run(args, context): Promise<Heist | (Model & { next: string })> {
     const { caller, signal, serverEnd } = context;
     const url = pageUrl(args.url, caller);
@@ -115,11 +116,8 @@ const recordCommand = command({
     if (args.output) prepareFile(caller, args.output);
     const recording = await startRecording(url, signal);
     context.progress(RECORDING);
-    const finish = (): Heist => deliver(recording.heist(), args.output, context);
-    // Ctrl-C ends the process before an answer could be printed, and must not lose the recording.
-    if (context.surface === "cli") signal.addEventListener("abort", () => console.log(heistText(finish())));
     await recording.ended;
-    return finish();
+    return deliver(recording.heist(), args.output, context);
   },
   format: (result) => ("next" in result ? result.next : heistText(result)),
 });

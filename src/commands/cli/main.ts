@@ -30,11 +30,13 @@ export async function main(argv: readonly string[], caller: Caller): Promise<Pri
   const connection = new Connection({ wanted: line.shared });
   const interrupted = new AbortController();
   const progress = progressLine();
-  onInterrupt(() => {
+  const interrupt = (): Promise<void> => {
     interrupted.abort();
     progress.stop();
     return connection.close();
-  });
+  };
+  if (line.descriptor.cli?.endsAtCtrlC) process.on("SIGINT", () => void interrupt());
+  else onInterrupt(interrupt);
   try {
     const context = { caller, connection, signal: interrupted.signal, progress: progress.show };
     return await runCommandLine(line, context, process.stdout.isTTY);

@@ -56,15 +56,17 @@ function toJson(text: string, name: string): unknown {
 }
 
 function addFlags(command: Command, flags: readonly Flag[], group = "Options:"): void {
-  for (const { usage, description, kind, choices } of flags) {
+  for (const { usage, description, kind, choices, repeats } of flags) {
     const option = new Option(usage, description).helpGroup(group);
     const read = (text: string): unknown => (kind === "number" ? toNumber(text) : toJson(text, option.name()));
     if (choices) option.choices(choices);
     else if (!option.variadic && option.required) {
       option.argParser((text, earlier) => {
-        // Keeping only the last `--expect` would pass a step on half of what was asked.
-        if (earlier !== undefined) throw invalid(`--${option.name()} is given twice.`, "Give it once.");
-        return kind ? read(text) : text;
+        const value = kind ? read(text) : text;
+        if (earlier === undefined) return value;
+        // Keeping only the last would pass a step on half of what was asked.
+        if (repeats) return [earlier, value].flat();
+        throw invalid(`--${option.name()} is given twice.`, "Give it once.");
       });
     }
     command.addOption(option);
@@ -132,13 +134,17 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     program.parse(argv.length > 0 ? argv : ["--help"], { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    if (error.exitCode !== 0) throw invalid(usageFault(error), `Run \`buttonheist ${named}--help\`.`);
+    if (error.exitCode !== 0) throw invalid(usageFault(error, named), `Run \`buttonheist ${named}--help\`.`);
   }
   return parsed ?? { kind: "help", text };
 }
 
-function usageFault(error: CommanderError): string {
+function usageFault(error: CommanderError, named: string): string {
   if (error.code === "commander.help") return "No command was named.";
+  // Bare text that starts with a dash reads as a flag, and may be a password.
+  if (error.code === "commander.unknownOption" && named === "type_text " && !error.message.includes("Did you mean")) {
+    return "There is an unknown flag. Text that starts with a dash goes after --text.";
+  }
   // What follows a mistyped flag may be a password.
   return error.message
     .replace(/^error: /, "")

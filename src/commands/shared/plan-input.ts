@@ -100,6 +100,11 @@ const planArgument = z.discriminatedUnion("type", [
 /** Takes a bare value, `{ name: value }`, or a plan's own `{ type, value }`. A bad one is refused before a browser starts. */
 export function readArguments(plan: Plan, given: SourceOrJson | undefined): HeistArguments {
   const args = byName(plan, given);
+  const names = parametersOf(plan).map(({ name }) => name);
+  if (given === undefined && names.length > 0) {
+    const next = `Give an argument, such as ${JSON.stringify(Object.fromEntries(names.map((name) => [name, "..."])))}.`;
+    throw new Problem("heist.invalid_argument", `The heist needs a value for ${names.join(", ")}.`, next);
+  }
   toBindings(plan, args);
   return args;
 }

@@ -14,7 +14,7 @@ export function prepareFile(caller: Caller, path: string): string {
   return file;
 }
 
-/** Writes a file whole or not at all, and gives its full path. Synchronous, since a signal ends the process without waiting. */
+/** Writes a file whole or not at all, and gives its full path. Synchronous, so that a signal leaves no draft behind. */
 export function saveFile(caller: Caller, path: string, data: string | Buffer): string {
   const file = prepareFile(caller, path);
   writeFileAtomic.sync(file, data);

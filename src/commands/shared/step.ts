@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { keeperFor } from "../../api/run/results.ts";
 import { type RunOptions, runPlan } from "../../api/run.ts";
+import { combine } from "../../plan/forms.ts";
 import { admit } from "../../plan/admit.ts";
 import type { Command, Expectation, Plan, Predicate, Step, Target } from "../../plan/model.ts";
 import { limits, toMilliseconds } from "../../plan/limits.ts";
@@ -12,7 +13,15 @@ import { formatStep } from "../../reporters/text.ts";
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { findAll } from "../../runtime/resolve.ts";
 import { lookAgain } from "./look.ts";
-import { type CliShape, command, type Context, type Descriptor, type Model, type Style } from "../descriptor.ts";
+import {
+  type CliShape,
+  command,
+  type Context,
+  type Descriptor,
+  type Flag,
+  type Model,
+  type Style,
+} from "../descriptor.ts";
 import { predicateArgument, readPredicate, type SourceOrJson, timeoutArgument } from "./arguments.ts";
 
 /** The characters that a passing step's compact form may spend, where its source leaves room. */
@@ -112,6 +121,13 @@ function isLiveOnly(action: Command): boolean {
   return action.type === "scroll" || action.type === "scrollToEdge";
 }
 
+const expectFlag: Flag = {
+  usage: "--expect <source|json>",
+  description: 'A predicate, such as appeared(label("Paid")). Repeat the flag for several.',
+  kind: "json",
+  repeats: true,
+};
+
 interface ActionSpec<Shape extends z.ZodRawShape> {
   readonly name: string;
   readonly description: string;
@@ -127,22 +143,30 @@ export function actionCommand<Shape extends z.ZodRawShape>({ parameters, ...spec
   return command({
     ...spec,
     ...stepForms,
+    cli: { ...spec.cli, flags: [...(spec.cli?.flags ?? []), expectFlag] },
     exposure: "cli",
     needs: "device",
     parameters: z.strictObject({
       ...(parameters as z.ZodRawShape),
-      expect: predicateArgument.optional(),
+      expect: z
+        .union([predicateArgument, z.array(predicateArgument).min(1)], {
+          error: "Expected predicates, as source or JSON",
+        })
+        .optional(),
       timeout: timeoutArgument.optional(),
     }),
     async run(args, context) {
-      const { expect, timeout } = args as { expect?: SourceOrJson; timeout?: number };
+      const { expect, timeout } = args as { expect?: SourceOrJson | SourceOrJson[]; timeout?: number };
       const has = (target: Target): boolean => {
         const mirror = context.connection.live?.device.mirror;
         return mirror !== undefined && findAll(mirror, target).length > 0;
       };
       if ("containerName" in args) await lookAgain(await context.connection.device(context.caller), context.signal);
       const action = spec.build(args as z.output<z.ZodObject<Shape>>, has);
-      const expectation = expect && { predicate: readPredicate(expect), ...(timeout && { timeout }) };
+      const expectation = expect && {
+        predicate: combine([expect].flat().map(readPredicate)),
+        ...(timeout && { timeout }),
+      };
       const step: Step = { type: "action", action: { command: action, ...(expectation && { expectation }) } };
       const [admitted = step] = isLiveOnly(action) ? [] : admit({ version: 3, extensions: 1, body: [step] }).body;
       return runStep(admitted, context, expectation ? undefined : timeout);
