@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { defineConfig, type UserConfig } from "tsdown";
 
 // Declarations come from tsc, which writes them beside these bundles.
@@ -45,17 +45,13 @@ export default defineConfig([
     entry: ["src/api/{browser,dom}.ts", "src/runners/*/browser.ts", "device-agent/dom/index.ts"],
     deps: withBundled,
   },
-  ...(existsSync("device-agent/react-native/index.ts")
-    ? [
-        {
-          ...shared,
-          platform: "neutral",
-          target: "es2020",
-          entry: ["device-agent/react-native/index.ts"],
-          deps: { neverBundle: [/^react(-native)?(\/|$)/] },
-        } satisfies UserConfig,
-      ]
-    : []),
+  {
+    ...shared,
+    platform: "neutral",
+    target: "es2020",
+    entry: ["device-agent/react-native/index.ts"],
+    deps: { neverBundle: [/^react(-native)?(\/|$)/] },
+  },
   // Drivers wrap an init script in a function, where a `var` is no global.
   { ...script("agent", "device-agent/dom/index.ts"), footer: "globalThis.buttonHeist = buttonHeist;" },
   script("injected", "device-agent/dom/injected.ts"),

@@ -19,6 +19,11 @@ export interface Hello {
   readonly relayed?: true;
 }
 
+/** A native app on a phone or tablet. */
+export function isPhone({ platform }: Pick<Hello, "platform">): boolean {
+  return platform === "ios" || platform === "android";
+}
+
 /**
  * Which open work holds up settling.
  * - `outcome`: the last action's, and page-load work that hasn't yet outlived a deadline.
@@ -104,7 +109,7 @@ export type Reply = { readonly id: number } & (
   /** Nothing was sent. The node went or changed, or is no longer covered: look again. */
   | { readonly type: "stale" }
   | { readonly type: "covered"; readonly by: string }
-  /** Final for the step. It may also follow `begin`, when the action broke off. */
+  /** Final for the step, unless the element is disabled. It may also follow `begin`, when the action broke off. */
   | {
       readonly type: "refused";
       /** `connectionLost` says that the app is away for now, and the device stays open. */

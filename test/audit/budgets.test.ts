@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { checkBudget, formatReceipt, parseHeist } from "../../src/api/index.ts";
 import { tryHeist } from "../../src/api/run.ts";
-import { frameStats } from "../../src/runtime/frames.ts";
+import { frameStats } from "../../src/runtime/frame-stats.ts";
 import { replay } from "../../src/runtime/replay.ts";
 import { open } from "../runtime/page.ts";
 import { useBrowser } from "../support/browser.ts";

@@ -26,6 +26,38 @@ async function siteOf(routes) {
   return site;
 }
 
+describe.each([
+  ["attach", attached],
+  ["the socket", dialled],
+])("what the test does between heists counts, through %s", (_, rig) => {
+  async function afterOneRun() {
+    const { device, page } = await rig(await newPage(), html(counter));
+    await run(device, add(1));
+    return { device, page };
+  }
+
+  test("with nothing done, the action goes out at once", async () => {
+    const { device } = await afterOneRun();
+    const { history } = await run(device, add(2));
+    expect(history.events.map(({ type }) => type)).toEqual(["start", "begin", "patch", "acted", "settled"]);
+  });
+
+  test("a twin that only a later look can show makes the target ambiguous", async () => {
+    const { device, page } = await afterOneRun();
+    await page.evaluate(`setTimeout(() => document.body.insertAdjacentHTML("beforeend", "<button>Add</button>"), 400)`);
+    await run(device, add(2), "ambiguousTarget");
+  });
+
+  test("so does one whose patch is on its way", async () => {
+    const { device, page } = await afterOneRun();
+    await page.evaluate(`addEventListener("message", () => {
+      for (const until = Date.now() + 300; Date.now() < until; );
+      document.body.insertAdjacentHTML("beforeend", "<button>Add</button>");
+    }); postMessage(0)`);
+    await run(device, add(2), "ambiguousTarget");
+  });
+});
+
 describe("attaching", () => {
   test("works after goto, and again gives the same device", async () => {
     const page = await newPage();

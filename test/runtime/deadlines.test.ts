@@ -174,3 +174,23 @@ test("the reducer leaves the state that it was given as it was", async () => {
     [state] = once;
   }
 });
+
+test("an element that only the agent knows to be disabled is waited for", async () => {
+  let disabled = true;
+  const answer = ({ type }, reply) =>
+    type === "act" && disabled && (reply("refused", { kind: "elementDisabled", reason: "<div> is disabled" }), true);
+  const app = scripted(start, done, { answer });
+  expect((await app.heist(press)).failure).toMatchObject({ kind: "elementDisabled", message: "<div> is disabled" });
+
+  const later = scripted(start, done, {
+    answer(request, reply) {
+      const refused = answer(request, reply);
+      if (refused) {
+        disabled = false;
+        later.show({ tree: [go, { id: 3, label: "Ready" }] });
+      }
+      return refused;
+    },
+  });
+  expect((await later.heist(press.expect(appeared(label("Done"))))).status).toBe("passed");
+});

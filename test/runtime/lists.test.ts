@@ -12,6 +12,8 @@ import {
   prefix,
   role,
   waitFor,
+  warn,
+  when,
   within,
 } from "../../src/dsl/index.ts";
 import { scripted } from "./scripted.ts";
@@ -61,6 +63,12 @@ test.each([
 test("a search that gives up proves no absence", async () => {
   const receipt = await list("bounded").heist(waitFor(missing(inList(label("Row 10")))));
   expect(receipt.failure).toMatchObject({ kind: "timedOut", message: expect.stringContaining("couldn't be searched") });
+});
+
+test("a search that gives up chooses no branch", async () => {
+  const step = when(exists(inList(label("Row 10"))), [warn("found")]).else([warn("not found")]);
+  expect((await list("bounded").heist(step)).failure?.kind).toBe("timedOut");
+  expect((await list().heist(step)).steps[0].steps[0].warnings).toEqual(["not found"]);
 });
 
 test("a deadline that comes before the search passes nothing on the rendered rows alone", async () => {

@@ -2,7 +2,7 @@ import { clearTimeout, setTimeout } from "node:timers";
 import { clock } from "../../../device-agent/core/clock.ts";
 import type { Link, Lost } from "../../runtime/link.ts";
 import type { Greeting, Sequel } from "../../tree/envelope.ts";
-import type { Hello, Report, Request } from "../../tree/messages.ts";
+import { type Hello, isPhone, type Report, type Request } from "../../tree/messages.ts";
 import type { Ending, Peer } from "../../wire/peer.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "../relay.ts";
 
@@ -57,7 +57,7 @@ export class SocketLink implements Link {
 
   /** A native app reloads without a word, and remembers nothing. */
   private get isNative(): boolean {
-    return this.hello.platform === "ios" || this.hello.platform === "android";
+    return isPhone(this.hello);
   }
 
   listen(receive: Receiver): void {

@@ -1,4 +1,5 @@
 // Accessibility faults that a step's own history shows. Nothing here reads more than the step touched.
+import { isPhone } from "../../tree/messages.ts";
 import { sceneOf } from "../effects.ts";
 import { toArray } from "../list.ts";
 import type { Effects, Failure, Finding, Job } from "../receipt.ts";
@@ -23,7 +24,7 @@ export function findingsFor(task: Task, effects: Effects, { mirror, job }: Momen
   const [before, after] = [began.scene, sceneOf(mirror)];
   const holder = subject?.actions && focusing.has(goal.command?.type ?? "") ? subject : before.focus;
   // On a phone, the focus is the keyboard's, and is nowhere most of the time.
-  if (job.capabilities.includes("focus") && job.platform !== "ios" && job.platform !== "android") {
+  if (job.capabilities.includes("focus") && !isPhone(job)) {
     findings.push(...focusFindings(mirror, before, after, holder));
   }
   const sameView = !isNewScreen({ ...before.screen, dialogs: after.screen.dialogs }, after.screen);

@@ -3,7 +3,7 @@ import type { Expectation, Step } from "../../plan/model.ts";
 import { printExpected, printStepHead } from "../../plan/print.ts";
 import { effectsOf } from "../effects.ts";
 import { failureFor, findingsFor } from "../findings/index.ts";
-import { frameStats } from "../frames.ts";
+import { frameStats } from "../frame-stats.ts";
 import { toArray } from "../list.ts";
 import type { NodeChange } from "../mirror.ts";
 import type { StepReceipt } from "../receipt.ts";

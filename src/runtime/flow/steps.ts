@@ -33,6 +33,10 @@ function conditional({ cases, else_body }: Payloads["conditional"], frame: Frame
   if (signal.kind === "judged" && signal.verdict.failure) return endWith(signal.verdict);
   if (signal.kind === "judged" && signal.verdict.met)
     return branch(frame, `cases[${frame.turn}].body`, cases[frame.turn]?.body);
+  if (signal.kind === "judged" && signal.verdict.unsearched) {
+    const message = "A list couldn't be searched to its end, so no branch can be chosen.";
+    return { end: "failed", failure: { kind: "timedOut", message } };
+  }
   const turn = signal.kind === "enter" ? 0 : frame.turn + 1;
   const next = cases[turn];
   if (!next) return branch(frame, "else_body", else_body);

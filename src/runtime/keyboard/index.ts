@@ -1,5 +1,6 @@
 // Keyboard mode. It stands between a run and its device, and turns each action into key presses.
 import type { Input } from "../../tree/input.ts";
+import { isPhone } from "../../tree/messages.ts";
 import type { Device } from "../device.ts";
 import type { Pilot } from "../run.ts";
 import { has } from "./route.ts";
@@ -19,11 +20,7 @@ const byKeys = new Set<Input["kind"]>([
 const pointerOnly = new Set<Input["kind"]>(["tap", "longPress", "swipe", "drag", "customAction"]);
 
 function refusalOf({ hello }: Device, { input, node }: Act): string | undefined {
-  if (
-    !hello.capabilities.includes("press") ||
-    !hello.capabilities.includes("focus") ||
-    /^(ios|android)$/.test(hello.platform)
-  ) {
+  if (!hello.capabilities.includes("press") || !hello.capabilities.includes("focus") || isPhone(hello)) {
     return `This ${hello.platform} device doesn't support keyboard mode.`;
   }
   const isClick = input.kind === "tap" && node !== undefined && !input.at;

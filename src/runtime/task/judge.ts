@@ -54,6 +54,10 @@ function pass(task: Task, now: Moment): Progress {
   return { task, verdict: { met: true } };
 }
 
+function untrue(task: Task): Progress {
+  return { task, verdict: { met: false, unsearched: task.survey?.end === "bounded" } };
+}
+
 /** The app has settled: finish, or say what the verdict still needs. */
 export function judge(task: Task, now: Moment): Progress {
   const { command, probe } = task.goal;
@@ -73,7 +77,7 @@ export function judge(task: Task, now: Moment): Progress {
   const survey = surveyFor(task, now.mirror);
   if (survey) return scan(task, survey, now);
   if (isMet(task, now)) return pass(task, now);
-  return probe ? { task, verdict: { met: false } } : idle(task, "watching");
+  return probe ? untrue(task) : idle(task, "watching");
 }
 
 export function expire(task: Task, now: Moment): Progress {
@@ -98,14 +102,15 @@ export function close(task: Task, now: Moment): Progress {
   if (!unsent && !isBroken(task)) {
     if (open && provesAbsence(task)) return timedOut(task, "with work still open, so absence can't be proved");
     if (task.survey?.scrolled && !task.survey.end) return timedOut(task, "before a list was searched to its end");
-    if (isMet(task, now)) {
+    const met = isMet(task, now);
+    if (met || task.goal.probe) {
       const survey = surveyFor(task, now.mirror);
-      if (now.at < windowEnd(task) || (survey && task.survey)) return timedOut(task, "before absence was proved");
-      if (!survey) return pass(task, now);
+      if (met && now.at < windowEnd(task)) return timedOut(task, "before absence was proved");
+      if (!survey) return met ? pass(task, now) : untrue(task);
+      if (task.survey) return timedOut(task, "before a list was searched to its end");
       // There is no time to search, but one question shows whether there is a list to search at all.
       return ask({ ...task, survey }, now, "closing", { type: "scan", scopes: survey.scopes }, now.at + GRACE_MS);
     }
-    if (task.goal.probe) return { task, verdict: { met: false } };
   }
   return ask(task, now, "explaining", { type: "hidden" }, now.at + GRACE_MS);
 }
@@ -131,7 +136,12 @@ export function conclude(task: Task, now: Moment, hidden: readonly HiddenNode[])
   if (command && (!task.began || isChoosing(task))) {
     const found = locate(now.mirror, command, task.choice);
     if (found.kind !== "found") return fail(task, explainMiss(now.mirror, command, found, hidden));
-    if (task.coveredBy === undefined) return timedOut(task, "before the action could be sent");
+    if (task.coveredBy === undefined) {
+      const { disabled: message } = task;
+      return message
+        ? fail(task, { kind: "elementDisabled", message })
+        : timedOut(task, "before the action could be sent");
+    }
     return fail(task, {
       kind: "elementCovered",
       message: `${found.node ? describe(found.node) : "The point"} is covered by ${task.coveredBy}.`,

@@ -112,7 +112,7 @@ function onKey(task: Task, key: string, now: Moment): Task {
 function onReply(task: Task, reply: Reply, now: Moment): Progress {
   // The action may have gone out just as the deadline cancelled it.
   if (reply.id === task.action && reply.type === "begin") {
-    return { task: begin({ ...task, choice: task.offered, coveredBy: undefined }, now) };
+    return { task: begin({ ...task, choice: task.offered, coveredBy: undefined, disabled: undefined }, now) };
   }
   if (reply.id === task.action && reply.type === "acted")
     return { task: { ...task, acted: true, result: reply.result, pointerOnly: reply.pointerOnly } };
@@ -128,6 +128,8 @@ function onReply(task: Task, reply: Reply, now: Moment): Progress {
     case "covered":
       return { task: { ...task, coveredBy: reply.by } };
     case "refused":
+      if (reply.kind === "elementDisabled" && !task.began)
+        return idle({ ...task, coveredBy: undefined, disabled: reply.reason }, "seeking");
       // An agent breaks off an action that runs out of time.
       if (task.began && now.at >= task.deadline - 1) return expire(task, now);
       return fail(task, {

@@ -84,6 +84,8 @@ export interface Task {
   readonly action?: number;
   readonly subject?: TreeNode;
   readonly coveredBy?: string;
+  /** Why the agent last found the element disabled, where the mirror doesn't show that. */
+  readonly disabled?: string;
   readonly searches: number;
   readonly choice?: Choice;
   /** What `choice` becomes if the live `act` begins. */
@@ -116,6 +118,8 @@ export interface Verdict {
   readonly failure?: Failure;
   /** The app answered and the predicate simply isn't true. */
   readonly unmet?: boolean;
+  /** For a probe: it may be true of rows that no search reached. */
+  readonly unsearched?: boolean;
   /** The limit that ran out, if one did. */
   readonly expired?: string;
 }
