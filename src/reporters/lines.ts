@@ -18,7 +18,7 @@ export interface Line {
 export interface Outline {
   readonly status: StepReceipt["status"];
   readonly title: string;
-  /** The few words beside the title: the failure's kind, or a change of screen. */
+  /** The few words beside the title: the failure's kind, the branch taken, or a change of screen. */
   readonly note: string;
   readonly lines: readonly Line[];
   readonly steps: readonly Outline[];
@@ -145,9 +145,21 @@ function effectLines(step: StepReceipt): Line[] {
   ].map((line) => ({ ...line, text: withoutPorts(line.text) }));
 }
 
-function stepNote({ failure, screen }: StepReceipt): string {
+/** A tick beside `when(p)` or `waitFor(p)` reads as if `p` held, so any other way through is named. */
+function branchNote({ type, path, status, steps = [] }: StepReceipt): string | undefined {
+  const taken = steps[0]?.path.slice(path.length) ?? "";
+  if (type === "wait" && taken) return "timed out, so else ran";
+  if (type !== "conditional") return undefined;
+  if (!taken) return status === "passed" ? "nothing ran" : undefined;
+  const place = /cases\[(\d+)\]/.exec(taken)?.[1];
+  if (place === undefined) return "no case held, so else ran";
+  return place === "0" ? undefined : `case ${Number(place) + 1} held`;
+}
+
+function stepNote(step: StepReceipt): string {
+  const { failure, screen } = step;
   const [from, to] = [screen?.from, screen?.to].map((title) => withoutPorts(inert(title || "(untitled)")));
-  return [failure?.kind, screen && `screen changed: ${from} → ${to}`].filter(Boolean).join(", ");
+  return [failure?.kind, branchNote(step), screen && `screen changed: ${from} → ${to}`].filter(Boolean).join(", ");
 }
 
 /** A step's own words, without the steps inside it. */

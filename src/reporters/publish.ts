@@ -109,7 +109,9 @@ export async function publish(results: Results, options: ReporterOptions, env = 
 
   let printed = "";
   if (formats.includes("terminal")) {
-    printed += terminalReport(report, { color: picocolors.isColorSupported, verbose: options.verbose ?? false });
+    // Both runners take FORCE_COLOR=0 for "no colour", and picocolors takes it for the opposite.
+    const color = picocolors.isColorSupported && !["0", "false"].includes(env.FORCE_COLOR ?? "");
+    printed += terminalReport(report, { color, verbose: options.verbose ?? false });
     if (formats.includes("html")) printed += `Report: ${relative(process.cwd(), join(folder, FILES.html[0]))}\n`;
   }
   if (formats.includes("github")) {

@@ -1,6 +1,5 @@
 import picocolors from "picocolors";
 import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
-import { inert } from "./inert.ts";
 import { outline, type Line, type Outline, type Tone } from "./lines.ts";
 import { maskSteps, type Mask } from "./mask.ts";
 
@@ -57,10 +56,5 @@ export function formatStep(step: StepReceipt, options: Pick<FormatOptions, "colo
 
 /** The text kept for review. The same behaviour gives the same bytes: no times, ports or ids. */
 export function formatReceipt(receipt: Receipt, options: FormatOptions = {}): string {
-  const lines = maskSteps(receipt, options.mask ?? []).map((step) => formatStep(step, options));
-  // A run can fail before its first step, when the app is already gone.
-  if (receipt.failure && receipt.steps.at(-1)?.status !== "failed") {
-    lines.push(`✗ ${receipt.failure.kind}: ${inert(receipt.failure.message)}`);
-  }
-  return lines.join("\n");
+  return formatOutlines(maskSteps(receipt, options.mask ?? []).map(outline), options.color);
 }

@@ -1,5 +1,5 @@
 // The package as a stranger gets it: installed in an empty project, with only the peers that each use needs.
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -139,6 +139,11 @@ describe.concurrent("the package", () => {
     const { files, use } = projects.vitest;
     const cwd = await install("module", [tarball, "vitest@5.1.2", locked("jsdom")], files());
     await use(shell(cwd, current));
+    mkdirSync(join(cwd, "__receipts__/save.test.ts"), { recursive: true });
+    for (const name of ["saves", "gone"])
+      writeFileSync(join(cwd, `__receipts__/save.test.ts/${name}.txt`), "# a\n\n✓ b");
+    await shell(cwd, current).run("vitest", "run", "--update", "--testNamePattern=nothing");
+    expect(readdirSync(join(cwd, "__receipts__/save.test.ts"))).toEqual(["saves.txt"]);
     await typeCheck(cwd, ["save.test.ts"], { target: "esnext", types: [], skipLibCheck: true });
   });
 

@@ -2,7 +2,19 @@ import fc from "fast-check";
 import { JSDOM } from "jsdom";
 import { expect, test } from "vitest";
 import { attach } from "../../src/api/dom.ts";
-import { activate, forEach, formatReceipt, identifier, label, role, warn } from "../../src/api/index.ts";
+import {
+  activate,
+  define,
+  exists,
+  forEach,
+  formatReceipt,
+  identifier,
+  label,
+  role,
+  waitFor,
+  warn,
+  when,
+} from "../../src/api/index.ts";
 import { locate, settleDevice, tryHeist } from "../../src/api/run.ts";
 import { diffBySteps } from "../../src/reporters/diff.ts";
 import { inert, quote } from "../../src/reporters/inert.ts";
@@ -222,4 +234,25 @@ test("a mirror handed from run to run draws the same trees as a new one", async 
     }
   }
   await device.close();
+});
+
+test("says which way a branch went, unless it was the first", async () => {
+  const [yes, no] = [exists(label("Go")), exists(label("Stop"))];
+  const branches = define("branches", [
+    when(yes, warn("a")).else(warn("b")),
+    when(no, warn("a")).when(yes, warn("b")),
+    when(no, warn("a")).else(warn("b")),
+    when(no, warn("a")),
+    waitFor(yes).else(warn("b")),
+    waitFor(no, { timeout: 20 }).else(warn("b")),
+  ]);
+  const { steps } = viewRun(await receiptOf(page(""), when(yes, branches())), locate).steps[0].steps[0];
+  expect(steps.map(({ note }) => note)).toEqual([
+    "",
+    "case 2 held",
+    "no case held, so else ran",
+    "nothing ran",
+    "",
+    "timed out, so else ran",
+  ]);
 });

@@ -60,7 +60,8 @@ test("receipt files follow Playwright's rules", slow, async () => {
   expectReceiptFiles(project, FOLDER);
 
   project.edit("receipts.spec.js", "quiet: false", "quiet: true");
-  const changed = await run(" --grep=saves --update-snapshots=missing");
+  const changed = await run(" --grep=saves --update-snapshots=missing", { NO_COLOR: undefined, FORCE_COLOR: "0" });
+  expect(changed.output).toContain("\nFAIL receipts.spec.js");
   expect(changed.code).toBe(1);
   expectLostAnnouncement(changed.output);
 
