@@ -1,10 +1,12 @@
 import { createServer } from "node:net";
+import fc from "fast-check";
 import { PNG } from "pngjs";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { annotateScreen } from "../../src/api/screen.ts";
 import { connect, formatReceipt } from "../../src/api/index.ts";
 import { runPlan } from "../../src/api/run.ts";
 import { presharedKey } from "../../src/devices/apple/insidejob/connection.ts";
+import { parseLine } from "../../src/devices/apple/insidejob/line.ts";
 import { rig, started } from "./rig.ts";
 import { App, button, field, serve, shop, text } from "./stand-in/app.ts";
 import { insideJob, TOKEN } from "./stand-in/insidejob.ts";
@@ -87,11 +89,11 @@ test("what was said between runs is kept, and meets no later expectation", async
   expect(device.announcements.map((each) => each.text)).toEqual(["Earlier"]);
 });
 
-test("what was said between two requests belongs to that step, and meets no later wait", async () => {
-  const { run, app, server } = await rig(insideJob, new App(() => [button("Go")]));
+test("what was said just before an action is kept, and is not its effect", async () => {
+  const { run, app, server, device } = await rig(insideJob, new App(() => [button("Go")]));
   server.brains.beforeAction = () => app.spoken.push("Early");
-  const { steps } = await run(`activate(label("Go")); waitFor(notification("Early"), { timeout: 1000 })`, "timedOut");
-  expect(steps[0].announcements).toMatchObject([{ text: "Early" }]);
+  const { steps } = await run(`activate(label("Go"))`);
+  expect([steps[0].announcements, device.announcements.map((each) => each.text)]).toEqual([undefined, ["Early"]]);
 });
 
 test("a change before the action's baseline is not its effect", async () => {
@@ -109,8 +111,25 @@ test("`never` is watched by one request for the whole step", async () => {
     new App(() => [button("Good"), button("Bad", flash), error && text("Error")]),
   );
   await run(`activate(label("Good")).expect(never(appeared(label("Error"))), { timeout: 2500 })`);
-  expect(server.requests.at(-1).payload.plan.body[0].type).toBe("action");
+  expect(server.requests.findLast(({ type }) => type === "heistPlan").payload.plan.body[0].type).toBe("action");
   await run(`activate(label("Bad")).expect(never(appeared(label("Error"))), { timeout: 2500 })`, "expectationUnmet");
+});
+
+test("what one request can't prove of a call or a loop is refused before its body runs", async () => {
+  const { run, app } = await rig(insideJob, shop());
+  for (const predicate of [`never(appeared(label("Error")))`, `notification("x", { priority: "polite" })`]) {
+    const add = `const add = define("Cart.add", () => [activate(label("Milk"))]);`;
+    await run(`${add} heist("shop", [add().expect(${predicate})])`, "unsupported");
+    await run(`activate(label("Milk")).until(exists(label("Pay"))).expect(${predicate})`, "unsupported");
+  }
+  expect(app.log).toEqual([]);
+});
+
+test("with no quiet time, an action's own evidence settles its step", async () => {
+  const { run, server } = await rig(insideJob, shop());
+  await run(`activate(label("Milk")).expect(elementsChanged(), { timeout: 30000 })`);
+  const steps = server.requests.flatMap(({ payload }) => payload?.plan?.body[0].type ?? []);
+  expect(steps.slice(steps.indexOf("action"))).toEqual(["action"]);
 });
 
 test("incomplete coverage never passes", async () => {
@@ -120,13 +139,57 @@ test("incomplete coverage never passes", async () => {
   expect(failure.message).toContain("historyUnavailable");
 });
 
-test("a step fails if its ordinal came to mean another element", async () => {
-  let rows = ["Milk", "Eggs"];
-  const row = (name) => ({ type: "Cell", label: name, children: [button("Remove", undefined, { id: undefined })] });
-  const { run, server } = await rig(insideJob, new App(() => rows.map(row)));
-  server.brains.beforeAction = () => (rows = ["Tea", ...rows]);
-  const { failure } = await run(`activate(within(container(label("Eggs")), label("Remove")))`, "elementNotFound");
-  expect(failure.message).toContain("another element");
+describe("look-alikes that shift as the action goes out", () => {
+  const step = `activate(within(container(having(label("Eggs x1"))), label("Remove")))`;
+
+  async function shifting(after, cellOf) {
+    let rows = ["Milk", "Eggs", "Jam"];
+    const removed = [];
+    const row = (name) => ({
+      type: "Cell",
+      ...cellOf(name),
+      children: [text(`${name} x1`), button("Remove", () => removed.push(name))],
+    });
+    const { run, server } = await rig(insideJob, new App(() => rows.map(row)));
+    server.brains.beforeAction = () => (rows = after);
+    return { run, removed };
+  }
+
+  test.each([
+    ["label", (label) => ({ label })],
+    ["identifier", (id) => ({ id })],
+  ])("are told apart by their row's %s", async (_, cellOf) => {
+    const { run, removed } = await shifting(["Eggs", "Milk", "Jam"], cellOf);
+    await run(step);
+    expect(removed).toEqual(["Eggs"]);
+  });
+
+  test.each([
+    ["comes", ["Tea", "Milk", "Eggs", "Jam"]],
+    ["goes", ["Eggs", "Jam"]],
+    ["comes and pushes the last out", ["Tea", "Milk", "Eggs"]],
+    ["goes and lets another in", ["Eggs", "Jam", "Tea"]],
+  ])("are aimed at again when an unnamed row %s", async (_, after) => {
+    const { run, removed } = await shifting(after, () => ({ id: "row" }));
+    await run(step);
+    expect(removed).toEqual(["Eggs"]);
+  });
+
+  test("fail the step when unnamed rows only trade places", async () => {
+    const { run } = await shifting(["Eggs", "Milk", "Jam"], () => ({ id: "row" }));
+    expect((await run(step, "elementNotFound")).failure.message).toContain("another element");
+  });
+});
+
+test("a line reads as JSON does, with its interfaces left as bytes", () => {
+  const awkward = fc.string({ unit: fc.constantFrom('"interface":{', "\\", '"', "{", "}", "é", "👋") });
+  const tree = fc.dictionary(fc.constantFrom("label", "tree"), fc.oneof(awkward, fc.record({ value: awkward })));
+  const property = fc.property(fc.array(fc.record({ text: awkward, interface: tree })), (snapshots) => {
+    const read = parseLine(Buffer.from(JSON.stringify(snapshots)));
+    expect(read.map((each) => ({ ...each, interface: JSON.parse(each.interface) }))).toEqual(snapshots);
+  });
+  fc.assert(property, { seed: 9 });
+  expect(() => parseLine(Buffer.from('{"interface":{"label":"cut'))).toThrow(SyntaxError);
 });
 
 test("a list that the server could not search to its end proves no absence", async () => {

@@ -67,6 +67,11 @@ export function contentOf(item: Item): string {
   return `${item.semantics.label ?? ""}\n${item.children.map(contentOf).join("")}`;
 }
 
+export const ticks = ({ traits }: Pick<Semantics, "traits">): boolean => traits?.includes("updatesFrequently") ?? false;
+
+/** What a secure field shows in place of its text. */
+export const isBullets = (text: string): boolean => /^[•●\uf79a]+$/.test(text);
+
 export const centreOf = (frame: Rect, unit: Point = { x: 0.5, y: 0.5 }): Point => ({
   x: frame.x + frame.width * unit.x,
   y: frame.y + frame.height * unit.y,

@@ -49,6 +49,8 @@ export interface Outcome {
   readonly result?: string;
   /** One request has watched the whole step, and a second would leave a gap. */
   readonly whole?: boolean;
+  /** The tree after the action has been shown, and two captures of it agreed. */
+  readonly still?: boolean;
 }
 
 export type Page = Pick<Extract<Reply, { type: "scanned" }>, "rows" | "end">;
@@ -60,11 +62,11 @@ export interface Search {
 
 export interface Driver<Source> {
   readonly hello: Hello;
-  /** The longest time to give one `observe`. */
+  /** The time to give one `observe`, which the next request has to wait out. */
   readonly paceMs: number;
-  /** Why the step can't be proved here, if it can't. */
-  unprovable?(intent: Intent): string | undefined;
-  /** What was seen in the next `ms`, ending with the tree as it is then.  */
+  /** A longer one for settling, where `observe` watches throughout and ends early at a change. */
+  readonly watchMs?: number;
+  /** What was seen in the next `ms`, ending with the tree as it is then. */
   observe(ms: number): Promise<Moment<Source>[]>;
   act(turn: Turn<Source>): Promise<Outcome | void>;
   search?(stage: Stage<Source>, scopes: readonly Item<Source>[] | undefined, intent: Intent): Search;
@@ -75,5 +77,5 @@ export interface Driver<Source> {
   close(): Promise<void> | void;
 }
 
-export const expects = ({ predicate }: Intent, type: "never" | "notification" | "count"): boolean =>
+export const expects = ({ predicate }: Intent, type: "never" | "count"): boolean =>
   predicatesIn(predicate).some((part) => part.type === type);

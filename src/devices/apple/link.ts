@@ -122,8 +122,6 @@ export class AppleLink<Source> implements Link {
     try {
       if (request.type === "pending") return this.refused ? undefined : await this.pending(request);
       this.refused = false;
-      const unprovable = this.driver.unprovable?.(intent);
-      if (unprovable) throw new Refusal(unprovable);
       if (this.gap) throw this.gap;
       await this.answer(request);
       answered = true;
@@ -154,7 +152,7 @@ export class AppleLink<Source> implements Link {
     this.search = undefined;
     if (request.type === "endScan" && request.restore) await search?.restore();
     if (request.type === "sync") await this.look();
-    if (request.type === "settle") await this.settle(request);
+    if (request.type === "settle") await this.settle(request, clock.now() + request.withinMs);
     this.check(request);
     this.receive({ type: "settled", id });
   }
@@ -169,7 +167,8 @@ export class AppleLink<Source> implements Link {
       tree: this.tree,
       show: (moments, cause) => this.show(moments, cause),
       look: (cause, ms) => {
-        if (request.type === "act" || !/scan/i.test(this.live?.type ?? "")) this.check(request);
+        const searching = request.type === "scan" && (this.live?.type === "scan" || this.live?.type === "endScan");
+        if (!searching) this.check(request);
         return this.look(cause, ms);
       },
     };
@@ -189,7 +188,7 @@ export class AppleLink<Source> implements Link {
     const moments = await this.driver.observe(ms);
     const received = clock.now();
     this.resting = false;
-    this.seen = { at: Math.min(started + ms, received), received, tookMs: received - started - ms };
+    this.seen = { at: Math.min(started + ms, received), received, tookMs: Math.max(0, received - started - ms) };
     this.show(moments, cause);
   }
 
@@ -197,16 +196,19 @@ export class AppleLink<Source> implements Link {
     return this.sealed !== undefined || this.seen.at >= this.changedAt + this.quietMs;
   }
 
-  /** The app's timers can't be seen from here, so `patient` watches for as long as the step has. */
-  private async settle(request: Of<"settle" | "act">): Promise<void> {
-    const deadline = clock.now() + request.withinMs;
+  /**
+   * The app's timers can't be seen from here, so `patient` watches for as long as the step has.
+   * `current` says that the tree has only just been shown.
+   */
+  private async settle(request: Of<"settle" | "act">, deadline: number, current = false): Promise<void> {
+    const { paceMs, watchMs = paceMs } = this.driver;
     const patience = (): number =>
       request.rigour === "patient" ? deadline - FRESH_MS - 2 * this.seen.tookMs - clock.now() : 0;
-    while (this.sealed === undefined) {
+    while (this.sealed === undefined && !(current && this.isQuiet && patience() <= 0)) {
       this.check(request);
       const wanted = Math.max(0, this.changedAt + this.quietMs - clock.now(), patience());
-      await this.look(undefined, Math.min(Math.ceil(wanted), this.driver.paceMs));
-      if (this.isQuiet && patience() <= 0) return;
+      await this.look(undefined, Math.ceil(Math.min(wanted, watchMs, Math.max(paceMs, deadline - clock.now()))));
+      current = true;
     }
   }
 
@@ -229,6 +231,7 @@ export class AppleLink<Source> implements Link {
     const { id } = request;
     const deadline = clock.now() + request.withinMs;
     let began = false;
+    let still = false;
     const begin = (): void => {
       if (!began) this.receive({ type: "begin", id });
       began = true;
@@ -263,7 +266,9 @@ export class AppleLink<Source> implements Link {
       begin();
       this.inFlight = undefined;
       this.changedAt = clock.now();
-      this.seen.received = -Infinity;
+      still = outcome?.still ?? false;
+      if (still) this.seen.at = this.seen.received = this.changedAt;
+      else this.seen.received = -Infinity;
       if (outcome?.whole) this.sealed = JSON.stringify(this.intent);
       this.receive({ type: "acted", id, ...(outcome?.result !== undefined && { result: outcome.result }) });
     } catch (error) {
@@ -277,7 +282,7 @@ export class AppleLink<Source> implements Link {
       this.check(request);
       return this.receive({ type: "stale", id });
     }
-    await this.settle(request);
+    await this.settle(request, deadline, still);
     this.check(request);
     this.receive({ type: "settled", id });
   }

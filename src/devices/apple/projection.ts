@@ -1,10 +1,8 @@
 import { TreeWriter } from "../../../device-agent/core/tree-writer.ts";
 import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
 import type { Announcement, Patch } from "../../tree/patch.ts";
-import { ancestorsOf, type Capture, flatten, type Item, type Moment, type Spoken } from "./capture.ts";
+import { ancestorsOf, type Capture, flatten, type Item, type Moment, type Spoken, ticks } from "./capture.ts";
 import { pair } from "./identity.ts";
-
-const ticks = (node: Pick<TreeNode, "traits">): boolean => node.traits?.includes("updatesFrequently") ?? false;
 
 /** Turns whole captures into patches that hold only what changed. */
 export class Projection<Source> {

@@ -1,8 +1,6 @@
-import type { Item, Rect } from "./capture.ts";
+import { isBullets, type Item, type Rect } from "./capture.ts";
 
 const GREY = Buffer.from([64, 64, 64, 255]);
-
-export const isBullets = (text: string): boolean => /^[•●\uf79a]+$/.test(text);
 
 /** How to put a frame in the image's pixels, if the server said what the image shows. */
 export function pixelsOf(png: Buffer, area: Rect | undefined): ((frame: Rect) => Rect) | undefined {

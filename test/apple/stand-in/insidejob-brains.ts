@@ -46,7 +46,7 @@ export class Brains {
   coverage = { complete: {} };
   /** Rows that a discovery found. The server can scroll back to them. */
   discovered = [];
-  /** Runs between a request's arrival and its baseline. */
+  /** Runs as a plan with an action arrives. */
   beforeAction = () => {};
 
   constructor(public app) {}
@@ -163,9 +163,19 @@ export class Brains {
     return events;
   }
 
-  find({ checks, ordinal }, views = this.roots()) {
+  matching({ checks, ordinal, container, target }, views = this.roots()) {
+    if (container) {
+      const [check] = container.checks;
+      const scopes = all(views).filter((view) => view.children && matches(view, check.semantic ?? check));
+      return scopes.flatMap(({ children }) => this.matching(target, children));
+    }
     const found = all(views).filter((view) => !view.children && checks.every((check) => matches(view, check)));
-    return ordinal === undefined ? (found.length === 1 ? found[0] : undefined) : found[ordinal];
+    return ordinal === undefined ? found : found.slice(ordinal, ordinal + 1);
+  }
+
+  find(target, views?) {
+    const [found, another] = this.matching(target, views);
+    return another ? undefined : found;
   }
 
   dispatch({ type, payload = {} }) {
@@ -246,7 +256,6 @@ export class Brains {
   }
 
   async act(command, predicate, seconds) {
-    this.beforeAction();
     let result;
     const expectationEvidence = await this.observe(
       predicate,
@@ -272,15 +281,29 @@ export class Brains {
     };
   }
 
-  async run({
-    plan: {
-      body: [{ type, action, wait }],
-    },
-    action_expectation_timeout_policy: { standard },
-  }) {
-    const node = action
-      ? await this.act(action.command, action.expectation?.predicate, action.expectation?.timeout ?? standard)
-      : { outcome: "passed", evidence: await this.observe(wait.predicate, wait.timeout) };
-    return { steps: [{ path: "$.body[0]", node: { type, children: [], ...node } }], durationMs: 1 };
+  async step({ type, action, wait, conditional }, standard) {
+    if (wait)
+      return { type, outcome: "passed", evidence: await this.observe(wait.predicate, wait.timeout), children: [] };
+    if (action) {
+      const { predicate, timeout = standard } = action.expectation ?? {};
+      return { type, ...(await this.act(action.command, predicate, timeout)), children: [] };
+    }
+    if (!conditional) return { type: "warning", outcome: "passed", children: [] };
+    const holds = ({ predicate }) => this.matching(predicate.target).length > 0 === (predicate.type === "exists");
+    const [chosen] = conditional.cases.find(holds)?.body ?? conditional.else_body;
+    const node = await this.step(chosen, standard);
+    const failure = node.failure && { category: "invocation", contract: "", observed: "a child failed" };
+    return {
+      type,
+      outcome: failure ? "child_aborted" : "passed",
+      evidence: { selection: {} },
+      failure,
+      children: [{ node }],
+    };
+  }
+
+  async run({ plan, action_expectation_timeout_policy: { standard } }) {
+    if (!plan.body[0].wait) this.beforeAction();
+    return { steps: [{ path: "$.body[0]", node: await this.step(plan.body[0], standard) }], durationMs: 1 };
   }
 }

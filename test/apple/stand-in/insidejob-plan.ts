@@ -17,7 +17,12 @@ const check = z.union([
   only({ kind: z.enum(["label", "identifier", "value", "hint"]), match }),
   only({ kind: is("traits"), values: z.array(z.enum(platformTraits)).min(1) }),
 ]);
-const target = only({ checks: z.array(check).min(1), ordinal: z.int().min(0).optional() });
+const unscoped = only({ checks: z.array(check).min(1), ordinal: z.int().min(0).optional() });
+const containerCheck = z.union([
+  only({ kind: is("identifier"), match }),
+  only({ kind: is("semantic"), semantic: only({ kind: is("label"), match }) }),
+]);
+const target = z.union([unscoped, only({ container: only({ checks: z.tuple([containerCheck]) }), target: unscoped })]);
 const point = only({ x: z.number(), y: z.number() });
 const direction = z.enum(["up", "down", "left", "right"]);
 const does = (type, ...payloads) => only({ type: is(type), payload: z.union(payloads.map((shape) => only(shape))) });
@@ -65,12 +70,17 @@ const predicate = z.union([
   only({ type: is("changed"), scope: is("elements"), assertions: z.tuple([]) }),
 ]);
 const warn = only({ type: is("warn"), warn: only({ message: string }) });
+const action = only({
+  type: is("action"),
+  action: only({ command: durable, expectation: only({ predicate, timeout: seconds }).optional() }),
+});
+// A scoped target in a condition would make the server scroll.
+const condition = only({ type: z.enum(["exists", "missing"]), target: unscoped });
+const cases = z.array(only({ predicate: condition, body: z.tuple([warn]) })).min(1);
 const step = z.union([
-  only({
-    type: is("action"),
-    action: only({ command: durable, expectation: only({ predicate, timeout: seconds }).optional() }),
-  }),
+  action,
   only({ type: is("wait"), wait: only({ predicate, timeout: seconds, else_body: z.array(warn).optional() }) }),
+  only({ type: is("conditional"), conditional: only({ cases, else_body: z.tuple([action]) }) }),
 ]);
 
 const envelope = { buttonHeistVersion: z.string().regex(/^\d+\.\d+\.\d+$/), requestId: z.string().min(1).optional() };

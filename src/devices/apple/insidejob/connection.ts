@@ -4,8 +4,9 @@ import { connect, type TLSSocket } from "node:tls";
 import * as z from "zod";
 import { clock } from "../../../../device-agent/core/clock.ts";
 import { type Dialling, type Endpoint, shown, sleep } from "../driver.ts";
-import { decode, malformed, parseJson, Refusal, Unreachable } from "../errors.ts";
+import { decode, malformed, Refusal, Unreachable } from "../errors.ts";
 import { MAX_REPLY_BYTES } from "../http.ts";
+import { parseLine } from "./line.ts";
 
 const SERVER_VERSION = "0.6.36";
 
@@ -37,7 +38,8 @@ export class Connection {
   onLost: (error: Error) => void = () => {};
   private readonly socket: TLSSocket;
   private readonly sentAt: number[] = [];
-  private partial: Buffer[] = [];
+  /** The start of a line that has not ended yet. */
+  private partial = { chunks: [] as Buffer[], size: 0 };
   private waiter: { id?: string; resolve(reply: Envelope): void; reject(error: Error): void } | undefined;
   private ended: Error | undefined;
   private phase: "dialling" | "securing" | "greeting" | "open" = "dialling";
@@ -67,7 +69,7 @@ export class Connection {
       try {
         this.read(chunk);
       } catch (error) {
-        this.end(error as Error);
+        this.end(error instanceof Unreachable ? error : malformed(this.name, "it is not JSON"));
       }
     });
   }
@@ -100,8 +102,7 @@ export class Connection {
 
   /** One at a time, since some errors don't say which request they answer. */
   async request<Schema extends z.ZodType>(type: string, payload: unknown, schema: Schema): Promise<z.output<Schema>> {
-    const silent = this.failure(`no reply in ${REPLY_MS / 1000} s`);
-    const cancel = clock.after(REPLY_MS, () => this.end(silent));
+    const cancel = clock.after(REPLY_MS, () => this.end(this.failure(`no reply in ${REPLY_MS / 1000} s`)));
     const reply = await this.exchange({ requestId: String(++this.requests), type, payload }).finally(cancel);
     if (reply.type !== "error") return decode(schema, reply.payload, this.name);
     throw new Refusal(`TheInsideJob refused the request: ${decode(complaint, reply.payload, this.name).message}`);
@@ -181,13 +182,13 @@ export class Connection {
   private read(chunk: Buffer): void {
     let start = 0;
     for (let end = chunk.indexOf(10); end >= 0; start = end + 1, end = chunk.indexOf(10, start)) {
-      const line = Buffer.concat([...this.partial, chunk.subarray(start, end)]).toString();
-      this.partial = [];
-      if (line !== "") this.dispatch(decode(envelope, parseJson(line, this.name), this.name));
+      const line = Buffer.concat([...this.partial.chunks, chunk.subarray(start, end)]);
+      this.partial = { chunks: [], size: 0 };
+      if (line.length > 0) this.dispatch(decode(envelope, parseLine(line), this.name));
     }
-    this.partial.push(chunk.subarray(start));
-    const size = this.partial.reduce((sum, { length }) => sum + length, 0);
-    if (size > MAX_REPLY_BYTES) throw malformed(this.name, "it is over 64 MiB");
+    this.partial.chunks.push(chunk.subarray(start));
+    this.partial.size += chunk.length - start;
+    if (this.partial.size > MAX_REPLY_BYTES) throw malformed(this.name, "it is over 64 MiB");
   }
 
   private dispatch(message: Envelope): void {

@@ -1,17 +1,25 @@
 // Each action goes as a one-step plan. The server's evidence becomes patches, and our reducer judges them.
-import type { Intent } from "../../../runtime/link.ts";
 import { predicatesIn } from "../../../runtime/task/input.ts";
 import type { Capability } from "../../../tree/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
-import type { Item, Moment, Rect, Spoken } from "../capture.ts";
-import type { Dialling, Driver, Endpoint, Outcome, Search, Stage, Turn } from "../driver.ts";
-import { expects } from "../driver.ts";
-import { decode, NotYet, Refusal, Unreachable } from "../errors.ts";
+import type { Item, Moment, Rect } from "../capture.ts";
+import {
+  type Dialling,
+  type Driver,
+  type Endpoint,
+  expects,
+  type Outcome,
+  type Search,
+  type Stage,
+  type Turn,
+} from "../driver.ts";
+import { NotYet, Refusal, Unreachable } from "../errors.ts";
 import { Connection, TOKEN_ADVICE } from "./connection.ts";
-import { actionPlan, type Aim, AT_ONCE, lowerInput, lowerPredicate, UNTIL_TIMEOUT, waitPlan } from "./lower.ts";
+import { actionPlan, type Aim, ANY_CHANGE, AT_ONCE, lowerInput, lowerPredicate, waitPlan } from "./lower.ts";
+import { Observer, requireComplete } from "./observer.ts";
 import * as schema from "./schema.ts";
 import { resolve, targetFor } from "./targets.ts";
-import { readSnapshot, type Reading, type Source } from "./tree.ts";
+import { readInterface, type Source } from "./tree.ts";
 
 const capabilities: readonly Capability[] = [
   ...(["activate", "increment", "decrement", "typeText", "customAction", "rotor", "edit", "reveal"] as const),
@@ -23,19 +31,6 @@ const capabilities: readonly Capability[] = [
 const REPLY_MS = 1000;
 /** A shorter wait could run out before its first capture. */
 const SHORTEST_WAIT_MS = 50;
-const KEPT_NOTIFICATIONS = 256;
-
-function spokenOf({ text, element }: schema.Notification): Spoken {
-  const { label, identifier } = element?.assertable ?? {};
-  const speaker = { label: label ?? undefined, identifier: identifier ?? undefined };
-  return { text: text ?? label ?? "", ...(element && { element: speaker }) };
-}
-
-function requireComplete(evidence: schema.Evidence | undefined, otherwise = "it sent none"): schema.Evidence {
-  if (evidence?.coverage.complete) return evidence;
-  const why = Object.keys(evidence?.coverage.incomplete?._0 ?? {}).join() || otherwise;
-  throw new Refusal(`TheInsideJob's evidence is incomplete (${why}), so the step can't be proved.`);
-}
 
 function resultOf({ payload }: schema.Result): string | undefined {
   if (typeof payload !== "object") return payload;
@@ -51,31 +46,22 @@ function refusalOf({ outcome, message }: schema.Result): Refusal {
 class InsideJob implements Driver<Source> {
   readonly hello: Hello;
   readonly paceMs = 200;
-  private reading: Reading | undefined;
-  /** The notifications that have been reported, as JSON. */
-  private heard: string[] = [];
+  readonly watchMs = 500;
+  private readonly observer: Observer;
 
   constructor(
     private readonly connection: Connection,
     name: string,
   ) {
-    this.hello = { protocol: PROTOCOL_VERSION, platform: "iOS", name, capabilities };
-  }
-
-  unprovable(intent: Intent): string | undefined {
-    if (expects(intent, "never") && !intent.command) {
-      return "TheInsideJob observes one request at a time, so it can prove `never` only on a single action.";
-    }
-    const prioritised = predicatesIn(intent.predicate).some((part) => part.type === "notification" && part.priority);
-    return prioritised ? "TheInsideJob doesn't report a notification's priority." : undefined;
+    this.observer = new Observer(connection);
+    this.hello = { protocol: PROTOCOL_VERSION, platform: "iOS", name, capabilities, relayed: true };
   }
 
   async observe(ms: number): Promise<Moment<Source>[]> {
-    const plan = ms > 0 ? waitPlan(UNTIL_TIMEOUT, Math.max(ms, SHORTEST_WAIT_MS)) : waitPlan(AT_ONCE, 1000);
+    const plan = ms > 0 ? waitPlan(ANY_CHANGE, Math.max(ms, SHORTEST_WAIT_MS)) : waitPlan(AT_ONCE, 1000);
     const { evidence, failure } = await this.connection.request("heistPlan", plan, schema.waitResult);
     const observation = requireComplete(evidence?.observation, failure?.observed);
-    const missed = await this.missed(observation);
-    return [{ spoken: missed }, ...this.before(observation), ...this.after(observation)];
+    return [...(await this.observer.before(observation)), ...this.observer.after(observation)];
   }
 
   async act(turn: Turn<Source>): Promise<Outcome> {
@@ -85,8 +71,6 @@ class InsideJob implements Driver<Source> {
       if (result.outcome.kind !== "success") throw refusalOf(result);
       return { result: resultOf(result) ?? "" };
     }
-    // Anything said earlier must be on the record before the step's baseline.
-    if (expects(intent, "notification")) await turn.look();
     const offscreen = turn.subject()?.source.element?.visibility === "offscreen";
     if (offscreen) await this.reveal(turn);
     if (input.kind === "reveal" && !expects(intent, "never")) return {};
@@ -103,12 +87,14 @@ class InsideJob implements Driver<Source> {
       const result = await this.connection.request("runtimeAction", lowered.command, schema.actionResult);
       return this.conclude(turn, aim, result, result.evidence.observation.observationEvidence, false);
     }
-    const plan = actionPlan(lowered, lowerPredicate(intent.predicate), ms);
-    const { evidence, failure } = await this.connection.request("heistPlan", plan, schema.stepResult);
+    const plan = actionPlan(lowered, aim, lowerPredicate(intent.predicate), ms);
+    const { type, evidence, failure } = await this.connection.request("heistPlan", plan, schema.stepResult);
+    if (type === "warning") throw new NotYet();
     if (!evidence?.result) throw new Refusal(`TheInsideJob could not do it: ${failure?.observed}`);
     // The server's verdict on the expectation is not ours: it only tells us that the action ran.
     const ran = failure?.category === "expectation" && evidence.result.outcome.failureKind === "timeout";
-    return { ...this.conclude(turn, aim, evidence.result, evidence.expectationEvidence?.observation, ran), whole };
+    const outcome = await this.conclude(turn, aim, evidence.result, evidence.expectationEvidence?.observation, ran);
+    return { ...outcome, whole };
   }
 
   /** The server scrolls through its lists itself, and sends all that it found. */
@@ -119,11 +105,11 @@ class InsideJob implements Driver<Source> {
       const whole = await this.connection.request("requestInterface", {}, schema.wholeInterface);
       await stage.look("scroll");
       const kept = new Set(stage.tree.exposed().map(({ id }) => id));
-      const found = this.read({ interface: whole, context: {} }, false, false);
+      const found = readInterface(whole, { boundary: false, title: this.observer.reading?.title });
       const end = whole.diagnostics?.discovery?.state === "limited" ? "bounded" : "complete";
       // Rows that the server goes on reporting are in the tree already, and must not count twice.
-      if (found.elements.length <= (this.reading?.elements.length ?? 0)) return { rows: [], end };
-      this.reading = found;
+      if (found.elements.length <= this.elements.length) return { rows: [], end };
+      this.observer.reading = found;
       stage.show([{ capture: found }], "scroll");
       return { rows: found.elements.map(({ id }) => id).filter((id) => !kept.has(id)), end };
     };
@@ -143,11 +129,15 @@ class InsideJob implements Driver<Source> {
     return this.connection.close();
   }
 
+  private get elements(): readonly Item<Source>[] {
+    return this.observer.reading?.elements ?? [];
+  }
+
   private aim(turn: Turn<Source>): Aim {
-    const [subject, elements] = [turn.subject(), this.reading?.elements ?? []];
-    if (!subject?.source.element) return { subject, onto: turn.onto() };
-    if (!elements.includes(subject)) throw new NotYet();
-    return { subject, target: targetFor(subject, elements), onto: turn.onto() };
+    const [subject, onto] = [turn.subject(), turn.onto()];
+    if (!subject?.source.element) return { subject, onto };
+    if (!this.elements.includes(subject)) throw new NotYet();
+    return { subject, onto, ...targetFor(subject, this.elements) };
   }
 
   /** The server would scroll within the action, where it would read as the action's effect. */
@@ -159,75 +149,28 @@ class InsideJob implements Driver<Source> {
     await turn.look("scroll");
   }
 
-  private conclude(
+  private async conclude(
     turn: Turn<Source>,
     { subject, target }: Aim,
     result: schema.Result,
     evidence: schema.Evidence | undefined,
     ran: boolean,
-  ): Outcome {
+  ): Promise<Outcome> {
     if (result.outcome.kind !== "success" && !ran) throw refusalOf(result);
-    if (evidence) turn.show(this.before(evidence));
+    if (evidence) turn.show(await this.observer.before(evidence));
     turn.begin();
     if (!evidence) return { result: resultOf(result) };
-    const taken = resolve(target, this.reading?.elements ?? []);
-    turn.show(this.after(requireComplete(evidence)));
+    const taken = resolve(target, this.elements);
+    turn.show(this.observer.after(requireComplete(evidence)));
     const told = result.evidence.subjectEvidence?.element.semantics.assertable;
-    const other = (item: Item): boolean => item.id !== subject?.id;
-    if (
-      target &&
-      ((taken.length > 0 && taken.every(other)) || (told && (told.label || undefined) !== subject?.semantics.label))
-    ) {
+    const shifted = taken.length > 0 && taken.every(({ id }) => id !== subject?.id);
+    const renamed = told && (told.label || undefined) !== subject?.semantics.label;
+    if (target && (shifted || renamed)) {
       const reason = "The interface changed as the action went out, and TheInsideJob acted on another element.";
       throw new Refusal(reason, "elementNotFound");
     }
-    return turn.input.kind === "rotor" ? { result: resultOf(result) } : {};
-  }
-
-  private read(snapshot: schema.Snapshot, boundary = false, keep = true): Reading {
-    const reading = readSnapshot(snapshot, boundary, this.reading?.title);
-    if (keep) this.reading = reading;
-    return reading;
-  }
-
-  private before({ baseline }: schema.Evidence): Moment<Source>[] {
-    return baseline ? [{ capture: this.read(decode(schema.snapshot, baseline, this.connection.name)) }] : [];
-  }
-
-  /** A capture's notifications come before its tree. A boundary's blank tree is no state of the app. */
-  private after({ baseline, events, current }: schema.Evidence): Moment<Source>[] {
-    const moments: Moment<Source>[] = [];
-    let spoken: Spoken[] = [];
-    let boundary = false;
-    events.forEach(({ notification, screenChanged, elementsChanged }, index) => {
-      if (notification) {
-        spoken.push(spokenOf(notification._0));
-        this.heard = [...this.heard.slice(-KEPT_NOTIFICATIONS), JSON.stringify(notification._0)];
-      } else if (screenChanged) boundary = true;
-      else if (!events[index + 1]?.screenChanged || elementsChanged?._0.interface.tree.length !== 0) {
-        moments.push({ capture: elementsChanged && this.read(elementsChanged._0, boundary), spoken });
-        spoken = [];
-        boundary &&= !elementsChanged;
-      }
-    });
-    const repeats = !current || (baseline && events.at(-1)?.noChange && !boundary);
-    const capture = repeats ? undefined : this.read(decode(schema.snapshot, current, this.connection.name), boundary);
-    return [...moments, { capture, spoken }];
-  }
-
-  /** What is said between two requests is in neither's evidence, and only the server's own list has it. */
-  private async missed({ events }: schema.Evidence): Promise<Spoken[]> {
-    const all = await this.connection.request("getNotifications", undefined, schema.notifications);
-    const accounted = [
-      ...this.heard,
-      ...events.flatMap((e) => (e.notification ? JSON.stringify(e.notification._0) : [])),
-    ];
-    const missed = all.filter((each) => {
-      const index = accounted.indexOf(JSON.stringify(each));
-      return index < 0 || !accounted.splice(index, 1);
-    });
-    this.heard.push(...missed.map((each) => JSON.stringify(each)));
-    return missed.map(spokenOf);
+    const still = evidence.events.at(-1)?.noChange !== undefined;
+    return { still, ...(turn.input.kind === "rotor" && { result: resultOf(result) }) };
   }
 }
 

@@ -1,16 +1,18 @@
 // Our inputs and predicates as version 3 commands and plans.
+import { limits } from "../../../plan/limits.ts";
 import type { Predicate, Target } from "../../../plan/model.ts";
 import { predicatesIn } from "../../../runtime/task/input.ts";
 import type { Input, Point, Spot } from "../../../tree/input.ts";
 import { centreOf, type Item } from "../capture.ts";
 import { Refusal } from "../errors.ts";
+import type { Targeting } from "./targets.ts";
 import type { Source } from "./tree.ts";
 
-const MAX_SECONDS = 60;
 const NOTHING = { mode: "exact", value: "button-heist: no app says this" } as const;
 
 /** Never met, so the server observes until the timeout. Unlike a target, it doesn't make the server scroll. */
-export const UNTIL_TIMEOUT: Predicate = { type: "notification", text: NOTHING };
+const UNTIL_TIMEOUT: Predicate = { type: "notification", text: NOTHING };
+export const ANY_CHANGE: Predicate = { type: "changed", scope: "elements", assertions: [] };
 /** Met at once, so the server answers as soon as two captures agree. */
 export const AT_ONCE: Predicate = { type: "missing", target: { checks: [{ kind: "label", match: NOTHING }] } };
 
@@ -20,10 +22,9 @@ export interface Lowered {
   readonly live?: boolean;
 }
 
-export interface Aim {
+/** A container has no `target`, since the server can't act on one. */
+export interface Aim extends Partial<Targeting> {
   readonly subject?: Item<Source>;
-  /** Absent for a container, which the server can't act on. */
-  readonly target?: Target;
   readonly onto?: Item<Source>;
 }
 
@@ -124,10 +125,10 @@ export function lowerPredicate(predicate: Predicate | undefined): Predicate | un
   if (types.has("never")) return UNTIL_TIMEOUT;
   if (types.has("notification")) return { type: "notification" };
   const changes = ["appeared", "disappeared", "updated"].some((type) => types.has(type));
-  return changes ? { type: "changed", scope: "elements", assertions: [] } : undefined;
+  return changes ? ANY_CHANGE : undefined;
 }
 
-const secondsOf = (ms: number): number => Math.min(MAX_SECONDS, Math.max(1, Math.round(ms)) / 1000);
+const secondsOf = (ms: number): number => Math.min(limits.timeout, Math.max(1, Math.round(ms)) / 1000);
 
 function planOf(step: object, timeout: number): object {
   return {
@@ -139,15 +140,23 @@ function planOf(step: object, timeout: number): object {
   };
 }
 
-export function actionPlan({ command }: Lowered, predicate: Predicate | undefined, ms: number): object {
+const NO_OP = [{ type: "warn", warn: { message: "observed" } }];
+
+/** The server checks `unless` on its own tree, with no round trip between that and the action. */
+export function actionPlan(
+  { command }: Lowered,
+  { unless }: Aim,
+  predicate: Predicate | undefined,
+  ms: number,
+): object {
   const timeout = secondsOf(ms);
-  const action = { command, ...(predicate && { expectation: { predicate, timeout } }) };
-  return planOf({ type: "action", action }, timeout);
+  const step = { type: "action", action: { command, ...(predicate && { expectation: { predicate, timeout } }) } };
+  const cases = unless?.map((shift) => ({ predicate: shift, body: NO_OP }));
+  return planOf(cases ? { type: "conditional", conditional: { cases, else_body: [step] } } : step, timeout);
 }
 
 /** With an `else`, running out is no failure, and so the server takes no screenshot of it. */
 export function waitPlan(predicate: Predicate, ms: number): object {
   const timeout = secondsOf(ms);
-  const otherwise = [{ type: "warn", warn: { message: "observed" } }];
-  return planOf({ type: "wait", wait: { predicate, timeout, else_body: otherwise } }, timeout);
+  return planOf({ type: "wait", wait: { predicate, timeout, else_body: NO_OP } }, timeout);
 }

@@ -62,17 +62,15 @@ export const wholeInterface = z.object({
   diagnostics: z.object({ discovery: z.object({ state: z.string() }).optional() }).optional(),
 });
 
-export const snapshot = z.object({
-  interface: wholeInterface,
+const snapshot = z.object({
+  // Often a repeat, so it is parsed only if it is needed.
+  interface: z.instanceof(Buffer),
   context: z.object({ firstResponder: z.unknown().optional() }),
 });
 const notification = z.object({ text, element: z.object({ assertable: names }).nullish() });
 
-/** A snapshot that is often a repeat, and is checked only if it is needed. */
-const unread = z.unknown().optional();
-
 const evidence = z.object({
-  baseline: unread,
+  baseline: snapshot.optional(),
   events: z.array(
     z.object({
       elementsChanged: z.object({ _0: snapshot }).optional(),
@@ -81,7 +79,7 @@ const evidence = z.object({
       notification: z.object({ _0: notification }).optional(),
     }),
   ),
-  current: unread,
+  current: snapshot.optional(),
   coverage: z.object({ complete: z.object({}).optional(), incomplete: z.object({ _0: z.looseObject({}) }).optional() }),
 });
 
@@ -102,35 +100,26 @@ export const actionResult = result.extend({
   evidence: z.object({ subjectEvidence, observation: z.object({ observationEvidence: evidence.optional() }) }),
 });
 
-const oneStep = <Evidence extends z.ZodType>(
-  schema: Evidence,
-): z.ZodType<{ evidence?: z.output<Evidence> | null; failure?: { category: string; observed: string } }> =>
-  z
-    .object({
-      steps: z.tuple([
-        z.object({
-          node: z.object({
-            evidence: schema.nullish(),
-            failure: z.object({ category: z.string(), observed: z.string() }).optional(),
-          }),
-        }),
-      ]),
-    })
-    .transform(({ steps }) => steps[0].node);
-
+const failure = z.object({ category: z.string(), observed: z.string() }).optional();
 const observed = z.object({ observation: evidence });
-
-export const waitResult = oneStep(observed);
+const waited = z.object({ node: z.object({ evidence: observed.nullish(), failure }) });
 /** The result repeats the observation, which is read only once. */
-export const stepResult = oneStep(
-  z.object({
-    result: result.extend({ evidence: z.object({ subjectEvidence }) }).optional(),
-    expectationEvidence: observed.optional(),
-  }),
-);
+const actionEvidence = z.object({
+  result: result.extend({ evidence: z.object({ subjectEvidence }) }).optional(),
+  expectationEvidence: observed.optional(),
+});
+const acted = z.object({ type: z.string(), evidence: actionEvidence.nullish(), failure });
+const branched = acted.extend({ children: z.array(z.object({ node: acted })) });
+
+export const waitResult = z.object({ steps: z.tuple([waited]) }).transform(({ steps }) => steps[0].node);
+/** The action's step, or the warning that a guard ran in its place. */
+export const stepResult = z
+  .object({ steps: z.tuple([z.object({ node: branched })]) })
+  .transform(({ steps: [{ node: step }] }) => step.children[0]?.node ?? step);
 export const notifications = z.array(notification);
 export const screen = z.object({ pngData: z.string(), width: z.number().positive(), height: z.number().positive() });
 
+export type Interface = z.output<typeof wholeInterface>;
 export type Snapshot = z.output<typeof snapshot>;
 export type Evidence = z.output<typeof evidence>;
 export type Notification = z.output<typeof notification>;

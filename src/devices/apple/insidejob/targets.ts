@@ -1,10 +1,15 @@
 // The server finds an element again by a version 3 target, under its own rules of matching.
 import * as z from "zod";
-import type { Check, Target } from "../../../plan/model.ts";
+import type { Check, Predicate, Target } from "../../../plan/model.ts";
+import { limits } from "../../../plan/limits.ts";
 import { platformTraits, type Trait } from "../../../tree/traits.ts";
-import type { Item } from "../capture.ts";
+import { ancestorsOf, flatten, type Item, ticks } from "../capture.ts";
+import type { Source } from "./tree.ts";
 
-const MAX_STRING_BYTES = 4096;
+/** With their labels, these keep a plan under the server's limits. */
+const [MAX_GUARDED_ROWS, MAX_GUARD_BYTES] = [40, 1000];
+type Element = Item<Source>;
+
 const texts = ["label", "identifier", "value", "hint"] as const;
 const known = new Set<Trait>(platformTraits);
 
@@ -46,27 +51,26 @@ function testOf(check: z.output<typeof plainCheck>): (item: Item) => boolean {
   };
 }
 
-/** The elements that the server would match. It reads the targets that we write, and those that it names focus by. */
-export function resolve<Source>(target: unknown, elements: readonly Item<Source>[]): Item<Source>[] {
-  const { checks, ordinal } = (target !== undefined && plainTarget.safeParse(target).data) || {};
+/** The elements that the server would match. It reads targets with no scope, such as the server names focus by. */
+export function resolve(target: unknown, elements: readonly Element[]): Element[] {
+  const { checks, ordinal } = plainTarget.safeParse(target).data ?? {};
   if (!checks) return [];
   const tests = checks.map(testOf);
   const matches = elements.filter((item) => tests.every((test) => test(item)));
   return ordinal === undefined ? matches : matches.slice(ordinal, ordinal + 1);
 }
 
+const fits = (text: string | null | undefined, bytes: number = limits.stringBytes): text is string =>
+  !!text && Buffer.byteLength(text) <= bytes;
+
 function textCheck({ semantics }: Item, kind: (typeof texts)[number]): Check[] {
   const value = semantics[kind];
   if (value === undefined) return [{ kind, match: { mode: "isEmpty" } }];
-  return Buffer.byteLength(value) > MAX_STRING_BYTES ? [] : [{ kind, match: { mode: "exact", value } }];
+  return fits(value) ? [{ kind, match: { mode: "exact", value } }] : [];
 }
 
-/**
- * A target for exactly this element, built from the element and not from what the step wrote,
- * which may use checks and foldings that the server lacks. An ordinal is the last resort: without
- * one, the server itself refuses when a second match has turned up.
- */
-export function targetFor(item: Item, elements: readonly Item[]): Target {
+/** As few of the element's own checks as single it out, and all that they match. */
+function narrow(item: Element, elements: readonly Element[]): { checks: Check[]; matches: readonly Element[] } {
   const { label, identifier, traits = [] } = item.semantics;
   const values = traits.filter((trait) => known.has(trait) && trait !== "isEditing");
   const tiers: Check[][] = [
@@ -80,7 +84,58 @@ export function targetFor(item: Item, elements: readonly Item[]): Target {
   for (const tier of tiers.filter(({ length }) => length > 0)) {
     checks.push(...tier);
     matches = resolve({ checks: tier }, matches);
-    if (matches.length === 1) return { checks };
+    if (matches.length === 1) break;
   }
-  return { checks, ordinal: matches.indexOf(item) };
+  return { checks, matches };
+}
+
+/** A container around the element that the server can name, and that holds none of its look-alikes. */
+function scopeFor(item: Element, matches: readonly Element[]): Check | undefined {
+  const others = matches.filter((each) => each !== item).flatMap(ancestorsOf);
+  for (const scope of ancestorsOf(item)) {
+    for (const kind of ["identifier", "label"] as const) {
+      const nameOf = ({ source: { container } }: Element): string | null | undefined =>
+        kind === "label" ? container?.type["semanticGroup"]?.label : container?.identifier;
+      const value = nameOf(scope);
+      if (!fits(value) || others.some((other) => serverFold(nameOf(other) ?? "") === serverFold(value))) continue;
+      const match = { mode: "exact", value } as const;
+      return kind === "label" ? { kind: "semantic", semantic: { kind, match } } : { kind, match };
+    }
+  }
+  return undefined;
+}
+
+/** Signs that an ordinal has come to mean another element: a look-alike more or fewer, or a row gone. */
+function shiftsOf(checks: Check[], matches: readonly Element[], ordinal: number): Predicate[] {
+  // A row that comes in above may push the last one out of the tree.
+  const rows = [...matches.slice(0, ordinal + 1), ...matches.slice(-1)].flatMap(({ parent }) => parent ?? []);
+  const names = [...new Set(rows)].slice(-MAX_GUARDED_ROWS).flatMap((row) => {
+    const name = flatten(row.children).find((item) => item.source.element && !matches.includes(item));
+    const steady = name && fits(name.semantics.label, MAX_GUARD_BYTES) && !ticks(name.semantics);
+    return steady ? [{ checks: textCheck(name, "label") }] : [];
+  });
+  return [
+    { type: "exists", target: { checks, ordinal: matches.length } },
+    ...[{ checks, ordinal: matches.length - 1 }, ...names].map((target) => ({ type: "missing", target }) as const),
+  ];
+}
+
+export interface Targeting {
+  readonly target: Target;
+  /** If any of these holds as the action arrives, the target may mean another element. */
+  readonly unless?: readonly Predicate[];
+}
+
+/**
+ * A target for exactly this element, built from the element and not from what the step wrote,
+ * which may use checks and foldings that the server lacks. An ordinal is the last resort: without
+ * one, the server itself refuses when a second match has turned up.
+ */
+export function targetFor(item: Element, elements: readonly Element[]): Targeting {
+  const { checks, matches } = narrow(item, elements);
+  if (matches.length === 1) return { target: { checks } };
+  const scope = scopeFor(item, matches);
+  if (scope) return { target: { container: { checks: [scope] }, target: { checks } } };
+  const ordinal = matches.indexOf(item);
+  return { target: { checks, ordinal }, unless: shiftsOf(checks, matches, ordinal) };
 }

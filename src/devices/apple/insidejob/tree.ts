@@ -2,12 +2,12 @@
 import type { Semantics } from "../../../tree/node.ts";
 import { platformTraits, type Trait } from "../../../tree/traits.ts";
 import { type Capture, type Draft, flatten, type Item, itemOf } from "../capture.ts";
-import type { Container, Element, Node, Snapshot } from "./schema.ts";
+import type { Container, Element, Interface, Node } from "./schema.ts";
 import { resolve } from "./targets.ts";
 
 export interface Source {
-  /** Absent for a container. */
   readonly element?: Element;
+  readonly container?: Container;
   readonly containerName?: string;
 }
 
@@ -107,9 +107,15 @@ function containerSemantics({ type, identifier, scrollableContentSize, customAct
   };
 }
 
-/** `title` is the screen's so far. It holds until a boundary, so that section headers scrolling by don't rename it. */
-export function readSnapshot(snapshot: Snapshot, boundary: boolean, title: string | undefined): Reading {
-  const { tree, annotations } = snapshot.interface;
+interface Context {
+  /** The server's target for the field that has the keyboard. */
+  readonly firstResponder?: unknown;
+  readonly boundary: boolean;
+  /** The screen's so far. It holds until a boundary, so that section headers scrolling by don't rename it. */
+  readonly title: string | undefined;
+}
+
+export function readInterface({ tree, annotations }: Interface, { firstResponder, boundary, title }: Context): Reading {
   const notes = new Map(annotations.elements.map((note) => [note.path.indices.join(), note]));
   const names = new Map(annotations.containers.map((note) => [note.path.indices.join(), note.containerName]));
   const elements: Item<Source>[] = [];
@@ -135,7 +141,7 @@ export function readSnapshot(snapshot: Snapshot, boundary: boolean, title: strin
         const plain = own.role === "generic" && Object.keys(own).length === 1 && !container.isModalBoundary;
         const children = read(container.children, `${path},`, scrolls || own.scrollable === true, plain ? into : []);
         if (plain) return;
-        const source = { containerName: names.get(path) ?? undefined };
+        const source = { container, containerName: names.get(path) ?? undefined };
         const item = itemOf<Source>(own, children, source, { ...container.frame.origin, ...container.frame.size });
         (container.isModalBoundary ? modals : into).push(item);
       }
@@ -158,7 +164,7 @@ export function readSnapshot(snapshot: Snapshot, boundary: boolean, title: strin
     : (headings.find(({ fixed }) => fixed) ?? headings.find(({ item }) => fresh || item.semantics.label === title))
         ?.item;
   if (main) main.semantics = { ...main.semantics, level: 1 };
-  const [focus, another] = resolve(snapshot.context.firstResponder, elements);
+  const [focus, another] = firstResponder ? resolve(firstResponder, elements) : [];
   return {
     roots,
     modals: modal ? [modal] : [],

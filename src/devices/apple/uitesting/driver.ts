@@ -1,11 +1,10 @@
 import * as z from "zod";
 import type { Capability, Input } from "../../../tree/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
-import type { Moment } from "../capture.ts";
+import { isBullets, type Moment } from "../capture.ts";
 import { type Dialling, type Driver, type Endpoint, sleep, type Turn } from "../driver.ts";
 import { decode, malformed, NotYet, parseJson, Refusal, Unreachable } from "../errors.ts";
 import { HttpClient } from "../http.ts";
-import { isBullets } from "../screenshot.ts";
 import { axNode, readTree, type Source } from "./tree.ts";
 
 /** The bridge reads 65,536 bytes once, headers included. */

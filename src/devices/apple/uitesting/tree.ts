@@ -1,7 +1,6 @@
 // The AX tree of a Mac app, as UITestingBridge sends it, as ours.
 import * as z from "zod";
-import { type Capture, type Item, itemOf, semanticsOf, withoutOwnText } from "../capture.ts";
-import { isBullets } from "../screenshot.ts";
+import { type Capture, isBullets, type Item, itemOf, semanticsOf, withoutOwnText } from "../capture.ts";
 
 const text = z.string().optional();
 const fields = z.object({ role: z.string(), label: text, title: text, identifier: text, value: text });
