@@ -13,8 +13,10 @@ export {
   TurboModuleRegistry,
   codegenNativeCommands,
   findNodeHandle,
+  processColor,
   type AlertButton,
   type HostInstance,
+  type ViewStyle,
 } from "react-native";
 
 export const os = Platform.OS;

@@ -9,6 +9,14 @@ declare module "react-native" {
     scrollTo?(to: { x: number; y: number; animated: boolean }): void;
   }
 
+  export interface ViewStyle {
+    readonly backgroundColor?: unknown;
+    readonly display?: string;
+    readonly opacity?: number;
+    readonly pointerEvents?: string;
+    readonly transform?: unknown;
+  }
+
   export interface AlertButton {
     text?: string;
     style?: string;
@@ -45,9 +53,11 @@ declare module "react-native" {
     addListener(name: string, listener: () => void): { remove(): void };
   };
   export const Platform: { readonly OS: string };
-  export const StyleSheet: { flatten(style: unknown): { display?: string; pointerEvents?: string } | undefined };
+  export const StyleSheet: { flatten(style: unknown): ViewStyle | undefined };
   export const TextInput: { State: { currentlyFocusedInput(): HostInstance | null } };
   export const TurboModuleRegistry: { get(name: "SourceCode"): { getConstants(): { scriptURL?: string } } | null };
   export function codegenNativeCommands<Commands>(options: { supportedCommands: (keyof Commands)[] }): Commands;
+  /** ARGB, or an object for a colour of the platform's. */
+  export function processColor(colour: unknown): number | object | null | undefined;
   export function findNodeHandle(view: HostInstance | null): number | null;
 }

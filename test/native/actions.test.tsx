@@ -136,7 +136,7 @@ describe.each(platforms)("actions on %s", (platform) => {
       activate(label("Wi-Fi")).expect(updated(label("Wi-Fi"), traits("checked"))),
       increment(label("Volume")).expect(updated(label("Volume"), value("6"))),
       decrement(label("Volume")).expect(updated(label("Volume"), value("5"))),
-      customAction("Silence", label("Volume")).expect(updated(label("Volume"), value("0"))),
+      customAction("silence", label("Volume")).expect(updated(label("Volume"), value("0"))),
     );
   });
 
@@ -172,7 +172,7 @@ describe.each(platforms)("actions on %s", (platform) => {
     });
     const chat = identifier("chat");
     await app.run(activate(chat).expect(focused(chat)));
-    await app.run(typeText(" 👋").expect(updated(chat, value("Hi 👋"))));
+    await app.run(done(press("Space")), typeText("👋").expect(updated(chat, value("Hi 👋"))));
     expect(app.phone.fabric.textOf("chat")).toBe("Hi 👋");
     await app.run(press("Enter").expect(disappeared(value("Hi 👋"))), done(typeText("again\n", { into: chat })));
     expect(app.log).toEqual(["focus", "Hi 👋", "focus", "again"]);
@@ -183,13 +183,15 @@ describe.each(platforms)("actions on %s", (platform) => {
       <View>
         <TextInput aria-label="Password" secureTextEntry />
         <TextInput aria-label="Card" autoComplete="cc-number" />
+        <TextInput aria-label="Code" autoComplete="one-time-code" textContentType="none" />
       </View>
     ));
     const receipt = await app.run(
       typeText("hunter2-horse", { into: label("Password") }).expect(updated(label("Password"), value("hunter2-horse"))),
       done(typeText("4242424242", { into: label("Card") })),
+      done(typeText("90817263", { into: label("Code") })),
     );
-    expect(JSON.stringify(receipt) + formatReceipt(receipt)).not.toMatch(/hunter|424242/);
+    expect(JSON.stringify(receipt) + formatReceipt(receipt)).not.toMatch(/hunter|424242|908172/);
   });
 
   test("opens, chooses from and dismisses a Modal, which obscures the rest", async () => {

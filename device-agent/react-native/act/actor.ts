@@ -11,6 +11,7 @@ import { isDisabled, tidy } from "../read/semantics.ts";
 import type { View } from "../read/view.ts";
 import type { NativeWork } from "../work.ts";
 import { activate, hasOwnActivation, sendAction, toggle, whyNotActivate } from "./activate.ts";
+import { coverOf } from "./cover.ts";
 import { keysOf, pressKey, setText } from "./keyboard.ts";
 import { ACTED, refuse, STALE } from "./outcomes.ts";
 import { dismiss, magicTap } from "./screen.ts";
@@ -28,11 +29,6 @@ export const capabilities: readonly Capability[] = [
 const edgeOf = { up: "top", down: "bottom", left: "left", right: "right" } as const;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => clock.after(ms, resolve));
-
-function needsTouch(view: View, { kind }: Input): boolean {
-  if (kind === "activate" || kind === "expand" || kind === "pick") return !hasOwnActivation(view);
-  return kind === "tap" || kind === "longPress" || kind === "typeText" || kind === "press";
-}
 
 /** Does what a VoiceOver or TalkBack user would, repeating the checks that the native side makes. */
 export class NativeActor implements Actor {
@@ -67,6 +63,7 @@ export class NativeActor implements Actor {
       case "typeText":
         return this.type(view, keysOf(input.text), input.replace, turn);
       case "press":
+        if (input.key === "Space") return this.type(view, [" "], false, turn);
         if (input.key === "Enter" || input.key === "Backspace" || Array.from(input.key).length === 1) {
           return this.type(view, [input.key], false, turn);
         }
@@ -96,6 +93,12 @@ export class NativeActor implements Actor {
     const locked = await this.scroller.reveal(view, turn);
     if (locked)
       return refuse(`it is out of sight in ${nameOf(locked)}, which has scrollEnabled={false}`, "elementCovered");
+    const touched = this.needsTouch(view, input);
+    let cover = touched ? coverOf(view, this.reader) : undefined;
+    if (cover?.escape) {
+      await this.scroller.move(cover.escape, turn);
+      cover = coverOf(view, this.reader);
+    }
     turn.flush();
     if (changed() || !this.reader.projection.isUncovered(view)) return STALE;
     if (input.kind === "reveal" || input.kind === "scroll" || input.kind === "scrollToEdge") return undefined;
@@ -103,11 +106,18 @@ export class NativeActor implements Actor {
     if (view.semantics?.traits?.includes("notEnabled")) return STALE;
     if (isDisabled(view)) return refuse("it is disabled", "elementDisabled");
 
-    const blocker = needsTouch(view, input) && touchBlocker(view);
-    if (!blocker) return undefined;
-    turn.covered(`pointerEvents="${blocker.pointerEvents}" on ${nameOf(blocker)}`);
-    while (turn.live() && !changed() && touchBlocker(view)) await sleep(FRAME_MS);
+    const blocker = touched && touchBlocker(view);
+    if (blocker) turn.covered(`pointerEvents="${blocker.pointerEvents}" on ${nameOf(blocker)}`);
+    else if (cover) turn.covered(nameOf(cover.view));
+    else return undefined;
+    while (turn.live() && !changed() && (touchBlocker(view) ?? coverOf(view, this.reader))) await sleep(FRAME_MS);
     return STALE;
+  }
+
+  private needsTouch(view: View, { kind }: Input): boolean {
+    if (kind === "activate" || kind === "expand" || kind === "pick") return !hasOwnActivation(view);
+    if (kind === "typeText" || kind === "press") return view !== this.reader.editing();
+    return kind === "tap" || kind === "longPress";
   }
 
   private async actOn(view: View, input: Input, turn: Turn): Promise<Outcome> {
@@ -134,12 +144,15 @@ export class NativeActor implements Actor {
         if (actions.includes(input.kind)) return perform(() => sendAction(view, input.kind));
         return refuse(`it has no ${input.kind} action`);
       case "customAction": {
-        const action = view.props.accessibilityActions?.find(({ name, label }) => tidy(label || name) === input.name);
+        const wanted = input.name.toLowerCase();
+        const action = view.props.accessibilityActions?.find(
+          ({ name, label }) => tidy(label || name).toLowerCase() === wanted,
+        );
         return action ? perform(() => sendAction(view, action.name)) : refuse(`it has no action "${input.name}"`);
       }
       case "tap":
       case "longPress":
-        if (input.at) return refuse("JavaScript can't tell what lies under a point: give only the element");
+        if (input.at) return refuse("a touch in React Native goes to the middle of an element: give no point");
         if (view.kind === "switch") return perform(() => toggle(view));
         return this.touch(view, input.kind === "tap" ? 0 : input.durationMs, turn);
       default:

@@ -1,4 +1,4 @@
-import type { HostNode } from "../read/fiber.ts";
+import type { Fiber, HostNode } from "../read/fiber.ts";
 import type { View } from "../read/view.ts";
 
 export interface Frame {
@@ -8,18 +8,47 @@ export interface Frame {
   readonly height: number;
 }
 
+/** Fabric calls back at once. */
 interface Fabric {
   measure(node: unknown, done: (...box: (number | undefined)[]) => void): void;
+  findNodeAtPoint(node: unknown, x: number, y: number, done: (hit: Fiber | null | undefined) => void): void;
 }
 
-/** Where a view is on the screen. Nothing, for one with no box of its own. Fabric answers at once. */
+declare const nativeFabricUIManager: Fabric;
+
+/** Layout is rounded to pixels. */
+const SLACK = 0.5;
+
+const hostOf = (fiber: Fiber | null | undefined): HostNode | undefined => fiber?.stateNode as HostNode | undefined;
+
+/** Where a view is on the screen. Nothing, for one with no box of its own. */
 export function frameOf(view: View): Frame | undefined {
-  const node = (view.fiber?.stateNode as HostNode | undefined)?.node;
-  const fabric = (globalThis as unknown as { nativeFabricUIManager: Fabric }).nativeFabricUIManager;
+  const node = hostOf(view.fiber)?.node;
   let frame: Frame | undefined;
   if (!node) return undefined;
-  fabric.measure(node, (_left, _top, width = 0, height = 0, x = 0, y = 0) => {
+  nativeFabricUIManager.measure(node, (_left, _top, width = 0, height = 0, x = 0, y = 0) => {
     if (width > 0 || height > 0) frame = { x, y, width, height };
   });
   return frame;
+}
+
+/** The tag of the topmost view at a point. `window` is the outermost view of the screen or of a modal. */
+export function tagAt(window: View, x: number, y: number): number | undefined {
+  let tag: number | undefined;
+  nativeFabricUIManager.findNodeAtPoint(hostOf(window.fiber)?.node, x, y, (hit) => {
+    // Raw text has a node, but no view.
+    tag = hostOf(hit)?.canonical?.nativeTag;
+  });
+  return tag;
+}
+
+export function clipped(frame: Frame, to: Frame): Frame {
+  const [x, y] = [Math.max(frame.x, to.x), Math.max(frame.y, to.y)];
+  const width = Math.min(frame.x + frame.width, to.x + to.width) - x;
+  return { x, y, width, height: Math.min(frame.y + frame.height, to.y + to.height) - y };
+}
+
+export function contains(outer: Frame | undefined, inner: Frame): boolean {
+  const shared = outer && clipped(inner, outer);
+  return !!shared && shared.width >= inner.width - SLACK && shared.height >= inner.height - SLACK;
 }

@@ -14,6 +14,12 @@ export interface Track {
   moveTo(offset: number): boolean;
 }
 
+export interface Move {
+  readonly scroller: View;
+  readonly track: Track;
+  readonly offset: number;
+}
+
 export const canScroll = (view: View): boolean => view.props["scrollEnabled"] !== false;
 
 export function trackOf(scroller: View): Track | undefined {
@@ -49,7 +55,7 @@ export function trackOf(scroller: View): Track | undefined {
 }
 
 /** The scroll views that have `view` out of sight, nearest first, each with the offset that centres it. */
-export function outOfSight(view: View): { scroller: View; track: Track; offset: number }[] {
+export function outOfSight(view: View): Move[] {
   // A nested Text has no box of its own.
   const box = view.path().find((at) => at.kind !== "span") ?? view;
   return box.windowPath().flatMap((scroller) => {

@@ -5,7 +5,7 @@ import { ownMode } from "../read/exposure.ts";
 import type { NativeReader } from "../read/reader.ts";
 import type { View } from "../read/view.ts";
 import type { NativeWork } from "../work.ts";
-import { canScroll, outOfSight } from "./scroll.ts";
+import { canScroll, type Move, outOfSight } from "./scroll.ts";
 import { ListSearch } from "./search.ts";
 
 /** Going back has no deadline of its own, and mustn't hang on a request that a row began. */
@@ -34,9 +34,13 @@ export class Scroller {
     for (const { scroller } of hiding) {
       // Moving an inner scroll view changes where the outer one has to go.
       const move = outOfSight(view).find((each) => each.scroller === scroller);
-      if (move?.track.moveTo(move.offset)) await this.arrive(() => turn.live());
+      if (move) await this.move(move, turn);
     }
     return undefined;
+  }
+
+  async move({ track, offset }: Move, turn: Turn): Promise<void> {
+    if (track.moveTo(offset)) await this.arrive(() => turn.live());
   }
 
   async scan(scopes: readonly NodeId[] | undefined, turn: Turn): ReturnType<Actor["scan"]> {

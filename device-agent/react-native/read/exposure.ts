@@ -9,9 +9,9 @@ const ICON_GLYPHS = /[\uE000-\uF8FF]|[\uDB80-\uDBFF][\uDC00-\uDFFF]/g;
 
 /** Why a view and all in it aren't drawn. */
 export function undrawnBy(view: View): string | undefined {
-  const { suspended, undisplayed, kind, props } = view;
+  const { suspended, style, kind, props } = view;
   if (suspended) return "a hidden <Suspense> or <Activity>";
-  if (undisplayed) return "display: none";
+  if (style.display === "none") return "display: none";
   // On iOS a closed modal stays mounted until its animation ends.
   if (kind === "modal" && props["visible"] === false) return "a <Modal> that isn't visible";
   return isOffStage(view) ? "a navigation screen or header that isn't showing" : undefined;

@@ -1,4 +1,4 @@
-import type { Canonical } from "./fiber.ts";
+import { type Canonical, type Props, wrappersOf } from "./fiber.ts";
 import { textOf } from "./exposure.ts";
 import type { View } from "./view.ts";
 
@@ -18,8 +18,12 @@ export function noteFieldText(view: View, text: string): void {
 }
 
 /** iOS's `textContentType` and Android's `autoComplete`, into which the web's names are folded. */
-const secretContent = /password|oneTimeCode|otp|creditCard(Number|SecurityCode|Expiration)|^cc-(number|csc|exp)/i;
+const secretContent = /password|one-?time-?code|otp|creditCard(Number|SecurityCode|Expiration)|cc-(number|csc|exp)/i;
 
-export function isSecret({ props }: View): boolean {
-  return !!props["secureTextEntry"] || secretContent.test(props.textContentType ?? props.autoComplete ?? "");
+export function isSecret({ props, fiber }: View): boolean {
+  // Where `textContentType` is set, iOS's view isn't told the `autoComplete` that the app wrote.
+  const given = fiber
+    ? wrappersOf(fiber).map(({ memoizedProps }) => (memoizedProps as Props | null)?.autoComplete)
+    : [];
+  return !!props["secureTextEntry"] || secretContent.test([props.textContentType, props.autoComplete, ...given].join());
 }

@@ -100,6 +100,10 @@ export class NativeReader implements Reader<View> {
     return this.tree.withTag(tagOf(TextInput.State.currentlyFocusedInput()));
   }
 
+  withTag(tag: number | undefined): View | undefined {
+    return this.tree.withTag(tag);
+  }
+
   get top(): View {
     return this.tree.top;
   }

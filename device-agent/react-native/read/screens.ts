@@ -6,6 +6,12 @@ const isScreen = ({ type }: View): boolean => type === "RNSScreen" || type === "
 
 export const isHeader = ({ type }: View): boolean => type === "RNSScreenStackHeaderConfig";
 
+/** A part of a navigator that is drawn where layout puts it, and not presented over the app. */
+export function isFlatScreen({ type, props }: View): boolean {
+  if (type === "RNSScreen") return (props["stackPresentation"] ?? "push") === "push";
+  return /^RNSScreen(Stack|Container|NavigationContainer|ContentWrapper)$/.test(type);
+}
+
 /** A screen under the top of its stack, a tab that isn't chosen, or a header that is turned off. */
 export function isOffStage(view: View): boolean {
   const { props } = view;

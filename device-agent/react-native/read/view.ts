@@ -1,5 +1,5 @@
 import { NONE, type NodeId, type Semantics } from "../../../src/tree/node.ts";
-import { StyleSheet } from "../native.ts";
+import { StyleSheet, type ViewStyle } from "../native.ts";
 import type { Canonical, Cell, Fiber, Props, VirtualList } from "./fiber.ts";
 
 type Kind = "view" | "text" | "span" | "field" | "switch" | "image" | "scroller" | "modal";
@@ -33,6 +33,7 @@ const kinds: Readonly<Record<string, Kind>> = {
 export class View {
   readonly kind: Kind;
   props: Props = {};
+  style: ViewStyle = {};
   children: readonly (View | string)[] = [];
   fiber: Fiber | undefined;
   canonical: Canonical | undefined;
@@ -41,8 +42,6 @@ export class View {
   /** Hidden by `Suspense` or `Activity`, which its props don't show. */
   suspended = false;
   mounted = true;
-  undisplayed = false;
-  pointerEvents: string | undefined;
   list: VirtualList | undefined;
   cell: Cell | undefined;
   /** On Android: the text of the view that `accessibilityLabelledBy` names. */
@@ -87,11 +86,13 @@ export class View {
     return this.semantics ? [this] : this.nodes;
   }
 
+  get pointerEvents(): string | undefined {
+    return this.style.pointerEvents ?? this.props.pointerEvents;
+  }
+
   setProps(props: Props): void {
-    const style = StyleSheet.flatten(props["style"]);
     this.props = props;
-    this.undisplayed = style?.display === "none";
-    this.pointerEvents = style?.pointerEvents ?? props.pointerEvents;
+    this.style = StyleSheet.flatten(props["style"]) ?? {};
     this.touch();
   }
 

@@ -20,13 +20,21 @@ function sizeOf(node) {
   const width = isLeaf(node) ? 5 * LINE : isRow(node) ? total("width") : most("width");
   const bound = (key, size) => (isScroller(node) ? Math.min(size, SCREEN[key]) : size);
   return (node.size = {
+    floats: !isLeaf(node) && node.children.some((child) => !takesRoom(child) || sizeOf(child).floats),
     width: given("width") ?? bound("width", width),
     height: given("height") ?? bound("height", height),
   });
 }
 
+/** Where a child goes along one axis. One with `position: absolute` goes by its insets. */
+function span({ props }, parent, own, start, end) {
+  const [from, to] = [props[start], props[end]];
+  const size = from === undefined || to === undefined ? own : parent - from - to;
+  return [from ?? (to === undefined ? 0 : parent - to - size), size];
+}
+
 export function createFabric({ post, after, emit }) {
-  /** What is mounted, by tag: `{ node, parent, x, y }`. */
+  /** What is mounted, by tag: `{ node, parent, x, y, width, height }`. */
   const mounted = new Map();
   const offsets = new Map();
   const texts = new Map();
@@ -42,15 +50,14 @@ export function createFabric({ post, after, emit }) {
     node.children.forEach(unmount);
   }
 
-  function mount(node, parent, x, y) {
+  function mount(node, parent, x, y, { width, height } = sizeOf(node)) {
     const before = mounted.get(node.tag);
-    if (before?.node === node && before.x === x && before.y === y) return;
-    mounted.set(node.tag, { node, parent, x, y });
-    const size = sizeOf(node);
-    const old = before && sizeOf(before.node);
-    const moved = !before || before.x !== x || before.y !== y || old.width !== size.width || old.height !== size.height;
-    if (node.props.onLayout && moved) send(node, "topLayout", { layout: { x, y, ...size } });
-    if (before?.node === node) return;
+    const resized = before?.width !== width || before.height !== height;
+    const moved = resized || before.x !== x || before.y !== y;
+    if (before?.node === node && !moved) return;
+    mounted.set(node.tag, { node, parent, x, y, width, height });
+    if (node.props.onLayout && moved) send(node, "topLayout", { layout: { x, y, width, height } });
+    if (before?.node === node && !resized) return;
 
     if (node.props.text !== before?.node.props.text) texts.set(node.tag, node.props.text);
     if (!before && node.props.autoFocus) focus(node);
@@ -66,7 +73,14 @@ export function createFabric({ post, after, emit }) {
     }
     let along = 0;
     for (const child of node.children) {
-      mount(child, node.tag, isRow(node) ? along : 0, isRow(node) ? 0 : along);
+      if (child.props.position === "absolute") {
+        const [left, across] = span(child, width, sizeOf(child).width, "left", "right");
+        const [top, down] = span(child, height, sizeOf(child).height, "top", "bottom");
+        mount(child, node.tag, left, top, { width: across, height: down });
+      } else {
+        const size = parent === undefined ? SCREEN : sizeOf(child);
+        mount(child, node.tag, isRow(node) ? along : 0, isRow(node) ? 0 : along, size);
+      }
       if (takesRoom(child)) along += sizeOf(child)[isRow(node) ? "width" : "height"];
     }
   }
@@ -80,7 +94,23 @@ export function createFabric({ post, after, emit }) {
       x += at.x - (offsets.get(at.node.tag)?.x ?? 0);
       y += at.y - (offsets.get(at.node.tag)?.y ?? 0);
     }
-    return [x, y, sizeOf(self.node).width, sizeOf(self.node).height];
+    return [x, y, self.width, self.height];
+  }
+
+  /** The topmost node at a point, in the parent's coordinates. Like Fabric's, it sees views that aren't drawn. */
+  function nodeAt(tag, x, y) {
+    const { node, ...box } = mounted.get(tag);
+    const mode = node.props.pointerEvents ?? "auto";
+    const inside = x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+    if (mode === "none" || node.props.display === "none") return undefined;
+    if (!inside && (isScroller(node) || !sizeOf(node).floats)) return undefined;
+    const offset = offsets.get(tag) ?? { x: 0, y: 0 };
+    const children = mode === "box-only" || isLeaf(node) ? [] : node.children;
+    for (const child of children.toSorted((a, b) => (a.props.zIndex ?? 0) - (b.props.zIndex ?? 0)).reverse()) {
+      const hit = nodeAt(child.tag, x - box.x + offset.x, y - box.y + offset.y);
+      if (hit) return hit;
+    }
+    return inside && mode !== "box-none" ? node : undefined;
   }
 
   function measure(node, done) {
@@ -127,6 +157,7 @@ export function createFabric({ post, after, emit }) {
       if (name === "setTextAndSelection" && args[0] === 0 && args[1] !== null) texts.set(node.tag, args[1]);
     },
     measure,
+    findNodeAtPoint: ({ tag }, x, y, done) => done(nodeAt(tag, x, y)?.handle ?? null),
     findShadowNodeByTag_DEPRECATED: (tag) => mounted.get(tag)?.node,
     setIsJSResponder() {},
     sendAccessibilityEvent() {},

@@ -1,0 +1,82 @@
+// What lies over a control. Fabric's hit test knows layout, `zIndex` and `pointerEvents`, but not
+// what the native side moves or presents by itself, so a cover counts only where there is no doubt.
+import { android, processColor } from "../native.ts";
+import { wrappersOf } from "../read/fiber.ts";
+import type { NativeReader } from "../read/reader.ts";
+import { isFlatScreen } from "../read/screens.ts";
+import { takesTouches } from "../read/semantics.ts";
+import type { View } from "../read/view.ts";
+import { clipped, contains, type Frame, frameOf, tagAt } from "./geometry.ts";
+import { canScroll, type Move, trackOf } from "./scroll.ts";
+
+export interface Cover {
+  readonly view: View;
+  /** A scroll that brings the control out from under it. */
+  readonly escape: Move | undefined;
+}
+
+/** Another library's container may draw its children anywhere, as a pager or a native sheet does. */
+const keepsLayout = (view: View): boolean => /^(RCT|Android|RNCSafeArea)/.test(view.type) || isFlatScreen(view);
+
+/** iOS lets touches through a faded view, and an animation fades one without telling React. */
+function mayBeFaded({ style: { opacity }, props, fiber }: View): boolean {
+  if (android || opacity === undefined) return false;
+  const dimsOnPress =
+    fiber && wrappersOf(fiber).some(({ type }) => typeof type === "function" && type.name === "TouchableOpacity");
+  return opacity < 0.01 || (props["collapsable"] === false && !dimsOnPress);
+}
+
+/** Fabric makes no native view of one that only lays others out, so touches pass through that. */
+function isSolid(view: View): boolean {
+  const colour = processColor(view.style.backgroundColor);
+  const painted = typeof colour === "number" ? colour >>> 24 > 0 : !!colour;
+  const { accessible, testID, nativeID } = view.props;
+  const mounted = painted || takesTouches(view) || !!(accessible || testID || nativeID);
+  return view.pointerEvents === "box-only" || (mounted && view.pointerEvents !== "box-none");
+}
+
+/** The part of a frame that its scroll views show. */
+function shownIn(scrollers: readonly View[], frame: Frame): Frame {
+  return scrollers.reduce((part, scroller) => clipped(part, frameOf(scroller) ?? part), frame);
+}
+
+function escapeFrom(cover: Frame, frame: Frame, scrollers: readonly View[]): Move | undefined {
+  for (const scroller of scrollers.filter(canScroll)) {
+    const [track, port] = [trackOf(scroller), frameOf(scroller)];
+    if (!track || !port) continue;
+    const [start, size] = track.horizontal ? (["x", "width"] as const) : (["y", "height"] as const);
+    const room = port[size] - frame[size];
+    for (const place of [room / 2, 0, room]) {
+      const offset = Math.max(0, Math.min(track.offset + frame[start] - port[start] - place, track.most));
+      const moved = { ...frame, [start]: frame[start] + track.offset - offset };
+      if (!contains(cover, clipped(moved, port))) return { scroller, track, offset };
+    }
+  }
+  return undefined;
+}
+
+/** The view that takes every touch meant for this one. A person can press a control that half shows. */
+export function coverOf(view: View, reader: NativeReader): Cover | undefined {
+  const path = view.windowPath().filter(({ kind, fiber }) => fiber && kind !== "span" && kind !== "modal");
+  const [box, window] = [path[0], path[path.length - 1]];
+  const frame = box && frameOf(box);
+  if (!frame || !window) return undefined;
+  const scrollersIn = (views: readonly View[]): View[] => views.filter((at) => at !== box && at.kind === "scroller");
+  const shown = shownIn(scrollersIn(path), frame);
+  const hit = reader.withTag(tagAt(window, shown.x + shown.width / 2, shown.y + shown.height / 2))?.path() ?? [];
+  const fork = hit.find((at) => path.includes(at));
+  if (!fork || fork === box || !keepsLayout(fork)) return undefined;
+
+  // Each side is taken from the view down there up to where the two meet.
+  const [under, over] = [path.slice(0, path.indexOf(fork)), hit.slice(0, hit.indexOf(fork))];
+  const cover = over.filter((at) => isSolid(at) && contains(frameOf(at), shown)).pop();
+  // A touch on the cover bubbles to the fork, and so would one on a view that takes none itself.
+  const answers = under.some((at) => takesTouches(at) || at.kind === "field" || at.kind === "switch");
+  if (!cover || !answers) return undefined;
+  const above = over.slice(over.indexOf(cover));
+  const certain =
+    above.every((at) => at.type === "RCTView" && !at.style.transform && !mayBeFaded(at)) &&
+    under.every((at) => keepsLayout(at) && !at.style.transform);
+  if (!certain) return undefined;
+  return { view: cover, escape: escapeFrom(frameOf(cover) ?? shown, frame, scrollersIn(under)) };
+}
