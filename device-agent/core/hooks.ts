@@ -101,6 +101,12 @@ export class Hooks {
     });
   }
 
+  /** Adds a callback to a set of them. */
+  join(callbacks: Set<() => void>, callback: () => void): void {
+    callbacks.add(callback);
+    this.onUndo(() => callbacks.delete(callback));
+  }
+
   onUndo(undo: () => void): void {
     this.undos.push(undo);
   }

@@ -168,6 +168,25 @@ test("work that the test began between runs is waited for", async () => {
   expect(receipt.status).toBe("failed");
 });
 
+test.for([
+  [
+    "observers of what it doesn't move",
+    { load: `for (const Observer of [ResizeObserver, IntersectionObserver]) new Observer(() => {}).observe($("go"))` },
+  ],
+  [
+    "a transition that nothing listens to",
+    { html: "<style>h1 { transition: color 2s }</style>", go: `document.querySelector("h1").style.color = "red"` },
+  ],
+])("a step waits for no frame because of %s", async ([, kind]) => {
+  const stoppable = `{ const request = requestAnimationFrame; requestAnimationFrame = (run) => window.stopped || request(run) }`;
+  const { device, page } = await open(kind, (each) => each.addInitScript(stoppable));
+  await runHeist(waitFor(exists(label("Go"))), { device });
+  await page.evaluate("window.stopped = true");
+  // A frame that never comes is given up on after 2 s.
+  const { steps } = await runHeist(go.expect(appeared(label("Started")), { timeout: 1900 }), { device });
+  expect(steps[0].pending).toBeUndefined();
+});
+
 test("a step with nothing pending waits for no frame and no timer", async () => {
   const page = await newPage();
   await page.addInitScript(`{ let asked = 0; const request = requestAnimationFrame;

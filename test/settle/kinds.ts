@@ -158,6 +158,26 @@ export const browserWork: Record<string, Kind> = {
     load: `new IntersectionObserver(([entry]) => entry.isIntersecting && wrong()).observe($("end"))`,
     go: `$("end").hidden = false`,
   },
+  "a resize observer whose target's padding changes": {
+    html: `<p id="box" style="box-sizing: border-box; width: 100px">Box</p>`,
+    load: `new ResizeObserver(([{ contentRect }]) => contentRect.width === 80 && wrong()).observe($("box"))`,
+    go: `$("box").style.padding = "0 10px"`,
+  },
+  "a resize observer whose target is removed": {
+    html: `<p id="box">Box</p>`,
+    load: `new ResizeObserver(([{ contentRect }]) => contentRect.width === 0 && wrong()).observe($("box"))`,
+    go: `$("box").remove()`,
+  },
+  "a resize observer at the end of a transition": {
+    html: FADE,
+    load: `new ResizeObserver(([{ contentRect }]) => contentRect.width === 99 && wrong()).observe($("box"))`,
+    go: `$("box").style.width = "99px"`,
+  },
+  "an intersection observer whose target is unclipped": {
+    html: `<div id="clip" style="position: fixed; top: 0; right: 0; height: 0; overflow: hidden"><p id="end">End</p></div>`,
+    load: `new IntersectionObserver(([entry]) => entry.isIntersecting && wrong()).observe($("end"))`,
+    go: `$("clip").style.height = "99px"`,
+  },
   "a dialog's close event": { html: `<dialog id="d" open>Note</dialog>`, go: `$("d").onclose = wrong; $("d").close()` },
   "a popover's toggle event": {
     html: `<div id="d" popover>Note</div>`,

@@ -121,6 +121,5 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
     if (alive()) for (const hook of kinds) hook();
   };
   refresh();
-  tracker.onRefresh.add(refresh);
-  hooks.onUndo(() => tracker.onRefresh.delete(refresh));
+  hooks.join(tracker.onRefresh, refresh);
 }

@@ -38,9 +38,14 @@ function exposes(animation: Animation): boolean {
  * Holds a step for its finite animations, and jumps them to their end when nothing could tell.
  * The result looks for new ones, which it puts down to the code that is running.
  */
-export function trackAnimations(page: Page, roots: () => Iterable<DocumentOrShadowRoot>): (cause?: Cause) => void {
+export function trackAnimations(
+  page: Page,
+  layoutChanged: () => void,
+  roots: () => Iterable<DocumentOrShadowRoot>,
+): (cause?: Cause) => void {
   const { tracker, hooks, window, origins, alive } = page;
   const isHeard = trackAudience(page);
+  const isNoticed = (animation: Animation): boolean => isHeard(animation) || exposes(animation);
   const running = new Map<Animation, Work>();
   const drawn = new WeakSet<Animation>();
 
@@ -73,7 +78,7 @@ export function trackAnimations(page: Page, roots: () => Iterable<DocumentOrShad
 
   /** Moves the step's animations on to the first moment at which the app or the reader could notice. */
   const skip = (own: Animation[]): boolean => {
-    const noticed = own.filter((animation) => isHeard(animation) || exposes(animation));
+    const noticed = own.filter(isNoticed);
     const jump = noticed.length > 0 ? Math.min(...noticed.map(remaining)) : Infinity;
     if (noticed.some((animation) => hasMiddle(animation, isHeard(animation)))) return false;
     if (noticed.length > 0) {
@@ -101,10 +106,16 @@ export function trackAnimations(page: Page, roots: () => Iterable<DocumentOrShad
     // Listeners hear of the start in the first frame, and may answer it with work of their own.
     const starting = animations.some((animation) => !drawn.has(animation) && isHeard(animation));
     for (const animation of animations) drawn.add(animation);
+    const unnoticed = !animations.some(isNoticed);
     if (!starting && !own.some(([, work]) => work.long) && skip(animations)) {
       tracker.remember(first[1].cause);
       sweep();
       tracker.host.changed();
+      // They are all at their end, and the next frame has no event for anyone.
+      if (unnoticed) {
+        layoutChanged();
+        return tracker.stir();
+      }
     }
     // The app can pause, reverse or remove an animation without a word, so look at each frame.
     const work = first[1];
@@ -112,8 +123,7 @@ export function trackAnimations(page: Page, roots: () => Iterable<DocumentOrShad
     afterFrame(page, () => tracker.end(work));
   };
 
-  tracker.onQuiet.add(settle);
-  hooks.onUndo(() => tracker.onQuiet.delete(settle));
+  hooks.join(tracker.onQuiet, settle);
   hooks.after(window.Element.prototype, "animate", (_, __, animation) => {
     sweep();
     add(animation, tracker.current());

@@ -7,8 +7,9 @@ import type { WorkTracker } from "../../core/work/tracker.ts";
 import { trackAnimations } from "./animations.ts";
 import { trackEvents } from "./events.ts";
 import { RESOURCES, trackLoad, trackNavigation, trackResources } from "./loading.ts";
+import { trackObservers } from "./observers.ts";
 import { awaitFrame, awaitQueued, type Page, type PageWindow } from "./page.ts";
-import { trackObservers, trackScrolling } from "./rendering.ts";
+import { trackScrolling } from "./scrolling.ts";
 import { causeOfEvent, trackTasks } from "./tasks.ts";
 
 /** Sent to a frame's element from inside it, before its scripts run, by whoever can. */
@@ -76,7 +77,7 @@ function trackChanges(page: Page, watchFrame: (frame: Element) => void): Watched
   if (document.readyState === "loading") hooks.listen(document, "DOMContentLoaded", () => search(document));
   else search(document);
 
-  return trackAnimations(page, function* () {
+  return trackAnimations(page, layoutChanged, function* () {
     yield document;
     for (const ref of shadows) {
       const root = ref.deref();

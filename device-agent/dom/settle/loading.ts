@@ -108,8 +108,7 @@ export function trackNavigation(page: Page): void {
       checked = !checked;
       if (checked) awaitQueued(page, "navigation");
     };
-    tracker.onQuiet.add(look);
-    hooks.onUndo(() => tracker.onQuiet.delete(look));
+    hooks.join(tracker.onQuiet, look);
   }
   hooks.listen(window, "pageshow", () => tracker.end(leaving));
 

@@ -36,8 +36,14 @@ export function awaitQueued({ tracker }: Page, name: string): void {
   clock.after(0, () => tracker.end(work));
 }
 
+/** Calls `run` in the next frame, before its observations. It is no work of the app's. */
+export function onFrame({ tracker }: Page, run: () => void): void {
+  const request = real<(run: () => void) => void>("requestAnimationFrame");
+  tracker.mute(() => request(run));
+}
+
 /** Calls `then` once the next frame has delivered its events and observations. */
-export function afterFrame({ tracker }: Page, then: () => void): void {
+export function afterFrame(page: Page, then: () => void): void {
   const finish = (): void => {
     cancel();
     clock.after(0, then);
@@ -48,15 +54,14 @@ export function afterFrame({ tracker }: Page, then: () => void): void {
     then();
   });
   let waiting = true;
-  const request = real<(run: () => void) => void>("requestAnimationFrame");
-  tracker.mute(() => request(() => waiting && finish()));
+  onFrame(page, () => waiting && finish());
 }
 
 /** Holds a step until the next frame is over. */
-export function awaitFrame(page: Page, name: string, cause = page.tracker.current()): void {
+export function awaitFrame(page: Page, name: string, cause = page.tracker.current(), holds?: () => boolean): void {
   const { tracker } = page;
   if (!tracker.isOwn(cause)) return;
-  const work = tracker.open(name, { cause: tracker.follow(cause, FRAME_MS, name) });
+  const work = tracker.open(name, { cause: tracker.follow(cause, FRAME_MS, name), holds });
   afterFrame(page, () => {
     // What observers do in that frame continues this chain, so one that never stops is found out.
     tracker.remember(work.cause);

@@ -1,5 +1,5 @@
 import type { Work } from "../../core/work/tracker.ts";
-import { afterFrame, awaitFrame, type Page } from "./page.ts";
+import { afterFrame, type Page } from "./page.ts";
 
 /** A smooth scroll can take a few frames to start. */
 const SMOOTH_FRAMES = 5;
@@ -49,44 +49,4 @@ export function trackScrolling(page: Page): void {
   hooks.listen(window, "scroll", () => {
     if (work && patience > 1) framesLeft = patience;
   });
-}
-
-/** The result is called when the page has changed: its size observers may then have news. */
-export function trackObservers(page: Page): () => void {
-  const { tracker, hooks, window } = page;
-  const observed = new Map<object, Set<WeakRef<Element>>>();
-  const refs = new WeakMap<Element, WeakRef<Element>>();
-  let waiting = false;
-  const due = (): void => {
-    if (waiting || tracker.inBackground()) return;
-    // Later changes are drawn in the same frame, unless a new step has begun by then.
-    waiting = true;
-    void Promise.resolve().then(() => (waiting = false));
-    awaitFrame(page, "layout observers");
-  };
-
-  for (const type of [window.ResizeObserver, window.IntersectionObserver]) {
-    const prototype = type?.prototype as ResizeObserver | undefined;
-    hooks.after(prototype, "observe", (observer, [element]) => {
-      const ref = refs.get(element) ?? new WeakRef(element);
-      refs.set(element, ref);
-      observed.set(observer, (observed.get(observer) ?? new Set()).add(ref));
-      due();
-    });
-    hooks.after(prototype, "unobserve", (observer, [element]) => {
-      observed.get(observer)?.delete(refs.get(element) as WeakRef<Element>);
-    });
-    hooks.after(prototype, "disconnect", (observer) => observed.delete(observer));
-  }
-
-  return () => {
-    for (const [observer, targets] of observed) {
-      for (const ref of targets) {
-        const element = ref.deref();
-        if (element?.isConnected) return due();
-        if (!element) targets.delete(ref);
-      }
-      if (targets.size === 0) observed.delete(observer);
-    }
-  };
 }

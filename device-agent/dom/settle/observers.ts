@@ -1,0 +1,106 @@
+// ResizeObserver and IntersectionObserver speak in the next frame, which is waited for only if they may have news.
+import { flatParent } from "../read/flat-tree.ts";
+import { awaitFrame, onFrame, type Page } from "./page.ts";
+
+/** Measuring more elements than this, twice, takes about as long as the wait that it would save. */
+const MOST_MEASURED = 200;
+
+type Targets = Map<ResizeObserver | IntersectionObserver, Set<WeakRef<Element>>>;
+
+function sizeOf(element: Element, { width, height, padding, border, display }: CSSStyleDeclaration): unknown[] {
+  const box = element.getBoundingClientRect();
+  return [width, height, padding, border, display, element.clientWidth, element.clientHeight, box.width, box.height];
+}
+
+/** What an intersection depends on. An ancestor that is not `watched` matters only if it clips. */
+function placeOf(element: Element, style: CSSStyleDeclaration, watched: boolean): unknown[] {
+  const clipping = [style.overflow, style.clipPath, style.clip, style.contain, style.contentVisibility].join();
+  if (!watched && /^visible,none,auto,none,(visible)?$/.test(clipping)) return [];
+  const { x, y } = element.getBoundingClientRect();
+  return [clipping, x, y, sizeOf(element, style)];
+}
+
+/** All that the observers' reports depend on, as text; or nothing, if that can't be had cheaply. */
+function layoutOf({ window, document }: Page, observed: Targets): string | undefined {
+  const sized = new Set<Element>();
+  const placed = new Map<Element, boolean>();
+  for (const [observer, targets] of observed) {
+    // That one also reports what lies over its targets.
+    if (Reflect.get(observer, "trackVisibility")) return undefined;
+    for (const ref of targets) {
+      const target = ref.deref();
+      if (!target) continue;
+      if ("root" in observer) {
+        placed.set(target, true);
+        for (let up = flatParent(target); up && !placed.has(up); up = flatParent(up)) placed.set(up, false);
+        if (observer.root instanceof window.Element) placed.set(observer.root, true);
+      } else sized.add(target);
+      if (sized.size + placed.size > MOST_MEASURED) return undefined;
+    }
+  }
+  return [
+    [window.innerWidth, window.innerHeight, document.documentElement?.clientWidth],
+    ...Array.from(sized, (element) => sizeOf(element, window.getComputedStyle(element))),
+    ...Array.from(placed, ([element, watched]) => placeOf(element, window.getComputedStyle(element), watched)),
+  ].join(";");
+}
+
+/** The result is called when the page has changed. */
+export function trackObservers(page: Page): () => void {
+  const { tracker, hooks, window } = page;
+  const observed: Targets = new Map();
+  const refs = new WeakMap<Element, WeakRef<Element>>();
+  /** The layout as the action began, until the next frame. */
+  let before: string | undefined;
+  let moved: boolean | undefined;
+  let waiting = false;
+
+  const hasNews = (): boolean => before === undefined || (moved ??= layoutOf(page, observed) !== before);
+  const due = (): void => {
+    moved = undefined;
+    if (waiting || tracker.inBackground()) return;
+    // Later changes are drawn in the same frame, unless a new step has begun by then.
+    waiting = true;
+    void Promise.resolve().then(() => (waiting = false));
+    awaitFrame(page, "layout observers", tracker.current(), hasNews);
+  };
+  const hasTargets = (): boolean => {
+    for (const [observer, targets] of observed) {
+      for (const ref of targets) {
+        const element = ref.deref();
+        if (element?.isConnected) return true;
+        if (!element) targets.delete(ref);
+      }
+      if (targets.size === 0) observed.delete(observer);
+    }
+    return false;
+  };
+
+  let hadTargets = false;
+  hooks.join(tracker.onBegin, () => {
+    hadTargets = page.alive() && hasTargets();
+    before = hadTargets ? layoutOf(page, observed) : undefined;
+    if (before) onFrame(page, () => (before = undefined));
+  });
+
+  for (const type of [window.ResizeObserver, window.IntersectionObserver]) {
+    const prototype = type?.prototype as ResizeObserver | undefined;
+    hooks.after(prototype, "observe", (observer, [element]) => {
+      const ref = refs.get(element) ?? new WeakRef(element);
+      refs.set(element, ref);
+      observed.set(observer, (observed.get(observer) ?? new Set()).add(ref));
+      // A new target is always reported.
+      before = undefined;
+      due();
+    });
+    hooks.after(prototype, "unobserve", (observer, [element]) => {
+      observed.get(observer)?.delete(refs.get(element) as WeakRef<Element>);
+    });
+    hooks.after(prototype, "disconnect", (observer) => observed.delete(observer));
+  }
+
+  // A target that is taken out of the page is reported too.
+  return () => {
+    if (hasTargets() || (hadTargets && observed.size > 0)) due();
+  };
+}
