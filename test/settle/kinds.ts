@@ -174,7 +174,7 @@ export const browserWork: Record<string, Kind> = {
     go: `$("box").style.width = "99px"`,
   },
   "an intersection observer whose target is unclipped": {
-    html: `<div id="clip" style="position: fixed; top: 0; right: 0; height: 0; overflow: hidden"><p id="end">End</p></div>`,
+    html: `<div style="position: absolute; top: 0; right: 0"><div id="clip" style="height: 5px; overflow: hidden"><p id="end">End</p></div></div>`,
     load: `new IntersectionObserver(([entry]) => entry.isIntersecting && wrong()).observe($("end"))`,
     go: `$("clip").style.height = "99px"`,
   },
