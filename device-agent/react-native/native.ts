@@ -20,4 +20,5 @@ export {
 } from "react-native";
 
 export const os = Platform.OS;
+export const version = Platform.constants.reactNativeVersion;
 export const android = os === "android";

@@ -13,6 +13,7 @@ declare module "react-native" {
     readonly backgroundColor?: unknown;
     readonly display?: string;
     readonly opacity?: number;
+    readonly overflow?: string;
     readonly pointerEvents?: string;
     readonly transform?: unknown;
   }
@@ -52,7 +53,10 @@ declare module "react-native" {
     emit(name: string, ...args: unknown[]): void;
     addListener(name: string, listener: () => void): { remove(): void };
   };
-  export const Platform: { readonly OS: string };
+  export const Platform: {
+    readonly OS: string;
+    readonly constants: { readonly reactNativeVersion: { readonly major: number; readonly minor: number } };
+  };
   export const StyleSheet: { flatten(style: unknown): ViewStyle | undefined };
   export const TextInput: { State: { currentlyFocusedInput(): HostInstance | null } };
   export const TurboModuleRegistry: { get(name: "SourceCode"): { getConstants(): { scriptURL?: string } } | null };

@@ -66,6 +66,23 @@ describe.each(platforms)("covers on %s", (platform) => {
           </Pager>,
         ];
       },
+      Clipped: (button) => [
+        button,
+        <RN.View style={{ ...fill, right: 30, overflow: "hidden" }}>
+          <RN.View style={{ ...scrim, right: -30 }} />
+        </RN.View>,
+      ],
+      ...(platform === "android" && {
+        Drawer: (button) => [
+          <RN.DrawerLayoutAndroid
+            drawerWidth={200}
+            renderNavigationView={() => null}
+            style={{ width: 200, height: 40 }}
+          >
+            {button}
+          </RN.DrawerLayoutAndroid>,
+        ],
+      }),
       ...(platform === "ios" && {
         Faded: over({ style: { ...scrim, opacity: 0 } }),
         Fading: (button) => [button, <RN.Animated.View style={{ ...scrim, opacity: new RN.Animated.Value(1) }} />],

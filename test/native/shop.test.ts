@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { exists, formatReceipt, label, runHeist, waitFor } from "button-heist";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { shop } from "../../examples/shop/heist.ts";
-import { openListener } from "./launch.ts";
+import { boot, openListener } from "./launch.ts";
 import { bundlePath, platforms, requireNative } from "./metro.ts";
 import { startPhone } from "./stand-in/phone.ts";
 
@@ -49,6 +49,11 @@ describe.each(platforms)("the shop on %s", (platform) => {
     expect(await listener.device()).toBe(device);
     await runHeist([waitFor(exists(label("Your cart is empty.")))], { device });
     await runHeist(shop, { device });
+  });
+
+  test("refuses a React Native that is too old", () => {
+    const { global } = boot(platform, { minor: 81 });
+    expect(() => global.kit.startAgent({ url: "ws://localhost:1", token: "t" })).toThrow("0.82 or later");
   });
 
   test("has the agent in its development bundle, and not in its release bundle", () => {

@@ -15,8 +15,20 @@ export interface Cover {
   readonly escape: Move | undefined;
 }
 
-/** Another library's container may draw its children anywhere, as a pager or a native sheet does. */
-const keepsLayout = (view: View): boolean => /^(RCT|Android|RNCSafeArea)/.test(view.type) || isFlatScreen(view);
+/** Any other native container may draw its children anywhere, as a drawer, a pager or a sheet does. */
+const plainContainers = new Set([
+  "RCTView",
+  "RCTScrollContentView",
+  "AndroidHorizontalScrollContentView",
+  "AndroidSwipeRefreshLayout",
+  "RCTSafeAreaView",
+  "RNCSafeAreaView",
+  "RNCSafeAreaProvider",
+  "RNGestureHandlerRootView",
+]);
+
+const keepsLayout = (view: View): boolean =>
+  view.kind !== "view" || plainContainers.has(view.type) || isFlatScreen(view);
 
 /** iOS lets touches through a faded view, and an animation fades one without telling React. */
 function mayBeFaded({ style: { opacity }, props, fiber }: View): boolean {
@@ -74,8 +86,9 @@ export function coverOf(view: View, reader: NativeReader): Cover | undefined {
   const answers = under.some((at) => takesTouches(at) || at.kind === "field" || at.kind === "switch");
   if (!cover || !answers) return undefined;
   const above = over.slice(over.indexOf(cover));
+  const clips = (at: View): boolean => (at.style.overflow ?? "visible") !== "visible" && !contains(frameOf(at), shown);
   const certain =
-    above.every((at) => at.type === "RCTView" && !at.style.transform && !mayBeFaded(at)) &&
+    above.every((at) => at.type === "RCTView" && !at.style.transform && !mayBeFaded(at) && !clips(at)) &&
     under.every((at) => keepsLayout(at) && !at.style.transform);
   if (!certain) return undefined;
   return { view: cover, escape: escapeFrom(frameOf(cover) ?? shown, frame, scrollersIn(under)) };

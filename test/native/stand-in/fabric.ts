@@ -106,7 +106,8 @@ export function createFabric({ post, after, emit }) {
     if (!inside && (isScroller(node) || !sizeOf(node).floats)) return undefined;
     const offset = offsets.get(tag) ?? { x: 0, y: 0 };
     const children = mode === "box-only" || isLeaf(node) ? [] : node.children;
-    for (const child of children.toSorted((a, b) => (a.props.zIndex ?? 0) - (b.props.zIndex ?? 0)).reverse()) {
+    const height = ({ props }) => props.zIndex ?? 0;
+    for (const child of children.toReversed().sort((a, b) => height(b) - height(a))) {
       const hit = nodeAt(child.tag, x - box.x + offset.x, y - box.y + offset.y);
       if (hit) return hit;
     }

@@ -66,7 +66,7 @@ export function createModules(world) {
   const written = {
     DeviceInfo: constants({ Dimensions: { window: fabric.screen, screen: fabric.screen } }),
     PlatformConstants: constants({
-      reactNativeVersion: { major: 0, minor: 89, patch: 1 },
+      reactNativeVersion: { major: 0, minor: world.minor ?? 89, patch: 1 },
       osVersion: "18.0",
       Version: 35,
       isTesting: false,

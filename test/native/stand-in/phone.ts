@@ -9,7 +9,7 @@ const scripts = new Map();
  * Runs a Metro bundle in a JavaScript world of its own, over the stand-in for the native side.
  * `forward` maps the addresses that the app may dial to servers of the test's.
  */
-export function startPhone(bundle, { platform, hermes = true, forward = {}, serve = async () => "" }) {
+export function startPhone(bundle, { platform, minor, hermes = true, forward = {}, serve = async () => "" }) {
   const global = vm.createContext(vm.constants.DONT_CONTEXTIFY);
   const closers = [];
   const timers = new Map();
@@ -67,7 +67,19 @@ export function startPhone(bundle, { platform, hermes = true, forward = {}, serv
     HermesInternal: hermes ? { hasPromise: () => true } : undefined,
     nativeLoggingHook: (text, level) => logs.push({ text, level }),
     nativeFabricUIManager: fabric.manager,
-    nativeModuleProxy: createModules({ platform, fabric, calls, forward, serve, guard, post, after, emit, onClose }),
+    nativeModuleProxy: createModules({
+      platform,
+      minor,
+      fabric,
+      calls,
+      forward,
+      serve,
+      guard,
+      post,
+      after,
+      emit,
+      onClose,
+    }),
     nativeRuntimeScheduler: {
       unstable_ImmediatePriority: 1,
       unstable_UserBlockingPriority: 2,
