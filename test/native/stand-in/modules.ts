@@ -83,6 +83,7 @@ export function createModules(world) {
     NativePerformanceCxx: { now: () => performance.now(), timeOrigin: () => performance.timeOrigin },
     NativeDOMCxx: fabric.dom,
     NativeAnimatedModule: animations(world),
+    NativeAnimatedTurboModule: animations(world),
     WebSocketModule: webSockets(world),
     Networking: networking(world),
   };

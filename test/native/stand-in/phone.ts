@@ -61,6 +61,7 @@ export function startPhone(bundle, { platform, minor, hermes = true, forward = {
     global,
     window: global,
     RN$Bridgeless: true,
+    RN$UnifiedNativeModuleProxy: true,
     RN$registerCallableModule() {},
     __nativeComponentRegistry__hasComponent: () => true,
     // With this, React Native keeps the engine's own promises, as it does on Hermes.
