@@ -1,6 +1,6 @@
 // A brief ring where an action landed, for a person who watches the browser.
 import { clock } from "../core/clock.ts";
-import type { Aim } from "./act/aim.ts";
+import type { Aim } from "./act/geometry.ts";
 
 const SHOWN_MS = 450;
 const SIZE = 36;

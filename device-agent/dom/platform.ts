@@ -2,7 +2,7 @@ import type { Capability } from "../../src/tree/input.ts";
 import { clock } from "../core/clock.ts";
 import { Hooks, listenAgain } from "../core/hooks.ts";
 import type { Actor, Host, Platform, Settler } from "../core/platform.ts";
-import { actorCapabilities, createActor } from "./act/index.ts";
+import { actorCapabilities, createActor, watchScrollListeners } from "./act/index.ts";
 import type { TrustedInput } from "./act/trusted.ts";
 import type { DomReader } from "./read/dom-reader.ts";
 import { startMeter } from "./meter.ts";
@@ -53,6 +53,7 @@ export class WebPlatform implements Platform<Node> {
       "notifications",
     ];
     this.hooks.onUndo(watchInternals(window));
+    if (!emulated) this.hooks.onUndo(watchScrollListeners(window));
     const host = (): Host | undefined => this.host;
     this.settler = startSettler(window, {
       firstId: 0,

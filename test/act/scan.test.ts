@@ -16,7 +16,7 @@ const list = ({ when = "draw()", across = false, page = false, spacers = false, 
     if (!${spacers}) $("track").style.cssText += "height:50px;" + length + ":" + 240 * size + "px";
     function draw() {
       const first = Math.max(0, Math.floor(view[scroll] / size) - 3);
-      const last = Math.min(240, first + (${page} ? 24 : 14));
+      const last = Math.min(window.total ?? 240, first + (${page} ? 24 : 14));
       let rows = "";
       for (let i = first; i < last; i++) {
         const place = ${spacers} ? "" : "position:absolute;" + side + ":" + i * size + "px";
@@ -81,6 +81,48 @@ test("a feed is read on as it loads", async () => {
     </script>`),
   );
   await run(device, `activate(label("Post 35"))${says("35")}`);
+});
+
+/** A list that grows to 60 rows, 20 at a time, and declares nothing. */
+const endless = ({ box = "height:300px;overflow:auto", load = "more()", listens = false, redraws = false }) =>
+  html(`${PRELUDE}<div id="view" style="${box}"><div id="rows" role="list" aria-label="All"></div><p id="end">End</p></div>
+  <footer style="height:2000px">Foot</footer><script>
+    let shown = 0, busy;
+    const row = (_, i) => '<div role="listitem" style="height:50px"><button onclick="say(' + i + ')">Row ' + i + "</button></div>";
+    function more() {
+      busy = shown === 40;
+      const all = Array.from({ length: (shown += 20) }, row);
+      if (${redraws}) $("rows").innerHTML = all.join("");
+      else $("rows").insertAdjacentHTML("beforeend", all.slice(-20).join(""));
+    }
+    more();
+    const ask = () => busy || ((busy = true), ${load});
+    if (${listens}) $("view").addEventListener("scroll", ({ target }) => target.scrollTop + 310 > target.scrollHeight && ask());
+    else new IntersectionObserver((entries) => entries.at(-1).isIntersecting && ask()).observe($("end"));
+  </script>`);
+
+const inList = (target) => `within(container(label("All")), ${target})`;
+
+test.each([
+  ["when its end is seen", {}],
+  ["on scrolling, after a timer", { listens: true, load: "setTimeout(more, 100)" }],
+  ["above a long footer, drawing all its rows again", { box: "", redraws: true }],
+])("a list that loads more %s is counted and searched to its end", async (_, options) => {
+  const { device, page } = await attached(await newPage(), endless(options));
+  await run(device, `waitFor(count(${inList(`role("button")`)}, 60), ${slow})`);
+  await page.reload();
+  await run(device, `when(missing(${inList(`label("Row 55")`)}), [fail("Row 55 is missing")])`);
+  await page.reload();
+  await run(device, `activate(label("Row 55")).expect(appeared(label("55")), ${slow})`);
+});
+
+test("a virtualised list that also loads more is searched to its end", async () => {
+  const grows = `$("view").addEventListener("scroll", ({ target }) => {
+    if (target.scrollTop + 400 >= 240 * 40) setTimeout(() => (($("track").style.height = (total = 260) * 40 + "px"), draw()), 200);
+  })`;
+  const { device, page } = await attached(await newPage(), list({ start: 220 }));
+  await page.evaluate(grows);
+  await run(device, `activate(label("Row 259")).expect(appeared(label("259")), ${slow})`);
 });
 
 test("an ordinary long page is not scrolled by a search", async () => {

@@ -119,6 +119,24 @@ export const overlayScenes = {
       );
     },
   },
+  "aria-modal leaves what floats up later exposed, wherever its holder is": {
+    html: `<p id=early hidden style="position:fixed">Calendar</p><p id=flow hidden>Behind</p>
+      <div role=dialog aria-modal=true>Edit</div><div class=portals></div>`,
+    run({ $, sees, add }) {
+      $("#early").hidden = $("#flow").hidden = false;
+      add(".portals", `<p style="position:absolute">Menu</p>`);
+      sees('paragraph "Calendar" #early', "dialog", '  text "Edit"', 'paragraph "Menu"');
+    },
+  },
+  "showModal lifts a dialog out of an inert page": {
+    browser: true,
+    html: "<main><h1>Home</h1><dialog>Sure?</dialog></main>",
+    run({ $, sees }) {
+      $("main").inert = true;
+      $("dialog").showModal();
+      sees("dialog", '  text "Sure?"');
+    },
+  },
   "showModal leaves only the dialog": {
     browser: true,
     html: `${app}<div role=status>Idle</div><dialog><button>Done</button></dialog>`,

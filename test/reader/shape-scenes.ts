@@ -293,6 +293,29 @@ export const shapeScenes = {
       sees('text "Late"', 'paragraph "Target" #t');
     },
   },
+  "interactivity: inert hides, and a customised select is one control": {
+    browser: true,
+    html: `<style>.off { interactivity: inert } select { appearance: base-select }</style><p>Text</p>
+      <select><button><selectedcontent></selectedcontent></button><option><i aria-hidden=true>*</i> Cat</option></select>`,
+    run({ $, sees }) {
+      $("p").className = "off";
+      sees('combobox = "Cat" [collapsed,popupButton]', '  option "Cat" [selected] closed');
+    },
+  },
+  "what one animation shows and hides again is seen between its events": {
+    browser: true,
+    html: `<style>p { visibility: hidden } .on { animation: toast 1000s }
+      @keyframes toast { 0%, 20% { visibility: hidden } 30%, 80% { visibility: visible } }</style><p>Saved</p>`,
+    async run({ $, sees, signals, event }) {
+      $("p").className = "on";
+      await event($("p"), "animationstart");
+      sees();
+      // A new delay moves it on with no event, as time would.
+      $("p").getAnimations()[0].effect.updateTiming({ delay: -500_000 });
+      await signals(() => new Promise((resolve) => setTimeout(resolve, 20)));
+      sees('paragraph "Saved"');
+    },
+  },
   "a container query is seen when its container changes size": {
     browser: true,
     html: `<style>main { container-type: inline-size } @container (width < 100px) { p { display: none } }</style><div><main><p>Wide</p></main></div>`,

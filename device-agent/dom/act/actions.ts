@@ -56,10 +56,7 @@ export const ACTIONS: { [Kind in Input["kind"]]?: Action<Input & { kind: Kind }>
         reached.element.localName === "option" ? pick(stage, reached) : click(stage, reached.aim),
     ),
   },
-  typeText: {
-    needs: "enabled",
-    prepare: ({ stage, reached, input, turn }) => prepareTyping(stage, reached, input, turn),
-  },
+  typeText: { needs: "enabled", prepare: prepareTyping },
   increment: { needs: "enabled", prepare: on((stage, { element }) => prepareAdjust(stage, element, 1)) },
   decrement: { needs: "enabled", prepare: on((stage, { element }) => prepareAdjust(stage, element, -1)) },
   expand: { needs: "enabled", prepare: on((stage, reached) => () => expand(stage, reached)) },

@@ -1,13 +1,9 @@
 import type { Point } from "../../../src/tree/input.ts";
 import type { NodeId } from "../../../src/tree/node.ts";
-import { describeTag, flatClosest, flatContains, flatParent, frameDocument } from "../read/flat-tree.ts";
-import { closest, CONTROL, findAll, hasLayout, lineOf, styleOf, type View, viewOf } from "./elements.ts";
+import { describeTag, flatClosest, flatContains, flatParent } from "../read/flat-tree.ts";
+import { closest, CONTROL, findAll, hasLayout, lineOf, styleOf, viewOf } from "./elements.ts";
+import { type Aim, boxesOf, contentBoxes, hasSize, hitAt, imageOf, outerPoint } from "./geometry.ts";
 import type { Stage } from "./stage.ts";
-
-/** Where input lands: the element that gets the events, and a point in its own viewport. */
-export interface Aim extends Point {
-  readonly target: Element;
-}
 
 /** What is in the way: an element, or words for a cause that isn't one. */
 export interface Cover {
@@ -21,6 +17,8 @@ export interface Subject {
 }
 
 const OFF_SCREEN = "the edge of the viewport";
+/** A control and its trimmings are less high than this. A panel is more. */
+const SMALL = 100;
 const FRACTIONS = [0.5, 0.15, 0.85];
 
 export function subjectOf({ reader }: Stage, id: NodeId): Subject | undefined {
@@ -28,72 +26,18 @@ export function subjectOf({ reader }: Stage, id: NodeId): Subject | undefined {
   return element?.isConnected ? { element, texts: reader.textsOf(id) } : undefined;
 }
 
-function isBig(box: DOMRect): boolean {
-  return box.width > 1 && box.height > 1;
-}
-
-function contentBoxes(node: Node): DOMRect[] {
-  const range = viewOf(node).document.createRange();
-  range.selectNodeContents(node);
-  return [...range.getClientRects()].filter(isBig);
-}
-
-function boxesOf(element: Element): DOMRect[] {
-  const boxes = [...element.getClientRects()].filter(isBig);
-  // With `display: contents`, or only floats inside, an element is where its content is.
-  return boxes.length > 0 || styleOf(element).overflow === "hidden" ? boxes : contentBoxes(element);
-}
-
 /** Some lists give screen readers options with no size, beside plain rows that take the clicks. */
 export function drawnTwin(option: Element, label: string | undefined): Element | undefined {
-  if (isBig(option.getBoundingClientRect())) return undefined;
-  const popup = flatClosest(option, (at) => isBig(at.getBoundingClientRect()));
+  if (hasSize(option)) return undefined;
+  const popup = flatClosest(option, hasSize);
   if (!popup || popup.matches("body,html")) return undefined;
-  const rows = findAll(popup, (at) => at.textContent.trim() === label && isBig(at.getBoundingClientRect()));
+  const rows = findAll(popup, (at) => at.textContent.trim() === label && hasSize(at));
   const innermost = rows.at(-1);
   return innermost && rows.every((row) => row.contains(innermost)) ? innermost : undefined;
 }
 
-/** The innermost element at a point of one document. */
-export function hitAt(document: Document, { x, y }: Point): Element | undefined {
-  let hit = document.elementFromPoint(x, y) ?? undefined;
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
-    if (!inner || inner.getRootNode() !== hit.shadowRoot) break;
-    hit = inner;
-  }
-  return hit;
-}
-
-/** A point of a frame's viewport, as a point of the viewport around it; or, with -1, the other way. */
-function acrossFrame(frame: Element, { x, y }: Point, way: 1 | -1): Point {
-  const box = frame.getBoundingClientRect();
-  const style = styleOf(frame);
-  const scale = box.width / (frame as HTMLElement).offsetWidth || 1;
-  const left = box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale;
-  const top = box.top + (frame.clientTop + parseFloat(style.paddingTop)) * scale;
-  return way > 0 ? { x: left + x * scale, y: top + y * scale } : { x: (x - left) / scale, y: (y - top) / scale };
-}
-
-/** The aim's point in the agent's viewport. `visit` sees each frame on the way out. */
-export function outerPoint(window: View, aim: Aim, visit?: (frame: Element, point: Point) => void): Point {
-  let point: Point = { x: aim.x, y: aim.y };
-  for (let view = viewOf(aim.target); view !== window && view?.frameElement; view = viewOf(view.frameElement)) {
-    point = acrossFrame(view.frameElement, point, 1);
-    visit?.(view.frameElement, point);
-  }
-  return point;
-}
-
-/** What is at a point of a document's viewport, through the frames that we can read. */
-export function aimAt(document: Document, point: Point): Aim | undefined {
-  const target = hitAt(document, point);
-  const inner = target && frameDocument(target);
-  return (inner && aimAt(inner, acrossFrame(target, point, -1))) ?? (target && { x: point.x, y: point.y, target });
-}
-
 function isUnseen(element: Element): boolean {
-  return !isBig(element.getBoundingClientRect()) || styleOf(element).opacity === "0";
+  return !hasSize(element) || styleOf(element).opacity === "0";
 }
 
 /** Judges a hit on an ancestor: a wrapper or host, unless it veils the element or shows where that is cut off. */
@@ -102,9 +46,10 @@ function throughAncestor(element: Element, hit: Element, point: Point): Element 
   for (const between of line.slice(1, line.indexOf(hit))) {
     const box = between.getBoundingClientRect();
     const outside = point.x < box.left || point.x > box.right || point.y < box.top || point.y > box.bottom;
-    if (outside && (box.width > 1 || box.height > 1) && /hidden|clip|auto|scroll/.test(styleOf(between).overflow)) {
-      return { by: `the edge of ${describeTag(between)}` };
-    }
+    const { overflow, clipPath } = styleOf(between);
+    const clips = (outside && /hidden|clip|auto|scroll/.test(overflow)) || clipPath !== "none";
+    // A box of one pixel is the usual way to keep a control for screen readers.
+    if (clips && (box.width > 1 || box.height > 1)) return { by: `the edge of ${describeTag(between)}` };
   }
   const blind = line.filter((_, index) => line.slice(0, index + 1).every((at) => styleOf(at).pointerEvents === "none"));
   const outermost = blind.at(-1);
@@ -127,10 +72,27 @@ function drawsInput(element: Element, hit: Element): boolean {
     .find((at) => flatContains(at, hit));
   return (
     !!wrapper &&
-    wrapper.getBoundingClientRect().height < 100 &&
+    [wrapper, hit].every((at) => at.getBoundingClientRect().height < SMALL) &&
     !wrapper.matches("body,form") &&
     findAll(wrapper, (at) => at !== element && at.matches("input:not([type=hidden],[aria-hidden]),select")).length === 0
   );
+}
+
+/** The element or ancestor that has a size, and that a transform draws with none. An input may be so, beside its drawing. */
+function shrunken(element: Element): Element | undefined {
+  return (lineOf(element) as HTMLElement[]).findLast(
+    (at) => at.offsetWidth > 1 && at.offsetHeight > 1 && !hasSize(at) && at.localName !== "input",
+  );
+}
+
+/** A skip link waits off screen until it has the focus, alone or with its like. A link in a shut drawer doesn't. */
+function isSkipLink(element: Element): boolean {
+  if (!element.matches('a[href^="#"]:not([href^="#/"],[href^="#!"])')) return false;
+  const { innerWidth } = viewOf(element);
+  return lineOf(element).every((at) => {
+    const { left, right, bottom, height } = at.getBoundingClientRect();
+    return height < SMALL || (right > 0 && bottom > 0 && left < innerWidth);
+  });
 }
 
 /**
@@ -146,6 +108,8 @@ export function probe(stage: Stage, { element, texts }: Subject, inView: boolean
   const labels = stage.reader.labelsOf(element);
   let cover: Cover | undefined;
   let secondBest: Aim | undefined;
+  /** The controls inside the element that were hit, each with a point on it. */
+  const inner = new Map<Element, Aim>();
 
   const judge = (point: Point): Aim | undefined => {
     const hit = hitAt(element.ownerDocument, point);
@@ -154,9 +118,11 @@ export function probe(stage: Stage, { element, texts }: Subject, inView: boolean
     let best = false;
     if (flatContains(element, hit)) {
       // A control inside the element would take the click for itself.
-      best = flatClosest(hit, (at) => at === element || at.matches(CONTROL)) === element;
+      const taker = flatClosest(hit, (at) => at === element || at.matches(CONTROL)) as Element;
+      best = taker === element;
       verdict = best ? hit : element;
-    } else if (labels.some((label) => flatContains(label, hit))) {
+      if (!best && !inner.has(taker)) inner.set(taker, { ...point, target: hit });
+    } else if (hit === imageOf(element) || labels.some((label) => flatContains(label, hit))) {
       best = true;
       verdict = element;
     } else if (flatContains(hit, element)) {
@@ -204,73 +170,21 @@ export function probe(stage: Stage, { element, texts }: Subject, inView: boolean
   const own = texts.length > 0 ? texts.flatMap(contentBoxes) : [...words, ...boxesOf(element)];
   let aim = search(own) ?? search(labels.flatMap(boxesOf));
   if (!aim && !secondBest && own.length === 0 && inView) {
+    const away = shrunken(element);
+    if (away) return { by: `the transform on ${describeTag(away)}` };
     // What only a screen reader sees has no box to touch, so its wrapper's stands in.
-    const wrapper = flatClosest(flatParent(element) ?? element, (at) => isBig(at.getBoundingClientRect()));
+    const wrapper = flatClosest(flatParent(element) ?? element, hasSize);
     const box = element.getBoundingClientRect();
-    const spot = wrapper && hitAt(element.ownerDocument, box);
+    const spot = wrapper && element.getClientRects().length > 0 && hitAt(element.ownerDocument, box);
     if (spot && flatContains(wrapper, spot) && !wrapper.matches("body,html"))
       aim = { target: element, x: box.x, y: box.y };
     else aim = spot ? judge({ x: box.x, y: box.y }) : search(wrapper ? boxesOf(wrapper) : []);
   }
-  aim ??= secondBest;
-  // A skip link waits off screen until it has the focus.
-  if (!aim && !cover && inView && element.matches('a[href^="#"]')) return { target: element, x: 0, y: 0 };
+  // One control that fills the element, as an input does its wrapper, gets any click that a person makes there.
+  const [filling, another] = inner.values();
+  aim ??= secondBest && ((!another && filling) || secondBest);
+  if (!aim && !cover && inView && isSkipLink(element)) return { target: element, x: 0, y: 0 };
   return aim ?? cover ?? { by: OFF_SCREEN };
-}
-
-/** Scrolls the subject to a place in each scroller around it, and says whether that moved it. */
-export function scrollTo(stage: Stage, { element, texts }: Subject, block: ScrollLogicalPosition): boolean {
-  const isOut = (): boolean => !isBig(element.getBoundingClientRect()) || element.getBoundingClientRect().right < 0;
-  const label = isOut() ? stage.reader.labelsOf(element)[0] : undefined;
-  const shown = label ?? findAll(element, (at) => at.getClientRects().length > 0)[0] ?? flatParent(element) ?? element;
-  const place = (): string => {
-    const { x, y } = shown.getBoundingClientRect();
-    return JSON.stringify([x, y, outerPoint(stage.window, { x, y, target: shown })]);
-  };
-  const before = place();
-  shown.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
-  // A run of text may be a small part of a tall element.
-  const box = texts[0] && contentBoxes(texts[0])[0];
-  if (box && !flatContains(element, hitAt(element.ownerDocument, box) ?? element.ownerDocument)) {
-    const scroller = scrollerOf(element, "y");
-    const { top, height } = scroller ? viewportOf(scroller) : box;
-    if (box.top < top || box.bottom > top + height) {
-      scroller?.scrollBy({ top: box.top - top - height / 2, behavior: "instant" });
-    }
-  }
-  return place() !== before;
-}
-
-export function isRootScroller(element: Element): boolean {
-  return element === element.ownerDocument.scrollingElement;
-}
-
-/** The part of the viewport through which a scroller shows its content. */
-export function viewportOf(scroller: Element): { left: number; top: number; width: number; height: number } {
-  const { left, top } = isRootScroller(scroller) ? { left: 0, top: 0 } : scroller.getBoundingClientRect();
-  const inset = isRootScroller(scroller) ? 0 : 1;
-  return {
-    left: left + scroller.clientLeft * inset,
-    top: top + scroller.clientTop * inset,
-    width: scroller.clientWidth,
-    height: scroller.clientHeight,
-  };
-}
-
-/** Whether a person can scroll `element` along an axis. */
-export function scrolls(element: Element, axis: "x" | "y"): boolean {
-  const range = axis === "y" ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
-  if (range <= 1) return false;
-  const overflow = styleOf(element)[axis === "y" ? "overflowY" : "overflowX"];
-  if (isRootScroller(element)) return !/hidden|clip/.test(overflow);
-  // The body's overflow goes to the viewport, unless the root has one of its own.
-  if (element.localName === "body" && styleOf(element.ownerDocument.documentElement).overflow === "visible")
-    return false;
-  return /auto|scroll/.test(overflow);
-}
-
-export function scrollerOf(element: Element, axis: "x" | "y"): Element | undefined {
-  return flatClosest(element, (at) => scrolls(at, axis));
 }
 
 /** A cover in words: its nearest named part, and the tag. */

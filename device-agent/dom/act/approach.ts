@@ -1,21 +1,12 @@
 import { clock } from "../../core/clock.ts";
 import type { ActRequest, Turn } from "../../core/platform.ts";
-import { describeTag } from "../read/flat-tree.ts";
-import {
-  type Aim,
-  type Cover,
-  describeCover,
-  drawnTwin,
-  outerPoint,
-  probe,
-  scrollTo,
-  type Subject,
-  subjectOf,
-} from "./aim.ts";
-import { closest, hasLayout, isDead } from "./elements.ts";
+import { type Cover, describeCover, drawnTwin, probe, type Subject, subjectOf } from "./aim.ts";
+import { closest, hasLayout } from "./elements.ts";
 import { nextFrame, pause } from "./events.ts";
+import { type Aim, outerPoint } from "./geometry.ts";
 import { leave } from "./pointer.ts";
-import { Refusal, type Stage } from "./stage.ts";
+import { scrollTo } from "./scrollers.ts";
+import { checkEnabled, type Stage } from "./stage.ts";
 
 /** How much an action needs of its element: to be there, to be touchable, or also to be enabled. */
 export type Need = "present" | "inView" | "touchable" | "enabled";
@@ -50,13 +41,22 @@ function standIn({ window }: Stage, subject: Subject, label: string | undefined)
   return element ? { element, texts: [] } : subject;
 }
 
-/** Tries scroll positions until one shows the subject, since a sticky bar may lie over any of them. */
+/** Places in a scroller, down and across. The last is where a covered element is left. */
+const PLACES = [
+  ["center", "nearest"],
+  ["center", "center"],
+  ["end", "end"],
+  ["start", "start"],
+  ["center", "nearest"],
+] as const;
+
+/** Tries scroll positions until one shows the subject, since a sticky bar or column may lie over any of them. */
 export function bringIntoView(stage: Stage, subject: Subject): { found: Aim | Cover; moved: boolean } {
-  let moved = scrollTo(stage, subject, "nearest");
+  let moved = scrollTo(stage, subject, { block: "nearest" });
   let found = moved ? undefined : probe(stage, subject, true);
-  for (const block of ["center", "end", "start", "center"] as const) {
+  for (const [block, inline] of PLACES) {
     if (found && "target" in found) break;
-    moved = scrollTo(stage, subject, block) || moved;
+    moved = scrollTo(stage, subject, { block, inline }) || moved;
     found = probe(stage, subject, true);
   }
   return { found: found as Aim | Cover, moved };
@@ -83,9 +83,7 @@ export async function approach(
     const { element } = meant;
     if (need === "present") return { element, aim: { target: element, x: 0, y: 0 } };
     if (!reader.isExposed(element)) return undefined;
-    if (need === "enabled" && (isDead(element) || reader.nodeOf(request.node ?? 0)?.traits?.includes("notEnabled"))) {
-      throw new Refusal(`${describeTag(element)} is disabled`, "elementDisabled");
-    }
+    if (need === "enabled") checkEnabled(stage, element);
 
     const subject = standIn(stage, meant, request.label);
     let found = probe(stage, subject, scrolls > 0);
@@ -113,7 +111,10 @@ export async function approach(
     }
     if (need === "inView") return { element, aim: { target: element, x: 0, y: 0 } };
     if (outer) found = outer;
-    if ("target" in found) return { element, aim: found };
+    if ("target" in found) {
+      if (need === "enabled" && found.target !== element) checkEnabled(stage, found.target);
+      return { element, aim: found };
+    }
 
     // A tooltip that our last move opened goes when a person's pointer moves on.
     if (typeof found.by !== "string" && closest(found.by, "[role=tooltip]")) await leave(stage);

@@ -1,4 +1,5 @@
 import { deepActiveElement, flatChildren, flatClosest, isElement, pageParent } from "../read/flat-tree.ts";
+import { isEmulated } from "../settle/emulation.ts";
 
 export type View = Window & typeof globalThis;
 export type Field = HTMLInputElement | HTMLTextAreaElement;
@@ -16,9 +17,7 @@ export function viewOf(node: Node): View {
 
 /** False in jsdom and happy-dom, where every box is empty. */
 export function hasLayout(window: View): boolean {
-  return (
-    !/jsdom|HappyDOM/.test(window.navigator.userAgent) && !("happyDOM" in window) && !!window.document.elementsFromPoint
-  );
+  return !isEmulated(window);
 }
 
 export function closest(node: Node, selector: string): HTMLElement | undefined {

@@ -2,20 +2,12 @@ import type { Direction, Edge, Input, Point, Spot } from "../../../src/tree/inpu
 import { clock } from "../../core/clock.ts";
 import { flatClosest, flatContains } from "../read/flat-tree.ts";
 import { bringIntoView, type Perform, type Scene } from "./approach.ts";
-import {
-  type Aim,
-  aimAt,
-  describeCover,
-  outerPoint,
-  probe,
-  scrollerOf,
-  scrolls,
-  type Subject,
-  subjectOf,
-} from "./aim.ts";
+import { describeCover, probe, type Subject, subjectOf } from "./aim.ts";
 import { findAll, hasLayout, lineOf, styleOf, viewOf } from "./elements.ts";
 import { drain, fire, nextFrame, pause } from "./events.ts";
+import { type Aim, aimAt, outerPoint } from "./geometry.ts";
 import { click, coordinates, moveMouse, moveTo, Press } from "./pointer.ts";
+import { scrollBy, scrollerOf, scrolls } from "./scrollers.ts";
 import { Refusal, type Stage } from "./stage.ts";
 import { createTransfer } from "./transfer.ts";
 
@@ -114,8 +106,10 @@ export function swipe(scene: Given<"swipe">): Perform {
       const axis = Math.abs(to.x - from.x) > Math.abs(to.y - from.y) ? "x" : "y";
       const pans = new RegExp(`auto|manipulation|pan-${axis}`);
       const stop = flatClosest(start.target, (each) => !pans.test(styleOf(each).touchAction) || scrolls(each, axis));
-      if (press.native && stop && pans.test(styleOf(stop).touchAction))
-        await scrollBy(stage, stop, axis, from[axis] - to[axis]);
+      if (press.native && stop && pans.test(styleOf(stop).touchAction)) {
+        scrollBy(stop, axis, from[axis] - to[axis]);
+        await nextFrame(window);
+      }
       await press.up(at(to), false);
     } finally {
       press.end();
@@ -260,11 +254,6 @@ function emulatedMouse(stage: Stage, start: Aim): Mouse {
   };
 }
 
-async function scrollBy({ window }: Stage, scroller: Element, axis: "x" | "y", distance: number): Promise<void> {
-  scroller.scrollBy({ [axis === "x" ? "left" : "top"]: distance, behavior: "instant" });
-  await nextFrame(window);
-}
-
 /** Scrolls the scroller at, in or around the element; with none, the page's or its largest. */
 export function scroll({ stage, reached, input }: Given<"scroll" | "scrollToEdge">): Perform {
   const side: Direction | Edge = input.kind === "scroll" ? input.direction : input.edge;
@@ -277,5 +266,8 @@ export function scroll({ stage, reached, input }: Given<"scroll" | "scrollToEdge
   const screen = axis === "x" ? scroller.clientWidth : scroller.clientHeight;
   const whole = axis === "x" ? scroller.scrollWidth : scroller.scrollHeight;
   const distance = input.kind === "scroll" ? screen * 0.9 : whole;
-  return () => scrollBy(stage, scroller, axis, /down|bottom|right/.test(side) ? distance : -distance);
+  return () => {
+    scrollBy(scroller, axis, /down|bottom|right/.test(side) ? distance : -distance);
+    return nextFrame(stage.window);
+  };
 }

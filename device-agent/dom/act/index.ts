@@ -13,6 +13,7 @@ import { Scanner } from "./scan.ts";
 import { Refusal, type Stage } from "./stage.ts";
 import type { Trusted } from "./trusted.ts";
 
+export { watchScrollListeners } from "./feeds.ts";
 export type { Trusted, TrustedInput } from "./trusted.ts";
 
 export interface DomActor extends Actor {

@@ -1,6 +1,4 @@
 // What a browser does with a key that the page lets through. It does none of it for our events.
-import { flatClosest } from "../read/flat-tree.ts";
-import { scrolls } from "./aim.ts";
 import { copy, paste } from "./clipboard.ts";
 import { edit, graphemes, selectAll, stateOf } from "./editing.ts";
 import {
@@ -18,7 +16,9 @@ import {
 import { fire, fireValue } from "./events.ts";
 import { moveFocus, radioGroup, tab } from "./focus.ts";
 import type { Held } from "./keyboard.ts";
+import { requestClose } from "./light-dismiss.ts";
 import { select, step } from "./native.ts";
+import { scrollBy, scrollerOf } from "./scrollers.ts";
 import { Refusal, type Stage } from "./stage.ts";
 
 const BUTTON =
@@ -111,9 +111,7 @@ function escape(stage: Stage, target: Element): void {
     if (popover) return popover.hidePopover();
   }
   const closing = dialog ?? (closest(target, "dialog[open][closedby]") as HTMLDialogElement | undefined);
-  if (!closing || closing.getAttribute("closedby") === "none") return;
-  if (closing.requestClose) closing.requestClose();
-  else if (fire(closing, "Event", "cancel", { bubbles: false, composed: false })) closing.close?.();
+  if (closing && closing.getAttribute("closedby") !== "none") requestClose(closing);
 }
 
 async function navigate(stage: Stage, target: Element, key: string, held: Held): Promise<void> {
@@ -180,15 +178,12 @@ function moveCaret(field: Field, key: string, forward: boolean, held: Held): voi
 
 function scrollByKey(target: Element, key: string): void {
   const axis = /Left|Right/.test(key) ? "x" : "y";
-  const scroller = hasLayout(viewOf(target)) ? flatClosest(target, (at) => scrolls(at, axis)) : undefined;
+  const scroller = hasLayout(viewOf(target)) ? scrollerOf(target, axis) : undefined;
   if (!scroller) return;
   const size = key.startsWith("Arrow")
     ? 40
     : key.startsWith("Page")
       ? scroller.clientHeight * 0.875
       : scroller.scrollHeight;
-  scroller.scrollBy({
-    [axis === "x" ? "left" : "top"]: /Down|Right|End/.test(key) ? size : -size,
-    behavior: "instant",
-  });
+  scrollBy(scroller, axis, /Down|Right|End/.test(key) ? size : -size);
 }

@@ -2,10 +2,11 @@ import type { Point } from "../../../src/tree/input.ts";
 import { clock } from "../../core/clock.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { flatContains } from "../read/flat-tree.ts";
-import { type Aim, hitAt, outerPoint } from "./aim.ts";
 import { hasLayout, isDead, lineOf, viewOf } from "./elements.ts";
 import { drain, fire } from "./events.ts";
 import { focusByPointer } from "./focus.ts";
+import { type Aim, hitAt, outerPoint } from "./geometry.ts";
+import { lightDismiss } from "./light-dismiss.ts";
 import { Refusal, type Stage } from "./stage.ts";
 
 const POINTER_ID = 1;
@@ -112,12 +113,18 @@ function twinOf(line: readonly Element[], point: Point): Element | undefined {
   return twins.length === 1 ? twins[0] : undefined;
 }
 
+/** False also where there is no telling, as in jsdom. */
+function isDrawn(element: Element): boolean {
+  return hasLayout(viewOf(element)) && element.checkVisibility?.({ visibilityProperty: true });
+}
+
 /** A mouse button or a finger, from going down to coming up. */
 export class Press {
   private readonly stage: Stage;
   private readonly finger: boolean;
   private readonly hooks = new Hooks();
   private readonly line: Element[];
+  private readonly popups: Element[];
   private captor: Element | undefined;
   /** False once the page has cancelled the events that would turn into mouse events. */
   private mouse = true;
@@ -128,6 +135,7 @@ export class Press {
     this.stage = stage;
     this.finger = finger;
     this.line = lineOf(target);
+    this.popups = stage.reader.popups();
   }
 
   async down(aim: Aim): Promise<void> {
@@ -152,6 +160,7 @@ export class Press {
   /** Lets go. A click goes to what holds both ends of the press, as in a browser. */
   async up(aim: Aim, clicks: boolean, pressed = this.line[0]): Promise<void> {
     const at = this.captured(aim);
+    if (clicks && at.target === pressed) lightDismiss(this.stage, this.popups, at);
     this.pointer("pointerup", at, {});
     if (this.captor) this.pointer("lostpointercapture", at, { cancelable: false });
     this.end();
@@ -264,13 +273,15 @@ export async function click(stage: Stage, at: Aim, finger = false, hold = clock.
     }
   }
   const press = new Press(stage, aim.target, finger);
+  const drawn = isDrawn(aim.target);
+  const remains = (element: Element): boolean => element.isConnected && (!drawn || isDrawn(element));
   try {
     await press.down(aim);
-    // What the press itself removes gets no click from a real mouse either.
-    const survived = aim.target.isConnected;
+    // What the press itself removes or hides gets no click from a real mouse either.
+    const survived = remains(aim.target);
     await hold();
     if (survived && follow()) return await press.up(aim, true, aim.target);
-    const home = line.find((element) => element.isConnected);
+    const home = line.find(remains);
     const inControl = home && stage.reader.nodeOf(stage.reader.idOf(home) ?? 0)?.actions;
     if (home) await press.up({ ...aim, target: home }, !!inControl, home);
   } finally {

@@ -1,6 +1,7 @@
 import type { Hooks } from "../../core/hooks.ts";
 import type { Outcome } from "../../core/platform.ts";
 import type { DomReader } from "../read/dom-reader.ts";
+import { describeTag } from "../read/flat-tree.ts";
 import type { View } from "./elements.ts";
 import type { Trusted } from "./trusted.ts";
 
@@ -33,4 +34,10 @@ export class Refusal extends Error {
     super(reason);
     this.outcome = { type: "refused", kind, reason };
   }
+}
+
+/** Refuses a disabled element, and any part of one. */
+export function checkEnabled({ reader }: Stage, element: Element): void {
+  const disabled = reader.disabledAround(element);
+  if (disabled) throw new Refusal(`${describeTag(disabled)} is disabled`, "elementDisabled");
 }

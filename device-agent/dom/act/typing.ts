@@ -1,12 +1,12 @@
 import { clock } from "../../core/clock.ts";
 import type { Turn } from "../../core/platform.ts";
 import { describeTag, flatContains } from "../read/flat-tree.ts";
-import type { Reached } from "./approach.ts";
+import type { Reached, Scene } from "./approach.ts";
 import { caretToEnd, graphemes, isWritable, selectAll, stateOf } from "./editing.ts";
 import { editorOf, findAll, focusOf, isDead, isTextField, isWholeField, setNative } from "./elements.ts";
-import { fireValue } from "./events.ts";
+import { fireValue, nextFrame, pause } from "./events.ts";
 import { moveFocus } from "./focus.ts";
-import { press, strike } from "./keyboard.ts";
+import { chordOf, press, strike } from "./keyboard.ts";
 import { keyOfCharacter } from "./keys.ts";
 import { click } from "./pointer.ts";
 import { Refusal, type Stage } from "./stage.ts";
@@ -14,6 +14,11 @@ import { Refusal, type Stage } from "./stage.ts";
 /** Widgets that read the keys themselves. */
 const LISTENS =
   "select,canvas,[role=textbox],[role=searchbox],[role=combobox],[role=spinbutton],[role=application],[role=listbox],[role=option],[role=menu],[role^=menuitem],[role=tree],[role=treeitem],[role=grid],[role=gridcell]";
+
+/** Fields that a browser judges otherwise once a real key has edited them: `minlength`, `:user-invalid`. */
+const VALIDATED = "[minlength],[pattern],[required],[min],[max],[type=email],[type=url]";
+
+const BETWEEN_KEYS_MS = 30;
 
 function isField(element: Element): boolean {
   return isWholeField(element) || isTextField(element) || editorOf(element) === element;
@@ -27,11 +32,33 @@ function fieldOf(stage: Stage, element: Element): Element {
   const field = (inside.length === 1 || parts ? inside[0] : undefined) ?? editorOf(element) ?? element;
   const tag = describeTag(field);
   if (isDead(field)) throw new Refusal(`${tag} is disabled`, "elementDisabled");
-  if ((field as HTMLInputElement).readOnly || field.matches("[aria-readonly=true]")) {
-    throw new Refusal(`${tag} is read-only`, "elementDisabled");
-  }
   if (!isField(field) && !field.matches(LISTENS)) throw new Refusal(`${tag} takes no text`);
   return field;
+}
+
+function isReadOnly(field: Element): boolean {
+  return (field as HTMLInputElement).readOnly || field.matches("[aria-readonly=true]");
+}
+
+function checkWritable(field: Element): void {
+  if (isReadOnly(field)) throw new Refusal(`${describeTag(field)} is read-only`, "elementDisabled");
+}
+
+/** Lets the page answer, as it can before a person's next key. With no work open, that takes no time. */
+async function breathe(stage: Stage, turn: Turn): Promise<void> {
+  if (!(await turn.quiet("outcome", BETWEEN_KEYS_MS))) await nextFrame(stage.window);
+}
+
+function isFull(field: Element): boolean {
+  return isTextField(field) && field.hasAttribute("maxlength") && field.value.length >= field.maxLength;
+}
+
+/** Refuses to leave a form that the browser would hold back after a person's typing, and submits after ours. */
+function checkLength(field: Element): void {
+  if (!isTextField(field) || field.form?.noValidate !== false || !field.validity.valid) return;
+  if (field.value && field.value.length < field.minLength && field.type !== "number") {
+    throw new Refusal("the browser applies minlength only to real keys, so a text that is too short needs Playwright");
+  }
 }
 
 /** The value that a date, colour or range field would take `text` as. */
@@ -57,22 +84,40 @@ function wholeValue(field: HTMLInputElement, text: string): string {
   throw new Refusal(`a ${type} field can't hold that text: write it as ${forms[type] ?? "2031-03-09T14:30"}`);
 }
 
+function prepareWhole(stage: Stage, input: HTMLInputElement, text: string): () => Promise<void> {
+  const value = wholeValue(input, text.replace(/\n$/, ""));
+  return async () => {
+    moveFocus(stage, input);
+    await clock.yieldTask();
+    if (input.value !== value) {
+      setNative(input, "value", value);
+      await fireValue(input);
+    }
+    if (text.endsWith("\n")) await press(stage, "Enter");
+  };
+}
+
 /** Clicks into a field, and puts the caret at its end. Returns what then has the focus. */
-async function enter(stage: Stage, field: Element, { aim }: Reached): Promise<Element> {
+async function enter({ stage, turn, request }: Scene<unknown>, field: Element, { aim }: Reached): Promise<Element> {
   const before = focusOf(stage.window);
   if (isTextField(field)) caretToEnd(field);
   if (before !== field) {
     const on = flatContains(field, aim.target) ? aim : { ...aim, target: field };
     await click(stage, on);
-    await clock.yieldTask();
+    // A mask, or a field that selects its text, may set itself up a moment later.
+    await breathe(stage, turn);
+    const until = clock.now() + request.withinMs / 2;
+    while (isReadOnly(field) && !isWritable(focusOf(stage.window)) && turn.live() && clock.now() < until)
+      await pause(16);
     // The page may pass the focus on to another field, as a search box does to its palette.
     const now = focusOf(stage.window);
     if (now === before || !isWritable(now)) moveFocus(stage, field);
   }
   const focus = focusOf(stage.window);
-  if (!flatContains(field, focus) && (focus === before || !isWritable(focus))) {
+  const kept = flatContains(field, focus);
+  if (kept || !isWritable(focus)) checkWritable(field);
+  if (!kept && (focus === before || !isWritable(focus)))
     throw new Refusal(`${describeTag(field)} does not keep the focus`);
-  }
   if (isTextField(focus)) {
     // A mask that has moved the caret to its first gap knows best. A selection would be typed over.
     const { start, end } = stateOf(focus);
@@ -91,48 +136,48 @@ async function selectIn(element: Element, move: (element: Element) => void): Pro
 }
 
 /** Checks that the text can be typed, and returns the typing. With no element it goes to the caret. */
-export function prepareTyping(
-  stage: Stage,
-  reached: Reached | undefined,
-  { text, replace }: { text: string; replace: boolean },
-  turn: Turn,
-): () => Promise<void> {
+export function prepareTyping(scene: Scene<{ text: string; replace: boolean }>): () => Promise<void> {
+  const { stage, reached, turn } = scene;
+  const { text, replace } = scene.input;
   const start = reached?.element ?? focusOf(stage.window);
   if (!reached && start.matches("body,html") && !editorOf(start)) {
     throw new Refusal("nothing has the focus: say where the text goes, with `into`", "elementNotFound");
   }
   const field = fieldOf(stage, start);
-
-  if (isWholeField(field)) {
-    const input = field as HTMLInputElement;
-    const value = wholeValue(input, text.replace(/\n$/, ""));
-    return async () => {
-      moveFocus(stage, input);
-      await clock.yieldTask();
-      if (input.value !== value) {
-        setNative(input, "value", value);
-        await fireValue(input);
-      }
-      if (text.endsWith("\n")) await press(stage, "Enter");
-    };
-  }
+  // To keep autofill away, a text field may be read-only just until it is entered.
+  if (!reached || !isTextField(field) || field === focusOf(stage.window)) checkWritable(field);
+  if (isWholeField(field)) return prepareWhole(stage, field as HTMLInputElement, text);
 
   return async () => {
-    const focus = reached ? await enter(stage, field, reached) : field;
+    const focus = reached ? await enter(scene, field, reached) : field;
+    // A text field may turn into a date field once it has the focus.
+    if (isWholeField(focus)) return prepareWhole(stage, focus as HTMLInputElement, text)();
     // Rich editors read the browser's own edits, so they get real keys where there are some.
     const driver = isTextField(focus) ? undefined : stage.trusted;
+    const characters = graphemes(text);
+    const last = characters.findLastIndex((character) => !/[\r\n\t]/.test(character));
+    const validator = focus.matches(VALIDATED) ? stage.trusted : undefined;
     if (replace && isWritable(focus)) {
       if (driver) await press(stage, "ControlOrMeta+a");
       else await selectIn(focus, selectAll);
-      if (!text) await strike(stage, [{ key: "Backspace", code: "Backspace", keyCode: 8 }]);
+      if (!text) await (validator ? press(stage, "Backspace") : strike(stage, chordOf(stage.window, "Backspace")));
     }
-    for (const character of graphemes(text)) {
+    let full: Element | undefined;
+    for (const [index, character] of characters.entries()) {
+      // A box that has just been filled may be about to pass the focus on.
+      const box = focusOf(stage.window);
+      if (index > 0 && box !== full && isFull(box)) {
+        full = box;
+        await breathe(stage, turn);
+      }
       if (!turn.live()) throw new Refusal("time ran out before all of the text was typed");
       const key = keyOfCharacter(character);
+      const real = driver ?? (index === last ? validator : undefined);
       if (key.key === "Enter" || key.key === "Tab") await press(stage, key.key);
-      else if (driver) await driver({ kind: "type", text: character });
+      else if (real) await real({ kind: "type", text: character });
       else await strike(stage, [key]);
       await clock.yieldTask();
+      if (index === last && !real) checkLength(focus);
     }
   };
 }

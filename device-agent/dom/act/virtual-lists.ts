@@ -1,9 +1,7 @@
 // Finds lists that render only the rows near the viewport, and measures them.
 import { flatChildren, flatContains, flatParent, isElement } from "../read/flat-tree.ts";
-import { isRootScroller, scrollerOf, scrolls, viewportOf } from "./aim.ts";
 import { styleOf } from "./elements.ts";
-
-export type Axis = "x" | "y";
+import { type Axis, isRootScroller, scrollerOf, scrolls, viewportOf } from "./scrollers.ts";
 
 export interface VirtualList {
   readonly scroller: Element;
@@ -12,6 +10,8 @@ export interface VirtualList {
   readonly track: Element;
   /** Its ARIA says that there are more rows than it has. */
   readonly declared: boolean;
+  /** It keeps all its rows, and at most adds to them. */
+  readonly appends?: boolean;
 }
 
 /** Where an element lies along an axis, in the scroller's content, so that scrolling doesn't change it. */

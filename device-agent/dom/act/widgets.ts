@@ -45,7 +45,13 @@ export async function pick(stage: Stage, { element, aim }: Reached): Promise<voi
   await moveTo(stage, aim);
   moveFocus(stage, list);
   await clock.yieldTask();
-  if (select(element as HTMLOptionElement, true)) await fireValue(list);
+  // A list may fill itself afresh when it gets the focus.
+  const { text } = element as HTMLOptionElement;
+  const option = list.contains(element) ? element : [...list.options].find((each) => each.text === text);
+  if (!option || !list.isConnected)
+    throw new Refusal("the option went away as its list got the focus", "elementNotFound");
+  if (isDead(option)) throw new Refusal("the option was disabled as its list got the focus", "elementDisabled");
+  if (select(option as HTMLOptionElement, true)) await fireValue(list);
 }
 
 export async function collapse(stage: Stage, control: Element): Promise<void> {

@@ -20,7 +20,8 @@ export interface Style {
   readonly after?: string;
   /** `content-visibility: hidden`. */
   readonly skipsContent?: boolean;
-
+  /** `interactivity: inert`, where a rule or its `style` may have set that. */
+  readonly inert?: boolean;
   readonly scrolls?: boolean;
   /** It can change with no trigger that we know of, so every flush reads it again. */
   readonly volatile?: boolean;

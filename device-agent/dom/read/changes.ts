@@ -34,6 +34,7 @@ export interface Parts {
 /** Gathers all that happens to the page between two flushes, and brings the boxes up to date. */
 export class Changes implements Omit<Signals, "modal" | "notify"> {
   readonly roots: Roots;
+  readonly followed = new WeakSet<Animation>();
   private readonly observer: MutationObserver;
   private readonly restyler: Restyler;
   private records: MutationRecord[] = [];

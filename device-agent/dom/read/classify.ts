@@ -1,5 +1,5 @@
 import { ariaToken, ariaTrue, attribute, has, identifierOf, readMarkup, words } from "./aria.ts";
-import { BLOCK, closest, ElementBox, INLINE, isNode, NODE, SPAN, type Style } from "./box.ts";
+import { BLOCK, type Box, closest, ElementBox, INLINE, isNode, NODE, SPAN, type Style } from "./box.ts";
 import {
   cellRoles,
   controlRoles,
@@ -35,6 +35,10 @@ const impliedLive = new Map([
   ["marquee", "off"],
 ]);
 
+function isVeil(box: Box): boolean {
+  return (box as ElementBox).veiled;
+}
+
 function mutes(box: ElementBox): boolean {
   const { role } = box;
   if (role === "row" || role === "listbox" || cellRoles.has(role)) return false;
@@ -68,7 +72,7 @@ export function classify(element: Element, parent: ElementBox | undefined, judge
   const style = (box.style = judge.style(box));
   const role = (box.role = roleOf(box));
   const root = tag === "html" || tag === "body";
-  box.veiled = has(box, "inert") || (!root && ariaTrue(box, "Hidden"));
+  box.veiled = has(box, "inert") || (!!style.inert && !closest(parent, isVeil)) || (!root && ariaTrue(box, "Hidden"));
   box.hidden = style.display === "none" || (box.veiled && !judge.keeps(box));
   box.shut = !!style.skipsContent || leafTags.has(tag) || (tag === "details" && !has(box, "open"));
   if (tag === "dialog" && judge.isModal(element)) box.modal = "native";
@@ -112,7 +116,8 @@ export function sameContext(a: ElementBox, b: ElementBox): boolean {
 /** Whether `child`, a flat child of the box's element, is drawn. */
 export function showsChild(box: ElementBox, child: Node): boolean {
   if (box.hidden) return false;
-  if (!box.shut) return true;
+  // A customised select's button only draws the select.
+  if (!box.shut) return box.tag !== "select" || (child as Element).localName !== "button";
   if (box.tag !== "details" || box.style.skipsContent) return false;
   let summary = box.node.firstElementChild;
   while (summary && summary.localName !== "summary") summary = summary.nextElementSibling;

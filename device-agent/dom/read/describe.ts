@@ -29,7 +29,7 @@ function takesText(box: ElementBox): boolean {
   return (role === "combobox" || role === "spinbutton") && (tag === "input" || tag === "textarea" || isEditable(box));
 }
 
-function isDisabled(box: ElementBox): boolean {
+export function isDisabled(box: ElementBox): boolean {
   if (ariaTrue(box, "Disabled") || (box.disabled & 2 && controlRoles.has(box.role))) return true;
   const native = /^(button|fieldset|input|optgroup|option|select|textarea)$/.test(box.tag) || isFormAssociated(box);
   return native && (has(box, "disabled") || !!(box.disabled & 1));
@@ -43,7 +43,20 @@ function isInvalid(box: ElementBox): boolean {
   return !!field?.willValidate && !field.validity.valid && !field.validity.valueMissing;
 }
 
-function traitsOf(box: ElementBox, role: string): Trait[] {
+/** Whether the popover that a button opens is showing, if it has one. */
+function popoverState(box: ElementBox, page: Page): string | undefined {
+  const commands = attribute(box, "command")?.endsWith("-popover");
+  const id = attribute(box, commands ? "commandfor" : "popovertarget");
+  if (!id) return undefined;
+  page.read(id);
+  const popover = (box.node.getRootNode() as Document).getElementById?.(id);
+  // A popover's own close button has no such state.
+  if (!popover || popover.contains(box.node)) return undefined;
+  page.read(popover);
+  return String(page.boxOf(popover)?.hidden === false);
+}
+
+function traitsOf(box: ElementBox, role: string, page: Page): Trait[] {
   const traits = new Set(roleTraits[role]);
   const add = (trait: Trait, when: unknown): unknown => when && traits.add(trait);
   const { tag } = box;
@@ -56,6 +69,7 @@ function traitsOf(box: ElementBox, role: string): Trait[] {
   let expanded = ariaToken(box, "Expanded");
   if (tag === "summary" && box.parent?.tag === "details") expanded ??= String(!box.parent.shut);
   if (tag === "select" && role === "combobox") expanded ??= "false";
+  if (role === "button") expanded ??= popoverState(box, page);
 
   add("checked", checked === "true");
   add("mixed", checked === "mixed" || pressed === "mixed");
@@ -123,7 +137,7 @@ export function describe(box: ElementBox, page: Page, name = nameOf(box, page)):
   const value = valueOf(box, page);
   const hint = descriptionOf(box, name, page);
   const identifier = identifierOf(box);
-  const traits = traitsOf(box, role);
+  const traits = traitsOf(box, role, page);
   box.namedBy = captionsOf(box, name);
   if (name.text) facts.label = name.text;
   if (value) facts.value = value;

@@ -19,6 +19,10 @@ export interface DomReader extends Reader<Node> {
   textsOf(id: NodeId): Text[];
   /** In the interface: neither hidden nor behind the overlay. */
   isExposed(node: Node): boolean;
+  /** The disabled element that `element` is, or is a part of. */
+  disabledAround(element: Element): Element | undefined;
+  /** The popovers and `<dialog>` elements that show, in the order that they opened. */
+  popups(): Element[];
   /** The open modals, lowest first. */
   layers(): Element[];
   /** A control's `<label>` elements, from an index: `element.labels` searches the page. */

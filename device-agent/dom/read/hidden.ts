@@ -20,7 +20,7 @@ function causeOf(box: ElementBox): string | undefined {
     if (has(box, "hidden")) return `the hidden attribute on ${tag()}`;
     return has(box, "popover") ? `a closed popover ${tag()}` : `display: none on ${tag()}`;
   }
-  if (box.hidden) return `${has(box, "inert") ? "inert" : "aria-hidden"} on ${tag()}`;
+  if (box.hidden) return `${has(box, "inert") || box.style.inert ? "inert" : "aria-hidden"} on ${tag()}`;
   if (!box.style.visible) return `visibility: hidden on ${tag()}`;
   if (box.style.skipsContent) return `content-visibility: hidden on ${tag()}`;
   return box.tag === "details" && box.shut ? `a closed ${tag()}` : undefined;

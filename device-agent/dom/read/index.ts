@@ -10,6 +10,7 @@ import { type Box, closest, type ElementBox, inReadingOrder, isElementBox, isNod
 import { BoxTree } from "./boxes.ts";
 import { Changes } from "./changes.ts";
 import type { Judge } from "./classify.ts";
+import { isDisabled } from "./describe.ts";
 import type { DomReader } from "./dom-reader.ts";
 import { deepActiveElement, flatClosest, isText, pageParent } from "./flat-tree.ts";
 import { findHidden } from "./hidden.ts";
@@ -195,6 +196,13 @@ export function startReader(window: Window, host: Host): DomReader {
       return entry && isRun(entry) ? entry.pieces.map(({ node }) => node).filter(isText) : [];
     },
     isExposed,
+    disabledAround(element) {
+      const start = nearestBox(element);
+      // A fieldset disables its fields, and not its legend's nor its text.
+      const disables = (box: ElementBox): boolean => (box === start || box.tag !== "fieldset") && isDisabled(box);
+      return closest(start, (box) => disables(box as ElementBox))?.node;
+    },
+    popups: () => overlays.popups().map(({ node }) => node),
     layers: () => [...overlays.layers.keys()],
     labelsOf(element) {
       const box = tree.boxOf(element);

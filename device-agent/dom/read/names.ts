@@ -146,7 +146,11 @@ export function valueOf(box: ElementBox, page: Page): string | undefined {
   }
   if (tag === "select") {
     const chosen = [...(box.node as HTMLSelectElement).options].filter((option) => option.selected);
-    return chosen.map((option) => tidy(option.getAttribute("label") || option.textContent)).join(", ");
+    const textOf = (option: Element): string => {
+      const rich = option.firstElementChild && page.boxOf(option);
+      return rich ? contentOf(rich, page) : option.textContent;
+    };
+    return chosen.map((option) => tidy(option.getAttribute("label") || textOf(option))).join(", ");
   }
   if (tag === "input" && input.type === "file") return [...(input.files ?? [])].map((file) => file.name).join(", ");
   const field = /^(textbox|searchbox|combobox)$/.test(role);

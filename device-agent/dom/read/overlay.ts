@@ -36,6 +36,33 @@ function withAncestors(boxes: Iterable<Box | undefined>): Set<Box> {
   return found;
 }
 
+function floats({ node }: ElementBox): boolean {
+  return /absolute|fixed/.test(node.ownerDocument.defaultView?.getComputedStyle(node).position ?? "");
+}
+
+/**
+ * What has opened on top of the page since a flush, whatever its role: all that came to the end of
+ * the body, and what floats in the body or at the end of one of its children.
+ */
+function portalsSince(opened: number, body: ElementBox): ElementBox[] {
+  const found: ElementBox[] = [];
+  let atEnd = true;
+  for (let box = body.last; box; box = box.prev) {
+    if (box.died || !isElementBox(box) || box.hidden) continue;
+    atEnd &&= box.since > opened;
+    if (box.since > opened) {
+      if (atEnd || floats(box)) found.push(box);
+      continue;
+    }
+    for (let child = box.last; child; child = child.prev) {
+      if (child.died || !isElementBox(child) || child.hidden) continue;
+      if (child.since <= opened) break;
+      if (floats(child)) found.push(child);
+    }
+  }
+  return found;
+}
+
 /** Decides which modals are open, what they obscure, and what they leave exposed. */
 export class Overlays {
   /** The open modals, lowest first, each with the flush in which it became one. */
@@ -100,6 +127,12 @@ export class Overlays {
     this.exposed = this.layers.size > 0 || this.curtains.length > 0 ? this.findExposed(tree) : undefined;
   }
 
+  /** The popovers and `<dialog>` elements that show, in the order that they opened. */
+  popups(): ElementBox[] {
+    const found = [...this.notable].filter((box) => box.tag === "dialog" || has(box, "popover"));
+    return found.sort((a, b) => a.since - b.since || inReadingOrder(a, b));
+  }
+
   /** Whether a shown box is in the interface. */
   exposes(box: Box): boolean {
     const { exposed } = this;
@@ -111,7 +144,8 @@ export class Overlays {
   }
 
   private isVeiled(box: Box): boolean {
-    return closest(box, (each) => (each as ElementBox).veiled) !== undefined;
+    // `showModal` lifts a dialog out from under any veil.
+    return !!closest(box, (each) => isElementBox(each) && (each.veiled || each.modal === "native"))?.veiled;
   }
 
   /** The dialogs that declare themselves modal, in the order that they opened. */
@@ -219,12 +253,8 @@ export class Overlays {
           for (const popup of ariaElements(box, relation)) onTop(tree.boxOf(popup));
       }
     }
-    // A portal that has opened since is on top, whatever its role.
-    for (let box = tree.boxOf(modal.node.ownerDocument.body)?.last; box; box = box.prev) {
-      if (box.died || !isElementBox(box) || box.hidden) continue;
-      if (box.since <= opened) break;
-      onTop(box);
-    }
+    const body = tree.boxOf(modal.node.ownerDocument.body);
+    if (body) portalsSince(opened, body).forEach(onTop);
     return exposed;
   }
 }

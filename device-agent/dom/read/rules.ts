@@ -8,9 +8,9 @@ export const RARE = 2;
 export const VOLATILE = 4;
 
 const PROPERTIES =
-  "display|visibility|content|content-visibility|text-transform|overflow(?:-[xy])?|float|position|all|counter-\\w+";
+  "display|visibility|content|content-visibility|text-transform|overflow(?:-[xy])?|float|position|interactivity|all|counter-\\w+";
 
-export const rareProperties = /overflow|content-visibility/;
+export const rareProperties = /overflow|content-visibility|interactivity/;
 
 /** One selector of a rule that sets something we read. */
 export interface Rule {

@@ -40,6 +40,7 @@ function browserStyle(box: ElementBox, flags: number): Style {
   if (flags & VOLATILE) style.volatile = true;
   if (flags & RARE || has(box, "hidden") || rareProperties.test(attribute(box, "style") ?? "")) {
     style.skipsContent = computed.contentVisibility === "hidden" && display !== "inline";
+    style.inert = computed.getPropertyValue("interactivity") === "inert";
     style.scrolls =
       /auto|scroll/.test(computed.overflow) && !/^(dialog|textarea|select)$/.test(box.tag) && !has(box, "popover");
   }
@@ -118,6 +119,8 @@ function emulatedStyle(box: ElementBox, rules: readonly Rule[]): Style {
 /** An element's style. With no `sheets` to go by, a browser is asked for everything. */
 export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): Style {
   if (undrawnTags.has(box.tag)) return unseen;
+  // An area has no box, and is drawn on its image.
+  if (box.tag === "area") return has(box, "hidden") ? unseen : (box.parent?.style ?? plainStyle);
   const index = sheets?.index;
   let flags = !index || index.opaque ? GENERATES | RARE : 0;
   const subjects: Subject[] = [];

@@ -1,10 +1,13 @@
 // The changes that a MutationObserver can't see.
+import { clock } from "../../core/clock.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { elementBehind, type Realm, watchInternals } from "./aria.ts";
 import { isElement } from "./flat-tree.ts";
 import type { Root } from "./sheets.ts";
 
 export interface Signals {
+  /** The animations that are being listened to. */
+  readonly followed: WeakSet<Animation>;
   /** A property or state of the element has changed. */
   state(element: Element): void;
   /** As `state`, for a change that the browser makes just after the event that warns of it. */
@@ -34,6 +37,7 @@ const FIELD_MEMBERS = {
   CustomStateSet: "add delete clear",
 };
 
+const FRAME_MS = 16;
 const ANIMATED = /visibility|display|^--/;
 
 /** Calls `then` after each use of a setter or method. */
@@ -46,6 +50,31 @@ function onWrite(hooks: Hooks, owner: object | undefined, key: string, then: (se
     proceed();
     then(self);
   });
+}
+
+function ends(animation: Animation): boolean {
+  return animation.effect?.getTiming().iterations !== Infinity;
+}
+
+/** Reports on an animation that can show or hide its element. */
+function follow(animation: Animation, signals: Signals): void {
+  const effect = animation.effect as KeyframeEffect | null;
+  const target = effect?.target;
+  const frames = effect?.getKeyframes?.().filter((frame) => Object.keys(frame).some((key) => ANIMATED.test(key)));
+  if (!target || !frames?.length) return;
+  const running = (): boolean => animation.playState === "running";
+  const report = (): void => signals.animates(target, running());
+  report();
+  if (signals.followed.has(animation)) return;
+  signals.followed.add(animation);
+  for (const type of ["finish", "cancel"]) animation.addEventListener(type, report);
+  // No event tells of a keyframe on the way, as where a toast shows and hides by one animation.
+  const look = (): void => {
+    report();
+    if (running() && target.isConnected) clock.after(FRAME_MS, look);
+  };
+  const midway = frames.some(({ computedOffset }) => computedOffset > 0 && computedOffset < 1);
+  if (midway && ends(animation)) look();
 }
 
 export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void {
@@ -79,20 +108,9 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
     });
   }
 
-  const followed = new WeakSet<Animation>();
-  const follow = (animation: Animation): void => {
-    const effect = animation.effect as KeyframeEffect | null;
-    const target = effect?.target;
-    if (!target || !effect.getKeyframes?.().some((frame) => Object.keys(frame).some((key) => ANIMATED.test(key))))
-      return;
-    const report = (): void => signals.animates(target, animation.playState === "running");
-    if (!followed.has(animation)) for (const type of ["finish", "cancel"]) animation.addEventListener(type, report);
-    followed.add(animation);
-    report();
-  };
-  hooks.after(window.Element.prototype, "animate", (_element, _args, animation) => follow(animation));
+  hooks.after(window.Element.prototype, "animate", (_element, _args, animation) => follow(animation, signals));
   for (const key of ["play", "pause", "reverse", "finish", "cancel", "currentTime"]) {
-    onWrite(hooks, prototypeOf("Animation"), key, (animation) => follow(animation as Animation));
+    onWrite(hooks, prototypeOf("Animation"), key, (animation) => follow(animation as Animation, signals));
   }
   for (const type of ["hashchange", "popstate"]) hooks.listen(window, type, () => signals.pseudo(":target"));
   hooks.listen(window, "resize", () => signals.changed());
@@ -107,8 +125,10 @@ export function watchRoot(root: Root, hooks: Hooks, signals: Signals): void {
     };
     for (const type of types.split(" ")) hooks.listen(root, type, listener);
   };
-  on("input change toggle invalid", (target) => signals.state(target));
-  on("reset beforetoggle", (target) => signals.stateSoon(target));
+  on("input change toggle invalid fullscreenchange", (target) => signals.state(target));
+  // Leaving a field, or submitting its form, can make it `:user-invalid`.
+  on("focusout", (target) => signals.pseudo(":valid", target));
+  on("submit reset beforetoggle", (target) => signals.stateSoon(target));
   // A cancelled click puts a checkbox back with no event.
   on("click", (target) => target.localName === "input" && signals.stateSoon(target));
   on("focusin focusout", () => signals.changed());
@@ -121,6 +141,9 @@ export function watchRoot(root: Root, hooks: Hooks, signals: Signals): void {
     if (ANIMATED.test(event.propertyName)) signals.animates(target, /run|start/.test(event.type));
   });
   on("animationstart animationend animationcancel", (target) => signals.animates(target, false));
+  on("animationstart", (target) => {
+    for (const animation of target.getAnimations?.() ?? []) if (ends(animation)) follow(animation, signals);
+  });
   // Only real input changes what is hovered or pressed.
   on("pointerover pointerout", (target, event) => event.isTrusted && signals.pseudo(":hover", target));
   on("pointerdown pointerup", (target, event) => event.isTrusted && signals.pseudo(":active", target));

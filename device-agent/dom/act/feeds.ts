@@ -1,0 +1,160 @@
+// Lists that say nothing of their size, and may load more rows when their end is seen. Only scrolling there can tell.
+import { Hooks } from "../../core/hooks.ts";
+import { OURS } from "../../core/clock.ts";
+import type { Turn } from "../../core/platform.ts";
+import { childElements, flatParent } from "../read/flat-tree.ts";
+import { lineOf, type View, viewOf } from "./elements.ts";
+import { nextFrame } from "./events.ts";
+import type { Pass } from "./scan.ts";
+import { jumpTo, scrollerOf } from "./scrollers.ts";
+import type { Stage } from "./stage.ts";
+import { screenOf, spansOf, type VirtualList } from "./virtual-lists.ts";
+
+/** How long the next rows may take while the app has work open. */
+export const LOADING_MS = 3000;
+
+/** For each window that was watched from its start, what has scroll listeners, and whether it observes intersections. */
+const audiences = new WeakMap<Window, { listens: WeakSet<object>; observes: boolean }>();
+
+/** Call before the app runs, so that a list that nobody watches needn't be scrolled. The result undoes it. */
+export function watchScrollListeners(window: View): () => void {
+  const { document } = window;
+  const hooks = new Hooks();
+  const early = document.readyState === "loading" || document.URL === "about:blank";
+  if (
+    early &&
+    [...document.scripts].every((script) => script === document.currentScript || script.src.endsWith("/agent.js"))
+  ) {
+    const audience = { listens: new WeakSet(), observes: false };
+    audiences.set(window, audience);
+    hooks.after(window.EventTarget.prototype, "addEventListener", (target, [type, listener]) => {
+      if (/^scroll(end)?$/.test(type) && !(OURS in Object(listener))) audience.listens.add(target ?? window);
+    });
+    hooks.after(window.IntersectionObserver?.prototype, "observe", () => (audience.observes = true));
+    hooks.onUndo(() => audiences.delete(window));
+  }
+  return () => hooks.undo();
+}
+
+/** Whether the app may learn that a scroller has moved. */
+function isWatched(scroller: Element): boolean {
+  const view = viewOf(scroller);
+  const audience = audiences.get(view);
+  const path = [...lineOf(scroller), scroller.getRootNode() as Document, view.document, view];
+  const listens = (stop: (typeof path)[number]): unknown =>
+    audience?.listens.has(stop) || (stop as Window).onscroll || (stop as Window).onscrollend;
+  return !audience || audience.observes || path.some(listens);
+}
+
+/** Whether a row is like the two before it, and no part of running text or of a form. */
+function isRow(row: Element): boolean {
+  const before = [row.previousElementSibling, row.previousElementSibling?.previousElementSibling];
+  return before.every((each) => each?.localName === row.localName) && !row.matches("p,td,th,br,option,input,svg *");
+}
+
+/** From the top of the first row to the bottom of the last: the track itself may be merely stretched. */
+function lengthOf({ firstElementChild, lastElementChild }: Element): number {
+  // What comes last may be a marker with no box.
+  const ends = [lastElementChild, lastElementChild?.previousElementSibling];
+  const bottom = Math.max(...ends.map((row) => row?.getBoundingClientRect().bottom || -Infinity));
+  return bottom - (firstElementChild?.getBoundingClientRect().top ?? 0);
+}
+
+/** In each scroller, the longest run of like elements. */
+export function findFeeds(
+  roots: readonly (Document | ShadowRoot)[],
+  wanted: (track: Element) => boolean,
+): VirtualList[] {
+  const feeds = new Map<Element, VirtualList>();
+  for (const row of roots.flatMap((root) => [...root.querySelectorAll(":nth-child(4)")])) {
+    const track = isRow(row) && flatParent(row);
+    const length = track ? lengthOf(track) : 0;
+    const scroller = track && length > 100 && wanted(track) && scrollerOf(track, "y");
+    if (!scroller || length < scroller.clientHeight / 2 || !isWatched(scroller)) continue;
+    const longest = feeds.get(scroller)?.track;
+    if (!longest || length > lengthOf(longest))
+      feeds.set(scroller, { scroller, track, axis: "y", declared: false, appends: true });
+  }
+  return [...feeds.values()];
+}
+
+/** Shows a list's end, and says whether that made it grow. Nothing means that the app is still working on it. */
+export async function loadMore(
+  { window }: Stage,
+  turn: Turn,
+  list: VirtualList,
+  grew: () => boolean,
+): Promise<boolean | undefined> {
+  const { scroller, track } = list;
+  // From here on, only what the app starts in answer to us is waited for.
+  turn.scrolled();
+  // An observer must see the new rows push the end off the screen, or it would not report it again.
+  const grown = (): Promise<true> => nextFrame(window).then(() => true);
+  // An observer watches the list's end, and a scroll handler the scroller's. A long footer can lie between the two.
+  const end = spansOf(list, [track])[0]?.end ?? 0;
+  for (const position of [end - screenOf(list) / 2, scroller.scrollHeight]) {
+    const before = scroller.scrollTop;
+    jumpTo(scroller, "y", position);
+    if (position < scroller.scrollHeight || scroller.scrollTop !== before) await nextFrame(window);
+    if (grew()) return grown();
+  }
+  for (const rigour of ["outcome", "patient"] as const) {
+    const quiet = await turn.quiet(rigour, LOADING_MS);
+    if (grew()) return grown();
+    if (!quiet) return undefined;
+  }
+  return false;
+}
+
+/** Asks a list for more until it gives none. */
+export class FeedPass implements Pass {
+  proven = false;
+  partial = false;
+  private readonly origin: number;
+  /** The next rows may join the track, or come as a group of their own beside it. */
+  private readonly holders: Element[];
+  private known: { rows: Element[]; all: Set<Element>; length: number };
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly list: VirtualList,
+  ) {
+    const line = lineOf(list.track);
+    this.origin = list.scroller.scrollTop;
+    this.holders = line.slice(0, Math.min(3, line.indexOf(list.scroller) + 1));
+    this.known = this.look();
+  }
+
+  async next(turn: Turn): Promise<Element[] | undefined> {
+    const { list } = this;
+    const growth = (): number => list.scroller.scrollHeight - this.known.length;
+    // One short row may be only a sign that it is loading.
+    const grew = await loadMore(this.stage, turn, list, () => growth() > 100 && this.fresh().length > 1);
+    const fresh = this.fresh();
+    this.partial ||= grew === undefined || !list.track.isConnected;
+    if (this.partial || fresh.length === 0 || growth() <= 0) return undefined;
+    this.proven = true;
+    this.known = this.look();
+    return fresh;
+  }
+
+  restore(): void {
+    jumpTo(this.list.scroller, "y", this.origin);
+  }
+
+  private look(): FeedPass["known"] {
+    const { track, scroller } = this.list;
+    return {
+      rows: childElements(track),
+      all: new Set(this.holders.flatMap(childElements)),
+      length: scroller.scrollHeight,
+    };
+  }
+
+  private fresh(): Element[] {
+    const { rows, all } = this.known;
+    // Where every row was drawn again, only their number tells which are new.
+    if (!rows[0]?.isConnected) return childElements(this.list.track).slice(rows.length);
+    return this.holders.flatMap(childElements).filter((row) => !all.has(row));
+  }
+}

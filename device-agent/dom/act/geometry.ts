@@ -1,0 +1,85 @@
+// Where things are drawn, and what is at a point.
+import type { Point } from "../../../src/tree/input.ts";
+import { frameDocument } from "../read/flat-tree.ts";
+import { styleOf, type View, viewOf } from "./elements.ts";
+
+/** Where input lands: the element that gets the events, and a point in its own viewport. */
+export interface Aim extends Point {
+  readonly target: Element;
+}
+
+export function isBig(box: DOMRect): boolean {
+  return box.width > 1 && box.height > 1;
+}
+
+export function hasSize(element: Element): boolean {
+  return isBig(element.getBoundingClientRect());
+}
+
+export function contentBoxes(node: Node): DOMRect[] {
+  const range = viewOf(node).document.createRange();
+  range.selectNodeContents(node);
+  return [...range.getClientRects()].filter(isBig);
+}
+
+/** The image on which an `<area>` is drawn. */
+export function imageOf(element: Element): Element | undefined {
+  const map = element.localName === "area" && element.closest("map");
+  const images = map ? [...(map.getRootNode() as Document).querySelectorAll("img")] : [];
+  return images.find(({ useMap }) => map && useMap === `#${map.name || map.id}`);
+}
+
+function areaBox({ shape, coords }: HTMLAreaElement, image: DOMRect): DOMRect {
+  const numbers = (coords.match(/[\d.]+/g) ?? []).map(Number);
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const corners = /^circ/i.test(shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const [xs = [], ys = []] = [0, 1].map((axis) => corners.filter((_, at) => at % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return coords ? new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top) : image;
+}
+
+export function boxesOf(element: Element): DOMRect[] {
+  const image = imageOf(element);
+  if (image) return [areaBox(element as HTMLAreaElement, image.getBoundingClientRect())];
+  const boxes = [...element.getClientRects()].filter(isBig);
+  // With `display: contents`, or only floats inside, an element is where its content is.
+  return boxes.length > 0 || styleOf(element).overflow === "hidden" ? boxes : contentBoxes(element);
+}
+
+/** The innermost element at a point of one document. */
+export function hitAt(document: Document, { x, y }: Point): Element | undefined {
+  let hit = document.elementFromPoint(x, y) ?? undefined;
+  while (hit?.shadowRoot) {
+    const inner = hit.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner.getRootNode() !== hit.shadowRoot) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+/** A point of a frame's viewport, as a point of the viewport around it; or, with -1, the other way. */
+function acrossFrame(frame: Element, { x, y }: Point, way: 1 | -1): Point {
+  const box = frame.getBoundingClientRect();
+  const style = styleOf(frame);
+  const scale = box.width / (frame as HTMLElement).offsetWidth || 1;
+  const left = box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale;
+  const top = box.top + (frame.clientTop + parseFloat(style.paddingTop)) * scale;
+  return way > 0 ? { x: left + x * scale, y: top + y * scale } : { x: (x - left) / scale, y: (y - top) / scale };
+}
+
+/** The aim's point in the agent's viewport. `visit` sees each frame on the way out. */
+export function outerPoint(window: View, aim: Aim, visit?: (frame: Element, point: Point) => void): Point {
+  let point: Point = { x: aim.x, y: aim.y };
+  for (let view = viewOf(aim.target); view !== window && view?.frameElement; view = viewOf(view.frameElement)) {
+    point = acrossFrame(view.frameElement, point, 1);
+    visit?.(view.frameElement, point);
+  }
+  return point;
+}
+
+/** What is at a point of a document's viewport, through the frames that we can read. */
+export function aimAt(document: Document, point: Point): Aim | undefined {
+  const target = hitAt(document, point);
+  const inner = target && frameDocument(target);
+  return (inner && aimAt(inner, acrossFrame(target, point, -1))) ?? (target && { x: point.x, y: point.y, target });
+}
