@@ -37,6 +37,7 @@ const SNIPPETS = [
   "<slot></slot>",
   '<slot name="s">fallback</slot>',
   "<div popover>pop</div>",
+  '<button popovertarget="b">opens</button><div popover id="b">pop</div>',
   '<div role="dialog" aria-modal="true"><button>modal</button></div>',
   '<div role="menu"><div role="menuitem">item</div></div>',
   '<main><p role="alert">alert</p></main>',
@@ -233,19 +234,26 @@ async function run(window, setup, batches) {
   };
   setup.forEach(change);
   const watched = probe(window);
+  const veils = () =>
+    [top, ...nodesUnder(top)].filter((node) => node.hasAttribute?.("aria-hidden") || node.hasAttribute?.("inert"));
+  const unveil = () => {
+    log.push("unveil");
+    for (const veil of veils()) for (const name of ["aria-hidden", "inert"]) veil.removeAttribute(name);
+  };
   try {
-    for (const batch of batches) {
+    for (const batch of [...batches, undefined]) {
       log.push("flush");
       watched.state.signals = 0;
-      batch.forEach(change);
+      if (batch) batch.forEach(change);
+      else unveil();
       await Promise.resolve();
       const { signals } = watched.state;
       const patch = watched.settle();
       const fresh = capture(window);
       const [got, want] = [watched, fresh].map((each) => each.outline().join("\n"));
       const silent = signals === 0 && (patch?.put || patch?.remove);
-      // What an overlay keeps in the tree depends on the order in which things happened.
-      const overlaid = watched.state.overlay || fresh.state.overlay;
+      // Which veiled elements an overlay keeps depends on the order of events, so those trees are compared once unveiled.
+      const overlaid = (watched.state.overlay || fresh.state.overlay) && veils().length > 0;
       watched.outline(true);
       if ((got !== want && !overlaid) || silent) {
         const html =

@@ -316,6 +316,32 @@ export const shapeScenes = {
       sees('paragraph "Saved"');
     },
   },
+  "a class on a distant ancestor restyles": {
+    html: "<style>.shut b { display: none }</style><div><p><b>Text</b></p></div>",
+    run({ $, sees }) {
+      sees('paragraph "Text"');
+      $("div").className = "shut";
+      sees("paragraph");
+    },
+  },
+  "only the first slot of a name takes its nodes, and a host inside a shadow root can have the focus": {
+    html: "<div>Text</div>",
+    run({ $, sees, state, line }) {
+      const root = $("div").attachShadow({ mode: "open" });
+      root.innerHTML = "<h1><slot></slot></h1><p><slot></slot></p><span role=button tabindex=0></span>";
+      root.lastChild.attachShadow({ mode: "open" }).innerHTML = "Go";
+      root.lastChild.focus();
+      sees('heading "Text" level:1', "paragraph", 'button "Go"');
+      same(line(state.focus), 'button "Go"');
+    },
+  },
+  "a span whose text becomes a block is no longer part of a sentence": {
+    html: "<div>Of <span id=n><b>4</b></span></div>",
+    run({ $, sees }) {
+      $("b").style.display = "block";
+      sees('text "Of"', 'text "4" #n');
+    },
+  },
   "a container query is seen when its container changes size": {
     browser: true,
     html: `<style>main { container-type: inline-size } @container (width < 100px) { p { display: none } }</style><div><main><p>Wide</p></main></div>`,

@@ -28,6 +28,11 @@ const set =
     $(selector).setAttribute(name, value);
 
 export const speechScenes = {
+  "a region speaks even where it is part of a control's name": speaks(
+    "<label><input>Name <b role=alert></b></label><input type=range aria-labelledby=n><i id=n aria-live=polite>1</i>",
+    [write("b", "Too short"), "! Too short"],
+    [write("i", "2"), "2"],
+  ),
   "a status says all of itself, and only when it changes": speaks(
     "<p role=status><b>5</b> listed</p>",
     [write("b", "4"), "4 listed"],

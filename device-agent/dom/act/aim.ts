@@ -101,8 +101,7 @@ function isSkipLink(element: Element): boolean {
  */
 export function probe(stage: Stage, { element, texts }: Subject, inView: boolean): Aim | Cover {
   if (!hasLayout(stage.window)) {
-    const blind =
-      element.matches(CONTROL) && element.localName !== "input" && styleOf(element).pointerEvents === "none";
+    const blind = stage.reader.ignoresPointer(element) && element.matches(CONTROL) && element.localName !== "input";
     return blind ? { by: "pointer-events: none" } : { target: element, x: 0, y: 0 };
   }
   const labels = stage.reader.labelsOf(element);

@@ -1,7 +1,7 @@
 import { clock } from "../../core/clock.ts";
 import type { ActRequest, Turn } from "../../core/platform.ts";
 import { type Cover, describeCover, drawnTwin, probe, type Subject, subjectOf } from "./aim.ts";
-import { closest, hasLayout } from "./elements.ts";
+import { closest, hasLayout, lineOf } from "./elements.ts";
 import { nextFrame, pause } from "./events.ts";
 import { type Aim, outerPoint } from "./geometry.ts";
 import { leave } from "./pointer.ts";
@@ -37,7 +37,7 @@ function current(stage: Stage, { node = 0, label }: ActRequest, turn: Turn): Sub
 /** An option with no place of its own is reached by way of its select, or of the row that is drawn for it. */
 function standIn({ window }: Stage, subject: Subject, label: string | undefined): Subject {
   const twin = hasLayout(window) && subject.element.matches("[role=option]") && drawnTwin(subject.element, label);
-  const element = twin || subject.element.closest("select");
+  const element = twin || lineOf(subject.element).find(({ localName }) => localName === "select");
   return element ? { element, texts: [] } : subject;
 }
 

@@ -50,8 +50,16 @@ export function focusOf(window: View): HTMLElement {
   return (deepActiveElement(window.document) ?? window.document.documentElement) as HTMLElement;
 }
 
+/** As `closest("[name]")`. Starting jsdom's selector engine would take longer than the whole of a click. */
+function closestWith(element: Element, name: string): HTMLElement | undefined {
+  let at: Element | null = element;
+  while (at && !at.hasAttribute(name)) at = at.parentElement;
+  return (at as HTMLElement | null) ?? undefined;
+}
+
 /** Disabled as the browser sees it, which takes no events at all. */
 export function isDead(element: Element): boolean {
+  if (!closestWith(element, "disabled")) return false;
   return (
     element.matches(":disabled:not(fieldset)") ||
     (element.localName === "option" && !!element.closest("optgroup[disabled],select[disabled]"))
@@ -74,7 +82,7 @@ export function isWholeField(element: Element): boolean {
 
 /** The outermost editable element around `element`. jsdom has no `isContentEditable`. */
 export function editorOf(element: Element): HTMLElement | undefined {
-  const host = element.closest<HTMLElement>("[contenteditable]");
+  const host = closestWith(element, "contenteditable");
   if (!host) return element.ownerDocument.designMode === "on" ? element.ownerDocument.body : undefined;
   if (host.getAttribute("contenteditable") === "false") return undefined;
   return (host.parentElement && editorOf(host.parentElement)) ?? host;

@@ -5,7 +5,8 @@ import { fire } from "./events.ts";
 import type { Stage } from "./stage.ts";
 
 export function isFocusable(element: Element): boolean {
-  return (element.matches(FOCUSABLE) || !!element.shadowRoot?.delegatesFocus) && !isDead(element);
+  const takes = element.localName === "button" || element.matches(FOCUSABLE) || element.shadowRoot?.delegatesFocus;
+  return !!takes && !isDead(element);
 }
 
 /** Moves the focus to `next`, or to nowhere. */

@@ -120,8 +120,6 @@ function isDrawn(element: Element): boolean {
 
 /** A mouse button or a finger, from going down to coming up. */
 export class Press {
-  private readonly stage: Stage;
-  private readonly finger: boolean;
   private readonly hooks = new Hooks();
   private readonly line: Element[];
   private readonly popups: Element[];
@@ -131,9 +129,11 @@ export class Press {
   /** False once the page has kept the press from scrolling, dragging or, for a finger, clicking. */
   native = true;
 
-  constructor(stage: Stage, target: Element, finger: boolean) {
-    this.stage = stage;
-    this.finger = finger;
+  constructor(
+    private readonly stage: Stage,
+    target: Element,
+    private readonly finger: boolean,
+  ) {
     this.line = lineOf(target);
     this.popups = stage.reader.popups();
   }

@@ -1,10 +1,12 @@
 import { closest, CONTROL, findAll } from "./elements.ts";
 import { isFocusable } from "./focus.ts";
 
-const isStop = (element: Element): boolean => isFocusable(element) && !element.matches("[tabindex^='-']");
+const isStop = (element: Element): boolean =>
+  isFocusable(element) && !element.getAttribute("tabindex")?.startsWith("-");
 
 /** Whether neither Tab nor a widget's arrows lead to an element. */
 export function isPointerOnly(element: Element): boolean {
+  if (isStop(element)) return false;
   const owner = closest(element, `${CONTROL},[tabindex]:not(main,dialog,[role=tabpanel],[role=region],[role$=dialog])`);
   if (owner && (isStop(owner) || (owner as HTMLLabelElement).control)) return false;
   // A popup's keys may be read by the control that opened it.

@@ -29,14 +29,11 @@ function stateOf({ track }: VirtualList): string {
 
 /** Goes through the lists of a page that may have more rows than they show, a screen at a time. */
 export class Scanner {
-  private readonly stage: Stage;
   /** Tracks that scrolling has shown to be ordinary, with the state that they had. */
   private readonly ordinary = new WeakMap<Element, string>();
   private search: { lists: VirtualList[]; pass?: Pass | undefined; screens: number; partial: boolean } | undefined;
 
-  constructor(stage: Stage) {
-    this.stage = stage;
-  }
+  constructor(private readonly stage: Stage) {}
 
   async next(scopes: readonly NodeId[] | undefined, turn: Turn): ReturnType<Actor["scan"]> {
     const { stage } = this;

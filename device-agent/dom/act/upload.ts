@@ -1,6 +1,7 @@
 import type { FileData } from "../../../src/tree/input.ts";
 import { clock } from "../../core/clock.ts";
 import { Hooks } from "../../core/hooks.ts";
+import { symbolField } from "../read/emulated.ts";
 import { describeTag } from "../read/flat-tree.ts";
 import type { Reached } from "./approach.ts";
 import { closest, findAll, hasLayout, inputType, isDead, type View, viewOf } from "./elements.ts";
@@ -24,12 +25,10 @@ function check(input: HTMLInputElement, count: number): void {
 
 /** jsdom has no way to make a `FileList`, so the one behind the input is filled: forms then see it too. */
 function fillInJsdom(input: HTMLInputElement, files: File[]): void {
-  const behind = (wrapper: object): unknown =>
-    Reflect.get(wrapper, Object.getOwnPropertySymbols(wrapper).find((symbol) => symbol.description === "impl") ?? "");
-  const list = behind(input.files ?? {}) as unknown[] | undefined;
+  const list = symbolField(input.files ?? {}, "impl") as unknown[] | undefined;
   if (!list) throw new Refusal("this DOM has no way to put files into an input");
   list.length = 0;
-  for (const file of files) list.push(behind(file));
+  for (const file of files) list.push(symbolField(file, "impl"));
 }
 
 async function give(input: HTMLInputElement, files: File[]): Promise<void> {

@@ -21,8 +21,6 @@ interface Row extends Span {
  * It moves only as far as rows have been seen, so a list that renders late loses none.
  */
 export class VirtualPass implements Pass {
-  private readonly stage: Stage;
-  private readonly list: VirtualList;
   private readonly origin: { x: number; y: number };
   private readonly first: Row[];
   private readonly length: number;
@@ -38,10 +36,11 @@ export class VirtualPass implements Pass {
   proven = false;
   partial = false;
 
-  constructor(stage: Stage, list: VirtualList) {
+  constructor(
+    private readonly stage: Stage,
+    private readonly list: VirtualList,
+  ) {
     const { scroller } = list;
-    this.stage = stage;
-    this.list = list;
     this.origin = { x: scroller.scrollLeft, y: scroller.scrollTop };
     this.first = this.rows();
     const track = this.track();

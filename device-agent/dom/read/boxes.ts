@@ -23,15 +23,15 @@ export class BoxTree {
   private readonly dead: Box[] = [];
   /** Removed subtrees hold their places until the nodes around them have been repaired. */
   private readonly tombs: Box[] = [];
-  private readonly judge: Judge;
-  private readonly listener: BoxListener;
 
-  constructor(document: Document, judge: Judge, listener: BoxListener) {
+  constructor(
+    document: Document,
+    private readonly judge: Judge,
+    private readonly listener: BoxListener,
+  ) {
     this.root = new ElementBox(document, undefined);
     this.root.kind = BLOCK;
     this.boxes.set(document, this.root);
-    this.judge = judge;
-    this.listener = listener;
   }
 
   boxOf(node: Element): ElementBox | undefined;
@@ -132,7 +132,7 @@ export class BoxTree {
 
   private childrenOf(box: ElementBox): Node[] {
     if (box.hidden) return [];
-    const document = box === this.root ? (box.node as Node as Document) : frameDocument(box.node);
+    const document = box === this.root ? (box.node as Node as Document) : box.shut && frameDocument(box.node);
     if (document) return box.style.visible && document.documentElement ? [document.documentElement] : [];
     return flatChildren(box.node).filter((node) => this.wants(box, node));
   }

@@ -3,6 +3,7 @@ import { classKeys, type Realm } from "./aria.ts";
 import { type ElementBox, isElementBox } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { secretFields } from "./describe.ts";
+import { asAppSeesIt } from "./emulated.ts";
 import { deepActiveElement, frameDocument, hostOf, isElement, isText, linked } from "./flat-tree.ts";
 import type { Nodes } from "./nodes.ts";
 import { Restyler } from "./restyle.ts";
@@ -12,13 +13,6 @@ import type { Signals } from "./watch.ts";
 
 /** Attributes that can change an element's style, but nothing else that we read. */
 const STYLE_ONLY = /^(class|style|data-(?!testid$).*)$/;
-
-/** happy-dom gives apps a proxy for each `<form>` and `<select>`, but reports changes on what is behind it. */
-function asAppSeesIt<Target extends Node>(node: Target): Target {
-  if (!/^(FORM|SELECT)$/.test(node.nodeName)) return node;
-  const key = Object.getOwnPropertySymbols(node).find((symbol) => symbol.description === "proxy");
-  return (key && (Reflect.get(node, key) as Target | undefined)) || node;
-}
 
 export interface Parts {
   readonly window: Window;
@@ -47,10 +41,11 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
   private readonly slots = new Set<Node>();
   private active: Element | undefined;
   private signalled = false;
-  private readonly parts: Parts;
 
-  constructor(parts: Parts, others: Pick<Signals, "modal" | "notify">) {
-    this.parts = parts;
+  constructor(
+    private readonly parts: Parts,
+    others: Pick<Signals, "modal" | "notify">,
+  ) {
     this.observer = new (parts.window as Realm).MutationObserver((records) => {
       this.records = this.records.length > 0 ? this.records.concat(records) : records;
       parts.changed();

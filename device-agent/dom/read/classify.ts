@@ -1,5 +1,6 @@
 import { ariaToken, ariaTrue, attribute, has, identifierOf, readMarkup, words } from "./aria.ts";
 import { BLOCK, type Box, closest, ElementBox, INLINE, isNode, NODE, SPAN, type Style } from "./box.ts";
+import { childNamed } from "./flat-tree.ts";
 import {
   cellRoles,
   controlRoles,
@@ -119,7 +120,5 @@ export function showsChild(box: ElementBox, child: Node): boolean {
   // A customised select's button only draws the select.
   if (!box.shut) return box.tag !== "select" || (child as Element).localName !== "button";
   if (box.tag !== "details" || box.style.skipsContent) return false;
-  let summary = box.node.firstElementChild;
-  while (summary && summary.localName !== "summary") summary = summary.nextElementSibling;
-  return child === summary;
+  return child === childNamed(box.node, "summary", Infinity);
 }

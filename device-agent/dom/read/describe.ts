@@ -12,6 +12,7 @@ export type Draft = { -readonly [Key in keyof Semantics]: Semantics[Key] };
 export const secretFields = new WeakSet<Element>();
 
 const fieldTags = words("input select textarea");
+const statefulTags = words("input option select summary textarea");
 const checkableRoles = words("checkbox menuitemcheckbox menuitemradio option radio switch treeitem");
 
 function isSecret(box: ElementBox): boolean {
@@ -57,6 +58,10 @@ function popoverState(box: ElementBox, page: Page): string | undefined {
 }
 
 function traitsOf(box: ElementBox, role: string, page: Page): Trait[] {
+  // Most elements have no state at all.
+  if (!box.aria && !box.disabled && !statefulTags.has(box.tag) && !controlRoles.has(role) && !has(box, "disabled")) {
+    return roleTraits[role]?.toSorted() ?? [];
+  }
   const traits = new Set(roleTraits[role]);
   const add = (trait: Trait, when: unknown): unknown => when && traits.add(trait);
   const { tag } = box;

@@ -21,6 +21,8 @@ export interface DomReader extends Reader<Node> {
   isExposed(node: Node): boolean;
   /** The disabled element that `element` is, or is a part of. */
   disabledAround(element: Element): Element | undefined;
+  /** `pointer-events: none`. In jsdom this is far quicker than `getComputedStyle`. */
+  ignoresPointer(element: Element): boolean;
   /** The popovers and `<dialog>` elements that show, in the order that they opened. */
   popups(): Element[];
   /** The open modals, lowest first. */

@@ -1,5 +1,6 @@
 // The flat tree is the page as it is drawn: a shadow root in place of its host's children, and
 // slotted nodes under their slot. Nothing here uses globals or `instanceof`, which differ by window.
+import { activeElementOf } from "./emulated.ts";
 
 export function isElement(node: Node): node is Element {
   return node.nodeType === 1;
@@ -14,7 +15,7 @@ export function hostOf(node: Node): Element | undefined {
   return node.nodeType === 11 ? (node as ShadowRoot).host : undefined;
 }
 
-export function isFrame(element: Element): element is HTMLIFrameElement {
+function isFrame(element: Element): element is HTMLIFrameElement {
   const tag = element.localName;
   return tag === "iframe" || tag === "frame";
 }
@@ -39,6 +40,14 @@ export function childElements(parent: Node): Element[] {
     if (isElement(child)) children.push(child);
   }
   return children;
+}
+
+/** The first child with a tag. A caption or title comes early, so a long list of rows is not searched for one. */
+export function childNamed(element: Element, tag: string, within = 20): Element | undefined {
+  for (let child = element.firstElementChild; child && within-- > 0; child = child.nextElementSibling) {
+    if (child.localName === tag) return child;
+  }
+  return undefined;
 }
 
 function slotOf(node: Node, shadow: ShadowRoot): Element | undefined {
@@ -68,7 +77,8 @@ export function pageParent(node: Node): Element | undefined {
 export function flatChildren(element: Element): Node[] {
   if (element.localName === "slot") {
     const assigned = (element as HTMLSlotElement).assignedNodes?.();
-    if (assigned?.length) return assigned;
+    // happy-dom gives the same nodes to every slot of a name, where only the first takes them.
+    if (assigned?.[0] && slotOf(assigned[0], element.getRootNode() as ShadowRoot) === element) return assigned;
   }
   const children: Node[] = [];
   for (let child = linked(element.shadowRoot ?? element, "firstChild"); child; child = linked(child, "nextSibling")) {
@@ -93,7 +103,7 @@ export function flatContains(ancestor: Node, node: Node): boolean {
 export function deepActiveElement(document: Document): Element | undefined {
   let active = document.activeElement;
   while (active) {
-    const inner = (active.shadowRoot ?? frameDocument(active))?.activeElement;
+    const inner = activeElementOf(active.shadowRoot ?? frameDocument(active));
     if (!inner) return active;
     active = inner;
   }

@@ -19,7 +19,7 @@ import { entriesWithin, isRun } from "./order.ts";
 import { Overlays } from "./overlay.ts";
 import { watchPlace } from "./place.ts";
 import { quietly, Sheets } from "./sheets.ts";
-import { styleOf } from "./style.ts";
+import { maySetPointerEvents, styleOf } from "./style.ts";
 
 export { watchInternals } from "./aria.ts";
 export type { DomReader } from "./dom-reader.ts";
@@ -202,6 +202,9 @@ export function startReader(window: Window, host: Host): DomReader {
       const disables = (box: ElementBox): boolean => (box === start || box.tag !== "fieldset") && isDisabled(box);
       return closest(start, (box) => disables(box as ElementBox))?.node;
     },
+    ignoresPointer: (element) =>
+      (!emulated || maySetPointerEvents(nearestBox(element), sheets)) &&
+      element.ownerDocument.defaultView?.getComputedStyle(element).pointerEvents === "none",
     popups: () => overlays.popups().map(({ node }) => node),
     layers: () => [...overlays.layers.keys()],
     labelsOf(element) {

@@ -1,7 +1,7 @@
 import { aria, ariaElements, attribute, has, readMarkup, words } from "./aria.ts";
 import { ElementBox, hasWords, plainStyle, tidy } from "./box.ts";
 import { undrawnTags } from "./classify.ts";
-import { flatChildren, isElement, isText } from "./flat-tree.ts";
+import { childNamed, flatChildren, isElement, isText } from "./flat-tree.ts";
 import { namedFromContent, rangeRoles, roleOf } from "./roles.ts";
 import { defaultDisplay, transformText } from "./style.ts";
 
@@ -66,15 +66,6 @@ export function isFormAssociated(box: ElementBox): boolean {
 
 function isUnseen(box: ElementBox): boolean {
   return box.hidden || !box.style.visible;
-}
-
-function childNamed(element: Element, tag: string): Element | undefined {
-  let child = element.firstElementChild;
-  // A caption or title comes early, and a long list of rows must not be searched for one.
-  for (let left = 20; child && left > 0; child = child.nextElementSibling, left--) {
-    if (child.localName === tag) return child;
-  }
-  return undefined;
 }
 
 function related(box: ElementBox, relation: string, page: Page): Element[] {
@@ -180,8 +171,8 @@ function nativeName(box: ElementBox, walk: Walk): Name | undefined {
   const caption = captionTag && childNamed(node, captionTag);
   const takesLabels = labelable.has(tag) || isFormAssociated(box);
   const sources = caption ? [caption] : takesLabels ? walk.page.labelsOf(box) : [];
-  const text = textOfSources(sources, walk);
-  if (hasWords(text)) return { text, sources: tag === "figure" ? undefined : sources };
+  const text = sources.length > 0 && textOfSources(sources, walk);
+  if (text && hasWords(text)) return { text, sources: tag === "figure" ? undefined : sources };
 
   let own: string | null | undefined;
   if (tag === "input") {

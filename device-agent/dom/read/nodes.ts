@@ -54,13 +54,13 @@ export class Nodes {
   /** Boxes from this serial on were built in this flush. */
   private freshFrom = 0;
   private nextId: NodeId;
-  private readonly tree: () => BoxTree;
-  private readonly onSpeech: OnSpeech;
 
-  constructor(firstId: NodeId, tree: () => BoxTree, onSpeech: OnSpeech) {
+  constructor(
+    firstId: NodeId,
+    private readonly tree: () => BoxTree,
+    private readonly onSpeech: OnSpeech,
+  ) {
     this.nextId = firstId;
-    this.tree = tree;
-    this.onSpeech = onSpeech;
   }
 
   born(box: Box): void {
@@ -186,9 +186,10 @@ export class Nodes {
   }
 
   private isCaption(worded: readonly Box[]): boolean {
-    return (
-      this.captions.size > 0 && worded.every((piece) => closest(piece.parent, (box) => this.captions.has(box.node)))
-    );
+    // The text of a live region is a message, even where it also names a control.
+    const names = (piece: Box): boolean =>
+      closest(piece.parent, (box) => this.captions.has(box.node) || (box as ElementBox).live)?.live === "";
+    return this.captions.size > 0 && worded.every(names);
   }
 
   private release(run: Run): void {

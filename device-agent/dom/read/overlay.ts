@@ -75,11 +75,8 @@ export class Overlays {
   private arriving = new Set<Element>();
   /** Veiled when first seen. One of these may be the page behind a dialog that was open already. */
   private bornVeiled: ElementBox[] | undefined = [];
-  private readonly tree: () => BoxTree;
 
-  constructor(tree: () => BoxTree) {
-    this.tree = tree;
-  }
+  constructor(private readonly tree: () => BoxTree) {}
 
   /** Some curtain has no layer: its dialog has yet to mount, or has just gone. */
   get undecided(): boolean {

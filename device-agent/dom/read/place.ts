@@ -1,5 +1,6 @@
 import type { Place } from "../../../src/tree/patch.ts";
 import type { Hooks } from "../../core/hooks.ts";
+import { childNamed } from "./flat-tree.ts";
 
 /**
  * Follows where the app is. The query counts only when a new history entry changed it: a search
@@ -28,7 +29,7 @@ export function watchPlace(window: Window, emulated: boolean, hooks: Hooks, chan
 
   return () => {
     // With no `<title>`, jsdom searches the whole page for one.
-    const titled = !emulated || window.document.head?.querySelector("title");
+    const titled = !emulated || (window.document.head && childNamed(window.document.head, "title", Infinity));
     const path = /^#[/!]/.test(location.hash) ? location.hash.split("?")[0] + (hashQuery ? `?${hashQuery}` : "") : "";
     return { document, route: location.pathname + query + path, title: titled ? window.document.title : "" };
   };

@@ -16,10 +16,12 @@ export class References {
   private readonly readers = new Map<Element | string, Set<ElementBox>>();
   private readonly labelsFor = new Map<string, Set<Element>>();
   private readonly labelTargets = new WeakMap<Element, string>();
-  private readonly stale: (box: ElementBox) => void;
 
-  constructor(stale: (box: ElementBox) => void) {
-    this.stale = stale;
+  constructor(private readonly stale: (box: ElementBox) => void) {}
+
+  /** False before the first capture, and on a page with no relations. */
+  get any(): boolean {
+    return this.readers.size > 0;
   }
 
   read(box: ElementBox, source: Element | string): void {

@@ -18,13 +18,11 @@ export class Restyler {
   readonly stale = new Set<ElementBox>();
   /** So that many changes side by side cost one walk: the elements that each step has left from. */
   private readonly taken = new Map<Step | string, Set<Element>>();
-  private readonly tree: BoxTree;
-  private readonly index: RuleIndex;
 
-  constructor(tree: BoxTree, index: RuleIndex) {
-    this.tree = tree;
-    this.index = index;
-  }
+  constructor(
+    private readonly tree: BoxTree,
+    private readonly index: RuleIndex,
+  ) {}
 
   /** Whether a change of this feature can matter. */
   cares(feature: string): boolean {

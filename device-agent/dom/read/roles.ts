@@ -1,5 +1,6 @@
 import { aria, attribute, has, internalsOf, words } from "./aria.ts";
 import { closest, type ElementBox } from "./box.ts";
+import { childNamed } from "./flat-tree.ts";
 
 const CONTROLS =
   "button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider spinbutton switch tab textbox treeitem";
@@ -72,9 +73,8 @@ function tablePartRole(box: ElementBox): string {
   const scope = attribute(box, "scope")?.toLowerCase();
   if (scope) return scope.startsWith("row") ? "rowheader" : "columnheader";
   if (box.parent?.parent?.tag === "thead") return "columnheader";
-  let cell = box.node.parentElement?.firstElementChild;
-  while (cell && cell.localName !== "td") cell = cell.nextElementSibling;
-  return cell ? "rowheader" : "columnheader";
+  const row = box.node.parentElement;
+  return row && childNamed(row, "td", Infinity) ? "rowheader" : "columnheader";
 }
 
 /** HTML-AAM and SVG-AAM. */

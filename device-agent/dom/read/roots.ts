@@ -1,6 +1,6 @@
 import { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
-import { childElements, frameDocument, isElement, isFrame, linked } from "./flat-tree.ts";
+import { childElements, frameDocument, isElement, linked } from "./flat-tree.ts";
 import type { References } from "./references.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import { type Signals, watchField, watchRoot, watchWindow } from "./watch.ts";
@@ -23,17 +23,13 @@ export class Roots {
   /** A scan has met a `<slot>`, `<style>` or `<link>`, so the root that it came to or left needs a look. */
   rootsAltered = false;
   private readonly fields = new Map<Element, Hooks>();
-  private readonly observer: MutationObserver;
-  private readonly sheets: Sheets;
-  private readonly references: References;
-  private readonly signals: Signals;
 
-  constructor(observer: MutationObserver, sheets: Sheets, references: References, signals: Signals) {
-    this.observer = observer;
-    this.sheets = sheets;
-    this.references = references;
-    this.signals = signals;
-  }
+  constructor(
+    private readonly observer: MutationObserver,
+    private readonly sheets: Sheets,
+    private readonly references: References,
+    private readonly signals: Signals,
+  ) {}
 
   adopt(root: Root): void {
     if (!this.all.has(root)) {
@@ -64,12 +60,12 @@ export class Roots {
   scan(node: Node, present: boolean): void {
     if (!isElement(node)) return;
     const tag = node.localName;
-    const id = node.getAttribute("id");
+    const id = this.references.any && node.getAttribute("id");
     if (id) this.references.changed(id);
     if (tag === "label") this.references.indexLabel(node, present);
     else if (tag === "input" || tag === "textarea" || tag === "select") this.track(node as HTMLInputElement, present);
     else if (tag === "slot" || tag === "style" || tag === "link") this.rootsAltered = true;
-    else if (isFrame(node)) this.enter(node, present);
+    else if (tag === "iframe" || tag === "frame") this.enter(node, present);
     const shadow = node.shadowRoot;
     if (shadow && present) this.adopt(shadow);
     else if (shadow) this.release(shadow);

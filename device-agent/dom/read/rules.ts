@@ -6,6 +6,8 @@ export const GENERATES = 1;
 export const RARE = 2;
 /** A rule depends on something that no trigger covers, such as a container's size. */
 export const VOLATILE = 4;
+/** A rule may set `pointer-events`. Noted only where we run the cascade ourselves. */
+export const POINTER = 8;
 
 const PROPERTIES =
   "display|visibility|content|content-visibility|text-transform|overflow(?:-[xy])?|float|position|interactivity|all|counter-\\w+";
@@ -16,6 +18,7 @@ export const rareProperties = /overflow|content-visibility|interactivity/;
 export interface Rule {
   readonly source: CSSStyleRule;
   readonly sheet: SheetRules;
+  /** Without its pseudo-element. */
   readonly selector: string;
   readonly pseudoElement: string | undefined;
   readonly conditional: boolean;
@@ -52,6 +55,11 @@ interface Context {
   readonly volatile?: boolean;
 }
 
+/** The selector for the element that has a selector's `::before` or `::after`. */
+function originOf(selector: string): string {
+  return selector.replace(/(^|[\s>+~])?::?(before|after)$/, (_, gap?: string) => (gap === undefined ? "" : `${gap}*`));
+}
+
 /** The few rules of the page's style sheets that can change what we read, indexed by what sets them off. */
 export class RuleIndex {
   /** By key; `*` is any element. */
@@ -66,12 +74,12 @@ export class RuleIndex {
   /** Finds the declarations that matter, with the custom properties that they use. */
   private pattern = RuleIndex.patternFor([]);
   private readonly extra = new Set<string>();
-  private readonly keepsRules: boolean;
-  private readonly onMedia: (query: string, keys: Keys, sheet: CSSStyleSheet) => void;
 
-  constructor(keepsRules: boolean, onMedia: RuleIndex["onMedia"]) {
-    this.keepsRules = keepsRules;
-    this.onMedia = onMedia;
+  constructor(
+    private readonly keepsRules: boolean,
+    private readonly onMedia: (query: string, keys: Keys, sheet: CSSStyleSheet) => void,
+  ) {
+    if (keepsRules) this.widen("pointer-events");
   }
 
   private static patternFor(extra: Iterable<string>): RegExp {
@@ -154,12 +162,13 @@ export class RuleIndex {
       const generates = pseudoElement && /(^|;)content\s*:(?!\s*(none|normal|""|'')\s*(;|$|!))/.test(declared);
       const flags =
         (generates ? GENERATES : 0) |
+        (/(^|;)(pointer-events|all)\s*:/.test(declared) ? POINTER : 0) |
         (rareProperties.test(declared) ? RARE : 0) |
         (context.volatile || selector.volatile ? VOLATILE : 0);
       const found = subjectOf(selector);
       const keys = found.length > 0 ? found : ["*"];
       const conditional = !!context.conditional || context.media.length > 0;
-      const rule = { source, sheet: context.sheet, selector: selector.text, pseudoElement, conditional };
+      const rule = { source, sheet: context.sheet, selector: originOf(selector.text), pseudoElement, conditional };
       const subjects = keys.map((key) => {
         const subject = this.subjects.get(key) ?? { flags: 0, seen: key === "*", rules: new Set<Rule>() };
         this.subjects.set(key, subject);

@@ -1,11 +1,11 @@
 // What a node of the tree says, beyond what `inspect` says of its element.
 import type { Semantics } from "../../../src/tree/node.ts";
 import { attribute, words } from "./aria.ts";
-import { type Box, closest, type ElementBox, hasWords, isNode, SPAN, TEXT, walk } from "./box.ts";
+import { type Box, closest, contains, type ElementBox, hasWords, isNode, SPAN, TEXT, walk } from "./box.ts";
 import { describe, type Draft } from "./describe.ts";
 import { contentOf, nameOf, type Page } from "./names.ts";
 import { cellRoles, hasOwnName, wrapperRoles } from "./roles.ts";
-import { homeOf, textUnder } from "./runs.ts";
+import { blockOf, homeOf, textUnder } from "./runs.ts";
 
 /** Whether these pieces of text are only a control's name. */
 type IsCaption = (worded: readonly Box[]) => boolean;
@@ -40,8 +40,11 @@ export function absorb(box: ElementBox, isCaption: IsCaption): void {
     const content = textUnder(box);
     if (!content || (cell && content.text !== label) || isCaption(content.worded)) return;
     const holder = closest(homeOf(content.worded), isNode);
-    if (holder === box) box.absorbed = content.worded[0];
-    if (holder === box && !cell) box.content = content.text;
+    if (holder !== box) return;
+    box.absorbed = content.worded[0];
+    if (!cell) box.content = content.text;
+    // Text in a block of its own is no part of the run around the span.
+    if (box.embedded && contains(box, blockOf(content.worded[0] as Box))) box.embedded = false;
   } else if (valuedRoles.has(role) || isPlain(box) || (valuedIfNamed.has(role) && (label || identifier))) {
     const content = textUnder(box, true);
     box.content = content && content.text !== label ? content.text : "";

@@ -38,15 +38,13 @@ export class Sheets {
   /** Rules whose `style` the app holds, and so can change at any time; with the text last seen. */
   private readonly heldRules = new Map<CSSStyleRule, string>();
   private readonly inserted: CSSRule[] = [];
-  private readonly hooks: Hooks;
-  private readonly changed: () => void;
 
-  private readonly window: Window;
-
-  constructor(window: Window, emulated: boolean, hooks: Hooks, changed: () => void) {
-    this.window = window;
-    this.hooks = hooks;
-    this.changed = changed;
+  constructor(
+    private readonly window: Window,
+    emulated: boolean,
+    private readonly hooks: Hooks,
+    private readonly changed: () => void,
+  ) {
     this.index = new RuleIndex(emulated, (text, keys, sheet) => {
       const query = emulated ? undefined : this.query(text, this.inUse.get(sheet)?.window);
       for (const key of keys) query?.keys.add(key);

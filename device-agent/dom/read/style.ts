@@ -1,8 +1,9 @@
 import { attribute, has, words } from "./aria.ts";
-import { type ElementBox, plainStyle, type Style } from "./box.ts";
+import { type Box, closest, type ElementBox, isElementBox, plainStyle, type Style } from "./box.ts";
 import { undrawnTags } from "./classify.ts";
+import { matches } from "./emulated.ts";
 import { generatedText } from "./generated.ts";
-import { GENERATES, RARE, rareProperties, type Rule, type Subject, VOLATILE } from "./rules.ts";
+import { GENERATES, POINTER, RARE, rareProperties, type Rule, type Subject, VOLATILE } from "./rules.ts";
 import type { Sheets } from "./sheets.ts";
 
 const blockTags = words(
@@ -56,15 +57,6 @@ function browserStyle(box: ElementBox, flags: number): Style {
     }
   }
   return style;
-}
-
-function matches(element: Element, selector: string): boolean {
-  try {
-    return element.matches(selector);
-  } catch {
-    // The emulation's selector engine doesn't know it, so its own cascade skips it too.
-    return false;
-  }
 }
 
 /**
@@ -141,18 +133,17 @@ export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): St
   for (const subject of subjects) {
     for (const rule of subject.rules) {
       if (!rule.sheet.current) subject.rules.delete(rule);
-      else if (
-        matches(
-          box.node,
-          rule.selector.replace(/(^|[\s>+~])?::?(before|after)$/, (_, gap?: string) =>
-            gap === undefined ? "" : `${gap}*`,
-          ),
-        ) &&
-        sheets?.appliesIn(rule.sheet.sheet, box.node.getRootNode())
-      ) {
+      else if (matches(box.node, rule.selector) && sheets?.appliesIn(rule.sheet.sheet, box.node.getRootNode()))
         rules.push(rule);
-      }
     }
   }
   return emulatedStyle(box, rules);
+}
+
+/** False only if `pointer-events` is set neither on an emulation's element nor above it. */
+export function maySetPointerEvents(start: Box | undefined, { index }: Sheets): boolean {
+  const ruled = (key: string): number => (index.subjects.get(key)?.flags ?? 0) & POINTER;
+  const sets = (box: Box): unknown =>
+    isElementBox(box) && (box.keys.some(ruled) || attribute(box, "style")?.includes("pointer-events"));
+  return !!(ruled("*") || closest(start, sets));
 }
