@@ -8,7 +8,7 @@ import { leave } from "./pointer.ts";
 import { scrollTo } from "./scrollers.ts";
 import { checkEnabled, type Stage } from "./stage.ts";
 
-/** How much an action needs of its element: to be there, to be touchable, or also to be enabled. */
+/** How much an action needs of its element: to be there, in view, touchable, or also enabled. */
 export type Need = "present" | "inView" | "touchable" | "enabled";
 
 export interface Reached {

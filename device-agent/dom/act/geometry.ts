@@ -8,7 +8,7 @@ export interface Aim extends Point {
   readonly target: Element;
 }
 
-export function isBig(box: DOMRect): boolean {
+function isBig(box: DOMRect): boolean {
   return box.width > 1 && box.height > 1;
 }
 

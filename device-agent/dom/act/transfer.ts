@@ -1,7 +1,7 @@
 import { hasLayout, viewOf } from "./elements.ts";
 
 /** A list as the DOM's own read: by index, by `item` and by iteration. */
-function listOf<Item>(items: Item[]): Item[] {
+export function listOf<Item>(items: Item[]): Item[] {
   return Object.defineProperty([...items], "item", { value: (index: number) => items[index] ?? null });
 }
 

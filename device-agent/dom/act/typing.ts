@@ -2,13 +2,13 @@ import { clock } from "../../core/clock.ts";
 import type { Turn } from "../../core/platform.ts";
 import { describeTag, flatContains } from "../read/flat-tree.ts";
 import type { Reached, Scene } from "./approach.ts";
+import { click } from "./click.ts";
 import { caretToEnd, graphemes, isWritable, selectAll, stateOf } from "./editing.ts";
 import { editorOf, findAll, focusOf, isDead, isTextField, isWholeField, setNative } from "./elements.ts";
 import { fireValue, nextFrame, pause } from "./events.ts";
 import { moveFocus } from "./focus.ts";
 import { chordOf, press, strike } from "./keyboard.ts";
 import { keyOfCharacter } from "./keys.ts";
-import { click } from "./pointer.ts";
 import { Refusal, type Stage } from "./stage.ts";
 
 /** Widgets that read the keys themselves. */

@@ -4,10 +4,10 @@ import { Hooks } from "../../core/hooks.ts";
 import { symbolField } from "../read/emulated.ts";
 import { describeTag } from "../read/flat-tree.ts";
 import type { Reached } from "./approach.ts";
+import { click } from "./click.ts";
 import { closest, findAll, hasLayout, inputType, isDead, type View, viewOf } from "./elements.ts";
 import { fireValue, soon } from "./events.ts";
 import { dragEvent } from "./gestures.ts";
-import { click } from "./pointer.ts";
 import { Refusal, type Stage } from "./stage.ts";
 import { createTransfer } from "./transfer.ts";
 

@@ -4,12 +4,13 @@ import { describeTag } from "../read/flat-tree.ts";
 import { inspect } from "../read/index.ts";
 import { probe } from "./aim.ts";
 import type { Reached } from "./approach.ts";
+import { click } from "./click.ts";
 import { closest, findAll, focusOf, inputType, isDead, isWholeField, styleOf } from "./elements.ts";
 import { fireValue, soon } from "./events.ts";
 import { isFocusable, moveFocus } from "./focus.ts";
 import { chordOf, press, strike } from "./keyboard.ts";
 import { select, step } from "./native.ts";
-import { click, moveTo } from "./pointer.ts";
+import { moveTo } from "./pointer.ts";
 import { Refusal, type Stage } from "./stage.ts";
 
 const ADJUSTABLE =

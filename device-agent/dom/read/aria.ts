@@ -78,12 +78,12 @@ export function identifierOf(box: ElementBox): string | undefined {
 export function readMarkup(box: ElementBox): void {
   const { node } = box;
   box.attributes = node.getAttributeNames();
-  box.keys = keysOf(node, box.attributes);
-  box.tag = box.keys[0] ?? "";
+  box.tag = node.localName.toLowerCase();
   box.aria =
     box.attributes.some((name) => name.startsWith("aria-")) || (box.tag.includes("-") && internalsOf.has(node));
 }
 
+/** What a selector can require of an element, in lower case: `tag`, `#id`, `.class`, `[attribute`. */
 export function keysOf(element: Element, attributes: readonly string[] = element.getAttributeNames()): string[] {
   const keys = [element.localName.toLowerCase()];
   for (const name of attributes) {
@@ -92,6 +92,11 @@ export function keysOf(element: Element, attributes: readonly string[] = element
     else if (name === "class") keys.push(...classKeys(element.getAttribute(name)));
   }
   return keys;
+}
+
+/** As `keysOf`, worked out once, and only on a page that has rules to ask. */
+export function keysOfBox(box: ElementBox): readonly string[] {
+  return (box.keys ??= keysOf(box.node, box.attributes));
 }
 
 export function classKeys(classes: string | null): string[] {

@@ -10,6 +10,10 @@ export const SPAN = 2;
 export const BLOCK = 3;
 export const NODE = 4;
 
+/** Why a control is disabled from above: by a `<fieldset>` or the like, or by `aria-disabled`. */
+export const NATIVELY = 1;
+export const DECLARED = 2;
+
 /** What we read of an element's style. */
 export interface Style {
   readonly display: string;
@@ -84,8 +88,8 @@ export class Box {
 export class ElementBox extends Box {
   declare readonly node: Element;
   tag = "";
-  /** What a selector can require of it, in lower case: `tag`, `#id`, `.class`, `[attribute`. */
-  keys: readonly string[] = none;
+  /** Kept for `keysOfBox`. */
+  keys: readonly string[] | undefined;
   attributes: readonly string[] = none;
   /** Whether it has any ARIA, which most elements don't. */
   aria = false;
@@ -99,7 +103,7 @@ export class ElementBox extends Box {
   modal: "native" | "declared" | undefined;
   /** Its text is already some node's name or value. */
   mute = false;
-  /** 1 under a disabled `<fieldset>`, 2 under `aria-disabled`, or both. */
+  /** `NATIVELY`, `DECLARED`, or both. */
   disabled = 0;
   /** The politeness that it declares as a live region. */
   live = "";

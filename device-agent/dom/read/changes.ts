@@ -252,23 +252,23 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     const { checkedRadios } = this.roots;
     let radios = mutated;
     // The set grows as it is read: a form's fields, a list's options, an option's list.
-    const spread = (): void => {
-      for (const element of states) {
-        const field = element as HTMLInputElement;
-        const tag = element.localName;
-        const members =
-          tag === "form"
-            ? (element as HTMLFormElement).elements
-            : tag === "select"
-              ? (element as HTMLSelectElement).options
-              : [];
-        for (const member of Array.from(members)) states.add(member);
-        const select = tag.startsWith("opt") && element.closest("select");
-        if (select) states.add(select);
-        if (tag === "input" && field.type === "radio" && field.checked) radios = !!checkedRadios.add(field);
+    for (const element of states) {
+      const field = element as HTMLInputElement;
+      const tag = element.localName;
+      const members =
+        tag === "form"
+          ? (element as HTMLFormElement).elements
+          : tag === "select"
+            ? (element as HTMLSelectElement).options
+            : [];
+      for (const member of Array.from(members)) states.add(member);
+      const select = tag.startsWith("opt") && element.closest("select");
+      if (select) states.add(select);
+      if (tag === "input" && field.type === "radio" && field.checked) {
+        checkedRadios.add(field);
+        radios = true;
       }
-    };
-    spread();
+    }
     if (radios) for (const radio of checkedRadios) if (!radio.checked && checkedRadios.delete(radio)) states.add(radio);
     for (const element of states) {
       this.parts.nodes.touch(element);

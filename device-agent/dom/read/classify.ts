@@ -1,5 +1,17 @@
 import { ariaToken, ariaTrue, attribute, has, identifierOf, readMarkup, words } from "./aria.ts";
-import { BLOCK, type Box, closest, ElementBox, INLINE, isNode, NODE, SPAN, type Style } from "./box.ts";
+import {
+  BLOCK,
+  type Box,
+  closest,
+  DECLARED,
+  ElementBox,
+  INLINE,
+  isNode,
+  NATIVELY,
+  NODE,
+  SPAN,
+  type Style,
+} from "./box.ts";
 import { childNamed } from "./flat-tree.ts";
 import {
   cellRoles,
@@ -85,9 +97,9 @@ export function classify(element: Element, parent: ElementBox | undefined, judge
   box.region = box.live && style.visible ? box : outer?.region;
   box.label = tag === "label" ? box : outer?.label;
   box.disabled = outer?.disabled ?? 0;
-  if (tag === "legend" && outer?.tag === "fieldset") box.disabled &= 2 | (outer.parent?.disabled ?? 0);
-  if (/^(fieldset|optgroup|select)$/.test(tag) && has(box, "disabled")) box.disabled |= 1;
-  if (ariaTrue(box, "Disabled")) box.disabled |= 2;
+  if (tag === "legend" && outer?.tag === "fieldset") box.disabled &= DECLARED | (outer.parent?.disabled ?? 0);
+  if (/^(fieldset|optgroup|select)$/.test(tag) && has(box, "disabled")) box.disabled |= NATIVELY;
+  if (ariaTrue(box, "Disabled")) box.disabled |= DECLARED;
   const inName = !!outer?.mute;
   box.kind = kindOf(box, inName);
   const speaks = box.live || layerRoles.has(role) || role === "group";

@@ -1,7 +1,7 @@
 import type { NodeAction, Semantics } from "../../../src/tree/node.ts";
 import { roleTraits, type Trait } from "../../../src/tree/traits.ts";
 import { aria, ariaToken, ariaTrue, attribute, has, identifierOf, words } from "./aria.ts";
-import { closest, type ElementBox } from "./box.ts";
+import { closest, DECLARED, type ElementBox, NATIVELY } from "./box.ts";
 import { frameDocument } from "./flat-tree.ts";
 import { descriptionOf, isFormAssociated, type Name, nameOf, type Page, valueOf } from "./names.ts";
 import { controlRoles, isEditable, rangeRoles } from "./roles.ts";
@@ -31,9 +31,9 @@ function takesText(box: ElementBox): boolean {
 }
 
 export function isDisabled(box: ElementBox): boolean {
-  if (ariaTrue(box, "Disabled") || (box.disabled & 2 && controlRoles.has(box.role))) return true;
+  if (ariaTrue(box, "Disabled") || (box.disabled & DECLARED && controlRoles.has(box.role))) return true;
   const native = /^(button|fieldset|input|optgroup|option|select|textarea)$/.test(box.tag) || isFormAssociated(box);
-  return native && (has(box, "disabled") || !!(box.disabled & 1));
+  return native && (has(box, "disabled") || !!(box.disabled & NATIVELY));
 }
 
 function isInvalid(box: ElementBox): boolean {
@@ -41,7 +41,7 @@ function isInvalid(box: ElementBox): boolean {
   if (declared) return declared !== "false";
   // As in Chromium, a required field is not invalid merely for being empty.
   const field = fieldTags.has(box.tag) ? (box.node as HTMLInputElement) : undefined;
-  return !!field?.willValidate && !field.validity.valid && !field.validity.valueMissing;
+  return field?.validity.valid === false && field.willValidate && !field.validity.valueMissing;
 }
 
 /** Whether the popover that a button opens is showing, if it has one. */

@@ -1,4 +1,4 @@
-import { keysOf } from "./aria.ts";
+import { keysOf, keysOfBox } from "./aria.ts";
 import { type ElementBox, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { childElements, hostOf, pageParent } from "./flat-tree.ts";
@@ -76,11 +76,11 @@ export class Restyler {
     }
   }
 
-  /** Marks every element under `root` that has one of `keys`. */
+  /** Marks every element under `root` whose keys pass. */
   markUnder(root: ElementBox | undefined, passes: (keys: readonly string[]) => boolean): void {
     if (!root) return;
     walk(root, (box) => {
-      if (isElementBox(box) && passes(box.keys)) this.stale.add(box);
+      if (isElementBox(box) && passes(keysOfBox(box))) this.stale.add(box);
     });
   }
 
@@ -105,7 +105,8 @@ export class Restyler {
 
   /** A box's keys may be those from before this flush. If they changed, that fires its own trigger. */
   private keys(element: Element): readonly string[] {
-    return this.tree.boxOf(element)?.keys ?? keysOf(element);
+    const box = this.tree.boxOf(element);
+    return box ? keysOfBox(box) : keysOf(element);
   }
 
   private follow(from: Element, path: readonly Step[], at: number): void {

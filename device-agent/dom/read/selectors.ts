@@ -1,7 +1,7 @@
 // Works out, from a selector's text, which changes can alter what it matches, and where.
 // It may name too many elements, but never too few.
 
-/** An element must have one of these keys (see `ElementBox.keys`). None means any element. */
+/** An element must have one of these keys (see `keysOf`). None means any element. */
 export type Keys = readonly string[];
 
 /**

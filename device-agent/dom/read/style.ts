@@ -1,4 +1,4 @@
-import { attribute, has, words } from "./aria.ts";
+import { attribute, has, keysOfBox, words } from "./aria.ts";
 import { type Box, closest, type ElementBox, isElementBox, plainStyle, type Style } from "./box.ts";
 import { undrawnTags } from "./classify.ts";
 import { matches } from "./emulated.ts";
@@ -20,7 +20,7 @@ export function transformText(text: string, transform: string): string {
   if (transform === "uppercase") return text.toUpperCase();
   if (transform === "lowercase") return text.toLowerCase();
   if (transform !== "capitalize") return text;
-  return text.replace(/(?<![\p{L}\p{N}\p{M}'’])\p{L}/gu, (letter) => letter.toUpperCase());
+  return text.replace(/(?<![\p{L}\p{N}\p{M}'\u2019])\p{L}/gu, (letter) => letter.toUpperCase());
 }
 
 function computedStyle(element: Element, pseudo?: string): CSSStyleDeclaration | undefined {
@@ -117,8 +117,9 @@ export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): St
   let flags = !index || index.opaque ? GENERATES | RARE : 0;
   const subjects: Subject[] = [];
   if (index?.subjects.size) {
-    for (let at = 0; at <= box.keys.length; at++) {
-      const subject = index.subjects.get(box.keys[at] ?? "*");
+    const keys = keysOfBox(box);
+    for (let at = 0; at <= keys.length; at++) {
+      const subject = index.subjects.get(keys[at] ?? "*");
       if (!subject) continue;
       subject.seen = true;
       flags |= subject.flags;
@@ -144,6 +145,8 @@ export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): St
 export function maySetPointerEvents(start: Box | undefined, { index }: Sheets): boolean {
   const ruled = (key: string): number => (index.subjects.get(key)?.flags ?? 0) & POINTER;
   const sets = (box: Box): unknown =>
-    isElementBox(box) && (box.keys.some(ruled) || attribute(box, "style")?.includes("pointer-events"));
+    isElementBox(box) &&
+    box.parent &&
+    (keysOfBox(box).some(ruled) || attribute(box, "style")?.includes("pointer-events"));
   return !!(ruled("*") || closest(start, sets));
 }
