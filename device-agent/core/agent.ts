@@ -241,8 +241,9 @@ export class Agent {
       const scrolling = earlier === "scroll" || actor.scanning?.() || (this.live && this.live === this.revealing);
       const ticked = this.tickers.explain(patch, background && !earlier);
       const cause = !patch.reset && (scrolling ? "scroll" : (earlier ?? (ticked && "background")));
+      const unsure = this.tickers.isUnsure(patch, settler.doubt());
       this.patches++;
-      this.queue({ type: "patch", ...patch, ...(cause && { cause }) });
+      this.queue({ type: "patch", ...patch, ...(cause ? { cause } : unsure && { unsure }) });
     } catch (error) {
       this.fail(error);
     } finally {

@@ -60,7 +60,7 @@ function createClock(): Clock {
   const clear = real<(timer: unknown) => void>("clearTimeout", nodeTimers);
   const time = real<{ now(): number } | undefined>("performance") ?? Date;
   const after: Clock["after"] = (ms, run) => {
-    const timer = set(run, ms);
+    const timer = set(Object.assign(run, { [OURS]: true }), ms);
     return () => clear(timer);
   };
   const enqueue = taskQueue(after);

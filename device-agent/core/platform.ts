@@ -2,6 +2,7 @@ import type { Capability } from "../../src/tree/input.ts";
 import type { Reply, Request, Rigour, Timing } from "../../src/tree/messages.ts";
 import type { HiddenNode, NodeId } from "../../src/tree/node.ts";
 import type { Patch } from "../../src/tree/patch.ts";
+import type { Cause } from "./work/cause.ts";
 
 /** Reads the app's interface. `Handle` is the platform's own object behind a node. */
 export interface Reader<Handle> {
@@ -31,6 +32,8 @@ export interface Settler {
   inBackground(): boolean;
   /** Set if they come of work from before the last action: our scrolling to its element, or the app's load. */
   earlierCause(): Patch["cause"];
+  /** Set if they may as well be the background's. */
+  doubt(): Cause["doubt"];
   /** The run is over. */
   rest(): void;
   stop(): void;

@@ -18,6 +18,7 @@ export interface Delta {
   /** The document or the route is another. */
   readonly navigated: boolean;
   readonly cause: Patch["cause"];
+  readonly unsure?: true;
 }
 
 const popupRoles = new Set(["dialog", "alertdialog", "menu", "listbox", "tooltip"]);
@@ -97,7 +98,7 @@ export class Mirror extends Tree {
       if (before && after ? !sameSemantics(before, after) : before !== after) changes.push({ id, before, after });
     }
     const navigated = place.document !== this.place.document || place.route !== this.place.route;
-    return { changes, announcements: patch.announcements ?? [], navigated, cause: patch.cause };
+    return { changes, announcements: patch.announcements ?? [], navigated, cause: patch.cause, unsure: patch.unsure };
   }
 
   private latest(id: NodeId): TreeNode | undefined {

@@ -42,4 +42,6 @@ export interface Patch {
   readonly announcements?: readonly Announcement[];
   /** Set when no step caused it: a ticker or stream, or the agent's own scrolling to search or reveal. */
   readonly cause?: "background" | "scroll";
+  /** The agent can't tell the step's doing from the background's here, so it is listed but proves no change. */
+  readonly unsure?: true;
 }

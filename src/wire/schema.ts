@@ -95,6 +95,7 @@ const patch = z.object({
     list(z.object({ text: z.string(), priority: z.enum(["polite", "assertive"]), node: z.optional(id) })),
   ),
   cause: z.optional(z.enum(["background", "scroll"])),
+  unsure: z.optional(z.literal(true)),
 });
 
 const timing = z.object({ frames: list(z.number()), spanMs: z.number(), longTasks: z.optional(list(z.number())) });

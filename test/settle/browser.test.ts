@@ -19,7 +19,17 @@ import { attach } from "../../src/api/playwright.ts";
 import { useBrowser } from "../support/browser.ts";
 import { serve, type Site } from "../support/serve.ts";
 import { expectCaught, expectIgnored, expectUnchanged, go, receiptOf, ticking } from "./heists.ts";
-import { browserBackground, browserWork, commonBackground, commonWork, type Kind, pageOf, routes } from "./kinds.ts";
+import {
+  batching,
+  browserBackground,
+  browserWork,
+  chromiumWork,
+  commonBackground,
+  commonWork,
+  type Kind,
+  pageOf,
+  routes,
+} from "./kinds.ts";
 
 const { browser, newPage } = useBrowser();
 let site: Site;
@@ -53,7 +63,7 @@ async function socketUrl(onSocket) {
 }
 
 describe("a wrong thing is caught after", () => {
-  test.for(Object.entries({ ...commonWork, ...browserWork }))("%s", async ([, kind]) => {
+  test.for(Object.entries({ ...commonWork, ...browserWork, ...chromiumWork }))("%s", async ([, kind]) => {
     await expectCaught((await open(kind)).device);
   });
 
@@ -88,6 +98,20 @@ describe("a step is neither held up nor vouched for by", () => {
     const load = `const { port1, port2 } = new MessageChannel(); port1.onmessage = tick; setInterval(() => port2.postMessage(0), 5)`;
     const { device } = await open(ticking(load));
     for (let round = 0; round < 4; round++) await expectUnchanged(device);
+  });
+
+  test("a frame that it shares with a ticker", async () => {
+    // Each tick is a new element, so nothing but its cause can tell.
+    const load = batching("requestAnimationFrame").replace("draw(tick)", `draw(() => say("Tick"))`);
+    await expectUnchanged((await open(ticking(load))).device);
+  });
+
+  test.for(["an interval", "a poll"])("%s that is older than the agent", async (name) => {
+    const page = await newPage();
+    await page.goto(site.page(pageOf(ticking(commonBackground[name]))));
+    const device = await attach(page);
+    await expectUnchanged(device);
+    await runHeist(go.expect(elementsChanged()), { device });
   });
 
   test("a socket's ticks", async () => {
@@ -136,6 +160,8 @@ test("an interval that the step starts doesn't vouch for it", async () => {
 
 test("open work is named, without its query, and doesn't hold up the next step", async () => {
   const { device } = await open({ go: `fetch("/hang?token=hunter2")`, html: "<button>Other</button>" });
+  // The load is no part of the short deadline.
+  await runHeist(waitFor(exists(label("Go"))), { device });
   const receipt = await receiptOf(go.expect(never(appeared(label("Wrong"))), { timeout: 1000 }), { device });
   expect(receipt.failure?.kind).toBe("timedOut");
   expect(formatReceipt(receipt)).toContain("request GET /hang");

@@ -38,7 +38,13 @@ export async function expectIgnored(device) {
   await expectUnchanged(device);
 }
 
-export async function expectUnchanged(device) {
-  const idle = await receiptOf(activate(label("Nothing")).expect(elementsChanged(), { timeout: 250 }), { device });
+/** Every run must fail. One that was too short to act and then see a tick has proved nothing, so a longer one follows. */
+export async function expectUnchanged(device, timeout = 125) {
+  const idle = await receiptOf(activate(label("Nothing")).expect(elementsChanged(), { timeout }), { device });
   expect(idle.status, formatReceipt(idle)).toBe("failed");
+  const { events } = idle.history;
+  const begin = events.findIndex(({ type }) => type === "begin");
+  const ticked =
+    begin >= 0 && events.slice(begin).some(({ put }) => put?.some(({ label }) => label?.startsWith("Tick")));
+  if (!ticked) await expectUnchanged(device, timeout * 2);
 }

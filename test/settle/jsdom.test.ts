@@ -1,7 +1,7 @@
 // @vitest-environment jsdom
 import { cleanup, fireEvent, render, screen } from "@testing-library/react";
 import { JSDOM } from "jsdom";
-import { createElement as h, startTransition, useEffect, useState } from "react";
+import { createElement as h, lazy, startTransition, Suspense, useEffect, useState } from "react";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { attach } from "../../src/api/dom.ts";
 import { appeared, exists, formatReceipt, label, missing, never, runHeist, waitFor } from "../../src/api/index.ts";
@@ -74,6 +74,16 @@ describe("in the runner's window", () => {
     mount({});
     document.querySelector("#go").addEventListener("click", () => import("./lazy.ts").then(() => window.wrong()));
     await expectCaught(await attached());
+  });
+
+  test("a timer function that the app has kept is waited for, until the timer is cleared", async () => {
+    mount({
+      load: "const set = setTimeout, clear = clearTimeout; let presses = 0",
+      go: "if (presses++) set(() => set(wrong, 20), 50); else clear(set(wrong, 400))",
+    });
+    const device = await attached();
+    await runHeist(harmless, { device });
+    await expectCaught(device);
   });
 
   test("a mocked request that never answers holds nothing up", async () => {
@@ -172,6 +182,28 @@ describe("React", () => {
     await expectCaught(await attached());
     expect(error).not.toHaveBeenCalled();
     expect(globalThis.IS_REACT_ACT_ENVIRONMENT).toBe(true);
+  });
+
+  test("its pause before it replaces a fallback is waited for", async () => {
+    const Late = lazy(
+      () => new Promise((resolve) => setTimeout(resolve, 20, { default: () => h("p", null, "Wrong") })),
+    );
+    function Page() {
+      const [shown, show] = useState(false);
+      const late = h(Suspense, { fallback: h("p", null, "Started") }, h(Late));
+      return h("main", null, h("button", { onClick: () => show(true) }, "Go"), shown && late);
+    }
+    render(h(Page));
+    const device = await attached();
+    const receipt = await receiptOf(harmless, { device });
+    expect(receipt.failure?.kind, formatReceipt(receipt)).toBe("expectationUnmet");
+    expect(formatReceipt(receipt)).toContain('+ "Wrong"');
+  });
+
+  test("a ticker that is older than the agent vouches for no step", async () => {
+    globalThis.IS_REACT_ACT_ENVIRONMENT = false;
+    render(h(App, { ticks: true }));
+    await expectUnchanged(await attached());
   });
 
   test("a ticker stays background through its scheduler", async () => {

@@ -55,8 +55,15 @@ export const routes: Record<string, Route> = {
   "/next": (_, response) => setTimeout(() => response.writeHead(302, { Location: "/done" }).end(), 150),
   "/done": "<!doctype html><h1>Next</h1><p>Wrong</p>",
   "/echo.js": "onmessage = ({ ports }) => setTimeout(() => (ports[0] ?? self).postMessage(1), 40)",
+  "/shared.js": "onconnect = ({ ports: [port] }) => (port.onmessage = () => setTimeout(() => port.postMessage(1), 40))",
+  "/service.js": "onmessage = ({ source }) => setTimeout(() => source.postMessage(1), 40)",
   "/ticker.js": "setInterval(() => postMessage(1), 20)",
 };
+
+/** A renderer that draws all that is queued in one callback, and a ticker that keeps it busy. */
+export const batching = (schedule: string) => `const queue = []; let due;
+  const draw = (job) => { queue.push(job); due ||= ${schedule}(() => { due = 0; for (const each of queue.splice(0)) each() }) };
+  setInterval(() => draw(tick), 1)`;
 
 /** Work that ends in a wrong thing, wherever there is a DOM. */
 export const commonWork: Record<string, Kind> = {
@@ -107,10 +114,20 @@ export const commonWork: Record<string, Kind> = {
     load: `let poll; setInterval(() => { if (!poll) { poll = new AbortController(); fetch(location.origin + "/hang", poll).catch(() => {}) } }, 1)`,
     go: `while (!poll) await sleep(5); poll.abort(); for (let i = 0; i < 20; i++) await 0; setTimeout(wrong, 100)`,
   },
+  "a frame that the background had asked for": {
+    load: batching("requestAnimationFrame"),
+    go: "while (!due) await sleep(1); draw(() => setTimeout(wrong, 30))",
+  },
+  "a timer that the background had set": {
+    load: batching("setTimeout"),
+    go: "while (!due) await sleep(1); draw(() => setTimeout(wrong, 30))",
+  },
   "a timer among tickers": { load: "setInterval(tick, 1)", go: "await sleep(50); await sleep(50); wrong()" },
 };
 
 const FADE = `<style>@keyframes fade { to { opacity: 0 } } .fade { animation: fade 300ms } #box { transition: width 300ms; width: 9px; height: 9px }</style><div id="box"></div>`;
+/** A worker may take longer to start than a reply is waited for. */
+const ONCE_READY = `$("go").disabled = true; setInterval(() => ready && $("go").removeAttribute("disabled"), 10)`;
 const TALL = `<div style="height: 4000px"></div><p id="end">End</p>`;
 
 export const browserWork: Record<string, Kind> = {
@@ -119,6 +136,14 @@ export const browserWork: Record<string, Kind> = {
   "a body read in chunks": {
     go: `const reader = (await fetch("/trickle")).body.getReader(); while (!(await reader.read()).done); wrong()`,
   },
+  "a body read in a loop": {
+    go: `const { body } = await fetch("/trickle"); if (body.values) for await (const _ of body); wrong()`,
+  },
+  "a piped body": { go: `await (await fetch("/trickle")).body.pipeTo(new WritableStream()); wrong()` },
+  "a signal's timeout": { go: "AbortSignal.timeout(100).onabort = wrong" },
+  "a timer given as a string": { go: `setTimeout("wrong()", 50)` },
+  "a font": { go: `await new FontFace("a", "url(/slow)").load().catch(wrong)` },
+  "a picture of a canvas": { go: `make("canvas").toBlob(() => setTimeout(wrong, 20))` },
   // WebKit does this by itself: it hands over a fetched chunk among the microtasks of the next timer.
   "a background read that ends in the same task": {
     load: `let feed, reading; const reader = new ReadableStream({ start: (given) => (feed = given) }).getReader();
@@ -134,6 +159,18 @@ export const browserWork: Record<string, Kind> = {
     go: `document.addEventListener("transitionend", wrong); $("box").offsetWidth; $("box").style.width = "99px"`,
   },
   "a script's animation": { go: `await $("go").animate({ opacity: 0.5 }, 300).finished; wrong()` },
+  "an animation that starts again if it ends before its time": {
+    go: `const start = document.timeline.currentTime;
+      (function play() {
+        const onfinish = () => (document.timeline.currentTime - start > 440 ? wrong() : play());
+        Object.assign($("go").animate({ opacity: 0.5 }, 450), { onfinish, startTime: start });
+      })()`,
+  },
+  "a transition that ends while the page is busy": {
+    html: FADE,
+    go: `$("box").ontransitionend = () => setTimeout(wrong, 20); $("box").offsetWidth; $("box").style.width = "99px";
+      await sleep(100); for (const end = Date.now() + 300; Date.now() < end; );`,
+  },
   "an animation of no length": { go: `$("go").animate({ opacity: 0.5 }, 0).onfinish = wrong` },
   "an animation in a shadow root": {
     load: `const root = make("div").attachShadow({ mode: "open" }); root.innerHTML = '${FADE}'`,
@@ -149,6 +186,10 @@ export const browserWork: Record<string, Kind> = {
     go: `onscroll = () => { if (scrollY > 1990) { onscroll = null; wrong() } }; scrollTo({ top: 2000, behavior: "smooth" })`,
   },
   "a scroll event": { html: TALL, go: `onscroll = wrong; document.documentElement.scrollTop = 100` },
+  "a scroll to the focus": {
+    html: `${TALL}<input id="far">`,
+    go: `onscroll = () => setTimeout(wrong, 20); await new Promise(requestAnimationFrame); $("far").focus()`,
+  },
   "a resize observer": {
     load: `new ResizeObserver(([{ contentRect }]) => contentRect.width === 77 && wrong()).observe($("tick"))`,
     go: `$("tick").style.width = "77px"`,
@@ -186,6 +227,7 @@ export const browserWork: Record<string, Kind> = {
   "a script": { go: `make("script", { src: "/wrong.js" })` },
   "a style sheet": { go: `make("link", { rel: "stylesheet", href: "/shown.css", onload: wrong })` },
   "an image": { go: `Object.assign(new Image(), { onload: wrong, src: "/image.svg" })` },
+  "an image from a set": { go: `make("img", { onload: wrong, srcset: "/image.svg?set" })` },
   "a frame and its timer": { go: `make("iframe", { src: "/frame" })` },
   IndexedDB: {
     go: `const request = indexedDB.open("db"); request.onupgradeneeded = () => request.result.createObjectStore("s");
@@ -195,8 +237,28 @@ export const browserWork: Record<string, Kind> = {
     go: `await crypto.subtle.digest("SHA-256", await new Blob([new Uint8Array(1e7)]).arrayBuffer()); wrong()`,
   },
   "a worker's reply": {
-    load: `const worker = new Worker("/echo.js")`,
-    go: `worker.onmessage = wrong; worker.postMessage(1)`,
+    load: `const worker = new Worker("/echo.js"); worker.onmessage = () => (worker.onmessage = wrong, (ready = true));
+      let ready; worker.postMessage(1); ${ONCE_READY}`,
+    go: "worker.postMessage(1)",
+  },
+};
+
+/** Work whose hooks are the same in every browser, but which not every one has. */
+export const chromiumWork: Record<string, Kind> = {
+  "a lock": { go: `await navigator.locks.request("a", () => {}); setTimeout(wrong, 20)` },
+  "a stored file": {
+    go: `const file = await (await navigator.storage.getDirectory()).getFileHandle("a", { create: true });
+      await (await file.createWritable()).close(); setTimeout(wrong, 20)`,
+  },
+  "a shared worker's reply": {
+    load: `const { port } = new SharedWorker("/shared.js"); port.onmessage = () => (port.onmessage = wrong, (ready = true));
+      let ready; port.postMessage(1); ${ONCE_READY}`,
+    go: "port.postMessage(1)",
+  },
+  "a service worker's reply": {
+    load: `const workers = navigator.serviceWorker; let ready; workers.register("/service.js"); workers.onmessage = wrong;
+      workers.ready.then(({ active }) => (ready = active)); ${ONCE_READY}`,
+    go: "ready.postMessage(1)",
   },
 };
 
@@ -213,6 +275,8 @@ export const commonBackground: Record<string, string> = {
 export const browserBackground: Record<string, string> = {
   "an event stream": `new EventSource("/events").addEventListener("tick", tick)`,
   "a fetched stream": `fetch("/events").then(async ({ body }) => { for (const reader = body.getReader(); ; tick()) await reader.read() })`,
+  "an interval's input events": `const field = make("input", { hidden: true, onchange: tick });
+    setInterval(async () => { await 0; field.dispatchEvent(new Event("change")) }, 20)`,
   "a worker's ticks": `new Worker("/ticker.js").onmessage = tick`,
   "an endless animation": `make("style", { textContent: "@keyframes a { to { opacity: 0 } } h1 { animation: a 30ms infinite }" }); document.onanimationiteration = tick`,
   "an animation that restarts itself": `(function loop() { tick(); $("go").animate({ color: "red" }, 100).onfinish = loop })()`,

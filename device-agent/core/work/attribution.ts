@@ -16,6 +16,8 @@ export class Attribution {
   readonly onEdge = new Set<() => void>();
   /** The cause of code that no hook of ours called, where the platform can tell. */
   guess: () => Cause | undefined = () => undefined;
+  /** Whether such code may be work from before the agent came. */
+  isStray: (() => boolean) | undefined;
   step = 0;
   stopped = false;
 
@@ -31,8 +33,17 @@ export class Attribution {
 
   current(): Cause {
     if (this.hops > 0) this.hops = LINGER;
-    const known = this.hops > 0 || this.event?.eventPhase ? this.cause : undefined;
-    return known ?? this.guess() ?? { ...this.last, step: this.step, guessed: true };
+    const known = this.known() ?? this.guess();
+    return known ?? { ...this.last, step: this.step, guessed: true, doubt: this.isStray?.() ? "stray" : undefined };
+  }
+
+  /** The cause of the running code, if a hook of ours has given it. */
+  known(): Cause | undefined {
+    return this.hops > 0 || this.event?.eventPhase ? this.cause : undefined;
+  }
+
+  doubt(): Cause["doubt"] {
+    return this.current().doubt;
   }
 
   /** What runs from now to the end of `event`, and in the microtasks just after, has this cause. */
@@ -108,7 +119,8 @@ export class Attribution {
    * the same task: no later task can inherit it by accident.
    */
   private async linger(): Promise<void> {
-    while (--this.hops > 0) await Promise.resolve();
+    // The app may have replaced `Promise` with one that has a queue of its own.
+    while (--this.hops > 0) await undefined;
     if (!this.cause || this.isOwn(this.cause) || this.stopped) return;
     this.hops = 1;
     try {

@@ -1,6 +1,7 @@
 import type { NodeId } from "../../../src/tree/node.ts";
 import type { Patch } from "../../../src/tree/patch.ts";
 import { clock } from "../clock.ts";
+import type { Cause } from "./cause.ts";
 
 /** A node that background work has left alone for this long has stopped ticking. */
 const STILL_MS = 2000;
@@ -17,6 +18,15 @@ interface Tick {
  */
 export class Tickers {
   private readonly ticks = new Map<NodeId, Tick>();
+  private newest = 0;
+
+  /** Call once for each patch. Whether it may as well be the background's, and so proves nothing about the step. */
+  isUnsure({ put = [], remove = [] }: Patch, doubt: Cause["doubt"]): boolean {
+    const { newest } = this;
+    for (const { id } of put) this.newest = Math.max(this.newest, id);
+    // A lazy import looks just like a stray, but it builds something where a ticker rewrites.
+    return doubt === "batch" || (doubt === "stray" && remove.length === 0 && this.newest === newest);
+  }
 
   /** Takes note of a patch, and says whether it is the background's after all. */
   explain({ put = [], remove = [], announcements = [], overlay, place, reset }: Patch, background: boolean): boolean {

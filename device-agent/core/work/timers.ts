@@ -1,5 +1,6 @@
 import { clock, OURS } from "../clock.ts";
 import type { Hooks } from "../hooks.ts";
+import { offerBatch } from "./batches.ts";
 import { BACKGROUND, type Cause, SHORT_MS } from "./cause.ts";
 import type { Work, WorkTracker } from "./tracker.ts";
 
@@ -52,6 +53,12 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
 
     function schedule(proceed: (args?: unknown[]) => unknown, args: unknown[], faked: boolean): unknown {
       const [callback, delay, ...rest] = args;
+      if (typeof callback === "string" && kind === "timer") {
+        // We evaluate no code. A timer of the same length that is set next runs next, and stands in for it.
+        const id = proceed();
+        schedule(proceed, [() => {}, delay], faked);
+        return id;
+      }
       // Under a fake clock, the real timers only drive that clock.
       if (typeof callback !== "function" || OURS in callback || tracker.muted || (scope.__pwClock && !faked))
         return proceed();
@@ -73,6 +80,8 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
         apart: delay === 0 && Function.prototype.toString.call(callback).includes('"selectionchange"'),
         holds: () => alive() && !stopped() && isLive(id),
       });
+      const isBatch = kind === "timer" ? ms <= 1 : kind === "animation frame";
+      const firing = isBatch ? offerBatch(tracker, work, kind, callback) : undefined;
       // RxJS makes its timeouts from intervals that clear themselves, so the first tick is waited for.
       if (repeats) origins.set(work, work.cause);
       function fire(this: unknown, ...given: unknown[]): unknown {
@@ -81,6 +90,7 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
           // Each tick has a cause of its own, which `cancel` may yet turn into the step's.
           Object.assign(work, { cause: { ...BACKGROUND }, due: clock.now() + ms, long: false, expires: undefined });
         } else ids.delete(id);
+        firing?.();
         return tracker.run(work, () => Reflect.apply(callback as Schedule, this, given), repeats);
       }
       let id: unknown;

@@ -34,10 +34,14 @@ export interface WorkOptions extends Partial<Omit<Work, "name">> {
 /** Knows the app's open work and its causes. Platforms feed it through hooks. */
 export class WorkTracker extends Attribution implements Settler {
   readonly works = new Set<Work>();
+  /** The background's frames and timers of no length, in which a library may run all that is queued by then. */
+  readonly batches = new Set<Work>();
   /** Called as a step begins or asks to settle: the test may have swapped the timers. */
   readonly onRefresh = new Set<() => void>();
   /** Called when all looks quiet, to open the work that no hook announces. */
   readonly onQuiet = new Set<() => void>();
+  /** Called before a wait for a timer or a request, during which such work could come and go unseen. */
+  readonly onWait = new Set<() => void>();
   readonly onBegin = new Set<() => void>();
   readonly onRest = new Set<() => void>();
   readonly onStop = new Set<() => void>();
@@ -81,6 +85,7 @@ export class WorkTracker extends Attribution implements Settler {
   end(work: Work | undefined): void {
     if (!work) return;
     this.queued.delete(work);
+    this.batches.delete(work);
     if (this.works.delete(work) && (this.isOwn(work.cause) || this.isScroll(work.cause))) this.stir();
   }
 
@@ -113,8 +118,13 @@ export class WorkTracker extends Attribution implements Settler {
   override enter(cause: Cause, event?: Dispatch, apart = false): void {
     super.enter(cause, event);
     if (apart || !this.isOwn(cause)) return;
-    for (const work of this.queued) work.cause = { step: cause.step, guessed: true };
+    const { step, doubt } = cause;
+    for (const work of this.queued) work.cause = { step, doubt, guessed: true };
     this.queued.clear();
+    // Two busy libraries would otherwise hand the step back and forth for ever.
+    if (doubt) return;
+    for (const work of this.batches) if (work.cause.background) work.cause = { step, doubt: "batch" };
+    this.batches.clear();
   }
 
   /** Ends `work` with `promise`. The app gets the result in place of `promise`. */
@@ -208,9 +218,12 @@ export class WorkTracker extends Attribution implements Settler {
         open = this.holding();
       }
       if (open && !wait) break;
+      if (open && !open.shared) for (const look of this.onWait) look();
       if (open) await this.change(open);
       else if (!this.stirred) {
         this.remember({ step: this.step });
+        // What the reader finds as it concludes is no stray's doing.
+        if (this.isStray) this.enter({ step: this.step }, undefined, true);
         return true;
       }
     }

@@ -48,6 +48,8 @@ export function trackAnimations(
   const isNoticed = (animation: Animation): boolean => isHeard(animation) || exposes(animation);
   const running = new Map<Animation, Work>();
   const drawn = new WeakSet<Animation>();
+  /** The app keeps time for these itself. Motion starts one again if it ends early. */
+  const timed = new WeakSet<Animation>();
 
   const add = (animation: Animation, parent: Cause): void => {
     const ms = remaining(animation);
@@ -65,13 +67,15 @@ export function trackAnimations(
       for (const animation of root.getAnimations()) if (animation.playState === "running") add(animation, cause);
   };
 
-  /** Forgets those that have stopped. True if one of them still has its end event to send. */
+  /** Forgets those that have stopped. The result is one that may still have its end event to send. */
   const sweep = (): Work | undefined => {
     let ended: Work | undefined;
     for (const [animation, work] of running) {
       if (animation.playState === "running" && remaining(animation) < Infinity) continue;
       running.delete(animation);
-      if (tracker.holds(work) && clock.now() < (work.due ?? 0) + 1000) ended = work;
+      if (!tracker.holds(work) || !animation.effect) continue;
+      if (isNoticed(animation)) ended = work;
+      else layoutChanged();
     }
     return ended;
   };
@@ -80,7 +84,7 @@ export function trackAnimations(
   const skip = (own: Animation[]): boolean => {
     const noticed = own.filter(isNoticed);
     const jump = noticed.length > 0 ? Math.min(...noticed.map(remaining)) : Infinity;
-    if (noticed.some((animation) => hasMiddle(animation, isHeard(animation)))) return false;
+    if (noticed.some((animation) => timed.has(animation) || hasMiddle(animation, isHeard(animation)))) return false;
     if (noticed.length > 0) {
       // Any timer, request or other animation that might have come first must still come first.
       const then = clock.now() + jump + 100;
@@ -108,14 +112,11 @@ export function trackAnimations(
     for (const animation of animations) drawn.add(animation);
     const unnoticed = !animations.some(isNoticed);
     if (!starting && !own.some(([, work]) => work.long) && skip(animations)) {
-      tracker.remember(first[1].cause);
+      tracker.enter(first[1].cause, undefined, true);
       sweep();
       tracker.host.changed();
       // They are all at their end, and the next frame has no event for anyone.
-      if (unnoticed) {
-        layoutChanged();
-        return tracker.stir();
-      }
+      if (unnoticed) return tracker.stir();
     }
     // The app can pause, reverse or remove an animation without a word, so look at each frame.
     const work = first[1];
@@ -124,9 +125,15 @@ export function trackAnimations(
   };
 
   hooks.join(tracker.onQuiet, settle);
+  // One that ends between two frames is no longer listed, though its event has yet to come.
+  hooks.join(tracker.onWait, look);
   hooks.after(window.Element.prototype, "animate", (_, __, animation) => {
     sweep();
     add(animation, tracker.current());
+  });
+  hooks.setter(window.Animation.prototype, "startTime", (proceed, animation) => {
+    proceed();
+    timed.add(animation);
   });
   hooks.after(page.document, "startViewTransition", (_, __, transition) => {
     const work = tracker.open("view transition", { holds: alive });

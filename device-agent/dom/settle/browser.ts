@@ -42,7 +42,7 @@ function trackChanges(page: Page, watchFrame: (frame: Element) => void): Watched
         // A dialog's close event comes with the next frame.
         if (element.localName === "dialog" && !element.hasAttribute("open")) awaitFrame(page, "close event");
         else awaitQueued(page, "toggle event");
-      } else if (/^(src|srcdoc|href)$/.test(attributeName ?? "") && element.matches(RESOURCES)) found(element);
+      } else if (/^(src|srcset|srcdoc|href)$/.test(attributeName ?? "") && element.matches(RESOURCES)) found(element);
       for (const node of addedNodes as NodeListOf<Element>) {
         if (node.nodeType !== 1) continue;
         if (node.matches(RESOURCES)) found(node);

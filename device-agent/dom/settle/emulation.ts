@@ -1,5 +1,6 @@
 import { clock, OURS, real } from "../../core/clock.ts";
 import type { Hooks } from "../../core/hooks.ts";
+import { SHORT_MS } from "../../core/work/cause.ts";
 import { trackNetwork, trackPromises } from "../../core/work/network.ts";
 import { trackTimers } from "../../core/work/timers.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
@@ -12,6 +13,13 @@ interface Immediate {
   _onImmediate: ((...args: unknown[]) => unknown) | null;
   _destroyed: boolean;
   ref(): unknown;
+}
+
+interface Timeout {
+  _onTimeout: (...args: unknown[]) => unknown;
+  readonly _idleTimeout: number;
+  readonly _repeat: number | null;
+  hasRef(): boolean;
 }
 
 interface NodeProcess {
@@ -51,6 +59,44 @@ function trackImmediates(tracker: WorkTracker, hooks: Hooks): void {
     if (tracker.muted || !callback || OURS in callback) return;
     const work = tracker.open("task", { shared: true, holds: () => !immediate._destroyed, expires: clock.now() + 50 });
     immediate._onImmediate = (...args) => tracker.run(work, () => callback.apply(immediate, args));
+  });
+}
+
+/**
+ * React keeps its own `setTimeout` too, for the pause before it replaces a Suspense fallback.
+ * Node marks each new timer as not destroyed, and an old one as destroyed when it is cleared.
+ */
+function trackKeptTimers(tracker: WorkTracker, hooks: Hooks): void {
+  const timers = scope.process?.getBuiltinModule("timers");
+  const sample = tracker.mute(() => real<(run: () => void) => Timeout>("setTimeout", timers)(() => {}));
+  const prototype = Object.getPrototypeOf(sample) as Timeout;
+  const below = Object.getOwnPropertyDescriptor(prototype, "_destroyed");
+  function set(this: Timeout): void {
+    const { _onTimeout: callback, _idleTimeout: ms } = this;
+    // The runner's timers come this way too, so only those from the app's own callbacks count.
+    if (tracker.muted || !tracker.active || !tracker.known() || this._repeat || OURS in callback) {
+      if (below?.set) return below.set.call(this, false);
+      return void Object.defineProperty(this, "_destroyed", { value: false, writable: true, enumerable: true });
+    }
+    const due = clock.now() + ms;
+    const options = { ms: Math.max(ms, 4), due, long: ms > SHORT_MS, holds: () => this.hasRef() };
+    const work = tracker.open(`timer of ${Math.round(ms)} ms`, options);
+    this._onTimeout = (...args) => tracker.run(work, () => callback.apply(this, args));
+    let destroyed = false;
+    Object.defineProperty(this, "_destroyed", {
+      get: () => destroyed,
+      set(value: boolean) {
+        destroyed = value;
+        if (value) tracker.end(work);
+      },
+    });
+  }
+  Object.defineProperty(prototype, "_destroyed", { set, configurable: true });
+  hooks.onUndo(() => {
+    // Under a later agent's hook it stays, and passes every timer on.
+    if (Object.getOwnPropertyDescriptor(prototype, "_destroyed")?.set !== set) return;
+    if (below) Object.defineProperty(prototype, "_destroyed", below);
+    else Reflect.deleteProperty(prototype, "_destroyed");
   });
 }
 
@@ -104,6 +150,7 @@ export function trackEmulation(tracker: WorkTracker, hooks: Hooks, window: PageW
   trackLoad(page);
   if (!isNode()) return;
   trackImmediates(tracker, hooks);
+  trackKeptTimers(tracker, hooks);
   trackChannels(tracker, hooks);
   trackImports(tracker);
   // A listener of our own would stop the process, or the runner, from reporting these.

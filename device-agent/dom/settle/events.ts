@@ -1,6 +1,8 @@
 import { awaitQueued, type Page } from "./page.ts";
 
-const INPUT = "pointerdown pointerup pointerover mousedown mouseup click keydown keyup beforeinput input change";
+const INPUT =
+  "pointerdown pointermove pointerup pointerover mousedown mouseup click keydown keyup beforeinput input change " +
+  "dragstart drop cut paste cancel";
 
 export function describeError(error: unknown): string {
   const { name, message } = Object(error) as Partial<Error>;
@@ -22,7 +24,11 @@ export function trackEvents(page: Page): void {
 
   // Each input starts a chain of its own, so a debounce that every key re-arms is never a loop.
   for (const type of INPUT.split(" "))
-    listen(type, (event) => tracker.running ?? tracker.enter({ step: tracker.step }, event));
+    listen(type, (event) => {
+      // Unless the app has sent it to itself.
+      if (tracker.running || (!event.isTrusted && tracker.active && tracker.known()?.background)) return;
+      tracker.enter({ step: tracker.step }, event);
+    });
 
   // A hook on postMessage would change the event's source, so messages are counted as they land.
   listen("message", (event) => {

@@ -22,9 +22,9 @@ interface NavigateEvent extends Event {
 /** The address that `element` is sure to load, and to report with an event. */
 function addressOf(element: Element): string | undefined {
   const { localName, isConnected } = element;
-  const { src, loading, complete } = element as HTMLImageElement;
+  const { src, srcset, loading, complete } = element as HTMLImageElement;
   if (loading === "lazy") return undefined;
-  if (localName === "img") return complete ? undefined : src;
+  if (localName === "img") return complete ? undefined : src || srcset;
   if (!isConnected) return undefined;
   if (localName === "script") {
     const { type, noModule } = element as HTMLScriptElement;

@@ -44,6 +44,13 @@ export function trackScrolling(page: Page): void {
       proceed();
       scrolled(element);
     });
+  hooks.method(window.HTMLElement.prototype, "focus", (proceed, element, [options]) => {
+    if (options?.preventScroll) return proceed();
+    const before = element.getBoundingClientRect();
+    proceed();
+    const { x, y } = element.getBoundingClientRect();
+    if (x !== before.x || y !== before.y) scrolled(element);
+  });
   hooks.listen(window, "hashchange", () => scrolled(window));
   hooks.listen(window, "wheel", () => watch(SMOOTH_FRAMES));
   hooks.listen(window, "scroll", () => {

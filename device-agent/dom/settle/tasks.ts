@@ -1,14 +1,19 @@
 import { clock } from "../../core/clock.ts";
 import { BACKGROUND, type Cause, SHORT_MS } from "../../core/work/cause.ts";
 import { converse, EXCHANGE_MS, trackPromises } from "../../core/work/network.ts";
-import type { Work } from "../../core/work/tracker.ts";
+import type { Work, WorkOptions } from "../../core/work/tracker.ts";
 import { type Page, until } from "./page.ts";
 
 interface Scheduler {
   postTask(run: () => unknown, options?: { delay?: number }): Promise<unknown>;
 }
 
+/** For each worker, what to call when a message is sent to it. */
+type Sends = WeakMap<object, () => void>;
+
 export const CRYPTO = "decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign verify";
+
+const WASM = "compile compileStreaming instantiate instantiateStreaming";
 
 /** Events that the page's own streams and endless animations send. */
 const STREAMED = /^(animationiteration|timeupdate|storage)$/;
@@ -29,7 +34,7 @@ export function causeOfEvent({ window, origins }: Page): Cause | undefined {
 }
 
 /** Message channels, as schedulers use them for tasks and libraries for talking to workers. */
-function trackPorts({ tracker, hooks, window }: Page): void {
+function trackPorts({ tracker, hooks, window }: Page, sends: Sends): void {
   const posted = new WeakMap<MessagePort, Work[]>();
   hooks.construct<[], MessageChannel, "MessageChannel">(window, "MessageChannel", (proceed) => {
     const channel = proceed();
@@ -46,6 +51,7 @@ function trackPorts({ tracker, hooks, window }: Page): void {
     return channel;
   });
   hooks.after(window.MessagePort?.prototype, "postMessage", (port) => {
+    if (sends.has(port)) return sends.get(port)?.();
     const queue = posted.get(port);
     const now = clock.now();
     const work = tracker.open("task", { shared: true, expires: now + SHORT_MS });
@@ -65,9 +71,9 @@ function trackPorts({ tracker, hooks, window }: Page): void {
   });
 }
 
-function trackWorkers({ tracker, hooks, window }: Page): void {
-  const sends = new WeakMap<Worker, () => void>();
-  const watch = (worker: Worker): (() => void) => {
+function trackWorkers(page: Page, sends: Sends): void {
+  const { tracker, hooks, window } = page;
+  const watch = (worker: Worker | MessagePort): (() => void) => {
     const send = sends.get(worker) ?? converse(tracker, worker, "worker");
     sends.set(worker, send);
     return send;
@@ -79,20 +85,35 @@ function trackWorkers({ tracker, hooks, window }: Page): void {
     return worker;
   });
   hooks.after(prototype, "postMessage", (worker) => watch(worker)());
+  hooks.construct<[string], SharedWorker, "SharedWorker">(window, "SharedWorker", (proceed) => {
+    const worker = proceed();
+    watch(worker.port);
+    return worker;
+  });
+  hooks.after(window.ServiceWorker?.prototype, "postMessage", () => {
+    const work = tracker.open("message to worker", { ms: EXCHANGE_MS, expires: clock.now() + SHORT_MS });
+    window.navigator.serviceWorker.addEventListener("message", () => tracker.end(work), { once: true });
+  });
 }
 
 /** Storage, files and the like: quick work that ends in an event or a promise. */
 function trackServices(page: Page): void {
   const { tracker, hooks, window, alive: holds } = page;
   const open = (name: string): Work => tracker.open(name, { holds });
-  hooks.after(window.IDBFactory?.prototype, "open", (_, __, request) =>
-    until(page, open("IndexedDB"), request, "success error blocked"),
-  );
+  for (const key of ["open", "deleteDatabase"] as const)
+    hooks.after(window.IDBFactory?.prototype, key, (_, __, request) =>
+      until(page, open("IndexedDB"), request, "success error blocked"),
+    );
   hooks.after(window.IDBDatabase?.prototype, "transaction", (_, __, transaction) =>
     until(page, open("IndexedDB"), transaction, "complete abort"),
   );
   for (const key of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"] as const)
     hooks.after(window.FileReader?.prototype, key, (reader) => until(page, open("file read"), reader, "loadend"));
+  hooks.method(window.HTMLCanvasElement.prototype, "toBlob", (proceed, _, [callback, ...rest]) => {
+    if (typeof callback !== "function") return proceed();
+    proceed([(blob) => tracker.run(work, () => callback(blob)), ...rest]);
+    const work = open("image");
+  });
 
   for (const [name, keys] of [
     ["Blob", "arrayBuffer bytes text"],
@@ -100,24 +121,48 @@ function trackServices(page: Page): void {
     ["CacheStorage", "delete keys match open"],
     ["Cache", "add addAll delete keys match put"],
     ["Clipboard", "write writeText"],
+    ["CookieStore", "delete get getAll set"],
+    ["FileSystemDirectoryHandle", "getDirectoryHandle getFileHandle removeEntry"],
+    ["FileSystemFileHandle", "createWritable getFile"],
+    ["FontFace", "load"],
     ["HTMLImageElement", "decode"],
+    ["Permissions", "query"],
+    ["StorageManager", "estimate getDirectory"],
     ["Scheduler", "yield"],
   ] as const)
     trackPromises(tracker, hooks, Reflect.get(window, name)?.prototype, name, keys, () => ({ holds }));
   trackPromises(tracker, hooks, window, "image", "createImageBitmap");
-  // A body read in chunks is waited for while they come briskly, and is a stream once they go on.
-  trackPromises(tracker, hooks, window.ReadableStreamDefaultReader?.prototype, "stream", "read", () => ({
-    ms: EXCHANGE_MS / 2,
-    expires: clock.now() + SHORT_MS,
-  }));
+  trackPromises(tracker, hooks, page.document.fonts, "font", "load", () => ({ holds }));
+  trackPromises(tracker, hooks, window.WebAssembly, "WebAssembly", WASM, () => ({ holds }));
+
+  // These may never answer: a stream goes on, a lock is kept, a person is asked. They count while they are brisk.
+  const briskly = (): WorkOptions => ({ ms: EXCHANGE_MS / 2, expires: clock.now() + SHORT_MS });
+  for (const [name, keys] of [
+    ["Clipboard", "read readText"],
+    ["FileSystemWritableFileStream", "close write"],
+    ["LockManager", "request"],
+    ["ReadableStream", "pipeTo"],
+    ["ReadableStreamDefaultReader", "read"],
+  ] as const)
+    trackPromises(tracker, hooks, Reflect.get(window, name)?.prototype, name, keys, briskly);
+  const chunks = (new window.ReadableStream() as { values?(): object }).values?.();
+  trackPromises(tracker, hooks, chunks && Object.getPrototypeOf(chunks), "ReadableStream", "next", briskly);
 }
 
 /** The browser's ways to run code in a later task, other than timers. */
 export function trackTasks(page: Page): void {
   const { tracker, hooks, window } = page;
-  trackPorts(page);
-  trackWorkers(page);
+  const sends: Sends = new WeakMap();
+  trackPorts(page, sends);
+  trackWorkers(page, sends);
   trackServices(page);
+  // A long one is nearly always the limit on a request, which is waited for itself.
+  hooks.after(window.AbortSignal, "timeout", (_, [ms], signal) => {
+    if (ms > SHORT_MS) return;
+    const due = clock.now() + ms;
+    const options = { ms: Math.max(ms, 4), due, expires: due + SHORT_MS, holds: page.alive };
+    until(page, tracker.open(`timer of ${ms} ms`, options), signal, "abort");
+  });
   const scheduler = Reflect.get(window, "Scheduler")?.prototype as Scheduler | undefined;
   hooks.method(scheduler, "postTask", (proceed, _, [callback, options]) => {
     const ms = options?.delay ?? 0;

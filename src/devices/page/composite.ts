@@ -26,9 +26,9 @@ export class Composite {
   }
 
   fromFrame(graft: Graft, patch: Patch): Patch | undefined {
-    const { announcements, cause } = patch;
+    const { announcements, cause, unsure } = patch;
     const change = graft.apply(patch);
-    return graft.placed ? this.withHost(graft, { ...change, announcements, cause }) : undefined;
+    return graft.placed ? this.withHost(graft, { ...change, announcements, cause, unsure }) : undefined;
   }
 
   found(graft: Graft, host: NodeId): Patch | undefined {

@@ -167,7 +167,7 @@ function observeKind(watch: Watch, delta: Delta, mirror: Mirror): Kind {
       return { ...watch, ...progress(watch, fired) };
     }
     case "anyChange": {
-      const fired = !delta.cause && netChanges(delta.changes).length > 0;
+      const fired = !delta.cause && !delta.unsure && netChanges(delta.changes).length > 0;
       return { ...watch, ...progress(watch, fired) };
     }
     case "all": {
