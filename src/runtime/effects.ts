@@ -36,22 +36,26 @@ function sameFocus(from: TreeNode | undefined, to: TreeNode | undefined): boolea
 
 /**
  * A step's net effects. Changes that ended up behind an overlay come back as `carried`, and count
- * toward the step in which they return.
+ * toward the step in which they return. `aside` is what scrolling and background work did meanwhile.
  */
 export function effectsOf(
   log: readonly Entry[],
   before: Scene | undefined,
   mirror: Mirror,
   earlier: readonly NodeChange[],
+  aside: readonly Delta[] = [],
 ): { effects: Effects; carried: readonly NodeChange[] } {
   const errors = log.filter((entry) => typeof entry === "string");
   const reported = errors.length > 0 ? { errors } : {};
   if (!before) return { effects: reported, carried: earlier };
 
   const deltas = log.filter((entry) => typeof entry !== "string");
-  // Background work may since have changed a node, or taken it away.
+  const arrivals = aside.flatMap((delta) => delta.changes.filter((change) => !change.before));
+  const latecomers = new Set(arrivals.map(({ id }) => id));
+  // Background work may since have taken a node away. One that it brought and the step removed is no net change.
   const merged = merge([...earlier, ...deltas.flatMap((delta) => delta.changes)]).filter(
-    ({ id, after }) => (after === undefined) === (mirror.get(id) === undefined),
+    ({ id, after }) =>
+      (after === undefined) === (mirror.get(id) === undefined) && (after !== undefined || !latecomers.has(id)),
   );
   const isBehind = ({ id, after }: NodeChange): boolean => after !== undefined && !mirror.isExposed(id);
   const net = netChanges(merged.filter((change) => !isBehind(change))).filter(({ element }) => !element.closed);

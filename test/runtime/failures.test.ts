@@ -53,6 +53,15 @@ test.each([
   expect(formatReceipt(await heist(step))).toMatchSnapshot();
 });
 
+test("a hidden namesake doesn't hide the control that was meant", async () => {
+  const { heist } = await open(`<p hidden>Name</p><label>* Name <input></label>`);
+  const { failure } = await heist(parseHeist(`typeText("Ada", { into: label("Name") })`));
+  expect(failure.nearMisses.map(({ element, target }) => [element.label, target])).toEqual([
+    ["Name", undefined],
+    ["* Name", 'label(contains("Name"))'],
+  ]);
+});
+
 test("each target that a failure offers works", async () => {
   const { heist } = await open(menu);
   const missed = await heist(activate(label("Calamari Fritti")));

@@ -60,6 +60,12 @@ test.each([
   expect((await list().heist(step)).failure?.kind).toBe(kind);
 });
 
+test("rows that our scrolling brought and the step took away are not in its receipt", async () => {
+  const app = scripted(showing(0, 2), () => [{ ...showing(1, 4), cause: "scroll" }, showing(0, 0)]);
+  const [step] = (await app.heist(activate(label("Row 0")))).steps;
+  expect(step.changes.map(({ kind, element }) => `${kind} ${element.label}`)).toEqual(["removed Row 1"]);
+});
+
 test("a search that gives up proves no absence", async () => {
   const receipt = await list("bounded").heist(waitFor(missing(inList(label("Row 10")))));
   expect(receipt.failure).toMatchObject({ kind: "timedOut", message: expect.stringContaining("couldn't be searched") });

@@ -134,7 +134,6 @@ function misplaced(mirror: Mirror, target: Target): string | undefined {
 export function nearby(mirror: Mirror, target: Target, hidden: readonly HiddenNode[], command?: Command): Nearby {
   const reason = misplaced(mirror, target);
   const unreachable = shapeOf(target).ordinal !== undefined && reason ? undefined : outOfReach(mirror, target, hidden);
-  if (unreachable) return unreachable;
   const { checks } = shapeOf(target);
   const nodes = best(
     [...mirror.all()].filter((node) => !node.closed && mirror.isExposed(node.id)),
@@ -143,7 +142,10 @@ export function nearby(mirror: Mirror, target: Target, hidden: readonly HiddenNo
   );
   const targets = nodes.map((node) => targetFor(mirror, node, checks, command));
   const nearMisses = nodes.map((element, index) => ({ element, target: printTarget(targets[index] ?? target) }));
-  return { reason, nearMisses, instead: targets[0] };
+  if (!unreachable) return { reason, nearMisses, instead: targets[0] };
+  // What is out of reach may only be a namesake of a control that is spelled a little differently.
+  const control = command && nodes[0]?.actions ? nearMisses.slice(0, 1) : [];
+  return { ...unreachable, nearMisses: [...unreachable.nearMisses, ...control] };
 }
 
 export function nearestOption(options: readonly TreeNode[], target: Target): TreeNode[] {

@@ -42,7 +42,10 @@ function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, 
   const matches = findAll(mirror, state.target);
   const unrendered = evidence.unrendered?.get(state.target) ?? 0;
   if (matches.length + unrendered === 0) return noMatch(watch, state.target, mirror, evidence);
-  if (state.type === "count") return { message: `The count is ${matches.length + unrendered}, not ${state.count}.` };
+  if (state.type === "count") {
+    const which = matches.length > 0 ? ` It takes in ${named(mirror, matches)}.` : "";
+    return { message: `The count is ${matches.length + unrendered}, not ${state.count}.${which}` };
+  }
   if (state.type === "focused") {
     const focus = mirror.get(mirror.focus);
     return { message: focus ? `Focus is on ${describe(focus)}.` : "Nothing has focus." };

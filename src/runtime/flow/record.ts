@@ -51,7 +51,8 @@ export function recordTask(
   earlier: readonly NodeChange[],
 ): [Frame, readonly NodeChange[]] {
   const { began, subject, result, pending, metAt, goal } = task;
-  const { effects, carried } = effectsOf(toArray(task.log), goal.probe ? undefined : began?.scene, now.mirror, earlier);
+  const scene = goal.probe ? undefined : began?.scene;
+  const { effects, carried } = effectsOf(toArray(task.log), scene, now.mirror, earlier, toArray(task.aside));
   const acted = goal.command && began;
   const findings = findingsFor(task, effects, now);
   const receipt = {

@@ -50,6 +50,7 @@ function onPatch(earlier: Task, delta: Delta, now: Moment): Progress {
     ...earlier,
     watch,
     log: counts ? append(earlier.log, delta) : earlier.log,
+    aside: earlier.began && !counts ? append(earlier.aside, delta) : earlier.aside,
     survey: outdated ? undefined : earlier.survey,
   };
   const met = isMet(seen, now);

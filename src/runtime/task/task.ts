@@ -4,7 +4,7 @@ import type { Ask, Rigour, Timing } from "../../tree/messages.ts";
 import type { NodeId, TreeNode } from "../../tree/node.ts";
 import type { Entry, Scene } from "../effects.ts";
 import type { List } from "../list.ts";
-import type { Mirror } from "../mirror.ts";
+import type { Delta, Mirror } from "../mirror.ts";
 import type { Failure, Finding, Job } from "../receipt.ts";
 import type { Unrendered, Watch } from "../watch/watch.ts";
 import { predicatesIn } from "./input.ts";
@@ -107,6 +107,8 @@ export interface Task {
   readonly lingered?: boolean;
   readonly survey?: Survey;
   readonly log: List<Entry>;
+  /** What our scrolling and background work have changed since the baseline. */
+  readonly aside?: List<Delta>;
   /** The phase in which the deadline passed. */
   readonly expiredIn?: Phase;
   readonly pending?: readonly string[];
