@@ -17,22 +17,23 @@ const refused = (name: string, want: string, page: string, steps = go, needs = l
   want,
   needs,
 });
-const reached = (name: string, page: string, steps = go): Scene => ({
+const reached = (name: string, page: string, steps = go, needs = layout): Scene => ({
   name,
   page,
   steps: steps + says("Done"),
-  needs: layout,
+  needs,
 });
 
 const popover = `<button popovertarget="p">Open</button><div popover id="p">Tip <button>Inside</button></div>`;
 const opens = `activate(label("Open")).expect(appeared(label("Tip")), updated(label("Open"), traits("expanded")));`;
-const short = `<form onsubmit="say('Wrong'); return false">${field(`minlength="5"`)}<button>Go</button></form>`;
+const short = `<form onsubmit="say('Sent'); return false">${field(`minlength="5"`)}<button>Go</button></form>`;
 
 export const fieldScenes: Scene[] = [
   reached(
     "a wrapper that one control fills gives it the click",
     `<span id="box" style="display:inline-flex"><input type="checkbox" style="margin:0" onchange="say('Done')"></span>`,
     `activate(identifier("box"))`,
+    [],
   ),
   refused(
     "a part of a disabled control is disabled",
@@ -46,6 +47,21 @@ export const fieldScenes: Scene[] = [
     "elementDisabled",
     `<span id="box" style="display:inline-flex" ${wrong}><button disabled>Go</button></span>`,
     `activate(identifier("box"))`,
+    [],
+  ),
+  refused(
+    "a rule's pointer-events: none reaches a button from above",
+    "elementCovered",
+    `<style>.busy { pointer-events: none }</style><div class="busy"><p>${button(wrong)}</p></div>`,
+    go,
+    ["noDriver"],
+  ),
+  refused(
+    "choose says that a datalist takes typing",
+    "unsupported",
+    `${field(`list="towns"`)}<datalist id="towns"><option value="Cork"></option></datalist>`,
+    `choose("Cork", { from: label("Field") })`,
+    [],
   ),
   refused(
     "a link in a shut drawer is no skip link",
@@ -128,9 +144,20 @@ export const fieldScenes: Scene[] = [
     steps: type("2031-03-09") + holds("2031-03-09"),
   },
   {
-    name: "a text under minlength holds its form back",
+    name: "a text under minlength holds its form back until it is long enough",
     page: short,
-    steps: `${type("ab")}.expect(updated(label("Field"), traits("invalid"))); ${go}.expect(focused(label("Field")))`,
+    steps: `${type("ab")}${unchecked}; ${go}.expect(never(appeared(label("Sent"))));
+      ${type("cde")}${unchecked}; ${go}${says("Sent")}`,
+  },
+  {
+    name: "a press says which button it is, and a label passes the focus to its field",
+    page: `<label for="f" data-testid="l" onmousedown="say('Button ' + event.which)">Field</label><input id="f">`,
+    steps: `activate(identifier("l")).expect(appeared(label("Button 1")), focused(role("textbox")))`,
+  },
+  {
+    name: "a text under minlength is invalid",
+    page: short,
+    steps: `${type("ab")}.expect(updated(label("Field"), traits("invalid")))`,
     needs: ["driver"],
   },
   {

@@ -95,15 +95,21 @@ function isSkipLink(element: Element): boolean {
   });
 }
 
+/** With no layout, a plain wrapper that has nothing but one control in it is taken to be filled by that. */
+function probeWithoutLayout({ reader }: Stage, element: Element): Aim | Cover {
+  const wraps = reader.nodeOf(reader.idOf(element) ?? 0)?.role === "generic" && !element.hasAttribute("tabindex");
+  const [only, another] = wraps ? findAll(element, (at) => at.matches(CONTROL) && reader.isExposed(at)) : [];
+  const target = only && !another && only.textContent.trim() === element.textContent.trim() ? only : element;
+  const blind = reader.ignoresPointer(target) && target.matches(CONTROL) && target.localName !== "input";
+  return blind ? { by: "pointer-events: none" } : { target, x: 0, y: 0 };
+}
+
 /**
  * Finds a point at which the subject can be touched, as the page is scrolled now. A hit on a
  * wrapper counts only when `inView`, since it also happens where a scroller hides the element.
  */
 export function probe(stage: Stage, { element, texts }: Subject, inView: boolean): Aim | Cover {
-  if (!hasLayout(stage.window)) {
-    const blind = stage.reader.ignoresPointer(element) && element.matches(CONTROL) && element.localName !== "input";
-    return blind ? { by: "pointer-events: none" } : { target: element, x: 0, y: 0 };
-  }
+  if (!hasLayout(stage.window)) return probeWithoutLayout(stage, element);
   const labels = stage.reader.labelsOf(element);
   let cover: Cover | undefined;
   let secondBest: Aim | undefined;

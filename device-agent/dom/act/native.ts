@@ -1,6 +1,7 @@
 // Changes to native controls that a browser makes only for real input.
-import { hasLayout, setNative, viewOf } from "./elements.ts";
-import { fireValue } from "./events.ts";
+import { hasLayout, isTextField, setNative, viewOf } from "./elements.ts";
+import { fire, fireValue } from "./events.ts";
+import type { Stage } from "./stage.ts";
 
 /** Selects an option, and says whether that changed its list. `add` keeps the others of a multiple select. */
 export function select(option: HTMLOptionElement, add: boolean): boolean {
@@ -35,4 +36,18 @@ export async function step(input: HTMLInputElement, sign: 1 | -1, share = 0): Pr
   if (spare.value === before) return;
   setNative(input, "value", spare.value);
   await fireValue(input);
+}
+
+/** Holds back the form of a field in which we have typed too short a text, for as long as it has that text. */
+export function enforceMinLength({ hooks }: Stage, field: Element): void {
+  if (!isTextField(field) || field.type === "number") return;
+  const { value, form } = field;
+  if (!form || !value || value.length >= field.minLength) return;
+  hooks.listen<SubmitEvent>(field.getRootNode(), "submit", (event) => {
+    const validates = !form.noValidate && !event.submitter?.hasAttribute("formnovalidate") && field.willValidate;
+    if (event.target !== field.form || !validates || field.value !== value) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (fire(field, "Event", "invalid", { bubbles: false, composed: false })) field.focus();
+  });
 }

@@ -27,7 +27,8 @@ export function pointerEvent(target: Element, type: string, point: Point, init: 
 }
 
 export function mouseEvent(target: Element, type: string, point: Point, init: MouseEventInit): boolean {
-  return fire(target, "MouseEvent", type, { ...coordinates(point), ...init });
+  // jsdom and happy-dom leave out `which`, by which older code knows the main button.
+  return fire(target, "MouseEvent", type, { ...coordinates(point), ...init }, init.detail ? { which: 1 } : {});
 }
 
 /** Sends the out, leave, over and enter events of the pointer coming to `target`. */

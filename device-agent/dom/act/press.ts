@@ -1,6 +1,6 @@
 import { Hooks } from "../../core/hooks.ts";
 import { flatContains } from "../read/flat-tree.ts";
-import { isDead, lineOf, viewOf } from "./elements.ts";
+import { focusOf, hasLayout, isDead, lineOf, viewOf } from "./elements.ts";
 import { drain, fire } from "./events.ts";
 import { focusByPointer } from "./focus.ts";
 import type { Aim } from "./geometry.ts";
@@ -66,7 +66,16 @@ export class Press {
     // An icon that the press swapped for another leaves its button to take the click.
     const start = pressed?.isConnected ? pressed : undefined;
     const target = start && lineOf(at.target).find((element) => flatContains(element, start));
-    if (clicks && target && !lineOf(target).some(isDead)) this.pointer("click", { ...at, target }, { detail: 1 });
+    if (!clicks || !target || lineOf(target).some(isDead)) return;
+    const focus = focusOf(this.stage.window);
+    const through = this.pointer("click", { ...at, target }, { detail: 1 });
+    // Only a real browser moves the focus from a label to its control.
+    const label =
+      through &&
+      !hasLayout(this.stage.window) &&
+      lineOf(target).find(({ localName }) => /^(label|a|button|input|select|textarea)$/.test(localName));
+    const control = label && (label as HTMLLabelElement).control;
+    if (control && focusOf(this.stage.window) === focus) focusByPointer(this.stage, control);
   }
 
   /** The browser takes the pointer over, for a drag. */

@@ -9,6 +9,7 @@ import { fireValue, nextFrame, pause } from "./events.ts";
 import { moveFocus } from "./focus.ts";
 import { chordOf, press, strike } from "./keyboard.ts";
 import { keyOfCharacter } from "./keys.ts";
+import { enforceMinLength } from "./native.ts";
 import { Refusal, type Stage } from "./stage.ts";
 
 /** Widgets that read the keys themselves. */
@@ -46,19 +47,12 @@ function checkWritable(field: Element): void {
 
 /** Lets the page answer, as it can before a person's next key. With no work open, that takes no time. */
 async function breathe(stage: Stage, turn: Turn): Promise<void> {
-  if (!(await turn.quiet("outcome", BETWEEN_KEYS_MS))) await nextFrame(stage.window);
+  const frame = nextFrame(stage.window);
+  if (!(await turn.quiet("outcome", BETWEEN_KEYS_MS))) await frame;
 }
 
 function isFull(field: Element): boolean {
   return isTextField(field) && field.hasAttribute("maxlength") && field.value.length >= field.maxLength;
-}
-
-/** Refuses to leave a form that the browser would hold back after a person's typing, and submits after ours. */
-function checkLength(field: Element): void {
-  if (!isTextField(field) || field.form?.noValidate !== false || !field.validity.valid) return;
-  if (field.value && field.value.length < field.minLength && field.type !== "number") {
-    throw new Refusal("the browser applies minlength only to real keys, so a text that is too short needs Playwright");
-  }
 }
 
 /** The value that a date, colour or range field would take `text` as. */
@@ -102,11 +96,12 @@ async function enter({ stage, turn, request }: Scene<unknown>, field: Element, {
   const before = focusOf(stage.window);
   if (isTextField(field)) caretToEnd(field);
   if (before !== field) {
+    const until = clock.now() + request.withinMs / 2;
     const on = flatContains(field, aim.target) ? aim : { ...aim, target: field };
     await click(stage, on);
     // A mask, or a field that selects its text, may set itself up a moment later.
     await breathe(stage, turn);
-    const until = clock.now() + request.withinMs / 2;
+    // It may be read-only only until something has loaded.
     while (isReadOnly(field) && !isWritable(focusOf(stage.window)) && turn.live() && clock.now() < until)
       await pause(16);
     // The page may pass the focus on to another field, as a search box does to its palette.
@@ -177,7 +172,7 @@ export function prepareTyping(scene: Scene<{ text: string; replace: boolean }>):
       else if (real) await real({ kind: "type", text: character });
       else await strike(stage, [key]);
       await clock.yieldTask();
-      if (index === last && !real) checkLength(focus);
+      if (index === last && !real) enforceMinLength(stage, focus);
     }
   };
 }

@@ -27,6 +27,9 @@ function expanded(control: Element): string | null {
 
 export async function expand(stage: Stage, { element, aim }: Reached): Promise<void> {
   if (expanded(element) === "true" || element.matches("select,[role=listbox],[role=radiogroup]")) return;
+  if (element.matches("input[list]:not([aria-expanded])")) {
+    throw new Refusal("a <datalist> is drawn by the browser, out of any script's reach: use typeText");
+  }
   await click(stage, aim);
   // A combobox that takes text may open only for a key.
   if (!element.matches("input,[role=combobox]")) return;

@@ -202,9 +202,12 @@ export function startReader(window: Window, host: Host): DomReader {
       const disables = (box: ElementBox): boolean => (box === start || box.tag !== "fieldset") && isDisabled(box);
       return closest(start, (box) => disables(box as ElementBox))?.node;
     },
-    ignoresPointer: (element) =>
-      (!emulated || maySetPointerEvents(nearestBox(element), sheets)) &&
-      element.ownerDocument.defaultView?.getComputedStyle(element).pointerEvents === "none",
+    ignoresPointer(element) {
+      if (emulated && !maySetPointerEvents(nearestBox(element), sheets)) return false;
+      // happy-dom doesn't inherit it.
+      const valueOf = (each: Element): string => window.getComputedStyle(each).pointerEvents;
+      return valueOf(flatClosest(element, valueOf) ?? element) === "none";
+    },
     popups: () => overlays.popups().map(({ node }) => node),
     layers: () => [...overlays.layers.keys()],
     labelsOf(element) {
