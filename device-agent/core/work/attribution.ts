@@ -120,6 +120,7 @@ export class Attribution {
    */
   private async linger(): Promise<void> {
     // The app may have replaced `Promise` with one that has a queue of its own.
+    // oxlint-disable-next-line typescript/await-thenable
     while (--this.hops > 0) await undefined;
     if (!this.cause || this.isOwn(this.cause) || this.stopped) return;
     this.hops = 1;
