@@ -194,6 +194,8 @@ test("work that the test began between runs is waited for", async () => {
   expect(receipt.status).toBe("failed");
 });
 
+const STOPPABLE = `{ const request = requestAnimationFrame; requestAnimationFrame = (run) => window.stopped || request(run) }`;
+
 test.for([
   [
     "observers of what it doesn't move",
@@ -204,12 +206,23 @@ test.for([
     { html: "<style>h1 { transition: color 2s }</style>", go: `document.querySelector("h1").style.color = "red"` },
   ],
 ])("a step waits for no frame because of %s", async ([, kind]) => {
-  const stoppable = `{ const request = requestAnimationFrame; requestAnimationFrame = (run) => window.stopped || request(run) }`;
-  const { device, page } = await open(kind, (each) => each.addInitScript(stoppable));
+  const { device, page } = await open(kind, (each) => each.addInitScript(STOPPABLE));
   await runHeist(waitFor(exists(label("Go"))), { device });
   await page.evaluate("window.stopped = true");
   // A frame that never comes is given up on after 2 s.
   const { steps } = await runHeist(go.expect(appeared(label("Started")), { timeout: 1900 }), { device });
+  expect(steps[0].pending).toBeUndefined();
+});
+
+test("a step waits for no frame because of an animation whose end has been told", async () => {
+  const { device } = await open(
+    {
+      go: `$("go").animate({ color: "red" }, 20).onfinish = () => { window.stopped = true; say("Done") }; await sleep(200)`,
+    },
+    (page) => page.addInitScript(STOPPABLE),
+  );
+  await runHeist(waitFor(exists(label("Go"))), { device });
+  const { steps } = await runHeist(go.expect(appeared(label("Done")), { timeout: 1900 }), { device });
   expect(steps[0].pending).toBeUndefined();
 });
 

@@ -1,4 +1,5 @@
 import { clock } from "../../core/clock.ts";
+import { unhooked } from "../../core/hooks.ts";
 import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
 import type { Work } from "../../core/work/tracker.ts";
 import { trackAudience } from "./audience.ts";
@@ -50,8 +51,17 @@ export function trackAnimations(
   const drawn = new WeakSet<Animation>();
   /** The app keeps time for these itself. Motion starts one again if it ends early. */
   const timed = new WeakSet<Animation>();
+  /** A frame has sent their end events, and shown their end to the observers. */
+  const reported = new WeakSet<Animation>();
+  const report = (event: Event): void => {
+    const animation = event.target as Animation;
+    if (animation.playState !== "running") reported.add(animation);
+  };
+  // Taken now, so that the app's own wrappers don't see it and nothing takes it for the app's listener.
+  const listen = unhooked(Reflect.get(window.EventTarget.prototype, "addEventListener"));
 
   const add = (animation: Animation, parent: Cause): void => {
+    reported.delete(animation);
     const ms = remaining(animation);
     if (running.has(animation) || ms === Infinity) return;
     const { animationName, transitionProperty } = animation as Partial<CSSAnimation & CSSTransition>;
@@ -59,6 +69,7 @@ export function trackAnimations(
     const cause = tracker.follow(parent, Math.max(ms, 1), name);
     // It is waited for only once all else is quiet: see `settle`.
     running.set(animation, { name, cause, long: ms >= LONG_MS, due: clock.now() + ms, holds: alive });
+    for (const type of ["finish", "cancel"]) listen.call(animation, type, report);
     for (const source of [animation, targetOf(animation)]) if (source) origins.set(source, cause);
   };
 
@@ -73,7 +84,7 @@ export function trackAnimations(
     for (const [animation, work] of running) {
       if (animation.playState === "running" && remaining(animation) < Infinity) continue;
       running.delete(animation);
-      if (!tracker.holds(work) || !animation.effect) continue;
+      if (!tracker.holds(work) || !animation.effect || reported.has(animation)) continue;
       if (isNoticed(animation)) ended = work;
       else layoutChanged();
     }
