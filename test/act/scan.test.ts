@@ -125,6 +125,35 @@ test("a virtualised list that also loads more is searched to its end", async () 
   await run(device, `activate(label("Row 259")).expect(appeared(label("259")), ${slow})`);
 });
 
+test.each([
+  ["wrap round", "(at + 30) % 30"],
+  ["stop at the ends", "Math.max(0, Math.min(29, at))"],
+])("options that only arrow keys lead to are chosen, where those %s", async (_, within) => {
+  const { device } = await attached(
+    await newPage(),
+    html(`${PRELUDE}<input id="box" role="combobox" aria-label="Land" aria-expanded="false"><div id="popup"></div><script>
+      let at = 15;
+      function draw() {
+        const near = [at - 1, at, at + 1].filter((i) => i >= 0 && i < 30);
+        $("box").setAttribute("aria-expanded", "true");
+        $("box").setAttribute("aria-activedescendant", "o" + at);
+        $("popup").innerHTML = '<div role="listbox" style="width:0;height:0;overflow:hidden">' +
+          near.map((i) => '<div role="option" id="o' + i + '">Land ' + i + "</div>").join("") + "</div>" +
+          near.map((i) => '<div onclick="pick(' + i + ')">Land ' + i + "</div>").join("");
+      }
+      function pick(i) {
+        say("Picked " + i);
+        $("box").setAttribute("aria-expanded", "false");
+        $("popup").innerHTML = "";
+      }
+      $("box").onclick = draw;
+      $("box").onkeydown = ({ key }) => ((at += key === "ArrowDown" ? 1 : -1), (at = ${within}), draw());
+    </script>`),
+  );
+  const choose = (n) => `choose("Land ${n}", { from: label("Land") }).expect(appeared(label("Picked ${n}")), ${slow});`;
+  await run(device, choose(25) + choose(3));
+});
+
 test("an ordinary long page is not scrolled by a search", async () => {
   const links = "<a href='#' style='display:block'>Link</a>".repeat(8);
   const { device, page } = await attached(

@@ -72,8 +72,7 @@ export function findFeeds(
     const scroller = track && length > 100 && wanted(track) && scrollerOf(track, "y");
     if (!scroller || length < scroller.clientHeight / 2 || !isWatched(scroller)) continue;
     const longest = feeds.get(scroller)?.track;
-    if (!longest || length > lengthOf(longest))
-      feeds.set(scroller, { scroller, track, axis: "y", declared: false, appends: true });
+    if (!longest || length > lengthOf(longest)) feeds.set(scroller, { scroller, track, axis: "y", declared: false });
   }
   return [...feeds.values()];
 }

@@ -1,11 +1,12 @@
 import type { NodeId } from "../../../src/tree/node.ts";
 import type { Actor, Turn } from "../../core/platform.ts";
 import { flatContains } from "../read/flat-tree.ts";
+import { ArrowPass, undrawnListbox } from "./arrow-pass.ts";
 import { hasLayout } from "./elements.ts";
 import { nextFrame } from "./events.ts";
 import { FeedPass, findFeeds } from "./feeds.ts";
 import type { Stage } from "./stage.ts";
-import { findVirtualLists, type VirtualList } from "./virtual-lists.ts";
+import { findVirtualLists } from "./virtual-lists.ts";
 import { VirtualPass } from "./virtual-pass.ts";
 
 const MAX_SCREENS = 5000;
@@ -22,8 +23,15 @@ export interface Pass {
   restore(): Promise<void> | void;
 }
 
+interface Searchable {
+  readonly track: Element;
+  /** Its ARIA says that there are more rows than it has. */
+  readonly declared: boolean;
+  start(): Pass;
+}
+
 /** Enough of a list's state to tell that it has other rows now. */
-function stateOf({ track }: VirtualList): string {
+function stateOf({ track }: Searchable): string {
   return `${track.scrollHeight} ${track.lastElementChild?.textContent}`;
 }
 
@@ -31,7 +39,7 @@ function stateOf({ track }: VirtualList): string {
 export class Scanner {
   /** Tracks that scrolling has shown to be ordinary, with the state that they had. */
   private readonly ordinary = new WeakMap<Element, string>();
-  private search: { lists: VirtualList[]; pass?: Pass | undefined; screens: number; partial: boolean } | undefined;
+  private search: { lists: Searchable[]; pass?: Pass | undefined; screens: number; partial: boolean } | undefined;
 
   constructor(private readonly stage: Stage) {}
 
@@ -42,7 +50,7 @@ export class Scanner {
     for (let list = search.lists[0]; list; list = search.lists[0]) {
       if (++search.screens > MAX_SCREENS) return { type: "scanned", rows: [], end: "bounded" };
       stage.scrolling = true;
-      const pass = (search.pass ??= list.appends ? new FeedPass(stage, list) : new VirtualPass(stage, list));
+      const pass = (search.pass ??= list.start());
       const rows = await pass.next(turn);
       turn.flush();
       if (rows) return { type: "scanned", rows: rows.flatMap((row) => stage.reader.idsWithin(row)) };
@@ -69,8 +77,9 @@ export class Scanner {
     if (!this.search) stage.scrolling = false;
   }
 
-  private listsIn(scopes: readonly NodeId[] | undefined): VirtualList[] {
-    const { reader, window } = this.stage;
+  private listsIn(scopes: readonly NodeId[] | undefined): Searchable[] {
+    const { stage } = this;
+    const { reader, window } = stage;
     if (!hasLayout(window)) return [];
     const places = scopes?.flatMap((id) => reader.elementOf(id) ?? []);
     const wanted = (track: Element): boolean =>
@@ -81,6 +90,13 @@ export class Scanner {
     const feeds = findFeeds(roots, wanted).filter(
       (feed) => !virtual.some(({ scroller }) => scroller === feed.scroller),
     );
-    return [...virtual, ...feeds].filter((list) => this.ordinary.get(list.track) !== stateOf(list));
+    const lists: Searchable[] = [
+      ...virtual.map((list) => ({ ...list, start: () => new VirtualPass(stage, list) })),
+      ...feeds.map((list) => ({ ...list, start: () => new FeedPass(stage, list) })),
+    ];
+    const listbox = undrawnListbox(stage);
+    if (listbox && wanted(listbox))
+      lists.unshift({ track: listbox, declared: true, start: () => new ArrowPass(stage) });
+    return lists.filter((list) => this.ordinary.get(list.track) !== stateOf(list));
   }
 }

@@ -10,8 +10,6 @@ export interface VirtualList {
   readonly track: Element;
   /** Its ARIA says that there are more rows than it has. */
   readonly declared: boolean;
-  /** It keeps all its rows, and at most adds to them. */
-  readonly appends?: boolean;
 }
 
 /** Where an element lies along an axis, in the scroller's content, so that scrolling doesn't change it. */
