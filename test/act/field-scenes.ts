@@ -30,6 +30,11 @@ const short = `<form onsubmit="say('Sent'); return false">${field(`minlength="5"
 
 export const fieldScenes: Scene[] = [
   reached(
+    "a form whose fields are named like its own properties",
+    `<form onsubmit="say('Done'); return false">${["localName", "parentElement", "firstChild"].map((name) => `<input aria-label="${name}" name="${name}">`).join("")}<button>Go</button></form>`,
+    `typeText("a", { into: label("localName") }); ${go}`,
+  ),
+  reached(
     "a wrapper that one control fills gives it the click",
     `<span id="box" style="display:inline-flex"><input type="checkbox" style="margin:0" onchange="say('Done')"></span>`,
     `activate(identifier("box"))`,

@@ -1,4 +1,4 @@
-import { deepActiveElement, flatChildren, flatClosest, isElement, pageParent } from "../read/flat-tree.ts";
+import { deepActiveElement, flatChildren, flatClosest, isElement, pageParent, parentOf } from "../read/flat-tree.ts";
 import { isEmulated } from "../settle/emulation.ts";
 
 export type View = Window & typeof globalThis;
@@ -53,7 +53,7 @@ export function focusOf(window: View): HTMLElement {
 /** As `closest("[name]")`. Starting jsdom's selector engine would take longer than the whole of a click. */
 function closestWith(element: Element, name: string): HTMLElement | undefined {
   let at: Element | null = element;
-  while (at && !at.hasAttribute(name)) at = at.parentElement;
+  while (at && !at.hasAttribute(name)) at = parentOf(at);
   return (at as HTMLElement | null) ?? undefined;
 }
 

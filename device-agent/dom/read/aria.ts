@@ -1,3 +1,4 @@
+import { tagOf } from "./flat-tree.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { ElementBox } from "./box.ts";
 
@@ -78,14 +79,14 @@ export function identifierOf(box: ElementBox): string | undefined {
 export function readMarkup(box: ElementBox): void {
   const { node } = box;
   box.attributes = node.getAttributeNames();
-  box.tag = node.localName.toLowerCase();
+  box.tag = tagOf(node);
   box.aria =
     box.attributes.some((name) => name.startsWith("aria-")) || (box.tag.includes("-") && internalsOf.has(node));
 }
 
 /** What a selector can require of an element, in lower case: `tag`, `#id`, `.class`, `[attribute`. */
 export function keysOf(element: Element, attributes: readonly string[] = element.getAttributeNames()): string[] {
-  const keys = [element.localName.toLowerCase()];
+  const keys = [tagOf(element)];
   for (const name of attributes) {
     keys.push(`[${name.toLowerCase()}`);
     if (name === "id") keys.push(`#${element.getAttribute(name)?.toLowerCase()}`);

@@ -4,7 +4,7 @@ import { type ElementBox, isElementBox } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { secretFields } from "./describe.ts";
 import { asAppSeesIt } from "./emulated.ts";
-import { deepActiveElement, frameDocument, hostOf, isElement, isText, linked } from "./flat-tree.ts";
+import { deepActiveElement, frameDocument, hostOf, isElement, isText, linked, tagOf } from "./flat-tree.ts";
 import type { Nodes } from "./nodes.ts";
 import { Restyler } from "./restyle.ts";
 import { Roots } from "./roots.ts";
@@ -254,7 +254,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     // The set grows as it is read: a form's fields, a list's options, an option's list.
     for (const element of states) {
       const field = element as HTMLInputElement;
-      const tag = element.localName;
+      const tag = tagOf(element);
       const members =
         tag === "form"
           ? (element as HTMLFormElement).elements

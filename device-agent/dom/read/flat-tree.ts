@@ -27,11 +27,22 @@ export function frameDocument(element: Element): Document | undefined {
 
 /**
  * A node's true neighbour. Stencil (so Ionic) imitates slots by overriding these on a component and
- * on the nodes put in it; a document inherits the browser's own getters.
+ * on the nodes put in it, and a form's fields override them by name; a document inherits the browser's own getters.
  */
 export function linked(node: Node, key: "firstChild" | "nextSibling" | "previousSibling" | "parentNode"): Node | null {
-  const overridden = key === "firstChild" ? (node as Element).localName?.includes("-") : Object.hasOwn(node, key);
+  const overridden = Object.hasOwn(node, key) || (key === "firstChild" && isElement(node) && tagOf(node).includes("-"));
   return overridden ? (Reflect.get(node.ownerDocument ?? node, key, node) as Node | null) : node[key];
+}
+
+/** `parentElement`, which on a form may be a field of that name. */
+export function parentOf(node: Node): Element | null {
+  const parent = linked(node, "parentNode");
+  return parent && isElement(parent) ? parent : null;
+}
+
+/** In lower case. A form's `localName` may be a field of that name. */
+export function tagOf({ localName }: Element): string {
+  return typeof localName === "string" ? localName.toLowerCase() : "form";
 }
 
 export function childElements(parent: Node): Element[] {

@@ -1,3 +1,4 @@
+import { parentOf } from "./flat-tree.ts";
 import { unescape } from "./selectors.ts";
 
 const PART =
@@ -21,7 +22,7 @@ function counterAt(name: string, element: Element, side: string): number {
     return (set ?? reset) !== undefined;
   };
   if (settles(element, `::${side}`) || (side === "after" && settles(element, "::before"))) return total;
-  for (let at: Element | null = element; at; at = at.parentElement) {
+  for (let at: Element | null = element; at; at = parentOf(at)) {
     if ((at !== element && settles(at, "::before")) || settles(at)) break;
     for (let earlier = at.previousElementSibling; earlier; earlier = earlier.previousElementSibling) {
       if (settles(earlier, "::after", false) || settles(earlier, "::before", false) || settles(earlier)) return total;

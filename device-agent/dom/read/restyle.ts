@@ -1,7 +1,7 @@
 import { keysOf, keysOfBox } from "./aria.ts";
 import { type ElementBox, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
-import { childElements, hostOf, pageParent } from "./flat-tree.ts";
+import { childElements, hostOf, pageParent, parentOf } from "./flat-tree.ts";
 import type { RuleIndex } from "./rules.ts";
 import type { Keys, Step } from "./selectors.ts";
 
@@ -10,7 +10,7 @@ function hasAny(own: readonly string[], keys: Keys): boolean {
 }
 
 function above(element: Element): Element | undefined {
-  return element.parentElement ?? (element.parentNode ? hostOf(element.parentNode) : undefined);
+  return parentOf(element) ?? (element.parentNode ? hostOf(element.parentNode) : undefined);
 }
 
 /** Finds the elements whose style a change could have altered, by following the rules' triggers. */

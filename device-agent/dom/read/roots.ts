@@ -1,6 +1,6 @@
 import { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
-import { childElements, frameDocument, isElement, linked } from "./flat-tree.ts";
+import { childElements, frameDocument, isElement, linked, tagOf } from "./flat-tree.ts";
 import type { References } from "./references.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import { type Signals, watchField, watchRoot, watchWindow } from "./watch.ts";
@@ -59,7 +59,7 @@ export class Roots {
   /** A subtree has come into the page or left it. */
   scan(node: Node, present: boolean): void {
     if (!isElement(node)) return;
-    const tag = node.localName;
+    const tag = tagOf(node);
     const id = this.references.any && node.getAttribute("id");
     if (id) this.references.changed(id);
     if (tag === "label") this.references.indexLabel(node, present);
