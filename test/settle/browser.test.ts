@@ -100,6 +100,11 @@ describe("a step is neither held up nor vouched for by", () => {
     for (let round = 0; round < 4; round++) await expectUnchanged(device);
   });
 
+  test("an interval that reads a cookie first, as axios does", async () => {
+    const load = `setInterval(() => cookieStore.get("a").then(() => fetch("/quick")).then(tick, () => {}), 30)`;
+    await expectIgnored((await open(ticking(load))).device);
+  });
+
   test("a frame that it shares with a ticker", async () => {
     // Each tick is a new element, so nothing but its cause can tell.
     const load = batching("requestAnimationFrame").replace("draw(tick)", `draw(() => say("Tick"))`);

@@ -245,6 +245,10 @@ export const browserWork: Record<string, Kind> = {
 
 /** Work whose hooks are the same in every browser, but which not every one has. */
 export const chromiumWork: Record<string, Kind> = {
+  // As axios does before each request.
+  "a cookie that is read first": {
+    go: `for (const name of "abc") await cookieStore.get(name); await fetch("/slow"); wrong()`,
+  },
   "a lock": { go: `await navigator.locks.request("a", () => {}); setTimeout(wrong, 20)` },
   "a stored file": {
     go: `const file = await (await navigator.storage.getDirectory()).getFileHandle("a", { create: true });

@@ -48,8 +48,11 @@ export function trackScrolling(page: Page): void {
     if (options?.preventScroll) return proceed();
     const before = element.getBoundingClientRect();
     proceed();
-    const { x, y } = element.getBoundingClientRect();
-    if (x !== before.x || y !== before.y) scrolled(element);
+    const { x, y, right, bottom } = element.getBoundingClientRect();
+    if (x !== before.x || y !== before.y) return scrolled(element);
+    // WebKit scrolls a little later, and so does any browser if the scrolling is smooth.
+    const outside = right < 0 || bottom < 0 || x > window.innerWidth || y > window.innerHeight;
+    if (outside && element.matches(":focus")) watch(SMOOTH_FRAMES);
   });
   hooks.listen(window, "hashchange", () => scrolled(window));
   hooks.listen(window, "wheel", () => watch(SMOOTH_FRAMES));
