@@ -14,7 +14,11 @@ import { pageOf, shapes } from "./support/pages.ts";
 
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
-const heap = (): number => (collect(), process.memoryUsage().heapUsed / 2 ** 20);
+/** V8 frees the code of start-up only after several collections, which would hide what is measured. */
+function heap(): number {
+  for (let round = 0; round < 12; round++) collect();
+  return process.memoryUsage().heapUsed / 2 ** 20;
+}
 const site = await serve();
 const rows: string[][] = [];
 

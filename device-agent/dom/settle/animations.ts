@@ -70,6 +70,9 @@ export function trackAnimations(
     // It is waited for only once all else is quiet: see `settle`.
     running.set(animation, { name, cause, long: ms >= LONG_MS, due: clock.now() + ms, holds: alive });
     for (const type of ["finish", "cancel"]) listen.call(animation, type, report);
+    // Only those of style sheets have a start event, which comes with the first frame.
+    if (!(animationName ?? transitionProperty)) drawn.add(animation);
+    else if (tracker.isOwn(cause)) afterFrame(page, () => drawn.add(animation));
     for (const source of [animation, targetOf(animation)]) if (source) origins.set(source, cause);
   };
 
