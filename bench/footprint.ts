@@ -14,11 +14,7 @@ import { pageOf, shapes } from "./support/pages.ts";
 
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
-/** V8 frees the code of start-up only after several collections, which would hide what is measured. */
-function heap(): number {
-  for (let round = 0; round < 12; round++) collect();
-  return process.memoryUsage().heapUsed / 2 ** 20;
-}
+const heap = (): number => (collect(), process.memoryUsage().heapUsed / 2 ** 20);
 const site = await serve();
 const rows: string[][] = [];
 
@@ -39,17 +35,22 @@ rows.push(["Importing button-heist", `${ms(median(imports))} ms`]);
 const step = (device: Device, n: number): Promise<unknown> =>
   runHeist(activate(label("Add")).expect(appeared(label(`Count ${n}`))), { device });
 
-// These come first, since an earlier device that is collected meanwhile would hide their size.
+/** What the heap gives back when only the nodes are let go. */
+function weigh({ mirror }: Device): number {
+  const before = heap();
+  for (const { id } of Array.from(mirror.all())) mirror.set(id, undefined);
+  return before - heap();
+}
+
 for (const nodes of [20_000, 200_000]) {
-  await withPage(async (page) => {
-    const before = heap();
-    await driving(page, "socket", site.page(pageOf(shapes.list(nodes))), async (device) => {
+  await withPage((page) =>
+    driving(page, "socket", site.page(pageOf(shapes.list(nodes))), async (device) => {
       await runHeist(waitFor(exists(label("Add")), { timeout: 60_000 }), { device });
-      const size = heap() - before;
-      const each = await medianTime(11, (n) => step(device, n));
-      rows.push([`A mirror of ${device.mirror.size} nodes: memory; a step`, `${size.toFixed(1)} MB; ${ms(each)} ms`]);
-    });
-  });
+      const each = await medianTime(11, async (n) => void (await step(device, n)));
+      const name = `A mirror of ${device.mirror.size} nodes: memory; a step`;
+      rows.push([name, `${weigh(device).toFixed(1)} MB; ${ms(each)} ms`]);
+    }),
+  );
 }
 
 await withPage((page) =>

@@ -39,6 +39,11 @@ export class Injection {
     return injection;
   }
 
+  /** `script` as Playwright wraps it. V8 compiles a text once, so running this very text speeds up the next page. */
+  get asInitScript(): string {
+    return `(() => {\n      ${this.script}\n    })();`;
+  }
+
   /** An expression for the document's agent. */
   get agent(): string {
     return `globalThis[Symbol.for("${this.name}")]`;

@@ -52,7 +52,9 @@ export class Tab {
     await Promise.all([injection.ready, this.openFastLane()]);
     // A document that goes meanwhile is followed by one that has the init script.
     const inject = (frame: Frame): Promise<unknown> => frame.evaluate(injection.script).catch(ignore);
-    if ((await inject(page.mainFrame())) === "noScript") throw new Error("The page has JavaScript turned off.");
+    if (this.fastLane) await this.evaluate(page.mainFrame(), injection.asInitScript);
+    if (!this.main && (await inject(page.mainFrame())) === "noScript")
+      throw new Error("The page has JavaScript turned off.");
     await Promise.all(page.frames().slice(1).filter(hasDocument).map(inject));
   }
 
@@ -101,10 +103,13 @@ export class Tab {
   }
 
   private post(frame: Frame, to: string, message: ToPage): void {
-    const expression = `${this.injection.agent}?.receive(${JSON.stringify(to)}, ${JSON.stringify(message)})`;
+    void this.evaluate(frame, `${this.injection.agent}?.receive(${JSON.stringify(to)}, ${JSON.stringify(message)})`);
+  }
+
+  private evaluate(frame: Frame, expression: string): Promise<unknown> {
     const lane = frame.parentFrame() ? undefined : this.fastLane;
     const options = { expression, allowUnsafeEvalBlockedByCSP: false };
-    this.unlisted(() => lane?.send("Runtime.evaluate", options) ?? frame.evaluate(expression)).catch(ignore);
+    return this.unlisted(() => lane?.send("Runtime.evaluate", options) ?? frame.evaluate(expression)).catch(ignore);
   }
 
   /** A payload is its document's id, and then a JSON array. */
