@@ -47,11 +47,15 @@ function taskQueue(after: Clock["after"]): (run: () => void) => void {
   const { port1, port2 } = new MessageChannel();
   const post = port2.postMessage.bind(port2);
   const queue: (() => void)[] = [];
-  port1.onmessage = () => queue.shift()?.();
+  let [posted, done] = [0, 0];
+  // WebKit loses a message that is on its way as a page is put away for going back. The next stands in for it.
+  port1.onmessage = ({ data }: MessageEvent<number>) => {
+    for (; done < data; done++) queue.shift()?.();
+  };
   return (run) => {
     // Naming the port keeps it from being collected.
     queue.push(() => port1 && run());
-    post(0);
+    post(++posted);
   };
 }
 

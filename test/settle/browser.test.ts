@@ -231,6 +231,17 @@ test("a step waits for no frame because of an animation whose end has been told"
   expect(steps[0].pending).toBeUndefined();
 });
 
+test("a task of ours that is lost, as WebKit loses it in a page kept for going back, holds up no later one", async () => {
+  const lossy = `{ const post = MessagePort.prototype.postMessage;
+    MessagePort.prototype.postMessage = function (data) { if (!window.lossy) post.call(this, data) } }`;
+  const page = await newPage();
+  await page.context().addInitScript(lossy);
+  const device = await attach(page);
+  await page.goto(site.page(pageOf({})));
+  await page.evaluate(`lossy = true; globalThis[Symbol.for("button-heist.clock")].yieldTask(); lossy = false`);
+  await runHeist(go.expect(appeared(label("Started")), never(appeared(label("Wrong")))), { device });
+});
+
 test("a step with nothing pending waits for no frame and no timer", async () => {
   const page = await newPage();
   await page.addInitScript(`{ let asked = 0; const request = requestAnimationFrame;
