@@ -69,9 +69,13 @@ function createClock(): Clock {
   };
   const enqueue = taskQueue(after);
   const ahead = new Set<() => boolean>();
-  const resume = (run: () => void, turns: number): void =>
-    enqueue(() => (turns > 0 && [...ahead].some((busy) => busy()) ? resume(run, turns - 1) : run()));
-  return { now: time.now.bind(time), after, ahead, yieldTask: () => new Promise((resolve) => resume(resolve, 8)) };
+  async function yieldTask(): Promise<void> {
+    for (let turns = 8; turns >= 0; turns--) {
+      await new Promise<void>(enqueue);
+      if (![...ahead].some((busy) => busy())) return;
+    }
+  }
+  return { now: time.now.bind(time), after, ahead, yieldTask };
 }
 
 // A second copy of this module may load once the first has hooked the timers, so they share one.

@@ -32,6 +32,14 @@ const late =
   (_, response) =>
     setTimeout(() => response.writeHead(200, { "Content-Type": type }).end(body), ms);
 
+const stream =
+  (ms: number): Route =>
+  (_, response) => {
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    const timer = setInterval(() => response.write("event: tick\ndata: 1\n\n"), ms);
+    response.on("close", () => clearInterval(timer));
+  };
+
 export const routes: Record<string, Route> = {
   "/quick": "ok",
   "/slow": late("text/plain", "ok"),
@@ -43,11 +51,8 @@ export const routes: Record<string, Route> = {
     response.writeHead(200, { "Content-Type": "application/json" }).write(`[${" ".repeat(2048)}`);
     setTimeout(() => response.end("1]"), 80);
   },
-  "/events": (_, response) => {
-    response.writeHead(200, { "Content-Type": "text/event-stream" });
-    const timer = setInterval(() => response.write("event: tick\ndata: 1\n\n"), 20);
-    response.on("close", () => clearInterval(timer));
-  },
+  "/events": stream(20),
+  "/flood": stream(2),
   "/wrong.js": late("text/javascript", "wrong()"),
   "/shown.css": late("text/css", "#secret { display: block !important }"),
   "/image.svg": late("image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg"/>`),

@@ -1,7 +1,8 @@
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { appeared, formatReceipt, label, runHeist } from "../../src/api/index.ts";
 import { hasFirefox, hasWebKit, launchFirefox, launchWebKit } from "../support/other-browsers.ts";
 import { useDriver } from "../support/rigs.ts";
-import { expectCaught, expectIgnored, ticking } from "./heists.ts";
+import { expectCaught, expectIgnored, go, ticking } from "./heists.ts";
 import { browserBackground, browserWork, commonBackground, commonWork, type Kind, pageOf, routes } from "./kinds.ts";
 
 // Timers and requests are alike everywhere; the order of tasks, events and frames is not.
@@ -28,6 +29,30 @@ for (const [name, present, launch] of [
       "a wrong thing is caught after %s",
       async ([, kind]) => expectCaught(await open(kind)),
     );
+    // These two are races, which a single try would nearly always win.
+    test("a navigation is seen every time", async () => {
+      const { device } = await rig({
+        page: "",
+        routes: {
+          ...routes,
+          "/": pageOf({ go: `location.href = "/done"` }),
+          "/done": pageOf({ go: `location.href = "/"` }),
+        },
+      });
+      for (let turn = 0; turn < 10; turn++) {
+        const { steps } = await runHeist([go, go], { device });
+        expect(steps.map((step) => step.screen !== undefined)).toEqual([true, true]);
+      }
+    });
+    test("a click is the step's, whenever a stream's chunk comes", async () => {
+      const load = browserBackground["a fetched stream"].replace("/events", "/flood");
+      const device = await open({ load, go: `await sleep(5); say("Done")` });
+      for (let turn = 0; turn < 40; turn++) {
+        const text = formatReceipt(await runHeist(go.expect(appeared(label("Done"))), { device }));
+        expect(text).toMatch(/\+ "Started"[^]*\+ "Done"/);
+        expect(text).not.toContain("Tick");
+      }
+    });
     test.for(Object.entries(background))("%s is background", async ([, load]) =>
       expectIgnored(await open(ticking(load))),
     );

@@ -63,7 +63,8 @@ export class WorkTracker extends Attribution implements Settler {
   constructor(host: Host) {
     super(host);
     // Otherwise input could land between a ticker's update and its render, and be given the credit.
-    const busy = (): boolean => this.active && this.queued.size > 0;
+    // WebKit may also run background microtasks at the start of a task of ours.
+    const busy = (): boolean => this.active && (this.queued.size > 0 || this.known()?.background === true);
     clock.ahead.add(busy);
     this.onStop.add(() => clock.ahead.delete(busy));
   }

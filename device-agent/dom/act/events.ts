@@ -1,4 +1,4 @@
-import { clock } from "../../core/clock.ts";
+import { clock, OURS } from "../../core/clock.ts";
 import { unhooked } from "../../core/hooks.ts";
 import { hasLayout, type View, viewOf } from "./elements.ts";
 
@@ -18,7 +18,7 @@ export function fire(target: Element, maker: Maker, type: string, init?: object,
   for (const [key, value] of Object.entries(real ? extra : { view, ...extra })) {
     if (Reflect.get(event, key) !== value) Object.defineProperty(event, key, { value, configurable: true });
   }
-  return target.dispatchEvent(event);
+  return target.dispatchEvent(Object.defineProperty(event, OURS, {}));
 }
 
 export function fireChange(target: Element): void {

@@ -1,3 +1,4 @@
+import { OURS } from "../../core/clock.ts";
 import { awaitQueued, type Page } from "./page.ts";
 
 const INPUT =
@@ -26,7 +27,8 @@ export function trackEvents(page: Page): void {
   for (const type of INPUT.split(" "))
     listen(type, (event) => {
       // Unless the app has sent it to itself.
-      if (tracker.running || (!event.isTrusted && tracker.active && tracker.known()?.background)) return;
+      if (tracker.running || (!event.isTrusted && !(OURS in event) && tracker.active && tracker.known()?.background))
+        return;
       tracker.enter({ step: tracker.step }, event);
     });
 

@@ -1,4 +1,5 @@
 import { clock } from "../../core/clock.ts";
+import { unhooked } from "../../core/hooks.ts";
 import { SHORT_MS } from "../../core/work/cause.ts";
 import { describeUrl, openRequest } from "../../core/work/network.ts";
 import type { Work } from "../../core/work/tracker.ts";
@@ -78,6 +79,11 @@ export function trackLoad({ tracker, hooks, window, document, alive }: Page): vo
   hooks.listen(window, "load", (event) => event.target === document && tracker.end(work));
 }
 
+/** WebKit asks its main process before it sends `beforeunload`. A question that we put there next is answered after. */
+async function askBrowser({ navigator: { permissions } }: Window): Promise<unknown> {
+  return permissions && unhooked(Reflect.get(permissions, "query")).call(permissions, { name: "geolocation" });
+}
+
 /** Holds a step while the document is about to go, or to change its place in the history. */
 export function trackNavigation(page: Page): void {
   const { tracker, hooks, window, alive } = page;
@@ -106,7 +112,10 @@ export function trackNavigation(page: Page): void {
     let checked = false;
     const look = (): void => {
       checked = !checked;
-      if (checked) awaitQueued(page, "navigation");
+      if (!checked || tracker.inBackground()) return;
+      const work = tracker.open("navigation", { holds: alive, expires: clock.now() + patience });
+      const end = (): void => tracker.end(work);
+      clock.after(0, () => void askBrowser(window).then(end, end));
     };
     hooks.join(tracker.onQuiet, look);
   }
