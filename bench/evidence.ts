@@ -4,9 +4,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { doctor, parseHeist, refine } from "../src/api/index.ts";
-import { tryHeist } from "../src/api/run.ts";
+import { tryHeist } from "../src/run/run.ts";
 import { launchBrowser } from "../src/devices/browser.ts";
-import { writeReceipt } from "../src/evidence/stored/write.ts";
+import { writeReceipt } from "../src/receipts/write.ts";
 import { breakages, brokenPage, onPage, withoutExpectations } from "../test/evidence/breakages.ts";
 import { flows, kitFlows, serveApps, type Trial, tryFlow } from "../test/evidence/changes.ts";
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { parseHeist } from "../src/dsl/index.ts";
-import { MAX_RECEIPT_BYTES, readReceipt } from "../src/evidence/stored/read.ts";
+import { MAX_RECEIPT_BYTES, readReceipt } from "../src/receipts/read.ts";
 import { MAX_NODES } from "../src/runtime/device.ts";
 import { MAX_ITEMS, MAX_MESSAGE_BYTES, readFromAgent } from "../src/wire/schema.ts";
 import { play, scenes, shapes } from "../test/faults/large.ts";

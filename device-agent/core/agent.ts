@@ -1,7 +1,7 @@
-import type { FromAgent, ToAgent } from "../../src/tree/envelope.ts";
-import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/tree/messages.ts";
-import { messageOf } from "../../src/tree/errors.ts";
-import { clock } from "./clock.ts";
+import type { FromAgent, ToAgent } from "../../src/protocol/envelope.ts";
+import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/protocol/messages.ts";
+import { messageOf } from "../../src/protocol/errors.ts";
+import { clock } from "../../src/clock/real.ts";
 import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, Turn } from "./platform.ts";
 import { Tickers } from "./work/tickers.ts";
 

@@ -1,6 +1,6 @@
-import { closeCodes, type FromAgent, type Greeting, type ToAgent } from "../../src/tree/envelope.ts";
+import { closeCodes, type FromAgent, type Greeting, type ToAgent } from "../../src/protocol/envelope.ts";
 import { Agent, helloOf } from "./agent.ts";
-import { clock } from "./clock.ts";
+import { clock } from "../../src/clock/real.ts";
 import type { Platform } from "./platform.ts";
 import { ignoreSocket } from "./work/network.ts";
 

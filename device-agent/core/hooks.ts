@@ -1,4 +1,4 @@
-import { OURS } from "./clock.ts";
+import { OURS } from "../../src/clock/real.ts";
 
 type Callable = (...args: never[]) => unknown;
 type Constructor = new (...args: never[]) => object;

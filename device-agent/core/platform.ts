@@ -1,7 +1,7 @@
-import type { Capability } from "../../src/tree/input.ts";
-import type { Reply, Request, Rigour, Timing } from "../../src/tree/messages.ts";
-import type { HiddenNode, NodeId } from "../../src/tree/node.ts";
-import type { Patch } from "../../src/tree/patch.ts";
+import type { Capability } from "../../src/protocol/input.ts";
+import type { Reply, Request, Rigour, Timing } from "../../src/protocol/messages.ts";
+import type { HiddenNode, NodeId } from "../../src/protocol/node.ts";
+import type { Patch } from "../../src/protocol/patch.ts";
 import type { Cause } from "./work/cause.ts";
 
 /** Reads the app's interface. `Handle` is the platform's own object behind a node. */

@@ -1,4 +1,4 @@
-import type { Sequel } from "../../src/tree/envelope.ts";
+import type { Sequel } from "../../src/protocol/envelope.ts";
 import type { Hooks } from "../core/hooks.ts";
 
 interface NavigateEvent {

@@ -1,5 +1,5 @@
-import type { FromPage, ToPage } from "../../src/tree/envelope.ts";
-import type { NodeId } from "../../src/tree/node.ts";
+import type { FromPage, ToPage } from "../../src/protocol/envelope.ts";
+import type { NodeId } from "../../src/protocol/node.ts";
 import { Agent, helloOf } from "../core/agent.ts";
 import { randomName } from "../core/dial.ts";
 import { Hooks } from "../core/hooks.ts";

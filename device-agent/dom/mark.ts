@@ -1,5 +1,5 @@
 // A brief ring where an action landed, for a person who watches the browser.
-import { clock } from "../core/clock.ts";
+import { clock } from "../../src/clock/real.ts";
 import type { Aim } from "./act/geometry.ts";
 
 const SHOWN_MS = 450;

@@ -1,4 +1,4 @@
-import { clock, OURS, real } from "../core/clock.ts";
+import { clock, OURS, real } from "../../src/clock/real.ts";
 import type { Meter } from "../core/platform.ts";
 
 /** Notes each frame and long task from now on. Settling doesn't wait for its frames. */

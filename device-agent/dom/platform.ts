@@ -1,5 +1,5 @@
-import type { Capability } from "../../src/tree/input.ts";
-import { clock } from "../core/clock.ts";
+import type { Capability } from "../../src/protocol/input.ts";
+import { clock } from "../../src/clock/real.ts";
 import { Hooks, listenAgain } from "../core/hooks.ts";
 import type { Actor, Host, Platform, Settler } from "../core/platform.ts";
 import { actorCapabilities, createActor, watchScrollListeners } from "./act/index.ts";
@@ -7,8 +7,8 @@ import type { TrustedInput } from "./act/trusted.ts";
 import type { DomReader } from "./read/dom-reader.ts";
 import { startMeter } from "./meter.ts";
 import { startReader, watchInternals } from "./read/index.ts";
-import { isEmulated } from "./settle/emulation.ts";
-import { FRAME_EVENT, startSettler } from "./settle/index.ts";
+import { isEmulated } from "./work/emulation.ts";
+import { FRAME_EVENT, startSettler } from "./work/index.ts";
 
 export type AppWindow = Window & typeof globalThis;
 

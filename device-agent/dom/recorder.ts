@@ -1,5 +1,5 @@
 // Tells `record` what a person does. It is a script of its own, so that no agent carries it.
-import type { Gesture } from "../../src/tree/gesture.ts";
+import type { Gesture } from "../../src/protocol/gesture.ts";
 import type { InjectedAgent } from "./injected.ts";
 
 const REST_MS = 30;

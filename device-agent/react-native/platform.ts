@@ -1,6 +1,6 @@
 import { Hooks } from "../core/hooks.ts";
 import type { Host, Platform } from "../core/platform.ts";
-import { messageOf } from "../../src/tree/errors.ts";
+import { messageOf } from "../../src/protocol/errors.ts";
 import { capabilities, NativeActor } from "./act/actor.ts";
 import { errorUtils } from "./act/events.ts";
 import { AppRegistry, os, TurboModuleRegistry } from "./native.ts";

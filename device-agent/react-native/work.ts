@@ -1,9 +1,9 @@
-import { clock } from "../core/clock.ts";
+import { clock } from "../../src/clock/real.ts";
 import { Hooks } from "../core/hooks.ts";
 import type { Host } from "../core/platform.ts";
 import { BACKGROUND, SHORT_MS } from "../core/work/cause.ts";
 import { trackNetwork } from "../core/work/network.ts";
-import { FRAME_MS, trackTimers } from "../core/work/timers.ts";
+import { FRAME_MS, trackTimers } from "../core/time/timers.ts";
 import { WorkTracker, type Work } from "../core/work/tracker.ts";
 import { Animated } from "./native.ts";
 import { devToolsHook, mountedRoots, type FiberRoot } from "./read/fiber.ts";

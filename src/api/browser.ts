@@ -1,6 +1,6 @@
 // All of `button-heist` that runs anywhere. It is the whole package under the `browser` condition.
 export * from "../dsl/index.ts";
-export { type Budget, checkBudget, type Overrun } from "../evidence/budget.ts";
+export { type Budget, checkBudget, type Overrun } from "../receipts/budget.ts";
 export type { Device } from "../runtime/device.ts";
 export type {
   Candidate,
@@ -15,7 +15,7 @@ export type {
   Receipt,
   StepReceipt,
 } from "../runtime/receipt.ts";
-export type { Semantics, TreeNode } from "../tree/node.ts";
-export { HeistError } from "./run/error.ts";
-export { formatReceipt, type FormatOptions } from "./format.ts";
-export { runHeist, type RunOptions, type StepStart } from "./run.ts";
+export type { Semantics, TreeNode } from "../protocol/node.ts";
+export { HeistError } from "../run/error.ts";
+export { formatReceipt, type FormatOptions } from "../run/format.ts";
+export { runHeist, type RunOptions, type StepStart } from "../run/run.ts";

@@ -10,10 +10,10 @@ import type { Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import { showMarks } from "../../device-agent/dom/mark.ts";
 import { Switchboard } from "../devices/socket/switchboard.ts";
 import type { Device } from "../runtime/device.ts";
-import { messageOf } from "../tree/errors.ts";
-import { thisProcess, variable } from "./settings/environment.ts";
-import { onLost } from "./connect/lost.ts";
-import { serveSession } from "./session/server.ts";
+import { messageOf } from "../protocol/errors.ts";
+import { thisProcess, variable } from "../settings/environment.ts";
+import { onLost } from "../devices/lost.ts";
+import { serveSession } from "../session/server.ts";
 
 export interface ButtonHeistPluginOptions {
   /** Shows where each action lands. Default: true. */

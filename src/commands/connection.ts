@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Caller, MAX_SECONDS } from "../api/settings/environment.ts";
-import { type Destination, resolveDestination } from "../api/connect/resolve.ts";
-import { openDestination } from "../api/connect/open.ts";
-import { onLost } from "../api/connect/lost.ts";
+import { type Caller, MAX_SECONDS } from "../settings/environment.ts";
+import { type Destination, resolveDestination } from "../connect/resolve.ts";
+import { openDestination } from "../connect/open.ts";
+import { onLost } from "../devices/lost.ts";
 import type { Device } from "../runtime/device.ts";
 import { Problem } from "../runtime/problem.ts";
 

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Caller } from "../api/settings/environment.ts";
+import type { Caller } from "../settings/environment.ts";
 import type { Connection } from "./connection.ts";
 
 export interface Context {

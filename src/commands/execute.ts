@@ -1,9 +1,9 @@
 // Every surface runs a command through here, so checks, turns and redaction are written once.
-import { describeIssues } from "../api/settings/config.ts";
+import { describeIssues } from "../settings/config.ts";
 import { PlanError } from "../plan/error.ts";
 import { inert } from "../reporters/inert.ts";
 import { Problem } from "../runtime/problem.ts";
-import { messageOf } from "../tree/errors.ts";
+import { messageOf } from "../protocol/errors.ts";
 import { flagsOf, longName } from "./cli/flags.ts";
 import type { Context, Descriptor, Model, Style } from "./descriptor.ts";
 

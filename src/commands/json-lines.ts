@@ -1,5 +1,5 @@
-import { type Caller, idleTimeoutMs, MAX_SECONDS } from "../api/settings/environment.ts";
-import { linesOf } from "../api/session/lines.ts";
+import { type Caller, idleTimeoutMs, MAX_SECONDS } from "../settings/environment.ts";
+import { linesOf } from "../session/lines.ts";
 import { catalog } from "./catalog/index.ts";
 import type { Format } from "./cli/flags.ts";
 import { jsonLine } from "./cli/print.ts";

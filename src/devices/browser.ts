@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Browser, BrowserType, LaunchOptions } from "playwright-core";
 import which from "which";
 import { Problem } from "../runtime/problem.ts";
-import { messageOf } from "../tree/errors.ts";
+import { messageOf } from "../protocol/errors.ts";
 
 const commands = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 

@@ -1,9 +1,9 @@
-import { clock } from "../../device-agent/core/clock.ts";
+import { clock } from "../clock/real.ts";
 import type { Lost } from "../runtime/link.ts";
-import type { FromAgent, ToAgent } from "../tree/envelope.ts";
-import type { Reply, Report, Request, Start } from "../tree/messages.ts";
-import type { NodeId } from "../tree/node.ts";
-import { messageOf } from "../tree/errors.ts";
+import type { FromAgent, ToAgent } from "../protocol/envelope.ts";
+import type { Reply, Report, Request, Start } from "../protocol/messages.ts";
+import type { NodeId } from "../protocol/node.ts";
+import { messageOf } from "../protocol/errors.ts";
 import { withFiles } from "./uploads.ts";
 
 export interface LinkOptions {

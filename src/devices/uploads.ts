@@ -1,6 +1,6 @@
 import mime from "mime/lite";
-import type { FileData } from "../tree/input.ts";
-import type { Request } from "../tree/messages.ts";
+import type { FileData } from "../protocol/input.ts";
+import type { Request } from "../protocol/messages.ts";
 
 const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
 

@@ -3,7 +3,7 @@ import { Hooks } from "../../device-agent/core/hooks.ts";
 import { offerInspect } from "../../device-agent/dom/console.ts";
 import { WebPlatform, type AppWindow } from "../../device-agent/dom/platform.ts";
 import type { Link } from "../runtime/link.ts";
-import type { Hello, Request } from "../tree/messages.ts";
+import type { Hello, Request } from "../protocol/messages.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "./relay.ts";
 
 /** An agent in a window of this process, reached by direct calls. */

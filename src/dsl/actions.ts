@@ -1,6 +1,6 @@
 import { isRef } from "../plan/bind.ts";
 import type * as IR from "../plan/model.ts";
-import { editActions, type EditAction } from "../tree/input.ts";
+import { editActions, type EditAction } from "../protocol/input.ts";
 import { booleanOf, kindOf, nameOf, noMore, optionsOf, stringOf, wrong } from "./given.ts";
 import { currentSite } from "./scope.ts";
 import { Action } from "./steps.ts";

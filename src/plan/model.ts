@@ -1,8 +1,8 @@
 // The HeistPlan IR in canonical form. Parts marked "Extension" go beyond version 3, and a plan
 // that uses one carries `extensions: 1` at its root. Timeouts and durations are in seconds.
-import type { Direction, Edge, EditAction, Point } from "../tree/input.ts";
-import type { NodeAction } from "../tree/node.ts";
-import type { Trait } from "../tree/traits.ts";
+import type { Direction, Edge, EditAction, Point } from "../protocol/input.ts";
+import type { NodeAction } from "../protocol/node.ts";
+import type { Trait } from "../protocol/traits.ts";
 
 export interface Ref {
   readonly ref: string;

@@ -2,9 +2,9 @@
 // sorted. Rules that need context are in admit/. Parse untrusted input with `parseShape`.
 import * as z from "zod/mini";
 import { discriminatedUnion as oneOf, literal, optional, strictObject as object } from "zod/mini";
-import { directions, edges, editActions } from "../tree/input.ts";
-import { actionNames, type NodeAction } from "../tree/node.ts";
-import { traitNames } from "../tree/traits.ts";
+import { directions, edges, editActions } from "../protocol/input.ts";
+import { actionNames, type NodeAction } from "../protocol/node.ts";
+import { traitNames } from "../protocol/traits.ts";
 import { DEFAULT_PRESS_SECONDS, limits } from "./limits.ts";
 import type { Check, Command, Match, Plan, Predicate, Step, Target } from "./model.ts";
 import { containerTypes, knownRoles } from "./names.ts";

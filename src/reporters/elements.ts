@@ -1,7 +1,7 @@
 import { roleName } from "../runtime/explain/describe.ts";
 import type { Change } from "../runtime/receipt.ts";
-import type { Semantics } from "../tree/node.ts";
-import { stateTraits, type Trait } from "../tree/traits.ts";
+import type { Semantics } from "../protocol/node.ts";
+import { stateTraits, type Trait } from "../protocol/traits.ts";
 import { inert, quote } from "./inert.ts";
 
 const STATES: ReadonlySet<Trait> = new Set<Trait>([...stateTraits, "selected", "notEnabled"]);

@@ -1,6 +1,6 @@
 import type { Mirror } from "../runtime/mirror.ts";
 import { MAX_DEPTH } from "../runtime/tree.ts";
-import type { NodeId, TreeNode } from "../tree/node.ts";
+import type { NodeId, TreeNode } from "../protocol/node.ts";
 import { describeElement, isNoise } from "./elements.ts";
 import { MARKS, type Mark, type TreeText } from "./model.ts";
 

@@ -2,7 +2,7 @@ import type { Target } from "../plan/model.ts";
 import { netChanges } from "../runtime/changes.ts";
 import type { Change, Receipt, StepReceipt } from "../runtime/receipt.ts";
 import { findAll } from "../runtime/resolve.ts";
-import { NONE, type NodeId, type TreeNode } from "../tree/node.ts";
+import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 import { Playhead } from "./playhead.ts";
 
 /** Text that differs from run to run: a literal, a pattern, or all the text in a target. */

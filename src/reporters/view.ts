@@ -1,5 +1,5 @@
 import type { HistoryEvent, Receipt, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
-import type { NodeId } from "../tree/node.ts";
+import type { NodeId } from "../protocol/node.ts";
 import { isNoise, nameElement } from "./elements.ts";
 import { excerpt } from "./excerpt.ts";
 import { inert, plural, quote } from "./inert.ts";

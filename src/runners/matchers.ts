@@ -1,12 +1,12 @@
 // The matchers, once for every runner.
-import { overrunLine } from "../api/format.ts";
-import { tryHeist, type RunOptions } from "../api/run.ts";
+import { overrunLine } from "../run/format.ts";
+import { tryHeist, type RunOptions } from "../run/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
 import { kindOf, noMore, optionsOf } from "../dsl/given.ts";
 import { appeared, disappeared, exists, label, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { TextMatch } from "../dsl/text.ts";
-import { type Budget, checkBudget, everyStep } from "../evidence/budget.ts";
+import { type Budget, checkBudget, everyStep } from "../receipts/budget.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import { printPredicate } from "../plan/print.ts";
 import { formatReceipt } from "../reporters/text.ts";

@@ -1,4 +1,4 @@
-import { formatReceipt, type FormatOptions } from "../api/format.ts";
+import { formatReceipt, type FormatOptions } from "../run/format.ts";
 import { optionsOf } from "../dsl/given.ts";
 import { diffBySteps } from "../reporters/diff.ts";
 import { inert } from "../reporters/inert.ts";

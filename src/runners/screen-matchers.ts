@@ -1,9 +1,9 @@
 // The matchers on pixels. They need files and the network, so a browser has none of them.
 import { dirname, resolve } from "node:path";
-import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOptions } from "../api/screen.ts";
-import { sizeOf } from "../evidence/pixels/presets.ts";
-import type { ScreenComparison, Update } from "../api/screen/stored.ts";
-import { verdictLines } from "../api/format.ts";
+import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOptions } from "../screenshots/index.ts";
+import { sizeOf } from "../screenshots/presets.ts";
+import type { ScreenComparison, Update } from "../screenshots/stored.ts";
+import { verdictLines } from "../run/format.ts";
 import { optionsOf } from "../dsl/given.ts";
 import { asDevice, type Runner } from "./matchers.ts";
 import { receiptPath } from "./receipt-path.ts";
@@ -58,7 +58,7 @@ export function createScreenMatchers<State extends { readonly isNot?: boolean }>
       .replace("__receipts__", "__screens__")
       .replace(/\.txt$/, ending);
 
-    const { compareWithStored } = await import("../api/screen/stored.ts");
+    const { compareWithStored } = await import("../screenshots/stored.ts");
     const beside = rules.outputPath?.(`screen-${call}.png`);
     const result = await compareWithStored(device, resolve(dirname(test.file), name), { ...options, update, beside });
     const { state: outcome, summary, diffPath } = result;

@@ -1,7 +1,7 @@
-import { clock } from "../../device-agent/core/clock.ts";
-import { HeistError } from "../api/run/error.ts";
-import { locate, runHeist, setRunHook, type RunOptions } from "../api/run.ts";
-import { framesOf } from "../api/run/sites.ts";
+import { clock } from "../clock/real.ts";
+import { HeistError } from "../run/error.ts";
+import { locate, runHeist, setRunHook, type RunOptions } from "../run/run.ts";
+import { framesOf } from "../run/sites.ts";
 import { captureSite } from "../plan/sites.ts";
 import type { Attempt, FileChange, RunView } from "../reporters/model.ts";
 import { Playhead } from "../reporters/playhead.ts";

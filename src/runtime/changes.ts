@@ -1,5 +1,5 @@
-import { sameSemantics } from "../tree/equality.ts";
-import type { NodeId, TreeNode } from "../tree/node.ts";
+import { sameSemantics } from "../protocol/equality.ts";
+import type { NodeId, TreeNode } from "../protocol/node.ts";
 import type { NodeChange } from "./mirror.ts";
 import type { Change } from "./receipt.ts";
 

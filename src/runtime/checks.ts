@@ -1,5 +1,5 @@
 import type { Check, ContainerType, Content } from "../plan/model.ts";
-import type { NodeAction, Semantics } from "../tree/node.ts";
+import type { NodeAction, Semantics } from "../protocol/node.ts";
 import { fold, textTest } from "./text.ts";
 
 export type Test<Node> = (node: Node) => boolean;

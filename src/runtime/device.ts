@@ -1,6 +1,6 @@
-import type { Ask, Hello, Report } from "../tree/messages.ts";
-import type { Announcement } from "../tree/patch.ts";
-import { messageOf } from "../tree/errors.ts";
+import type { Ask, Hello, Report } from "../protocol/messages.ts";
+import type { Announcement } from "../protocol/patch.ts";
+import { messageOf } from "../protocol/errors.ts";
 import { toBase64 } from "./base64.ts";
 import type { Intent, Link, Lost } from "./link.ts";
 import { type Delta, Mirror } from "./mirror.ts";

@@ -1,4 +1,4 @@
-import type { TreeNode } from "../tree/node.ts";
+import type { TreeNode } from "../protocol/node.ts";
 import { merge, netChanges } from "./changes.ts";
 import type { Delta, Mirror, NodeChange } from "./mirror.ts";
 import type { Change, Effects } from "./receipt.ts";

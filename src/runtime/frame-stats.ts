@@ -1,4 +1,4 @@
-import type { Timing } from "../tree/messages.ts";
+import type { Timing } from "../protocol/messages.ts";
 import type { FrameStats } from "./receipt.ts";
 
 /** Two frames at 60 Hz. */

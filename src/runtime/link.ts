@@ -1,6 +1,6 @@
 import type { Command, Predicate } from "../plan/model.ts";
-import type { Hello, Report, Request } from "../tree/messages.ts";
-import type { NodeId } from "../tree/node.ts";
+import type { Hello, Report, Request } from "../protocol/messages.ts";
+import type { NodeId } from "../protocol/node.ts";
 
 /** The step behind a request, refs filled in: for servers that only observe what they are told to. */
 export interface Intent {

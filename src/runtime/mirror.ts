@@ -1,6 +1,6 @@
-import { sameSemantics } from "../tree/equality.ts";
-import { NONE, type NodeId, type TreeNode } from "../tree/node.ts";
-import type { Announcement, Overlay, Patch, Place } from "../tree/patch.ts";
+import { sameSemantics } from "../protocol/equality.ts";
+import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
+import type { Announcement, Overlay, Patch, Place } from "../protocol/patch.ts";
 import type { Snapshot } from "./receipt.ts";
 import { MAX_DEPTH, tooDeep, Tree } from "./tree.ts";
 

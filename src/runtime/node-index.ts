@@ -1,4 +1,4 @@
-import type { NodeId, TreeNode } from "../tree/node.ts";
+import type { NodeId, TreeNode } from "../protocol/node.ts";
 
 export type Key = string | number | undefined;
 

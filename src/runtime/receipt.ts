@@ -1,7 +1,7 @@
 import type { Bindings, Command, Plan, Predicate, StepType } from "../plan/model.ts";
-import type { Hello, Report } from "../tree/messages.ts";
-import type { NodeId, Semantics, TreeNode } from "../tree/node.ts";
-import type { Announcement, Overlay, Place } from "../tree/patch.ts";
+import type { Hello, Report } from "../protocol/messages.ts";
+import type { NodeId, Semantics, TreeNode } from "../protocol/node.ts";
+import type { Announcement, Overlay, Place } from "../protocol/patch.ts";
 import type { Lost } from "./link.ts";
 
 export const RECEIPT_VERSION = 1;

@@ -1,7 +1,7 @@
 // `(state, event) -> (state, decision)`. It reads no clock and does no I/O, and never changes a
 // state that it was given, so a stored history replays to the same receipt.
 import type { Step } from "../plan/model.ts";
-import type { Request } from "../tree/messages.ts";
+import type { Request } from "../protocol/messages.ts";
 import { describeTime } from "./explain/describe.ts";
 import type { Frame, Move, Signal } from "./flow/frame.ts";
 import { goalFor } from "./flow/goals.ts";

@@ -1,5 +1,5 @@
 import type { Check, Target } from "../plan/model.ts";
-import type { NodeId, TreeNode } from "../tree/node.ts";
+import type { NodeId, TreeNode } from "../protocol/node.ts";
 import { checksTest, isRelation, type Test } from "./checks.ts";
 import type { Mirror } from "./mirror.ts";
 import { fold, textOf } from "./text.ts";

@@ -1,6 +1,6 @@
 // The loop around the reducer: it turns reports and time into events, and decisions into requests.
 import type { Step } from "../plan/model.ts";
-import type { Ask, Report, Request } from "../tree/messages.ts";
+import type { Ask, Report, Request } from "../protocol/messages.ts";
 import type { Device } from "./device.ts";
 import { tenths } from "./flow/record.ts";
 import type { Lost } from "./link.ts";

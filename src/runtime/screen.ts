@@ -1,4 +1,4 @@
-import type { TreeNode } from "../tree/node.ts";
+import type { TreeNode } from "../protocol/node.ts";
 import type { Mirror } from "./mirror.ts";
 
 /** What tells one screen from another. */

@@ -1,5 +1,5 @@
 import type { Command, Target } from "../plan/model.ts";
-import type { TreeNode } from "../tree/node.ts";
+import type { TreeNode } from "../protocol/node.ts";
 import { hasAction, type Test } from "./checks.ts";
 import type { Mirror } from "./mirror.ts";
 import { matchShape, nth, shapeOf } from "./resolve.ts";

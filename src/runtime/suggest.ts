@@ -1,5 +1,5 @@
 import type { Check, Command, Target } from "../plan/model.ts";
-import type { TreeNode } from "../tree/node.ts";
+import type { TreeNode } from "../protocol/node.ts";
 import type { Mirror } from "./mirror.ts";
 import { findAll, matchShape, shapeOf, targetOf } from "./resolve.ts";
 import { findSubjects, withoutNamesakes } from "./subject.ts";

@@ -1,4 +1,4 @@
-import { NONE, type NodeId, type TreeNode } from "../tree/node.ts";
+import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 import { type Key, NodeIndex } from "./node-index.ts";
 
 /** Every change pays for each index, so the least recently used ones are dropped. */

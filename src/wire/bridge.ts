@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { clearTimeout, setTimeout } from "node:timers";
 import { WebSocketServer, type WebSocket } from "ws";
-import { closeCodes, type Greeting } from "../tree/envelope.ts";
+import { closeCodes, type Greeting } from "../protocol/envelope.ts";
 import { refusalOf, type GateOptions } from "./gate.ts";
 import { hangUp, Peer } from "./peer.ts";
 import { MAX_MESSAGE_BYTES, readGreeting } from "./schema.ts";

@@ -1,6 +1,6 @@
 import { clearInterval, clearTimeout, setInterval, setTimeout } from "node:timers";
 import type { WebSocket } from "ws";
-import { closeCodes, type FromAgent, type ToAgent } from "../tree/envelope.ts";
+import { closeCodes, type FromAgent, type ToAgent } from "../protocol/envelope.ts";
 import { MAX_MESSAGE_BYTES, readFromAgent } from "./schema.ts";
 
 const PING_MS = 3000;

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { sequels, type FromAgent, type FromPage, type Greeting } from "../tree/envelope.ts";
-import { gestureKinds } from "../tree/gesture.ts";
-import type { Capability } from "../tree/input.ts";
-import { PROTOCOL_VERSION } from "../tree/messages.ts";
-import { actionNames } from "../tree/node.ts";
-import { traitNames } from "../tree/traits.ts";
+import { sequels, type FromAgent, type FromPage, type Greeting } from "../protocol/envelope.ts";
+import { gestureKinds } from "../protocol/gesture.ts";
+import type { Capability } from "../protocol/input.ts";
+import { PROTOCOL_VERSION } from "../protocol/messages.ts";
+import { actionNames } from "../protocol/node.ts";
+import { traitNames } from "../protocol/traits.ts";
 
 export const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 /** The longest list in a message: the nodes of one patch, for one. */

@@ -2,7 +2,7 @@ import { chmodSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { findDevices } from "../../src/api/connect/find.ts";
+import { findDevices } from "../../src/connect/find.ts";
 import { connect } from "../../src/api/index.ts";
 import { project } from "../commands/support.ts";
 import { started } from "./rig.ts";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from "vitest";
 import { connect, formatReceipt, parseHeist } from "../../src/api/index.ts";
-import { tryHeist } from "../../src/api/run.ts";
+import { tryHeist } from "../../src/run/run.ts";
 import { TOKEN } from "./stand-in/insidejob.ts";
 
 /** Starts a stand-in, which must end the test with nothing to complain of. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { checkBudget, formatReceipt, parseHeist } from "../../src/api/index.ts";
-import { tryHeist } from "../../src/api/run.ts";
+import { tryHeist } from "../../src/run/run.ts";
 import { frameStats } from "../../src/runtime/frame-stats.ts";
 import { replay } from "../../src/runtime/replay.ts";
 import { open } from "../runtime/page.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { withJoinedHeistSession } from "../../src/api/join.ts";
+import { withJoinedHeistSession } from "../../src/session/join.ts";
 import { parseTarget } from "../../src/dsl/parse.ts";
 import { findAll } from "../../src/runtime/resolve.ts";
 import { COUNTER, domDevice, LOGIN, project } from "./support.ts";

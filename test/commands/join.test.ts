@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { connect } from "../../src/api/connect.ts";
-import { joinHeist, withJoinedHeistSession } from "../../src/api/join.ts";
-import { runHeist, tryHeist } from "../../src/api/run.ts";
+import { connect } from "../../src/connect/index.ts";
+import { joinHeist, withJoinedHeistSession } from "../../src/session/join.ts";
+import { runHeist, tryHeist } from "../../src/run/run.ts";
 import { activate, appeared, exists, label, missing, secret, typeText, waitFor } from "../../src/dsl/index.ts";
 import { COUNTER, domDevice, eventually, LOGIN, project } from "./support.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { connect } from "../../src/api/connect.ts";
-import { runHeist } from "../../src/api/run.ts";
+import { connect } from "../../src/connect/index.ts";
+import { runHeist } from "../../src/run/run.ts";
 import { root } from "../support/browser.ts";
 import { buildPage } from "../support/kits.ts";
 import { serve } from "../support/serve.ts";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { connect } from "../../src/api/connect.ts";
-import { runHeist } from "../../src/api/run.ts";
+import { connect } from "../../src/connect/index.ts";
+import { runHeist } from "../../src/run/run.ts";
 import { activate, appeared, label } from "../../src/dsl/index.ts";
 import { root } from "../support/browser.ts";
 import { buildKits, buildPage } from "../support/kits.ts";

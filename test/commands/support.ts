@@ -8,7 +8,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { JSDOM } from "jsdom";
 import { expect, onTestFinished, vi } from "vitest";
 import { attach } from "../../src/api/dom.ts";
-import { listRecords } from "../../src/api/session/records.ts";
+import { listRecords } from "../../src/session/records.ts";
 import { parseCommandLine } from "../../src/commands/cli/parse.ts";
 import { printError, runCommandLine } from "../../src/commands/cli/run.ts";
 import { Connection } from "../../src/commands/connection.ts";

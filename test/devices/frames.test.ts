@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { attach } from "../../src/api/playwright.ts";
+import { attach } from "../../src/devices/page/attach.ts";
 import { useBrowser } from "../support/browser.ts";
 import { attached, html, run } from "../support/rigs.ts";
 import { serve } from "../support/serve.ts";

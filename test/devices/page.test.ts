@@ -9,7 +9,7 @@ import { PNG } from "pngjs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import which from "which";
 import { formatReceipt } from "../../src/api/index.ts";
-import { attach } from "../../src/api/playwright.ts";
+import { attach } from "../../src/devices/page/attach.ts";
 import { useBrowser } from "../support/browser.ts";
 import { attached, dialled, html, run } from "../support/rigs.ts";
 import { serve } from "../support/serve.ts";

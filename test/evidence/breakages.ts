@@ -2,8 +2,8 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { Browser } from "playwright-core";
-import { attach } from "../../src/api/playwright.ts";
-import { rewrite } from "../../src/evidence/json.ts";
+import { attach } from "../../src/devices/page/attach.ts";
+import { rewrite } from "../../src/plan/rewrite.ts";
 import { root } from "../support/browser.ts";
 import { buildPage } from "../support/kits.ts";
 

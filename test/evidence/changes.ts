@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import type { Browser, Page } from "playwright-core";
 import { doctor, parseHeist } from "../../src/api/index.ts";
-import { attach } from "../../src/api/playwright.ts";
-import { runPlan, settleDevice } from "../../src/api/run.ts";
+import { attach } from "../../src/devices/page/attach.ts";
+import { runPlan, settleDevice } from "../../src/run/run.ts";
 import { Injection } from "../../src/devices/page/injection.ts";
 import { parseTarget } from "../../src/dsl/parse.ts";
 import { swap } from "../../src/runtime/explain/near.ts";

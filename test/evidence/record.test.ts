@@ -1,8 +1,8 @@
 import type { Page } from "playwright-core";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { formatReceipt, parseHeist, record, runHeist } from "../../src/api/index.ts";
-import { attach } from "../../src/api/playwright.ts";
-import { startRecording } from "../../src/api/evidence/record.ts";
+import { attach } from "../../src/devices/page/attach.ts";
+import { startRecording } from "../../src/record/recording.ts";
 import { useBrowser } from "../support/browser.ts";
 import { buildKits } from "../support/kits.ts";
 import { serve } from "../support/serve.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parseHeist, refine, runHeist } from "../../src/api/index.ts";
-import { stabiliser } from "../../src/evidence/refine/stable.ts";
+import { stabiliser } from "../../src/refine/stable.ts";
 import { domDevice, LOGIN } from "../commands/support.ts";
 import { withoutTimeouts } from "./breakages.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
 import { formatReceipt, parseHeist, readReceipt, refine, runHeist } from "../../src/api/index.ts";
-import { MAX_RECEIPT_BYTES } from "../../src/evidence/stored/read.ts";
+import { MAX_RECEIPT_BYTES } from "../../src/receipts/read.ts";
 import { replay } from "../../src/runtime/replay.ts";
 import { COUNTER, domDevice, LOGIN, project } from "../commands/support.ts";
 import { root } from "../support/browser.ts";

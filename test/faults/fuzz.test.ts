@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { loadConfig } from "../../src/api/settings/config.ts";
+import { loadConfig } from "../../src/settings/config.ts";
 import {
   doctor,
   formatReceipt,

@@ -1,6 +1,6 @@
 // Generates plans as JSON, straight from the format, so that they owe nothing to the builders.
 import fc from "fast-check";
-import { traitNames } from "../../src/tree/traits.ts";
+import { traitNames } from "../../src/protocol/traits.ts";
 
 const { constant, constantFrom: pick, oneof } = fc;
 

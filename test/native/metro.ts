@@ -23,7 +23,13 @@ export async function buildBundle(name, platform, dev = true) {
     resolver: { useWatchman: false },
     cacheStores: ({ FileStore }) => [new FileStore({ root: join(out, "../metro") })],
     // The kit takes the reader from its source.
-    watchFolders: [...base.watchFolders, import.meta.dirname, join(root, "device-agent"), join(root, "src/tree")],
+    watchFolders: [
+      ...base.watchFolders,
+      import.meta.dirname,
+      join(root, "device-agent"),
+      join(root, "src/protocol"),
+      join(root, "src/clock"),
+    ],
   });
   mkdirSync(out, { recursive: true });
   await runBuild(config, { entry: entries[name], platform, dev, minify: false, out: bundlePath(name, platform, dev) });

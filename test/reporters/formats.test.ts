@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { JSDOM } from "jsdom";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import * as bh from "../../src/api/index.ts";
-import { attach } from "../../src/api/playwright.ts";
+import { attach } from "../../src/devices/page/attach.ts";
 import { markdownReport } from "../../src/reporters/markdown.ts";
 import { checkOptions, publish } from "../../src/reporters/publish.ts";
 import { terminalReport } from "../../src/reporters/terminal.ts";

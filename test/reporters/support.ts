@@ -1,6 +1,6 @@
 import { JSDOM } from "jsdom";
 import { attach } from "../../src/api/dom.ts";
-import { locate, tryHeist } from "../../src/api/run.ts";
+import { locate, tryHeist } from "../../src/run/run.ts";
 import type { TestReport } from "../../src/reporters/model.ts";
 import { viewRun } from "../../src/reporters/view.ts";
 

@@ -15,7 +15,7 @@ import {
   warn,
   when,
 } from "../../src/api/index.ts";
-import { locate, settleDevice, tryHeist } from "../../src/api/run.ts";
+import { locate, settleDevice, tryHeist } from "../../src/run/run.ts";
 import { diffBySteps } from "../../src/reporters/diff.ts";
 import { inert, quote } from "../../src/reporters/inert.ts";
 import { withoutPorts } from "../../src/reporters/lines.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TreeWriter } from "../../device-agent/core/tree-writer.ts";
+import { TreeWriter } from "../../src/protocol/tree-writer.ts";
 import { Mirror } from "../../src/runtime/mirror.ts";
 import { findAll } from "../../src/runtime/resolve.ts";
 import { flatten } from "./scripted.ts";

@@ -1,5 +1,5 @@
 // A device whose app is a script of whole trees, on a clock that jumps: timeouts take no real time.
-import { TreeWriter } from "../../device-agent/core/tree-writer.ts";
+import { TreeWriter } from "../../src/protocol/tree-writer.ts";
 import { toBindings, toPlan } from "../../src/dsl/compile.ts";
 import { Device } from "../../src/runtime/device.ts";
 import { run } from "../../src/runtime/run.ts";

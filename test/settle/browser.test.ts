@@ -15,7 +15,7 @@ import {
   typeText,
   waitFor,
 } from "../../src/api/index.ts";
-import { attach } from "../../src/api/playwright.ts";
+import { attach } from "../../src/devices/page/attach.ts";
 import { useBrowser } from "../support/browser.ts";
 import { serve, type Site } from "../support/serve.ts";
 import { expectCaught, expectIgnored, expectUnchanged, go, receiptOf, ticking } from "./heists.ts";

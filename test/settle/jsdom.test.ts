@@ -141,7 +141,7 @@ describe("fake timers", () => {
     delete globalThis[key];
     vi.useFakeTimers();
     vi.resetModules();
-    const { clock } = await import("../../device-agent/core/clock.ts");
+    const { clock } = await import("../../src/clock/real.ts");
     expect(clock).not.toBe(shared);
     const start = clock.now();
     await clock.yieldTask();

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { listen } from "../../src/api/index.ts";
-import { PROTOCOL_VERSION } from "../../src/tree/messages.ts";
+import { PROTOCOL_VERSION } from "../../src/protocol/messages.ts";
 import { MAX_ITEMS, MAX_MESSAGE_BYTES, readFromAgent, readGreeting, WireError } from "../../src/wire/schema.ts";
 import { root } from "../support/browser.ts";
 import { run } from "../support/rigs.ts";

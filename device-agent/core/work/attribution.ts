@@ -1,4 +1,4 @@
-import type { Patch } from "../../../src/tree/patch.ts";
+import type { Patch } from "../../../src/protocol/patch.ts";
 import type { Host } from "../platform.ts";
 import { BACKGROUND, type Cause } from "./cause.ts";
 

@@ -1,4 +1,4 @@
-import { clock } from "../clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 
 /** Timers up to this long are waited for, and so is the reply to a message. */
 export const SHORT_MS = 500;

@@ -1,4 +1,4 @@
-import { clock, OURS } from "../clock.ts";
+import { clock, OURS } from "../../../src/clock/real.ts";
 import type { Hooks } from "../hooks.ts";
 import { BACKGROUND, type Cause, SHORT_MS } from "./cause.ts";
 import type { Work, WorkOptions, WorkTracker } from "./tracker.ts";

@@ -1,6 +1,6 @@
-import type { NodeId } from "../../../src/tree/node.ts";
-import type { Patch } from "../../../src/tree/patch.ts";
-import { clock } from "../clock.ts";
+import type { NodeId } from "../../../src/protocol/node.ts";
+import type { Patch } from "../../../src/protocol/patch.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { Cause } from "./cause.ts";
 
 /** A node that background work has left alone for this long has stopped ticking. */

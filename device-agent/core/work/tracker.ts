@@ -1,5 +1,5 @@
-import type { Rigour } from "../../../src/tree/messages.ts";
-import { clock } from "../clock.ts";
+import type { Rigour } from "../../../src/protocol/messages.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { Host, Settler } from "../platform.ts";
 import { Attribution, type Dispatch } from "./attribution.ts";
 import { BACKGROUND, type Cause, extend } from "./cause.ts";

@@ -1,5 +1,5 @@
-import type { Input } from "../../../src/tree/input.ts";
-import { clock } from "../../core/clock.ts";
+import type { Input } from "../../../src/protocol/input.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { describeTag } from "../read/flat-tree.ts";
 import type { Need, Perform, Reached, Scene } from "./approach.ts";
 import { click } from "./click.ts";

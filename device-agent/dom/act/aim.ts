@@ -1,5 +1,5 @@
-import type { Point } from "../../../src/tree/input.ts";
-import type { NodeId } from "../../../src/tree/node.ts";
+import type { Point } from "../../../src/protocol/input.ts";
+import type { NodeId } from "../../../src/protocol/node.ts";
 import { describeTag, flatClosest, flatContains, flatParent } from "../read/flat-tree.ts";
 import { closest, CONTROL, findAll, hasLayout, lineOf, styleOf, viewOf } from "./elements.ts";
 import { type Aim, boxesOf, contentBoxes, hasSize, hitAt, imageOf, outerPoint } from "./geometry.ts";

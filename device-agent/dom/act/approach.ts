@@ -1,4 +1,4 @@
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { ActRequest, Turn } from "../../core/platform.ts";
 import { type Cover, describeCover, drawnTwin, probe, type Subject, subjectOf } from "./aim.ts";
 import { closest, hasLayout, lineOf } from "./elements.ts";

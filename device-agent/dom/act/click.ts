@@ -1,5 +1,5 @@
-import type { Point } from "../../../src/tree/input.ts";
-import { clock } from "../../core/clock.ts";
+import type { Point } from "../../../src/protocol/input.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { flatContains } from "../read/flat-tree.ts";
 import { hasLayout, lineOf, viewOf } from "./elements.ts";
 import { type Aim, hitAt } from "./geometry.ts";

@@ -1,4 +1,4 @@
-import type { EditAction } from "../../../src/tree/input.ts";
+import type { EditAction } from "../../../src/protocol/input.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { edit, selectedText } from "./editing.ts";
 import { editorOf, focusOf, inputType, isTextField } from "./elements.ts";

@@ -1,5 +1,5 @@
 import { deepActiveElement, flatChildren, flatClosest, isElement, pageParent, parentOf } from "../read/flat-tree.ts";
-import { isEmulated } from "../settle/emulation.ts";
+import { isEmulated } from "../work/emulation.ts";
 
 export type View = Window & typeof globalThis;
 export type Field = HTMLInputElement | HTMLTextAreaElement;

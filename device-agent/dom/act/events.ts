@@ -1,4 +1,4 @@
-import { clock, OURS } from "../../core/clock.ts";
+import { clock, OURS } from "../../../src/clock/real.ts";
 import { unhooked } from "../../core/hooks.ts";
 import { hasLayout, type View, viewOf } from "./elements.ts";
 

@@ -1,6 +1,6 @@
 // Lists that say nothing of their size, and may load more rows when their end is seen. Only scrolling there can tell.
 import { Hooks } from "../../core/hooks.ts";
-import { OURS } from "../../core/clock.ts";
+import { OURS } from "../../../src/clock/real.ts";
 import type { Turn } from "../../core/platform.ts";
 import { childElements, flatParent } from "../read/flat-tree.ts";
 import { lineOf, type View, viewOf } from "./elements.ts";

@@ -1,5 +1,5 @@
 // Where things are drawn, and what is at a point.
-import type { Point } from "../../../src/tree/input.ts";
+import type { Point } from "../../../src/protocol/input.ts";
 import { frameDocument } from "../read/flat-tree.ts";
 import { styleOf, type View, viewOf } from "./elements.ts";
 

@@ -1,5 +1,5 @@
-import type { Direction, Edge, Input, Point, Spot } from "../../../src/tree/input.ts";
-import { clock } from "../../core/clock.ts";
+import type { Direction, Edge, Input, Point, Spot } from "../../../src/protocol/input.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { flatClosest, flatContains } from "../read/flat-tree.ts";
 import { bringIntoView, type Perform, type Scene } from "./approach.ts";
 import { describeCover, probe, type Subject, subjectOf } from "./aim.ts";

@@ -1,5 +1,5 @@
-import type { Capability, Input } from "../../../src/tree/input.ts";
-import { clock } from "../../core/clock.ts";
+import type { Capability, Input } from "../../../src/protocol/input.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { ActRequest, Actor, Outcome, Turn } from "../../core/platform.ts";
 import { markAction } from "../mark.ts";

@@ -1,4 +1,4 @@
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { focusOf, hasLayout, lineOf, type View, viewOf } from "./elements.ts";
 import { drain, fire } from "./events.ts";

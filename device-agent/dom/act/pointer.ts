@@ -1,4 +1,4 @@
-import type { Point } from "../../../src/tree/input.ts";
+import type { Point } from "../../../src/protocol/input.ts";
 import { lineOf } from "./elements.ts";
 import { fire } from "./events.ts";
 import { type Aim, outerPoint } from "./geometry.ts";

@@ -1,4 +1,4 @@
-import type { NodeId } from "../../../src/tree/node.ts";
+import type { NodeId } from "../../../src/protocol/node.ts";
 import type { Actor, Turn } from "../../core/platform.ts";
 import { flatContains } from "../read/flat-tree.ts";
 import { ArrowPass, undrawnListbox } from "./arrow-pass.ts";

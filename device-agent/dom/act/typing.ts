@@ -1,4 +1,4 @@
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { Turn } from "../../core/platform.ts";
 import { describeTag, flatContains } from "../read/flat-tree.ts";
 import type { Reached, Scene } from "./approach.ts";

@@ -1,5 +1,5 @@
-import type { FileData } from "../../../src/tree/input.ts";
-import { clock } from "../../core/clock.ts";
+import type { FileData } from "../../../src/protocol/input.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { symbolField } from "../read/emulated.ts";
 import { describeTag } from "../read/flat-tree.ts";

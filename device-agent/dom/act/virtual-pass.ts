@@ -1,4 +1,4 @@
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { Turn } from "../../core/platform.ts";
 import { nextFrame, pause } from "./events.ts";
 import { LOADING_MS, loadMore } from "./feeds.ts";

@@ -1,5 +1,5 @@
 // Lists, sliders and secondary actions, native and custom.
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { describeTag } from "../read/flat-tree.ts";
 import { inspect } from "../read/index.ts";
 import { probe } from "./aim.ts";

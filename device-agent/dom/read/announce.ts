@@ -1,5 +1,5 @@
-import type { NodeId, TreeNode } from "../../../src/tree/node.ts";
-import type { Announcement } from "../../../src/tree/patch.ts";
+import type { NodeId, TreeNode } from "../../../src/protocol/node.ts";
+import type { Announcement } from "../../../src/protocol/patch.ts";
 import { ariaToken, ariaTrue } from "./aria.ts";
 import { BLOCK, type Box, closest, type ElementBox, isElementBox, isNode, TEXT, tidy } from "./box.ts";
 import type { Nodes } from "./nodes.ts";

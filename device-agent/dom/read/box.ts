@@ -1,4 +1,4 @@
-import type { NodeId, Semantics } from "../../../src/tree/node.ts";
+import type { NodeId, Semantics } from "../../../src/protocol/node.ts";
 
 /** A piece of text: a DOM text, generated content or a line break. */
 export const TEXT = 0;

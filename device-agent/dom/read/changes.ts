@@ -1,4 +1,4 @@
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { classKeys, type Realm } from "./aria.ts";
 import { type ElementBox, isElementBox } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";

@@ -1,5 +1,5 @@
-import type { NodeAction, Semantics } from "../../../src/tree/node.ts";
-import { roleTraits, type Trait } from "../../../src/tree/traits.ts";
+import type { NodeAction, Semantics } from "../../../src/protocol/node.ts";
+import { roleTraits, type Trait } from "../../../src/protocol/traits.ts";
 import { aria, ariaToken, ariaTrue, attribute, has, identifierOf, words } from "./aria.ts";
 import { closest, DECLARED, type ElementBox, NATIVELY } from "./box.ts";
 import { frameDocument } from "./flat-tree.ts";

@@ -1,4 +1,4 @@
-import type { NodeId, TreeNode } from "../../../src/tree/node.ts";
+import type { NodeId, TreeNode } from "../../../src/protocol/node.ts";
 import type { Reader } from "../../core/platform.ts";
 
 /**

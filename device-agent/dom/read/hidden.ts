@@ -1,4 +1,4 @@
-import type { HiddenNode } from "../../../src/tree/node.ts";
+import type { HiddenNode } from "../../../src/protocol/node.ts";
 import { has, identifierOf } from "./aria.ts";
 import { type ElementBox, isElementBox, tidy, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";

@@ -1,9 +1,9 @@
-import { type NodeId, NONE } from "../../../src/tree/node.ts";
-import type { Overlay, Patch } from "../../../src/tree/patch.ts";
-import { clock } from "../../core/clock.ts";
+import { type NodeId, NONE } from "../../../src/protocol/node.ts";
+import type { Overlay, Patch } from "../../../src/protocol/patch.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { Host } from "../../core/platform.ts";
-import { isEmulated } from "../settle/emulation.ts";
+import { isEmulated } from "../work/emulation.ts";
 import { Announcer } from "./announce.ts";
 import { ariaElements, type Realm } from "./aria.ts";
 import { type Box, closest, type ElementBox, inReadingOrder, isElementBox, isNode } from "./box.ts";

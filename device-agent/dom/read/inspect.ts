@@ -1,5 +1,5 @@
-import type { Semantics } from "../../../src/tree/node.ts";
-import { isEmulated } from "../settle/emulation.ts";
+import type { Semantics } from "../../../src/protocol/node.ts";
+import { isEmulated } from "../work/emulation.ts";
 import type { ElementBox } from "./box.ts";
 import { classify, type Judge, showsChild } from "./classify.ts";
 import { describe } from "./describe.ts";

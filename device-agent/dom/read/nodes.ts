@@ -1,6 +1,6 @@
-import { type NodeId, NONE, type Semantics, type TreeNode } from "../../../src/tree/node.ts";
-import type { Patch } from "../../../src/tree/patch.ts";
-import { TreeWriter } from "../../core/tree-writer.ts";
+import { type NodeId, NONE, type Semantics, type TreeNode } from "../../../src/protocol/node.ts";
+import type { Patch } from "../../../src/protocol/patch.ts";
+import { TreeWriter } from "../../../src/protocol/tree-writer.ts";
 import { has } from "./aria.ts";
 import {
   type Box,

@@ -1,4 +1,4 @@
-import type { Place } from "../../../src/tree/patch.ts";
+import type { Place } from "../../../src/protocol/patch.ts";
 import type { Hooks } from "../../core/hooks.ts";
 import { childNamed } from "./flat-tree.ts";
 

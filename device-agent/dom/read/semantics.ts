@@ -1,5 +1,5 @@
 // What a node of the tree says, beyond what `inspect` says of its element.
-import type { Semantics } from "../../../src/tree/node.ts";
+import type { Semantics } from "../../../src/protocol/node.ts";
 import { attribute, words } from "./aria.ts";
 import { type Box, closest, contains, type ElementBox, hasWords, isNode, SPAN, TEXT, walk } from "./box.ts";
 import { describe, type Draft } from "./describe.ts";

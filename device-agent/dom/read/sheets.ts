@@ -1,4 +1,4 @@
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
 import { RuleIndex, type SheetRules } from "./rules.ts";

@@ -1,5 +1,5 @@
 // The changes that a MutationObserver can't see.
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { elementBehind, type Realm, watchInternals } from "./aria.ts";
 import { isElement } from "./flat-tree.ts";

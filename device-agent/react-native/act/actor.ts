@@ -1,8 +1,8 @@
-import type { Capability, Edge, Input } from "../../../src/tree/input.ts";
-import type { NodeId } from "../../../src/tree/node.ts";
-import { clock } from "../../core/clock.ts";
+import type { Capability, Edge, Input } from "../../../src/protocol/input.ts";
+import type { NodeId } from "../../../src/protocol/node.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { ActRequest, Actor, Outcome, Turn } from "../../core/platform.ts";
-import { FRAME_MS } from "../../core/work/timers.ts";
+import { FRAME_MS } from "../../core/time/timers.ts";
 import { android } from "../native.ts";
 import { fieldText } from "../read/fields.ts";
 import { nameOf } from "../read/hidden.ts";

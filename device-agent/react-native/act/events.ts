@@ -1,5 +1,5 @@
 // Calls the handlers of native views as React Native's event system does.
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { View } from "../read/view.ts";
 
 type Payload = Record<string, unknown>;

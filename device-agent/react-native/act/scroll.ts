@@ -1,4 +1,4 @@
-import type { Edge } from "../../../src/tree/input.ts";
+import type { Edge } from "../../../src/protocol/input.ts";
 import type { View } from "../read/view.ts";
 import { frameOf } from "./geometry.ts";
 

@@ -1,5 +1,5 @@
-import type { NodeId } from "../../../src/tree/node.ts";
-import { clock } from "../../core/clock.ts";
+import type { NodeId } from "../../../src/protocol/node.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { Actor, Turn } from "../../core/platform.ts";
 import { ownMode } from "../read/exposure.ts";
 import type { NativeReader } from "../read/reader.ts";

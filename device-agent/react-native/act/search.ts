@@ -1,4 +1,4 @@
-import type { NodeId } from "../../../src/tree/node.ts";
+import type { NodeId } from "../../../src/protocol/node.ts";
 import type { VirtualList } from "../read/fiber.ts";
 import type { View } from "../read/view.ts";
 

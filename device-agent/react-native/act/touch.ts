@@ -1,4 +1,4 @@
-import { clock } from "../../core/clock.ts";
+import { clock } from "../../../src/clock/real.ts";
 import type { View } from "../read/view.ts";
 import { NativeEvent } from "./events.ts";
 import { frameOf } from "./geometry.ts";

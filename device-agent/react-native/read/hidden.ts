@@ -1,4 +1,4 @@
-import type { HiddenNode } from "../../../src/tree/node.ts";
+import type { HiddenNode } from "../../../src/protocol/node.ts";
 import { android } from "../native.ts";
 import { contentOf, mutedBy, skippedBy, undrawnBy } from "./exposure.ts";
 import { declaredRole } from "./roles.ts";

@@ -1,6 +1,6 @@
-import { NONE, type NodeId } from "../../../src/tree/node.ts";
-import type { Announcement, Overlay, Patch } from "../../../src/tree/patch.ts";
-import { TreeWriter } from "../../core/tree-writer.ts";
+import { NONE, type NodeId } from "../../../src/protocol/node.ts";
+import type { Announcement, Overlay, Patch } from "../../../src/protocol/patch.ts";
+import { TreeWriter } from "../../../src/protocol/tree-writer.ts";
 import { android } from "../native.ts";
 import { innerMode, ownMode, skippedBy, spokenOf } from "./exposure.ts";
 import { declaredLevel, dialogs } from "./roles.ts";

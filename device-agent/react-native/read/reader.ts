@@ -1,5 +1,5 @@
-import { NONE, type HiddenNode, type NodeId } from "../../../src/tree/node.ts";
-import type { Announcement, Patch } from "../../../src/tree/patch.ts";
+import { NONE, type HiddenNode, type NodeId } from "../../../src/protocol/node.ts";
+import type { Announcement, Patch } from "../../../src/protocol/patch.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { Host, Reader } from "../../core/platform.ts";
 import { AccessibilityInfo, android, DeviceEventEmitter, findNodeHandle, TextInput } from "../native.ts";

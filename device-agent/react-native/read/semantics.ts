@@ -1,5 +1,5 @@
-import type { NodeAction, Semantics } from "../../../src/tree/node.ts";
-import { roleTraits, type Trait } from "../../../src/tree/traits.ts";
+import type { NodeAction, Semantics } from "../../../src/protocol/node.ts";
+import { roleTraits, type Trait } from "../../../src/protocol/traits.ts";
 import { android } from "../native.ts";
 import { contentOf, isElement } from "./exposure.ts";
 import { fieldText, isSecret } from "./fields.ts";

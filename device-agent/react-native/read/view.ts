@@ -1,4 +1,4 @@
-import { NONE, type NodeId, type Semantics } from "../../../src/tree/node.ts";
+import { NONE, type NodeId, type Semantics } from "../../../src/protocol/node.ts";
 import { StyleSheet, type ViewStyle } from "../native.ts";
 import type { Canonical, Cell, Fiber, Props, VirtualList } from "./fiber.ts";
 

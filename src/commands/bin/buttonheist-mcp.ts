@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command } from "commander";
-import { thisProcess } from "../../api/settings/environment.ts";
+import { thisProcess } from "../../settings/environment.ts";
 import type { Wanted } from "../connection.ts";
 import { errorResponse } from "../execute.ts";
 import { serveMcp } from "../mcp/server.ts";

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { thisProcess } from "../../api/settings/environment.ts";
+import { thisProcess } from "../../settings/environment.ts";
 import { forward } from "../cli/forward.ts";
 import { write } from "../cli/terminal.ts";
 

@@ -1,5 +1,5 @@
 // Started by `buttonheist connect`, never by a person.
-import { thisProcess } from "../../api/settings/environment.ts";
+import { thisProcess } from "../../settings/environment.ts";
 import { startDaemon } from "../cli/daemon.ts";
 import type { Started } from "../cli/spawn.ts";
 import { explain } from "../execute.ts";

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { parseHeist } from "../../dsl/parse.ts";
 import { defaultTimeouts } from "../../plan/limits.ts";
 import type { Step } from "../../plan/model.ts";
-import { editActions } from "../../tree/input.ts";
+import { editActions } from "../../protocol/input.ts";
 import { command, type Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import {

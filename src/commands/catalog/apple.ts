@@ -1,6 +1,6 @@
 // The commands that ControlKit's own client has and that no other command covers.
 import * as z from "zod";
-import { connectionTimeoutMs } from "../../api/settings/environment.ts";
+import { connectionTimeoutMs } from "../../settings/environment.ts";
 import type { Runner } from "../../devices/apple/controlkit/runner.ts";
 import { inert } from "../../reporters/inert.ts";
 import { command, type Context, type Model } from "../descriptor.ts";

@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod";
-import { MAX_SECONDS } from "../../api/settings/environment.ts";
-import { type Diagnosis, doctor, readReceipt, refine, type Refinement } from "../../api/evidence.ts";
-import type { Recording } from "../../api/evidence/record.ts";
-import { LINGER_MS, withRoom } from "../../evidence/refine/refinement.ts";
+import { MAX_SECONDS } from "../../settings/environment.ts";
+import { type Diagnosis, doctor } from "../../doctor/index.ts";
+import { readReceipt } from "../../receipts/index.ts";
+import { refine, type Refinement } from "../../refine/index.ts";
+import type { Recording } from "../../record/recording.ts";
+import { LINGER_MS, withRoom } from "../../refine/refinement.ts";
 import { toMilliseconds } from "../../plan/limits.ts";
 import { inert } from "../../reporters/inert.ts";
 import { pageUrl } from "../connection.ts";
@@ -77,7 +79,7 @@ const ONE_CALL_MS = 50_000;
 const recordings = new Map<string, Promise<Recording>>();
 
 async function startRecording(url: string, signal: AbortSignal): Promise<Recording> {
-  return (await import("../../api/evidence/record.ts")).startRecording(url, { signal });
+  return (await import("../../record/recording.ts")).startRecording(url, { signal });
 }
 
 /** The recording goes on when a call ends or is cancelled, and the next call joins it. Gives nothing until it is over. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { DEFAULT_PRESS_SECONDS, limits } from "../../plan/limits.ts";
 import type { DragPayload, SwipePayload, TapPayload, Target } from "../../plan/model.ts";
-import { directions, edges } from "../../tree/input.ts";
+import { directions, edges } from "../../protocol/input.ts";
 import type { Flag, Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { withTarget } from "./actions.ts";

@@ -1,9 +1,9 @@
 import { basename, resolve } from "node:path";
 import * as z from "zod";
-import { overrunLine } from "../../api/format.ts";
-import { MAX_SECONDS } from "../../api/settings/environment.ts";
+import { overrunLine } from "../../run/format.ts";
+import { MAX_SECONDS } from "../../settings/environment.ts";
 import { type LintFinding, lintHeist, lintModes } from "../../dsl/lint.ts";
-import { checkBudget, type Overrun } from "../../evidence/budget.ts";
+import { checkBudget, type Overrun } from "../../receipts/budget.ts";
 import { PlanError } from "../../plan/error.ts";
 import { toMilliseconds } from "../../plan/limits.ts";
 import { writeHeist } from "../../plan/package.ts";

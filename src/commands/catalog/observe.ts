@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { annotateScreen } from "../../api/screen.ts";
-import { unsupported } from "../../evidence/pixels/unsupported.ts";
+import { annotateScreen } from "../../screenshots/index.ts";
+import { unsupported } from "../../screenshots/unsupported.ts";
 import { printTarget } from "../../plan/print.ts";
 import { inert, quote } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
 import { findAll } from "../../runtime/resolve.ts";
 import { screenOf } from "../../runtime/screen.ts";
-import type { TreeNode } from "../../tree/node.ts";
+import type { TreeNode } from "../../protocol/node.ts";
 import { command, type Context, type Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { Capture } from "../interface/capture.ts";

@@ -1,11 +1,11 @@
 // The commands that judge the screen: against a stored image, or by a model.
 import { resolve } from "node:path";
 import * as z from "zod";
-import { captureScreen, judgeScreen } from "../../api/screen.ts";
-import { variable } from "../../api/settings/environment.ts";
-import { devicePresets } from "../../evidence/pixels/presets.ts";
-import { verdictLines } from "../../api/format.ts";
-import { toExpectations, type VisionResult } from "../../evidence/vision/verdicts.ts";
+import { captureScreen, judgeScreen } from "../../screenshots/index.ts";
+import { variable } from "../../settings/environment.ts";
+import { devicePresets } from "../../screenshots/presets.ts";
+import { verdictLines } from "../../run/format.ts";
+import { toExpectations, type VisionResult } from "../../vision/verdicts.ts";
 import { inert } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
@@ -40,7 +40,7 @@ const compareScreen = command({
   notInMcp: ["threshold"],
   cli: { positional: "baseline" },
   async run({ baseline, update, ...options }, { connection, caller }) {
-    const { compareWithStored } = await import("../../api/screen/stored.ts");
+    const { compareWithStored } = await import("../../screenshots/stored.ts");
     const device = await connection.device(caller);
     const path = resolve(caller.cwd, baseline);
     const result = await compareWithStored(device, path, { ...options, update: update ? "all" : "none" });

@@ -1,9 +1,10 @@
 import * as z from "zod";
-import { driverId } from "../../api/settings/environment.ts";
-import { loadConfig } from "../../api/settings/config.ts";
-import { findDevices, type Found, sessionsHere } from "../../api/connect/find.ts";
-import { shownAddress } from "../../api/connect/resolve.ts";
-import { endSession } from "../../api/session/borrow.ts";
+import { driverId } from "../../settings/environment.ts";
+import { loadConfig } from "../../settings/config.ts";
+import { findDevices, sessionsHere } from "../../connect/find.ts";
+import type { Found } from "../../devices/address.ts";
+import { shownAddress } from "../../connect/resolve.ts";
+import { endSession } from "../../session/borrow.ts";
 import { inert, quote } from "../../reporters/inert.ts";
 import type { Live } from "../connection.ts";
 import { command, type Context, type Model } from "../descriptor.ts";

@@ -1,9 +1,9 @@
 // The process behind `buttonheist connect`. It holds the app between commands, runs their command
 // lines, and lives only as long as it has an app and is used.
-import { type Caller, driverId, idleTimeoutMs, storageDir, variable } from "../../api/settings/environment.ts";
-import type { Printed, RunArgv } from "../../api/session/protocol.ts";
-import { addressOf, cliSessionId, readRecord, type SessionRecord } from "../../api/session/records.ts";
-import { type DriverChannel, locked, serveSession } from "../../api/session/server.ts";
+import { type Caller, driverId, idleTimeoutMs, storageDir, variable } from "../../settings/environment.ts";
+import type { Printed, RunArgv } from "../../session/protocol.ts";
+import { addressOf, cliSessionId, readRecord, type SessionRecord } from "../../session/records.ts";
+import { type DriverChannel, locked, serveSession } from "../../session/server.ts";
 import { Connection } from "../connection.ts";
 import { startsSession } from "../descriptor.ts";
 import type { Descriptor } from "../descriptor.ts";

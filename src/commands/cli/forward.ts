@@ -1,8 +1,8 @@
 // The quick path of every command on a live session. It must load nothing but Node's own modules.
-import { type Caller, connectionTimeoutMs, driverId } from "../../api/settings/environment.ts";
-import { dial } from "../../api/session/channel.ts";
-import { type FromDriver, type FromSession, type Printed, SESSION_PROTOCOL } from "../../api/session/protocol.ts";
-import { cliSessionId, readRecord, removeRecord } from "../../api/session/records.ts";
+import { type Caller, connectionTimeoutMs, driverId } from "../../settings/environment.ts";
+import { dial } from "../../session/channel.ts";
+import { type FromDriver, type FromSession, type Printed, SESSION_PROTOCOL } from "../../session/protocol.ts";
+import { cliSessionId, readRecord, removeRecord } from "../../session/records.ts";
 import { Problem, codeOf } from "../../runtime/problem.ts";
 import { progressLine } from "./terminal.ts";
 

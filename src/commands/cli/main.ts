@@ -1,6 +1,6 @@
 // A command line that no live session took.
-import type { Caller } from "../../api/settings/environment.ts";
-import type { Printed } from "../../api/session/protocol.ts";
+import type { Caller } from "../../settings/environment.ts";
+import type { Printed } from "../../session/protocol.ts";
 import { Connection } from "../connection.ts";
 import { startsSession } from "../descriptor.ts";
 import { onInterrupt } from "../interrupt.ts";

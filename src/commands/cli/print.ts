@@ -1,4 +1,4 @@
-import type { Printed } from "../../api/session/protocol.ts";
+import type { Printed } from "../../session/protocol.ts";
 import { inert } from "../../reporters/inert.ts";
 import { exitCodes, type Response } from "../execute.ts";
 import type { Format } from "./flags.ts";

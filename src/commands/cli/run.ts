@@ -1,4 +1,4 @@
-import type { Printed } from "../../api/session/protocol.ts";
+import type { Printed } from "../../session/protocol.ts";
 import type { Context } from "../descriptor.ts";
 import { errorResponse, execute } from "../execute.ts";
 import { type CommandLine, formatIn } from "./parse.ts";

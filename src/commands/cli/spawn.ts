@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
-import type { Caller } from "../../api/settings/environment.ts";
+import type { Caller } from "../../settings/environment.ts";
 import { Problem } from "../../runtime/problem.ts";
 
 /** What the session's process says once: that it is ready, or why it is not. */

@@ -1,4 +1,4 @@
-import type { Printed } from "../../api/session/protocol.ts";
+import type { Printed } from "../../session/protocol.ts";
 
 const SHOW_AFTER_MS = 500;
 const CLEAR = "\r\u001b[K";

@@ -4,7 +4,7 @@ import { printTarget } from "../../plan/print.ts";
 import { isNoise } from "../../reporters/elements.ts";
 import type { Device } from "../../runtime/device.ts";
 import { targetFinder } from "../../runtime/suggest.ts";
-import type { Semantics, TreeNode } from "../../tree/node.ts";
+import type { Semantics, TreeNode } from "../../protocol/node.ts";
 import { question } from "../shared/look.ts";
 
 export const MAX_PER_CONTAINER = 300;

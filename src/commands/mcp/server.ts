@@ -1,7 +1,7 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { type Caller, idleTimeoutMs } from "../../api/settings/environment.ts";
+import { type Caller, idleTimeoutMs } from "../../settings/environment.ts";
 import { Connection, type Wanted } from "../connection.ts";
 import { errorResponse, execute, invalid, type Response } from "../execute.ts";
 import { onInterrupt } from "../interrupt.ts";

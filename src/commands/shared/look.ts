@@ -1,10 +1,10 @@
 // Reading a device outside a run.
-import { settleDevice } from "../../api/run.ts";
+import { settleDevice } from "../../run/run.ts";
 import { defaultTimeouts } from "../../plan/limits.ts";
 import type { Device } from "../../runtime/device.ts";
-import type { Ask, Reply } from "../../tree/messages.ts";
+import type { Ask, Reply } from "../../protocol/messages.ts";
 import { Problem } from "../../runtime/problem.ts";
-import { messageOf } from "../../tree/errors.ts";
+import { messageOf } from "../../protocol/errors.ts";
 
 function unanswered({ lost }: Device, reason: string): Problem {
   return lost === undefined

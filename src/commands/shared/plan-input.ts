@@ -2,7 +2,7 @@
 import { extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as z from "zod";
-import { readTextFile } from "../../api/settings/text-file.ts";
+import { readTextFile } from "../../settings/text-file.ts";
 import { type HeistArguments, type HeistInput, toBindings, toPlan } from "../../dsl/compile.ts";
 import { parseHeist } from "../../dsl/parse.ts";
 import { parametersOf } from "../../plan/definitions.ts";
@@ -12,7 +12,7 @@ import { readHeist } from "../../plan/package.ts";
 import type { CliShape, Context } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { Problem, codeOf } from "../../runtime/problem.ts";
-import { messageOf } from "../../tree/errors.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { oneOf, readTarget, type SourceOrJson } from "./arguments.ts";
 
 export const planParameters = {

@@ -1,6 +1,6 @@
 // A run of several steps, as text and in brief.
-import { figureLines, overrunLine } from "../../api/format.ts";
-import type { Overrun } from "../../evidence/budget.ts";
+import { figureLines, overrunLine } from "../../run/format.ts";
+import type { Overrun } from "../../receipts/budget.ts";
 import { inert } from "../../reporters/inert.ts";
 import { formatStep } from "../../reporters/text.ts";
 import type { Style } from "../descriptor.ts";

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { accessSync, constants, mkdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type Caller, storageDir } from "../../api/settings/environment.ts";
+import { type Caller, storageDir } from "../../settings/environment.ts";
 import { invalid } from "../execute.ts";
 
 /** Makes the folder of a file that is to be written, and gives its full path. Call it before work that a bad path would waste. */

@@ -1,7 +1,7 @@
 // What every command that runs steps shares: one way to run them, one model, and its forms.
 import * as z from "zod";
-import { keeperFor } from "../../api/run/results.ts";
-import { type RunOptions, runPlan } from "../../api/run.ts";
+import { keeperFor } from "../../run/results.ts";
+import { type RunOptions, runPlan } from "../../run/run.ts";
 import { combine } from "../../plan/forms.ts";
 import { admit } from "../../plan/admit.ts";
 import type { Command, Expectation, Plan, Predicate, Step, Target } from "../../plan/model.ts";

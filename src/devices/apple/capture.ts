@@ -1,7 +1,7 @@
 // What every server's tree is turned into, before it has ids.
-import type { Point } from "../../tree/input.ts";
-import { NONE, type NodeId, type Semantics } from "../../tree/node.ts";
-import { roleTraits, type Trait } from "../../tree/traits.ts";
+import type { Point } from "../../protocol/input.ts";
+import { NONE, type NodeId, type Semantics } from "../../protocol/node.ts";
+import { roleTraits, type Trait } from "../../protocol/traits.ts";
 
 export interface Rect extends Point {
   readonly width: number;

@@ -1,9 +1,9 @@
 // The part of a link that is particular to one server.
-import { clock } from "../../../device-agent/core/clock.ts";
+import { clock } from "../../clock/real.ts";
 import type { Intent } from "../../runtime/link.ts";
 import { predicatesIn } from "../../runtime/task/input.ts";
-import type { Input } from "../../tree/input.ts";
-import type { Hello, Reply } from "../../tree/messages.ts";
+import type { Input } from "../../protocol/input.ts";
+import type { Hello, Reply } from "../../protocol/messages.ts";
 import type { Item, Moment, Rect } from "./capture.ts";
 import type { Projection } from "./projection.ts";
 

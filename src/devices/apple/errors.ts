@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Reply } from "../../tree/messages.ts";
+import type { Reply } from "../../protocol/messages.ts";
 
 /** The app can't be reached or read. `connect` keeps the code and the next step; a run ends as `connectionLost`. */
 export class Unreachable extends Error {

@@ -1,10 +1,10 @@
 // Speaks the agent protocol on behalf of a server that only answers questions.
-import { clock } from "../../../device-agent/core/clock.ts";
+import { clock } from "../../clock/real.ts";
 import type { Box, Intent, Link, Lost } from "../../runtime/link.ts";
 import { GRACE_MS } from "../../runtime/task/judge.ts";
-import type { Hello, Report, Request } from "../../tree/messages.ts";
-import type { NodeId } from "../../tree/node.ts";
-import { messageOf } from "../../tree/errors.ts";
+import type { Hello, Report, Request } from "../../protocol/messages.ts";
+import type { NodeId } from "../../protocol/node.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { Item, Moment } from "./capture.ts";
 import { type Driver, type Search, sleep, type Stage } from "./driver.ts";
 import { NotYet, Refusal, Unreachable } from "./errors.ts";

@@ -1,6 +1,6 @@
-import { TreeWriter } from "../../../device-agent/core/tree-writer.ts";
-import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
-import type { Announcement, Patch } from "../../tree/patch.ts";
+import { TreeWriter } from "../../protocol/tree-writer.ts";
+import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
+import type { Announcement, Patch } from "../../protocol/patch.ts";
 import { ancestorsOf, type Capture, flatten, type Item, type Moment, type Spoken, ticks } from "./capture.ts";
 import { pair } from "./identity.ts";
 

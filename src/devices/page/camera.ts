@@ -1,7 +1,7 @@
 // Where elements are on a page, and how large the page is.
 import type { Frame, Page } from "playwright-core";
 import type { Box, Size } from "../../runtime/link.ts";
-import type { NodeId } from "../../tree/node.ts";
+import type { NodeId } from "../../protocol/node.ts";
 
 interface InPage {
   nodeOf(id: NodeId): Node | undefined;

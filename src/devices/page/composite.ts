@@ -1,5 +1,5 @@
-import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
-import type { Overlay, Patch } from "../../tree/patch.ts";
+import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
+import type { Overlay, Patch } from "../../protocol/patch.ts";
 import { Copy } from "./copy.ts";
 import type { Graft } from "./graft.ts";
 

@@ -1,5 +1,5 @@
-import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
-import type { Overlay, Patch } from "../../tree/patch.ts";
+import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
+import type { Overlay, Patch } from "../../protocol/patch.ts";
 
 /** What a stream of patches has said so far, with no index and nothing held back. */
 export class Copy {

@@ -1,9 +1,9 @@
 import type { EventEmitter } from "node:events";
 import type { Dialog, Page } from "playwright-core";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
-import type { Report, Request } from "../../tree/messages.ts";
-import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
-import { roleTraits } from "../../tree/traits.ts";
+import type { Report, Request } from "../../protocol/messages.ts";
+import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
+import { roleTraits } from "../../protocol/traits.ts";
 import type { IdBlocks } from "../relay.ts";
 import { Copy } from "./copy.ts";
 import { ignore } from "./injection.ts";

@@ -1,10 +1,10 @@
-import { clock } from "../../../device-agent/core/clock.ts";
+import { clock } from "../../clock/real.ts";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
 import type { Lost } from "../../runtime/link.ts";
-import type { ToAgent } from "../../tree/envelope.ts";
-import type { Ask, Reply, Report, Request, Rigour } from "../../tree/messages.ts";
-import type { NodeId } from "../../tree/node.ts";
-import type { Patch } from "../../tree/patch.ts";
+import type { ToAgent } from "../../protocol/envelope.ts";
+import type { Ask, Reply, Report, Request, Rigour } from "../../protocol/messages.ts";
+import type { NodeId } from "../../protocol/node.ts";
+import type { Patch } from "../../protocol/patch.ts";
 import { blockOf, Relay, type IdBlocks, type Receiver } from "../relay.ts";
 import { Composite } from "./composite.ts";
 import { Graft } from "./graft.ts";

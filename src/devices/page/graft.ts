@@ -1,6 +1,6 @@
-import { TreeWriter } from "../../../device-agent/core/tree-writer.ts";
-import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
-import type { Patch } from "../../tree/patch.ts";
+import { TreeWriter } from "../../protocol/tree-writer.ts";
+import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
+import type { Patch } from "../../protocol/patch.ts";
 import { Copy } from "./copy.ts";
 
 type Change = Pick<Patch, "put" | "remove">;

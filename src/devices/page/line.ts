@@ -1,4 +1,4 @@
-import type { Ask, Reply, Request } from "../../tree/messages.ts";
+import type { Ask, Reply, Request } from "../../protocol/messages.ts";
 
 type Progress = Extract<Reply, { type: "begin" | "acted" | "covered" }>;
 

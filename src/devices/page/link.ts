@@ -1,12 +1,12 @@
 import type { Dialog, Frame, Page } from "playwright-core";
-import { clock } from "../../../device-agent/core/clock.ts";
+import { clock } from "../../clock/real.ts";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
 import type { Box, Link, Lost, Size } from "../../runtime/link.ts";
-import type { FromPage } from "../../tree/envelope.ts";
-import type { Hello, Report, Request } from "../../tree/messages.ts";
-import type { NodeId } from "../../tree/node.ts";
+import type { FromPage } from "../../protocol/envelope.ts";
+import type { Hello, Report, Request } from "../../protocol/messages.ts";
+import type { NodeId } from "../../protocol/node.ts";
 import { backgroundRequestsOf, blockOf, IdBlocks, type LinkOptions, type Receiver } from "../relay.ts";
-import { messageOf } from "../../tree/errors.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { resize } from "./camera.ts";
 import { Dialogs } from "./dialogs.ts";
 import { FrameTree } from "./frames.ts";

@@ -1,7 +1,7 @@
 import type { Dialog, Page } from "playwright-core";
-import { clock } from "../../../device-agent/core/clock.ts";
-import type { Hello } from "../../tree/messages.ts";
-import { messageOf } from "../../tree/errors.ts";
+import { clock } from "../../clock/real.ts";
+import type { Hello } from "../../protocol/messages.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import { answerByDefault, isHandled } from "./dialogs.ts";
 import { Loads } from "./loads.ts";
 import { Tab, type TabEvents } from "./tab.ts";

@@ -1,9 +1,9 @@
 import type { CDPSession, ElementHandle, Frame, Page } from "playwright-core";
 import type { InjectedAgent } from "../../../device-agent/dom/injected.ts";
-import type { FromPage, ToPage } from "../../tree/envelope.ts";
-import type { Hello } from "../../tree/messages.ts";
+import type { FromPage, ToPage } from "../../protocol/envelope.ts";
+import type { Hello } from "../../protocol/messages.ts";
 import type { Box } from "../../runtime/link.ts";
-import type { NodeId } from "../../tree/node.ts";
+import type { NodeId } from "../../protocol/node.ts";
 import { boxesIn } from "./camera.ts";
 import { readFromPage } from "../../wire/schema.ts";
 import { hasDocument, ignore, Injection } from "./injection.ts";

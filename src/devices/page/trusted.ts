@@ -1,7 +1,7 @@
 import type { Frame, Page } from "playwright-core";
 import * as z from "zod/mini";
 import type { TrustedInput } from "../../../device-agent/dom/act/trusted.ts";
-import type { Point } from "../../tree/input.ts";
+import type { Point } from "../../protocol/input.ts";
 
 const text = z.string().check(z.maxLength(200));
 

@@ -1,8 +1,8 @@
 import { clearTimeout, setTimeout } from "node:timers";
-import { clock } from "../../../device-agent/core/clock.ts";
+import { clock } from "../../clock/real.ts";
 import type { Link, Lost } from "../../runtime/link.ts";
-import type { Greeting, Sequel } from "../../tree/envelope.ts";
-import { type Hello, isPhone, type Report, type Request } from "../../tree/messages.ts";
+import type { Greeting, Sequel } from "../../protocol/envelope.ts";
+import { type Hello, isPhone, type Report, type Request } from "../../protocol/messages.ts";
 import type { Ending, Peer } from "../../wire/peer.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "../relay.ts";
 

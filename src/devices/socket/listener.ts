@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { clock } from "../../../device-agent/core/clock.ts";
+import { clock } from "../../clock/real.ts";
 import type { Device } from "../../runtime/device.ts";
 import type { LinkOptions } from "../relay.ts";
 import { Switchboard } from "./switchboard.ts";

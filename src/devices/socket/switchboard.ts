@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { Device } from "../../runtime/device.ts";
-import type { Greeting } from "../../tree/envelope.ts";
+import type { Greeting } from "../../protocol/envelope.ts";
 import { Bridge } from "../../wire/bridge.ts";
 import type { GateOptions } from "../../wire/gate.ts";
 import type { Peer } from "../../wire/peer.ts";

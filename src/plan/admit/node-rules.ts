@@ -1,6 +1,6 @@
 // The rules for what is inside a step: texts, targets, predicates and commands.
-import type { NodeAction } from "../../tree/node.ts";
-import { stateTraits } from "../../tree/traits.ts";
+import type { NodeAction } from "../../protocol/node.ts";
+import { stateTraits } from "../../protocol/traits.ts";
 import { didYouMean } from "../error.ts";
 import { sideChecks } from "../forms.ts";
 import type { Assertion, Check, Command, Match, Predicate, Target, Text } from "../model.ts";

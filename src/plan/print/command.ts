@@ -1,4 +1,4 @@
-import type { Point } from "../../tree/input.ts";
+import type { Point } from "../../protocol/input.ts";
 import { DEFAULT_PRESS_SECONDS, toMilliseconds } from "../limits.ts";
 import type { Command, DragPayload, SwipePayload, TapPayload, Target } from "../model.ts";
 import { call, fields, printMatch, printString, printTarget, printText } from "./target.ts";

@@ -1,4 +1,4 @@
-import type { NodeAction } from "../../tree/node.ts";
+import type { NodeAction } from "../../protocol/node.ts";
 import type { Check, Checks, Match, Target, Text } from "../model.ts";
 
 export const SECRET_MASK = "••••";

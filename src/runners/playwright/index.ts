@@ -1,6 +1,6 @@
 import type { ExpectMatcherState } from "@playwright/test";
-import { attach } from "../../api/playwright.ts";
-import { runHeist } from "../../api/run.ts";
+import { attach } from "../../devices/page/attach.ts";
+import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type Runner } from "../matchers.ts";
 import { createScreenMatchers } from "../screen-matchers.ts";
@@ -10,7 +10,7 @@ import { withRunner } from "./runner.ts";
 import { currentSession, sessionOf, stopSession } from "./sessions.ts";
 import { screenRulesOf, storeOf } from "./store.ts";
 
-export { attach, type AttachOptions } from "../../api/playwright.ts";
+export { attach, type AttachOptions } from "../../devices/page/attach.ts";
 export { findBrowser } from "../../devices/browser.ts";
 export type { HeistMatchers } from "../matchers.ts";
 

@@ -1,5 +1,5 @@
 import { AsyncResource } from "node:async_hooks";
-import type { RunOptions, StepStart } from "../../api/run.ts";
+import type { RunOptions, StepStart } from "../../run/run.ts";
 import { needRunner } from "./runner.ts";
 
 interface Shown {

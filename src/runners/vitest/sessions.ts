@@ -1,5 +1,5 @@
 import { onTestFinished, TestRunner, type RunnerTestCase } from "vitest";
-import { HeistError } from "../../api/run/error.ts";
+import { HeistError } from "../../run/error.ts";
 import { NO_EVIDENCE } from "../../reporters/model.ts";
 import { Session } from "../session.ts";
 import { pack } from "../transfer.ts";

@@ -1,6 +1,6 @@
 import { expect, test as base, type TestAPI } from "vitest";
-import { defaultDevice } from "../../api/run/default-device.ts";
-import { runHeist } from "../../api/run.ts";
+import { defaultDevice } from "../../run/default-device.ts";
+import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type HeistMatchers, type Runner } from "../matchers.ts";
 import { collectRuns } from "../session.ts";

@@ -1,5 +1,5 @@
 import { printString } from "../../plan/print.ts";
-import type { Semantics } from "../../tree/node.ts";
+import type { Semantics } from "../../protocol/node.ts";
 
 const roleWords = new Map([
   ["heading", "header"],

@@ -1,6 +1,6 @@
 import type { Command } from "../../plan/model.ts";
 import { printCommand, printMatch, printString, printTarget } from "../../plan/print.ts";
-import type { HiddenNode, Semantics, TreeNode } from "../../tree/node.ts";
+import type { HiddenNode, Semantics, TreeNode } from "../../protocol/node.ts";
 import { hasAction } from "../checks.ts";
 import type { Mirror } from "../mirror.ts";
 import type { Failure } from "../receipt.ts";

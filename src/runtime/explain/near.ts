@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { Check, Command, Target } from "../../plan/model.ts";
 import { printTarget } from "../../plan/print.ts";
-import type { HiddenNode, Semantics, TreeNode } from "../../tree/node.ts";
+import type { HiddenNode, Semantics, TreeNode } from "../../protocol/node.ts";
 import { checksTest } from "../checks.ts";
 import type { Mirror } from "../mirror.ts";
 import type { Candidate } from "../receipt.ts";

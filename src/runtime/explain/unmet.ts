@@ -1,6 +1,6 @@
 import type { Predicate, Target } from "../../plan/model.ts";
 import { printAssertion, printPredicate, printString, printTarget, SECRET_MASK } from "../../plan/print.ts";
-import type { HiddenNode, TreeNode } from "../../tree/node.ts";
+import type { HiddenNode, TreeNode } from "../../protocol/node.ts";
 import type { Entry } from "../effects.ts";
 import { type List, toArray } from "../list.ts";
 import type { Mirror } from "../mirror.ts";

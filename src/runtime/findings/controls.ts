@@ -1,7 +1,7 @@
 // What is wrong with the controls that a step used or brought in.
 import type { Command } from "../../plan/model.ts";
 import { printString } from "../../plan/print.ts";
-import type { TreeNode } from "../../tree/node.ts";
+import type { TreeNode } from "../../protocol/node.ts";
 import { describe, roleName } from "../explain/describe.ts";
 import type { Mirror } from "../mirror.ts";
 import type { Effects, Finding } from "../receipt.ts";

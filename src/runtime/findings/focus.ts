@@ -1,4 +1,4 @@
-import { NONE, type TreeNode } from "../../tree/node.ts";
+import { NONE, type TreeNode } from "../../protocol/node.ts";
 import type { Scene } from "../effects.ts";
 import { describe } from "../explain/describe.ts";
 import type { Mirror } from "../mirror.ts";

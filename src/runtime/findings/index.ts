@@ -1,5 +1,5 @@
 // Accessibility faults that a step's own history shows. Nothing here reads more than the step touched.
-import { isPhone } from "../../tree/messages.ts";
+import { isPhone } from "../../protocol/messages.ts";
 import { sceneOf } from "../effects.ts";
 import { toArray } from "../list.ts";
 import type { Effects, Failure, Finding, Job } from "../receipt.ts";

@@ -1,6 +1,6 @@
 // Messages that were shown and never spoken. Each rule errs toward silence.
 import { printString } from "../../plan/print.ts";
-import type { NodeId, TreeNode } from "../../tree/node.ts";
+import type { NodeId, TreeNode } from "../../protocol/node.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import type { Change, Finding } from "../receipt.ts";
 

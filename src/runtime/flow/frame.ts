@@ -1,5 +1,5 @@
 import type { Bindings, Plan, Step } from "../../plan/model.ts";
-import type { NodeId } from "../../tree/node.ts";
+import type { NodeId } from "../../protocol/node.ts";
 import type { List } from "../list.ts";
 import type { Failure, StepReceipt } from "../receipt.ts";
 import type { Goal, Verdict } from "../task/task.ts";

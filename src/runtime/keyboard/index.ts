@@ -1,6 +1,6 @@
 // Keyboard mode. It stands between a run and its device, and turns each action into key presses.
-import type { Input } from "../../tree/input.ts";
-import { isPhone } from "../../tree/messages.ts";
+import type { Input } from "../../protocol/input.ts";
+import { isPhone } from "../../protocol/messages.ts";
 import type { Device } from "../device.ts";
 import type { Pilot } from "../run.ts";
 import { has } from "./route.ts";

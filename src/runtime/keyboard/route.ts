@@ -1,7 +1,7 @@
 // Which keys lead from the focus to an element. It only reads the mirror.
-import type { Input } from "../../tree/input.ts";
-import { NONE, type TreeNode } from "../../tree/node.ts";
-import type { Trait } from "../../tree/traits.ts";
+import type { Input } from "../../protocol/input.ts";
+import { NONE, type TreeNode } from "../../protocol/node.ts";
+import type { Trait } from "../../protocol/traits.ts";
 import type { Mirror } from "../mirror.ts";
 
 /** Widgets that are one Tab stop, with arrows inside. */

@@ -1,6 +1,6 @@
 // One action, carried out by keys.
-import type { Ask, Reply, Request } from "../../tree/messages.ts";
-import { NONE, type NodeId, type TreeNode } from "../../tree/node.ts";
+import type { Ask, Reply, Request } from "../../protocol/messages.ts";
+import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
 import type { Device } from "../device.ts";
 import { describe, listOf } from "../explain/describe.ts";
 import type { Helm } from "../run.ts";

@@ -1,6 +1,6 @@
 import { printTarget } from "../../plan/print.ts";
-import type { Request } from "../../tree/messages.ts";
-import type { TreeNode } from "../../tree/node.ts";
+import type { Request } from "../../protocol/messages.ts";
+import type { TreeNode } from "../../protocol/node.ts";
 import type { Mirror } from "../mirror.ts";
 import type { Job, Receipt } from "../receipt.ts";
 import { findSubjects } from "../subject.ts";

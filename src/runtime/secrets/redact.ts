@@ -1,5 +1,5 @@
 import { printString, SECRET_MASK } from "../../plan/print.ts";
-import type { Semantics } from "../../tree/node.ts";
+import type { Semantics } from "../../protocol/node.ts";
 import type { Secrets } from "./secrets.ts";
 
 /** Keys that hold our own vocabulary, never the app's or the user's text. */

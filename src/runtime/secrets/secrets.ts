@@ -1,5 +1,5 @@
 import { printString } from "../../plan/print.ts";
-import type { NodeId, Semantics } from "../../tree/node.ts";
+import type { NodeId, Semantics } from "../../protocol/node.ts";
 import type { Delta } from "../mirror.ts";
 
 /** A shorter value can't be told from ordinary text, so only its field and its step are masked. */

@@ -1,5 +1,5 @@
 import type { Assertion, Command, DragPayload, Predicate, SwipePayload, TapPayload, Target } from "../../plan/model.ts";
-import type { Input } from "../../tree/input.ts";
+import type { Input } from "../../protocol/input.ts";
 import { textOf } from "../text.ts";
 
 /** A command as an agent performs it: the input, and the elements that it needs. */

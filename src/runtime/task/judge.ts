@@ -1,4 +1,4 @@
-import type { HiddenNode } from "../../tree/node.ts";
+import type { HiddenNode } from "../../protocol/node.ts";
 import type { Failure } from "../receipt.ts";
 import { describe } from "../explain/describe.ts";
 import { explainMiss } from "../explain/miss.ts";

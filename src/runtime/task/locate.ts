@@ -1,6 +1,6 @@
 import type { Command, Match, Target } from "../../plan/model.ts";
-import type { Input } from "../../tree/input.ts";
-import type { TreeNode } from "../../tree/node.ts";
+import type { Input } from "../../protocol/input.ts";
+import type { TreeNode } from "../../protocol/node.ts";
 import type { Mirror } from "../mirror.ts";
 import { withRole } from "../resolve.ts";
 import { findSubjects } from "../subject.ts";

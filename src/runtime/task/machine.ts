@@ -1,4 +1,4 @@
-import type { Reply, Timing } from "../../tree/messages.ts";
+import type { Reply, Timing } from "../../protocol/messages.ts";
 import { sceneOf } from "../effects.ts";
 import { fieldsInstead } from "../explain/miss.ts";
 import { subjectFindings } from "../findings/controls.ts";

@@ -1,6 +1,6 @@
 // A survey scrolls through virtualised lists, so that a predicate is judged on all their rows.
 import type { Target } from "../../plan/model.ts";
-import type { Reply } from "../../tree/messages.ts";
+import type { Reply } from "../../protocol/messages.ts";
 import type { Mirror } from "../mirror.ts";
 import { findAll, shapeOf } from "../resolve.ts";
 import { conjuncts, holds, type Watch } from "../watch/watch.ts";

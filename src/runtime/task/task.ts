@@ -1,7 +1,7 @@
 // A task is the part of a step that talks to the app: find the element, act, settle, judge.
 import type { Command, Predicate, Target } from "../../plan/model.ts";
-import type { Ask, Rigour, Timing } from "../../tree/messages.ts";
-import type { NodeId, TreeNode } from "../../tree/node.ts";
+import type { Ask, Rigour, Timing } from "../../protocol/messages.ts";
+import type { NodeId, TreeNode } from "../../protocol/node.ts";
 import type { Entry, Scene } from "../effects.ts";
 import type { List } from "../list.ts";
 import type { Delta, Mirror } from "../mirror.ts";

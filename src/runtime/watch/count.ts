@@ -1,5 +1,5 @@
 import type { Target } from "../../plan/model.ts";
-import type { NodeId } from "../../tree/node.ts";
+import type { NodeId } from "../../protocol/node.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import { findAll, matchShape, shapeOf } from "../resolve.ts";
 

@@ -1,5 +1,5 @@
 import type { Check, Updated } from "../../plan/model.ts";
-import type { NodeId, TreeNode } from "../../tree/node.ts";
+import type { NodeId, TreeNode } from "../../protocol/node.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import { findAll, nodeTest } from "../resolve.ts";
 

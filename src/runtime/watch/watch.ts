@@ -1,7 +1,7 @@
 // A watch is a predicate part-way through a history. Each patch gives a new one.
 // `fired` says that it came true in the latest patch, and `seen` that it ever did.
 import type { Assertion, Match, Predicate, StatePredicate, Target } from "../../plan/model.ts";
-import type { Announcement } from "../../tree/patch.ts";
+import type { Announcement } from "../../protocol/patch.ts";
 import { netChanges } from "../changes.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import { findAll, nodeTest } from "../resolve.ts";

@@ -1,6 +1,6 @@
 // What TheInsideJob 0.6.36 decodes. Unknown keys are refused, and so is every extension.
 import * as z from "zod";
-import { platformTraits } from "../../../src/tree/traits.ts";
+import { platformTraits } from "../../../src/protocol/traits.ts";
 
 const only = z.strictObject;
 const is = z.literal;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Intent } from "../../../runtime/link.ts";
-import type { Capability, Direction, Input, Point, Spot } from "../../../tree/input.ts";
-import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
+import type { Capability, Direction, Input, Point, Spot } from "../../../protocol/input.ts";
+import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
 import { centreOf, holds, type Item, type Moment } from "../capture.ts";
 import { type Driver, expects, type Search, sleep, type Stage, type Turn } from "../driver.ts";
 import { decode, Refusal } from "../errors.ts";

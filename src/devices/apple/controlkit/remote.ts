@@ -1,5 +1,5 @@
 // tvOS has no touch: an element is reached by moving focus with the remote.
-import { type Direction, directions } from "../../../tree/input.ts";
+import { type Direction, directions } from "../../../protocol/input.ts";
 import { ancestorsOf, centreOf, type Item } from "../capture.ts";
 import type { Turn } from "../driver.ts";
 import { Refusal } from "../errors.ts";

@@ -1,5 +1,5 @@
 // Bringing an element into view, and going through a list, by swipes or the wheel.
-import type { Point } from "../../../tree/input.ts";
+import type { Point } from "../../../protocol/input.ts";
 import { ancestorsOf, centreOf, holds, type Item, type Rect } from "../capture.ts";
 import type { Turn } from "../driver.ts";
 import { NotYet, Refusal } from "../errors.ts";

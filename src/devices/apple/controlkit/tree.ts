@@ -1,6 +1,6 @@
 // XCTest's element tree, as ControlKit dumps it, as ours.
 import * as z from "zod";
-import type { Trait } from "../../../tree/traits.ts";
+import type { Trait } from "../../../protocol/traits.ts";
 import { type Capture, flatten, type Item, itemOf, type Rect, semanticsOf, withoutOwnText } from "../capture.ts";
 
 const fields = z.object({

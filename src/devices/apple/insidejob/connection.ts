@@ -2,7 +2,7 @@
 import { hkdfSync } from "node:crypto";
 import { connect, type TLSSocket } from "node:tls";
 import * as z from "zod";
-import { clock } from "../../../../device-agent/core/clock.ts";
+import { clock } from "../../../clock/real.ts";
 import { type Dialling, type Endpoint, shown, sleep } from "../driver.ts";
 import { decode, malformed, Refusal, Unreachable } from "../errors.ts";
 import { MAX_REPLY_BYTES } from "../http.ts";

@@ -1,7 +1,7 @@
 // Each action goes as a one-step plan. The server's evidence becomes patches, and our reducer judges them.
 import { predicatesIn } from "../../../runtime/task/input.ts";
-import type { Capability } from "../../../tree/input.ts";
-import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
+import type { Capability } from "../../../protocol/input.ts";
+import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
 import type { Item, Moment, Rect } from "../capture.ts";
 import {
   type Dialling,

@@ -2,7 +2,7 @@
 import { limits } from "../../../plan/limits.ts";
 import type { Predicate, Target } from "../../../plan/model.ts";
 import { predicatesIn } from "../../../runtime/task/input.ts";
-import type { Input, Point, Spot } from "../../../tree/input.ts";
+import type { Input, Point, Spot } from "../../../protocol/input.ts";
 import { centreOf, type Item } from "../capture.ts";
 import { Refusal } from "../errors.ts";
 import type { Targeting } from "./targets.ts";

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Check, Predicate, Target } from "../../../plan/model.ts";
 import { limits } from "../../../plan/limits.ts";
-import { platformTraits, type Trait } from "../../../tree/traits.ts";
+import { platformTraits, type Trait } from "../../../protocol/traits.ts";
 import { ancestorsOf, flatten, type Item, ticks } from "../capture.ts";
 import type { Source } from "./tree.ts";
 

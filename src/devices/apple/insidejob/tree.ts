@@ -1,6 +1,6 @@
 // TheInsideJob's interface as our tree.
-import type { Semantics } from "../../../tree/node.ts";
-import { platformTraits, type Trait } from "../../../tree/traits.ts";
+import type { Semantics } from "../../../protocol/node.ts";
+import { platformTraits, type Trait } from "../../../protocol/traits.ts";
 import { type Capture, type Draft, flatten, type Item, itemOf } from "../capture.ts";
 import type { Container, Element, Interface, Node } from "./schema.ts";
 import { resolve } from "./targets.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { Capability, Input } from "../../../tree/input.ts";
-import { type Hello, PROTOCOL_VERSION } from "../../../tree/messages.ts";
+import type { Capability, Input } from "../../../protocol/input.ts";
+import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
 import { isBullets, type Moment } from "../capture.ts";
 import { type Dialling, type Driver, type Endpoint, sleep, type Turn } from "../driver.ts";
 import { decode, malformed, NotYet, parseJson, Refusal, Unreachable } from "../errors.ts";

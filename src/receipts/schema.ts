@@ -1,0 +1,164 @@
+// The shape of a stored receipt. It only checks: keys that it doesn't know are left as they are.
+import * as z from "zod/mini";
+import { PlanError } from "../plan/error.ts";
+import { parseShape } from "../plan/admit/shape.ts";
+import { commandSchema, planSchema, predicateSchema, targetSchema } from "../plan/schema.ts";
+import { checkSize } from "../plan/admit/size.ts";
+import { failureKinds, type Receipt, RECEIPT_VERSION } from "../runtime/receipt.ts";
+import { isJson, withoutBareDeadlines } from "../plan/rewrite.ts";
+import { Problem } from "../runtime/problem.ts";
+
+function planPart(schema: z.ZodMiniType): z.ZodMiniType {
+  return z.custom((part) => {
+    try {
+      checkSize(part);
+      return parseShape(schema, withoutBareDeadlines(part));
+    } catch (error) {
+      if (error instanceof PlanError) return false;
+      throw error;
+    }
+  });
+}
+
+const text = z.string();
+const maybeText = z.optional(text);
+const texts = z.optional(z.array(text));
+const id = z.int().check(z.nonnegative());
+const ids = z.array(id);
+
+const semantics = z.object({
+  role: text,
+  label: maybeText,
+  value: maybeText,
+  hint: maybeText,
+  identifier: maybeText,
+  traits: texts,
+  actions: z.optional(z.array(z.union([text, z.object({ custom: text })]))),
+  customContent: z.optional(z.array(z.object({ label: text, value: text }))),
+  rotors: texts,
+});
+const node = z.extend(semantics, { id: id.check(z.positive()), parent: id, after: id });
+const nodes = z.array(node);
+const overlay = z.nullable(z.object({ layers: ids, exposed: ids }));
+const place = z.object({ document: text, route: text, title: text });
+const announcements = z.optional(z.array(z.object({ text, priority: text, node: z.optional(id) })));
+const candidates = z.optional(z.array(z.object({ element: semantics, target: maybeText, hiddenBy: maybeText })));
+const status = z.enum(["passed", "failed"]);
+
+const change = z.union([
+  z.object({ kind: z.enum(["added", "removed"]), element: node }),
+  z.object({ kind: z.literal("updated"), element: node, before: node }),
+]);
+
+const failure = z.object({
+  kind: z.enum(failureKinds),
+  message: text,
+  expected: maybeText,
+  suggestion: maybeText,
+  nearMisses: candidates,
+  candidates,
+});
+
+const step: z.ZodMiniType = z.object({
+  type: text,
+  path: text,
+  source: text,
+  expected: maybeText,
+  status,
+  failure: z.optional(failure),
+  warnings: texts,
+  keys: texts,
+  findings: z.optional(z.array(z.object({ kind: text, message: text, element: node }))),
+  pending: texts,
+  errors: texts,
+  command: z.optional(planPart(commandSchema)),
+  predicate: z.optional(planPart(predicateSchema)),
+  subject: z.optional(node),
+  changes: z.optional(z.array(change)),
+  screen: z.optional(z.object({ from: text, to: text })),
+  announcements,
+  focus: z.optional(z.object({ from: z.optional(node), to: z.optional(node) })),
+  startMs: z.number(),
+  durationMs: z.number(),
+  events: z.object({ start: id, begin: id, end: id }),
+  steps: z.optional(z.lazy(() => z.array(step))),
+});
+
+const patch = z.object({
+  put: z.optional(nodes),
+  remove: z.optional(ids),
+  focus: z.optional(id),
+  active: z.optional(id),
+  overlay: z.optional(overlay),
+  place: z.optional(place),
+  announcements,
+});
+
+/** What the events that have a payload must hold. */
+const payloads = new Map<string, z.ZodMiniType>([
+  ["patch", patch],
+  ["error", z.object({ message: text })],
+  ["scanned", z.object({ rows: ids })],
+  ["pending", z.object({ work: z.array(text) })],
+  ["hidden", z.object({ nodes: z.array(z.extend(semantics, { hiddenBy: text })) })],
+]);
+
+const receipt = z.object({
+  name: maybeText,
+  status,
+  failure: z.optional(z.extend(failure, { path: text, source: text })),
+  steps: z.array(step),
+  durationMs: z.number(),
+  job: z.object({
+    plan: planPart(planSchema),
+    args: z.object({
+      texts: z.record(text, z.union([text, z.object({ secret: text })])),
+      targets: z.record(text, planPart(targetSchema)),
+    }),
+    timeoutMs: z.number(),
+    platform: text,
+    capabilities: z.array(text),
+    failOn: texts,
+  }),
+  history: z.object({
+    baseline: z.object({
+      nodes,
+      heldPut: z.optional(nodes),
+      heldRemove: z.optional(ids),
+      focus: id,
+      active: id,
+      overlay,
+      place,
+    }),
+    events: z.array(z.object({ type: text, at: z.number() })),
+  }),
+});
+
+const RECORD_AGAIN = "Receipts are stored when BUTTONHEIST_RESULTS_DIR is set.";
+
+/** Listing every fault of a large file would take longer than a refusal may. */
+const FIRST_FAULT: object = { abortEarly: true };
+
+/** Checks JSON from anywhere, and gives it back as a receipt. `what` names it in an error. */
+export function toReceipt(data: unknown, what = "This"): Receipt {
+  if (!isJson(data) || typeof data["version"] !== "number" || !("history" in data || "job" in data)) {
+    throw new Problem("receipt.foreign", `${what} is not a Button Heist receipt.`, RECORD_AGAIN);
+  }
+  if (data["version"] !== RECEIPT_VERSION) {
+    const reason = `${what} is a version ${data["version"]} receipt, and only version ${RECEIPT_VERSION} can be read.`;
+    throw new Problem("receipt.unsupported_version", reason, "Use the version of Button Heist that wrote it.");
+  }
+  const check = (schema: z.ZodMiniType, part: unknown, ...path: PropertyKey[]): void => {
+    const [issue] = z.safeParse(schema, part, FIRST_FAULT).error?.issues ?? [];
+    if (!issue) return;
+    const reason = `${what} is a damaged receipt: ${z.core.toDotPath([...path, ...issue.path])} is missing or has the wrong form.`;
+    throw new Problem("receipt.damaged", reason, "Run the heist again to store a new one.");
+  };
+  check(receipt, data);
+  const checked = data as unknown as Receipt;
+  checked.history.events.forEach((event, index) => {
+    const payload = payloads.get(event.type);
+    if (payload) check(payload, event, "history", "events", index);
+  });
+  return checked;
+}

@@ -1,0 +1,48 @@
+import { admitBuilt } from "../plan/admit.ts";
+import { PlanError } from "../plan/error.ts";
+import type { Plan, Step } from "../plan/model.ts";
+import { printHeist } from "../plan/print.ts";
+import { rawSiteOf, withSite } from "../plan/sites.ts";
+import { rewrite } from "../plan/rewrite.ts";
+import { liftSecrets } from "./parameters.ts";
+
+/** How long after an action its timers still count as its outcome, in a run that is made for refining. */
+export const LINGER_MS = 2000;
+
+/** In seconds. A bare action has no way to ask for more than the usual, which a long search may need. */
+const DEADLINE = 20;
+
+/** The plan to run for refining. Refining takes its deadlines out again. */
+export function withRoom(plan: Plan): Plan {
+  const expectation = { predicate: { type: "all", predicates: [] }, timeout: DEADLINE } as const;
+  return rewrite(plan, (part) => {
+    const step = part as Step;
+    if (step.type !== "action") return undefined;
+    if (step.action.expectation || step.action.without_expectation !== undefined) return step;
+    return withSite({ ...step, action: { ...step.action, expectation } }, rawSiteOf(step));
+  });
+}
+
+export interface Refinement {
+  /** The steps with their expectations. `parseHeist` reads it, and so does TypeScript. */
+  readonly source: string;
+  readonly plan: Plan;
+  /** The parameters that stand for masked text. Pass them as `args`. */
+  readonly secrets: readonly string[];
+  /** What to check by eye. */
+  readonly notes: readonly string[];
+}
+
+export function refinementOf(refined: { plan: Plan; notes: readonly string[] }): Refinement {
+  const { plan: lifted, secrets } = liftSecrets(refined.plan);
+  const named = secrets.length > 0 ? { name: "steps", ...lifted } : lifted;
+  try {
+    const plan = admitBuilt(named);
+    return { source: printHeist(plan), plan, secrets, notes: refined.notes };
+  } catch (error) {
+    if (!(error instanceof PlanError)) throw error;
+    // A recording that is over a limit can be cut down by hand, but not made again for free.
+    const notes = [`This won't run as it is. ${error.message}`, ...refined.notes];
+    return { source: printHeist(named), plan: named, secrets, notes };
+  }
+}

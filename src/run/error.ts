@@ -1,0 +1,44 @@
+import { formatReceipt } from "../reporters/text.ts";
+import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
+import { framesOf, framesOfStep } from "./sites.ts";
+
+/** The step that failed and the steps around it, innermost first. */
+function failedSteps(steps: readonly StepReceipt[] | undefined): StepReceipt[] {
+  const last = steps?.at(-1);
+  return last?.status === "failed" ? [...(last.failure ? [] : failedSteps(last.steps)), last] : [];
+}
+
+/** A fake clock that nobody advances makes an app look as if it did nothing. */
+function fakeTimerNote({ failure }: Receipt): string {
+  const { clock } = setTimeout as { clock?: { attachedInterval?: unknown; countTimers?(): number } };
+  const waited = failure?.kind === "expectationUnmet" || failure?.kind === "elementNotFound";
+  if (!waited || clock?.attachedInterval || !clock?.countTimers?.()) return "";
+  return "\n\nFake timers are waiting, and a heist doesn't advance them. Advance them between runs, or use vi.useFakeTimers({ shouldAdvanceTime: true }).";
+}
+
+/** A heist failed. The stack starts at the line of the step that did. */
+export class HeistError extends Error {
+  override readonly name = "HeistError";
+  readonly #receipt: Receipt;
+
+  /** `caller` is where the run was started. */
+  constructor(receipt: Receipt, caller?: Error) {
+    const { failure } = receipt;
+    const text = formatReceipt(receipt);
+    super(failure ? `${failure.source} failed: ${failure.kind}\n\n${text}${fakeTimerNote(receipt)}` : text);
+    this.#receipt = receipt;
+    const steps = failedSteps(receipt.steps).flatMap((step) => framesOfStep(step).slice(0, 1));
+    const frames = new Set([...steps, ...framesOf(caller ?? this)]);
+    this.stack = [`${this.name}: ${this.message}`, ...frames].join("\n");
+  }
+
+  /** The evidence. It is a getter so that runners, which copy and print an error's fields, skip the tree. */
+  get receipt(): Receipt {
+    return this.#receipt;
+  }
+
+  /** vitest reads getters too, unless there is this. The message already holds the receipt's text. */
+  toJSON(): Pick<Error, "name" | "message" | "stack"> {
+    return { name: this.name, message: this.message, stack: this.stack };
+  }
+}

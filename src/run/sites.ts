@@ -1,0 +1,43 @@
+// Where the steps of a receipt were written. This stays out of the receipt, which holds no paths.
+import type { Step } from "../plan/model.ts";
+import { siteOf } from "../plan/sites.ts";
+import type { SourceLocation, StepReceipt } from "../runtime/receipt.ts";
+
+const written = new WeakMap<StepReceipt, Step>();
+
+export function rememberSteps(receipts: readonly StepReceipt[] | undefined, steps: ReadonlyMap<string, Step>): void {
+  for (const receipt of receipts ?? []) {
+    const step = steps.get(receipt.path);
+    if (step) written.set(receipt, step);
+    rememberSteps(receipt.steps, steps);
+  }
+}
+
+/** The lines of a stack that are frames, in V8's form or in Firefox's and Safari's. */
+export function framesOf(site: Error | undefined): string[] {
+  return site?.stack?.split("\n").filter((line) => /^\s+at |@.*:\d+$/.test(line)) ?? [];
+}
+
+export function framesOfStep(receipt: StepReceipt): string[] {
+  const step = written.get(receipt);
+  return framesOf(step && siteOf(step));
+}
+
+function locationOf(frame: string): SourceLocation | undefined {
+  const [, place, line, column] = /(?:^\s+at (?:async )?(?:[^(]* \()?|@)(.+?):(\d+):(\d+)\)?$/.exec(frame) ?? [];
+  if (!place) return undefined;
+  const file = place.startsWith("file://")
+    ? decodeURIComponent(new URL(place).pathname).replace(/^\/(?=\w:)/, "")
+    : place;
+  return { file, line: Number(line), column: Number(column) };
+}
+
+/** The first frame that has a place: `targets.map(activate)` starts with one that has none. */
+export function firstLocation(frames: readonly string[]): SourceLocation | undefined {
+  return frames.map(locationOf).find(Boolean);
+}
+
+/** The line that wrote a step, for a receipt that this process made. */
+export function locate(step: StepReceipt): SourceLocation | undefined {
+  return firstLocation(framesOfStep(step));
+}

@@ -1,0 +1,96 @@
+// The session's end of a borrowed device: it relays the link protocol to a driver in another process.
+import { isSecret } from "../plan/bind.ts";
+import type { Device } from "../runtime/device.ts";
+import type { Intent } from "../runtime/link.ts";
+import type { Ask, Report, Request } from "../protocol/messages.ts";
+import { isCameraCall, LentCamera } from "./camera.ts";
+import type { Channel } from "./channel.ts";
+import type { FromDriver, FromSession } from "./protocol.ts";
+
+/** The patches that bring an empty mirror to where this device's is. */
+function catchUp({ mirror, secrets }: Device): Report[] {
+  const { nodes, heldPut, heldRemove, ...rest } = mirror.snapshot();
+  const put = nodes.map((node) => (secrets.isField(node) ? { ...node, secret: true as const } : node));
+  const held = heldPut || heldRemove ? [{ type: "patch", put: heldPut, remove: heldRemove } as const] : [];
+  return [{ type: "patch", reset: true, put, ...rest }, ...held];
+}
+
+/** A driver sends the files that it uploads. It may not name this machine's. */
+function withoutPaths(ask: Ask): Ask {
+  return ask.type === "act" && ask.input.kind === "upload" ? { ...ask, input: { ...ask.input, paths: [] } } : ask;
+}
+
+/** Resolves when the driver goes, or asks to end the session. */
+export async function lendDevice(device: Device, channel: Channel<FromDriver, FromSession>): Promise<"left" | "ended"> {
+  /** The driver's request ids, by the device's. */
+  const ids = new Map<number, number>();
+  let waiting: { readonly request: Request; readonly intent: Intent } | undefined;
+  /** A driver's run has the device from its first request to its `rest`, like any other run. */
+  let turn: "none" | "asked" | (() => void) = "none";
+
+  const pass = (): void => {
+    if (!waiting || typeof turn !== "function") return;
+    const { request, intent } = waiting;
+    waiting = undefined;
+    device.secrets.stopTyping();
+    const text = intent.command?.type === "typeText" && "text" in intent.command.payload && intent.command.payload.text;
+    if (request.type === "act" && isSecret(text))
+      device.secrets.startTyping(text.secret, request.node ?? device.mirror.focus);
+    device.send(withoutPaths(request), intent, (id) => ids.set(id, request.id));
+  };
+  const rest = (): void => {
+    waiting = undefined;
+    if (typeof turn !== "function") return;
+    device.secrets.stopTyping();
+    device.send({ type: "rest" });
+    ids.clear();
+    turn();
+    turn = "none";
+  };
+  const takeTurn = (): Promise<void> =>
+    new Promise((release) => {
+      turn = waiting ? release : "none";
+      if (waiting) pass();
+      else release();
+    });
+  const shareSecrets = (): void => {
+    if (!device.secrets.isEmpty) channel.send({ type: "secrets", secrets: device.secrets.all() });
+  };
+
+  if (device.closed) return "left";
+  const { hello, announcements } = device;
+  const camera = new LentCamera(device);
+  channel.send({ type: "linked", hello, announcements, camera: camera.calls });
+  shareSecrets();
+  for (const report of catchUp(device)) channel.send({ type: "report", report });
+  const unsubscribe = device.subscribe((report) => {
+    if (!("id" in report)) return channel.send({ type: "report", report });
+    const id = ids.get(report.id);
+    if (id === undefined) return;
+    if (report.type === "settled" || report.type === "pending") shareSecrets();
+    channel.send({ type: "report", report: { ...report, id } });
+  });
+
+  try {
+    for await (const message of channel.incoming) {
+      if (message.type === "end") return "ended";
+      if (message.type === "secrets") for (const text of message.secrets) device.secrets.add(text);
+      else if (isCameraCall(message)) channel.send(await camera.answer(message));
+      else if (message.type !== "request") break;
+      else if (message.request.type === "rest") rest();
+      else {
+        waiting = message;
+        if (turn !== "none") pass();
+        else {
+          turn = "asked";
+          device.exclusive(takeTurn).catch(() => channel.end());
+        }
+      }
+    }
+    return "left";
+  } finally {
+    unsubscribe();
+    rest();
+    await camera.answer({ type: "resize" });
+  }
+}
