@@ -137,7 +137,7 @@ export class Agent {
     const { id } = request;
     switch (request.type) {
       case "settle":
-        await settler.settled(request.rigour, request.withinMs, () => this.live === request);
+        await settler.settled(request.strictness, request.withinMs, () => this.live === request);
         return this.reply(request, { id, type: "settled" });
       case "sync":
         return this.reply(request, { id, type: "settled" });
@@ -183,7 +183,7 @@ export class Agent {
     if (this.live !== request) return;
     this.flush();
     this.queue({ id, ...outcome });
-    await settler.settled(request.rigour, Math.max(0, deadline - clock.now()), () => this.live === request);
+    await settler.settled(request.strictness, Math.max(0, deadline - clock.now()), () => this.live === request);
     this.reply(request, { id, type: "settled" });
   }
 
@@ -193,13 +193,13 @@ export class Agent {
       live: () => this.live === request && clock.now() < deadline,
       flush: () => this.flush(),
       scrolled: () => this.parts?.settler.begin(true),
-      quiet: async (rigour, most = Infinity) => {
+      quiet: async (strictness, most = Infinity) => {
         const ms = Math.min(most, (deadline - clock.now()) / 2);
         let waiting = true;
         await new Promise<void>((resolve) => {
           const cancel = clock.after(ms, () => resolve(void (waiting = false)));
           const live = (): boolean => waiting && this.live === request;
-          void this.parts?.settler.settled(rigour, ms, live).then(() => resolve(cancel()));
+          void this.parts?.settler.settled(strictness, ms, live).then(() => resolve(cancel()));
         });
         return waiting;
       },
@@ -241,7 +241,7 @@ export class Agent {
       const scrolling = earlier === "scroll" || actor.scanning?.() || (this.live && this.live === this.revealing);
       const ticked = this.tickers.explain(patch, background && !earlier);
       const cause = !patch.reset && (scrolling ? "scroll" : (earlier ?? (ticked && "background")));
-      const unsure = this.tickers.isUnsure(patch, settler.doubt());
+      const unsure = this.tickers.isUnsure(patch, settler.uncertainty());
       this.patches++;
       this.queue({ type: "patch", ...patch, ...(cause ? { cause } : unsure && { unsure }) });
     } catch (error) {

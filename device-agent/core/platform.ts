@@ -1,5 +1,5 @@
 import type { Capability } from "../../src/protocol/input.ts";
-import type { Reply, Request, Rigour, Timing } from "../../src/protocol/messages.ts";
+import type { Reply, Request, Strictness, Timing } from "../../src/protocol/messages.ts";
 import type { HiddenNode, NodeId } from "../../src/protocol/node.ts";
 import type { Patch } from "../../src/protocol/patch.ts";
 import type { Cause } from "./work/cause.ts";
@@ -22,8 +22,8 @@ export interface Reader<Handle> {
 export interface Settler {
   /** An action starts, or our scrolling to its element: the work that follows is its own. */
   begin(scrolling?: boolean): void;
-  /** Resolves when the work that `rigour` names has finished, or `live` turns false. */
-  settled(rigour: Rigour, withinMs: number, live: () => boolean): Promise<void>;
+  /** Resolves when the work that `strictness` names has finished, or `live` turns false. */
+  settled(strictness: Strictness, withinMs: number, live: () => boolean): Promise<void>;
   /** Whether `settled` would have nothing to wait for before an action. */
   isQuiet(live: () => boolean): Promise<boolean>;
   /** Names the open work, and marks it as having outlived a deadline. */
@@ -33,7 +33,7 @@ export interface Settler {
   /** Set if they come of work from before the last action: our scrolling to its element, or the app's load. */
   earlierCause(): Patch["cause"];
   /** Set if they may as well be the background's. */
-  doubt(): Cause["doubt"];
+  uncertainty(): Cause["uncertainty"];
   /** The run is over. */
   rest(): void;
   stop(): void;
@@ -50,7 +50,7 @@ export interface Turn {
   /** Call when our scrolling has moved something: what the app starts in answer is not the action's doing. */
   scrolled(): void;
   /** Waits for the app's open work, for at most `ms` and half of the time left. False if some is still open. */
-  quiet(rigour: Rigour, ms?: number): Promise<boolean>;
+  quiet(strictness: Strictness, ms?: number): Promise<boolean>;
   /** Call once, with the element in view, just before the first input. */
   begin(): void;
   /** Says what covers the element, while the actor waits for that to change. */

@@ -167,7 +167,7 @@ export class Relay {
   private resend({ request, since }: Live): void {
     if (request.type !== "act" && request.type !== "settle") return this.post?.(request);
     const withinMs = Math.max(0, request.withinMs - (clock.now() - since));
-    this.post?.({ id: request.id, type: "settle", rigour: request.rigour, withinMs });
+    this.post?.({ id: request.id, type: "settle", strictness: request.strictness, withinMs });
   }
 
   private interrupt(): void {

@@ -28,9 +28,9 @@ export function isPhone({ platform }: Pick<Hello, "platform">): boolean {
  * Which open work holds up settling.
  * - `outcome`: the last action's, and page-load work that hasn't yet outlived a deadline.
  * - `absence`: also page-load work that has.
- * - `patient`: also the last action's timers over 500 ms that fall due within `withinMs`.
+ * - `exhaustive`: also the last action's timers over 500 ms that fall due within `withinMs`.
  */
-export type Rigour = "outcome" | "absence" | "patient";
+export type Strictness = "outcome" | "absence" | "exhaustive";
 
 /** Sent once to each agent, which answers with a `reset` patch when its app has a tree. */
 export interface Start {
@@ -51,7 +51,7 @@ export type Ask =
   /** Answered by `settled` at once, after every change so far, with no wait for open work. */
   | { readonly type: "sync" }
   /** Answered by `settled`, after every change so far has been reported. */
-  | { readonly type: "settle"; readonly rigour: Rigour; readonly withinMs: number }
+  | { readonly type: "settle"; readonly strictness: Strictness; readonly withinMs: number }
   /**
    * Answered by `begin`, `acted` and then `settled`; or, with nothing sent to the app, by
    * `stale`, by `refused`, or by `covered` and later `stale`. No input starts after `withinMs`.
@@ -69,7 +69,7 @@ export type Ask =
       readonly eager?: true;
       /** Added to an eager action by the carrier: how many patches it had from this agent. */
       readonly heard?: number;
-      readonly rigour: Rigour;
+      readonly strictness: Strictness;
       readonly withinMs: number;
     }
   /**

@@ -86,13 +86,13 @@ export class Device {
     return (this.closing ??= this.link.close());
   }
 
-  private async shoot(id: number, { rigour, withinMs }: Extract<Ask, { type: "act" }>): Promise<void> {
+  private async shoot(id: number, { strictness, withinMs }: Extract<Ask, { type: "act" }>): Promise<void> {
     try {
       const png = await this.screenshot();
       if (id !== this.lastRequest) return;
       this.receive({ type: "begin", id });
       this.receive({ type: "acted", id, result: toBase64(png) });
-      this.link.send({ type: "settle", id, rigour, withinMs }, {});
+      this.link.send({ type: "settle", id, strictness, withinMs }, {});
     } catch (error) {
       this.receive({ type: "refused", id, kind: "unsupported", reason: messageOf(error) });
     }

@@ -117,10 +117,10 @@ test("never with a window watches for that long", async () => {
 test("absence alone is proved patiently, on every list, and not over an unread frame", async () => {
   const app = scripted(start);
   await app.heist(press.expect(missing(label("Error"))));
-  expect(app.requests.map(({ type, rigour }) => rigour ?? type)).toEqual([
+  expect(app.requests.map(({ type, strictness }) => strictness ?? type)).toEqual([
     "outcome",
     "absence",
-    "patient",
+    "exhaustive",
     "scan",
     "rest",
   ]);

@@ -17,7 +17,7 @@ export class Attribution {
   /** The cause of code that no hook of ours called, where the platform can tell. */
   guess: () => Cause | undefined = () => undefined;
   /** Whether such code may be work from before the agent came. */
-  isStray: (() => boolean) | undefined;
+  mayBeUntracked: (() => boolean) | undefined;
   step = 0;
   stopped = false;
 
@@ -34,7 +34,14 @@ export class Attribution {
   current(): Cause {
     if (this.hops > 0) this.hops = LINGER;
     const known = this.known() ?? this.guess();
-    return known ?? { ...this.last, step: this.step, guessed: true, doubt: this.isStray?.() ? "stray" : undefined };
+    return (
+      known ?? {
+        ...this.last,
+        step: this.step,
+        guessed: true,
+        uncertainty: this.mayBeUntracked?.() ? "untracked" : undefined,
+      }
+    );
   }
 
   /** The cause of the running code, if a hook of ours has given it. */
@@ -42,8 +49,8 @@ export class Attribution {
     return this.hops > 0 || this.event?.eventPhase ? this.cause : undefined;
   }
 
-  doubt(): Cause["doubt"] {
-    return this.current().doubt;
+  uncertainty(): Cause["uncertainty"] {
+    return this.current().uncertainty;
   }
 
   /** What runs from now to the end of `event`, and in the microtasks just after, has this cause. */

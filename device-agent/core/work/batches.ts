@@ -13,7 +13,8 @@ export function offerBatch(tracker: WorkTracker, work: Work, kind: string, callb
   const passed = parent.passed ?? running?.cause.passed ?? [];
   if (passed.includes(kind)) return () => {};
   // What the step took over was the first turn of a loop.
-  if (running?.cause.doubt === "batch" && String(callbacks.get(running)) === String(callback)) work.cause = BACKGROUND;
+  if (running?.cause.uncertainty === "batch" && String(callbacks.get(running)) === String(callback))
+    work.cause = BACKGROUND;
   else if (parent.background) {
     tracker.batches.add(work);
     callbacks.set(work, callback);

@@ -26,7 +26,7 @@ export interface Cause {
   /** The chain was lost on the way, and this is the likeliest one. */
   readonly guessed?: boolean;
   /** It may not be the step's at all: it is a batch that the background began, or older than the agent. */
-  readonly doubt?: "batch" | "stray";
+  readonly uncertainty?: "batch" | "untracked";
 }
 
 export const BACKGROUND: Cause = { step: -1, background: true };
@@ -50,20 +50,21 @@ function callSite(): string {
  */
 export function extend(parent: Cause, ms: number, endless: Set<string>, named?: string): Cause {
   if (parent.background) return parent;
-  const { step, sites, spent = 0, since = 0, tasks = 0, guessed, doubt } = parent;
+  const { step, sites, spent = 0, since = 0, tasks = 0, guessed, uncertainty } = parent;
   if (ms === 0) return tasks < LOOP_TASKS ? { ...parent, tasks: tasks + 1 } : BACKGROUND;
 
   // The first link can't be a repeat, so most steps take no stack at all.
-  const recognisable = (guessed || doubt === "batch") && endless.size > 0;
-  if (!sites && !recognisable) return { step, doubt, sites: [] };
+  const recognisable = (guessed || uncertainty === "batch") && endless.size > 0;
+  if (!sites && !recognisable) return { step, uncertainty, sites: [] };
   const site = named ?? callSite();
   if (recognisable && endless.has(site)) return BACKGROUND;
   const length = Math.min(ms, SHORT_MS);
   if (!sites?.includes(site))
-    return { step, doubt, sites: [...(sites ?? []), site], spent: length, since: clock.now() };
+    return { step, uncertainty, sites: [...(sites ?? []), site], spent: length, since: clock.now() };
   // Animations may be jumped over, so real time says nothing about them.
   const lasted = named?.startsWith("animation") ? spent : Math.min(spent, clock.now() - since);
-  if (lasted < (step === 0 ? LOAD_LOOP_MS : STEP_LOOP_MS)) return { step, doubt, sites, since, spent: spent + length };
+  if (lasted < (step === 0 ? LOAD_LOOP_MS : STEP_LOOP_MS))
+    return { step, uncertainty, sites, since, spent: spent + length };
   if (!named) endless.add(site);
   return BACKGROUND;
 }

@@ -21,11 +21,11 @@ export class Tickers {
   private newest = 0;
 
   /** Call once for each patch. Whether it may as well be the background's, and so proves nothing about the step. */
-  isUnsure({ put = [], remove = [] }: Patch, doubt: Cause["doubt"]): boolean {
+  isUnsure({ put = [], remove = [] }: Patch, uncertainty: Cause["uncertainty"]): boolean {
     const { newest } = this;
     for (const { id } of put) this.newest = Math.max(this.newest, id);
-    // A lazy import looks just like a stray, but it builds something where a ticker rewrites.
-    return doubt === "batch" || (doubt === "stray" && remove.length === 0 && this.newest === newest);
+    // A lazy import looks just like a untracked, but it builds something where a ticker rewrites.
+    return uncertainty === "batch" || (uncertainty === "untracked" && remove.length === 0 && this.newest === newest);
   }
 
   /** Takes note of a patch, and says whether it is the background's after all. */

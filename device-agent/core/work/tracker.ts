@@ -1,4 +1,4 @@
-import type { Rigour } from "../../../src/protocol/messages.ts";
+import type { Strictness } from "../../../src/protocol/messages.ts";
 import { clock } from "../../../src/clock/real.ts";
 import type { Host, Settler } from "../platform.ts";
 import { Attribution, type Dispatch } from "./attribution.ts";
@@ -53,7 +53,7 @@ export class WorkTracker extends Attribution implements Settler {
   active = false;
 
   private stirred = false;
-  private rigour: Rigour = "outcome";
+  private strictness: Strictness = "outcome";
   private deadline = 0;
   private readonly endless = new Set<string>();
   /** The shared tasks that background work has posted. */
@@ -119,12 +119,12 @@ export class WorkTracker extends Attribution implements Settler {
   override enter(cause: Cause, event?: Dispatch, apart = false): void {
     super.enter(cause, event);
     if (apart || !this.isOwn(cause)) return;
-    const { step, doubt } = cause;
-    for (const work of this.queued) work.cause = { step, doubt, guessed: true };
+    const { step, uncertainty } = cause;
+    for (const work of this.queued) work.cause = { step, uncertainty, guessed: true };
     this.queued.clear();
     // Two busy libraries would otherwise hand the step back and forth for ever.
-    if (doubt) return;
-    for (const work of this.batches) if (work.cause.background) work.cause = { step, doubt: "batch" };
+    if (uncertainty) return;
+    for (const work of this.batches) if (work.cause.background) work.cause = { step, uncertainty: "batch" };
     this.batches.clear();
   }
 
@@ -159,10 +159,10 @@ export class WorkTracker extends Attribution implements Settler {
   /** Whether `work` holds up the settling that was last asked for. */
   holds(work: Work): boolean {
     const scrolled = this.isScroll(work.cause);
-    if (!(scrolled || this.isOwn(work.cause)) || ((scrolled || work.overdue) && this.rigour === "outcome"))
+    if (!(scrolled || this.isOwn(work.cause)) || ((scrolled || work.overdue) && this.strictness === "outcome"))
       return false;
     const recent = scrolled || work.cause.step === this.step;
-    const awaited = this.rigour === "patient" && recent && (work.due ?? 0) < this.deadline;
+    const awaited = this.strictness === "exhaustive" && recent && (work.due ?? 0) < this.deadline;
     return (!work.long || awaited) && work.holds?.() !== false;
   }
 
@@ -174,8 +174,8 @@ export class WorkTracker extends Attribution implements Settler {
     this.stir();
   }
 
-  async settled(rigour: Rigour, withinMs: number, live: () => boolean): Promise<void> {
-    await this.look(rigour, withinMs, live, true);
+  async settled(strictness: Strictness, withinMs: number, live: () => boolean): Promise<void> {
+    await this.look(strictness, withinMs, live, true);
   }
 
   isQuiet(live: () => boolean): Promise<boolean> {
@@ -204,9 +204,9 @@ export class WorkTracker extends Attribution implements Settler {
   }
 
   /** True once a whole task has passed with no work open, and none ending. */
-  private async look(rigour: Rigour, withinMs: number, live: () => boolean, wait: boolean): Promise<boolean> {
+  private async look(strictness: Strictness, withinMs: number, live: () => boolean, wait: boolean): Promise<boolean> {
     this.refresh();
-    this.rigour = rigour;
+    this.strictness = strictness;
     this.deadline = clock.now() + withinMs;
     this.stir();
     while (live() && !this.stopped) {
@@ -223,8 +223,8 @@ export class WorkTracker extends Attribution implements Settler {
       if (open) await this.change(open);
       else if (!this.stirred) {
         this.remember({ step: this.step });
-        // What the reader finds as it concludes is no stray's doing.
-        if (this.isStray) this.enter({ step: this.step }, undefined, true);
+        // What the reader finds as it concludes is no untracked's doing.
+        if (this.mayBeUntracked) this.enter({ step: this.step }, undefined, true);
         return true;
       }
     }

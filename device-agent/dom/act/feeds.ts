@@ -97,8 +97,8 @@ export async function loadMore(
     if (position < scroller.scrollHeight || scroller.scrollTop !== before) await nextFrame(window);
     if (grew()) return grown();
   }
-  for (const rigour of ["outcome", "patient"] as const) {
-    const quiet = await turn.quiet(rigour, LOADING_MS);
+  for (const strictness of ["outcome", "exhaustive"] as const) {
+    const quiet = await turn.quiet(strictness, LOADING_MS);
     if (grew()) return grown();
     if (!quiet) return undefined;
   }

@@ -95,7 +95,7 @@ export class VirtualPass implements Pass {
         let came = await this.until(turn, patience, ready);
         if (!came && (feeds || sure)) {
           // The next rows may be behind a slow request or a long timer.
-          const quiet = await turn.quiet("patient", LOADING_MS);
+          const quiet = await turn.quiet("exhaustive", LOADING_MS);
           came = ready();
           this.partial ||= !came && !quiet;
         }

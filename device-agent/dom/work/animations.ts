@@ -2,8 +2,8 @@ import { clock } from "../../../src/clock/real.ts";
 import { unhooked } from "../../core/hooks.ts";
 import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
 import type { Work } from "../../core/work/tracker.ts";
-import { trackAudience } from "./audience.ts";
-import { afterFrame, awaitFrame, type Page } from "./page.ts";
+import { trackAnimationListeners } from "./animation-listeners.ts";
+import { afterFrame, awaitFrame, type WatchedDocument } from "./watched-document.ts";
 
 /** An animation this long is a countdown, such as the bar on a toast, and counts as a long timer. */
 const LONG_MS = 3000;
@@ -40,12 +40,12 @@ function exposes(animation: Animation): boolean {
  * The result looks for new ones, which it puts down to the code that is running.
  */
 export function trackAnimations(
-  page: Page,
+  page: WatchedDocument,
   layoutChanged: () => void,
   roots: () => Iterable<DocumentOrShadowRoot>,
 ): (cause?: Cause) => void {
   const { tracker, hooks, window, origins, alive } = page;
-  const isHeard = trackAudience(page);
+  const isHeard = trackAnimationListeners(page);
   const isNoticed = (animation: Animation): boolean => isHeard(animation) || exposes(animation);
   const running = new Map<Animation, Work>();
   const drawn = new WeakSet<Animation>();

@@ -8,7 +8,7 @@ import { trackAnimations } from "./animations.ts";
 import { trackEvents } from "./events.ts";
 import { RESOURCES, trackLoad, trackNavigation, trackResources } from "./loading.ts";
 import { trackObservers } from "./observers.ts";
-import { awaitFrame, awaitQueued, type Page, type PageWindow } from "./page.ts";
+import { awaitFrame, awaitQueued, type WatchedDocument, type WatchedWindow } from "./watched-document.ts";
 import { trackScrolling } from "./scrolling.ts";
 import { causeOfEvent, trackTasks } from "./tasks.ts";
 
@@ -18,12 +18,12 @@ export const FRAME_EVENT = "buttonheist:frame";
 const CHANGES = { subtree: true, childList: true, attributes: true, characterData: true };
 
 interface Watched {
-  readonly page: Page;
+  readonly page: WatchedDocument;
   readonly lookForAnimations: ReturnType<typeof trackAnimations>;
 }
 
 /** Follows a document's changes, shadow roots included, for the work that they begin. */
-function trackChanges(page: Page, watchFrame: (frame: Element) => void): Watched["lookForAnimations"] {
+function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => void): Watched["lookForAnimations"] {
   const { tracker, hooks, window, document } = page;
   const watchResource = trackResources(page);
   const layoutChanged = trackObservers(page);
@@ -88,9 +88,9 @@ function trackChanges(page: Page, watchFrame: (frame: Element) => void): Watched
 }
 
 /** Tracks the work of a real browser's window, and of the same-origin frames in it. */
-export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: PageWindow): void {
+export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWindow): void {
   const watched = new Map<Document, Watched>();
-  const origins: Page["origins"] = new WeakMap();
+  const origins: WatchedDocument["origins"] = new WeakMap();
   const frames = new WeakSet<Element>();
 
   const prune = (all = false): void => {
@@ -112,7 +112,7 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: PageWindow
     for (const type of ["load", FRAME_EVENT]) element.addEventListener(type, () => tracker.stopped || adopt());
   }
 
-  function watch(window: PageWindow): void {
+  function watch(window: WatchedWindow): void {
     const { document } = window;
     if (watched.has(document)) return;
     prune();
@@ -135,7 +135,7 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: PageWindow
       watched.set(document, { page: next, lookForAnimations: trackChanges(next, watchFrame) });
       return;
     }
-    const page: Page = { tracker, hooks: new Hooks(), window, document, alive, origins };
+    const page: WatchedDocument = { tracker, hooks: new Hooks(), window, document, alive, origins };
     const entry = { page, lookForAnimations: (): void => {} };
     watched.set(document, entry);
     trackTimers(tracker, page.hooks, window, alive);

@@ -6,7 +6,7 @@ import { trackTimers } from "../../core/time/timers.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
 import { describeError, trackEvents } from "./events.ts";
 import { trackLoad } from "./loading.ts";
-import type { Page, PageWindow } from "./page.ts";
+import type { WatchedDocument, WatchedWindow } from "./watched-document.ts";
 import { CRYPTO } from "./tasks.ts";
 
 interface Immediate {
@@ -137,9 +137,9 @@ function trackImports(tracker: WorkTracker): void {
 }
 
 /** Tracks the work of an emulated window. Its app may use the window's globals, or the process's. */
-export function trackEmulation(tracker: WorkTracker, hooks: Hooks, window: PageWindow): void {
+export function trackEmulation(tracker: WorkTracker, hooks: Hooks, window: WatchedWindow): void {
   const { document } = window;
-  const page: Page = { tracker, hooks, window, document, alive: () => true, origins: new WeakMap() };
+  const page: WatchedDocument = { tracker, hooks, window, document, alive: () => true, origins: new WeakMap() };
   for (const global of new Set([globalThis, window])) {
     trackTimers(tracker, hooks, global);
     trackNetwork(tracker, hooks, global);

@@ -1,5 +1,5 @@
 import { OURS } from "../../../src/clock/real.ts";
-import { awaitQueued, type Page } from "./page.ts";
+import { awaitQueued, type WatchedDocument } from "./watched-document.ts";
 
 const INPUT =
   "pointerdown pointermove pointerup pointerover mousedown mouseup click keydown keyup beforeinput input change " +
@@ -12,7 +12,7 @@ export function describeError(error: unknown): string {
 }
 
 /** Input, queued events and uncaught errors: what browsers and their emulations have in common. */
-export function trackEvents(page: Page): void {
+export function trackEvents(page: WatchedDocument): void {
   const { tracker, hooks, window } = page;
   const listen = <E extends Event>(type: string, listener: (event: E) => void): void => {
     // Vitest stops reporting errors once `window.addEventListener` has been given an error listener.

@@ -3,7 +3,7 @@ import type { Host, Settler } from "../../core/platform.ts";
 import { WorkTracker } from "../../core/work/tracker.ts";
 import { trackBrowser } from "./browser.ts";
 import { isEmulated, trackEmulation } from "./emulation.ts";
-import type { PageWindow } from "./page.ts";
+import type { WatchedWindow } from "./watched-document.ts";
 
 export { FRAME_EVENT } from "./browser.ts";
 
@@ -19,10 +19,11 @@ function isPushed(tracker: WorkTracker, event: Event): boolean {
 export function startSettler(window: Window, host: Host): Settler {
   const tracker = new WorkTracker(host);
   const hooks = new Hooks();
-  (isEmulated(window) ? trackEmulation : trackBrowser)(tracker, hooks, window as PageWindow);
+  (isEmulated(window) ? trackEmulation : trackBrowser)(tracker, hooks, window as WatchedWindow);
 
   // In an app that is already running, a callback that no hook or event explains may be an old timer's.
-  if (window.document.body?.firstElementChild) tracker.isStray = () => !window.event || isPushed(tracker, window.event);
+  if (window.document.body?.firstElementChild)
+    tracker.mayBeUntracked = () => !window.event || isPushed(tracker, window.event);
 
   // During a run React schedules as it does for a user, so it has no cause to warn about `act`.
   let suspended = false;

@@ -3,7 +3,7 @@ import { unhooked } from "../../core/hooks.ts";
 import { SHORT_MS } from "../../core/work/cause.ts";
 import { describeUrl, openRequest } from "../../core/work/network.ts";
 import type { Work } from "../../core/work/tracker.ts";
-import { awaitQueued, type Page, until } from "./page.ts";
+import { awaitQueued, type WatchedDocument, until } from "./watched-document.ts";
 
 /** How long a load is waited for when its end may never be reported. */
 const DOUBT_MS = 1500;
@@ -40,7 +40,7 @@ function addressOf(element: Element): string | undefined {
 }
 
 /** The result is called with each script, style sheet, frame or image that may have begun to load. */
-export function trackResources(page: Page): (element: Element) => void {
+export function trackResources(page: WatchedDocument): (element: Element) => void {
   const { tracker, hooks, window, alive } = page;
   const loads = new WeakMap<Element, Work>();
   const watch = (element: Element): void => {
@@ -69,7 +69,7 @@ export function trackResources(page: Page): (element: Element) => void {
 }
 
 /** Holds a step while the document loads. */
-export function trackLoad({ tracker, hooks, window, document, alive }: Page): void {
+export function trackLoad({ tracker, hooks, window, document, alive }: WatchedDocument): void {
   if (document.readyState === "complete") return;
   const work = tracker.open("page load", { holds: alive });
   // `load` follows in the same task, but never comes to a page whose loading was stopped.
@@ -85,7 +85,7 @@ async function askBrowser({ navigator: { permissions } }: Window): Promise<unkno
 }
 
 /** Holds a step while the document is about to go, or to change its place in the history. */
-export function trackNavigation(page: Page): void {
+export function trackNavigation(page: WatchedDocument): void {
   const { tracker, hooks, window, alive } = page;
   const patience = tracker.host.driven ? DOUBT_MS : NAVIGATION_MS;
   let leaving: Work | undefined;

@@ -1,6 +1,6 @@
 // ResizeObserver and IntersectionObserver speak in the next frame, which is waited for only if they may have news.
 import { flatParent } from "../read/flat-tree.ts";
-import { awaitFrame, onFrame, type Page } from "./page.ts";
+import { awaitFrame, onFrame, type WatchedDocument } from "./watched-document.ts";
 
 /** Measuring more elements than this, twice, takes about as long as the wait that it would save. */
 const MOST_MEASURED = 200;
@@ -21,7 +21,7 @@ function placeOf(element: Element, style: CSSStyleDeclaration, watched: boolean)
 }
 
 /** All that the observers' reports depend on, as text; or nothing, if that can't be had cheaply. */
-function layoutOf({ window, document }: Page, observed: Targets): string | undefined {
+function layoutOf({ window, document }: WatchedDocument, observed: Targets): string | undefined {
   const sized = new Set<Element>();
   const placed = new Map<Element, boolean>();
   for (const [observer, targets] of observed) {
@@ -46,7 +46,7 @@ function layoutOf({ window, document }: Page, observed: Targets): string | undef
 }
 
 /** The result is called when the page has changed. */
-export function trackObservers(page: Page): () => void {
+export function trackObservers(page: WatchedDocument): () => void {
   const { tracker, hooks, window } = page;
   const observed: Targets = new Map();
   const refs = new WeakMap<Element, WeakRef<Element>>();

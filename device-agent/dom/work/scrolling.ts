@@ -1,12 +1,12 @@
 import type { Work } from "../../core/work/tracker.ts";
-import { afterFrame, type Page } from "./page.ts";
+import { afterFrame, type WatchedDocument } from "./watched-document.ts";
 
 /** A smooth scroll can take a few frames to start. */
 const SMOOTH_FRAMES = 5;
 const SCROLL_FRAMES = 180;
 
 /** Scroll events come with the next frame, and a smooth scroll goes on for many. */
-export function trackScrolling(page: Page): void {
+export function trackScrolling(page: WatchedDocument): void {
   const { tracker, hooks, window, document } = page;
   let work: Work | undefined;
   let framesLeft = 0;

@@ -2,7 +2,7 @@ import { clock } from "../../../src/clock/real.ts";
 import { BACKGROUND, type Cause, SHORT_MS } from "../../core/work/cause.ts";
 import { converse, EXCHANGE_MS, trackPromises } from "../../core/work/network.ts";
 import type { Work, WorkOptions } from "../../core/work/tracker.ts";
-import { type Page, until } from "./page.ts";
+import { type WatchedDocument, until } from "./watched-document.ts";
 
 interface Scheduler {
   postTask(run: () => unknown, options?: { delay?: number }): Promise<unknown>;
@@ -22,7 +22,7 @@ const STREAMED = /^(animationiteration|timeupdate|storage)$/;
 const blind = new Set<Work>();
 
 /** The cause of the event that is being dispatched, for listeners that none of ours precedes. */
-export function causeOfEvent({ window, origins }: Page): Cause | undefined {
+export function causeOfEvent({ window, origins }: WatchedDocument): Cause | undefined {
   const event = window.event;
   const target = event?.target;
   if (!event || !target) return undefined;
@@ -34,7 +34,7 @@ export function causeOfEvent({ window, origins }: Page): Cause | undefined {
 }
 
 /** Message channels, as schedulers use them for tasks and libraries for talking to workers. */
-function trackPorts({ tracker, hooks, window }: Page, sends: Sends): void {
+function trackPorts({ tracker, hooks, window }: WatchedDocument, sends: Sends): void {
   const posted = new WeakMap<MessagePort, Work[]>();
   hooks.construct<[], MessageChannel, "MessageChannel">(window, "MessageChannel", (proceed) => {
     const channel = proceed();
@@ -71,7 +71,7 @@ function trackPorts({ tracker, hooks, window }: Page, sends: Sends): void {
   });
 }
 
-function trackWorkers(page: Page, sends: Sends): void {
+function trackWorkers(page: WatchedDocument, sends: Sends): void {
   const { tracker, hooks, window } = page;
   const watch = (worker: Worker | MessagePort): (() => void) => {
     const send = sends.get(worker) ?? converse(tracker, worker, "worker");
@@ -97,7 +97,7 @@ function trackWorkers(page: Page, sends: Sends): void {
 }
 
 /** Storage, files and the like: quick work that ends in an event or a promise. */
-function trackServices(page: Page): void {
+function trackServices(page: WatchedDocument): void {
   const { tracker, hooks, window, alive: holds } = page;
   const open = (name: string): Work => tracker.open(name, { holds });
   for (const key of ["open", "deleteDatabase"] as const)
@@ -150,7 +150,7 @@ function trackServices(page: Page): void {
 }
 
 /** The browser's ways to run code in a later task, other than timers. */
-export function trackTasks(page: Page): void {
+export function trackTasks(page: WatchedDocument): void {
   const { tracker, hooks, window } = page;
   const sends: Sends = new WeakMap();
   trackPorts(page, sends);

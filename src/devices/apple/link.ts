@@ -197,13 +197,13 @@ export class AppleLink<Source> implements Link {
   }
 
   /**
-   * The app's timers can't be seen from here, so `patient` watches for as long as the step has.
+   * The app's timers can't be seen from here, so `exhaustive` watches for as long as the step has.
    * `current` says that the tree has only just been shown.
    */
   private async settle(request: Of<"settle" | "act">, deadline: number, current = false): Promise<void> {
     const { paceMs, watchMs = paceMs } = this.driver;
     const patience = (): number =>
-      request.rigour === "patient" ? deadline - FRESH_MS - 2 * this.seen.tookMs - clock.now() : 0;
+      request.strictness === "exhaustive" ? deadline - FRESH_MS - 2 * this.seen.tookMs - clock.now() : 0;
     while (this.sealed === undefined && !(current && this.isQuiet && patience() <= 0)) {
       this.check(request);
       const wanted = Math.max(0, this.changedAt + this.quietMs - clock.now(), patience());

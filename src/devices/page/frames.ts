@@ -2,7 +2,7 @@ import { clock } from "../../clock/real.ts";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
 import type { Lost } from "../../runtime/link.ts";
 import type { ToAgent } from "../../protocol/envelope.ts";
-import type { Ask, Reply, Report, Request, Rigour } from "../../protocol/messages.ts";
+import type { Ask, Reply, Report, Request, Strictness } from "../../protocol/messages.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import type { Patch } from "../../protocol/patch.ts";
 import { blockOf, Relay, type IdBlocks, type Receiver } from "../relay.ts";
@@ -90,7 +90,7 @@ export class FrameTree {
     if (request.type === "settle") {
       const deadline = clock.now() + request.withinMs;
       const own = await this.own.ask(request);
-      return { ...own, ...(await this.settleTogether(request, request.rigour, deadline)) };
+      return { ...own, ...(await this.settleTogether(request, request.strictness, deadline)) };
     }
     const loading = request.type === "pending" ? this.awaited().filter(({ graft }) => !graft.grown) : [];
     for (const child of loading) child.late = true;
@@ -123,13 +123,14 @@ export class FrameTree {
     }
     const reply = await (child?.line ?? this.own).ask(request, (progress) => this.deliver({ ...progress, id }));
     if (reply.type !== "settled") return reply;
-    if (child && this.live === request) await this.own.ask({ type: "settle", rigour: request.rigour, withinMs: 0 });
-    return { ...reply, ...(await this.settleTogether(request, request.rigour, deadline)) };
+    if (child && this.live === request)
+      await this.own.ask({ type: "settle", strictness: request.strictness, withinMs: 0 });
+    return { ...reply, ...(await this.settleTogether(request, request.strictness, deadline)) };
   }
 
   /** Each agent's work may wake another's, so all are asked until a round brings no change. */
-  private async settleTogether(request: Request, rigour: Rigour, deadline: number): Promise<Reply> {
-    const settle = (): Ask => ({ type: "settle", rigour, withinMs: Math.max(0, deadline - clock.now()) });
+  private async settleTogether(request: Request, strictness: Strictness, deadline: number): Promise<Reply> {
+    const settle = (): Ask => ({ type: "settle", strictness, withinMs: Math.max(0, deadline - clock.now()) });
     let changes: number | undefined;
     while (this.children.size > 0 && changes !== this.changes) {
       await this.locating;

@@ -183,9 +183,9 @@ export class PageLink implements Link {
   private settleLive(): void {
     const { live } = this;
     if (live?.request.type !== "act" && live?.request.type !== "settle") return;
-    const { id, rigour, withinMs } = live.request;
+    const { id, strictness, withinMs } = live.request;
     live.held = false;
-    this.top.send({ id, type: "settle", rigour, withinMs: Math.max(0, withinMs - (clock.now() - live.since)) });
+    this.top.send({ id, type: "settle", strictness, withinMs: Math.max(0, withinMs - (clock.now() - live.since)) });
   }
 
   private async navigate(request: ActRequest, url: string): Promise<void> {

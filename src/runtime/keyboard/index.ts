@@ -34,13 +34,13 @@ export function keyboardPilot(device: Device): Pilot {
     take(request, helm) {
       trip?.cancel();
       if (request.type !== "act") return false;
-      const { id, input, node, rigour, withinMs } = request;
+      const { id, input, node, strictness, withinMs } = request;
       const reason = refusalOf(device, request);
       if (reason) {
         helm.hear({ id, type: "refused", kind: "unsupported", reason });
       } else if (input.kind === "collapse") {
         helm.hear({ type: "key", key: "Escape" });
-        helm.send({ type: "act", input: { kind: "press", key: "Escape" }, rigour, withinMs });
+        helm.send({ type: "act", input: { kind: "press", key: "Escape" }, strictness, withinMs });
       } else if (node !== undefined && byKeys.has(input.kind)) {
         trip = new Trip(device, request, helm);
         if (input.kind === "hover" || (input.kind === "activate" && has(device.mirror.get(node), "textEntry")))

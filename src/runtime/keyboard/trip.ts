@@ -119,9 +119,9 @@ export class Trip {
   }
 
   private keyPress(key: string): Ask {
-    const { rigour, withinMs } = this.request;
+    const { strictness, withinMs } = this.request;
     this.helm.hear({ type: "key", key });
-    return { type: "act", input: { kind: "press", key }, rigour, withinMs };
+    return { type: "act", input: { kind: "press", key }, strictness, withinMs };
   }
 
   /** Resolves when the app has settled, and never once the trip is cancelled. */
@@ -146,13 +146,13 @@ export class Trip {
 
   private operate(): void {
     const { mirror } = this.device;
-    const { id, input, rigour, withinMs } = this.request;
+    const { id, input, strictness, withinMs } = this.request;
     const { kind } = input;
     if (kind === "press") return this.helm.send(this.keyPress(input.key));
     if (kind === "typeText" || kind === "increment" || kind === "decrement") {
       // The agent does these by keys, on an element that has the focus.
       if (kind !== "typeText") this.helm.hear({ type: "key", key: kind === "increment" ? "ArrowUp" : "ArrowDown" });
-      return this.helm.send({ type: "act", input, node: mirror.focus, rigour, withinMs });
+      return this.helm.send({ type: "act", input, node: mirror.focus, strictness, withinMs });
     }
     const key =
       kind === "hover"
@@ -161,7 +161,7 @@ export class Trip {
     if (key) return this.helm.send(this.keyPress(key));
     this.helm.hear({ id, type: "begin" });
     this.helm.hear({ id, type: "acted" });
-    this.helm.send({ type: "settle", rigour, withinMs });
+    this.helm.send({ type: "settle", strictness, withinMs });
   }
 
   /** For an action that consists in arriving: what the Tabs bring about is then its outcome. */

@@ -2,7 +2,7 @@ import { explainMiss } from "../explain/miss.ts";
 import { findAll, shapeOf } from "../resolve.ts";
 import type { Command } from "../../plan/model.ts";
 import { type Found, locate, type Miss } from "./locate.ts";
-import { ask, fail, idle, type Moment, type Progress, rigourOf, type Task, terms } from "./task.ts";
+import { ask, fail, idle, type Moment, type Progress, strictnessOf, type Task, terms } from "./task.ts";
 
 /** A list that changes is searched again, but not without end. */
 const MAX_SEARCHES = 3;
@@ -34,7 +34,7 @@ function send(task: Task, found: Found, now: Moment, eager?: true): Progress {
   const { input, node, onto, subject } = found;
   const next = { ...task, subject: task.began ? task.subject : subject, offered: found.choice, acted: false };
   const request = { input, node: node?.id, onto: onto?.id, label: node?.label, ...(eager && { eager }) };
-  return ask(next, now, "acting", { type: "act", ...request, ...terms(task, now, rigourOf(task)) });
+  return ask(next, now, "acting", { type: "act", ...request, ...terms(task, now, strictnessOf(task)) });
 }
 
 /** Sends the command's next input if its element is ready, and otherwise looks or waits for it. */
@@ -56,7 +56,7 @@ export function collapse(task: Task, now: Moment): Progress {
     type: "act",
     input: { kind: "collapse" },
     node: offered?.from,
-    ...terms(task, now, rigourOf(task)),
+    ...terms(task, now, strictnessOf(task)),
   } as const;
   return ask({ ...task, offered, acted: false }, now, "acting", request);
 }

@@ -67,11 +67,11 @@ export function judge(task: Task, now: Moment): Progress {
   if (isMet(task, now)) {
     if (command && now.job.lingerMs && !task.lingered) {
       const withinMs = Math.max(0, Math.min(now.job.lingerMs, task.deadline - now.at));
-      return ask({ ...task, lingered: true }, now, "settling", { type: "settle", rigour: "patient", withinMs });
+      return ask({ ...task, lingered: true }, now, "settling", { type: "settle", strictness: "exhaustive", withinMs });
     }
     // Only a step that acted has timers of its own.
-    if (provesOnlyAbsence(task) && !task.patient && (command || task.goal.watch))
-      return settle({ ...task, patient: true }, now);
+    if (provesOnlyAbsence(task) && !task.exhaustive && (command || task.goal.watch))
+      return settle({ ...task, exhaustive: true }, now);
     if (now.at < windowEnd(task)) return idle(task, "watching", windowEnd(task));
   }
   const survey = surveyFor(task, now.mirror);

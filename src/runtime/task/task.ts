@@ -1,6 +1,6 @@
 // A task is the part of a step that talks to the app: find the element, act, settle, judge.
 import type { Command, Predicate, Target } from "../../plan/model.ts";
-import type { Ask, Rigour, Timing } from "../../protocol/messages.ts";
+import type { Ask, Strictness, Timing } from "../../protocol/messages.ts";
 import type { NodeId, TreeNode } from "../../protocol/node.ts";
 import type { Entry, Scene } from "../effects.ts";
 import type { List } from "../list.ts";
@@ -103,7 +103,7 @@ export interface Task {
   readonly timings?: Readonly<Record<number, Timing>>;
   readonly watch?: Watch;
   readonly metAt?: number;
-  readonly patient?: boolean;
+  readonly exhaustive?: boolean;
   readonly lingered?: boolean;
   readonly survey?: Survey;
   readonly log: List<Entry>;
@@ -149,15 +149,15 @@ export function provesAbsence({ goal }: Task): boolean {
   return predicatesIn(goal.predicate).some(({ type }) => type === "missing" || type === "never");
 }
 
-export function rigourOf(task: Task): Rigour {
-  return task.patient ? "patient" : provesAbsence(task) ? "absence" : "outcome";
+export function strictnessOf(task: Task): Strictness {
+  return task.exhaustive ? "exhaustive" : provesAbsence(task) ? "absence" : "outcome";
 }
 
 /** The settling terms that `act` and `settle` both carry. */
-export function terms(task: Task, now: Moment, rigour: Rigour): { rigour: Rigour; withinMs: number } {
-  return { rigour, withinMs: Math.max(0, task.deadline - now.at) };
+export function terms(task: Task, now: Moment, strictness: Strictness): { strictness: Strictness; withinMs: number } {
+  return { strictness, withinMs: Math.max(0, task.deadline - now.at) };
 }
 
 export function settle(task: Task, now: Moment): Progress {
-  return ask(task, now, "settling", { type: "settle", ...terms(task, now, rigourOf(task)) });
+  return ask(task, now, "settling", { type: "settle", ...terms(task, now, strictnessOf(task)) });
 }

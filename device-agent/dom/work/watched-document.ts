@@ -4,13 +4,13 @@ import type { Cause } from "../../core/work/cause.ts";
 import { FRAME_MS } from "../../core/time/timers.ts";
 import type { Work, WorkTracker } from "../../core/work/tracker.ts";
 
-export type PageWindow = Window & typeof globalThis;
+export type WatchedWindow = Window & typeof globalThis;
 
 /** One document under watch: the top one, or a same-origin frame's. */
-export interface Page {
+export interface WatchedDocument {
   readonly tracker: WorkTracker;
   readonly hooks: Hooks;
-  readonly window: PageWindow;
+  readonly window: WatchedWindow;
   readonly document: Document;
   /** False once its frame has gone or navigated. */
   readonly alive: () => boolean;
@@ -19,7 +19,7 @@ export interface Page {
 }
 
 /** Ends `work` at the first of these events. Their handlers, and later ones, inherit its cause. */
-export function until(page: Page, work: Work, target: EventTarget, types: string): void {
+export function until(page: WatchedDocument, work: Work, target: EventTarget, types: string): void {
   page.origins.set(target, work.cause);
   const done = (event: Event): void => {
     for (const type of types.split(" ")) target.removeEventListener(type, done);
@@ -30,20 +30,20 @@ export function until(page: Page, work: Work, target: EventTarget, types: string
 }
 
 /** Holds a step for an event that the platform has queued, on a task source other than ours. */
-export function awaitQueued({ tracker }: Page, name: string): void {
+export function awaitQueued({ tracker }: WatchedDocument, name: string): void {
   if (tracker.inBackground()) return;
   const work = tracker.open(name);
   clock.after(0, () => tracker.end(work));
 }
 
 /** Calls `run` in the next frame, before its observations. It is no work of the app's. */
-export function onFrame({ tracker }: Page, run: () => void): void {
+export function onFrame({ tracker }: WatchedDocument, run: () => void): void {
   const request = real<(run: () => void) => void>("requestAnimationFrame");
   tracker.mute(() => request(run));
 }
 
 /** Calls `then` once the next frame has delivered its events and observations. */
-export function afterFrame(page: Page, then: () => void): void {
+export function afterFrame(page: WatchedDocument, then: () => void): void {
   const finish = (): void => {
     cancel();
     clock.after(0, then);
@@ -58,7 +58,12 @@ export function afterFrame(page: Page, then: () => void): void {
 }
 
 /** Holds a step until the next frame is over. */
-export function awaitFrame(page: Page, name: string, cause = page.tracker.current(), holds?: () => boolean): void {
+export function awaitFrame(
+  page: WatchedDocument,
+  name: string,
+  cause = page.tracker.current(),
+  holds?: () => boolean,
+): void {
   const { tracker } = page;
   if (!tracker.isOwn(cause)) return;
   const work = tracker.open(name, { cause: tracker.follow(cause, FRAME_MS, name), holds });

@@ -1,6 +1,6 @@
 import { OURS } from "../../../src/clock/real.ts";
 import { flatParent } from "../read/flat-tree.ts";
-import type { Page } from "./page.ts";
+import type { WatchedDocument } from "./watched-document.ts";
 
 const EVENT = /^(webkit)?(animation|transition)|^(finish|cancel)$/i;
 const REACT_PROP = /^on(Animation|Transition)/;
@@ -26,7 +26,11 @@ function reactListens(element: Node): boolean {
 }
 
 /** The result says whether any code of the app's may be told of an animation's progress. */
-export function trackAudience({ hooks, window, document }: Page): (animation: Animation) => boolean {
+export function trackAnimationListeners({
+  hooks,
+  window,
+  document,
+}: WatchedDocument): (animation: Animation) => boolean {
   // Scripts that ran before us may have added listeners anywhere.
   const unknown =
     (document.readyState !== "loading" && document.URL !== "about:blank") ||
