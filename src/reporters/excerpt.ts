@@ -2,7 +2,7 @@ import type { Mirror } from "../runtime/mirror.ts";
 import { MAX_DEPTH } from "../runtime/tree.ts";
 import type { NodeId, TreeNode } from "../protocol/node.ts";
 import { describeElement, isNoise } from "./elements.ts";
-import { MARKS, type Mark, type TreeText } from "./model.ts";
+import { MARKS, type TreeMark, type TreeText } from "./model.ts";
 
 /** A tree of up to this many elements is shown whole. */
 const SMALL = 30;
@@ -13,12 +13,13 @@ const CONTEXT = 2;
  * The interface around the marked elements, in at most about `limit` rows. With `whole`, or with
  * nothing marked, it is read from the top instead.
  */
-export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, Mark>, limit: number, whole = false): TreeText {
+export function excerpt(mirror: Mirror, marks: ReadonlyMap<NodeId, TreeMark>, limit: number, whole = false): TreeText {
   const marked = mirror.resolve([...marks.keys()].slice(0, limit)).filter(({ id }) => mirror.isExposed(id));
   const wanted = new Set(marked.flatMap((node) => [node, ...mirror.ancestorsOf(node)]).map(({ id }) => id));
   const everything = whole || wanted.size === 0 || mirror.size <= SMALL;
   const rows: string[] = [];
-  const add = (depth: number, mark: Mark, text: string): void => void rows.push(MARKS[mark] + " ".repeat(depth) + text);
+  const add = (depth: number, mark: TreeMark, text: string): void =>
+    void rows.push(MARKS[mark] + " ".repeat(depth) + text);
 
   const list = (siblings: readonly TreeNode[], depth: number, level: number): void => {
     if (level > MAX_DEPTH) return;

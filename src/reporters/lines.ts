@@ -3,26 +3,7 @@ import type { Candidate, Change, Failure, StepReceipt } from "../runtime/receipt
 import { describeChange, describeElement, nameElement, roleWord } from "./elements.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { inert, quote } from "./inert.ts";
-import { MARKS } from "./model.ts";
-
-export type Tone = Change["kind"] | "announced" | "focus" | "keys" | "finding" | "warning" | "failure" | "help";
-
-export interface Line {
-  readonly tone: Tone;
-  /** A sign or a word or two. */
-  readonly lead: string;
-  /** One line, with nothing in it that a terminal would act on. */
-  readonly text: string;
-}
-
-export interface Outline {
-  readonly status: StepReceipt["status"];
-  readonly title: string;
-  /** The few words beside the title: the failure's kind, the branch taken, or a change of screen. */
-  readonly note: string;
-  readonly lines: readonly Line[];
-  readonly steps: readonly Outline[];
-}
+import { type Line, type LineKind, MARKS, type StepText } from "./model.ts";
 
 /** Up to this many changes are all listed. */
 const LISTED = 60;
@@ -77,7 +58,7 @@ function changeLines(changes: readonly Change[]): Line[] {
     });
 }
 
-function list(tone: Tone, lead: string, texts: readonly string[] = []): Line[] {
+function list(tone: LineKind, lead: string, texts: readonly string[] = []): Line[] {
   const shown = texts.length > CROWD ? [...texts.slice(0, CROWD - 2), `… ${texts.length - CROWD + 2} more`] : texts;
   return shown.map((text) => ({ tone, lead, text: inert(text) }));
 }
@@ -163,7 +144,7 @@ function stepNote(step: StepReceipt): string {
 }
 
 /** A step's own words, without the steps inside it. */
-export function tellStep(step: StepReceipt): Omit<Outline, "steps"> {
+export function describeStep(step: StepReceipt): Omit<StepText, "steps"> {
   return {
     status: step.status,
     title: withoutPorts(inert(step.source)),
@@ -192,6 +173,6 @@ export function innerSteps({ type, steps = [] }: StepReceipt): readonly StepRece
   return [...steps.slice(0, CROWD), gap, ...steps.slice(-SAMPLE)];
 }
 
-export function outline(step: StepReceipt): Outline {
-  return { ...tellStep(step), steps: innerSteps(step).map(outline) };
+export function stepText(step: StepReceipt): StepText {
+  return { ...describeStep(step), steps: innerSteps(step).map(stepText) };
 }

@@ -1,7 +1,6 @@
 // App text and test titles go only into code, where Markdown, HTML and @mentions are all literal.
 import { inert } from "./inert.ts";
-import type { Outline } from "./lines.ts";
-import type { Report, TestReport } from "./model.ts";
+import type { Report, StepText, TestReport } from "./model.ts";
 import { causeOf, CHANGE_WORDS, changesOf, fullTitle, totals } from "./summary.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. */
@@ -41,7 +40,7 @@ function failed(test: TestReport, status: TestReport["status"]): string[] {
     : [`${code(fullTitle(test))}\n\n${block("text", detail)}`];
 }
 
-function findingsIn(steps: readonly Outline[]): string[] {
+function findingsIn(steps: readonly StepText[]): string[] {
   return steps.flatMap(({ title, lines, steps: inner }) => {
     const own = lines.flatMap(({ tone, text }) => (tone === "finding" ? `    ${text}` : []));
     return [...findingsIn(inner), ...(own.length > 0 ? [[title, ...own].join("\n")] : [])];

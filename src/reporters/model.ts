@@ -1,33 +1,51 @@
 // What reports are made from. A receipt holds a whole tree and history, so each is condensed to a
 // `RunView` where it was made; only that crosses to the runner's main process or into a shard's blob.
-import type { Change, FailureKind, SourceLocation } from "../runtime/receipt.ts";
-import type { Outline } from "./lines.ts";
+import type { Change, FailureKind, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
 
 export const REPORT_VERSION = 1;
+
+export type LineKind = Change["kind"] | "announced" | "focus" | "keys" | "finding" | "warning" | "failure" | "help";
+
+export interface Line {
+  readonly tone: LineKind;
+  /** A sign or a word or two. */
+  readonly lead: string;
+  /** One line, with nothing in it that a terminal would act on. */
+  readonly text: string;
+}
+
+export interface StepText {
+  readonly status: StepReceipt["status"];
+  readonly title: string;
+  /** The few words beside the title: the failure's kind, the branch taken, or a change of screen. */
+  readonly note: string;
+  readonly lines: readonly Line[];
+  readonly steps: readonly StepText[];
+}
 
 /** What starts a line of a tree. The `subject` was acted on, and a `gap` stands for elements left out. */
 export const MARKS = { added: "+", removed: "-", updated: "~", subject: ">", gap: ".", none: " " } as const;
 
-export type Mark = keyof typeof MARKS;
+export type TreeMark = keyof typeof MARKS;
 
 /** A line for each element: its mark, a space for each level, and its description. As text, it takes little memory. */
 export type TreeText = string;
 
 /** Something that happened, in milliseconds from the start of its step. */
-export type Moment = readonly [
+export type TimelineEntry = readonly [
   atMs: number,
   kind: "action" | "change" | "announced" | "settled" | "trouble",
   text: string,
 ];
 
-export interface StepView extends Outline {
+export interface StepView extends StepText {
   readonly expected?: string;
   readonly location?: SourceLocation;
   readonly startMs: number;
   readonly durationMs: number;
   /** How many elements came, went and changed, unnamed structure aside. */
   readonly counts: Readonly<Record<Change["kind"], number>>;
-  readonly moments: readonly Moment[];
+  readonly moments: readonly TimelineEntry[];
   /** The parts of the tree around the change. With no change there is only `after`. */
   readonly before?: TreeText;
   readonly after?: TreeText;

@@ -1,7 +1,7 @@
 // The questions that every format asks of a report.
 import { inert, plural } from "./inert.ts";
 import { NO_EVIDENCE, type Attempt, type FileChange, type Report, type RunView, type TestReport } from "./model.ts";
-import { formatOutlines } from "./text.ts";
+import { formatStepTexts } from "./text.ts";
 
 /** Other errors are not copied into reports: nothing has masked the secrets in them. */
 export const FAILED_ELSEWHERE = "The test failed outside its heists. The runner's own output has the error.";
@@ -22,7 +22,7 @@ export function fullTitle(test: TestReport): string {
 }
 
 /** The try that explains the status: for a flaky test, the last one that failed. */
-export function tellingAttempt({ status, attempts }: TestReport): Attempt {
+export function decidingAttempt({ status, attempts }: TestReport): Attempt {
   return (status === "flaky" ? attempts.at(-2) : undefined) ?? attempts.at(-1) ?? NO_EVIDENCE;
 }
 
@@ -31,7 +31,7 @@ export function changesOf(test: TestReport): readonly FileChange[] {
 }
 
 export function formatRuns(runs: readonly RunView[], color = false): string {
-  return runs.map((run) => formatOutlines(run.steps, color)).join("\n\n");
+  return runs.map((run) => formatStepTexts(run.steps, color)).join("\n\n");
 }
 
 export function formatChange({ state, path, diff }: FileChange): string {
@@ -48,7 +48,7 @@ export interface Cause {
 
 /** Why a failed or flaky test failed. */
 export function causeOf(test: TestReport, color = false): Cause {
-  const { runs, changes, problems } = tellingAttempt(test);
+  const { runs, changes, problems } = decidingAttempt(test);
   const stale = changes.filter(({ state }) => state === "differs" || state === "missing");
   const run = runs.findLast(({ status, excused }) => status === "failed" && !excused);
   const detail = [...(run ? [formatRuns([run], color)] : []), ...stale.map(formatChange), ...problems].join("\n\n");

@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 import type { FileChange, Report, TestReport } from "./model.ts";
-import { causeOf, changesOf, formatChange, formatRuns, fullTitle, tellingAttempt, totals } from "./summary.ts";
+import { causeOf, changesOf, formatChange, formatRuns, fullTitle, decidingAttempt, totals } from "./summary.ts";
 
 export interface TerminalOptions {
   readonly color: boolean;
@@ -19,7 +19,7 @@ export function terminalReport(report: Report, { color, verbose }: TerminalOptio
 
   const section = (test: TestReport): string[] => {
     const parts = [
-      test.status === "passed" ? verbose && formatRuns(tellingAttempt(test).runs, color) : causeOf(test, color).detail,
+      test.status === "passed" ? verbose && formatRuns(decidingAttempt(test).runs, color) : causeOf(test, color).detail,
       ...changesOf(test)
         .filter(accepted)
         .map((change) => formatChange(change.state === "written" ? { ...change, diff: [] } : change)),

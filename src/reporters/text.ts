@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
 import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
-import { outline, type Line, type Outline, type Tone } from "./lines.ts";
+import { stepText } from "./lines.ts";
+import type { Line, LineKind, StepText } from "./model.ts";
 import { maskSteps, type Mask } from "./mask.ts";
 
 export { describeElement } from "./elements.ts";
@@ -28,9 +29,9 @@ const TONES = {
   warning: "yellow",
   failure: "red",
   help: "cyan",
-} as const satisfies Record<Tone, keyof Colors>;
+} as const satisfies Record<LineKind, keyof Colors>;
 
-function stepLines({ status, title, note, lines, steps }: Outline, indent: string, colors: Colors): string[] {
+function stepLines({ status, title, note, lines, steps }: StepText, indent: string, colors: Colors): string[] {
   const passed = status === "passed";
   const gap = " ".repeat(Math.max(2, NOTE_COLUMN - indent.length - title.length - 2));
   const line = ({ tone, lead, text }: Line): string => {
@@ -44,17 +45,17 @@ function stepLines({ status, title, note, lines, steps }: Outline, indent: strin
   ];
 }
 
-export function formatOutlines(steps: readonly Outline[], color = false): string {
+export function formatStepTexts(steps: readonly StepText[], color = false): string {
   const colors = picocolors.createColors(color);
   return steps.flatMap((step) => stepLines(step, "", colors)).join("\n");
 }
 
 /** One step and the steps inside it. */
 export function formatStep(step: StepReceipt, options: Pick<FormatOptions, "color"> = {}): string {
-  return formatOutlines([outline(step)], options.color);
+  return formatStepTexts([stepText(step)], options.color);
 }
 
 /** The text kept for review. The same behaviour gives the same bytes: no times, ports or ids. */
 export function formatReceipt(receipt: Receipt, options: FormatOptions = {}): string {
-  return formatOutlines(maskSteps(receipt, options.mask ?? []).map(outline), options.color);
+  return formatStepTexts(maskSteps(receipt, options.mask ?? []).map(stepText), options.color);
 }

@@ -3,11 +3,11 @@ import type { NodeId } from "../protocol/node.ts";
 import { isNoise, nameElement } from "./elements.ts";
 import { excerpt } from "./excerpt.ts";
 import { inert, plural, quote } from "./inert.ts";
-import { innerSteps, tellStep, withoutRepeats } from "./lines.ts";
-import type { Mark, Moment, RunView, StepView } from "./model.ts";
+import { innerSteps, describeStep, withoutRepeats } from "./lines.ts";
+import type { TreeMark, TimelineEntry, RunView, StepView } from "./model.ts";
 import { Playhead } from "./playhead.ts";
 
-const MOMENTS = 16;
+const TIMELINE_ENTRIES = 16;
 const ROWS = { passed: 50, failed: 200 } as const;
 /** A long loop would otherwise hold a tree for every turn. Failed steps always have theirs. */
 const STEPS_WITH_TREES = 40;
@@ -16,7 +16,7 @@ function round(ms: number): number {
   return Math.round(ms * 10) / 10;
 }
 
-function happenings(event: HistoryEvent): (readonly [Moment[1], string])[] {
+function describeEvent(event: HistoryEvent): (readonly [TimelineEntry[1], string])[] {
   switch (event.type) {
     case "begin":
       return [["action", "action sent"]];
@@ -52,18 +52,18 @@ function happenings(event: HistoryEvent): (readonly [Moment[1], string])[] {
   }
 }
 
-function momentsOf({ events, startMs }: StepReceipt, { history }: Receipt): Moment[] {
+function timelineOf({ events, startMs }: StepReceipt, { history }: Receipt): TimelineEntry[] {
   const all = history.events
     .slice(events.start, events.end)
     .flatMap((event) =>
-      happenings(event).map(([kind, text]): Moment => [round(Math.max(0, event.at - startMs)), kind, text]),
+      describeEvent(event).map(([kind, text]): TimelineEntry => [round(Math.max(0, event.at - startMs)), kind, text]),
     );
-  const cut = all[MOMENTS / 2];
-  if (all.length <= MOMENTS + 1 || !cut) return all;
+  const cut = all[TIMELINE_ENTRIES / 2];
+  if (all.length <= TIMELINE_ENTRIES + 1 || !cut) return all;
   return [
-    ...all.slice(0, MOMENTS / 2),
-    [cut[0], "change", `… ${all.length - MOMENTS} more`],
-    ...all.slice(-MOMENTS / 2),
+    ...all.slice(0, TIMELINE_ENTRIES / 2),
+    [cut[0], "change", `… ${all.length - TIMELINE_ENTRIES} more`],
+    ...all.slice(-TIMELINE_ENTRIES / 2),
   ];
 }
 
@@ -73,8 +73,8 @@ function countsOf(step: StepReceipt): StepView["counts"] {
   return counts;
 }
 
-function marksOf({ subject, changes = [] }: StepReceipt, side: "before" | "after"): Map<NodeId, Mark> {
-  const marks = new Map<NodeId, Mark>(subject ? [[subject.id, "subject"]] : []);
+function marksOf({ subject, changes = [] }: StepReceipt, side: "before" | "after"): Map<NodeId, TreeMark> {
+  const marks = new Map<NodeId, TreeMark>(subject ? [[subject.id, "subject"]] : []);
   for (const change of changes) {
     if (change.kind === (side === "before" ? "added" : "removed")) continue;
     marks.set(change.kind === "updated" && side === "before" ? change.before.id : change.element.id, change.kind);
@@ -113,13 +113,13 @@ export function viewRun(
       if (stop !== (focusPath.at(-1) ?? "nothing")) focusPath.push(stop);
     }
     return {
-      ...tellStep(step),
+      ...describeStep(step),
       expected: step.expected && inert(step.expected),
       location,
       startMs: round(step.startMs),
       durationMs: round(step.durationMs),
       counts: countsOf(step),
-      moments: steps.length > 0 ? [] : momentsOf(step, receipt),
+      moments: steps.length > 0 ? [] : timelineOf(step, receipt),
       before,
       after: drawn ? tree("after", events.end) : undefined,
       screenshot: step.command?.type === "takeScreenshot" ? step.result : undefined,

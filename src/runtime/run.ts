@@ -7,7 +7,7 @@ import type { Lost } from "./link.ts";
 import type { Delta } from "./mirror.ts";
 import type { HistoryEvent, Job, Receipt, StepReceipt } from "./receipt.ts";
 import { type Decision, initialState, receiptOf, reduce } from "./reducer.ts";
-import { Discretion } from "./secrets/discretion.ts";
+import { RunSecrets } from "./secrets/run-secrets.ts";
 
 /** Events, plus the nodes in their patches, that one run's history may hold. */
 const MAX_HISTORY = 5_000_000;
@@ -57,7 +57,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
   return new Promise((resolve, reject) => {
     const started = clock.now();
     const history = { baseline: device.mirror.snapshot(), events: [] as HistoryEvent[] };
-    const discretion = new Discretion(job, device.secrets, device.mirror);
+    const runSecrets = new RunSecrets(job, device.secrets, device.mirror);
     const endings: ReturnType<NonNullable<RunContext["onStep"]>>[] = [];
     /** The run's own ids, which are the same on every replay, by the device's. */
     const ids = new Map<number, number>();
@@ -78,11 +78,11 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
     const carryOut = (decision: Decision, now: number): void => {
       for (const mark of decision.marks) {
         if (mark.kind === "end") endings.pop()?.(mark.status);
-        else endings.push(onStep?.(mark.step, mark.path, () => discretion.title(mark.source)));
+        else endings.push(onStep?.(mark.step, mark.path, () => runSecrets.title(mark.source)));
       }
       if (decision.kind === "complete") {
         finish();
-        return resolve(discretion.receipt(receiptOf(job, decision.run, history)));
+        return resolve(runSecrets.receipt(receiptOf(job, decision.run, history)));
       }
       if (signal?.aborted) return abort();
       if (device.lost !== undefined) return feed({ type: "lost", reason: device.lost });
@@ -105,7 +105,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
         const asked = job.measure && ask.type === "act" ? { ...ask, measure: job.measure } : ask;
         device.send(asked, intent, (id) => ids.set(id, request.id));
       };
-      discretion.sending(request);
+      runSecrets.sending(request);
       if (!pilot?.take(request, { hear: feed, send })) send(request);
     };
 

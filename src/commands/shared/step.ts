@@ -8,7 +8,8 @@ import type { Command, Expectation, Plan, Predicate, Step, Target } from "../../
 import { limits, toMilliseconds } from "../../plan/limits.ts";
 import { printStep } from "../../plan/print.ts";
 import { inert } from "../../reporters/inert.ts";
-import { type Line, tellStep } from "../../reporters/lines.ts";
+import { describeStep } from "../../reporters/lines.ts";
+import type { Line } from "../../reporters/model.ts";
 import { formatStep } from "../../reporters/text.ts";
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { findAll } from "../../runtime/resolve.ts";
@@ -82,7 +83,7 @@ const lineText = ({ lead, text }: Line): string => `${lead} ${text}`;
 /** What the step did, the most telling first, for as long as the budget lasts. */
 function compactLines({ source, steps, failure }: StepResult): string[] {
   const all = leaves(steps);
-  const told = all.map(tellStep);
+  const told = all.map(describeStep);
   const notes = told.map(({ note }) => note).filter(Boolean);
   const why = failure && !all.some((step) => step.failure) ? [`${failure.kind}: ${inert(failure.message)}`] : [];
   const results = all.flatMap(({ result, command }) => (command?.type === "rotor" && result ? inert(result) : []));

@@ -1,5 +1,4 @@
-import type { Line } from "../lines.ts";
-import { MARKS, type Moment, type StepView, type TreeText } from "../model.ts";
+import { type Line, MARKS, type TimelineEntry, type StepView, type TreeText } from "../model.ts";
 import { markup, type Content } from "./markup.ts";
 
 export function duration(ms: number): string {
@@ -30,7 +29,7 @@ function lines(items: readonly Line[]): Content {
 }
 
 function timeline({ moments, durationMs }: StepView): Content {
-  const row = ([at, kind, text]: Moment): Content =>
+  const row = ([at, kind, text]: TimelineEntry): Content =>
     markup`<li class="${kind}"><time>${duration(at)}</time> <i><i style="left:${percent(at, durationMs)}"></i></i> <span>${text}</span></li>`;
   return moments.length > 0 && markup`<h4>Timeline</h4><ol class="moments">${moments.map(row)}</ol>`;
 }

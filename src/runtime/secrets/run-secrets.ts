@@ -11,7 +11,7 @@ import { markedSecrets, type Typing, typingsOf } from "./typed.ts";
 const SOUNDS_SECRET = /pass|pw|pin\b|secret|code|card|cv[cv]|otp|token|key/i;
 
 /** One run's secrets. Text that it types counts as one until the field is known to be ordinary. */
-export class Discretion {
+export class RunSecrets {
   private readonly secrets: Secrets;
   private readonly mirror: Mirror;
   private readonly typings: readonly Typing[];
