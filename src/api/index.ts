@@ -1,8 +1,8 @@
 import { thisProcess } from "../settings/environment.ts";
 import { connect } from "../connect/index.ts";
 import { setNamedDevice } from "../run/default-device.ts";
-import { keeperFor } from "../run/results.ts";
-import { setKeeper } from "../run/run.ts";
+import { receiptStoreFor } from "../run/results.ts";
+import { setReceiptStore } from "../run/run.ts";
 
 export { readHeist, writeHeist } from "../plan/package.ts";
 export * from "../screenshots/index.ts";
@@ -16,4 +16,4 @@ export * from "../refine/index.ts";
 export * from "../connect/listen.ts";
 
 setNamedDevice(() => (process.env["BUTTONHEIST_DEVICE"] ? connect() : undefined));
-setKeeper(() => (process.env["BUTTONHEIST_RESULTS_DIR"] ? keeperFor(thisProcess()) : undefined));
+setReceiptStore(() => (process.env["BUTTONHEIST_RESULTS_DIR"] ? receiptStoreFor(thisProcess()) : undefined));

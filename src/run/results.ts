@@ -2,12 +2,12 @@ import { resolve } from "node:path";
 import { Problem } from "../runtime/problem.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { type Caller, variable } from "../settings/environment.ts";
-import type { Keeper } from "./run.ts";
+import type { ReceiptStore } from "./run.ts";
 
 const modes = ["failures", "all", "off"];
 
 /** Stores receipts as `BUTTONHEIST_RESULTS_DIR` and `_MODE` say. Gives nothing when none are wanted. */
-export function keeperFor(caller: Caller): Keeper | undefined {
+export function receiptStoreFor(caller: Caller): ReceiptStore | undefined {
   const folder = variable(caller, "RESULTS_DIR");
   if (!folder) return undefined;
   const mode = variable(caller, "RESULTS_MODE")?.trim().toLowerCase() ?? "failures";

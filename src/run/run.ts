@@ -54,20 +54,20 @@ export function setRunHook(hook: RunHook): void {
 }
 
 /** Stores the receipt of a run. */
-export type Keeper = (receipt: Receipt) => Promise<void>;
+export type ReceiptStore = (receipt: Receipt) => Promise<void>;
 
 /** What the library's own callers add to a run. */
 export interface RunExtras {
-  readonly keep?: Keeper;
+  readonly store?: ReceiptStore;
   /** After each action, also wait for its timers that fall due within this time. */
   readonly lingerMs?: number;
 }
 
-let findKeeper: () => Keeper | undefined = () => undefined;
+let findReceiptStore: () => ReceiptStore | undefined = () => undefined;
 
 /** Only Node can store receipts, so its entry point says how. */
-export function setKeeper(find: typeof findKeeper): void {
-  findKeeper = find;
+export function setReceiptStore(find: typeof findReceiptStore): void {
+  findReceiptStore = find;
 }
 
 const optionNames = ["device", "timeout", "args", "signal", "onStep", "keyboard", "failOnFindings", "measure"];
@@ -101,7 +101,7 @@ function check(options: RunOptions): void {
 export async function runPlan(
   plan: Plan,
   options: RunOptions = {},
-  { keep, lingerMs }: RunExtras = {},
+  { store, lingerMs }: RunExtras = {},
 ): Promise<Receipt> {
   check(options);
   const { signal, onStep, keyboard, measure, failOnFindings } = options;
@@ -139,7 +139,7 @@ export async function runPlan(
       },
     );
     rememberSteps(receipt.steps, steps);
-    if (keep) await keep(receipt);
+    if (store) await store(receipt);
     return receipt;
   } finally {
     if (release) await release();
@@ -148,14 +148,14 @@ export async function runPlan(
 
 /** Like `runHeist`, but a failed heist resolves too, to its receipt. */
 export function tryHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
-  return runHook(async (given) => runPlan(toPlan(input), given, { keep: findKeeper() }), options);
+  return runHook(async (given) => runPlan(toPlan(input), given, { store: findReceiptStore() }), options);
 }
 
 /** Runs a plan, a step or an array of steps. Resolves to the receipt, or throws a `HeistError` that holds it. */
 export function runHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
   const caller = captureSite(runHeist);
   return runHook(async (given) => {
-    const receipt = await runPlan(toPlan(input), given, { keep: findKeeper() });
+    const receipt = await runPlan(toPlan(input), given, { store: findReceiptStore() });
     if (receipt.status === "failed") throw new HeistError(receipt, caller);
     return receipt;
   }, options);

@@ -3,11 +3,11 @@
 import type { Step } from "../plan/model.ts";
 import type { Request } from "../protocol/messages.ts";
 import { describeTime } from "./explain/describe.ts";
-import type { Frame, Move, Signal } from "./flow/frame.ts";
+import type { Frame, Transition, Signal } from "./flow/frame.ts";
 import { goalFor } from "./flow/goals.ts";
 import { lackFor } from "./flow/needs.ts";
 import { closeFrame, openFrame, recordTask } from "./flow/record.ts";
-import { nextMove, readsInterface } from "./flow/steps.ts";
+import { nextTransition, readsInterface } from "./flow/steps.ts";
 import type { Intent } from "./link.ts";
 import { append } from "./list.ts";
 import type { Delta, Mirror, NodeChange } from "./mirror.ts";
@@ -20,7 +20,7 @@ import {
   type StepReceipt,
 } from "./receipt.ts";
 import { alarmOf, startTask, stepTask } from "./task/machine.ts";
-import type { Moment, Progress, Task } from "./task/task.ts";
+import type { EventContext, Progress, Task } from "./task/task.ts";
 import { observe } from "./watch/watch.ts";
 
 export interface State {
@@ -65,21 +65,22 @@ export function failedStep(step: Pick<StepReceipt, "steps">): StepReceipt | unde
   return last?.status === "failed" ? (last.failure ? last : failedStep(last)) : undefined;
 }
 
-function moveOf(frame: Frame, signal: Signal, state: State, now: Moment): Move {
+function transitionOf(frame: Frame, signal: Signal, state: State, now: EventContext): Transition {
   const lack = signal.kind === "enter" ? lackFor(frame, now.job) : undefined;
   if (lack) return { end: "failed", failure: lack };
   if (signal.kind === "enter" && !state.synced && readsInterface(frame.step)) {
     return { task: { ...goalFor(frame.scope, now, undefined), probe: true }, frame: { awaits: "interface" } };
   }
-  if (signal.kind !== "judged" || frame.awaits !== "interface") return nextMove(frame, signal, now, state.actions);
+  if (signal.kind !== "judged" || frame.awaits !== "interface")
+    return nextTransition(frame, signal, now, state.actions);
   const { failure } = signal.verdict;
   return failure
     ? { end: "failed", failure }
-    : nextMove({ ...frame, awaits: undefined }, { kind: "enter" }, now, state.actions);
+    : nextTransition({ ...frame, awaits: undefined }, { kind: "enter" }, now, state.actions);
 }
 
 /** Runs the plan's control flow on from `first`, until a task has to wait or the plan ends. */
-function advance(earlier: State, first: Signal | Progress, now: Moment): [State, Decision] {
+function advance(earlier: State, first: Signal | Progress, now: EventContext): [State, Decision] {
   const marks: Mark[] = [];
   const frames = [...earlier.frames];
   let state = earlier;
@@ -108,16 +109,16 @@ function advance(earlier: State, first: Signal | Progress, now: Moment): [State,
       frames.push(recorded);
       next = { kind: "judged", verdict };
     } else {
-      const move = moveOf(frame, next, state, now);
-      const moved: Frame = { ...frame, awaits: undefined, ...move.frame };
-      if ("run" in move) {
-        frames.push({ ...moved, body: move.run, next: 0 });
+      const transition = transitionOf(frame, next, state, now);
+      const updated: Frame = { ...frame, awaits: undefined, ...transition.frame };
+      if ("run" in transition) {
+        frames.push({ ...updated, body: transition.run, next: 0 });
         next = "body";
-      } else if ("task" in move) {
-        frames.push(moved);
-        next = startTask(move.task, now, state.synced);
+      } else if ("task" in transition) {
+        frames.push(updated);
+        next = startTask(transition.task, now, state.synced);
       } else {
-        const step = closeFrame(moved, move, now);
+        const step = closeFrame(updated, transition, now);
         const parent = frames.pop();
         if (!parent)
           return [
@@ -134,7 +135,7 @@ function advance(earlier: State, first: Signal | Progress, now: Moment): [State,
   throw new Error("The run has already ended.");
 }
 
-function rootFrame(job: Job, now: Moment): Frame {
+function rootFrame(job: Job, now: EventContext): Frame {
   const { plan, args, timeoutMs } = job;
   const scope = {
     root: plan,
@@ -154,7 +155,7 @@ function covering(frame: Frame, delta: Delta, mirror: Mirror): Frame {
 }
 
 export function reduce(earlier: State, { event, mirror, delta }: Observation): [State, Decision] {
-  const now: Moment = { at: event.at, index: earlier.seen, mirror, job: earlier.job };
+  const now: EventContext = { at: event.at, index: earlier.seen, mirror, job: earlier.job };
   const state = { ...earlier, seen: earlier.seen + 1 };
   if (earlier.seen === 0) return advance({ ...state, frames: [rootFrame(state.job, now)] }, { kind: "enter" }, now);
   if (!state.task) throw new Error("The run has already ended.");

@@ -1,6 +1,6 @@
 // What every command that runs steps shares: one way to run them, one model, and its forms.
 import * as z from "zod";
-import { keeperFor } from "../../run/results.ts";
+import { receiptStoreFor } from "../../run/results.ts";
 import { type RunOptions, runPlan } from "../../run/run.ts";
 import { combine } from "../../plan/forms.ts";
 import { admit } from "../../plan/admit.ts";
@@ -47,13 +47,13 @@ export async function runOnDevice(
   options: Omit<RunOptions, "device" | "signal" | "onStep"> = {},
   lingerMs?: number,
 ): Promise<Receipt> {
-  const keep = keeperFor(caller);
+  const store = receiptStoreFor(caller);
   const device = await connection.device(caller);
   const onStep = ({ title }: { title: string }): void => {
     connection.running = title;
     progress(inert(title));
   };
-  return runPlan(plan, { ...options, device, signal, onStep }, { keep, lingerMs }).finally(() => {
+  return runPlan(plan, { ...options, device, signal, onStep }, { store, lingerMs }).finally(() => {
     connection.running = undefined;
   });
 }

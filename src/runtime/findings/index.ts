@@ -4,7 +4,7 @@ import { sceneOf } from "../effects.ts";
 import { toArray } from "../list.ts";
 import type { Effects, Failure, Finding, Job } from "../receipt.ts";
 import { isNewScreen } from "../screen.ts";
-import type { Moment, Task } from "../task/task.ts";
+import type { EventContext, Task } from "../task/task.ts";
 import { arrivalFindings, pointerFindings } from "./controls.ts";
 import { focusFindings } from "./focus.ts";
 import { messageFindings } from "./messages.ts";
@@ -12,7 +12,7 @@ import { messageFindings } from "./messages.ts";
 /** The commands that put the focus on their element. */
 const focusing = new Set(["activate", "typeText", "press", "choose", "increment", "decrement", "oneFingerTap"]);
 
-export function findingsFor(task: Task, effects: Effects, { mirror, job }: Moment): Finding[] {
+export function findingsFor(task: Task, effects: Effects, { mirror, job }: EventContext): Finding[] {
   const { began, subject, goal, noted = [] } = task;
   if (!began || goal.probe) return [];
   const findings = [...noted, ...arrivalFindings(effects)];

@@ -23,7 +23,7 @@ export interface Body {
 
 /** A step that has started and not ended. */
 export interface Frame {
-  /** With the refs in its own fields filled in. Those in its bodies wait for their turn. */
+  /** With the refs in its own fields filled in. Those in its bodies wait for their iteration. */
   readonly step: Step;
   readonly scope: Scope;
   readonly receipt: Omit<StepReceipt, "status" | "durationMs" | "steps">;
@@ -32,7 +32,7 @@ export interface Frame {
   readonly body?: Body;
   readonly next: number;
   /** The case or iteration that is under way. */
-  readonly turn: number;
+  readonly iteration: number;
   /** What the step is waiting to hear from its task. */
   readonly awaits?: "interface" | "probe" | "change" | "expectation";
   /** Predicates that cover the whole step, and whether the expectation held before it. */
@@ -52,7 +52,7 @@ export type Signal =
   | { readonly kind: "failed"; readonly step: StepReceipt; readonly failure: Failure };
 
 /** What a step does next, with the changes to its frame. */
-export type Move = { readonly frame?: Partial<Frame> } & (
+export type Transition = { readonly frame?: Partial<Frame> } & (
   | { readonly run: Body }
   | { readonly task: Goal }
   | { readonly end: "passed" | "failed"; readonly failure?: Failure; readonly warning?: string }

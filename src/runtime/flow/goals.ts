@@ -2,9 +2,9 @@ import { defaultTimeouts, toMilliseconds } from "../../plan/limits.ts";
 import type { Expectation, Predicate } from "../../plan/model.ts";
 import { describeTime } from "../explain/describe.ts";
 import { predicatesIn } from "../task/input.ts";
-import type { Goal, Moment, Verdict } from "../task/task.ts";
+import type { Goal, EventContext, Verdict } from "../task/task.ts";
 import { holds, startWatch } from "../watch/watch.ts";
-import type { Frame, Move, Scope } from "./frame.ts";
+import type { Frame, Transition, Scope } from "./frame.ts";
 
 function defaultTimeout(predicate: Predicate | undefined): number {
   const parts = predicatesIn(predicate);
@@ -21,7 +21,7 @@ export function predicateOf(expectation: Partial<Expectation> | undefined): Pred
 }
 
 /** A task under its own timeout, or under the deadline around it if that comes first. */
-export function goalFor(scope: Scope, now: Moment, expectation: Partial<Expectation> | undefined): Goal {
+export function goalFor(scope: Scope, now: EventContext, expectation: Partial<Expectation> | undefined): Goal {
   const predicate = predicateOf(expectation);
   const ms = toMilliseconds(expectation?.timeout ?? defaultTimeout(predicate));
   const own = now.at + ms <= scope.deadline;
@@ -33,18 +33,18 @@ export function goalFor(scope: Scope, now: Moment, expectation: Partial<Expectat
   };
 }
 
-export function endWith({ failure }: Verdict): Move {
+export function endWith({ failure }: Verdict): Transition {
   return failure ? { end: "failed", failure } : { end: "passed" };
 }
 
 /** Starts to watch an expectation that covers a whole body. */
-export function cover(expectation: Expectation | undefined, now: Moment): Partial<Frame> {
+export function cover(expectation: Expectation | undefined, now: EventContext): Partial<Frame> {
   const expect = expectation && startWatch(expectation.predicate, now.mirror);
   return expect ? { expect, held: holds(expect, now.mirror) } : {};
 }
 
 /** The body has run: prove the expectation that covers it, if there is one. */
-export function prove(frame: Frame, expectation: Expectation | undefined, now: Moment): Move {
+export function prove(frame: Frame, expectation: Expectation | undefined, now: EventContext): Transition {
   if (!expectation) return { end: "passed" };
   const task = { ...goalFor(frame.scope, now, expectation), watch: frame.expect, held: frame.held };
   return { task, frame: { awaits: "expectation", expect: undefined, until: undefined } };

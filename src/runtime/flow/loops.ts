@@ -7,14 +7,20 @@ import { explainUnmet } from "../explain/unmet.ts";
 import type { Mirror } from "../mirror.ts";
 import { findAll, shapeOf, targetOf } from "../resolve.ts";
 import { withoutNamesakes } from "../subject.ts";
-import type { Moment } from "../task/task.ts";
+import type { EventContext } from "../task/task.ts";
 import { holds, startWatch } from "../watch/watch.ts";
-import type { Frame, Move, Scope, Signal } from "./frame.ts";
+import type { Frame, Transition, Scope, Signal } from "./frame.ts";
 import { cover, endWith, goalFor, prove } from "./goals.ts";
 
-function iterate(frame: Frame, turn: number, steps: readonly Step[], scope: Scope, also?: Partial<Frame>): Move {
-  const path = `${frame.receipt.path}.${frame.step.type}.iterations[${turn}].body`;
-  return { run: { steps, path, scope }, frame: { ...also, turn } };
+function iterate(
+  frame: Frame,
+  iteration: number,
+  steps: readonly Step[],
+  scope: Scope,
+  also?: Partial<Frame>,
+): Transition {
+  const path = `${frame.receipt.path}.${frame.step.type}.iterations[${iteration}].body`;
+  return { run: { steps, path, scope }, frame: { ...also, iteration } };
 }
 
 function extended(scope: Scope, more: Partial<Bindings>): Scope {
@@ -22,12 +28,12 @@ function extended(scope: Scope, more: Partial<Bindings>): Scope {
   return { ...scope, bindings: { texts: { ...texts, ...more.texts }, targets: { ...targets, ...more.targets } } };
 }
 
-export function forEachString(loop: Payloads["for_each_string"], frame: Frame, signal: Signal): Move {
-  const turn = signal.kind === "enter" ? 0 : frame.turn + 1;
-  const value = loop.values[turn];
+export function forEachString(loop: Payloads["for_each_string"], frame: Frame, signal: Signal): Transition {
+  const iteration = signal.kind === "enter" ? 0 : frame.iteration + 1;
+  const value = loop.values[iteration];
   if (value === undefined) return { end: "passed" };
   const texts = { [loop.parameter]: bindText(value, frame.scope.bindings) };
-  return iterate(frame, turn, loop.body, extended(frame.scope, { texts }));
+  return iterate(frame, iteration, loop.body, extended(frame.scope, { texts }));
 }
 
 /** Text that only shares a control's name is no item, and must not shift the ordinals. */
@@ -44,11 +50,11 @@ export function forEachElement(
   loop: Payloads["for_each_element"],
   frame: Frame,
   signal: Signal,
-  { mirror }: Moment,
-): Move {
+  { mirror }: EventContext,
+): Transition {
   const matching = narrowed(mirror, loop.matching);
   const ids = mirror.inReadingOrder(findAll(mirror, matching)).map(({ id }) => id);
-  const [turn, items] = signal.kind === "enter" ? [0, ids] : [frame.turn + 1, frame.items ?? []];
+  const [iteration, items] = signal.kind === "enter" ? [0, ids] : [frame.iteration + 1, frame.items ?? []];
   if (items.length > loop.limit) {
     const expected = `at most ${loop.limit} elements for ${printTarget(loop.matching)}`;
     return {
@@ -60,24 +66,24 @@ export function forEachElement(
       },
     };
   }
-  const left = items.slice(turn);
+  const left = items.slice(iteration);
   const [id] = left;
   if (id === undefined)
-    return { end: "passed", ...(turn === 0 && { warning: "Nothing matched, so the body never ran." }) };
+    return { end: "passed", ...(iteration === 0 && { warning: "Nothing matched, so the body never ran." }) };
   // Where the app has rebuilt or recycled its nodes, the items still to come are the last ones.
   const ordinal = left.every((other) => ids.includes(other)) ? ids.indexOf(id) : Math.max(0, ids.length - left.length);
   const shape = shapeOf(matching);
   const targets = { [loop.parameter]: targetOf({ ...shape, ordinal: shape.ordinal ?? ordinal }) };
-  return iterate(frame, turn, loop.body, extended(frame.scope, { targets }), { items });
+  return iterate(frame, iteration, loop.body, extended(frame.scope, { targets }), { items });
 }
 
 export function repeatUntil(
   loop: Payloads["repeat_until"],
   frame: Frame,
   signal: Signal,
-  now: Moment,
+  now: EventContext,
   actions: number,
-): Move {
+): Transition {
   const ms = toMilliseconds(loop.timeout);
   const deadline = frame.receipt.startMs + ms;
   const scope =
@@ -85,9 +91,9 @@ export function repeatUntil(
       ? { ...frame.scope, deadline, limit: `The loop's ${describeTime(ms)}` }
       : frame.scope;
   const until = frame.until ?? startWatch(loop.predicate, now.mirror);
-  const again = (turn: number, also?: Partial<Frame>): Move =>
-    iterate(frame, turn, loop.body, scope, { ...also, actionsBefore: actions });
-  const probe = (awaits: "probe" | "change"): Move => {
+  const again = (iteration: number, also?: Partial<Frame>): Transition =>
+    iterate(frame, iteration, loop.body, scope, { ...also, actionsBefore: actions });
+  const probe = (awaits: "probe" | "change"): Transition => {
     // The last look may start past the loop's deadline, as a body can end right on it.
     const goal = goalFor(awaits === "change" ? scope : frame.scope, now, {
       predicate: loop.predicate,
@@ -95,7 +101,7 @@ export function repeatUntil(
     });
     return { task: { ...goal, watch: until, probe: true, afterChange: awaits === "change" }, frame: { awaits } };
   };
-  const ranOut = (): Move => {
+  const ranOut = (): Transition => {
     const failure = explainUnmet(until, now.mirror, { hidden: [], log: undefined });
     const message = `${scope.limit} ran out. ${failure.message}`.trim();
     return { end: "failed", failure: { ...failure, kind: "timedOut", message } };
@@ -111,8 +117,8 @@ export function repeatUntil(
       const unneeded = signal.step.type === "action" && (kind === "elementNotFound" || kind === "elementDisabled");
       // With the goal reached, "Load more" has every reason to be gone.
       if (unneeded && holds(until, now.mirror)) {
-        const move = probe("probe");
-        return { ...move, frame: { ...move.frame, done: frame.done?.rest } };
+        const transition = probe("probe");
+        return { ...transition, frame: { ...transition.frame, done: frame.done?.rest } };
       }
       return now.at >= scope.deadline && (kind === "timedOut" || kind === "expectationUnmet")
         ? ranOut()
@@ -123,6 +129,6 @@ export function repeatUntil(
       if (signal.verdict.met) return prove(frame, loop.expectation, now);
       if (now.at >= scope.deadline) return ranOut();
       // A body that did nothing would do nothing again, until the interface changes.
-      return frame.awaits === "probe" && frame.actionsBefore === actions ? probe("change") : again(frame.turn + 1);
+      return frame.awaits === "probe" && frame.actionsBefore === actions ? probe("change") : again(frame.iteration + 1);
   }
 }

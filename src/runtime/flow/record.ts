@@ -7,9 +7,9 @@ import { frameStats } from "../frame-stats.ts";
 import { toArray } from "../list.ts";
 import type { NodeChange } from "../mirror.ts";
 import type { StepReceipt } from "../receipt.ts";
-import type { Moment, Task } from "../task/task.ts";
+import type { EventContext, Task } from "../task/task.ts";
 import { bindStep } from "./bind.ts";
-import type { Frame, Move, Scope } from "./frame.ts";
+import type { Frame, Transition, Scope } from "./frame.ts";
 import { predicateOf } from "./goals.ts";
 
 const PROVED_NOTHING = "The expectation already held and nothing changed, so this step proved nothing.";
@@ -25,7 +25,7 @@ function expectationOf(step: Step): Expectation | undefined {
       : undefined;
 }
 
-export function openFrame(written: Step, path: string, scope: Scope, now: Moment): Frame {
+export function openFrame(written: Step, path: string, scope: Scope, now: EventContext): Frame {
   const step = bindStep(written, scope.bindings);
   const expected = predicateOf(expectationOf(step));
   const predicate = step.type === "wait" ? step.wait.predicate : expected;
@@ -40,14 +40,14 @@ export function openFrame(written: Step, path: string, scope: Scope, now: Moment
     startMs: now.at,
     events: { start, begin: start, end: start },
   };
-  return { step, scope, receipt, done: undefined, next: 0, turn: 0 };
+  return { step, scope, receipt, done: undefined, next: 0, iteration: 0 };
 }
 
 /** Adds what a finished task saw. A mere look at the interface has no effects of its own. */
 export function recordTask(
   frame: Frame,
   task: Task,
-  now: Moment,
+  now: EventContext,
   earlier: readonly NodeChange[],
 ): [Frame, readonly NodeChange[]] {
   const { began, subject, result, pending, metAt, goal } = task;
@@ -78,7 +78,7 @@ function changedAnything(step: Partial<StepReceipt>): boolean {
   return !!(step.changes ?? step.screen ?? step.announcements) || (step.steps?.some(changedAnything) ?? false);
 }
 
-export function closeFrame(frame: Frame, end: Extract<Move, { end: unknown }>, now: Moment): StepReceipt {
+export function closeFrame(frame: Frame, end: Extract<Transition, { end: unknown }>, now: EventContext): StepReceipt {
   const failure = end.end === "passed" ? failureFor(frame.receipt.findings, now.job) : end.failure;
   const receipt: StepReceipt = {
     ...frame.receipt,

@@ -1,21 +1,21 @@
 // What each kind of step does next, given what has just happened to it.
 import { findDefinition } from "../../plan/definitions.ts";
 import type { Payloads, Step } from "../../plan/model.ts";
-import type { Moment } from "../task/task.ts";
+import type { EventContext } from "../task/task.ts";
 import { callBindings } from "./bind.ts";
-import type { Frame, Move, Signal } from "./frame.ts";
+import type { Frame, Transition, Signal } from "./frame.ts";
 import { cover, endWith, goalFor, prove } from "./goals.ts";
 import { forEachElement, forEachString, repeatUntil } from "./loops.ts";
 
-const passed: Move = { end: "passed" };
+const passed: Transition = { end: "passed" };
 
-function branch(frame: Frame, name: string, steps: readonly Step[] | undefined): Move {
+function branch(frame: Frame, name: string, steps: readonly Step[] | undefined): Transition {
   return steps
     ? { run: { steps, path: `${frame.receipt.path}.${frame.step.type}.${name}`, scope: frame.scope } }
     : passed;
 }
 
-function wait(payload: Payloads["wait"], frame: Frame, signal: Signal, now: Moment): Move {
+function wait(payload: Payloads["wait"], frame: Frame, signal: Signal, now: EventContext): Transition {
   if (signal.kind === "enter") return { task: goalFor(frame.scope, now, payload) };
   if (signal.kind !== "judged") return passed;
   const { failure, unmet, expired } = signal.verdict;
@@ -28,22 +28,27 @@ function wait(payload: Payloads["wait"], frame: Frame, signal: Signal, now: Mome
   };
 }
 
-function conditional({ cases, else_body }: Payloads["conditional"], frame: Frame, signal: Signal, now: Moment): Move {
+function conditional(
+  { cases, else_body }: Payloads["conditional"],
+  frame: Frame,
+  signal: Signal,
+  now: EventContext,
+): Transition {
   if (signal.kind === "ran") return passed;
   if (signal.kind === "judged" && signal.verdict.failure) return endWith(signal.verdict);
   if (signal.kind === "judged" && signal.verdict.met)
-    return branch(frame, `cases[${frame.turn}].body`, cases[frame.turn]?.body);
+    return branch(frame, `cases[${frame.iteration}].body`, cases[frame.iteration]?.body);
   if (signal.kind === "judged" && signal.verdict.unsearched) {
     const message = "A list couldn't be searched to its end, so no branch can be chosen.";
     return { end: "failed", failure: { kind: "timedOut", message } };
   }
-  const turn = signal.kind === "enter" ? 0 : frame.turn + 1;
-  const next = cases[turn];
+  const iteration = signal.kind === "enter" ? 0 : frame.iteration + 1;
+  const next = cases[iteration];
   if (!next) return branch(frame, "else_body", else_body);
-  return { task: { ...goalFor(frame.scope, now, next), probe: true }, frame: { turn, awaits: "probe" } };
+  return { task: { ...goalFor(frame.scope, now, next), probe: true }, frame: { iteration, awaits: "probe" } };
 }
 
-function invoke(payload: Payloads["invoke"], frame: Frame, signal: Signal, now: Moment): Move {
+function invoke(payload: Payloads["invoke"], frame: Frame, signal: Signal, now: EventContext): Transition {
   if (signal.kind === "judged") return endWith(signal.verdict);
   if (signal.kind === "ran") return prove(frame, payload.expectation, now);
   const plan = findDefinition(frame.scope.root, frame.scope.plan, payload.path);
@@ -65,7 +70,7 @@ export function readsInterface(step: Step): boolean {
 }
 
 /** `actions` counts the actions that the run has sent. */
-export function nextMove(frame: Frame, signal: Signal, now: Moment, actions: number): Move {
+export function nextTransition(frame: Frame, signal: Signal, now: EventContext, actions: number): Transition {
   const { step, scope } = frame;
   if (signal.kind === "failed" && step.type !== "repeat_until") return { end: "failed" };
   switch (step.type) {

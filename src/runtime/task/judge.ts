@@ -8,12 +8,12 @@ import { attempt, collapse } from "./act.ts";
 import { predicatesIn } from "./input.ts";
 import { isStillOpen, locate } from "./locate.ts";
 import { provesOnlyAbsence, scan, surveyFor } from "./survey.ts";
-import { ask, fail, idle, type Moment, type Progress, provesAbsence, settle, type Task } from "./task.ts";
+import { ask, fail, idle, type EventContext, type Progress, provesAbsence, settle, type Task } from "./task.ts";
 
 /** How long the app has to answer once a deadline has passed. */
 export const GRACE_MS = 800;
 
-export function isMet(task: Task, now: Moment): boolean {
+export function isMet(task: Task, now: EventContext): boolean {
   return !task.watch || holds(task.watch, now.mirror, task.survey?.found);
 }
 
@@ -34,7 +34,7 @@ function isChoosing({ goal, choice }: Task): boolean {
   return goal.command?.type === "choose" && choice?.picked === undefined;
 }
 
-function pass(task: Task, now: Moment): Progress {
+function pass(task: Task, now: EventContext): Progress {
   const needsAllRows = provesAbsence(task) || predicatesIn(task.goal.predicate).some(({ type }) => type === "count");
   if (task.survey?.end === "bounded" && needsAllRows) {
     return fail(task, {
@@ -59,7 +59,7 @@ function untrue(task: Task): Progress {
 }
 
 /** The app has settled: finish, or say what the verdict still needs. */
-export function judge(task: Task, now: Moment): Progress {
+export function judge(task: Task, now: EventContext): Progress {
   const { command, probe } = task.goal;
   if (command && isChoosing(task)) return attempt(task, command, now);
   if (task.choice && isStillOpen(now.mirror, task.choice)) return collapse(task, now);
@@ -80,7 +80,7 @@ export function judge(task: Task, now: Moment): Progress {
   return probe ? untrue(task) : idle(task, "watching");
 }
 
-export function expire(task: Task, now: Moment): Progress {
+export function expire(task: Task, now: EventContext): Progress {
   return ask({ ...task, expiredIn: task.phase }, now, "closing", { type: "pending" }, now.at + GRACE_MS);
 }
 
@@ -94,7 +94,7 @@ function wasIdle({ phase, expiredIn = phase, coveredBy }: Task): boolean {
 }
 
 /** The deadline has passed, and the app has said what is still open. */
-export function close(task: Task, now: Moment): Progress {
+export function close(task: Task, now: EventContext): Progress {
   const unsent = task.goal.command && (!task.began || isChoosing(task));
   if (!unsent && task.goal.command && !task.acted) return timedOut(task, "in the middle of the action");
   if (!task.began && !unsent) return timedOut(task, "before the app had an interface");
@@ -116,13 +116,13 @@ export function close(task: Task, now: Moment): Progress {
 }
 
 /** The app gave no answer after the deadline. Nothing passes on that. */
-export function giveUp(task: Task, now: Moment): Progress {
+export function giveUp(task: Task, now: EventContext): Progress {
   const explained = task.phase === "explaining" || (wasIdle(task) && !(task.began && isMet(task, now)));
   return explained ? conclude(task, now, []) : timedOut(task, "and the app isn't answering: it may be stuck in a loop");
 }
 
 /** The run was stopped. A test that times out before its step does still learns what the step was waiting for. */
-export function interrupt(task: Task, stop: Failure, now: Moment): Progress {
+export function interrupt(task: Task, stop: Failure, now: EventContext): Progress {
   const waiting = wasIdle(task) && !(task.began && isMet(task, now));
   const exact = waiting ? conclude(task, now, []).verdict?.failure : undefined;
   if (!exact) return fail(task, stop);
@@ -131,7 +131,7 @@ export function interrupt(task: Task, stop: Failure, now: Moment): Progress {
 }
 
 /** Fails with the most exact kind that the evidence gives. */
-export function conclude(task: Task, now: Moment, hidden: readonly HiddenNode[]): Progress {
+export function conclude(task: Task, now: EventContext, hidden: readonly HiddenNode[]): Progress {
   const { command } = task.goal;
   if (command && (!task.began || isChoosing(task))) {
     const found = locate(now.mirror, command, task.choice);

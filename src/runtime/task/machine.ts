@@ -10,10 +10,20 @@ import { attempt, open, prepare, scanFor } from "./act.ts";
 import { close, conclude, expire, giveUp, interrupt, isBroken, isMet, judge, windowEnd } from "./judge.ts";
 import { locate } from "./locate.ts";
 import { recount, scan, surveyFor, tally } from "./survey.ts";
-import { ask, fail, type Goal, idle, type Moment, type Progress, provesAbsence, settle, type Task } from "./task.ts";
+import {
+  ask,
+  fail,
+  type Goal,
+  idle,
+  type EventContext,
+  type Progress,
+  provesAbsence,
+  settle,
+  type Task,
+} from "./task.ts";
 
 /** Takes the baseline: change predicates and the step's effects read from here. */
-function begin(task: Task, now: Moment): Task {
+function begin(task: Task, now: EventContext): Task {
   if (task.began) return task;
   const { command, predicate, watch: covering } = task.goal;
   const watch = task.watch ?? (predicate && startWatch(predicate, now.mirror));
@@ -24,7 +34,7 @@ function begin(task: Task, now: Moment): Task {
 }
 
 /** `settled` says that the mirror is current and that the app was quiet a moment ago. */
-export function startTask(goal: Goal, now: Moment, settled: boolean): Progress {
+export function startTask(goal: Goal, now: EventContext, settled: boolean): Progress {
   const task: Task = {
     goal,
     phase: "syncing",
@@ -42,7 +52,7 @@ export function startTask(goal: Goal, now: Moment, settled: boolean): Progress {
   return provesAbsence(task) && !goal.probe ? settle(begin(task, now), now) : judge(begin(task, now), now);
 }
 
-function onPatch(earlier: Task, delta: Delta, now: Moment): Progress {
+function onPatch(earlier: Task, delta: Delta, now: EventContext): Progress {
   const counts = earlier.began !== undefined && delta.cause === undefined;
   const watch = earlier.watch && observe(earlier.watch, delta, now.mirror);
   const outdated = counts && delta.changes.length > 0 && earlier.phase === "watching";
@@ -69,7 +79,7 @@ function onPatch(earlier: Task, delta: Delta, now: Moment): Progress {
     : { task };
 }
 
-function onScanned(task: Task, reply: Extract<Reply, { type: "scanned" }>, now: Moment): Progress {
+function onScanned(task: Task, reply: Extract<Reply, { type: "scanned" }>, now: EventContext): Progress {
   if ((task.phase === "surveying" || task.phase === "closing") && task.survey) {
     const survey = tally(task.survey, reply, now.mirror);
     if (task.phase === "closing") {
@@ -86,7 +96,7 @@ function onScanned(task: Task, reply: Extract<Reply, { type: "scanned" }>, now: 
   return ask(task, now, "returning", { type: "endScan", restore: absent });
 }
 
-function onSettled(task: Task, now: Moment): Progress {
+function onSettled(task: Task, now: EventContext): Progress {
   const { command } = task.goal;
   if (task.survey?.end) return judge({ ...task, survey: recount(task.survey, now.mirror) }, now);
   if (task.phase === "acting" || task.phase === "settling") return judge(task, now);
@@ -104,13 +114,13 @@ function measured(task: Task, timing: Timing | undefined): Task {
 }
 
 /** The way to an element is off the step's clock, so that a heist needs no longer timeouts for it. */
-function onKey(task: Task, key: string, now: Moment): Task {
+function onKey(task: Task, key: string, now: EventContext): Task {
   const { keys = [], leftMs = task.deadline - now.at } = task.travel ?? {};
   const deadline = Math.min(Math.max(task.deadline, now.at + leftMs), task.goal.latest);
   return { ...task, deadline, travel: { keys: [...keys, key], leftMs } };
 }
 
-function onReply(task: Task, reply: Reply, now: Moment): Progress {
+function onReply(task: Task, reply: Reply, now: EventContext): Progress {
   // The action may have gone out just as the deadline cancelled it.
   if (reply.id === task.action && reply.type === "begin") {
     return { task: begin({ ...task, choice: task.offered, coveredBy: undefined, disabled: undefined }, now) };
@@ -149,7 +159,7 @@ function onReply(task: Task, reply: Reply, now: Moment): Progress {
   }
 }
 
-function onAlarm(task: Task, now: Moment): Progress {
+function onAlarm(task: Task, now: EventContext): Progress {
   if (now.at < alarmOf(task)) return { task };
   if (task.phase === "closing" || task.phase === "explaining") return giveUp(task, now);
   if (now.at >= task.deadline) return expire(task, now);
@@ -162,7 +172,7 @@ export function alarmOf(task: Task): number {
 }
 
 /** `delta` is what the event, if it is a patch, did to the mirror. */
-export function stepTask(task: Task, event: HistoryEvent, delta: Delta | undefined, now: Moment): Progress {
+export function stepTask(task: Task, event: HistoryEvent, delta: Delta | undefined, now: EventContext): Progress {
   switch (event.type) {
     case "start":
     case "alarm":

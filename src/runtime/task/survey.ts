@@ -4,7 +4,7 @@ import type { Reply } from "../../protocol/messages.ts";
 import type { Mirror } from "../mirror.ts";
 import { findAll, shapeOf } from "../resolve.ts";
 import { conjuncts, holds, type Watch } from "../watch/watch.ts";
-import { ask, type Moment, type Progress, type Survey, type Task } from "./task.ts";
+import { ask, type EventContext, type Progress, type Survey, type Task } from "./task.ts";
 
 /** Whether the step has only `missing` and `never`, all true before it acted. */
 export function provesOnlyAbsence({ goal, began, watch }: Task): boolean {
@@ -48,7 +48,7 @@ export function surveyFor(task: Task, mirror: Mirror): Survey | undefined {
   };
 }
 
-export function scan(task: Task, survey: Survey, now: Moment): Progress {
+export function scan(task: Task, survey: Survey, now: EventContext): Progress {
   return ask({ ...task, survey }, now, "surveying", { type: "scan", scopes: survey.scopes });
 }
 

@@ -10,7 +10,7 @@ import type { Unrendered, Watch } from "../watch/watch.ts";
 import { predicatesIn } from "./input.ts";
 
 /** The present, as the reducer sees it. `index` is the event's place in the history. */
-export interface Moment {
+export interface EventContext {
   readonly at: number;
   readonly index: number;
   readonly mirror: Mirror;
@@ -132,7 +132,7 @@ export interface Progress {
   readonly verdict?: Verdict;
 }
 
-export function ask(task: Task, now: Moment, phase: Phase, request: Ask, wake?: number): Progress {
+export function ask(task: Task, now: EventContext, phase: Phase, request: Ask, wake?: number): Progress {
   const action = request.type === "act" ? now.index : task.action;
   return { task: { ...task, phase, request: now.index, action, wake }, ask: request };
 }
@@ -154,10 +154,14 @@ export function strictnessOf(task: Task): Strictness {
 }
 
 /** The settling terms that `act` and `settle` both carry. */
-export function terms(task: Task, now: Moment, strictness: Strictness): { strictness: Strictness; withinMs: number } {
+export function terms(
+  task: Task,
+  now: EventContext,
+  strictness: Strictness,
+): { strictness: Strictness; withinMs: number } {
   return { strictness, withinMs: Math.max(0, task.deadline - now.at) };
 }
 
-export function settle(task: Task, now: Moment): Progress {
+export function settle(task: Task, now: EventContext): Progress {
   return ask(task, now, "settling", { type: "settle", ...terms(task, now, strictnessOf(task)) });
 }
