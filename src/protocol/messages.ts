@@ -51,7 +51,7 @@ export type Ask =
   /** Answered by `settled` at once, after every change so far, with no wait for open work. */
   | { readonly type: "sync" }
   /** Answered by `settled`, after every change so far has been reported. */
-  | { readonly type: "settle"; readonly strictness: Strictness; readonly withinMs: number }
+  | { readonly type: "settle"; readonly strictness: Strictness; readonly withinMs: number; readonly realTime?: true }
   /**
    * Answered by `begin`, `acted` and then `settled`; or, with nothing sent to the app, by
    * `stale`, by `refused`, or by `covered` and later `stale`. No input starts after `withinMs`.
@@ -65,6 +65,8 @@ export type Ask =
       readonly label?: string;
       /** Note frames and long tasks from `begin`, until the next action or `rest`. */
       readonly measure?: true;
+      /** The agent must not skip idle time. A run sets it on every `act` and `settle`, or on none. */
+      readonly realTime?: true;
       /** No `settle` came first. It is `stale` unless the app is quiet and the runtime had every patch. */
       readonly eager?: true;
       /** Added to an eager action by the carrier: how many patches it had from this agent. */
@@ -127,11 +129,27 @@ export type Reply = { readonly id: number } & (
   | { readonly type: "hidden"; readonly nodes: readonly HiddenNode[] }
 );
 
+export const errorSources = ["exception", "document", "request", "console"] as const;
+
+/** Something that went wrong in the app. The runtime decides whether it fails the step. */
+export interface AppError {
+  /**
+   * - `exception` (the default): an uncaught exception or an unhandled rejection.
+   * - `document`: the main document failed to load, or came with a status of 500 or more.
+   * - `request`: any other request failed, or came with a status of 400 or more.
+   * - `console`: the app called `console.error`.
+   */
+  readonly source?: (typeof errorSources)[number];
+  /** For a person: `TypeError: cart is undefined`, `GET /api/cart: 500`. URLs carry no query or credentials. */
+  readonly message: string;
+  /** It happened in work that the latest action began, including the loading of a document that the action led to. */
+  readonly own?: true;
+}
+
 /** All that comes from an agent, in the order that it happened. */
 export type Report =
   | Reply
   | ({ readonly type: "patch" } & Patch)
-  /** An uncaught error or rejection in the app. */
-  | { readonly type: "error"; readonly message: string }
+  | ({ readonly type: "error" } & AppError)
   /** A person's input, while it is being recorded. No run hears of it. */
   | ({ readonly type: "gesture" } & Gesture);

@@ -38,6 +38,8 @@ export interface RunOptions {
   readonly failOnFindings?: boolean | readonly FindingKind[];
   /** Adds frame rate, dropped frames and long tasks to each action's step. */
   readonly measure?: boolean;
+  /** Waits out the app's timers and animations, instead of skipping the time in which it is idle. */
+  readonly realTime?: boolean;
   /** Stops the run, which then fails with the steps so far. */
   readonly signal?: AbortSignal;
   /** Called as each step starts. A function that it returns is called when that step ends. */
@@ -70,7 +72,17 @@ export function setReceiptStore(find: typeof findReceiptStore): void {
   findReceiptStore = find;
 }
 
-const optionNames = ["device", "timeout", "args", "signal", "onStep", "keyboard", "failOnFindings", "measure"];
+const optionNames = [
+  "device",
+  "timeout",
+  "args",
+  "signal",
+  "onStep",
+  "keyboard",
+  "failOnFindings",
+  "measure",
+  "realTime",
+];
 
 function check(options: RunOptions): void {
   const { device, timeout } = options;
@@ -82,7 +94,7 @@ function check(options: RunOptions): void {
       "`device` isn't a device. Get one with `await attach(page)`, `await attach(window)` or `await connect(address)`.",
     );
   }
-  for (const name of ["keyboard", "measure"] as const) {
+  for (const name of ["keyboard", "measure", "realTime"] as const) {
     if (typeof (options[name] ?? false) !== "boolean") throw new TypeError(`\`${name}\` is true or false.`);
   }
   const { failOnFindings: kinds = false } = options;
@@ -125,6 +137,7 @@ export async function runPlan(
         ...(relayed && { relayed }),
         ...(device.link.eager && !keyboard && { eager: true }),
         ...(lingerMs && { lingerMs }),
+        ...(options.realTime && { realTime: true }),
         ...audit,
       },
       {

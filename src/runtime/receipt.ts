@@ -168,6 +168,8 @@ export interface Job extends Pick<Hello, "platform" | "capabilities" | "sampled"
   readonly failOn?: readonly FindingKind[];
   readonly keyboard?: true;
   readonly measure?: true;
+  /** The app's idle time is waited out, and not skipped. */
+  readonly realTime?: true;
   /** Each action also waits for its timers that fall due within this, so that late outcomes are its own. */
   readonly lingerMs?: number;
 }

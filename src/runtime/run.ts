@@ -53,6 +53,12 @@ function abortOf(signal: AbortSignal): Untimed<HistoryEvent> {
   return { type: "abort", kind, reason: `The run was stopped: ${message}` };
 }
 
+/** Adds the options of the run that the agent has to know of. Frames can be measured only in real time. */
+function withJobOptions(ask: Ask, { measure, realTime }: Job): Ask {
+  if ((ask.type !== "act" && ask.type !== "settle") || !(measure ?? realTime)) return ask;
+  return { ...ask, realTime: true, ...(measure && ask.type === "act" && { measure }) };
+}
+
 function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunContext): Promise<Receipt> {
   return new Promise((resolve, reject) => {
     const started = clock.now();
@@ -102,8 +108,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
       const { request, intent } = decision;
       const send = (ask: Ask): void => {
         if (over) return;
-        const asked = job.measure && ask.type === "act" ? { ...ask, measure: job.measure } : ask;
-        device.send(asked, intent, (id) => ids.set(id, request.id));
+        device.send(withJobOptions(ask, job), intent, (id) => ids.set(id, request.id));
       };
       runSecrets.sending(request);
       if (!pilot?.take(request, { hear: feed, send })) send(request);

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { sequels, type FromAgent, type FromPage, type Greeting } from "../protocol/envelope.ts";
 import { gestureKinds } from "../protocol/gesture.ts";
 import type { Capability } from "../protocol/input.ts";
-import { PROTOCOL_VERSION } from "../protocol/messages.ts";
+import { errorSources, PROTOCOL_VERSION } from "../protocol/messages.ts";
 import { actionNames } from "../protocol/node.ts";
 import { traitNames } from "../protocol/traits.ts";
 
@@ -115,7 +115,7 @@ const fromAgent = z.discriminatedUnion("type", [
   z.object({ id, type: z.literal("scanned"), rows: list(id), end: z.optional(z.enum(["complete", "bounded"])) }),
   z.object({ id, type: z.literal("pending"), work: list(z.string()) }),
   z.object({ id, type: z.literal("hidden"), nodes: list(z.object({ ...semantics, hiddenBy: z.string() })) }),
-  z.object({ type: z.literal("error"), message: z.string() }),
+  z.object({ type: z.literal("error"), source: z.optional(z.enum(errorSources)), message: z.string(), own: flag }),
   z.object({ type: z.literal("gesture"), kind: z.enum(gestureKinds), path: list(id), texts: list(z.string()) }),
   z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("leaving"), next: z.enum(sequels) }),

@@ -23,7 +23,7 @@ export interface Body {
 
 /** A step that has started and not ended. */
 export interface Frame {
-  /** With the refs in its own fields filled in. Those in its bodies wait for their iteration. */
+  /** With the refs in its own fields filled in. Those in its bodies are filled in when they run. */
   readonly step: Step;
   readonly scope: Scope;
   readonly receipt: Omit<StepReceipt, "status" | "durationMs" | "steps">;
