@@ -2,10 +2,11 @@ import type { FromAgent, ToAgent } from "../../src/protocol/envelope.ts";
 import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/protocol/messages.ts";
 import { messageOf } from "../../src/protocol/errors.ts";
 import { clock } from "../../src/clock/real.ts";
-import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, Turn } from "./platform.ts";
+import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, RequestContext } from "./platform.ts";
+import { LiveRequest } from "./live-request.ts";
 import { Tickers } from "./work/tickers.ts";
 
-/** Most steps settle within this, and each message costs both sides more than its contents. */
+/** How long a patch waits to share a message with the reply. Most steps settle sooner, and each message has a fixed cost. */
 const GATHER_MS = 3;
 
 interface Parts {
@@ -25,15 +26,13 @@ function stopParts({ reader, settler, actor }: Parts): void {
   settler.rest();
 }
 
-/** Answers a carrier's requests from a platform, and tells it of every change, in order. */
+/** Answers a link's requests by way of a platform, and reports every change of the app to the link, in order. */
 export class Agent {
   private session: Start | undefined;
   private parts: Parts | undefined;
-  /** The only request that may still be answered. */
-  private live: Request | undefined;
+  private readonly live = new LiveRequest();
   /** An action that has yet to begin, and may be scrolling to its element. */
   private revealing: Request | undefined;
-  private begun: Request | undefined;
   private meter: Meter | undefined;
   private interruptions = 0;
   /** How many patches this session has had. */
@@ -66,9 +65,9 @@ export class Agent {
     } else if (message.type === "resume") {
       this.interruptions--;
     } else if (message.type === "act" && this.interruptions > 0) {
-      this.live = undefined;
+      this.live.cancel();
     } else {
-      this.live = message;
+      this.live.start(message);
       this.serve(message);
     }
   }
@@ -80,10 +79,10 @@ export class Agent {
     this.drain();
   }
 
-  /** The app is about to block or unload. */
+  /** Call when the app is about to block or unload. It drops an action that has not begun, and tells the link. */
   interrupt(): void {
     if (!this.session) return;
-    if (this.live?.type === "act" && this.live !== this.begun) this.live = undefined;
+    if (this.live.newest?.type === "act" && this.live.stage === "sent") this.live.cancel();
     this.interruptions++;
     this.report({ type: "interrupted" });
   }
@@ -91,7 +90,8 @@ export class Agent {
   /** Stops reading, and drops the live request. */
   pause(): void {
     const { parts } = this;
-    this.session = this.parts = this.live = undefined;
+    this.session = this.parts = undefined;
+    this.live.cancel();
     this.outbox = [];
     this.interruptions = this.patches = 0;
     this.measure(false);
@@ -116,7 +116,7 @@ export class Agent {
     if (this.session !== session) return stopParts(parts);
     this.parts = parts;
     this.flush();
-    if (this.live) this.serve(this.live);
+    if (this.live.unanswered) this.serve(this.live.unanswered);
   }
 
   private serve(request: Request): void {
@@ -127,7 +127,7 @@ export class Agent {
         .catch((error: unknown) => this.fail(error))
         .finally(() => this.answering--);
     }
-    // Until there is a tree, the other requests wait.
+    // The app has no tree yet. These two must be answered at once, and `start` serves any other when it has one.
     else if (request.type === "pending") this.report({ id, type: "pending", work: ["page load"] });
     else if (request.type === "hidden") this.report({ id, type: "hidden", nodes: [] });
   }
@@ -137,7 +137,7 @@ export class Agent {
     const { id } = request;
     switch (request.type) {
       case "settle":
-        await settler.settled(request.strictness, request.withinMs, () => this.live === request);
+        await settler.settled(request.strictness, request.withinMs, () => this.live.is(request));
         return this.reply(request, { id, type: "settled" });
       case "sync":
         return this.reply(request, { id, type: "settled" });
@@ -145,7 +145,7 @@ export class Agent {
         return this.act(request, parts);
       case "scan":
         this.flush();
-        return this.reply(request, { id, ...(await actor.scan(request.scopes, this.turn(request, Infinity))) });
+        return this.reply(request, { id, ...(await actor.scan(request.scopes, this.contextOf(request, Infinity))) });
       case "endScan":
         await actor.endScan(request.restore);
         return this.reply(request, { id, type: "settled" });
@@ -164,10 +164,10 @@ export class Agent {
   private async act(request: ActRequest, { reader, settler, actor }: Parts): Promise<void> {
     const { id, node, onto, label } = request;
     const deadline = clock.now() + request.withinMs;
-    const turn = this.turn(request, deadline);
-    // A request that queued up behind a busy app may have its cancellation right behind it.
-    const quiet = await (request.eager ? settler.isQuiet(() => this.live === request) : clock.yieldTask());
-    if (this.live !== request) return;
+    const context = this.contextOf(request, deadline);
+    // If this request waited behind a busy app, the one that cancels it may be next in the queue, so that gets a turn first.
+    const quiet = await (request.eager ? settler.isQuiet(() => this.live.is(request)) : clock.yieldTask());
+    if (!this.live.is(request)) return;
     if (request.eager) reader.conclude?.();
     this.flush();
     const early = request.eager && (!quiet || request.heard !== this.patches);
@@ -177,20 +177,21 @@ export class Agent {
 
     this.revealing = request;
     const outcome = await actor
-      .act(request, turn)
+      .act(request, context)
       .catch((error: unknown): Outcome => ({ type: "refused", kind: "unsupported", reason: messageOf(error) }));
     if (outcome.type !== "acted") return this.reply(request, { id, ...outcome });
-    if (this.live !== request) return;
+    if (!this.live.is(request)) return;
     this.flush();
+    this.live.accept({ id, ...outcome });
     this.queue({ id, ...outcome });
-    await settler.settled(request.strictness, Math.max(0, deadline - clock.now()), () => this.live === request);
+    await settler.settled(request.strictness, Math.max(0, deadline - clock.now()), () => this.live.is(request));
     this.reply(request, { id, type: "settled" });
   }
 
-  private turn(request: Request, deadline: number): Turn {
+  private contextOf(request: Request, deadline: number): RequestContext {
     const { id } = request;
     return {
-      live: () => this.live === request && clock.now() < deadline,
+      live: () => this.live.is(request) && clock.now() < deadline,
       flush: () => this.flush(),
       scrolled: () => this.parts?.settler.begin(true),
       quiet: async (strictness, most = Infinity) => {
@@ -198,14 +199,13 @@ export class Agent {
         let waiting = true;
         await new Promise<void>((resolve) => {
           const cancel = clock.after(ms, () => resolve(void (waiting = false)));
-          const live = (): boolean => waiting && this.live === request;
+          const live = (): boolean => waiting && this.live.is(request);
           void this.parts?.settler.settled(strictness, ms, live).then(() => resolve(cancel()));
         });
         return waiting;
       },
       begin: () => {
-        if (this.live !== request) throw new Error("The action was cancelled.");
-        this.begun = request;
+        if (!this.live.is(request)) throw new Error("The action was cancelled.");
         // This leaves before the input does, since the input may block or unload the page.
         this.reply(request, { id, type: "begin" });
         this.parts?.settler.begin();
@@ -216,7 +216,7 @@ export class Agent {
   }
 
   private reply(request: Request, reply: Reply): void {
-    if (this.live !== request) return;
+    if (!this.live.is(request) || !this.live.accept(reply)) return;
     if (reply.type === "settled" || reply.type === "pending") this.parts?.reader.conclude?.();
     this.report(this.meter && reply.type === "settled" ? { ...reply, timing: this.meter.read() } : reply);
     this.revealing = undefined;
@@ -238,7 +238,7 @@ export class Agent {
       const background = settler.inBackground();
       if (!patch) return;
       const earlier = settler.earlierCause();
-      const scrolling = earlier === "scroll" || actor.scanning?.() || (this.live && this.live === this.revealing);
+      const scrolling = earlier === "scroll" || actor.scanning?.() || (this.revealing && this.live.is(this.revealing));
       const ticked = this.tickers.explain(patch, background && !earlier);
       const cause = !patch.reset && (scrolling ? "scroll" : (earlier ?? (ticked && "background")));
       const unsure = this.tickers.isUnsure(patch, settler.uncertainty());
@@ -251,7 +251,7 @@ export class Agent {
     }
   }
 
-  /** What one task queues leaves together. During a request it waits a moment, to leave with the reply. */
+  /** The messages of one task are sent together. During a request they wait briefly, to be sent with the reply. */
   private queue(message: FromAgent): void {
     if (!this.session || this.outbox.push(message) > 1) return;
     if (this.answering) this.cancelDrain = clock.after(GATHER_MS, () => this.drain());

@@ -10,10 +10,11 @@ export interface DialOptions {
   readonly token: string;
 }
 
+/** An agent's connection to a listener, across every socket that it opens. */
 export interface Call {
-  /** The app may be about to unload. */
+  /** Tells the listener that the app may be about to unload. */
   interrupt(): void;
-  /** Hangs up for good, after sending every change so far and then `last`. */
+  /** Disconnects for good, after sending every change so far and then `last`. */
   stop(last?: FromAgent): void;
 }
 
@@ -31,7 +32,7 @@ export function checkDialOptions(options: Partial<DialOptions> | undefined): voi
   if (typeof options.token !== "string" || !options.token) throw new Error("startAgent needs the listener's token");
 }
 
-/** Serves `platform` to the listener at `url`, and dials again whenever the line drops. */
+/** Serves `platform` to the listener at `url`, and dials again whenever the socket closes. */
 export function dial(
   platform: Platform<unknown>,
   options: DialOptions,
@@ -61,7 +62,7 @@ export function dial(
       retryMs = FIRST_RETRY_MS;
       agent.receive(JSON.parse(event.data) as ToAgent);
     });
-    // `close` follows. Some clients throw an error that nobody listens for.
+    // A `close` event follows and handles the failure, but some WebSocket clients throw if `error` has no listener.
     on("error", () => {});
     on("close", ({ code, reason }: CloseEvent) => {
       agent.pause();

@@ -6,14 +6,14 @@ import type { Cause } from "./work/cause.ts";
 
 /** Reads the app's interface. `Handle` is the platform's own object behind a node. */
 export interface Reader<Handle> {
-  /** The change since the last call, at the cost of what changed. The first is a `reset`. */
+  /** Returns the change since the last call, reading only what changed. The first patch is a `reset`. */
   flush(): Patch | undefined;
-  /** Nothing if the node has gone. */
+  /** Returns undefined if the node has gone. */
   handleOf(id: NodeId): Handle | undefined;
   /** The node's label as last flushed. */
   labelOf(id: NodeId): string | undefined;
   hidden(): HiddenNode[];
-  /** The next flush comes before a verdict, so it must leave nothing unread. */
+  /** Called before a flush that a verdict will rest on, so that the reader also looks for changes that nothing reports. */
   conclude?(): void;
   stop(): void;
 }
@@ -41,19 +41,19 @@ export interface Settler {
 
 export type ActRequest = Extract<Request, { type: "act" }>;
 
-/** What the agent lends to an actor for one request. */
-export interface Turn {
-  /** False once the request is cancelled or out of time: send no more input. */
+/** The agent's services that an actor uses while it serves one request. */
+export interface RequestContext {
+  /** Turns false once the request is cancelled or out of time. The actor must then send no more input. */
   live(): boolean;
   /** Reports the changes so far. */
   flush(): void;
-  /** Call when our scrolling has moved something: what the app starts in answer is not the action's doing. */
+  /** Call after scrolling to an element, so that the work which the app starts in response isn't credited to the action. */
   scrolled(): void;
   /** Waits for the app's open work, for at most `ms` and half of the time left. False if some is still open. */
   quiet(strictness: Strictness, ms?: number): Promise<boolean>;
   /** Call once, with the element in view, just before the first input. */
   begin(): void;
-  /** Says what covers the element, while the actor waits for that to change. */
+  /** Tells the runtime what covers the element, while the actor waits for the cover to go. */
   covered(by: string): void;
 }
 
@@ -61,31 +61,31 @@ type Answer<Type> = Omit<Extract<Reply, { type: Type }>, "id">;
 
 export type Outcome = Answer<"acted"> | Answer<"stale"> | Answer<"refused">;
 
-/** Does what a person would. */
+/** Performs inputs on the app as a person would, and searches its virtualised lists. */
 export interface Actor {
-  act(request: ActRequest, turn: Turn): Promise<Outcome>;
-  scan(scopes: readonly NodeId[] | undefined, turn: Turn): Promise<Answer<"scanned">>;
+  act(request: ActRequest, context: RequestContext): Promise<Outcome>;
+  scan(scopes: readonly NodeId[] | undefined, context: RequestContext): Promise<Answer<"scanned">>;
   endScan(restore: boolean): Promise<void>;
-  /** Whether a search is under way, so that what changes is its doing. */
+  /** Whether a search is scrolling, in which case the app's changes come from that scrolling and not from an action. */
   scanning?(): boolean;
   stop?(): void;
 }
 
-/** The agent's side of a platform. */
+/** The settings and callbacks that the agent gives a platform when it starts it. */
 export interface Host {
   readonly firstId: NodeId;
   readonly backgroundRequests: readonly string[];
-  /** A driver outside the page waits for its navigations too. */
+  /** Whether Playwright drives the page, in which case the link waits for the page's navigations itself. */
   readonly driven?: boolean;
   /** Something may have changed. The agent flushes before the next task, and sends the patch. */
   changed(): void;
-  /** Flushes now: for the edge between background work and a step's. */
+  /** Flushes at once, so that changes from background work and from a step never share a patch. */
   flush(): void;
   error(message: string): void;
 }
 
 export interface Meter {
-  /** All since the meter started. */
+  /** Returns the frames and long tasks since the meter started. */
   read(): Timing;
   stop(): void;
 }

@@ -1,4 +1,4 @@
-import type { Sequel } from "../../src/protocol/envelope.ts";
+import type { NextDocument } from "../../src/protocol/envelope.ts";
 import type { Hooks } from "../core/hooks.ts";
 
 interface NavigateEvent {
@@ -6,7 +6,7 @@ interface NavigateEvent {
 }
 
 /** Calls `leave` as the document goes. */
-export function onDeparture(window: Window, hooks: Hooks, leave: (next: Sequel) => void): void {
+export function onDeparture(window: Window, hooks: Hooks, leave: (next: NextDocument) => void): void {
   const { navigation } = window as { navigation?: EventTarget };
   let navigating = false;
   let warned = false;

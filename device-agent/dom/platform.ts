@@ -111,16 +111,16 @@ export class WebPlatform implements Platform<Node> {
 /** Adds `open` to an actor. */
 function opening(window: AppWindow, actor: Actor): Actor {
   return {
-    async act(request, turn) {
-      if (request.input.kind !== "open") return actor.act(request, turn);
+    async act(request, context) {
+      if (request.input.kind !== "open") return actor.act(request, context);
       const url = new URL(request.input.url, window.location.href);
       // A `javascript:` URL would be code, and the agent runs none that it is sent.
       if (!/^https?:$/.test(url.protocol)) throw new Error(`open takes an http or https URL, not ${url.protocol}`);
-      turn.begin();
+      context.begin();
       window.location.assign(url);
       return { type: "acted" };
     },
-    scan: (scopes, turn) => actor.scan(scopes, turn),
+    scan: (scopes, context) => actor.scan(scopes, context),
     endScan: (restore) => actor.endScan(restore),
     scanning: () => actor.scanning?.() ?? false,
     stop: () => actor.stop?.(),

@@ -1,21 +1,21 @@
 import type { Hello, Report, Request, Start } from "./messages.ts";
 
-/** All that a carrier sends to an agent. The runtime sees none of it but its own requests. */
+/** Every message that a link sends to an agent. The runtime makes only the requests; the link adds the rest. */
 export type ToAgent =
   | Start
   | Request
-  /** An action starts in another frame: the work that follows here is its own too. */
+  /** An action is starting in another frame, so the work that follows in this frame belongs to that action too. */
   | { readonly type: "join" }
-  /** Answers `interrupted`. */
+  /** The link has seen `interrupted`, so the agent may perform the actions that arrive after this. */
   | { readonly type: "resume" }
-  /** Stop reading, until the next `start`. */
+  /** Tells the agent to stop reading the app until the next `start`. */
   | { readonly type: "pause" };
 
 /** Whether another document will take the place of one that is leaving. */
-export const sequels = ["coming", "possible", "unlikely"] as const;
-export type Sequel = (typeof sequels)[number];
+export const nextDocumentStates = ["coming", "possible", "unlikely"] as const;
+export type NextDocument = (typeof nextDocumentStates)[number];
 
-/** All that an agent sends to its carrier, as JSON arrays. */
+/** Every message that an agent sends to its link. They travel in JSON arrays. */
 export type FromAgent =
   | Report
   /**
@@ -23,9 +23,9 @@ export type FromAgent =
    * hasn't begun is dropped, and so is any that comes before `resume`.
    */
   | { readonly type: "interrupted" }
-  /** The document's last word: an action that hasn't begun by now never will. */
-  | { readonly type: "leaving"; readonly next: Sequel }
-  /** The agent can no longer vouch for the tree. */
+  /** The last message of a document that is unloading. An action that hasn't begun by now never will. */
+  | { readonly type: "leaving"; readonly next: NextDocument }
+  /** The agent has thrown, so the tree that it reported may no longer match the app. */
   | { readonly type: "broken"; readonly reason: string };
 
 /** The first message on a socket. */
@@ -43,7 +43,7 @@ export const closeCodes = {
   malformed: 4002,
 } as const;
 
-/** What the agent that Playwright injects says besides. */
+/** The messages of the agent that Playwright injects: every agent's, and some of its own. */
 export type FromPage =
   | FromAgent
   | ({ readonly type: "hello" } & Hello)

@@ -1,4 +1,4 @@
-/** An error in words, to send or show. It may come from another realm, so `instanceof` can't tell. */
+/** The message of a thrown value. An error may come from another realm, where `instanceof Error` is false. */
 export function messageOf(error: unknown): string {
   const message = (error as Partial<Error> | null | undefined)?.message;
   return typeof message === "string" ? message : String(error);

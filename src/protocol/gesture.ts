@@ -1,9 +1,9 @@
 import type { NodeId } from "./node.ts";
 
-/** What the recorder says of a person's input, before the app has handled it. */
+/** One input of a person's, which the recorder reports before the app has handled it. */
 export interface Gesture {
   readonly kind: (typeof gestureKinds)[number];
-  /** The nodes at and above where it landed, nearest first. */
+  /** The node that the input landed on, followed by its ancestors. */
   readonly path: readonly NodeId[];
   /** A key, a field's value, an option, a file's name, a URL or a dialog's answer. */
   readonly texts: readonly string[];

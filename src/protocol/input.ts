@@ -52,7 +52,7 @@ export type Input =
       readonly to: Spot | { readonly direction: Direction };
       readonly durationMs?: number;
     }
-  /** With no `to`, the drag ends on the request's `onto`. */
+  /** With no `to`, the drag ends on the node that the request names as `onto`. */
   | { readonly kind: "drag"; readonly from?: Spot; readonly to?: Spot; readonly durationMs?: number }
   | { readonly kind: "scroll"; readonly direction: Direction }
   | { readonly kind: "scrollToEdge"; readonly edge: Edge };

@@ -5,21 +5,24 @@ import type { Patch } from "./patch.ts";
 
 export const PROTOCOL_VERSION = 1;
 
-/** What an agent says of itself when it connects. */
+/** How an agent describes itself when it connects. */
 export interface Hello {
   readonly protocol: number;
   /** `web`, `jsdom`, `ios`, `android`, ... */
   readonly platform: string;
-  /** The app, for a person choosing among devices. */
+  /** The app's name, shown to a person who chooses among devices. */
   readonly name: string;
   readonly capabilities: readonly Capability[];
   /** The device only samples the interface, so it can miss a passing state and can't prove `never`. */
   readonly sampled?: true;
-  /** A server observes for us, one request at a time: it proves `never` on one action only, and hears no priorities. */
+  /**
+   * A server in the app observes it for us, one request at a time. Such a device can prove `never`
+   * only across a single action, and doesn't report the priority of announcements.
+   */
   readonly relayed?: true;
 }
 
-/** A native app on a phone or tablet. */
+/** Whether the device is a native app on a phone or tablet. */
 export function isPhone({ platform }: Pick<Hello, "platform">): boolean {
   return platform === "ios" || platform === "android";
 }
@@ -61,15 +64,15 @@ export type Ask =
       readonly input: Input;
       readonly node?: NodeId;
       readonly onto?: NodeId;
-      /** The node's label as the runtime saw it. Another label means a recycled node: `stale`. */
+      /** The node's label as the runtime saw it. If it differs now, a list has reused the node, and the reply is `stale`. */
       readonly label?: string;
-      /** Note frames and long tasks from `begin`, until the next action or `rest`. */
+      /** Asks the agent to record frames and long tasks from `begin` until the next action or `rest`. */
       readonly measure?: true;
       /** The agent must not skip idle time. A run sets it on every `act` and `settle`, or on none. */
       readonly realTime?: true;
-      /** No `settle` came first. It is `stale` unless the app is quiet and the runtime had every patch. */
+      /** The runtime sent no `settle` first. The reply is `stale` unless the app is quiet and the runtime had every patch. */
       readonly eager?: true;
-      /** Added to an eager action by the carrier: how many patches it had from this agent. */
+      /** How many patches the link had received from this agent. The link adds it to an eager action. */
       readonly heard?: number;
       readonly strictness: Strictness;
       readonly withinMs: number;
@@ -79,11 +82,11 @@ export type Ask =
    * screen, starting a search if none is under way. Answered by `scanned`.
    */
   | { readonly type: "scan"; readonly scopes?: readonly NodeId[] }
-  /** Ends a search where it stands, or back where it began. Answered by `settled`. */
+  /** Ends a search. With `restore`, the lists scroll back to where it began. Answered by `settled`. */
   | { readonly type: "endScan"; readonly restore: boolean }
   /** A deadline has passed. Answered at once by `pending`, after every change so far. */
   | { readonly type: "pending" }
-  /** Answered by `hidden`. Asked only to explain a miss. */
+  /** Asks for the elements that the app hides, to explain why a target wasn't found. Answered by `hidden`. */
   | { readonly type: "hidden" }
   /** The run is over: stop waiting and searching. Not answered. */
   | { readonly type: "rest" };
@@ -93,13 +96,13 @@ export interface Timing {
   /** When each frame came. */
   readonly frames: readonly number[];
   readonly spanMs: number;
-  /** How long each ran. Absent where the browser doesn't report them. */
+  /** How long each long task ran. Absent where the browser doesn't report them. */
   readonly longTasks?: readonly number[];
 }
 
 export type Reply = { readonly id: number } & (
   | { readonly type: "settled"; readonly timing?: Timing }
-  /** The element is in view and input comes next. Change predicates read from here. */
+  /** The element is in view and the input comes next. Change predicates take their baseline here. */
   | { readonly type: "begin" }
   /** `result` is the pasteboard's text, where a rotor landed, or a PNG in base64. */
   | {
@@ -108,10 +111,10 @@ export type Reply = { readonly id: number } & (
       /** The element that was activated can't take the keyboard's focus. */
       readonly pointerOnly?: true;
     }
-  /** Nothing was sent. The node went or changed, or is no longer covered: look again. */
+  /** No input was sent. The node has gone, changed or been uncovered, so the runtime should resolve its target again. */
   | { readonly type: "stale" }
   | { readonly type: "covered"; readonly by: string }
-  /** Final for the step, unless the element is disabled. It may also follow `begin`, when the action broke off. */
+  /** The action can't be done, which fails the step unless the element is disabled. After `begin`, it means that the action broke off. */
   | {
       readonly type: "refused";
       /** `connectionLost` says that the app is away for now, and the device stays open. */
@@ -124,7 +127,7 @@ export type Reply = { readonly id: number } & (
    * `bounded` when the search gave up.
    */
   | { readonly type: "scanned"; readonly rows: readonly NodeId[]; readonly end?: "complete" | "bounded" }
-  /** The open work, for a person: `request GET /api/cart`. URLs carry no query or credentials. */
+  /** The app's open work in words, such as `request GET /api/cart`. URLs carry no query or credentials. */
   | { readonly type: "pending"; readonly work: readonly string[] }
   | { readonly type: "hidden"; readonly nodes: readonly HiddenNode[] }
 );
@@ -146,10 +149,10 @@ export interface AppError {
   readonly own?: true;
 }
 
-/** All that comes from an agent, in the order that it happened. */
+/** Everything that an agent tells the runtime. Reports arrive in the order that they happened. */
 export type Report =
   | Reply
   | ({ readonly type: "patch" } & Patch)
   | ({ readonly type: "error" } & AppError)
-  /** A person's input, while it is being recorded. No run hears of it. */
+  /** A person's input, sent only while it is being recorded. Runs ignore it. */
   | ({ readonly type: "gesture" } & Gesture);

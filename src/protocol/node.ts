@@ -3,7 +3,7 @@ import type { Trait } from "./traits.ts";
 /** A positive integer. It names one element for as long as that lives, and is never reused. */
 export type NodeId = number;
 
-/** As a `parent`, the top of the tree; as an `after`, the first place; as a focus, nowhere. */
+/** No node: the `parent` of a root, the `after` of a first child, and the focus when nothing has it. */
 export const NONE: NodeId = 0;
 
 export const actionNames = ["activate", "typeText", "increment", "decrement"] as const;
@@ -27,7 +27,7 @@ export interface Semantics {
   readonly identifier?: string;
   /** Sorted by name. */
   readonly traits?: readonly Trait[];
-  /** What the element takes when it is enabled. Having one makes it a control. */
+  /** The actions that the element accepts when it is enabled. An element with any is a control. */
   readonly actions?: readonly NodeAction[];
   readonly customContent?: readonly CustomContent[];
   readonly rotors?: readonly string[];
@@ -54,6 +54,6 @@ export interface TreeNode extends Semantics {
 
 /** An element that the app has but keeps out of the interface. */
 export interface HiddenNode extends Semantics {
-  /** What hides it, for a person: `display: none on <div id="menu">`, `a closed <details>`. */
+  /** What hides the element, in words: `display: none on <div id="menu">`, `a closed <details>`. */
   readonly hiddenBy: string;
 }

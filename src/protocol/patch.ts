@@ -3,7 +3,7 @@ import type { NodeId, TreeNode } from "./node.ts";
 export interface Announcement {
   readonly text: string;
   readonly priority: "polite" | "assertive";
-  /** The live region, or the element that spoke. */
+  /** The live region or element that made the announcement. */
   readonly node?: NodeId;
 }
 
@@ -26,13 +26,13 @@ export interface Overlay {
   readonly exposed: readonly NodeId[];
 }
 
-/** One moment of change. It leaves a whole tree behind it. An absent key means "as before". */
+/** The changes of one moment. Applying a patch always gives a consistent tree. An absent key means "as before". */
 export interface Patch {
   /** Drop every node first: `put` holds the whole tree of a new document. */
   readonly reset?: true;
   /** New, changed and moved nodes, each whole. */
   readonly put?: readonly TreeNode[];
-  /** Every node that went, descendants included. */
+  /** Every node that was removed, descendants included. */
   readonly remove?: readonly NodeId[];
   readonly focus?: NodeId;
   /** The focused element's active descendant, which counts as focused too. */

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { sequels, type FromAgent, type FromPage, type Greeting } from "../protocol/envelope.ts";
+import { nextDocumentStates, type FromAgent, type FromPage, type Greeting } from "../protocol/envelope.ts";
 import { gestureKinds } from "../protocol/gesture.ts";
 import type { Capability } from "../protocol/input.ts";
 import { errorSources, PROTOCOL_VERSION } from "../protocol/messages.ts";
@@ -118,7 +118,7 @@ const fromAgent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), source: z.optional(z.enum(errorSources)), message: z.string(), own: flag }),
   z.object({ type: z.literal("gesture"), kind: z.enum(gestureKinds), path: list(id), texts: list(z.string()) }),
   z.object({ type: z.literal("interrupted") }),
-  z.object({ type: z.literal("leaving"), next: z.enum(sequels) }),
+  z.object({ type: z.literal("leaving"), next: z.enum(nextDocumentStates) }),
   z.object({ type: z.literal("broken"), reason: z.string() }),
 ]);
 

@@ -1,5 +1,5 @@
 import { clock } from "../../../src/clock/real.ts";
-import type { ActRequest, Turn } from "../../core/platform.ts";
+import type { ActRequest, RequestContext } from "../../core/platform.ts";
 import { type Cover, describeCover, drawnTwin, probe, type Subject, subjectOf } from "./aim.ts";
 import { closest, hasLayout, lineOf } from "./elements.ts";
 import { nextFrame, pause } from "./events.ts";
@@ -18,7 +18,7 @@ export interface Reached {
 
 export interface Scene<Given> {
   readonly stage: Stage;
-  readonly turn: Turn;
+  readonly context: RequestContext;
   readonly request: ActRequest;
   readonly input: Given;
   /** Absent when the request names no element. */
@@ -29,8 +29,8 @@ export interface Scene<Given> {
 export type Perform = () => Promise<string | void> | void;
 
 /** The node as the runtime saw it, if it still is that. */
-function current(stage: Stage, { node = 0, label }: ActRequest, turn: Turn): Subject | undefined {
-  turn.flush();
+function current(stage: Stage, { node = 0, label }: ActRequest, context: RequestContext): Subject | undefined {
+  context.flush();
   return label === undefined || (stage.reader.labelOf(node) ?? "") === label ? subjectOf(stage, node) : undefined;
 }
 
@@ -69,7 +69,7 @@ export function bringIntoView(stage: Stage, subject: Subject): { found: Aim | Co
 export async function approach(
   stage: Stage,
   request: ActRequest,
-  turn: Turn,
+  context: RequestContext,
   need: Need,
 ): Promise<Reached | undefined> {
   const { window, reader, trusted } = stage;
@@ -77,8 +77,8 @@ export async function approach(
   const framed = trusted && window.parent !== window;
   let outer: Cover | undefined | false = framed ? undefined : false;
 
-  for (let scrolls = 0; turn.live(); scrolls++) {
-    const meant = current(stage, request, turn);
+  for (let scrolls = 0; context.live(); scrolls++) {
+    const meant = current(stage, request, context);
     if (!meant) return undefined;
     const { element } = meant;
     if (need === "present") return { element, aim: { target: element, x: 0, y: 0 } };
@@ -94,11 +94,11 @@ export async function approach(
       // Scroll events come with the next frame. They must not close what the action opens.
       if (brought.moved && ("target" in found || first)) {
         stage.scrolling = true;
-        turn.scrolled();
+        context.scrolled();
         await nextFrame(window);
         // What comes into view may load its content, or only now get its handlers.
-        await turn.quiet("outcome");
-        turn.flush();
+        await context.quiet("outcome");
+        context.flush();
         stage.scrolling = false;
         continue;
       }
@@ -118,7 +118,7 @@ export async function approach(
 
     // A tooltip that our last move opened goes when a person's pointer moves on.
     if (typeof found.by !== "string" && closest(found.by, "[role=tooltip]")) await leave(stage);
-    turn.covered(describeCover(stage, found));
+    context.covered(describeCover(stage, found));
     await waitOut(found.by, subject);
     return undefined;
   }
@@ -127,7 +127,7 @@ export async function approach(
   /** Polls, since a cover can move off by a transition or a scroll that no observer reports. */
   async function waitOut(by: Cover["by"], subject: Subject): Promise<void> {
     const start = clock.now();
-    while (turn.live() && clock.now() - start < (outer ? 50 : 500)) {
+    while (context.live() && clock.now() - start < (outer ? 50 : 500)) {
       await pause(16);
       if (!subject.element.isConnected) return;
       const now = probe(stage, subject, true);

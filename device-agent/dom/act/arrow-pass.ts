@@ -1,5 +1,5 @@
 // Some comboboxes give screen readers only the options beside the active one, so only arrow keys lead to the rest.
-import type { Turn } from "../../core/platform.ts";
+import type { RequestContext } from "../../core/platform.ts";
 import { focusOf } from "./elements.ts";
 import { soon } from "./events.ts";
 import { hasSize } from "./geometry.ts";
@@ -39,8 +39,8 @@ export class ArrowPass implements Pass {
     this.fresh();
   }
 
-  async next(turn: Turn): Promise<Element[] | undefined> {
-    while (turn.live()) {
+  async next(context: RequestContext): Promise<Element[] | undefined> {
+    while (context.live()) {
       this.partial = focusOf(this.stage.window) !== this.control || !undrawnListbox(this.stage);
       if (this.partial) break;
       const down = this.key === "ArrowDown";

@@ -1,7 +1,7 @@
 // Lists that say nothing of their size, and may load more rows when their end is seen. Only scrolling there can tell.
 import { Hooks } from "../../core/hooks.ts";
 import { OURS } from "../../../src/clock/real.ts";
-import type { Turn } from "../../core/platform.ts";
+import type { RequestContext } from "../../core/platform.ts";
 import { childElements, flatParent } from "../read/flat-tree.ts";
 import { lineOf, type View, viewOf } from "./elements.ts";
 import { nextFrame } from "./events.ts";
@@ -80,13 +80,13 @@ export function findFeeds(
 /** Shows a list's end, and says whether that made it grow. Nothing means that the app is still working on it. */
 export async function loadMore(
   { window }: Stage,
-  turn: Turn,
+  context: RequestContext,
   list: VirtualList,
   grew: () => boolean,
 ): Promise<boolean | undefined> {
   const { scroller, track } = list;
   // From here on, only what the app starts in answer to us is waited for.
-  turn.scrolled();
+  context.scrolled();
   // An observer must see the new rows push the end off the screen, or it would not report it again.
   const grown = (): Promise<true> => nextFrame(window).then(() => true);
   // An observer watches the list's end, and a scroll handler the scroller's. A long footer can lie between the two.
@@ -98,7 +98,7 @@ export async function loadMore(
     if (grew()) return grown();
   }
   for (const strictness of ["outcome", "exhaustive"] as const) {
-    const quiet = await turn.quiet(strictness, LOADING_MS);
+    const quiet = await context.quiet(strictness, LOADING_MS);
     if (grew()) return grown();
     if (!quiet) return undefined;
   }
@@ -124,11 +124,11 @@ export class FeedPass implements Pass {
     this.known = this.look();
   }
 
-  async next(turn: Turn): Promise<Element[] | undefined> {
+  async next(context: RequestContext): Promise<Element[] | undefined> {
     const { list } = this;
     const growth = (): number => list.scroller.scrollHeight - this.known.length;
     // One short row may be only a sign that it is loading.
-    const grew = await loadMore(this.stage, turn, list, () => growth() > 100 && this.fresh().length > 1);
+    const grew = await loadMore(this.stage, context, list, () => growth() > 100 && this.fresh().length > 1);
     const fresh = this.fresh();
     this.partial ||= grew === undefined || !list.track.isConnected;
     if (this.partial || fresh.length === 0 || growth() <= 0) return undefined;

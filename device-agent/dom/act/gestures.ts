@@ -53,9 +53,9 @@ function hasTouch({ window }: Stage): boolean {
 }
 
 /** Waits, but not past the request's end. */
-async function hold({ turn }: Scene<unknown>, ms: number): Promise<void> {
+async function hold({ context }: Scene<unknown>, ms: number): Promise<void> {
   for (const end = clock.now() + ms; clock.now() < end; await pause(Math.min(50, end - clock.now()))) {
-    if (!turn.live()) throw new Refusal("time ran out during the gesture");
+    if (!context.live()) throw new Refusal("time ran out during the gesture");
   }
 }
 

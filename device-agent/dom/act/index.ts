@@ -1,7 +1,7 @@
 import type { Capability, Input } from "../../../src/protocol/input.ts";
 import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
-import type { ActRequest, Actor, Outcome, Turn } from "../../core/platform.ts";
+import type { ActRequest, Actor, Outcome, RequestContext } from "../../core/platform.ts";
 import { markAction } from "../mark.ts";
 import type { DomReader } from "../read/dom-reader.ts";
 import { type Action, ACTIONS } from "./actions.ts";
@@ -35,7 +35,7 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
   const scanner = new Scanner(stage);
   let fresh = true;
 
-  async function act(request: ActRequest, turn: Turn): Promise<Outcome> {
+  async function act(request: ActRequest, context: RequestContext): Promise<Outcome> {
     const { input, node } = request;
     const action = actions[input.kind];
     if (!action || (action.needsLayout && !hasLayout(stage.window))) {
@@ -51,13 +51,13 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     }
 
     await scanner.end(false);
-    const reached = node ? await approach(stage, request, turn, action.needs) : undefined;
-    if ((node && !reached) || !turn.live()) return { type: "stale" };
-    const perform = action.prepare({ stage, turn, request, input, reached });
+    const reached = node ? await approach(stage, request, context, action.needs) : undefined;
+    if ((node && !reached) || !context.live()) return { type: "stale" };
+    const perform = action.prepare({ stage, context, request, input, reached });
     if (!perform) return { type: "stale" };
     if (reached) markAction(reached.aim);
     const pointerOnly = input.kind === "activate" && reached && isPointerOnly(reached.element);
-    turn.begin();
+    context.begin();
     const result = await perform();
     await clock.yieldTask();
     return typeof result === "string"
@@ -66,12 +66,12 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
   }
 
   return {
-    act: (request, turn) =>
-      act(request, turn).catch((error: unknown) => {
+    act: (request, context) =>
+      act(request, context).catch((error: unknown) => {
         if (error instanceof Refusal) return error.outcome;
         throw error;
       }),
-    scan: (scopes, turn) => scanner.next(scopes, turn),
+    scan: (scopes, context) => scanner.next(scopes, context),
     endScan: (restore) => scanner.end(restore),
     scanning: () => !!stage.scrolling,
     stop() {

@@ -1,5 +1,5 @@
 import type { NodeId } from "../../../src/protocol/node.ts";
-import type { Actor, Turn } from "../../core/platform.ts";
+import type { Actor, RequestContext } from "../../core/platform.ts";
 import { flatContains } from "../read/flat-tree.ts";
 import { ArrowPass, undrawnListbox } from "./arrow-pass.ts";
 import { hasLayout } from "./elements.ts";
@@ -18,7 +18,7 @@ export interface Pass {
   /** Some of it could not be seen. */
   readonly partial: boolean;
   /** Shows the next rows, and returns those that are new. Nothing means that the pass is over. */
-  next(turn: Turn): Promise<Element[] | undefined>;
+  next(context: RequestContext): Promise<Element[] | undefined>;
   /** Puts the list back, and waits for it to show what it showed. */
   restore(): Promise<void> | void;
 }
@@ -43,22 +43,22 @@ export class Scanner {
 
   constructor(private readonly stage: Stage) {}
 
-  async next(scopes: readonly NodeId[] | undefined, turn: Turn): ReturnType<Actor["scan"]> {
+  async next(scopes: readonly NodeId[] | undefined, context: RequestContext): ReturnType<Actor["scan"]> {
     const { stage } = this;
-    turn.flush();
+    context.flush();
     const search = (this.search ??= { lists: this.listsIn(scopes), screens: 0, partial: false });
     for (let list = search.lists[0]; list; list = search.lists[0]) {
       if (++search.screens > MAX_SCREENS) return { type: "scanned", rows: [], end: "bounded" };
       stage.scrolling = true;
       const pass = (search.pass ??= list.start());
-      const rows = await pass.next(turn);
-      turn.flush();
+      const rows = await pass.next(context);
+      context.flush();
       if (rows) return { type: "scanned", rows: rows.flatMap((row) => stage.reader.idsWithin(row)) };
-      if (!turn.live()) return { type: "scanned", rows: [], end: "bounded" };
+      if (!context.live()) return { type: "scanned", rows: [], end: "bounded" };
       search.partial ||= pass.partial;
       if (!pass.proven && !pass.partial && !list.declared) this.ordinary.set(list.track, stateOf(list));
       await pass.restore();
-      turn.flush();
+      context.flush();
       search.pass = undefined;
       search.lists.shift();
     }

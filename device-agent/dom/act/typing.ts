@@ -1,5 +1,5 @@
 import { clock } from "../../../src/clock/real.ts";
-import type { Turn } from "../../core/platform.ts";
+import type { RequestContext } from "../../core/platform.ts";
 import { describeTag, flatContains } from "../read/flat-tree.ts";
 import type { Reached, Scene } from "./approach.ts";
 import { click } from "./click.ts";
@@ -46,9 +46,9 @@ function checkWritable(field: Element): void {
 }
 
 /** Lets the page answer, as it can before a person's next key. With no work open, that takes no time. */
-async function breathe(stage: Stage, turn: Turn): Promise<void> {
+async function breathe(stage: Stage, context: RequestContext): Promise<void> {
   const frame = nextFrame(stage.window);
-  if (!(await turn.quiet("outcome", BETWEEN_KEYS_MS))) await frame;
+  if (!(await context.quiet("outcome", BETWEEN_KEYS_MS))) await frame;
 }
 
 function isFull(field: Element): boolean {
@@ -92,7 +92,7 @@ function prepareWhole(stage: Stage, input: HTMLInputElement, text: string): () =
 }
 
 /** Clicks into a field, and puts the caret at its end. Returns what then has the focus. */
-async function enter({ stage, turn, request }: Scene<unknown>, field: Element, { aim }: Reached): Promise<Element> {
+async function enter({ stage, context, request }: Scene<unknown>, field: Element, { aim }: Reached): Promise<Element> {
   const before = focusOf(stage.window);
   if (isTextField(field)) caretToEnd(field);
   if (before !== field) {
@@ -100,9 +100,9 @@ async function enter({ stage, turn, request }: Scene<unknown>, field: Element, {
     const on = flatContains(field, aim.target) ? aim : { ...aim, target: field };
     await click(stage, on);
     // A mask, or a field that selects its text, may set itself up a moment later.
-    await breathe(stage, turn);
+    await breathe(stage, context);
     // It may be read-only only until something has loaded.
-    while (isReadOnly(field) && !isWritable(focusOf(stage.window)) && turn.live() && clock.now() < until)
+    while (isReadOnly(field) && !isWritable(focusOf(stage.window)) && context.live() && clock.now() < until)
       await pause(16);
     // The page may pass the focus on to another field, as a search box does to its palette.
     const now = focusOf(stage.window);
@@ -132,7 +132,7 @@ async function selectIn(element: Element, move: (element: Element) => void): Pro
 
 /** Checks that the text can be typed, and returns the typing. With no element it goes to the caret. */
 export function prepareTyping(scene: Scene<{ text: string; replace: boolean }>): () => Promise<void> {
-  const { stage, reached, turn } = scene;
+  const { stage, reached, context } = scene;
   const { text, replace } = scene.input;
   const start = reached?.element ?? focusOf(stage.window);
   if (!reached && start.matches("body,html") && !editorOf(start)) {
@@ -163,9 +163,9 @@ export function prepareTyping(scene: Scene<{ text: string; replace: boolean }>):
       const box = focusOf(stage.window);
       if (index > 0 && box !== full && isFull(box)) {
         full = box;
-        await breathe(stage, turn);
+        await breathe(stage, context);
       }
-      if (!turn.live()) throw new Refusal("time ran out before all of the text was typed");
+      if (!context.live()) throw new Refusal("time ran out before all of the text was typed");
       const key = keyOfCharacter(character);
       const real = driver ?? (index === last ? validator : undefined);
       if (key.key === "Enter" || key.key === "Tab") await press(stage, key.key);

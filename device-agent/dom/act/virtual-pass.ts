@@ -1,5 +1,5 @@
 import { clock } from "../../../src/clock/real.ts";
-import type { Turn } from "../../core/platform.ts";
+import type { RequestContext } from "../../core/platform.ts";
 import { nextFrame, pause } from "./events.ts";
 import { LOADING_MS, loadMore } from "./feeds.ts";
 import type { Pass } from "./scan.ts";
@@ -60,7 +60,7 @@ export class VirtualPass implements Pass {
     this.wide = !!width && parts.length > 2 && largestGap(width, parts) > scroller.clientWidth / 2;
   }
 
-  async next(turn: Turn): Promise<Element[] | undefined> {
+  async next(context: RequestContext): Promise<Element[] | undefined> {
     const { list } = this;
     if (!list.track.isConnected) {
       this.partial = true;
@@ -69,7 +69,7 @@ export class VirtualPass implements Pass {
     if (this.wide && (await this.sweep())) return [];
     const screen = screenOf(list);
 
-    while (!this.done && turn.live()) {
+    while (!this.done && context.live()) {
       const track = this.track();
       const edge = (): number => this.refreshed()?.end ?? track.start;
       // At the end of a list with a known size, the last row says so.
@@ -92,10 +92,10 @@ export class VirtualPass implements Pass {
           const ahead = this.last ?? (fresh[0]?.start ?? Infinity) < this.home - 2;
           return !!ahead && fresh.length > 0 && !this.arePlaceholders(fresh);
         };
-        let came = await this.until(turn, patience, ready);
+        let came = await this.until(context, patience, ready);
         if (!came && (feeds || sure)) {
           // The next rows may be behind a slow request or a long timer.
-          const quiet = await turn.quiet("exhaustive", LOADING_MS);
+          const quiet = await context.quiet("exhaustive", LOADING_MS);
           came = ready();
           this.partial ||= !came && !quiet;
         }
@@ -111,7 +111,7 @@ export class VirtualPass implements Pass {
       }
       if (!this.wrapped && !list.declared && !this.partial && list.axis === "y") {
         // A list that is also a feed makes its track longer.
-        const grew = await loadMore(this.stage, turn, list, () => this.track().end > track.end + 2);
+        const grew = await loadMore(this.stage, context, list, () => this.track().end > track.end + 2);
         if (grew) continue;
         this.partial = grew === undefined;
       }
@@ -229,10 +229,10 @@ export class VirtualPass implements Pass {
   }
 
   /** Most libraries render within a task or two. The rest wait for a frame, a timer or a request. */
-  private async until(turn: Pick<Turn, "live">, patience: number, ready: () => boolean): Promise<boolean> {
+  private async until(context: Pick<RequestContext, "live">, patience: number, ready: () => boolean): Promise<boolean> {
     const start = clock.now();
     // Frames are counted as well as time, so that a busy machine doesn't make a list look finished.
-    for (let tries = 0; turn.live() && (tries < 8 || clock.now() - start < patience); tries++) {
+    for (let tries = 0; context.live() && (tries < 8 || clock.now() - start < patience); tries++) {
       if (tries < 4) await clock.yieldTask();
       else await (tries < 8 ? nextFrame(this.stage.window) : pause(4));
       if (ready()) {

@@ -1,7 +1,7 @@
 import type { Capability, Edge, Input } from "../../../src/protocol/input.ts";
 import type { NodeId } from "../../../src/protocol/node.ts";
 import { clock } from "../../../src/clock/real.ts";
-import type { ActRequest, Actor, Outcome, Turn } from "../../core/platform.ts";
+import type { ActRequest, Actor, Outcome, RequestContext } from "../../core/platform.ts";
 import { FRAME_MS } from "../../core/time/timers.ts";
 import { android } from "../native.ts";
 import { fieldText } from "../read/fields.ts";
@@ -45,61 +45,61 @@ export class NativeActor implements Actor {
     return this.scroller.active;
   }
 
-  scan(scopes: readonly NodeId[] | undefined, turn: Turn): ReturnType<Actor["scan"]> {
-    return this.scroller.scan(scopes, turn);
+  scan(scopes: readonly NodeId[] | undefined, context: RequestContext): ReturnType<Actor["scan"]> {
+    return this.scroller.scan(scopes, context);
   }
 
   endScan(restore: boolean): Promise<void> {
     return this.scroller.endScan(restore);
   }
 
-  async act({ input, node }: ActRequest, turn: Turn): Promise<Outcome> {
+  async act({ input, node }: ActRequest, context: RequestContext): Promise<Outcome> {
     const view = node === undefined ? undefined : this.reader.handleOf(node);
-    const obstacle = view && (await this.approach(view, input, turn));
+    const obstacle = view && (await this.approach(view, input, context));
     if (obstacle) return obstacle;
-    if (!turn.live()) return STALE;
+    if (!context.live()) return STALE;
 
     switch (input.kind) {
       case "typeText":
-        return this.type(view, keysOf(input.text), input.replace, turn);
+        return this.type(view, keysOf(input.text), input.replace, context);
       case "press":
-        if (input.key === "Space") return this.type(view, [" "], false, turn);
+        if (input.key === "Space") return this.type(view, [" "], false, context);
         if (input.key === "Enter" || input.key === "Backspace" || Array.from(input.key).length === 1) {
-          return this.type(view, [input.key], false, turn);
+          return this.type(view, [input.key], false, context);
         }
         return refuse(`an on-screen keyboard has no ${input.key} key, only characters, Enter and Backspace`);
       case "dismissKeyboard":
-        turn.begin();
+        context.begin();
         this.reader.editing()?.canonical?.publicInstance?.blur();
         this.work.expectNativeEvents();
         return ACTED;
       case "dismiss":
-        return dismiss(this.reader, turn);
+        return dismiss(this.reader, context);
       case "magicTap":
-        return magicTap(this.reader, turn);
+        return magicTap(this.reader, context);
       case "scroll":
-        return this.scroll(view, edgeOf[input.direction], false, turn);
+        return this.scroll(view, edgeOf[input.direction], false, context);
       case "scrollToEdge":
-        return this.scroll(view, input.edge, true, turn);
+        return this.scroll(view, input.edge, true, context);
       default:
-        return view ? this.actOn(view, input, turn) : refuse(`${input.kind} needs an element in React Native`);
+        return view ? this.actOn(view, input, context) : refuse(`${input.kind} needs an element in React Native`);
     }
   }
 
   /** Gets a view ready for input, or says why it can't take any. */
-  private async approach(view: View, input: Input, turn: Turn): Promise<Outcome | undefined> {
+  private async approach(view: View, input: Input, context: RequestContext): Promise<Outcome | undefined> {
     const label = view.semantics?.label;
     const changed = (): boolean => !view.semantics || view.semantics.label !== label;
-    const locked = await this.scroller.reveal(view, turn);
+    const locked = await this.scroller.reveal(view, context);
     if (locked)
       return refuse(`it is out of sight in ${nameOf(locked)}, which has scrollEnabled={false}`, "elementCovered");
     const touched = this.needsTouch(view, input);
     let cover = touched ? coverOf(view, this.reader) : undefined;
     if (cover?.escape) {
-      await this.scroller.move(cover.escape, turn);
+      await this.scroller.move(cover.escape, context);
       cover = coverOf(view, this.reader);
     }
-    turn.flush();
+    context.flush();
     if (changed() || !this.reader.projection.isUncovered(view)) return STALE;
     if (input.kind === "reveal" || input.kind === "scroll" || input.kind === "scrollToEdge") return undefined;
     // It was enabled when the runtime chose it, and the runtime waits for it to be so again.
@@ -107,10 +107,10 @@ export class NativeActor implements Actor {
     if (isDisabled(view)) return refuse("it is disabled", "elementDisabled");
 
     const blocker = touched && touchBlocker(view);
-    if (blocker) turn.covered(`pointerEvents="${blocker.pointerEvents}" on ${nameOf(blocker)}`);
-    else if (cover) turn.covered(nameOf(cover.view));
+    if (blocker) context.covered(`pointerEvents="${blocker.pointerEvents}" on ${nameOf(blocker)}`);
+    else if (cover) context.covered(nameOf(cover.view));
     else return undefined;
-    while (turn.live() && !changed() && (touchBlocker(view) ?? coverOf(view, this.reader))) await sleep(FRAME_MS);
+    while (context.live() && !changed() && (touchBlocker(view) ?? coverOf(view, this.reader))) await sleep(FRAME_MS);
     return STALE;
   }
 
@@ -120,10 +120,10 @@ export class NativeActor implements Actor {
     return kind === "tap" || kind === "longPress";
   }
 
-  private async actOn(view: View, input: Input, turn: Turn): Promise<Outcome> {
+  private async actOn(view: View, input: Input, context: RequestContext): Promise<Outcome> {
     const { actions = [], traits = [] } = view.semantics ?? {};
     const perform = (action: () => void): Outcome => {
-      turn.begin();
+      context.begin();
       action();
       if (view.kind === "field") this.work.expectNativeEvents();
       return ACTED;
@@ -154,30 +154,35 @@ export class NativeActor implements Actor {
       case "longPress":
         if (input.at) return refuse("a touch in React Native goes to the middle of an element: give no point");
         if (view.kind === "switch") return perform(() => toggle(view));
-        return this.touch(view, input.kind === "tap" ? 0 : input.durationMs, turn);
+        return this.touch(view, input.kind === "tap" ? 0 : input.durationMs, context);
       default:
         return refuse(`React Native can't ${input.kind} from JavaScript`);
     }
   }
 
-  private async touch(view: View, ms: number, turn: Turn): Promise<Outcome> {
-    turn.begin();
+  private async touch(view: View, ms: number, context: RequestContext): Promise<Outcome> {
+    context.begin();
     const lift = touchDown(view);
     if (ms > 0) await sleep(ms);
     this.resume();
-    const cancelled = !turn.live();
+    const cancelled = !context.live();
     lift(cancelled);
     return cancelled ? refuse("the step ended before the finger was lifted") : ACTED;
   }
 
-  private async type(target: View | undefined, keys: string[], replace: boolean, turn: Turn): Promise<Outcome> {
+  private async type(
+    target: View | undefined,
+    keys: string[],
+    replace: boolean,
+    context: RequestContext,
+  ): Promise<Outcome> {
     const first = target ?? this.reader.editing();
     if (!first) return refuse("no text field has the keyboard", "elementNotFound");
     if (first.kind !== "field") return refuse("it isn't a text field");
     if (first.props["editable"] === false) return refuse("the field isn't editable", "elementDisabled");
-    const live = (): boolean => turn.live();
+    const live = (): boolean => context.live();
 
-    turn.begin();
+    context.begin();
     if (first !== this.reader.editing()) {
       first.canonical?.publicInstance?.focus();
       this.work.expectNativeEvents();
@@ -195,21 +200,21 @@ export class NativeActor implements Actor {
       }
       this.resume();
       stroke(field);
-      turn.flush();
+      context.flush();
       await this.work.rendered(live);
     }
     if (first !== this.reader.editing()) this.work.expectNativeEvents();
     return ACTED;
   }
 
-  private scroll(view: View | undefined, edge: Edge, whole: boolean, turn: Turn): Outcome {
+  private scroll(view: View | undefined, edge: Edge, whole: boolean, context: RequestContext): Outcome {
     const around = view?.windowPath() ?? [];
     (view ?? this.reader.projection.stack().pop() ?? this.reader.top).walk((at) => at.semantics && around.push(at));
     const scroller = around.find((at) => at.kind === "scroller" && !!at.props["horizontal"] === isHorizontal(edge));
     const track = scroller && trackOf(scroller);
     if (!track) return refuse("nothing here scrolls that way", "elementNotFound");
     if (!canScroll(scroller)) return refuse("it has scrollEnabled={false}", "elementDisabled");
-    turn.begin();
+    context.begin();
     scrollTowards(track, edge, whole);
     this.work.expectNativeEvents();
     return ACTED;

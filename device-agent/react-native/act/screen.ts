@@ -1,6 +1,6 @@
 // Gestures that go to the screen, and not to an element.
 import { Hooks } from "../../core/hooks.ts";
-import type { Outcome, Turn } from "../../core/platform.ts";
+import type { Outcome, RequestContext } from "../../core/platform.ts";
 import { android, BackHandler, DeviceEventEmitter } from "../native.ts";
 import type { NativeReader } from "../read/reader.ts";
 import { canPop } from "../read/screens.ts";
@@ -18,18 +18,18 @@ function takerOf(reader: NativeReader, handler: string): View | undefined {
   return taker;
 }
 
-function sendTo(view: View, handler: string, turn: Turn): Outcome {
-  turn.begin();
+function sendTo(view: View, handler: string, context: RequestContext): Outcome {
+  context.begin();
   send(view, handler);
   return ACTED;
 }
 
 /** Android's Back button, except that it never leaves the app. */
-function goBack(turn: Turn): Outcome {
+function goBack(context: RequestContext): Outcome {
   const hooks = new Hooks();
   let handled = true;
   hooks.method(BackHandler, "exitApp", () => void (handled = false));
-  turn.begin();
+  context.begin();
   try {
     DeviceEventEmitter.emit("hardwareBackPress");
   } finally {
@@ -39,28 +39,28 @@ function goBack(turn: Turn): Outcome {
 }
 
 /** iOS answers the escape gesture by leaving the top screen of the innermost stack. */
-function pop(reader: NativeReader, turn: Turn): Outcome {
+function pop(reader: NativeReader, context: RequestContext): Outcome {
   let screen: View | undefined;
   (reader.projection.stack().pop() ?? reader.top).walk((view) => {
     if (canPop(view) && view.roots.length > 0) screen = view;
   });
   if (!screen) return refuse("there is no modal, no screen to go back to, and no onAccessibilityEscape");
-  turn.begin();
+  context.begin();
   send(screen, screen.props["preventNativeDismiss"] ? "onNativeDismissCancelled" : "onDismissed", { dismissCount: 1 });
   return ACTED;
 }
 
-export function dismiss(reader: NativeReader, turn: Turn): Outcome {
+export function dismiss(reader: NativeReader, context: RequestContext): Outcome {
   const escape = !android && takerOf(reader, "onAccessibilityEscape");
-  if (escape) return sendTo(escape, "onAccessibilityEscape", turn);
+  if (escape) return sendTo(escape, "onAccessibilityEscape", context);
   const modal = reader.projection.stack().pop()?.windowPath().pop();
-  if (modal?.kind !== "modal") return android ? goBack(turn) : pop(reader, turn);
+  if (modal?.kind !== "modal") return android ? goBack(context) : pop(reader, context);
   return modal.props["onRequestClose"]
-    ? sendTo(modal, "onRequestClose", turn)
+    ? sendTo(modal, "onRequestClose", context)
     : refuse("the dialog can't be dismissed");
 }
 
-export function magicTap(reader: NativeReader, turn: Turn): Outcome {
+export function magicTap(reader: NativeReader, context: RequestContext): Outcome {
   const taker = takerOf(reader, "onMagicTap");
-  return taker ? sendTo(taker, "onMagicTap", turn) : refuse("no view has onMagicTap");
+  return taker ? sendTo(taker, "onMagicTap", context) : refuse("no view has onMagicTap");
 }

@@ -1,6 +1,6 @@
 import type { NodeId } from "../../../src/protocol/node.ts";
 import { clock } from "../../../src/clock/real.ts";
-import type { Actor, Turn } from "../../core/platform.ts";
+import type { Actor, RequestContext } from "../../core/platform.ts";
 import { ownMode } from "../read/exposure.ts";
 import type { NativeReader } from "../read/reader.ts";
 import type { View } from "../read/view.ts";
@@ -27,23 +27,23 @@ export class Scroller {
   }
 
   /** Brings a view into sight. Returns the scroll view that won't allow it, if any. */
-  async reveal(view: View, turn: Turn): Promise<View | undefined> {
+  async reveal(view: View, context: RequestContext): Promise<View | undefined> {
     const hiding = outOfSight(view);
     const locked = hiding.find(({ scroller }) => !canScroll(scroller));
     if (locked) return locked.scroller;
     for (const { scroller } of hiding) {
       // Moving an inner scroll view changes where the outer one has to go.
       const move = outOfSight(view).find((each) => each.scroller === scroller);
-      if (move) await this.move(move, turn);
+      if (move) await this.move(move, context);
     }
     return undefined;
   }
 
-  async move({ track, offset }: Move, turn: Turn): Promise<void> {
-    if (track.moveTo(offset)) await this.arrive(() => turn.live());
+  async move({ track, offset }: Move, context: RequestContext): Promise<void> {
+    if (track.moveTo(offset)) await this.arrive(() => context.live());
   }
 
-  async scan(scopes: readonly NodeId[] | undefined, turn: Turn): ReturnType<Actor["scan"]> {
+  async scan(scopes: readonly NodeId[] | undefined, context: RequestContext): ReturnType<Actor["scan"]> {
     const searches = this.listsIn(scopes).flatMap((view) => {
       if (view.list && !this.searches.has(view)) this.searches.set(view, new ListSearch(view, view.list));
       return this.searches.get(view) ?? [];
@@ -54,7 +54,7 @@ export class Scroller {
     if (!search) {
       return { type: "scanned", rows: [], end: searches.some((each) => each.bounded) ? "bounded" : "complete" };
     }
-    await this.arrive(() => turn.live());
+    await this.arrive(() => context.live());
     return { type: "scanned", rows: search.newRows() };
   }
 

@@ -1,7 +1,7 @@
 import { clearTimeout, setTimeout } from "node:timers";
 import { clock } from "../../clock/real.ts";
 import type { Link, Lost } from "../../runtime/link.ts";
-import type { Greeting, Sequel } from "../../protocol/envelope.ts";
+import type { Greeting, NextDocument } from "../../protocol/envelope.ts";
 import { type Hello, isPhone, type Report, type Request } from "../../protocol/messages.ts";
 import type { Ending, Peer } from "../../wire/peer.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "../relay.ts";
@@ -16,7 +16,7 @@ const CLOSED = "The page was closed, or left for one with no agent.";
 
 interface Absence {
   readonly since: number;
-  readonly next: Sequel;
+  readonly next: NextDocument;
   readonly reason: string;
 }
 
@@ -115,7 +115,7 @@ export class SocketLink implements Link {
     this.onChange();
   }
 
-  private depart({ how, reason }: Ending, next: Sequel): void {
+  private depart({ how, reason }: Ending, next: NextDocument): void {
     // What happened while the line was down is unknown, so no verdict may span it.
     if (how === "faulty" || (how === "dropped" && this.running && !this.successor)) return this.lose(reason);
     this.peer.close();
