@@ -9,7 +9,7 @@ import { NativeReader } from "./read/reader.ts";
 import type { View } from "./read/view.ts";
 import { NativeWork } from "./work.ts";
 
-/** What a development build says to Metro, which is no work of the app's. */
+/** The URLs of a development build's own requests to Metro, which no step should wait for. */
 function metroRequests(): string[] {
   const script = TurboModuleRegistry.get("SourceCode")?.getConstants().scriptURL ?? "";
   const server = /^https?:\/\/[^/]+/.exec(script)?.[0];
@@ -71,7 +71,8 @@ export class NativePlatform implements Platform<View> {
       previous(error, fatal);
     };
     utils.setGlobalHandler(handler);
-    // What a component throws goes round that handler.
+    // An error thrown while rendering bypasses the global handler. React Native marks it and passes it to
+    // `console.error`.
     this.hooks.after(console, "error", (_console, [error]) => {
       if ((error as { isComponentError?: boolean } | undefined)?.isComponentError) this.host?.error(messageOf(error));
     });

@@ -13,7 +13,7 @@ import type { View } from "./read/view.ts";
 const URGENT_LANES = 2 ** 27 - 1;
 /** The fiber flags for which React runs passive effects: Passive, ChildDeletion and Visibility. */
 const PASSIVE_FLAGS = 2048 | 16 | 8192;
-/** A render can end with no commit, by suspending, so one that is waited for is looked at again. */
+/** A render that suspends ends without a commit, so a pending render is checked again after this long. */
 const RECHECK_MS = 50;
 /** The nominal length of an animation, for telling a loop from a short chain. */
 const ANIMATION_MS = 250;
@@ -63,7 +63,8 @@ export class NativeWork {
     if (isNew && (kind === "modal" || props["onLayout"] || props["autoFocus"])) this.expectNativeEvents();
     if (kind !== "modal") return;
     const expires = clock.now() + MODAL_MS;
-    // iOS unmounts a modal, and calls `onDismiss`, once it has slid away. Nothing marks `onShow`.
+    // iOS unmounts a modal, and calls `onDismiss`, once it has slid away. We can't see when `onShow` is called, so
+    // that gets a fixed time.
     if (props["visible"] === false) this.tracker.open("closing modal", { expires, holds: () => view.mounted });
     else if (isNew && props["onShow"] && props["animationType"] !== "none")
       this.tracker.open("opening modal", { expires });
@@ -72,13 +73,16 @@ export class NativeWork {
   /** Lets React show the last input before the next is sent. */
   async rendered(live: () => boolean): Promise<void> {
     const busy = (): boolean => this.effects !== undefined || mountedRoots().some(hasRenderDue);
-    // A person doesn't wait for a long transition either.
+    // The wait is limited, since a person would go on typing during a long transition too.
     const until = clock.now() + SHORT_MS;
     do await clock.yieldTask();
     while (busy() && live() && clock.now() < until);
   }
 
-  /** React's scheduler is native, so its tasks pass no hook of ours. Its roots say what is due. */
+  /**
+   * Tracks React's pending renders and effects. React Native's scheduler is native code, whose tasks we can't
+   * hook, so the pending work is read from each root.
+   */
   private trackReact(hooks: Hooks): void {
     const { tracker } = this;
     const noteRender = (): void => {

@@ -2,7 +2,7 @@ import type { Found } from "../devices/address.ts";
 import { type Caller, projectDir } from "../settings/environment.ts";
 import { addressOf, listRecords } from "../session/records.ts";
 
-/** A device that can be connected to. It holds no token, since it gets printed. */
+/** One way to discover devices. What it finds holds no token, since it gets printed. */
 interface Finder {
   /** It sends packets off this machine, so it runs only when asked to. */
   readonly network?: true;

@@ -1,4 +1,4 @@
-// From what a person typed, or left out, to one address and its token.
+// Works out the address and token to connect to, from a name, an address, or the defaults.
 import { Problem } from "../runtime/problem.ts";
 import { type Caller, variable } from "../settings/environment.ts";
 import { type Config, loadConfig } from "../settings/config.ts";
@@ -70,7 +70,7 @@ function onlyDevice(caller: Caller): Found {
 async function deviceNamed(name: string, config: Config, caller: Caller): Promise<Found> {
   const wanted = name.toLowerCase();
   const all = await findDevices(caller, false);
-  // A page chooses its own name, so another machine's is taken by id alone.
+  // A page on another machine could give itself any name, so it is matched only by its exact id.
   const named = (found: Found): boolean => !found.remote && found.name.toLowerCase().includes(wanted);
   const tiers = [
     all.filter((found) => found.id.toLowerCase() === wanted),

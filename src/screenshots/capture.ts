@@ -11,7 +11,10 @@ export interface CaptureOptions {
 
 const MOST_TRIES = 5;
 
-/** Settling doesn't cover the decoding of images, or smooth scrolling. Two pictures that agree do. */
+/**
+ * Takes screenshots until two in a row are equal, because settling doesn't wait for images to decode or for smooth
+ * scrolling to end.
+ */
 async function steadyPicture(device: Device): Promise<Buffer> {
   await settleDevice(device);
   let picture = Buffer.from(await device.screenshot(true));

@@ -41,7 +41,7 @@ function decode(bytes: Buffer, name: string): PNG {
   }
 }
 
-/** On magenta, so that what only one image covers shows as a difference. */
+/** Pads an image with magenta, so that an area that only one of two images has shows as a difference. */
 function padded(image: PNG, width: number, height: number): Buffer {
   if (image.width === width && image.height === height) return image.data;
   const canvas = new PNG({ width, height });

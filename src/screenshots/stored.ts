@@ -1,4 +1,4 @@
-// The screen against an image on disk.
+// Compares the screen with an image on disk, and stores new images.
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
@@ -9,7 +9,10 @@ import { Problem } from "../runtime/problem.ts";
 import { captureScreen } from "./capture.ts";
 import { checkTolerance, compareImages, type Tolerance } from "./compare.ts";
 
-/** When to store the picture: in place of none, of one that doesn't match too, or of any that isn't identical. */
+/**
+ * When to store the screenshot: never, if there is no image yet, also if the image doesn't match, or whenever the
+ * bytes differ.
+ */
 export type Update = "none" | "missing" | "changed" | "all";
 
 export interface ScreenComparison {

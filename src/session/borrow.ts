@@ -1,4 +1,4 @@
-// A driver's end of a session: a link, like any other, to a device in another process.
+// The client's side of a session: a `Link` to a device that another process holds.
 import { withFiles } from "../devices/uploads.ts";
 import { Device } from "../runtime/device.ts";
 import type { Intent, Link, Lost } from "../runtime/link.ts";
@@ -8,8 +8,8 @@ import { Problem } from "../runtime/problem.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { type Channel, dial } from "./channel.ts";
 import {
-  type CameraAnswer,
-  type CameraCall,
+  type ScreenshotAnswer,
+  type ScreenshotCall,
   type FromDriver,
   type FromSession,
   type Linked,
@@ -27,7 +27,7 @@ class SessionLink implements Link {
   readonly device: Device;
   #receive: (report: Report | Lost) => void = () => undefined;
   #running = false;
-  readonly #shots: ((answer: CameraAnswer) => void)[] = [];
+  readonly #shots: ((answer: ScreenshotAnswer) => void)[] = [];
 
   constructor(
     readonly channel: Channel<FromSession, FromDriver>,
@@ -86,10 +86,10 @@ class SessionLink implements Link {
     this.#receive({ type: "lost", reason: ENDED });
   }
 
-  async #ask(call: CameraCall): Promise<CameraAnswer> {
+  async #ask(call: ScreenshotCall): Promise<ScreenshotAnswer> {
     if (this.device.closed) throw new Error(ENDED);
     this.#shareSecrets();
-    const answer = await new Promise<CameraAnswer>((resolve) => {
+    const answer = await new Promise<ScreenshotAnswer>((resolve) => {
       this.#shots.push(resolve);
       this.#hold();
       this.channel.send(call);
@@ -104,7 +104,10 @@ class SessionLink implements Link {
     if (!secrets.isEmpty) this.channel.send({ type: "secrets", secrets: secrets.all() });
   }
 
-  /** A device that a test forgot to close doesn't keep it running. */
+  /**
+   * Keeps the process alive only while an answer is due, so that a device that a test forgot to close doesn't stop
+   * it from exiting.
+   */
   #hold(): void {
     this.channel.hold(this.#running || this.#shots.length > 0);
   }

@@ -82,7 +82,8 @@ export function dial<In, Out>({ host, port, token }: Endpoint, timeoutMs: number
     });
     socket.once("secureConnect", () => {
       clearTimeout(timer);
-      // A session has no certificate. A server that shows one has not proved that it knows the token.
+      // A session's server uses the pre-shared key and no certificate. A server that chose a certificate has not
+      // proved that it knows the token.
       if (!socket.getCipher().name.includes("PSK")) socket.destroy(new Error("it is another kind of server"));
       else resolve(channelOn(socket));
     });

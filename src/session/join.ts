@@ -39,7 +39,7 @@ const optionsOf = <Options extends JoinOptions>(given: Options | Device): Partia
 
 const optionNames = ["device", "name", "token", "port", "network"];
 
-/** An option that was ignored could leave a test halted for good. */
+/** Refuses unknown options: a misspelt `timeout` would otherwise leave the test halted for ever. */
 function check(user: string, options: object, known: readonly string[]): void {
   const unknown = Object.keys(options).find((name) => !known.includes(name));
   if (unknown) throw new TypeError(`${user} has no option "${unknown}". It takes ${known.join(", ")}.`);
@@ -104,7 +104,7 @@ export async function joinHeist(given: HaltOptions | Device = {}): Promise<void>
   }
   return withJoinedHeistSession(options, ({ id, address, ended }) => {
     const remote = options.network ? "\nIt is also on the network, for a driver that has its token." : "";
-    // Not the console, which a runner may hold back until the test ends.
+    // This bypasses `console`, whose output a test runner may hold back until the test ends.
     process.stderr.write(
       `Button Heist: this test is halted as ${id}.${remote}\n` +
         `  buttonheist connect --device ${address}\n  buttonheist disconnect    # lets the test go on\n`,

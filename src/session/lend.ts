@@ -3,7 +3,7 @@ import { isSecret } from "../plan/bind.ts";
 import type { Device } from "../runtime/device.ts";
 import type { Intent } from "../runtime/link.ts";
 import type { Ask, Report, Request } from "../protocol/messages.ts";
-import { isCameraCall, LentCamera } from "./camera.ts";
+import { isScreenshotCall, ScreenshotService } from "./screenshots.ts";
 import type { Channel } from "./channel.ts";
 import type { FromDriver, FromSession } from "./protocol.ts";
 
@@ -15,21 +15,27 @@ function catchUp({ mirror, secrets }: Device): Report[] {
   return [{ type: "patch", reset: true, put, ...rest }, ...held];
 }
 
-/** A driver sends the files that it uploads. It may not name this machine's. */
+/**
+ * Drops an upload's paths. A client sends the content of its files, and must not be able to read files on the
+ * session's machine.
+ */
 function withoutPaths(ask: Ask): Ask {
   return ask.type === "act" && ask.input.kind === "upload" ? { ...ask, input: { ...ask.input, paths: [] } } : ask;
 }
 
 /** Resolves when the driver goes, or asks to end the session. */
 export async function lendDevice(device: Device, channel: Channel<FromDriver, FromSession>): Promise<"left" | "ended"> {
-  /** The driver's request ids, by the device's. */
+  /** Maps the id that the device gave each request to the id that the client gave it. */
   const ids = new Map<number, number>();
   let waiting: { readonly request: Request; readonly intent: Intent } | undefined;
-  /** A driver's run has the device from its first request to its `rest`, like any other run. */
-  let turn: "none" | "asked" | (() => void) = "none";
+  /**
+   * The client's hold on the device, from a run's first request to its `rest`: not held, asked for, or the
+   * function that releases it.
+   */
+  let lock: "none" | "asked" | (() => void) = "none";
 
-  const pass = (): void => {
-    if (!waiting || typeof turn !== "function") return;
+  const forward = (): void => {
+    if (!waiting || typeof lock !== "function") return;
     const { request, intent } = waiting;
     waiting = undefined;
     device.secrets.stopTyping();
@@ -38,19 +44,19 @@ export async function lendDevice(device: Device, channel: Channel<FromDriver, Fr
       device.secrets.startTyping(text.secret, request.node ?? device.mirror.focus);
     device.send(withoutPaths(request), intent, (id) => ids.set(id, request.id));
   };
-  const rest = (): void => {
+  const endRun = (): void => {
     waiting = undefined;
-    if (typeof turn !== "function") return;
+    if (typeof lock !== "function") return;
     device.secrets.stopTyping();
     device.send({ type: "rest" });
     ids.clear();
-    turn();
-    turn = "none";
+    lock();
+    lock = "none";
   };
-  const takeTurn = (): Promise<void> =>
+  const holdDevice = (): Promise<void> =>
     new Promise((release) => {
-      turn = waiting ? release : "none";
-      if (waiting) pass();
+      lock = waiting ? release : "none";
+      if (waiting) forward();
       else release();
     });
   const shareSecrets = (): void => {
@@ -59,8 +65,8 @@ export async function lendDevice(device: Device, channel: Channel<FromDriver, Fr
 
   if (device.closed) return "left";
   const { hello, announcements } = device;
-  const camera = new LentCamera(device);
-  channel.send({ type: "linked", hello, announcements, camera: camera.calls });
+  const screenshots = new ScreenshotService(device);
+  channel.send({ type: "linked", hello, announcements, camera: screenshots.calls });
   shareSecrets();
   for (const report of catchUp(device)) channel.send({ type: "report", report });
   const unsubscribe = device.subscribe((report) => {
@@ -75,22 +81,22 @@ export async function lendDevice(device: Device, channel: Channel<FromDriver, Fr
     for await (const message of channel.incoming) {
       if (message.type === "end") return "ended";
       if (message.type === "secrets") for (const text of message.secrets) device.secrets.add(text);
-      else if (isCameraCall(message)) channel.send(await camera.answer(message));
+      else if (isScreenshotCall(message)) channel.send(await screenshots.answer(message));
       else if (message.type !== "request") break;
-      else if (message.request.type === "rest") rest();
+      else if (message.request.type === "rest") endRun();
       else {
         waiting = message;
-        if (turn !== "none") pass();
+        if (lock !== "none") forward();
         else {
-          turn = "asked";
-          device.exclusive(takeTurn).catch(() => channel.end());
+          lock = "asked";
+          device.exclusive(holdDevice).catch(() => channel.end());
         }
       }
     }
     return "left";
   } finally {
     unsubscribe();
-    rest();
-    await camera.answer({ type: "resize" });
+    endRun();
+    await screenshots.answer({ type: "resize" });
   }
 }

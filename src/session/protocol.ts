@@ -21,20 +21,20 @@ export interface RunArgv extends Greeting {
   readonly terminal: boolean;
 }
 
-/** What one side masks, so that the other masks it too. */
+/** The secrets that one side knows, so that the other side masks them too. */
 interface Secrets {
   readonly type: "secrets";
   readonly secrets: readonly string[];
 }
 
-/** Each is answered by `camera`, in order. */
-export type CameraCall =
+/** A request about the screen's pixels. Each is answered by a `camera` message, in order. */
+export type ScreenshotCall =
   | { readonly type: "screenshot"; readonly still?: boolean }
   | { readonly type: "boxes"; readonly ids: readonly NodeId[] }
   /** With no size, the viewport goes back to what it was. */
   | { readonly type: "resize"; readonly size?: Size };
 
-export interface CameraAnswer {
+export interface ScreenshotAnswer {
   readonly type: "camera";
   readonly base64?: string;
   readonly boxes?: readonly (readonly [NodeId, Box])[];
@@ -46,7 +46,7 @@ export type FromDriver =
   /** Borrows the device. The messages below follow it. */
   | ({ readonly type: "link" } & Greeting)
   | { readonly type: "request"; readonly request: Request; readonly intent: Intent }
-  | CameraCall
+  | ScreenshotCall
   | Secrets
   | { readonly type: "leave" }
   /** Ends the session, not only this connection. */
@@ -63,8 +63,8 @@ export interface Printed {
 export interface Linked {
   readonly type: "linked";
   readonly hello: Hello;
-  /** The calls that the device takes. */
-  readonly camera: readonly CameraCall["type"][];
+  /** The screenshot calls that the device supports. */
+  readonly camera: readonly ScreenshotCall["type"][];
   readonly announcements: readonly Announcement[];
 }
 
@@ -77,4 +77,4 @@ export type FromSession =
   | Linked
   | { readonly type: "report"; readonly report: Report | Lost }
   | Secrets
-  | CameraAnswer;
+  | ScreenshotAnswer;

@@ -46,7 +46,10 @@ export function listRecords(caller: Caller): SessionRecord[] {
   }
 }
 
-/** False if a live session has this id. Linking makes the file appear whole, and for one writer only. */
+/**
+ * Writes a session's record, or returns false if a live session has its id. The file is written under another name
+ * and then hard-linked, so it appears complete, and only one of two racing writers succeeds.
+ */
 export function addRecord(caller: Caller, record: SessionRecord): boolean {
   const file = join(folderOf(caller), `${record.id}.json`);
   const draft = `${file}.${process.pid}`;
@@ -71,7 +74,10 @@ export function removeRecord(caller: Caller, record: SessionRecord): void {
   if (parse(file)?.token === record.token) rmSync(file, { force: true });
 }
 
-/** `undefined` for no file, `null` for a damaged one. Every command comes this way, so it loads no zod. */
+/**
+ * Reads a record: `undefined` if there is no file, and `null` if it is damaged. It is checked by hand, because
+ * every command reads one and loading zod would slow them all.
+ */
 function parse(file: string): SessionRecord | null | undefined {
   try {
     const record = JSON.parse(readFileSync(file, "utf8")) as SessionRecord | null;

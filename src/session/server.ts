@@ -46,11 +46,11 @@ export async function serveSession(options: SessionOptions): Promise<Session> {
   }
 
   const channels = new Set<DriverChannel>();
-  const attend = attendant(options);
+  const serve = connectionHandler(options);
   const server = channelServer<FromDriver, FromSession>(token, (channel) => {
     channels.add(channel);
     void channel.closed.then(() => channels.delete(channel));
-    void attend(channel)
+    void serve(channel)
       .catch((error: unknown) => {
         if (!(error instanceof Problem)) return;
         channel.send({ type: "refused", code: error.code, reason: error.reason, next: error.next });
@@ -88,8 +88,8 @@ export async function serveSession(options: SessionOptions): Promise<Session> {
 const open = new Set<() => void>();
 process.once("exit", () => open.forEach((forget) => forget()));
 
-/** Serves one connection, from its greeting to its end. It keeps the session's lock. */
-function attendant(options: SessionOptions): (channel: DriverChannel) => Promise<void> {
+/** Makes the function that serves each connection. Only one connection at a time may borrow the device. */
+function connectionHandler(options: SessionOptions): (channel: DriverChannel) => Promise<void> {
   let borrower: { readonly driver: string; readonly pid: number } | undefined;
   return async (channel) => {
     const { value: greeting } = await channel.incoming.next();

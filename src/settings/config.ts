@@ -10,7 +10,7 @@ import { readTextFile } from "./text-file.ts";
 const MAX_BYTES = 1 << 20;
 
 const text = z.string().min(1);
-/** An accent may be saved as one character or two. */
+/** Names are normalised, because an accented letter may be saved as one code point or as two. */
 const name = text.normalize();
 
 const schema = z

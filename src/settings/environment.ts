@@ -3,7 +3,10 @@ import { homedir, hostname } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Problem } from "../runtime/problem.ts";
 
-/** Where a command was given. A session serves commands from other processes, so it can't use its own. */
+/**
+ * The folder and variables of the process in which a command was typed. A session runs commands for other
+ * processes, so it can't use its own.
+ */
 export interface Caller {
   readonly cwd: string;
   readonly env: Readonly<Record<string, string | undefined>>;
@@ -43,7 +46,10 @@ export function idleTimeoutMs(caller: Caller): number {
   return (seconds(caller, "SESSION_TIMEOUT", 0) ?? 30 * 60) * 1000;
 }
 
-/** Who holds a session. It only keeps drivers out of each other's way: the token is what guards. */
+/**
+ * Identifies the client that holds a session. It only keeps clients from interfering with each other; the token is
+ * what controls access.
+ */
 export function driverId(caller: Caller): string {
   return variable(caller, "DRIVER_ID") ?? hostname();
 }

@@ -57,8 +57,8 @@ function jsonIn(answer: string): unknown {
 export function readVerdicts(answer: string, expectations: readonly string[]): VisionResult[] {
   const results = answerSchema.safeParse(jsonIn(answer)).data?.results;
   if (!results) throw badAnswer("isn't a list of verdicts");
-  const stray = results.find(({ index }) => expectations[index - 1] === undefined);
-  if (stray) throw badAnswer(`judges an expectation ${stray.index}, which wasn't asked`);
+  const unasked = results.find(({ index }) => expectations[index - 1] === undefined);
+  if (unasked) throw badAnswer(`judges an expectation ${unasked.index}, which wasn't asked`);
   return expectations.map((expectation, place) => {
     const [verdict, second] = results.filter(({ index }) => index === place + 1);
     if (!verdict || second)

@@ -6,7 +6,7 @@ import { annotateScreen } from "../../src/screenshots/index.ts";
 import { connect, formatReceipt } from "../../src/api/index.ts";
 import { runPlan } from "../../src/run/run.ts";
 import { presharedKey } from "../../src/devices/apple/insidejob/connection.ts";
-import { parseLine } from "../../src/devices/apple/insidejob/line.ts";
+import { parseLine } from "../../src/devices/apple/insidejob/lazy-json.ts";
 import { rig, started } from "./rig.ts";
 import { App, button, field, serve, shop, text } from "./stand-in/app.ts";
 import { insideJob, TOKEN } from "./stand-in/insidejob.ts";

@@ -9,7 +9,10 @@ export function sendAction(view: View, actionName: string): void {
   send(view, "onAccessibilityAction", { actionName });
 }
 
-/** Whether activating needs no touch, so that `pointerEvents` has no say. */
+/**
+ * Whether the view handles the screen reader's activation itself. No touch is sent then, so `pointerEvents` can't
+ * block it.
+ */
 export function hasOwnActivation(view: View): boolean {
   return android ? declares(view, "activate") : !!view.props["onAccessibilityTap"];
 }
@@ -24,7 +27,10 @@ function watchesTouches(view: View): boolean {
   );
 }
 
-/** TalkBack clicks what it can. VoiceOver touches, but a click saves the 130 ms that a pressed look lasts. */
+/**
+ * Whether to send a click rather than a touch. TalkBack clicks focusable views. VoiceOver sends a touch, but where
+ * the app can't tell the two apart we click, which avoids waiting 130 ms for the pressed style to end.
+ */
 function isClicked(view: View): boolean {
   const { kind, props } = view;
   if (android) return kind === "span" || (kind !== "text" && props["focusable"] === true);

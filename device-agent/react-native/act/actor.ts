@@ -136,8 +136,8 @@ export class NativeActor implements Actor {
         return perform(() => traits.includes("expanded") !== (input.kind === "expand") && activate(view));
       case "activate":
       case "pick": {
-        const doubt = whyNotActivate(view);
-        return doubt ? refuse(doubt) : perform(() => activate(view));
+        const reason = whyNotActivate(view);
+        return reason ? refuse(reason) : perform(() => activate(view));
       }
       case "increment":
       case "decrement":
@@ -193,7 +193,8 @@ export class NativeActor implements Actor {
     const strokes = keys.map((key) => (field: View) => pressKey(field, key));
     if (replace && fieldText(first)) strokes.unshift((field) => setText(field, ""));
     for (const stroke of strokes) {
-      // The keys go where the keyboard is, as when the boxes of a code pass it along.
+      // Each key goes to the field that has the keyboard now. The boxes of a one-time code, for example, move it after
+      // each digit.
       const field = this.reader.editing();
       if (!field || field.props["editable"] === false || !live()) {
         return refuse("the field lost the keyboard before all was typed", "elementNotFound");
@@ -220,7 +221,10 @@ export class NativeActor implements Actor {
     return ACTED;
   }
 
-  /** What follows is the step's doing, though a timer of ours came in between. */
+  /**
+   * Attributes the app's work from here on to the step. It is needed after the agent has waited on a timer of its
+   * own.
+   */
   private resume(): void {
     this.work.tracker.enter({ step: this.work.tracker.step });
   }

@@ -1,5 +1,5 @@
 // What lies over a control. Fabric's hit test knows layout, `zIndex` and `pointerEvents`, but not
-// what the native side moves or presents by itself, so a cover counts only where there is no doubt.
+// what the native side moves or presents by itself, so a cover counts only where it is certain.
 import { android, processColor } from "../native.ts";
 import { wrappersOf } from "../read/fiber.ts";
 import type { NativeReader } from "../read/reader.ts";
@@ -7,12 +7,12 @@ import { isFlatScreen } from "../read/screens.ts";
 import { takesTouches } from "../read/semantics.ts";
 import type { View } from "../read/view.ts";
 import { clipped, contains, type Frame, frameOf, tagAt } from "./geometry.ts";
-import { canScroll, type Move, trackOf } from "./scroll.ts";
+import { canScroll, type ScrollTarget, trackOf } from "./scroll.ts";
 
 export interface Cover {
   readonly view: View;
   /** A scroll that brings the control out from under it. */
-  readonly escape: Move | undefined;
+  readonly escape: ScrollTarget | undefined;
 }
 
 /** Any other native container may draw its children anywhere, as a drawer, a pager or a sheet does. */
@@ -52,7 +52,7 @@ function shownIn(scrollers: readonly View[], frame: Frame): Frame {
   return scrollers.reduce((part, scroller) => clipped(part, frameOf(scroller) ?? part), frame);
 }
 
-function escapeFrom(cover: Frame, frame: Frame, scrollers: readonly View[]): Move | undefined {
+function escapeFrom(cover: Frame, frame: Frame, scrollers: readonly View[]): ScrollTarget | undefined {
   for (const scroller of scrollers.filter(canScroll)) {
     const [track, port] = [trackOf(scroller), frameOf(scroller)];
     if (!track || !port) continue;
@@ -79,10 +79,11 @@ export function coverOf(view: View, reader: NativeReader): Cover | undefined {
   const fork = hit.find((at) => path.includes(at));
   if (!fork || fork === box || !keepsLayout(fork)) return undefined;
 
-  // Each side is taken from the view down there up to where the two meet.
+  // `under` runs from the control up to the common ancestor, and `over` from the view that was hit up to it.
   const [under, over] = [path.slice(0, path.indexOf(fork)), hit.slice(0, hit.indexOf(fork))];
   const cover = over.filter((at) => isSolid(at) && contains(frameOf(at), shown)).pop();
-  // A touch on the cover bubbles to the fork, and so would one on a view that takes none itself.
+  // If nothing under the cover takes touches, the touch bubbles to the common ancestor either way, so the cover makes
+  // no difference.
   const answers = under.some((at) => takesTouches(at) || at.kind === "field" || at.kind === "switch");
   if (!cover || !answers) return undefined;
   const above = over.slice(over.indexOf(cover));

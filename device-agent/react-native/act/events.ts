@@ -13,7 +13,10 @@ export interface ErrorUtils {
 
 export const errorUtils = (): ErrorUtils => (globalThis as unknown as { ErrorUtils: ErrorUtils }).ErrorUtils;
 
-/** A view that nothing has asked a ref of goes by its tag, which `Pressability` also accepts. */
+/**
+ * An event's target. React makes a view's ref only on demand, so without one we give its tag, which `Pressability`
+ * also accepts.
+ */
 const refOf = ({ canonical }: View): unknown => canonical?.publicInstance ?? canonical?.nativeTag;
 
 /** One event, sent to one or more handlers. */

@@ -8,7 +8,7 @@ export interface Frame {
   readonly height: number;
 }
 
-/** Fabric calls back at once. */
+/** The part of Fabric's UI manager that we use. It calls each callback synchronously. */
 interface Fabric {
   measure(node: unknown, done: (...box: (number | undefined)[]) => void): void;
   findNodeAtPoint(node: unknown, x: number, y: number, done: (hit: Fiber | null | undefined) => void): void;
@@ -16,7 +16,7 @@ interface Fabric {
 
 declare const nativeFabricUIManager: Fabric;
 
-/** Layout is rounded to pixels. */
+/** The tolerance in comparing frames, since layout is rounded to pixels. */
 const SLACK = 0.5;
 
 const hostOf = (fiber: Fiber | null | undefined): HostNode | undefined => fiber?.stateNode as HostNode | undefined;

@@ -8,7 +8,10 @@ import type { View } from "../read/view.ts";
 import { send } from "./events.ts";
 import { ACTED, refuse } from "./outcomes.ts";
 
-/** The gesture climbs from VoiceOver's cursor. With none, the last and innermost taker in view gets it. */
+/**
+ * Finds the view that would handle a VoiceOver gesture. iOS searches upwards from VoiceOver's cursor. There is no
+ * cursor here, so the last and innermost view with the handler is taken.
+ */
 function takerOf(reader: NativeReader, handler: string): View | undefined {
   const layer = reader.projection.stack().pop();
   let taker = layer?.windowPath().find(({ props }) => props[handler]);

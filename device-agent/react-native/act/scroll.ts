@@ -14,7 +14,7 @@ export interface Track {
   moveTo(offset: number): boolean;
 }
 
-export interface Move {
+export interface ScrollTarget {
   readonly scroller: View;
   readonly track: Track;
   readonly offset: number;
@@ -55,7 +55,7 @@ export function trackOf(scroller: View): Track | undefined {
 }
 
 /** The scroll views that have `view` out of sight, nearest first, each with the offset that centres it. */
-export function outOfSight(view: View): Move[] {
+export function outOfSight(view: View): ScrollTarget[] {
   // A nested Text has no box of its own.
   const box = view.path().find((at) => at.kind !== "span") ?? view;
   return box.windowPath().flatMap((scroller) => {

@@ -5,13 +5,19 @@ import { ownMode } from "../read/exposure.ts";
 import type { NativeReader } from "../read/reader.ts";
 import type { View } from "../read/view.ts";
 import type { NativeWork } from "../work.ts";
-import { canScroll, type Move, outOfSight } from "./scroll.ts";
+import { canScroll, type ScrollTarget, outOfSight } from "./scroll.ts";
 import { ListSearch } from "./search.ts";
 
-/** Going back has no deadline of its own, and mustn't hang on a request that a row began. */
+/**
+ * The most time to wait after scrolling a list back. That request has no deadline, and must not hang on a request
+ * that a row began.
+ */
 const RESTORE_MS = 2000;
 
-/** The agent's own scrolling, whose effects are no outcome of a step. */
+/**
+ * Scrolls to reveal an element or to search lists. What this scrolling changes is never counted as a step's
+ * outcome.
+ */
 export class Scroller {
   private readonly searches = new Map<View, ListSearch>();
   private moving = 0;
@@ -39,7 +45,7 @@ export class Scroller {
     return undefined;
   }
 
-  async move({ track, offset }: Move, context: RequestContext): Promise<void> {
+  async move({ track, offset }: ScrollTarget, context: RequestContext): Promise<void> {
     if (track.moveTo(offset)) await this.arrive(() => context.live());
   }
 

@@ -2,7 +2,7 @@ import type { NodeId } from "../../../src/protocol/node.ts";
 import type { VirtualList } from "../read/fiber.ts";
 import type { View } from "../read/view.ts";
 
-/** A list that loads more whenever its end is reached has no last row. */
+/** The search gives up after this many scrolls, since a list that keeps loading more has no last row. */
 const MOST_MOVES = 1000;
 /** How many moves in a row may show nothing new. */
 const MOST_STALLS = 20;

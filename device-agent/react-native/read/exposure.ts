@@ -44,7 +44,7 @@ export function isElement(view: View): boolean {
   if (view.kind === "text" || isFocusable(view)) return true;
   if (view.kind === "span") return ["link", "button"].includes(declaredRole(view) ?? "");
   if (!android) return false;
-  // TalkBack also stops on what has something to say.
+  // TalkBack also stops on a view with a control's or heading's role, and on an image with a label.
   return namedFromContent.has(declaredRole(view) ?? "") || (view.kind === "image" && !!view.props.accessibilityLabel);
 }
 

@@ -7,7 +7,7 @@ import type { View } from "./view.ts";
 
 const LIMIT = 2000;
 
-/** A view, for a person. */
+/** Names a view in a message. */
 export function nameOf(view: View): string {
   const { testID, accessibilityLabel } = view.props;
   const label = view.semantics?.label ?? accessibilityLabel;
@@ -39,7 +39,7 @@ export function hiddenNodes(top: View): HiddenNode[] {
     if (!cause) return true;
     const element = !!meant || view.kind !== "view" || view.props.accessible === true;
     const semantics = describe(view, element);
-    // A group that is named by this text alone already stands for it.
+    // Text isn't reported as hidden when the accessible view around it has exactly that text as its label.
     const repeats = view.mode === "merged" && view.kind === "text" && cause.includes(JSON.stringify(contentOf(view)));
     if (semantics && !repeats) found.push({ ...semantics, hiddenBy: cause });
     return true;

@@ -12,7 +12,7 @@ export class Projection {
   private readonly writer = new TreeWriter();
   private readonly nodes = new Map<NodeId, View>();
   private readonly changed = new Set<View>();
-  /** In the order that they opened. */
+  /** The open modals and modal views, in the order that they opened. */
   private readonly layers = new Set<View>();
   private readonly spoke: View[] = [];
   private mainHeading: View | undefined;
@@ -52,7 +52,10 @@ export class Projection {
     return this.writer.take();
   }
 
-  /** The open layers, lowest first. One that is only a view lies just above its own window. */
+  /**
+   * The open layers, lowest first. A view with `accessibilityViewIsModal` is placed just above the window that it
+   * is in.
+   */
   stack(): View[] {
     const layers = [...this.layers];
     const height = (view: View): number => layers.indexOf(view.windowPath().pop() as View);
@@ -124,7 +127,10 @@ export class Projection {
     return !wasNode;
   }
 
-  /** Only Android has live regions. One that arrives already full says nothing. */
+  /**
+   * Notes a change in a live region's text. Only Android has live regions, and it doesn't announce the text that
+   * one is mounted with.
+   */
   private listen(view: View, own: Mode): void {
     const politeness = view.props.accessibilityLiveRegion;
     const live = (own === "open" || own === "merged") && (politeness === "polite" || politeness === "assertive");

@@ -126,9 +126,10 @@ export class NativeReader implements Reader<View> {
       if (text) this.announcements.push({ text: String(text), priority: urgent ? "assertive" : "polite" });
       this.host.changed();
     };
-    // A ref or a layout effect does this before the commit is reported, so the view may still be unknown.
+    // The app may move focus from a ref or a layout effect, before the commit is reported. The view may not be known
+    // yet, so its tag is kept.
     const focus = (tag: number | undefined): void => {
-      // A change of field that came first mustn't be taken for a later one.
+      // Take note of an earlier change of the focused field now, so that it doesn't later override this newer focus.
       this.focusedId();
       this.focus = tag;
       this.host.changed();
@@ -144,7 +145,7 @@ export class NativeReader implements Reader<View> {
     });
   }
 
-  /** Changes that reach the native side with no commit. */
+  /** Watches the changes that an app makes through refs and the keyboard, which come with no React commit. */
   private watchRefs(): void {
     const refs = (globalThis as { HTMLElement?: { prototype: unknown } }).HTMLElement?.prototype as HostInstance;
     const changed = (): void => this.host.changed();

@@ -1,5 +1,5 @@
 // react-native-screens, which is under React Navigation and Expo Router. Its native side decides
-// which screen shows and draws the header, so the views alone would tell another story.
+// which screen shows and draws the header, so React's views alone don't say what is on screen.
 import type { View } from "./view.ts";
 
 const isScreen = ({ type }: View): boolean => type === "RNSScreen" || type === "RNSModalScreen";

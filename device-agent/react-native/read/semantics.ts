@@ -18,7 +18,7 @@ const writtenTraits: Readonly<Record<string, Trait>> = {
 /** Android turns these into its own actions, and iOS sends the last two from its swipes. */
 const standardActions = ["activate", "increment", "decrement"] as const;
 
-/** Nothing checks the types of an app's props, and a number is a common slip. */
+/** Collapses white space. Nothing checks the types of an app's props, so this also takes a number given by mistake. */
 export const tidy = (text: string | undefined): string => (text ? String(text).replace(/\s+/g, " ").trim() : "");
 
 export function isDisabled({ kind, props }: View): boolean {
@@ -30,7 +30,7 @@ export function isOn({ props }: View): boolean {
   return props[android ? "on" : "value"] === true;
 }
 
-/** Whether the view keeps the screen reader to itself. */
+/** Whether the view is modal: while it shows, the screen reader reaches nothing outside it. */
 export function isLayer({ kind, props }: View): boolean {
   return kind === "modal" || (!android && props["accessibilityViewIsModal"] === true);
 }
@@ -47,7 +47,7 @@ function roleOf(view: View, element: boolean): string {
   const declared = declaredRole(view);
   if (view.kind === "field") return declared === "searchbox" || declared === "combobox" ? declared : "textbox";
   if (declared && (element || !leafRoles.has(declared))) return declared;
-  // A modal that holds a dialog is only that dialog's window.
+  // A modal that contains a view with the dialog role is only a container, so that there aren't two dialogs.
   if (isLayer(view)) return view.dialog ? "generic" : "dialog";
   if (!element) return "generic";
   if (view.kind === "image") return "image";
@@ -121,7 +121,10 @@ function actionsOf(view: View, role: string): NodeAction[] {
   return actions;
 }
 
-/** What a reachable view says. Nothing, if it is only a wrapper. What is below it has been read. */
+/**
+ * The semantics of a view that the screen reader can reach, or nothing for a mere wrapper. The view's children
+ * must have been projected first.
+ */
 export function describe(view: View, element = isElement(view)): Semantics | undefined {
   if (view.kind === "span" && !element) return undefined;
   const title = tidy(headerTitle(view));

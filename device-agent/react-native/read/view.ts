@@ -29,7 +29,7 @@ const kinds: Readonly<Record<string, Kind>> = {
   RCTModalHostView: "modal",
 };
 
-/** One native view, and what was last made of it. */
+/** One native view, with the results of its last projection. */
 export class View {
   readonly kind: Kind;
   props: Props = {};
@@ -37,7 +37,10 @@ export class View {
   children: readonly (View | string)[] = [];
   fiber: Fiber | undefined;
   canonical: Canonical | undefined;
-  /** The first child fiber at the last commit. While that stays, so does all below. */
+  /**
+   * The first child fiber at the last commit. If it is the same object at the next commit, nothing below this view
+   * has changed.
+   */
   firstFiber: Fiber | null = null;
   /** Hidden by `Suspense` or `Activity`, which its props don't show. */
   suspended = false;
@@ -81,7 +84,10 @@ export class View {
     return this.children.filter((child) => typeof child !== "string");
   }
 
-  /** The nodes that stand for it in its parent: itself, or what it hoists. */
+  /**
+   * The nodes that represent this view among its parent's children: itself if it is a node, else the nearest nodes
+   * below it.
+   */
   get roots(): readonly View[] {
     return this.semantics ? [this] : this.nodes;
   }
@@ -114,7 +120,7 @@ export class View {
     return path;
   }
 
-  /** The same, as far as its window: a modal has its own, wherever it is rendered. */
+  /** The view and its ancestors within its window. A modal has a window of its own, wherever it is rendered. */
   windowPath(): View[] {
     const path = this.path();
     const modal = path.findIndex((view) => view.kind === "modal");

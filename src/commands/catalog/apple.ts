@@ -15,7 +15,7 @@ async function connected({ connection, caller }: Context): Promise<URL | undefin
   return url?.protocol === "controlkit:" ? url : undefined;
 }
 
-/** These talk to the runner and not to the app, so they work while the app isn't running. */
+/** Runs `work` against the ControlKit runner itself, which answers even while the app isn't running. */
 async function withRunner<Result>(
   context: Context,
   work: (runner: Runner) => Result | Promise<Result>,
@@ -24,7 +24,7 @@ async function withRunner<Result>(
   if (!url) {
     throw new Problem("request.unsupported", "Only a ControlKit device can do this.", "Choose one with device_select.");
   }
-  const [{ openRunner }, { Refusal, Unreachable }] = await Promise.all([
+  const [{ openRunner }, { StepRefused, Unreachable }] = await Promise.all([
     import("../../devices/apple/index.ts"),
     import("../../devices/apple/errors.ts"),
   ]);
@@ -34,7 +34,8 @@ async function withRunner<Result>(
     );
   } catch (error) {
     if (error instanceof Unreachable) throw new Problem(error.code, error.message, error.next);
-    if (error instanceof Refusal) throw new Problem("request.action_failed", error.message, "See device_capabilities.");
+    if (error instanceof StepRefused)
+      throw new Problem("request.action_failed", error.message, "See device_capabilities.");
     throw error;
   }
 }

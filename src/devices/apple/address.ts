@@ -3,7 +3,7 @@ import type { Endpoint } from "./driver.ts";
 import { Unreachable } from "./errors.ts";
 import { appleDevices } from "./xcrun.ts";
 
-/** As long as the longest timer that holds up a step on the web. */
+/** By default, a step has settled when the tree has not changed for this long. */
 const QUIET_MS = 500;
 const MAX_QUIET_MS = 60_000;
 

@@ -1,4 +1,5 @@
-// What every server's tree is turned into, before it has ids.
+// A capture is one reading of the app's whole tree, in a form that is common to all three servers. Its items get their
+// node ids later, from the projection.
 import type { Point } from "../../protocol/input.ts";
 import { NONE, type NodeId, type Semantics } from "../../protocol/node.ts";
 import { roleTraits, type Trait } from "../../protocol/traits.ts";
@@ -14,7 +15,7 @@ export interface Item<Source = unknown> {
   /** The server's own record of the element. */
   readonly source: Source;
   readonly frame: Rect | undefined;
-  /** The projection fills these in. */
+  /** `id` and `parent` are set by the projection, when it pairs this capture with the previous one. */
   id: NodeId;
   parent: Item<Source> | undefined;
 }
@@ -22,7 +23,7 @@ export interface Item<Source = unknown> {
 export interface Capture<Source = unknown> {
   /** The screen, without its modals. */
   readonly roots: Item<Source>[];
-  /** Lowest first. */
+  /** The open modals, from the bottom one to the top one. */
   readonly modals: readonly Item<Source>[];
   readonly focus?: Item<Source>;
   readonly title: string;
@@ -35,7 +36,8 @@ export interface Spoken {
   readonly element?: Pick<Semantics, "label" | "identifier">;
 }
 
-export interface Moment<Source = unknown> {
+/** What was observed at one point in time: a new tree, announcements, or both. */
+export interface Sample<Source = unknown> {
   readonly capture?: Capture<Source>;
   readonly spoken?: readonly Spoken[];
 }
@@ -67,9 +69,10 @@ export function contentOf(item: Item): string {
   return `${item.semantics.label ?? ""}\n${item.children.map(contentOf).join("")}`;
 }
 
-export const ticks = ({ traits }: Pick<Semantics, "traits">): boolean => traits?.includes("updatesFrequently") ?? false;
+export const updatesFrequently = ({ traits }: Pick<Semantics, "traits">): boolean =>
+  traits?.includes("updatesFrequently") ?? false;
 
-/** What a secure field shows in place of its text. */
+/** Whether the text is the row of bullets that a secure field shows in place of its content. */
 export const isBullets = (text: string): boolean => /^[•●\uf79a]+$/.test(text);
 
 export const centreOf = (frame: Rect, unit: Point = { x: 0.5, y: 0.5 }): Point => ({
@@ -77,7 +80,7 @@ export const centreOf = (frame: Rect, unit: Point = { x: 0.5, y: 0.5 }): Point =
   y: frame.y + frame.height * unit.y,
 });
 
-export const holds = (frame: Rect, { x, y }: Point): boolean =>
+export const containsPoint = (frame: Rect, { x, y }: Point): boolean =>
   x >= frame.x && x <= frame.x + frame.width && y >= frame.y && y <= frame.y + frame.height;
 
 const pressable = ["button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "combobox"];
@@ -108,7 +111,10 @@ export function semanticsOf(
   return semantics;
 }
 
-/** A control is named from its content, so the text and icons in it are no elements of their own. */
+/**
+ * Drops the children that only repeat an element's label. A screen reader doesn't stop on a button's own text or
+ * icon.
+ */
 export function withoutOwnText<Source>({ role, label }: Semantics, children: Item<Source>[]): Item<Source>[] {
   if (!label || children.length === 0) return children;
   const named = pressable.includes(role);

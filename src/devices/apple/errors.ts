@@ -13,7 +13,7 @@ export class Unreachable extends Error {
 }
 
 /** The step fails, and the device stays usable. */
-export class Refusal extends Error {
+export class StepRefused extends Error {
   constructor(
     reason: string,
     readonly kind: Extract<Reply, { type: "refused" }>["kind"] = "unsupported",
@@ -23,7 +23,7 @@ export class Refusal extends Error {
 }
 
 /** Nothing was sent, because the element has gone or `coveredBy` is in the way. */
-export class NotYet extends Error {
+export class ElementNotReady extends Error {
   constructor(readonly coveredBy?: string) {
     super("The element is not ready.");
   }

@@ -5,13 +5,14 @@ type Key = (item: Item) => string | undefined;
 
 const name: Key = ({ semantics: { role, identifier = "", label = "" } }) => `${role}\n${identifier}\n${label}`;
 
-/** From the surest likeness to the weakest. */
+/** The keys by which elements are paired, from the most certain to the least. */
 const keys: readonly Key[] = [
   (item) => `${name(item)}\n${item.semantics.value ?? ""}\n${item.children.length > 0 ? contentOf(item) : ""}`,
-  // An unnamed row is known by its first text.
+  // A row with no label is identified by the first text inside it.
   (item) => (item.semantics.label ? name(item) : `${name(item)}\n${/.+/.exec(contentOf(item))?.[0] ?? ""}`),
   ({ semantics: { role, identifier } }) => identifier && `${role}\n${identifier}`,
-  // A wrapper is the same one whatever it now holds. A row isn't.
+  // A container keeps its identity when its content changes. A list row doesn't: with other content, it is another
+  // row.
   (item) => (item.semantics.role === "listitem" ? undefined : name(item)),
 ];
 

@@ -1,17 +1,18 @@
-// Speaks the agent protocol on behalf of a server that only answers questions.
+// An Apple server pushes nothing and only answers requests. This link plays the agent's part for it: it polls or
+// observes through a driver, and turns the results into patches and replies.
 import { clock } from "../../clock/real.ts";
 import type { Box, Intent, Link, Lost } from "../../runtime/link.ts";
 import { GRACE_MS } from "../../runtime/task/judge.ts";
 import type { Hello, Report, Request } from "../../protocol/messages.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import type { Item, Moment } from "./capture.ts";
-import { type Driver, type Search, sleep, type Stage } from "./driver.ts";
-import { NotYet, Refusal, Unreachable } from "./errors.ts";
+import type { Item, Sample } from "./capture.ts";
+import { type Driver, type Search, sleep, type TreeContext } from "./driver.ts";
+import { ElementNotReady, StepRefused, Unreachable } from "./errors.ts";
 import { Projection } from "./projection.ts";
 import { paintOver, pixelsOf } from "./screenshot.ts";
 
-/** An action is aimed by a capture no older than this. */
+/** The tree is read again before an action if the last capture is older than this. */
 const FRESH_MS = 100;
 
 type Of<Type> = Extract<Request, { type: Type }>;
@@ -34,17 +35,23 @@ export class AppleLink<Source> implements Link {
   private closed = false;
   private resting = true;
   private changedAt = -Infinity;
-  /** The time that the latest capture speaks for, and when and how slowly it came. */
+  /**
+   * About the latest capture: the time up to which it is known to be true, when it arrived, and how long the
+   * server took over it.
+   */
   private seen = { at: -Infinity, received: -Infinity, tookMs: 0 };
   private search: Search | undefined;
   /** Reports the `begin` of an action that has gone out and isn't answered yet. */
   private inFlight: (() => void) | undefined;
   /** Evidence was lost while no request was open, so the next one has to fail. */
-  private gap: Refusal | undefined;
-  /** A refusal can cross with the deadline, and must not then become a pass. */
+  private lostEvidence: StepRefused | undefined;
+  /**
+   * The last request was refused. The runtime's deadline may have passed before it heard so, and `pending` then
+   * goes unanswered, so that the step can't pass.
+   */
   private refused = false;
-  /** The step that one request has watched from end to end. */
-  private sealed: string | undefined;
+  /** The intent, as JSON, of a step that its action's own request observed until the deadline. */
+  private watchedStep: string | undefined;
 
   constructor(
     private readonly driver: Driver<Source>,
@@ -53,7 +60,7 @@ export class AppleLink<Source> implements Link {
   ) {
     this.hello = driver.hello;
     const { screenshot } = driver;
-    this.screenshot = screenshot && ((cover) => this.inTurn(() => this.shoot(screenshot, cover)));
+    this.screenshot = screenshot && ((cover) => this.enqueue(() => this.shoot(screenshot, cover)));
     this.boxes = screenshot && (async (ids) => this.boxesOf(ids));
   }
 
@@ -67,7 +74,7 @@ export class AppleLink<Source> implements Link {
     if (request.type === "hidden") return this.receive({ type: "hidden", id: request.id, nodes: [] });
     // If the reply is too late for the verdict, the receipt must still say that the action went out.
     const cancel = request.type === "pending" ? clock.after(GRACE_MS / 2, () => this.inFlight?.()) : undefined;
-    void this.inTurn(() => this.serve(request, intent)).finally(cancel);
+    void this.enqueue(() => this.serve(request, intent)).finally(cancel);
   }
 
   async close(): Promise<void> {
@@ -76,7 +83,7 @@ export class AppleLink<Source> implements Link {
     await this.driver.close();
   }
 
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  private enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.queue.then(work);
     this.queue = result.catch(() => {});
     return result;
@@ -102,35 +109,36 @@ export class AppleLink<Source> implements Link {
 
   private lose(error: unknown): void {
     if (this.closed) return;
-    const doubt = this.inFlight ? " The action may have happened, and was not sent again." : "";
+    const warning = this.inFlight ? " The action may have happened, and was not sent again." : "";
     this.inFlight?.();
     const next = error instanceof Unreachable ? ` ${error.next}` : "";
     void this.close();
-    this.receive({ type: "lost", reason: `${messageOf(error)}${doubt}${next}` });
+    this.receive({ type: "lost", reason: `${messageOf(error)}${warning}${next}` });
   }
 
   private async serve(request: Request, intent: Intent): Promise<void> {
     if (request.type === "rest") {
       this.resting = true;
       this.refused = false;
-      this.search = this.gap = this.sealed = undefined;
+      this.search = this.lostEvidence = this.watchedStep = undefined;
     }
     if (this.closed || this.live !== request || request.type === "rest") return;
     this.intent = intent;
-    if (request.type === "act" || (this.sealed && this.sealed !== JSON.stringify(intent))) this.sealed = undefined;
+    if (request.type === "act" || (this.watchedStep && this.watchedStep !== JSON.stringify(intent)))
+      this.watchedStep = undefined;
     let answered = false;
     try {
       if (request.type === "pending") return this.refused ? undefined : await this.pending(request);
       this.refused = false;
-      if (this.gap) throw this.gap;
+      if (this.lostEvidence) throw this.lostEvidence;
       await this.answer(request);
       answered = true;
       await this.keepWatching(request);
     } catch (error) {
       if (error instanceof Superseded) return;
-      if (!(error instanceof Refusal)) return this.lose(error);
+      if (!(error instanceof StepRefused)) return this.lose(error);
       this.refused = !answered;
-      if (answered || this.live !== request) this.gap = error;
+      if (answered || this.live !== request) this.lostEvidence = error;
       else if (request.type !== "pending")
         this.receive({ type: "refused", id: request.id, kind: error.kind, reason: error.message });
     } finally {
@@ -143,7 +151,7 @@ export class AppleLink<Source> implements Link {
     if (request.type === "act") return this.act(request);
     if (request.type === "scan") {
       const scopes = request.scopes?.flatMap((scope) => this.tree.get(scope) ?? []);
-      this.search ??= this.driver.search?.(this.stage(request), scopes, this.intent);
+      this.search ??= this.driver.search?.(this.context(request), scopes, this.intent);
       const page = (await this.search?.next()) ?? { rows: [], end: "complete" };
       if (page.end && page.rows.length === 0) this.search = undefined;
       return this.receive({ type: "scanned", id, ...page });
@@ -161,11 +169,11 @@ export class AppleLink<Source> implements Link {
     if (this.live !== request) throw new Superseded();
   }
 
-  /** A search outlasts the request that began it, so its stage answers to whichever is live. */
-  private stage(request: Request): Stage<Source> {
+  /** A list search spans several requests, so its context stays valid while any `scan` or `endScan` is live. */
+  private context(request: Request): TreeContext<Source> {
     return {
       tree: this.tree,
-      show: (moments, cause) => this.show(moments, cause),
+      show: (samples, cause) => this.show(samples, cause),
       look: (cause, ms) => {
         const searching = request.type === "scan" && (this.live?.type === "scan" || this.live?.type === "endScan");
         if (!searching) this.check(request);
@@ -174,9 +182,9 @@ export class AppleLink<Source> implements Link {
     };
   }
 
-  private show(moments: readonly Moment<Source>[], cause?: "scroll"): void {
-    for (const moment of moments) {
-      const { patch, busy } = this.tree.take(moment, cause);
+  private show(samples: readonly Sample<Source>[], cause?: "scroll"): void {
+    for (const sample of samples) {
+      const { patch, busy } = this.tree.take(sample, cause);
       if (busy) this.changedAt = clock.now();
       if (patch) this.receive({ type: "patch", ...patch });
     }
@@ -185,15 +193,15 @@ export class AppleLink<Source> implements Link {
 
   private async look(cause?: "scroll", ms = 0): Promise<void> {
     const started = clock.now();
-    const moments = await this.driver.observe(ms);
+    const samples = await this.driver.observe(ms);
     const received = clock.now();
     this.resting = false;
     this.seen = { at: Math.min(started + ms, received), received, tookMs: Math.max(0, received - started - ms) };
-    this.show(moments, cause);
+    this.show(samples, cause);
   }
 
   private get isQuiet(): boolean {
-    return this.sealed !== undefined || this.seen.at >= this.changedAt + this.quietMs;
+    return this.watchedStep !== undefined || this.seen.at >= this.changedAt + this.quietMs;
   }
 
   /**
@@ -204,7 +212,7 @@ export class AppleLink<Source> implements Link {
     const { paceMs, watchMs = paceMs } = this.driver;
     const patience = (): number =>
       request.strictness === "exhaustive" ? deadline - FRESH_MS - 2 * this.seen.tookMs - clock.now() : 0;
-    while (this.sealed === undefined && !(current && this.isQuiet && patience() <= 0)) {
+    while (this.watchedStep === undefined && !(current && this.isQuiet && patience() <= 0)) {
       this.check(request);
       const wanted = Math.max(0, this.changedAt + this.quietMs - clock.now(), patience());
       await this.look(undefined, Math.ceil(Math.min(wanted, watchMs, Math.max(paceMs, deadline - clock.now()))));
@@ -212,18 +220,25 @@ export class AppleLink<Source> implements Link {
     }
   }
 
-  /** With its expectation unmet, the runtime asks nothing more and waits for patches. */
+  /**
+   * Goes on observing after a reply. While an expectation is unmet the runtime sends no request, and just waits
+   * for patches.
+   */
   private async keepWatching(request: Request): Promise<void> {
-    // A relayed runtime takes a moment to send its next request, which a look would hold up.
+    // A runtime in another process needs a moment to send its next request, which would have to wait behind an
+    // observation begun now.
     if (this.live === request) await sleep(10);
-    while (this.live === request && this.sealed === undefined) await this.look(undefined, this.driver.paceMs);
+    while (this.live === request && this.watchedStep === undefined) await this.look(undefined, this.driver.paceMs);
   }
 
-  /** A server that is stuck leaves this unanswered, and so nothing passes on an old tree. */
+  /**
+   * Answers at the step's deadline. If the server is stuck, this is never answered, so no step passes on an
+   * outdated tree.
+   */
   private async pending({ id }: Request): Promise<void> {
     const unseen = this.resting || this.seen.received < this.changedAt;
-    if (unseen && !this.gap && this.sealed === undefined) await this.look();
-    const work = this.gap ? [this.gap.message] : this.isQuiet ? [] : ["changes to the interface"];
+    if (unseen && !this.lostEvidence && this.watchedStep === undefined) await this.look();
+    const work = this.lostEvidence ? [this.lostEvidence.message] : this.isQuiet ? [] : ["changes to the interface"];
     this.receive({ type: "pending", id, work });
   }
 
@@ -240,7 +255,7 @@ export class AppleLink<Source> implements Link {
       const item = node === undefined ? undefined : this.tree.get(node);
       const recycled = !began && label !== undefined && item?.semantics.label !== label;
       const obscured = !began && item && !this.tree.isExposed(item);
-      if (node !== undefined && (!item || recycled || obscured)) throw new NotYet();
+      if (node !== undefined && (!item || recycled || obscured)) throw new ElementNotReady();
       return item;
     };
     const left = (): number => {
@@ -251,7 +266,7 @@ export class AppleLink<Source> implements Link {
     try {
       if (this.resting || clock.now() - this.seen.received > FRESH_MS) await this.look();
       const outcome = await this.driver.act({
-        ...this.stage(request),
+        ...this.context(request),
         input: request.input,
         intent: this.intent,
         subject: () => current(request.node, request.label),
@@ -269,11 +284,11 @@ export class AppleLink<Source> implements Link {
       still = outcome?.still ?? false;
       if (still) this.seen.at = this.seen.received = this.changedAt;
       else this.seen.received = -Infinity;
-      if (outcome?.whole) this.sealed = JSON.stringify(this.intent);
+      if (outcome?.whole) this.watchedStep = JSON.stringify(this.intent);
       this.receive({ type: "acted", id, ...(outcome?.result !== undefined && { result: outcome.result }) });
     } catch (error) {
-      if (!(error instanceof NotYet)) throw error;
-      if (began) throw new Refusal("The element went in the middle of the action.", "elementNotFound");
+      if (!(error instanceof ElementNotReady)) throw error;
+      if (began) throw new StepRefused("The element went in the middle of the action.", "elementNotFound");
       this.inFlight = undefined;
       if (error.coveredBy !== undefined) {
         this.receive({ type: "covered", id, by: error.coveredBy });

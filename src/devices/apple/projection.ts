@@ -1,7 +1,15 @@
 import { TreeWriter } from "../../protocol/tree-writer.ts";
 import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
 import type { Announcement, Patch } from "../../protocol/patch.ts";
-import { ancestorsOf, type Capture, flatten, type Item, type Moment, type Spoken, ticks } from "./capture.ts";
+import {
+  ancestorsOf,
+  type Capture,
+  flatten,
+  type Item,
+  type Sample,
+  type Spoken,
+  updatesFrequently,
+} from "./capture.ts";
 import { pair } from "./identity.ts";
 
 /** Turns whole captures into patches that hold only what changed. */
@@ -29,8 +37,11 @@ export class Projection<Source> {
     return flatten(this.layers.length > 0 ? this.layers.slice(-1) : this.roots);
   }
 
-  /** `busy` says that the app is still at work: something changed or moved, other than a ticker. */
-  take({ capture, spoken = [] }: Moment<Source>, cause?: "scroll"): { patch?: Patch; busy: boolean } {
+  /**
+   * Gives the patch for a sample. `busy` is true if something changed or moved, other than an element with the
+   * `updatesFrequently` trait.
+   */
+  take({ capture, spoken = [] }: Sample<Source>, cause?: "scroll"): { patch?: Patch; busy: boolean } {
     const { patch, moved, ticked } = capture ? this.diff(capture, !cause) : { patch: {}, moved: false, ticked: false };
     const announcements = spoken.map((each) => this.announcementOf(each));
     if (announcements.length > 0) return { patch: { ...patch, announcements, ...(cause && { cause }) }, busy: true };
@@ -46,7 +57,10 @@ export class Projection<Source> {
     return { text, priority: "polite", ...(speaker && !another && { node: speaker.id }) };
   }
 
-  /** A server that sees only the top modal marks a boundary when one opens over another, or closes. */
+  /**
+   * Works out the stack of open modals. TheInsideJob reports only the top one, and marks a new screen when one
+   * opens over another or closes.
+   */
   private stack({ modals, boundary }: Capture<Source>): readonly Item<Source>[] {
     const [top] = modals;
     if (!top || boundary === undefined) return modals;
@@ -78,7 +92,8 @@ export class Projection<Source> {
         const old = pairs[index];
         item.id = old?.id ?? ++this.lastId;
         item.parent = parent;
-        moved ||= (old?.frame?.x !== item.frame?.x || old?.frame?.y !== item.frame?.y) && !ticks(item.semantics);
+        moved ||=
+          (old?.frame?.x !== item.frame?.x || old?.frame?.y !== item.frame?.y) && !updatesFrequently(item.semantics);
         items.set(item.id, item);
         nodes.push({ id: item.id, parent: parent?.id ?? NONE, after, ...item.semantics });
         if (item.children.length > 0) place(old?.children ?? [], item.children, item);
@@ -101,7 +116,8 @@ export class Projection<Source> {
       ...((arrived || retitled) && { place: { document: String(this.screens), route: "", title } }),
     };
     const ticked =
-      Object.keys(patch).length === 1 && (patch.put?.every((node) => ticks(node) && this.items.has(node.id)) ?? false);
+      Object.keys(patch).length === 1 &&
+      (patch.put?.every((node) => updatesFrequently(node) && this.items.has(node.id)) ?? false);
     [this.items, this.roots, this.layers, this.title, this.focus] = [items, roots, layers, title, focus];
     return { patch, moved, ticked };
   }

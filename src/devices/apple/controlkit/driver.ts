@@ -2,9 +2,9 @@ import * as z from "zod";
 import type { Intent } from "../../../runtime/link.ts";
 import type { Capability, Direction, Input, Point, Spot } from "../../../protocol/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
-import { centreOf, holds, type Item, type Moment } from "../capture.ts";
-import { type Driver, expects, type Search, sleep, type Stage, type Turn } from "../driver.ts";
-import { decode, Refusal } from "../errors.ts";
+import { centreOf, containsPoint, type Item, type Sample } from "../capture.ts";
+import { type Driver, expects, type Search, sleep, type TreeContext, type ActionContext } from "../driver.ts";
+import { decode, StepRefused } from "../errors.ts";
 import { lowerKey } from "./keys.ts";
 import { moveFocus } from "./remote.ts";
 import type { Runner } from "./runner.ts";
@@ -33,7 +33,7 @@ export class ControlKit implements Driver<Source> {
   readonly paceMs = 50;
   readonly screenshot: Driver<Source>["screenshot"];
   private readonly scroller: Scroller;
-  /** This platform's way to tap a point. */
+  /** The runner's method for tapping a point on this platform. */
   private readonly pointer: string | undefined;
   private reading: Reading | undefined;
   private lastDump = "";
@@ -66,10 +66,10 @@ export class ControlKit implements Driver<Source> {
     };
   }
 
-  async observe(ms: number): Promise<Moment<Source>[]> {
+  async observe(ms: number): Promise<Sample<Source>[]> {
     const { runner } = this;
     if (!runner.bundleId) {
-      throw new Refusal(
+      throw new StepRefused(
         "No app is named. Put its bundle id in the address, or give it to app_launch.",
         "connectionLost",
       );
@@ -82,75 +82,78 @@ export class ControlKit implements Driver<Source> {
     return [{ capture: this.reading }];
   }
 
-  async act(turn: Turn<Source>): Promise<void> {
-    const { input } = turn;
-    const send = (method: string, params: object): Promise<void> => this.send(turn, method, params);
+  async act(action: ActionContext<Source>): Promise<void> {
+    const { input } = action;
+    const send = (method: string, params: object): Promise<void> => this.send(action, method, params);
     switch (input.kind) {
       case "activate":
-        return this.activate(turn);
+        return this.activate(action);
       case "reveal":
-        await this.reach(turn);
+        await this.reach(action);
         return;
       case "typeText":
-        return this.type(turn, input);
+        return this.type(action, input);
       case "tap":
-        return send(this.pointer ?? "io.tap", this.pointOf(input.at, await this.reach(turn)));
+        return send(this.pointer ?? "io.tap", this.pointOf(input.at, await this.reach(action)));
       case "swipe":
       case "drag":
-        return this.stroke(turn, input, await this.reach(turn));
+        return this.stroke(action, input, await this.reach(action));
       case "scroll": {
-        const list = turn.subject() ?? turn.tree.exposed().find(({ semantics }) => semantics.scrollable);
-        if (!list) throw new Refusal("Nothing on the screen scrolls.", "elementNotFound");
+        const list = action.subject() ?? action.tree.exposed().find(({ semantics }) => semantics.scrollable);
+        if (!list) throw new StepRefused("Nothing on the screen scrolls.", "elementNotFound");
         const [{ x, y }, { rect }] = [headings[input.direction], list.source];
-        turn.commit();
+        action.commit();
         return this.scroller.scroll(rect, { x: x * rect.width, y: y * rect.height });
       }
       case "dismiss":
         return send(...lowerKey(this.runner, "Escape"));
       case "press": {
         const call = lowerKey(this.runner, input.key);
-        const item = turn.subject();
-        if (this.runner.platform === "tvOS") await this.reach(turn);
-        else if (item && item !== turn.tree.focus) {
-          if (!isField(item)) throw new Refusal("ControlKit can give focus only to a text field.");
-          await this.activate(turn);
+        const item = action.subject();
+        if (this.runner.platform === "tvOS") await this.reach(action);
+        else if (item && item !== action.tree.focus) {
+          if (!isField(item)) throw new StepRefused("ControlKit can give focus only to a text field.");
+          await this.activate(action);
         }
         return send(...call);
       }
       default:
-        throw new Refusal(`ControlKit doesn't support ${input.kind}.`);
+        throw new StepRefused(`ControlKit doesn't support ${input.kind}.`);
     }
   }
 
-  search(stage: Stage<Source>, scopes: readonly Item<Source>[] | undefined, intent: Intent): Search {
-    return searchLists(this.scroller, stage, scopes, expects(intent, "count"));
+  search(context: TreeContext<Source>, scopes: readonly Item<Source>[] | undefined, intent: Intent): Search {
+    return searchLists(this.scroller, context, scopes, expects(intent, "count"));
   }
 
   close(): void {
     this.runner.http.close();
   }
 
-  private async send(turn: Turn<Source>, method: string, params: object): Promise<void> {
-    turn.commit();
+  private async send(action: ActionContext<Source>, method: string, params: object): Promise<void> {
+    action.commit();
     await this.runner.perform(method, params);
-    turn.begin();
+    action.begin();
   }
 
-  private async reach(turn: Turn<Source>): Promise<Item<Source> | undefined> {
-    const item = turn.subject();
-    if (item && this.runner.platform !== "tvOS") return this.scroller.reveal(turn, item);
-    await moveFocus(this.runner, turn);
-    return turn.subject();
+  private async reach(action: ActionContext<Source>): Promise<Item<Source> | undefined> {
+    const item = action.subject();
+    if (item && this.runner.platform !== "tvOS") return this.scroller.reveal(action, item);
+    await moveFocus(this.runner, action);
+    return action.subject();
   }
 
   private pointOf(spot: Spot | undefined, item: Item<Source> | undefined): Point {
     const point = spot && "point" in spot ? spot.point : item && centreOf(item.source.rect, spot?.unit);
     const window = this.runner.platform === "macOS" ? undefined : this.reading?.window;
-    if (point && (!window || holds(window, point))) return point;
-    throw new Refusal("The point is off the screen, and ControlKit would touch the nearest edge instead.");
+    if (point && (!window || containsPoint(window, point))) return point;
+    throw new StepRefused("The point is off the screen, and ControlKit would touch the nearest edge instead.");
   }
 
-  /** `ui.tap` checks that nothing covers the element, so it is used wherever it can name exactly that one. */
+  /**
+   * The parameters with which `ui.tap` finds exactly this element, if there are any. It is preferred to a tap at a
+   * point, because it checks that nothing covers the element.
+   */
   private naming({ source }: Item<Source>): object | undefined {
     const textsOf = (node: Source): unknown[] => [identifierOf(node), unescaped(node.label), unescaped(node.value)];
     const all = (this.runner.has("ui.tap") && this.reading?.all) || [];
@@ -168,43 +171,47 @@ export class ControlKit implements Driver<Source> {
     return undefined;
   }
 
-  private async activate(turn: Turn<Source>): Promise<void> {
-    const item = await this.reach(turn);
-    if (!this.pointer) return this.send(turn, "io.button", { button: "select" });
+  private async activate(action: ActionContext<Source>): Promise<void> {
+    const item = await this.reach(action);
+    if (!this.pointer) return this.send(action, "io.button", { button: "select" });
     const name = item && this.naming(item);
-    return name ? this.send(turn, "ui.tap", name) : this.send(turn, this.pointer, this.pointOf(undefined, item));
+    return name ? this.send(action, "ui.tap", name) : this.send(action, this.pointer, this.pointOf(undefined, item));
   }
 
-  private async type(turn: Turn<Source>, { text, replace }: Extract<Input, { kind: "typeText" }>): Promise<void> {
-    const named = turn.subject();
-    if (named && !isField(named)) throw new Refusal("The element takes no text.");
-    const field = (): Item<Source> | undefined => (named ? turn.tree.get(named.id) : turn.tree.focus);
+  private async type(
+    action: ActionContext<Source>,
+    { text, replace }: Extract<Input, { kind: "typeText" }>,
+  ): Promise<void> {
+    const named = action.subject();
+    if (named && !isField(named)) throw new StepRefused("The element takes no text.");
+    const field = (): Item<Source> | undefined => (named ? action.tree.get(named.id) : action.tree.focus);
     const keyboard = (): boolean => this.reading?.bars.some(({ type }) => type === "Keyboard") ?? false;
     // Typing with no focus is an XCTest failure, which ends the runner.
     const ready = (): boolean => {
-      const { focus } = turn.tree;
+      const { focus } = action.tree;
       return isField(focus) ? !named || focus?.id === named.id : keyboard();
     };
-    if (named && (named !== turn.tree.focus || this.runner.platform === "tvOS")) {
-      await this.activate(turn);
-      await turn.look();
+    if (named && (named !== action.tree.focus || this.runner.platform === "tvOS")) {
+      await this.activate(action);
+      await action.look();
       // macOS has no keyboard to show, and a click always focuses a field.
-      while (!ready() && this.runner.platform !== "macOS") await turn.look(undefined, this.paceMs);
-    } else if (!ready()) throw new Refusal("No text field has focus.", "elementNotFound");
+      while (!ready() && this.runner.platform !== "macOS") await action.look(undefined, this.paceMs);
+    } else if (!ready()) throw new StepRefused("No text field has focus.", "elementNotFound");
 
-    if (replace && !field()) throw new Refusal("The field's text can't be read, so it can't be replaced. Give `into`.");
+    if (replace && !field())
+      throw new StepRefused("The field's text can't be read, so it can't be replaced. Give `into`.");
     const old = replace ? field()?.semantics.value : undefined;
     if (old) {
-      if (this.runner.has("io.key")) await this.send(turn, ...lowerKey(this.runner, "Meta+a"));
-      await this.send(turn, "io.text", { text: BACKSPACE.repeat(old.length) });
-      await turn.look();
-      if (field()?.semantics.value) throw new Refusal("Deleting did not empty the field, so nothing was typed.");
+      if (this.runner.has("io.key")) await this.send(action, ...lowerKey(this.runner, "Meta+a"));
+      await this.send(action, "io.text", { text: BACKSPACE.repeat(old.length) });
+      await action.look();
+      if (field()?.semantics.value) throw new StepRefused("Deleting did not empty the field, so nothing was typed.");
     }
-    if (text !== "") await this.send(turn, "io.text", { text });
+    if (text !== "") await this.send(action, "io.text", { text });
   }
 
   private stroke(
-    turn: Turn<Source>,
+    action: ActionContext<Source>,
     input: Extract<Input, { kind: "swipe" | "drag" }>,
     item?: Item<Source>,
   ): Promise<void> {
@@ -213,10 +220,10 @@ export class ControlKit implements Driver<Source> {
     const end =
       to && "direction" in to
         ? { x: start.x + headings[to.direction].x * SWIPE_POINTS, y: start.y + headings[to.direction].y * SWIPE_POINTS }
-        : this.pointOf(to, turn.onto() ?? item);
-    if (input.durationMs !== undefined) throw new Refusal("ControlKit can't set how long a stroke takes.");
+        : this.pointOf(to, action.onto() ?? item);
+    if (input.durationMs !== undefined) throw new StepRefused("ControlKit can't set how long a stroke takes.");
     const line = { x1: start.x, y1: start.y, x2: end.x, y2: end.y };
-    if (this.runner.has("io.drag")) return this.send(turn, "io.drag", line);
-    return this.send(turn, "io.swipe", { ...line, durationMs: input.kind === "drag" ? DRAG_HOLD_MS : 50 });
+    if (this.runner.has("io.drag")) return this.send(action, "io.drag", line);
+    return this.send(action, "io.swipe", { ...line, durationMs: input.kind === "drag" ? DRAG_HOLD_MS : 50 });
   }
 }

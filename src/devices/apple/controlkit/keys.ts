@@ -1,5 +1,5 @@
-// `press` spells keys as Playwright does.
-import { Refusal } from "../errors.ts";
+// Translates the keys of `press`, which are spelled as in Playwright, to ControlKit's keys and remote buttons.
+import { StepRefused } from "../errors.ts";
 import type { Runner } from "./runner.ts";
 
 const arrows = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
@@ -35,5 +35,5 @@ export function lowerKey(runner: Runner, spelled: string): [method: string, para
   // A capital after a modifier names the key, and doesn't add Shift.
   const key = keys.get(last) ?? (last.length === 1 && (held.length > 0 ? last.toLowerCase() : last));
   if (runner.has("io.key") && key && !held.includes(undefined)) return ["io.key", { key, modifiers: held }];
-  throw new Refusal(`This ${runner.platform} runner can't press ${spelled}.`);
+  throw new StepRefused(`This ${runner.platform} runner can't press ${spelled}.`);
 }

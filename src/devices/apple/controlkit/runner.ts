@@ -1,7 +1,7 @@
 // ControlKit's JSON-RPC server, and what this revision of it can do on its platform.
 import * as z from "zod";
 import type { Dialling, Endpoint } from "../driver.ts";
-import { decode, NotYet, parseJson, Refusal, Unreachable } from "../errors.ts";
+import { decode, ElementNotReady, parseJson, StepRefused, Unreachable } from "../errors.ts";
 import { HttpClient } from "../http.ts";
 
 export const DEFAULT_PORT = 12004;
@@ -10,7 +10,10 @@ const RUNNER_PROTOCOL = 1;
 const platforms = ["iOS", "tvOS", "watchOS", "visionOS", "macOS"] as const;
 type Platform = (typeof platforms)[number];
 
-/** A runner lists the same methods on every platform, and its `capabilities` overstate. */
+/**
+ * The platforms on which each method works. A runner lists the same methods on every platform, and its
+ * `capabilities` name things that it can't do.
+ */
 const onlyOn: Readonly<Record<string, readonly Platform[]>> = {
   "io.tap": ["iOS", "watchOS"],
   "io.click": ["macOS"],
@@ -89,17 +92,18 @@ export class Runner {
     const { result, error } = decode(reply, parseJson(text, this.http.name), this.http.name);
     if (!error) return result;
     const { code, message } = error;
-    if (code === -32601) throw new Refusal("This ControlKit runner is too old for that. Update it.");
-    // Only the message tells the causes apart. The first three come before any input.
-    if (message.startsWith("Accessibility element is not hittable")) throw new NotYet("another view");
+    if (code === -32601) throw new StepRefused("This ControlKit runner is too old for that. Update it.");
+    // All these errors have the same code, so the message has to tell them apart. The runner raises the next three
+    // before it sends any input.
+    if (message.startsWith("Accessibility element is not hittable")) throw new ElementNotReady("another view");
     if (/^(No accessibility element|Multiple accessibility elements) matched/.test(message)) {
-      throw new Refusal(`ControlKit could not single out the element: ${message}`, "elementNotFound");
+      throw new StepRefused(`ControlKit could not single out the element: ${message}`, "elementNotFound");
     }
     if (!message.includes("is not running") && !message.includes("not running in the foreground")) {
-      throw new Refusal(`ControlKit could not do it: ${message}`);
+      throw new StepRefused(`ControlKit could not do it: ${message}`);
     }
     const reason = `The app ${this.bundleId} is not running in the foreground. Start it with app_launch.`;
-    throw new Refusal(reason, "connectionLost");
+    throw new StepRefused(reason, "connectionLost");
   }
 
   async perform(method: string, params: object = {}): Promise<void> {

@@ -1,8 +1,8 @@
 // Bringing an element into view, and going through a list, by swipes or the wheel.
 import type { Point } from "../../../protocol/input.ts";
-import { ancestorsOf, centreOf, holds, type Item, type Rect } from "../capture.ts";
-import type { Turn } from "../driver.ts";
-import { NotYet, Refusal } from "../errors.ts";
+import { ancestorsOf, centreOf, containsPoint, type Item, type Rect } from "../capture.ts";
+import type { ActionContext } from "../driver.ts";
+import { ElementNotReady, StepRefused } from "../errors.ts";
 import type { Runner } from "./runner.ts";
 import type { Reading, Source } from "./tree.ts";
 
@@ -22,7 +22,7 @@ export class Scroller {
     return this.runner.has("io.swipe") || this.runner.has("io.scroll");
   }
 
-  /** Shows content that is `by` further on, or as much of that as one stride gives. */
+  /** Scrolls the list at `frame` by the distance `by`, limited to one stride. */
   async scroll(frame: Rect, by: Point): Promise<void> {
     const { x, y } = centreOf(frame);
     const limit = (distance: number, size: number): number =>
@@ -34,41 +34,45 @@ export class Scroller {
     return this.runner.perform("io.swipe", stroke);
   }
 
-  /** What keeps a touch from the element. The runner moves a point that is off the screen onto it. */
+  /**
+   * Names what would keep a touch from reaching the element. A point off the screen counts, since the runner would
+   * touch the nearest edge instead.
+   */
   private obstacle(item: Item<Source>): string | undefined {
     const { window, bars = [] } = this.reading() ?? {};
     const point = centreOf(frameOf(item));
     const around = [item, ...ancestorsOf(item)];
-    const clipped = around.some((up) => up.semantics.scrollable && !holds(frameOf(up), point));
-    if (clipped || (window && this.runner.platform !== "macOS" && !holds(window, point))) return "the edge of its view";
+    const clipped = around.some((up) => up.semantics.scrollable && !containsPoint(frameOf(up), point));
+    if (clipped || (window && this.runner.platform !== "macOS" && !containsPoint(window, point)))
+      return "the edge of its view";
     const modal = around.at(-1)?.semantics.role.endsWith("dialog");
-    const bar = bars.find((each) => holds(each.rect, point) && !around.some(({ source }) => source === each));
+    const bar = bars.find((each) => containsPoint(each.rect, point) && !around.some(({ source }) => source === each));
     return bar && (!modal || bar.type === "Keyboard") ? `the ${bar.type}` : undefined;
   }
 
-  /** Resolves to the element where it can be touched. */
-  async reveal(turn: Turn<Source>, item: Item<Source>): Promise<Item<Source>> {
+  /** Scrolls until the element can be touched, and returns it as it then is. */
+  async reveal(action: ActionContext<Source>, item: Item<Source>): Promise<Item<Source>> {
     for (let scrolls = 0; ; scrolls++) {
       const { width, height } = frameOf(item);
-      if (width <= 0 || height <= 0) throw new Refusal("The element has no place on the screen to aim at.");
+      if (width <= 0 || height <= 0) throw new StepRefused("The element has no place on the screen to aim at.");
       const obstacle = this.obstacle(item);
       if (!obstacle) return item;
       const from = centreOf(frameOf(item));
       const lists = ancestorsOf(item).filter(({ semantics }) => semantics.scrollable);
-      const list = lists.findLast((each) => !holds(frameOf(each), from)) ?? lists.at(-1);
+      const list = lists.findLast((each) => !containsPoint(frameOf(each), from)) ?? lists.at(-1);
       if (list && !this.works && !obstacle.includes("Keyboard")) {
-        throw new Refusal(`The element is out of view, and this ${this.runner.platform} runner can't scroll.`);
+        throw new StepRefused(`The element is out of view, and this ${this.runner.platform} runner can't scroll.`);
       }
-      if (!list || !this.works || scrolls === MAX_SCROLLS) throw new NotYet(obstacle);
+      if (!list || !this.works || scrolls === MAX_SCROLLS) throw new ElementNotReady(obstacle);
       const frame = frameOf(list);
       const to = centreOf(frame);
       const sideways = from.x < frame.x || from.x > frame.x + frame.width;
-      turn.left();
+      action.left();
       await this.scroll(frame, sideways ? { x: from.x - to.x, y: 0 } : { x: 0, y: from.y - to.y });
-      await turn.look("scroll");
-      item = turn.subject() ?? item;
+      await action.look("scroll");
+      item = action.subject() ?? item;
       const now = centreOf(frameOf(item));
-      if (now.x === from.x && now.y === from.y) throw new NotYet(obstacle);
+      if (now.x === from.x && now.y === from.y) throw new ElementNotReady(obstacle);
     }
   }
 }

@@ -1,7 +1,7 @@
 // XCTest has only the rows that a list has rendered. A search goes to each list's start, then to its end.
 import { ancestorsOf, contentOf, flatten, type Item, type Rect } from "../capture.ts";
-import type { Page, Search, Stage } from "../driver.ts";
-import { Refusal } from "../errors.ts";
+import type { ScanResult, Search, TreeContext } from "../driver.ts";
+import { StepRefused } from "../errors.ts";
 import type { Scroller } from "./scroll.ts";
 import type { Source } from "./tree.ts";
 
@@ -9,7 +9,10 @@ type List = Item<Source>;
 type Way = -1 | 1;
 
 const MAX_SCROLLS = 60;
-/** Too short a pull to refresh a list or close a sheet. */
+/**
+ * A scroll that only tests whether the list is at its start. It is too short to trigger pull-to-refresh or close a
+ * sheet.
+ */
 const NUDGE_POINTS = 30;
 
 const rowsOf = (list: List): List[] => list.children.filter(({ semantics }) => semantics.role === "listitem");
@@ -31,15 +34,18 @@ function reach(list: List, way: Way): number {
   return start < rect[at] ? -Infinity : start === rect[at] ? -NUDGE_POINTS : 0;
 }
 
-/** A count adds what the search found to what is rendered after it, so `counting` needs both to be exact. */
+/**
+ * Searches the lists in or around `scopes`. A `count` adds the rows that the search found to those rendered after
+ * it, so with `counting` the rows must be distinguishable and each list must be scrolled back exactly.
+ */
 export function searchLists(
   scroller: Scroller,
-  stage: Stage<Source>,
+  context: TreeContext<Source>,
   scopes: readonly List[] | undefined,
   counting: boolean,
 ): Search {
   const near = scopes && new Set([...flatten(scopes), ...scopes.flatMap(ancestorsOf)]);
-  const lists = stage.tree
+  const lists = context.tree
     .exposed()
     .filter((item) => item.semantics.scrollable && (near?.has(item) ?? true))
     .filter((list) => reach(list, -1) === -Infinity || reach(list, 1) === Infinity);
@@ -50,20 +56,20 @@ export function searchLists(
   const lastWay = new Map<number, Way>();
   let scrolls = 0;
 
-  /** The list afterwards, if it moved. */
+  /** Scrolls a list. Returns it as it then is, or nothing if it didn't move. */
   async function move(list: List, by: number): Promise<List | undefined> {
     if (by === 0) return undefined;
     await scroller.scroll(list.source.rect, { x: 0, y: 0, [axisOf(list)[0]]: by });
-    await stage.look("scroll");
-    const after = stage.tree.get(list.id);
-    if (!after) throw new Refusal("A list went while it was being searched.", "elementNotFound");
+    await context.look("scroll");
+    const after = context.tree.get(list.id);
+    if (!after) throw new StepRefused("A list went while it was being searched.", "elementNotFound");
     return layoutOf(after) === layoutOf(list) ? undefined : after;
   }
 
-  async function next(): Promise<Page> {
+  async function next(): Promise<ScanResult> {
     for (let leg = legs[0]; leg; legs.shift(), leg = legs[0]) {
       const { id, way, seen } = leg;
-      const list = stage.tree.get(id);
+      const list = context.tree.get(id);
       if (!list || !scroller.works || ++scrolls > MAX_SCROLLS) return { rows: [], end: "bounded" };
       const after = await move(list, reach(list, way));
       if (!after) continue;
@@ -81,16 +87,16 @@ export function searchLists(
   async function putBack(original: List): Promise<void> {
     const [[at], [anchor], [home]] = [axisOf(original), textsOf(original), framesOf(original)];
     const way = lastWay.get(original.id) === 1 ? -1 : 1;
-    let list = stage.tree.get(original.id);
+    let list = context.tree.get(original.id);
     for (let left = MAX_SCROLLS; list && home && left > 0; left--) {
       const found = framesOf(list)[textsOf(list).indexOf(anchor ?? "")];
       const by = found ? found[at] - home[at] : reach(list, way);
       // A shorter swipe would be a tap on a row.
       list = Math.abs(by) < NUDGE_POINTS / 2 ? undefined : await move(list, by);
     }
-    const now = stage.tree.get(original.id);
+    const now = context.tree.get(original.id);
     if (counting && !(now && textsOf(now).join() === textsOf(original).join())) {
-      throw new Refusal("The list could not be scrolled back exactly, so its rows can't be counted.");
+      throw new StepRefused("The list could not be scrolled back exactly, so its rows can't be counted.");
     }
   }
 

@@ -1,4 +1,4 @@
-// XCTest's element tree, as ControlKit dumps it, as ours.
+// Converts XCTest's element tree, as ControlKit's `dump.ui` sends it, to a capture.
 import * as z from "zod";
 import type { Trait } from "../../../protocol/traits.ts";
 import { type Capture, flatten, type Item, itemOf, type Rect, semanticsOf, withoutOwnText } from "../capture.ts";
@@ -26,7 +26,7 @@ export interface Reading extends Capture<Source> {
   readonly all: readonly Source[];
   /** The largest window. */
   readonly window: Rect | undefined;
-  /** What lies over content that scrolls. */
+  /** The bars and the keyboard, which cover content that scrolls under them. */
   readonly bars: readonly Source[];
 }
 
@@ -73,7 +73,7 @@ const roles: Readonly<Record<string, string>> = {
 
 const scrolling = new Set(["ScrollView", "Table", "CollectionView", "Outline"]);
 const barTypes = new Set(["Keyboard", "NavigationBar", "TabBar", "Toolbar"]);
-/** The system's, not the app's. A keyboard's keys would share names with the app's buttons. */
+/** Elements that belong to the system, and are left out. A keyboard's keys would share names with the app's buttons. */
 const foreign = new Set(["Keyboard", "StatusBar", "ScrollBar"]);
 const checkable = new Set(["switch", "checkbox", "radio"]);
 const escapes: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
@@ -118,7 +118,7 @@ export function readDump(root: Source, platform: string): Reading {
     if (foreign.has(type)) return;
     const role = type === "Button" && within === "TabBar" ? "tab" : (roles[type] ?? "generic");
     const field = role === "textbox" || role === "searchbox";
-    // That runner also reports focus as selection.
+    // The oldest runner, whose tree is flat, reports focus as `selected`.
     const focused = flat ? node.selected && (field || platform === "tvOS") : node.focused;
     const identifier = identifierOf(node);
     const scrollable = scrolling.has(type);

@@ -4,9 +4,9 @@ import { connect, type TLSSocket } from "node:tls";
 import * as z from "zod";
 import { clock } from "../../../clock/real.ts";
 import { type Dialling, type Endpoint, shown, sleep } from "../driver.ts";
-import { decode, malformed, Refusal, Unreachable } from "../errors.ts";
+import { decode, malformed, StepRefused, Unreachable } from "../errors.ts";
 import { MAX_REPLY_BYTES } from "../http.ts";
-import { parseLine } from "./line.ts";
+import { parseLine } from "./lazy-json.ts";
 
 const SERVER_VERSION = "0.6.36";
 
@@ -14,7 +14,7 @@ const PING_MS = 5000;
 const MAX_UNANSWERED_PINGS = 36;
 /** The server drops what is over 30 messages a second, and the network may bunch them up. */
 const MESSAGES_A_SECOND = 24;
-/** The server can also drop a reply without a word. */
+/** How long to wait for a reply. The server silently drops one that overfills its send queue. */
 const REPLY_MS = 90_000;
 
 const envelope = z.object({
@@ -100,12 +100,15 @@ export class Connection {
     }
   }
 
-  /** One at a time, since some errors don't say which request they answer. */
+  /**
+   * Sends a request and waits for its reply. Callers send one at a time, because some of the server's errors carry
+   * no request id.
+   */
   async request<Schema extends z.ZodType>(type: string, payload: unknown, schema: Schema): Promise<z.output<Schema>> {
     const cancel = clock.after(REPLY_MS, () => this.end(this.failure(`no reply in ${REPLY_MS / 1000} s`)));
     const reply = await this.exchange({ requestId: String(++this.requests), type, payload }).finally(cancel);
     if (reply.type !== "error") return decode(schema, reply.payload, this.name);
-    throw new Refusal(`TheInsideJob refused the request: ${decode(complaint, reply.payload, this.name).message}`);
+    throw new StepRefused(`TheInsideJob refused the request: ${decode(complaint, reply.payload, this.name).message}`);
   }
 
   /** Waits for room under the rate limit, so that the next request leaves at once. */

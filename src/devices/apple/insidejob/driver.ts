@@ -2,7 +2,7 @@
 import { predicatesIn } from "../../../runtime/task/input.ts";
 import type { Capability } from "../../../protocol/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
-import type { Item, Moment, Rect } from "../capture.ts";
+import type { Item, Sample, Rect } from "../capture.ts";
 import {
   type Dialling,
   type Driver,
@@ -10,16 +10,17 @@ import {
   expects,
   type Outcome,
   type Search,
-  type Stage,
-  type Turn,
+  type TreeContext,
+  type ActionContext,
 } from "../driver.ts";
-import { NotYet, Refusal, Unreachable } from "../errors.ts";
+import { ElementNotReady, StepRefused, Unreachable } from "../errors.ts";
 import { Connection, TOKEN_ADVICE } from "./connection.ts";
 import { actionPlan, type Aim, ANY_CHANGE, AT_ONCE, lowerInput, lowerPredicate, waitPlan } from "./lower.ts";
 import { Observer, requireComplete } from "./observer.ts";
 import * as schema from "./schema.ts";
+import type { Source } from "./schema.ts";
 import { resolve, targetFor } from "./targets.ts";
-import { readInterface, type Source } from "./tree.ts";
+import { readInterface } from "./tree.ts";
 
 const capabilities: readonly Capability[] = [
   ...(["activate", "increment", "decrement", "typeText", "customAction", "rotor", "edit", "reveal"] as const),
@@ -27,7 +28,10 @@ const capabilities: readonly Capability[] = [
   ...(["magicTap", "setPasteboard", "getPasteboard", "takeScreenshot", "notifications", "focus"] as const),
 ];
 
-/** Left of a step's time for the server's reply, which on a miss includes a screenshot. */
+/**
+ * The part of a step's time that is kept back for the server's reply, which is large when it holds a failure's
+ * screenshot.
+ */
 const REPLY_MS = 1000;
 /** A shorter wait could run out before its first capture. */
 const SHORTEST_WAIT_MS = 50;
@@ -38,9 +42,9 @@ function resultOf({ payload }: schema.Result): string | undefined {
   return textRange?.text ?? foundElement?.semantics.assertable.label ?? textRange?.rangeDescription;
 }
 
-function refusalOf({ outcome, message }: schema.Result): Refusal {
+function refusalOf({ outcome, message }: schema.Result): StepRefused {
   const kind = outcome.failureKind === "elementNotFound" ? "elementNotFound" : "unsupported";
-  return new Refusal(`TheInsideJob could not do it: ${message ?? outcome.failureKind}`, kind);
+  return new StepRefused(`TheInsideJob could not do it: ${message ?? outcome.failureKind}`, kind);
 }
 
 class InsideJob implements Driver<Source> {
@@ -57,63 +61,63 @@ class InsideJob implements Driver<Source> {
     this.hello = { protocol: PROTOCOL_VERSION, platform: "iOS", name, capabilities, relayed: true };
   }
 
-  async observe(ms: number): Promise<Moment<Source>[]> {
+  async observe(ms: number): Promise<Sample<Source>[]> {
     const plan = ms > 0 ? waitPlan(ANY_CHANGE, Math.max(ms, SHORTEST_WAIT_MS)) : waitPlan(AT_ONCE, 1000);
     const { evidence, failure } = await this.connection.request("heistPlan", plan, schema.waitResult);
     const observation = requireComplete(evidence?.observation, failure?.observed);
     return [...(await this.observer.before(observation)), ...this.observer.after(observation)];
   }
 
-  async act(turn: Turn<Source>): Promise<Outcome> {
-    const { input, intent } = turn;
+  async act(action: ActionContext<Source>): Promise<Outcome> {
+    const { input, intent } = action;
     if (input.kind === "getPasteboard") {
       const result = await this.connection.request("getPasteboard", undefined, schema.actionResult);
       if (result.outcome.kind !== "success") throw refusalOf(result);
       return { result: resultOf(result) ?? "" };
     }
-    const offscreen = turn.subject()?.source.element?.visibility === "offscreen";
-    if (offscreen) await this.reveal(turn);
+    const offscreen = action.subject()?.source.element?.visibility === "offscreen";
+    if (offscreen) await this.reveal(action);
     if (input.kind === "reveal" && !expects(intent, "never")) return {};
 
     await this.connection.ready();
-    const aim = this.aim(turn);
+    const aim = this.aim(action);
     const lowered = lowerInput(input, aim);
     const whole = expects(intent, "never");
-    if (whole && lowered.live) throw new Refusal(`TheInsideJob can't prove \`never\` over ${input.kind}.`);
+    if (whole && lowered.live) throw new StepRefused(`TheInsideJob can't prove \`never\` over ${input.kind}.`);
     const windows = predicatesIn(intent.predicate).map((part) => (part.type === "never" ? (part.for ?? 0) * 1000 : 0));
-    const ms = Math.max(turn.left() - REPLY_MS, turn.left() / 2, ...windows);
-    turn.commit();
+    const ms = Math.max(action.left() - REPLY_MS, action.left() / 2, ...windows);
+    action.commit();
     if (lowered.live) {
       const result = await this.connection.request("runtimeAction", lowered.command, schema.actionResult);
-      return this.conclude(turn, aim, result, result.evidence.observation.observationEvidence, false);
+      return this.conclude(action, aim, result, result.evidence.observation.observationEvidence, false);
     }
     const plan = actionPlan(lowered, aim, lowerPredicate(intent.predicate), ms);
     const { type, evidence, failure } = await this.connection.request("heistPlan", plan, schema.stepResult);
-    if (type === "warning") throw new NotYet();
-    if (!evidence?.result) throw new Refusal(`TheInsideJob could not do it: ${failure?.observed}`);
+    if (type === "warning") throw new ElementNotReady();
+    if (!evidence?.result) throw new StepRefused(`TheInsideJob could not do it: ${failure?.observed}`);
     // The server's verdict on the expectation is not ours: it only tells us that the action ran.
     const ran = failure?.category === "expectation" && evidence.result.outcome.failureKind === "timeout";
-    const outcome = await this.conclude(turn, aim, evidence.result, evidence.expectationEvidence?.observation, ran);
+    const outcome = await this.conclude(action, aim, evidence.result, evidence.expectationEvidence?.observation, ran);
     return { ...outcome, whole };
   }
 
   /** The server scrolls through its lists itself, and sends all that it found. */
-  search(stage: Stage<Source>): Search {
+  search(context: TreeContext<Source>): Search {
     const next: Search["next"] = async () => {
-      const rendered = stage.tree.exposed();
+      const rendered = context.tree.exposed();
       if (!rendered.some(({ semantics }) => semantics.scrollable)) return { rows: [], end: "complete" };
       const whole = await this.connection.request("requestInterface", {}, schema.wholeInterface);
-      await stage.look("scroll");
-      const kept = new Set(stage.tree.exposed().map(({ id }) => id));
+      await context.look("scroll");
+      const kept = new Set(context.tree.exposed().map(({ id }) => id));
       const found = readInterface(whole, { boundary: false, title: this.observer.reading?.title });
       const end = whole.diagnostics?.discovery?.state === "limited" ? "bounded" : "complete";
       // Rows that the server goes on reporting are in the tree already, and must not count twice.
       if (found.elements.length <= this.elements.length) return { rows: [], end };
       this.observer.reading = found;
-      stage.show([{ capture: found }], "scroll");
+      context.show([{ capture: found }], "scroll");
       return { rows: found.elements.map(({ id }) => id).filter((id) => !kept.has(id)), end };
     };
-    return { next, restore: () => stage.look("scroll") };
+    return { next, restore: () => context.look("scroll") };
   }
 
   readonly screenshot = async (): Promise<{ png: Buffer; area: Rect }> => {
@@ -133,44 +137,47 @@ class InsideJob implements Driver<Source> {
     return this.observer.reading?.elements ?? [];
   }
 
-  private aim(turn: Turn<Source>): Aim {
-    const [subject, onto] = [turn.subject(), turn.onto()];
+  private aim(action: ActionContext<Source>): Aim {
+    const [subject, onto] = [action.subject(), action.onto()];
     if (!subject?.source.element) return { subject, onto };
-    if (!this.elements.includes(subject)) throw new NotYet();
+    if (!this.elements.includes(subject)) throw new ElementNotReady();
     return { subject, onto, ...targetFor(subject, this.elements) };
   }
 
-  /** The server would scroll within the action, where it would read as the action's effect. */
-  private async reveal(turn: Turn<Source>): Promise<void> {
-    const { command } = lowerInput({ kind: "reveal" }, this.aim(turn));
-    turn.left();
+  /**
+   * Scrolls to an off-screen element in a request of its own. The server would otherwise scroll during the action,
+   * and the rows that came into view would count as the action's effect.
+   */
+  private async reveal(action: ActionContext<Source>): Promise<void> {
+    const { command } = lowerInput({ kind: "reveal" }, this.aim(action));
+    action.left();
     const result = await this.connection.request("runtimeAction", command, schema.actionResult);
     if (result.outcome.kind !== "success") throw refusalOf(result);
-    await turn.look("scroll");
+    await action.look("scroll");
   }
 
   private async conclude(
-    turn: Turn<Source>,
+    action: ActionContext<Source>,
     { subject, target }: Aim,
     result: schema.Result,
     evidence: schema.Evidence | undefined,
     ran: boolean,
   ): Promise<Outcome> {
     if (result.outcome.kind !== "success" && !ran) throw refusalOf(result);
-    if (evidence) turn.show(await this.observer.before(evidence));
-    turn.begin();
+    if (evidence) action.show(await this.observer.before(evidence));
+    action.begin();
     if (!evidence) return { result: resultOf(result) };
     const taken = resolve(target, this.elements);
-    turn.show(this.observer.after(requireComplete(evidence)));
+    action.show(this.observer.after(requireComplete(evidence)));
     const told = result.evidence.subjectEvidence?.element.semantics.assertable;
     const shifted = taken.length > 0 && taken.every(({ id }) => id !== subject?.id);
     const renamed = told && (told.label || undefined) !== subject?.semantics.label;
     if (target && (shifted || renamed)) {
       const reason = "The interface changed as the action went out, and TheInsideJob acted on another element.";
-      throw new Refusal(reason, "elementNotFound");
+      throw new StepRefused(reason, "elementNotFound");
     }
     const still = evidence.events.at(-1)?.noChange !== undefined;
-    return { still, ...(turn.input.kind === "rotor" && { result: resultOf(result) }) };
+    return { still, ...(action.input.kind === "rotor" && { result: resultOf(result) }) };
   }
 }
 

@@ -4,9 +4,9 @@ import type { Predicate, Target } from "../../../plan/model.ts";
 import { predicatesIn } from "../../../runtime/task/input.ts";
 import type { Input, Point, Spot } from "../../../protocol/input.ts";
 import { centreOf, type Item } from "../capture.ts";
-import { Refusal } from "../errors.ts";
+import { StepRefused } from "../errors.ts";
 import type { Targeting } from "./targets.ts";
-import type { Source } from "./tree.ts";
+import type { Source } from "./schema.ts";
 
 const NOTHING = { mode: "exact", value: "button-heist: no app says this" } as const;
 
@@ -30,7 +30,7 @@ export interface Aim extends Partial<Targeting> {
 
 function pointOf(spot: Spot | undefined, item: Item | undefined): Point {
   if (spot && "point" in spot) return spot.point;
-  if (!item?.frame) throw new Refusal("The element has no place on the screen to aim at.");
+  if (!item?.frame) throw new StepRefused("The element has no place on the screen to aim at.");
   return centreOf(item.frame, spot?.unit);
 }
 
@@ -61,7 +61,7 @@ export function lowerInput(input: Input, aim: Aim): Lowered {
   const { subject, target } = aim;
   const does = (type: string, payload?: object, live?: boolean): Lowered => ({ command: { type, payload }, live });
   const on = (): { target?: Target } => {
-    if (subject && !target) throw new Refusal("TheInsideJob acts on elements, and this is a container.");
+    if (subject && !target) throw new StepRefused("TheInsideJob acts on elements, and this is a container.");
     return { target };
   };
   const scrolled = (): object => {
@@ -87,7 +87,7 @@ export function lowerInput(input: Input, aim: Aim): Lowered {
     }
     case "rotor": {
       const rotor = typeof input.rotor === "number" ? subject?.semantics.rotors?.[input.rotor] : input.rotor;
-      if (rotor === undefined) throw new Refusal(`The element has no rotor at index ${input.rotor}.`);
+      if (rotor === undefined) throw new StepRefused(`The element has no rotor at index ${input.rotor}.`);
       return does("rotor", { rotor, direction: input.direction, ...on() });
     }
     case "edit":
@@ -111,7 +111,7 @@ export function lowerInput(input: Input, aim: Aim): Lowered {
     case "scrollToEdge":
       return does("scrollToEdge", { edge: input.edge, ...scrolled() }, true);
     default:
-      throw new Refusal(`TheInsideJob doesn't support ${input.kind}.`);
+      throw new StepRefused(`TheInsideJob doesn't support ${input.kind}.`);
   }
 }
 

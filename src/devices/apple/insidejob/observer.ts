@@ -1,9 +1,10 @@
 // The server's evidence as captures and announcements, in the order that they happened.
-import type { Moment, Spoken } from "../capture.ts";
-import { decode, parseJson, Refusal } from "../errors.ts";
+import type { Sample, Spoken } from "../capture.ts";
+import { decode, parseJson, StepRefused } from "../errors.ts";
 import type { Connection } from "./connection.ts";
 import * as schema from "./schema.ts";
-import { type Reading, readInterface, type Source } from "./tree.ts";
+import type { Source } from "./schema.ts";
+import { type Reading, readInterface } from "./tree.ts";
 
 function spokenOf({ text, element }: schema.Notification): Spoken {
   const { label, identifier } = element?.assertable ?? {};
@@ -14,7 +15,7 @@ function spokenOf({ text, element }: schema.Notification): Spoken {
 export function requireComplete(evidence: schema.Evidence | undefined, otherwise = "it sent none"): schema.Evidence {
   if (evidence?.coverage.complete) return evidence;
   const why = Object.keys(evidence?.coverage.incomplete?._0 ?? {}).join() || otherwise;
-  throw new Refusal(`TheInsideJob's evidence is incomplete (${why}), so the step can't be proved.`);
+  throw new StepRefused(`TheInsideJob's evidence is incomplete (${why}), so the step can't be proved.`);
 }
 
 export class Observer {
@@ -26,14 +27,17 @@ export class Observer {
   constructor(private readonly connection: Connection) {}
 
   /** What happened between the last request and this one's baseline. */
-  async before({ baseline, events }: schema.Evidence): Promise<Moment<Source>[]> {
+  async before({ baseline, events }: schema.Evidence): Promise<Sample<Source>[]> {
     const spoken = await this.missed(events.flatMap(({ notification }) => notification?._0 ?? []));
     return [{ capture: baseline && this.read(baseline), spoken }];
   }
 
-  /** A capture's notifications come before its tree. A boundary's blank tree is no state of the app. */
-  after({ baseline, events, current }: schema.Evidence): Moment<Source>[] {
-    const moments: Moment<Source>[] = [];
+  /**
+   * What happened after the baseline. The server lists a capture's notifications before its tree. On a new screen
+   * it first sends an empty tree, which the app never showed, so that one is skipped.
+   */
+  after({ baseline, events, current }: schema.Evidence): Sample<Source>[] {
+    const samples: Sample<Source>[] = [];
     let spoken: Spoken[] = [];
     let boundary = false;
     events.forEach(({ notification, screenChanged, elementsChanged }, index) => {
@@ -41,13 +45,13 @@ export class Observer {
       if (notification) spoken.push(spokenOf(notification._0));
       else if (screenChanged) boundary = true;
       else if (!(snapshot && events[index + 1]?.screenChanged && this.interfaceOf(snapshot).tree.length === 0)) {
-        moments.push({ capture: snapshot && this.read(snapshot, boundary), spoken });
+        samples.push({ capture: snapshot && this.read(snapshot, boundary), spoken });
         spoken = [];
         boundary &&= !snapshot;
       }
     });
     const repeats = !current || (baseline && events.at(-1)?.noChange && !boundary);
-    return [...moments, { capture: repeats ? undefined : this.read(current, boundary), spoken }];
+    return [...samples, { capture: repeats ? undefined : this.read(current, boundary), spoken }];
   }
 
   private interfaceOf(snapshot: schema.Snapshot): schema.Interface {
@@ -61,7 +65,10 @@ export class Observer {
     return this.reading;
   }
 
-  /** What is said between two requests is in neither's evidence, and only the server's own list has it. */
+  /**
+   * Finds the announcements made between two requests. Neither request's evidence has them, but the server's list
+   * of recent notifications does.
+   */
   private async missed(inEvidence: readonly schema.Notification[]): Promise<Spoken[]> {
     const all = await this.connection.request("getNotifications", undefined, schema.notifications);
     const accounted = [...this.heard, ...inEvidence.map((each) => JSON.stringify(each))];

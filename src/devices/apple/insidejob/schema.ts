@@ -39,6 +39,13 @@ export interface Node {
   readonly container?: Container | undefined;
 }
 
+/** What an item of our tree was made from. */
+export interface Source {
+  readonly element?: Element;
+  readonly container?: Container;
+  readonly containerName?: string;
+}
+
 const node: z.ZodType<Node> = z.object({
   element: element.optional(),
   container: container.extend({ children: z.array(z.lazy(() => node)) }).optional(),

@@ -3,8 +3,8 @@ import * as z from "zod";
 import type { Check, Predicate, Target } from "../../../plan/model.ts";
 import { limits } from "../../../plan/limits.ts";
 import { platformTraits, type Trait } from "../../../protocol/traits.ts";
-import { ancestorsOf, flatten, type Item, ticks } from "../capture.ts";
-import type { Source } from "./tree.ts";
+import { ancestorsOf, flatten, type Item, updatesFrequently } from "../capture.ts";
+import type { Source } from "./schema.ts";
 
 /** With their labels, these keep a plan under the server's limits. */
 const [MAX_GUARDED_ROWS, MAX_GUARD_BYTES] = [40, 1000];
@@ -111,7 +111,7 @@ function shiftsOf(checks: Check[], matches: readonly Element[], ordinal: number)
   const rows = [...matches.slice(0, ordinal + 1), ...matches.slice(-1)].flatMap(({ parent }) => parent ?? []);
   const names = [...new Set(rows)].slice(-MAX_GUARDED_ROWS).flatMap((row) => {
     const name = flatten(row.children).find((item) => item.source.element && !matches.includes(item));
-    const steady = name && fits(name.semantics.label, MAX_GUARD_BYTES) && !ticks(name.semantics);
+    const steady = name && fits(name.semantics.label, MAX_GUARD_BYTES) && !updatesFrequently(name.semantics);
     return steady ? [{ checks: textCheck(name, "label") }] : [];
   });
   return [

@@ -1,15 +1,9 @@
-// TheInsideJob's interface as our tree.
+// Converts TheInsideJob's `Interface` to a capture.
 import type { Semantics } from "../../../protocol/node.ts";
 import { platformTraits, type Trait } from "../../../protocol/traits.ts";
 import { type Capture, type Draft, flatten, type Item, itemOf } from "../capture.ts";
-import type { Container, Element, Interface, Node } from "./schema.ts";
+import type { Container, Element, Interface, Node, Source } from "./schema.ts";
 import { resolve } from "./targets.ts";
-
-export interface Source {
-  readonly element?: Element;
-  readonly container?: Container;
-  readonly containerName?: string;
-}
 
 export interface Reading extends Capture<Source> {
   /** Every element that the server has, in the order that its ordinals count. */
@@ -111,7 +105,10 @@ interface Context {
   /** The server's target for the field that has the keyboard. */
   readonly firstResponder?: unknown;
   readonly boundary: boolean;
-  /** The screen's so far. It holds until a boundary, so that section headers scrolling by don't rename it. */
+  /**
+   * The screen's current title. It is kept until the server reports a new screen, so that section headers that
+   * scroll by don't rename the screen.
+   */
   readonly title: string | undefined;
 }
 

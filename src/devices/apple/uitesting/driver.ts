@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { Capability, Input } from "../../../protocol/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
-import { isBullets, type Moment } from "../capture.ts";
-import { type Dialling, type Driver, type Endpoint, sleep, type Turn } from "../driver.ts";
-import { decode, malformed, NotYet, parseJson, Refusal, Unreachable } from "../errors.ts";
+import { isBullets, type Sample } from "../capture.ts";
+import { type Dialling, type Driver, type Endpoint, sleep, type ActionContext } from "../driver.ts";
+import { decode, malformed, ElementNotReady, parseJson, StepRefused, Unreachable } from "../errors.ts";
 import { HttpClient } from "../http.ts";
 import { axNode, readTree, type Source } from "./tree.ts";
 
@@ -40,7 +40,7 @@ class UITesting implements Driver<Source> {
     this.screenshot = async () => ({ png: Buffer.from((await this.ask(picture, "/screenshot")).image, "base64") });
   }
 
-  async observe(ms: number): Promise<Moment<Source>[]> {
+  async observe(ms: number): Promise<Sample<Source>[]> {
     if (ms > 0) await sleep(ms);
     const { text } = await this.http.send("/ax-tree");
     if (text === this.lastTree) return [];
@@ -49,24 +49,24 @@ class UITesting implements Driver<Source> {
     return [{ capture }];
   }
 
-  async act(turn: Turn<Source>): Promise<void> {
-    const { input } = turn;
-    const before = turn.subject();
-    const body = JSON.stringify(await this.lower(turn, input));
-    if (Buffer.byteLength(body) > MAX_BODY_BYTES) throw new Refusal("The text is too long for UITestingBridge.");
-    turn.commit();
+  async act(action: ActionContext<Source>): Promise<void> {
+    const { input } = action;
+    const before = action.subject();
+    const body = JSON.stringify(await this.lower(action, input));
+    if (Buffer.byteLength(body) > MAX_BODY_BYTES) throw new StepRefused("The text is too long for UITestingBridge.");
+    action.commit();
     const { success, message } = await this.ask(outcome, "/action", body);
     const missing = message.startsWith("Element not found");
     if (!success)
-      throw new Refusal(`UITestingBridge could not do it: ${message}`, missing ? "elementNotFound" : undefined);
-    turn.begin();
+      throw new StepRefused(`UITestingBridge could not do it: ${message}`, missing ? "elementNotFound" : undefined);
+    action.begin();
     if (input.kind !== "typeText" || !before) return;
-    // It reports success for a field that ignores the value.
-    await turn.look();
-    const [was, now] = [before.semantics, turn.tree.get(before.id)?.semantics];
+    // The bridge reports success even when the field ignores the new value, so the value is checked.
+    await action.look();
+    const [was, now] = [before.semantics, action.tree.get(before.id)?.semantics];
     const unchanged = now && now.value === was.value && !now.secret;
     if (unchanged && !(input.replace && input.text === (was.value ?? ""))) {
-      throw new Refusal("UITestingBridge reported success, but the field's value did not change.");
+      throw new StepRefused("UITestingBridge reported success, but the field's value did not change.");
     }
   }
 
@@ -77,54 +77,56 @@ class UITesting implements Driver<Source> {
   private async ask<Schema extends z.ZodType>(schema: Schema, path: string, body?: string): Promise<z.output<Schema>> {
     const { status, text } = await this.http.send(path, body);
     // Error bodies are not always valid JSON.
-    if (status !== 200) throw new Refusal(`UITestingBridge answered ${status}: ${text.slice(0, 200)}`);
+    if (status !== 200) throw new StepRefused(`UITestingBridge answered ${status}: ${text.slice(0, 200)}`);
     return decode(schema, parseJson(text, this.http.name), this.http.name);
   }
 
-  private async lower(turn: Turn<Source>, input: Input): Promise<object> {
-    const { semantics } = turn.subject() ?? {};
+  private async lower(action: ActionContext<Source>, input: Input): Promise<object> {
+    const { semantics } = action.subject() ?? {};
     if ("at" in input && input.at) {
       if (input.kind === "tap" && "point" in input.at) return { tapCoordinate: input.at.point };
-      throw new Refusal("UITestingBridge can't aim inside an element, or hold at a point.");
+      throw new StepRefused("UITestingBridge can't aim inside an element, or hold at a point.");
     }
     switch (input.kind) {
       case "activate":
       case "tap":
-        if (!semantics?.actions) throw new Refusal("UITestingBridge can press only a control.");
-        return { tap: { identifier: await this.identify(turn) } };
+        if (!semantics?.actions) throw new StepRefused("UITestingBridge can press only a control.");
+        return { tap: { identifier: await this.identify(action) } };
       case "longPress":
-        return { longPress: { identifier: await this.identify(turn), duration: input.durationMs / 1000 } };
+        return { longPress: { identifier: await this.identify(action), duration: input.durationMs / 1000 } };
       case "typeText": {
         if (!semantics?.actions?.includes("typeText"))
-          throw new Refusal("UITestingBridge needs a text field as `into`.");
+          throw new StepRefused("UITestingBridge needs a text field as `into`.");
         if (isBullets(semantics.value ?? "") && !input.replace) {
-          throw new Refusal("UITestingBridge can't add to a secure field. Use `replace`.");
+          throw new StepRefused("UITestingBridge can't add to a secure field. Use `replace`.");
         }
         // The bridge always replaces.
         const text = input.replace ? input.text : (semantics.value ?? "") + input.text;
-        return { typeText: { identifier: await this.identify(turn), text } };
+        return { typeText: { identifier: await this.identify(action), text } };
       }
       case "scroll":
-        if (semantics) throw new Refusal("UITestingBridge scrolls what is under the pointer, and takes no target.");
+        if (semantics) throw new StepRefused("UITestingBridge scrolls what is under the pointer, and takes no target.");
         return { scroll: { direction: input.direction, amount: SCROLL_PIXELS } };
       default:
-        throw new Refusal(`UITestingBridge doesn't support ${input.kind}.`);
+        throw new StepRefused(`UITestingBridge doesn't support ${input.kind}.`);
     }
   }
 
   /** The bridge takes the first element with an identifier, and looks deeper for it than its tree goes. */
-  private async identify(turn: Turn<Source>): Promise<string> {
-    const item = turn.subject();
+  private async identify(action: ActionContext<Source>): Promise<string> {
+    const item = action.subject();
     const identifier = item?.source.identifier;
     if (!item || !identifier) {
-      throw new Refusal("UITestingBridge finds elements only by identifier. Give this one an accessibilityIdentifier.");
+      throw new StepRefused(
+        "UITestingBridge finds elements only by identifier. Give this one an accessibilityIdentifier.",
+      );
     }
     const found = await this.ask(z.looseObject({}), `/ax-tree/element?id=${encodeURIComponent(identifier)}`);
-    if ("error" in found) throw new NotYet();
+    if ("error" in found) throw new ElementNotReady();
     const same = (["role", "label", "title", "value"] as const).every((key) => found[key] === item.source[key]);
-    const first = turn.tree.exposed().find(({ source }) => source.identifier === identifier);
+    const first = action.tree.exposed().find(({ source }) => source.identifier === identifier);
     if (same && first === item) return identifier;
-    throw new Refusal(
+    throw new StepRefused(
       `Another element also has the identifier "${identifier}", and UITestingBridge would take that one.`,
     );
   }
@@ -140,7 +142,7 @@ async function greet(endpoint: Endpoint, { timeoutMs, signal }: Dialling): Promi
       const reason = `${http.name} sends no element tree, as it does only on macOS.`;
       throw new Unreachable("request.unsupported", reason, "On iOS, use TheInsideJob or ControlKit.");
     }
-    // A bridge that can act refuses the verb here, and an older one the path.
+    // A bridge that has actions answers this GET with 405. An older one has no such path, and answers 404.
     const acts = (await http.send("/action", undefined, timeoutMs)).status === 405;
     return new UITesting(http, root.title ?? "UITestingBridge", acts);
   });

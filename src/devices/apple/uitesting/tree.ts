@@ -1,4 +1,4 @@
-// The AX tree of a Mac app, as UITestingBridge sends it, as ours.
+// Converts the accessibility tree of a Mac app, as UITestingBridge sends it, to a capture.
 import * as z from "zod";
 import { type Capture, isBullets, type Item, itemOf, semanticsOf, withoutOwnText } from "../capture.ts";
 
@@ -61,7 +61,7 @@ export function readTree(root: Source): Capture<Source> {
 
     const spoken = !name && (role === "text" || role === "heading");
     const texts = { label: spoken ? node.value : name, value: spoken ? "" : node.value, identifier: node.identifier };
-    // A secure field differs only in its subrole, which isn't sent, and in what it shows.
+    // The bridge doesn't send the subrole that marks a secure field, so one is recognised by its bullets or its name.
     const likely = isBullets(node.value ?? "") || /password|passcode/i.test(`${name} ${node.identifier}`);
     const secure = node.role === "AXSecureTextField" || (role === "textbox" && likely);
     const semantics = semanticsOf(role, texts, secure ? ["secureTextField"] : []);

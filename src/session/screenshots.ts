@@ -1,29 +1,30 @@
-// The pictures of a device that another process has borrowed.
+// Takes screenshots, locates elements and resizes the viewport for a client in another process.
 import type { Device } from "../runtime/device.ts";
 import { messageOf } from "../protocol/errors.ts";
-import type { CameraAnswer, CameraCall, FromDriver } from "./protocol.ts";
+import type { ScreenshotAnswer, ScreenshotCall, FromDriver } from "./protocol.ts";
 
 const CALLS = ["screenshot", "boxes", "resize"] as const;
 
-export const isCameraCall = (message: FromDriver): message is CameraCall => CALLS.some((type) => type === message.type);
+export const isScreenshotCall = (message: FromDriver): message is ScreenshotCall =>
+  CALLS.some((type) => type === message.type);
 
-export class LentCamera {
+export class ScreenshotService {
   #restore: (() => Promise<void>) | undefined;
 
   constructor(readonly device: Device) {}
 
-  get calls(): CameraCall["type"][] {
+  get calls(): ScreenshotCall["type"][] {
     return CALLS.filter((name) => this.device.link[name] !== undefined);
   }
 
-  answer(call: CameraCall): Promise<CameraAnswer> {
+  answer(call: ScreenshotCall): Promise<ScreenshotAnswer> {
     return this.#perform(call).then(
       (result) => ({ type: "camera", ...result }),
       (error: unknown) => ({ type: "camera", error: messageOf(error) }),
     );
   }
 
-  async #perform(call: CameraCall): Promise<Omit<CameraAnswer, "type">> {
+  async #perform(call: ScreenshotCall): Promise<Omit<ScreenshotAnswer, "type">> {
     const { device } = this;
     if (call.type === "screenshot")
       return { base64: Buffer.from(await device.screenshot(call.still)).toString("base64") };
