@@ -13,6 +13,8 @@ export function sameSemantics(a: Semantics, b: Semantics): boolean {
     a.value === b.value &&
     a.hint === b.hint &&
     a.identifier === b.identifier &&
+    a.url === b.url &&
+    a.placeholder === b.placeholder &&
     a.level === b.level &&
     a.rowCount === b.rowCount &&
     a.columnCount === b.columnCount &&
@@ -20,6 +22,8 @@ export function sameSemantics(a: Semantics, b: Semantics): boolean {
     a.secret === b.secret &&
     a.closed === b.closed &&
     a.unreadable === b.unreadable &&
+    a.cssOnly === b.cssOnly &&
+    sameList(a.selectors, b.selectors) &&
     sameList(a.traits, b.traits) &&
     sameList(a.actions, b.actions) &&
     sameList(a.customContent, b.customContent) &&
@@ -28,5 +32,5 @@ export function sameSemantics(a: Semantics, b: Semantics): boolean {
 }
 
 export function sameNode(a: TreeNode, b: TreeNode): boolean {
-  return a.parent === b.parent && a.after === b.after && sameSemantics(a, b);
+  return a.parent === b.parent && a.after === b.after && a.visibility === b.visibility && sameSemantics(a, b);
 }

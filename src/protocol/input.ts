@@ -23,7 +23,20 @@ export interface FileData {
 
 /** What an agent can do. With no node, an input goes to the focus or the screen. */
 export type Input =
-  | { readonly kind: "activate" | "increment" | "decrement" | "hover" | "reveal" }
+  /** `holding` names keys that stay down meanwhile, spelled as for `press`. `at` is a fraction of the element's frame. */
+  | {
+      readonly kind: "activate" | "doubleClick" | "rightClick";
+      readonly holding?: readonly string[];
+      readonly at?: Point;
+    }
+  | { readonly kind: "hover"; readonly at?: Point }
+  | { readonly kind: "increment" | "decrement" | "reveal" }
+  | { readonly kind: "back" | "forward" | "reload" | "closeTab" }
+  /**
+   * The test's own code is the action. The agent answers `begin` and then nothing: all that the
+   * app does from there belongs to the step, and the runtime sends `settle` when the code has run.
+   */
+  | { readonly kind: "code" }
   /** The parts of `choose`: open a control's list, pick an option, close the list. */
   | { readonly kind: "expand" | "pick" | "collapse" }
   | { readonly kind: "dismiss" | "dismissKeyboard" | "magicTap" }
@@ -53,9 +66,30 @@ export type Input =
       readonly durationMs?: number;
     }
   /** With no `to`, the drag ends on the node that the request names as `onto`. */
-  | { readonly kind: "drag"; readonly from?: Spot; readonly to?: Spot; readonly durationMs?: number }
+  | {
+      readonly kind: "drag";
+      readonly from?: Spot;
+      readonly to?: Spot;
+      readonly durationMs?: number;
+      readonly holding?: readonly string[];
+    }
   | { readonly kind: "scroll"; readonly direction: Direction }
   | { readonly kind: "scrollToEdge"; readonly edge: Edge };
 
 /** An input that a device can perform, or a kind of evidence that it can give. */
-export type Capability = Input["kind"] | "notifications" | "focus" | "measure";
+export type Capability =
+  | Input["kind"]
+  | "notifications"
+  | "focus"
+  | "measure"
+  /** The options of pointer inputs that have these names. */
+  | "holding"
+  | "at"
+  /** The node fields that have these names. */
+  | "url"
+  | "placeholder"
+  | "level"
+  /** The parts of `Tracked`: `css` for its selectors, and `visibility` for its nodes. */
+  | "css"
+  | "visibility"
+  | "downloads";

@@ -31,7 +31,10 @@ export interface Semantics {
   readonly actions?: readonly NodeAction[];
   readonly customContent?: readonly CustomContent[];
   readonly rotors?: readonly string[];
-  /** A heading's level. The main heading of a screen has level 1. */
+  /** A link's `href` or an image's `src`, as the markup spells it. */
+  readonly url?: string;
+  readonly placeholder?: string;
+  /** The level of a heading or a tree item. The main heading of a screen has level 1. */
   readonly level?: number;
   readonly rowCount?: number;
   readonly columnCount?: number;
@@ -42,7 +45,15 @@ export interface Semantics {
   readonly closed?: true;
   /** A frame whose content the agent can't read. */
   readonly unreadable?: true;
+  /** The tracked CSS selectors that the element matches. */
+  readonly selectors?: readonly string[];
+  /** The interface leaves this element out. It is a node only because it matches a tracked selector. */
+  readonly cssOnly?: true;
 }
+
+/** `visible` has size and is neither transparent nor clipped away. `inView` is also in the viewport. */
+export const visibilities = ["invisible", "visible", "inView"] as const;
+export type Visibility = (typeof visibilities)[number];
 
 /** An element and its place. Siblings form a chain, so an insertion touches two nodes. */
 export interface TreeNode extends Semantics {
@@ -50,6 +61,16 @@ export interface TreeNode extends Semantics {
   readonly parent: NodeId;
   /** The sibling before this one. */
   readonly after: NodeId;
+  /** Present only while the runtime tracks this node's visibility. */
+  readonly visibility?: Visibility;
+}
+
+/** What a run needs to know beyond the accessibility tree. It costs the agent work, so it is reported only on request. */
+export interface Tracked {
+  /** Every rendered element that matches one of these is a node, and lists them in `selectors`. */
+  readonly selectors: readonly string[];
+  /** Each of these nodes has its `visibility`. */
+  readonly nodes: readonly NodeId[];
 }
 
 /** An element that the app has but keeps out of the interface. */

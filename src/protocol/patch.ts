@@ -40,6 +40,8 @@ export interface Patch {
   readonly overlay?: Overlay | null;
   readonly place?: Place;
   readonly announcements?: readonly Announcement[];
+  /** The file names of the downloads that began. */
+  readonly downloads?: readonly string[];
   /** Set when no step caused it: a ticker or stream, or the agent's own scrolling to search or reveal. */
   readonly cause?: "background" | "scroll";
   /** The agent can't tell the step's doing from the background's here, so it is listed but proves no change. */

@@ -1,6 +1,6 @@
 import type { Command, Predicate } from "../plan/model.ts";
 import type { Hello, Report, Request } from "../protocol/messages.ts";
-import type { NodeId } from "../protocol/node.ts";
+import type { NodeId, Tracked } from "../protocol/node.ts";
 
 /** The step behind a request, refs filled in: for servers that only observe what they are told to. */
 export interface Intent {
@@ -37,6 +37,11 @@ export interface Link {
   listen(receive: (report: Report | Lost) => void): void;
   /** Never throws. Replies may be delivered before it returns. */
   send(request: Request, intent: Intent): void;
+  /**
+   * Replaces what is tracked, in every frame and in every later document. It doesn't cancel the live
+   * request. The patch that results comes unasked, and before the `settled` of any later request.
+   */
+  track?(tracked: Tracked): void;
   /** A PNG of the screen, with the elements in `cover` painted over. `still` stops animations and hides the caret. */
   screenshot?(cover: readonly NodeId[], still?: boolean): Promise<Uint8Array>;
   /** Where elements are in the latest screenshot. One that takes no room is left out. */
