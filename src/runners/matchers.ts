@@ -1,4 +1,4 @@
-// The matchers, once for every runner.
+// The matchers on devices and receipts. Every test runner shares them, through a `RunnerAdapter`.
 import { overrunLine } from "../run/format.ts";
 import { tryHeist, type RunOptions } from "../run/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
@@ -14,10 +14,10 @@ import type { Device } from "../runtime/device.ts";
 import { type FindingKind, findingKinds, RECEIPT_VERSION, type Receipt } from "../runtime/receipt.ts";
 import { holdsIn } from "../runtime/replay.ts";
 import { matchFile, type ReceiptFileOptions, type ReceiptStore } from "./receipt-file.ts";
-import type { Session } from "./session.ts";
-import { verdict, type Verdict } from "./verdict.ts";
+import type { TestAttempt } from "./test-attempt.ts";
+import { matcherResult, type MatcherResult } from "./matcher-result.ts";
 
-/** Text stands for its label. */
+/** A matcher also takes plain text in place of a target, as short for `label(text)`. */
 type Target = Parameters<typeof exists>[0] | TextMatch;
 
 function asTarget(given: Target): Parameters<typeof exists>[0] {
@@ -28,7 +28,7 @@ function asTarget(given: Target): Parameters<typeof exists>[0] {
 const ONE_EACH = "Use one assertion for each.";
 
 export interface HeistMatchers {
-  /** Runs the steps on a device. With `.not`, they have to fail on the app's account. */
+  /** Runs the steps on a device. With `.not`, they have to fail because of what the app did, not of a lost connection. */
   toFulfill(steps: HeistInput, options?: Omit<RunOptions, "device">): Promise<void>;
   /** Waits until the device's interface has the target. With `.not`, until it is proved missing. */
   toExpose(target: Target, options?: { readonly timeout?: number }): Promise<void>;
@@ -48,19 +48,20 @@ export interface HeistMatchers {
   toMatchReceipt(options?: ReceiptFileOptions): void | Promise<void>;
 }
 
-type VerdictFor<Result> = Result extends Promise<void> ? Promise<Verdict> : Verdict;
+type ResultFor<Result> = Result extends Promise<void> ? Promise<MatcherResult> : MatcherResult;
 
 export type Matchers<State> = {
   readonly [Name in keyof HeistMatchers]: (
     this: State,
     received: unknown,
     ...args: Parameters<HeistMatchers[Name]>
-  ) => VerdictFor<ReturnType<HeistMatchers[Name]>>;
+  ) => ResultFor<ReturnType<HeistMatchers[Name]>>;
 };
 
 /** What the matchers need from a runner. `State` is a matcher's `this`. */
-export interface Runner<State> {
-  session(state: State): Session | undefined;
+export interface RunnerAdapter<State> {
+  /** The attempt of the test that called the matcher, if it was called in a test. */
+  attempt(state: State): TestAttempt | undefined;
   store(state: State): ReceiptStore;
 }
 
@@ -83,16 +84,18 @@ function isInconclusive({ failure, history }: Receipt): boolean {
   );
 }
 
-export function createMatchers<State extends { readonly isNot?: boolean }>(runner: Runner<State>): Matchers<State> {
+export function createMatchers<State extends { readonly isNot?: boolean }>(
+  runner: RunnerAdapter<State>,
+): Matchers<State> {
   const run = (state: State, matcher: string, steps: HeistInput, options: RunOptions): Promise<Receipt> =>
-    runner.session(state)?.claim(`${matcher}()`, () => tryHeist(steps, options)) ?? tryHeist(steps, options);
+    runner.attempt(state)?.claim(`${matcher}()`, () => tryHeist(steps, options)) ?? tryHeist(steps, options);
 
-  const saw = (
+  const matchChange = (
     state: State,
     matcher: string,
     received: unknown,
     change: Parameters<typeof toPredicate>[0],
-  ): Verdict => {
+  ): MatcherResult => {
     const receipt = asReceipt(matcher, received);
     const predicate = toPredicate(change);
     if (/[{,]"secret":/.test(JSON.stringify(predicate))) {
@@ -103,7 +106,7 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
     const held = holdsIn(receipt, predicate);
     const text = (): string =>
       `Expected ${printPredicate(predicate)} ${held ? "in no step, but it held" : "in some step, but it held in none"}:\n\n${formatReceipt(receipt)}`;
-    return verdict(state, runner.session(state), held !== Boolean(state.isNot), text);
+    return matcherResult(state, runner.attempt(state), held !== Boolean(state.isNot), text);
   };
 
   return {
@@ -111,12 +114,12 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
       const receipt = await run(this, "toFulfill", steps, { ...options, device: asDevice("toFulfill", received) });
       const passed = receipt.status === "passed";
       const text = (lead: string) => (): string => `${lead}:\n\n${formatReceipt(receipt)}`;
-      if (!this.isNot) return verdict(this, undefined, passed, text("Expected the steps to pass"));
+      if (!this.isNot) return matcherResult(this, undefined, passed, text("Expected the steps to pass"));
       if (passed)
-        return verdict(this, runner.session(this), false, text("Expected the steps to fail, but they passed"));
+        return matcherResult(this, runner.attempt(this), false, text("Expected the steps to fail, but they passed"));
       const met = !isInconclusive(receipt);
-      if (met) runner.session(this)?.excuse(receipt);
-      return verdict(this, undefined, met, text("Expected the steps to fail, but the app could not be judged"));
+      if (met) runner.attempt(this)?.markExpectedFailure(receipt);
+      return matcherResult(this, undefined, met, text("Expected the steps to fail, but the app could not be judged"));
     },
 
     async toExpose(received, target, given) {
@@ -129,26 +132,26 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
       const receipt = await run(this, "toExpose", step, options);
       const text = (): string =>
         `Expected the interface ${this.isNot ? "not " : ""}to expose the target:\n\n${formatReceipt(receipt)}`;
-      return verdict(this, undefined, receipt.status === "passed", text);
+      return matcherResult(this, undefined, receipt.status === "passed", text);
     },
 
     toHaveAppeared(received, target, ...extra) {
       noMore("toHaveAppeared", extra, ONE_EACH);
-      return saw(this, "toHaveAppeared", received, appeared(asTarget(target)));
+      return matchChange(this, "toHaveAppeared", received, appeared(asTarget(target)));
     },
 
     toHaveDisappeared(received, target, ...extra) {
       noMore("toHaveDisappeared", extra, ONE_EACH);
-      return saw(this, "toHaveDisappeared", received, disappeared(asTarget(target)));
+      return matchChange(this, "toHaveDisappeared", received, disappeared(asTarget(target)));
     },
 
     toHaveAnnounced(received, text, options) {
-      return saw(this, "toHaveAnnounced", received, notification(text, options));
+      return matchChange(this, "toHaveAnnounced", received, notification(text, options));
     },
 
     toHaveChangedScreen(received, title, ...extra) {
       noMore("toHaveChangedScreen", extra, ONE_EACH);
-      return saw(this, "toHaveChangedScreen", received, screenChanged(title));
+      return matchChange(this, "toHaveChangedScreen", received, screenChanged(title));
     },
 
     toHaveFindings(received, kind, ...extra) {
@@ -162,7 +165,7 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
       );
       const text = (): string =>
         `Expected ${found ? "no" : "a"} ${kind ?? "accessibility"} finding:\n\n${formatReceipt(receipt)}`;
-      return verdict(this, runner.session(this), found !== Boolean(this.isNot), text);
+      return matcherResult(this, runner.attempt(this), found !== Boolean(this.isNot), text);
     },
 
     toMeetBudget(received, budget) {
@@ -171,15 +174,15 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(runne
         this.isNot
           ? "Expected a step to go over the budget, but none did."
           : ["Expected every step to keep within the budget:", "", ...overruns.map(overrunLine)].join("\n");
-      return verdict(this, runner.session(this), overruns.length > 0 === Boolean(this.isNot), text);
+      return matcherResult(this, runner.attempt(this), overruns.length > 0 === Boolean(this.isNot), text);
     },
 
     toMatchReceipt(received, options = {}) {
       const receipt = asReceipt("toMatchReceipt", received);
-      const session = runner.session(this);
+      const attempt = runner.attempt(this);
       if (this.isNot) throw new TypeError("toMatchReceipt() can't be used with .not.");
-      if (!session) throw new Error("toMatchReceipt() can only be used inside a test.");
-      return matchFile(receipt, options, runner.store(this), session);
+      if (!attempt) throw new Error("toMatchReceipt() can only be used inside a test.");
+      return matchFile(receipt, options, runner.store(this), attempt);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
 
-export function readIfThere(path: string): string | undefined {
+export function readIfExists(path: string): string | undefined {
   return existsSync(path) ? readFileSync(path, "utf8") : undefined;
 }

@@ -6,8 +6,8 @@ import type { FileChange } from "../reporters/model.ts";
 import { formatChange } from "../reporters/summary.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { receiptPath, type TestName } from "./receipt-path.ts";
-import type { Session } from "./session.ts";
-import type { Verdict } from "./verdict.ts";
+import type { TestAttempt } from "./test-attempt.ts";
+import type { MatcherResult } from "./matcher-result.ts";
 
 export type ReceiptFileOptions = Pick<FormatOptions, "mask">;
 
@@ -39,26 +39,26 @@ export function matchFile(
   receipt: Receipt,
   options: ReceiptFileOptions,
   store: ReceiptStore,
-  session: Session,
-): Verdict | Promise<Verdict> {
+  attempt: TestAttempt,
+): MatcherResult | Promise<MatcherResult> {
   optionsOf("toMatchReceipt", options, "mask");
   if (store.ignored) return { pass: true, message: () => "" };
-  const path = receiptPath(store.test, ++session.receiptFiles);
+  const path = receiptPath(store.test, ++attempt.receiptFiles);
   const heading = `# ${inert(store.test.titles.join(" › "))}\n\n`;
   const text = normalise(heading + formatReceipt(receipt, options));
 
-  const compare = (content: string | undefined): Verdict => {
+  const compare = (content: string | undefined): MatcherResult => {
     const kept = content === undefined ? undefined : normalise(content);
     const { pass, written } = store.offer(path, text, kept);
     if (kept === text) return { pass, message: () => "" };
     const state = kept === undefined ? (written ? "written" : "missing") : written ? "updated" : "differs";
     const diff = kept === undefined ? diffBySteps("", text.slice(heading.length)) : diffBySteps(kept, text);
     // The file may be from before a text was known to be secret.
-    const change: FileChange = { path, state, diff: diff.map((line) => session.redact(line)) };
-    session.changes.push(change);
+    const change: FileChange = { path, state, diff: diff.map((line) => attempt.redact(line)) };
+    attempt.changes.push(change);
     if (written && !pass) {
       const message = `A new receipt was written to ${path}. Review it, and run the test again.`;
-      session.problems.push(message);
+      attempt.problems.push(message);
       return { pass, message: () => message, shouldNotRetryTest: true };
     }
     return {
@@ -68,5 +68,7 @@ export function matchFile(
   };
 
   const content = store.read(path);
-  return content instanceof Promise ? session.watch("toMatchReceipt()", content.then(compare)) : compare(content);
+  return content instanceof Promise
+    ? attempt.requireAwait("toMatchReceipt()", content.then(compare))
+    : compare(content);
 }

@@ -1,14 +1,14 @@
-// The matchers on pixels. They need files and the network, so a browser has none of them.
+// The matchers on screenshots. They need files and the network, so vitest's browser mode doesn't get them.
 import { dirname, resolve } from "node:path";
 import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOptions } from "../screenshots/index.ts";
 import { sizeOf } from "../screenshots/presets.ts";
 import type { ScreenComparison, Update } from "../screenshots/stored.ts";
 import { verdictLines } from "../run/format.ts";
 import { optionsOf } from "../dsl/given.ts";
-import { asDevice, type Runner } from "./matchers.ts";
+import { asDevice, type RunnerAdapter } from "./matchers.ts";
 import { receiptPath } from "./receipt-path.ts";
-import type { Session } from "./session.ts";
-import { verdict, type Verdict } from "./verdict.ts";
+import type { TestAttempt } from "./test-attempt.ts";
+import { matcherResult, type MatcherResult } from "./matcher-result.ts";
 
 export interface ScreenMatchers {
   /** Compares the device's screen with the test's image under `__screens__/`. */
@@ -17,7 +17,7 @@ export interface ScreenMatchers {
   toLookLike(expectations: string | readonly string[], options?: VisionOptions & CaptureOptions): Promise<void>;
 }
 
-/** A runner's snapshot rules, for images. */
+/** When a test runner writes snapshots, applied to stored screenshots. */
 export interface ScreenRules {
   readonly update: Update;
   /** Whether storing a test's first image passes. */
@@ -32,24 +32,30 @@ type Matchers<State> = {
     this: State,
     received: unknown,
     ...args: Parameters<ScreenMatchers[Name]>
-  ) => Promise<Verdict>;
+  ) => Promise<MatcherResult>;
 };
 
-const calls = new WeakMap<Session, number>();
+/** How many times each attempt has called `toMatchScreen`, which numbers its files. */
+const calls = new WeakMap<TestAttempt, number>();
 
 export function createScreenMatchers<State extends { readonly isNot?: boolean }>(
-  runner: Runner<State>,
+  runner: RunnerAdapter<State>,
   rulesOf: (state: State) => ScreenRules,
 ): Matchers<State> {
-  async function match(state: State, session: Session, received: unknown, options: ScreenOptions): Promise<Verdict> {
+  async function match(
+    state: State,
+    attempt: TestAttempt,
+    received: unknown,
+    options: ScreenOptions,
+  ): Promise<MatcherResult> {
     const device = asDevice("toMatchScreen", received);
     if (state.isNot) throw new TypeError("toMatchScreen() can't be used with .not.");
     optionsOf("toMatchScreen", options, "preset", "tolerance", "threshold");
     const { test, ignored, updateCommand } = runner.store(state);
     if (ignored) return { pass: true, message: () => "" };
     const { update, passesWhenNew, ...rules } = rulesOf(state);
-    const call = (calls.get(session) ?? 0) + 1;
-    calls.set(session, call);
+    const call = (calls.get(attempt) ?? 0) + 1;
+    calls.set(attempt, call);
     const { preset } = options;
     const size = preset === undefined ? undefined : sizeOf(preset);
     // Fonts are drawn differently on each system, so each has images of its own.
@@ -71,27 +77,27 @@ export function createScreenMatchers<State extends { readonly isNot?: boolean }>
     const text = (): string =>
       [`${name}: ${summary}`, diffPath && `The differences are in ${diffPath}`, advice].filter(Boolean).join("\n");
     return {
-      ...verdict(state, session, met, text),
+      ...matcherResult(state, attempt, met, text),
       ...(outcome === "written" && !met && { shouldNotRetryTest: true }),
     };
   }
 
   return {
     toMatchScreen(received, options = {}) {
-      const session = runner.session(this);
-      if (!session) throw new Error("toMatchScreen() can only be used inside a test.");
-      return session.watch("toMatchScreen()", match(this, session, received, options));
+      const attempt = runner.attempt(this);
+      if (!attempt) throw new Error("toMatchScreen() can only be used inside a test.");
+      return attempt.requireAwait("toMatchScreen()", match(this, attempt, received, options));
     },
 
     toLookLike(received, expectations, options) {
-      const session = runner.session(this);
+      const attempt = runner.attempt(this);
       const screen = ArrayBuffer.isView(received) ? (received as Uint8Array) : asDevice("toLookLike", received);
       const judged = judgeScreen(screen, [expectations].flat(), options).then(({ results, model }) => {
         const met = results.every(({ passed }) => passed !== Boolean(this.isNot));
         const lead = `Expected ${model} to find ${this.isNot ? "none" : "each"} of these true:`;
-        return verdict(this, session, met, () => [lead, "", ...verdictLines(results)].join("\n"));
+        return matcherResult(this, attempt, met, () => [lead, "", ...verdictLines(results)].join("\n"));
       });
-      return session?.watch("toLookLike()", judged) ?? judged;
+      return attempt?.requireAwait("toLookLike()", judged) ?? judged;
     },
   };
 }

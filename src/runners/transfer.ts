@@ -6,11 +6,11 @@ import type { SourceLocation } from "../runtime/receipt.ts";
 
 export function pack(attempt: Attempt): string {
   const json = JSON.stringify({ version: REPORT_VERSION, ...attempt });
-  // One arrow would make the engine keep the whole string at two bytes a character.
+  // V8 stores a whole string at two bytes a character if it holds even one such as "→", so those are escaped.
   return `${json.replace(/[\u0080-\uffff]/g, escapeChar)}\n`;
 }
 
-/** Takes any number of packed attempts, end to end. */
+/** Reads a string of packed attempts, one on each line. `relocate` maps each step's source location. */
 export function unpack(packed: string, relocate?: (location: SourceLocation) => SourceLocation | undefined): Attempt[] {
   const revive =
     relocate && ((key: string, value: unknown) => (key === "location" ? relocate(value as SourceLocation) : value));

@@ -18,6 +18,6 @@ test.each([
     read: () => saved,
     offer: (_path, text, kept) => ({ pass: text === kept, written: false }),
   };
-  const session = { receiptFiles: 0, changes: [], redact: (text) => text };
-  expect(matchFile(receipt, {}, store, session)).toMatchObject({ pass });
+  const attempt = { receiptFiles: 0, changes: [], redact: (text) => text };
+  expect(matchFile(receipt, {}, store, attempt)).toMatchObject({ pass });
 });

@@ -2,13 +2,13 @@ import type { ExpectMatcherState } from "@playwright/test";
 import { attach } from "../../devices/page/attach.ts";
 import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
-import { createMatchers, type Runner } from "../matchers.ts";
+import { createMatchers, type RunnerAdapter } from "../matchers.ts";
 import { createScreenMatchers } from "../screen-matchers.ts";
-import { collectRuns } from "../session.ts";
-import { failOnLeaks, maskMatcherArguments } from "./arguments.ts";
-import { withRunner } from "./runner.ts";
-import { currentSession, sessionOf, stopSession } from "./sessions.ts";
-import { screenRulesOf, storeOf } from "./store.ts";
+import { collectRuns } from "../test-attempt.ts";
+import { failOnLeaks, maskMatcherArguments } from "./mask-arguments.ts";
+import { withPlaywright } from "./load.ts";
+import { currentAttempt, attemptOf, stopAttempt } from "./attempts.ts";
+import { screenRulesOf, storeOf } from "./snapshots.ts";
 
 export { attach, type AttachOptions } from "../../devices/page/attach.ts";
 export { findBrowser } from "../../devices/browser.ts";
@@ -26,19 +26,19 @@ export interface HeistFixtures {
   runHeist: typeof runHeist;
 }
 
-collectRuns(currentSession);
+collectRuns(currentAttempt);
 
-export const test = withRunner((runner) =>
+export const test = withPlaywright((runner) =>
   runner.test.extend<HeistOptions & HeistFixtures & { _buttonHeist: void }>({
     backgroundRequests: [[], { option: true }],
 
     _buttonHeist: [
       // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
       async ({}, use, info) => {
-        sessionOf(info).willStop = true;
-        maskMatcherArguments(info, sessionOf(info));
+        attemptOf(info).hasTeardown = true;
+        maskMatcherArguments(info, attemptOf(info));
         await use();
-        const error = await stopSession(info);
+        const error = await stopAttempt(info);
         if (error) throw error;
       },
       { auto: true, box: true },
@@ -47,9 +47,9 @@ export const test = withRunner((runner) =>
     // Attached here, so that the agent is in place before a `beforeEach` or another fixture navigates.
     page: [
       async ({ page, backgroundRequests }, use, info) => {
-        sessionOf(info).device = await attach(page, { backgroundRequests });
+        attemptOf(info).device = await attach(page, { backgroundRequests });
         await use(page);
-        await stopSession(info);
+        await stopAttempt(info);
       },
       { scope: "test", box: true },
     ],
@@ -61,17 +61,20 @@ export const test = withRunner((runner) =>
 
     runHeist: [
       async ({ device }, use, info) => {
-        sessionOf(info).device = device;
+        attemptOf(info).device = device;
         await use(runHeist);
-        await stopSession(info);
+        await stopAttempt(info);
       },
       { box: true },
     ],
   }),
 );
 
-export const expect = withRunner((playwright) => {
-  const runner: Runner<ExpectMatcherState> = { session: currentSession, store: () => storeOf(playwright.test.info()) };
+export const expect = withPlaywright((playwright) => {
+  const runner: RunnerAdapter<ExpectMatcherState> = {
+    attempt: currentAttempt,
+    store: () => storeOf(playwright.test.info()),
+  };
   return playwright.expect.extend({
     ...failOnLeaks(createMatchers(runner)),
     ...createScreenMatchers(runner, () => screenRulesOf(playwright.test.info())),

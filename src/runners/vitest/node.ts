@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { readIfThere } from "../read-file.ts";
+import { readIfExists } from "../read-file.ts";
 import { createScreenMatchers, type ScreenMatchers } from "../screen-matchers.ts";
 import { install } from "./setup.ts";
 
@@ -10,7 +10,7 @@ declare module "vitest" {
 const updates = { all: "changed", new: "missing", none: "none" } as const;
 
 expect.extend(
-  createScreenMatchers(install(readIfThere), ({ snapshotState }) => ({
+  createScreenMatchers(install(readIfExists), ({ snapshotState }) => ({
     update: updates[snapshotState.snapshotUpdateState],
     passesWhenNew: true,
   })),

@@ -5,7 +5,7 @@ import type { TestCase, TestModule, TestSuite, Vitest } from "vitest/node";
 import { inert, plural } from "../../reporters/inert.ts";
 import { numbered, receiptPath } from "../receipt-path.ts";
 
-/** A heading, and then a step. Any other file is somebody's own. */
+/** A receipt file starts with a heading and then a step. Any other file in the folder is the user's, and is left alone. */
 const RECEIPT = /^\s*# .*\s+[✓✗] /;
 
 /** How many files each test may own, by the stem of their names. */
@@ -39,7 +39,7 @@ function obsoleteFiles(file: string, runs: readonly TestModule[]): string[] {
   });
 }
 
-/** Projects share a test file's receipts, so a file counts only if every project that has it ran it. */
+/** Projects share a test file's receipts, so a test file is checked only if it ran in every project that includes it. */
 function findObsolete(vitest: Vitest, modules: readonly TestModule[]): string[] {
   if (vitest.config.project.length > 0) return [];
   const byFile = new Map<string, TestModule[]>();
@@ -51,8 +51,8 @@ function findObsolete(vitest: Vitest, modules: readonly TestModule[]): string[] 
   });
 }
 
-/** Lists them, removes them under `--update`, and fails a run that may write no snapshot. */
-export function settleObsolete(vitest: Vitest, modules: readonly TestModule[]): { text: string; failed: boolean } {
+/** Lists the obsolete files, removes them under `--update`, and fails the run where snapshots may not be written, as in CI. */
+export function handleObsoleteFiles(vitest: Vitest, modules: readonly TestModule[]): { text: string; failed: boolean } {
   const files = findObsolete(vitest, modules).sort();
   if (files.length === 0) return { text: "", failed: false };
   const mode = vitest.snapshot.options.updateSnapshot;

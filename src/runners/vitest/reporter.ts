@@ -4,7 +4,7 @@ import { NO_EVIDENCE, type TestReport } from "../../reporters/model.ts";
 import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
 import type { SourceLocation } from "../../runtime/receipt.ts";
 import { unpack } from "../transfer.ts";
-import { settleObsolete } from "./obsolete.ts";
+import { handleObsoleteFiles } from "./obsolete.ts";
 
 export type { ReporterOptions };
 
@@ -72,7 +72,7 @@ export default class ButtonHeistReporter implements Reporter {
         else if (test.result().state === "failed") otherFailures++;
       }
     }
-    const obsolete = settleObsolete(this.vitest, reason === "interrupted" ? [] : modules);
+    const obsolete = handleObsoleteFiles(this.vitest, reason === "interrupted" ? [] : modules);
     if (obsolete.failed) {
       otherFailures++;
       process.exitCode = 1;

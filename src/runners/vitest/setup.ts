@@ -2,10 +2,10 @@ import { expect, test as base, type TestAPI } from "vitest";
 import { defaultDevice } from "../../run/default-device.ts";
 import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
-import { createMatchers, type HeistMatchers, type Runner } from "../matchers.ts";
-import { collectRuns } from "../session.ts";
-import { currentSession, sessionOf } from "./sessions.ts";
-import { storeOf, type Read, type State } from "./store.ts";
+import { createMatchers, type HeistMatchers, type RunnerAdapter } from "../matchers.ts";
+import { collectRuns } from "../test-attempt.ts";
+import { currentAttempt, attemptOf } from "./attempts.ts";
+import { storeOf, type Read, type State } from "./snapshots.ts";
 
 declare module "vitest" {
   // With no type parameters, this merges with the interfaces of both vitest 4 and vitest 5.
@@ -20,9 +20,12 @@ export interface HeistFixtures {
 }
 
 /** Adds the matchers, and sends every run in a test to the reporter. */
-export function install(read: Read): Runner<State> {
-  collectRuns(currentSession);
-  const runner: Runner<State> = { session: ({ task }) => sessionOf(task), store: (state) => storeOf(state, read) };
+export function install(read: Read): RunnerAdapter<State> {
+  collectRuns(currentAttempt);
+  const runner: RunnerAdapter<State> = {
+    attempt: ({ task }) => attemptOf(task),
+    store: (state) => storeOf(state, read),
+  };
   expect.extend(createMatchers(runner));
   return runner;
 }
@@ -32,16 +35,16 @@ export const test: TestAPI<HeistFixtures> = base.extend<HeistFixtures>({
     const { device, release } = await defaultDevice();
     await use(device);
     if (!release) return;
-    await sessionOf(task)?.stop(task.result?.state !== "pass");
+    await attemptOf(task)?.stop(task.result?.state !== "pass");
     await release();
   },
   runHeist: async ({ device, task }, use) => {
-    const session = sessionOf(task);
-    if (session) session.device = device;
-    // Only a concurrent test has to say which test it is.
+    const attempt = attemptOf(task);
+    if (attempt) attempt.device = device;
+    // vitest can't tell which concurrent test is running, so such a test claims each of its runs.
     await use(
-      task.concurrent && session
-        ? (steps, options) => session.claim("runHeist()", () => runHeist(steps, options))
+      task.concurrent && attempt
+        ? (steps, options) => attempt.claim("runHeist()", () => runHeist(steps, options))
         : runHeist,
     );
   },

@@ -1,5 +1,5 @@
-/** A promise that knows whether anyone has waited for it. `await` calls `then` on a subclass. */
-export class Watched<Result> extends Promise<Result> {
+/** A promise that records whether it was awaited. This works because `await` calls `then` on a subclass of Promise. */
+export class TrackedPromise<Result> extends Promise<Result> {
   awaited = false;
   settled = false;
   /** Resolves when the work ends, however it ends, without counting as a wait. */
@@ -10,24 +10,24 @@ export class Watched<Result> extends Promise<Result> {
     return Promise;
   }
 
-  static over<Result>(work: Promise<Result>): Watched<Result> {
+  static track<Result>(work: Promise<Result>): TrackedPromise<Result> {
     let done: Promise<void> | undefined;
-    const watched: Watched<Result> = new Watched((resolve, reject) => {
+    const tracked: TrackedPromise<Result> = new TrackedPromise((resolve, reject) => {
       const pass =
         <Value>(settle: (value: Value) => void) =>
         (value: Value): void => {
-          watched.settled = true;
-          if (!watched.abandoned) settle(value);
+          tracked.settled = true;
+          if (!tracked.abandoned) settle(value);
         };
       done = work.then(pass(resolve), pass(reject));
     });
-    watched.done = done ?? watched.done;
-    // A failure that nobody awaits belongs to its test, not to the process as an unhandled rejection.
-    void Promise.prototype.then.call(watched, undefined, () => {});
-    return watched;
+    tracked.done = done ?? tracked.done;
+    // The test is failed for a missing `await`, so the rejection must not also be reported as unhandled.
+    void Promise.prototype.then.call(tracked, undefined, () => {});
+    return tracked;
   }
 
-  /** From now on it never settles, so nothing that hangs on it runs after its test. */
+  /** Keeps the promise pending for ever, so that code waiting on it can't run after its test has ended. */
   abandon(): void {
     this.abandoned = true;
   }

@@ -2,18 +2,18 @@ import { mkdirSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { TestInfo } from "@playwright/test";
 import writeFileAtomic from "write-file-atomic";
-import { readIfThere } from "../read-file.ts";
+import { readIfExists } from "../read-file.ts";
 import type { ReceiptStore } from "../receipt-file.ts";
 import type { ScreenRules } from "../screen-matchers.ts";
 
-/** Before `default` had a name, `missing` was the default and failed the test that it wrote for. */
+/** Before Playwright 1.64, the mode now called `default` (write the file, and fail the test) was called `missing`. */
 function modeOf({ config }: TestInfo): TestInfo["config"]["updateSnapshots"] {
   return config.updateSnapshots === "missing" && Number(config.version.split(".")[1]) < 64
     ? "default"
     : config.updateSnapshots;
 }
 
-/** The same rules for images. Attachments with these names get the HTML report's image diff. */
+/** Playwright's rules for snapshots, on stored screenshots. Its HTML report shows attachments with these names as an image diff. */
 export function screenRulesOf(info: TestInfo): ScreenRules {
   const mode = modeOf(info);
   return {
@@ -40,11 +40,11 @@ export function storeOf(info: TestInfo): ReceiptStore {
     test: { file, titles, project: info.project.name },
     updateCommand: "playwright test --update-snapshots",
     ignored: info.project.ignoreSnapshots,
-    read: (path) => readIfThere(locate(path)),
+    read: (path) => readIfExists(locate(path)),
     offer(path, text, kept) {
       if (kept === text) return { pass: true, written: false };
       const pass = mode === "all" || mode === "changed" || (mode === "missing" && kept === undefined);
-      // CI writes none, since the next shard or run on that machine would pass on it.
+      // No new file is written in CI, since the next shard or run on that machine would pass on a file that nobody reviewed.
       const written = pass || (mode === "default" && kept === undefined && !process.env.CI);
       if (written) {
         mkdirSync(dirname(locate(path)), { recursive: true });

@@ -9,13 +9,13 @@ import { viewRun } from "../reporters/view.ts";
 import { toBase64 } from "../runtime/base64.ts";
 import { Device } from "../runtime/device.ts";
 import type { Receipt } from "../runtime/receipt.ts";
-import { Watched } from "./watched.ts";
+import { TrackedPromise } from "./tracked-promise.ts";
 
 type Run = (options: RunOptions) => Promise<Receipt>;
 
 /** What a runner adds to each run of a test. */
-export interface Host {
-  /** Runs it, with the runner's own steps or timers around it. */
+export interface RunnerHooks {
+  /** Calls `run`, with the runner's own steps or timers around it. */
   around?(run: Run, options: RunOptions): Promise<Receipt>;
   /** Attaches a run to the runner's own report. A failed one may come with a PNG. */
   record?(receipt: Receipt, screenshot: Uint8Array | undefined): void;
@@ -23,7 +23,7 @@ export interface Host {
 
 const SCREENSHOT_MS = 10_000;
 
-/** The failure matters more than its picture, so a device that can't give one in time gives none. */
+/** A screenshot for a failed run. One that fails or takes too long is left out, so that it can't hide the failure. */
 function screenshotOf(device: Device): Promise<Uint8Array | undefined> {
   return new Promise((resolve) => {
     if (device.closed || !device.link.screenshot) return resolve(undefined);
@@ -35,47 +35,55 @@ function screenshotOf(device: Device): Promise<Uint8Array | undefined> {
   });
 }
 
-let claimed: { readonly session: Session; readonly name: string } | undefined;
+/** Set only while `TestAttempt.claim` starts a run. */
+let claimed: { readonly attempt: TestAttempt; readonly name: string } | undefined;
 
-/** One process can load both runners: vitest, say, with Playwright for its `attach`. */
-const finders: (() => Session | undefined)[] = [];
+/** How each loaded runner finds its current test. There can be two: a vitest test may import Playwright's `attach`. */
+const finders: (() => TestAttempt | undefined)[] = [];
 
-/** Sends every run to a session: the one that started it, or else that of the test under way. */
-export function collectRuns(current: () => Session | undefined): void {
+/** Hands every run to a test attempt: the one that claimed it, or else that of the test under way. */
+export function collectRuns(current: () => TestAttempt | undefined): void {
   finders.push(current);
   setRunHook((run, options) => {
-    const { session, name } = claimed ?? { session: finders.map((find) => find()).find(Boolean), name: "runHeist()" };
+    const { attempt, name } = claimed ?? { attempt: finders.map((find) => find()).find(Boolean), name: "runHeist()" };
     claimed = undefined;
-    // A device in place of the options is refused with the clearest message as it stands.
-    return session && !(options instanceof Device) ? session.run(name, run, options) : run(options);
+    // A device passed in place of the options goes through untouched, so that `runHeist` can name that mistake.
+    return attempt && !(options instanceof Device) ? attempt.run(name, run, options) : run(options);
   });
 }
 
-/** One try of one test: its runs, and what the reporters are told about them. */
-export class Session {
+/** One attempt at one test (a retry is another): its runs, and what the reporters are told about them. */
+export class TestAttempt {
+  /** The receipt files that were written, or that didn't match. */
   readonly changes: FileChange[] = [];
+  /** The messages of failures other than a failed run: our matchers, and runs that nothing awaited. */
   readonly problems: string[] = [];
-  /** Where a run goes when it names no device. */
+  /** The device for runs that name none. */
   device: Device | undefined;
   /** The run that the end of the test cut short. */
   interrupted: Receipt | undefined;
+  /** How many times `toMatchReceipt` was called, which numbers its files. */
   receiptFiles = 0;
-  /** Whether `stop` will be called. If not, a failure that nobody awaits must stay an unhandled rejection. */
-  willStop = true;
-  private readonly host: Host;
+  /** Whether the runner will call `stop`. If not, a failure that nobody awaits must stay an unhandled rejection. */
+  hasTeardown = true;
+  private readonly hooks: RunnerHooks;
   private readonly runs: RunView[] = [];
-  private readonly places = new WeakMap<Receipt, number>();
+  private readonly runIndexes = new WeakMap<Receipt, number>();
   private readonly devices = new Set<Device>();
   private readonly open = new Set<AbortController>();
-  private readonly watched: { readonly promise: Watched<unknown>; readonly name: string; readonly site: Error }[] = [];
+  private readonly tracked: {
+    readonly promise: TrackedPromise<unknown>;
+    readonly name: string;
+    readonly site: Error;
+  }[] = [];
   private playhead: Playhead | undefined;
   private stopping: Promise<Error | undefined> | undefined;
 
-  constructor(host: Host = {}) {
-    this.host = host;
+  constructor(hooks: RunnerHooks = {}) {
+    this.hooks = hooks;
   }
 
-  get attempt(): Attempt {
+  toReport(): Attempt {
     return { runs: this.runs, changes: this.changes, problems: this.problems };
   }
 
@@ -84,9 +92,9 @@ export class Session {
     return this.runs.length + this.changes.length + this.problems.length;
   }
 
-  /** Claims the run that `start` begins, which tells concurrent tests apart. */
+  /** Gives this attempt the run that `start` begins. Concurrent tests need it, since none of them is the current test. */
   claim<Result>(name: string, start: () => Result): Result {
-    claimed = { session: this, name };
+    claimed = { attempt: this, name };
     try {
       return start();
     } finally {
@@ -95,22 +103,22 @@ export class Session {
   }
 
   /** Fails the test if nothing has awaited `promise` by its end. */
-  watch<Result>(name: string, promise: Promise<Result>): Promise<Result> {
-    if (!this.willStop) return promise;
-    const watched = Watched.over(promise);
-    this.watched.push({ promise: watched, name, site: captureSite(name === "runHeist()" ? runHeist : captureSite) });
-    return watched;
+  requireAwait<Result>(name: string, promise: Promise<Result>): Promise<Result> {
+    if (!this.hasTeardown) return promise;
+    const tracked = TrackedPromise.track(promise);
+    this.tracked.push({ promise: tracked, name, site: captureSite(name === "runHeist()" ? runHeist : captureSite) });
+    return tracked;
   }
 
   run(name: string, run: Run, options: RunOptions): Promise<Receipt> {
-    return this.watch(name, this.perform(run, options));
+    return this.requireAwait(name, this.perform(run, options));
   }
 
-  /** Says that a run was meant to fail, so that reports don't blame it. */
-  excuse(receipt: Receipt): void {
-    const place = this.places.get(receipt) ?? -1;
-    const run = this.runs[place];
-    if (run) this.runs[place] = { ...run, excused: true };
+  /** Records that a run was meant to fail, so that the reports don't show it as the cause of a failure. */
+  markExpectedFailure(receipt: Receipt): void {
+    const index = this.runIndexes.get(receipt) ?? -1;
+    const run = this.runs[index];
+    if (run) this.runs[index] = { ...run, excused: true };
   }
 
   /** Masks what any device of this test knows to be secret. */
@@ -123,20 +131,20 @@ export class Session {
     for (const controller of this.open) controller.abort(new Error(reason));
   }
 
-  /** Ends all runs, and gives the error that the test has earned for one it left behind. */
+  /** Ends all runs. If the test didn't await one of them, this gives the error to fail it with. */
   stop(failed: boolean): Promise<Error | undefined> {
     return (this.stopping ??= this.endRuns(failed));
   }
 
   private async endRuns(failed: boolean): Promise<Error | undefined> {
-    // A test that fails or times out may fairly leave an awaited run unfinished.
-    const left = this.watched.findLast(({ promise }) => !promise.awaited || (!failed && !promise.settled));
-    if (left) for (const { promise } of this.watched) promise.abandon();
+    // An awaited run that is unfinished is no mistake in a test that has failed or timed out.
+    const unawaited = this.tracked.findLast(({ promise }) => !promise.awaited || (!failed && !promise.settled));
+    if (unawaited) for (const { promise } of this.tracked) promise.abandon();
     this.interrupt("The test ended.");
-    await Promise.all(this.watched.map(({ promise }) => promise.done));
-    if (!left) return undefined;
-    const error = new Error(`${left.name} was not awaited. Put \`await\` before it.`);
-    error.stack = [String(error), ...framesOf(left.site)].join("\n");
+    await Promise.all(this.tracked.map(({ promise }) => promise.done));
+    if (!unawaited) return undefined;
+    const error = new Error(`${unawaited.name} was not awaited. Put \`await\` before it.`);
+    error.stack = [String(error), ...framesOf(unawaited.site)].join("\n");
     this.problems.push(error.message);
     return error;
   }
@@ -153,7 +161,7 @@ export class Session {
 
     let receipt: Receipt | undefined;
     try {
-      receipt = await (this.host.around?.(run, options) ?? run(options));
+      receipt = await (this.hooks.around?.(run, options) ?? run(options));
       return receipt;
     } catch (error) {
       if (error instanceof HeistError) receipt = error.receipt;
@@ -165,9 +173,9 @@ export class Session {
         if (controller.signal.aborted && !given.signal?.aborted && receipt.failure) this.interrupted = receipt;
         const png = receipt.failure && options.device ? await screenshotOf(options.device) : undefined;
         this.playhead = new Playhead(receipt.history, this.playhead);
-        this.places.set(receipt, this.runs.length);
+        this.runIndexes.set(receipt, this.runs.length);
         this.runs.push({ ...viewRun(receipt, locate, this.playhead), screenshot: png && toBase64(png) });
-        this.host.record?.(receipt, png);
+        this.hooks.record?.(receipt, png);
       }
     }
   }

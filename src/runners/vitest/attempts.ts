@@ -1,7 +1,7 @@
 import { onTestFinished, TestRunner, type RunnerTestCase } from "vitest";
 import { HeistError } from "../../run/error.ts";
 import { NO_EVIDENCE } from "../../reporters/model.ts";
-import { Session } from "../session.ts";
+import { TestAttempt } from "../test-attempt.ts";
 import { pack } from "../transfer.ts";
 
 declare module "vitest" {
@@ -13,45 +13,45 @@ declare module "vitest" {
   }
 }
 
-const sessions = new WeakMap<RunnerTestCase, { readonly key: string; session?: Session }>();
+const attempts = new WeakMap<RunnerTestCase, { readonly key: string; attempt?: TestAttempt }>();
 
-/** The session of a test's present try, started on first use. There is none once that has ended. */
-export function sessionOf(test: RunnerTestCase | undefined): Session | undefined {
+/** The current attempt of a test, created on first use. There is none once that attempt has ended. */
+export function attemptOf(test: RunnerTestCase | undefined): TestAttempt | undefined {
   if (!test) return undefined;
   const key = `${test.result?.repeatCount}.${test.result?.retryCount}`;
-  const known = sessions.get(test);
-  if (known?.key === key) return known.session;
+  const known = attempts.get(test);
+  if (known?.key === key) return known.attempt;
 
-  const session = new Session();
-  const entry: { key: string; session?: Session } = { key, session };
-  sessions.set(test, entry);
+  const attempt = new TestAttempt();
+  const entry: { key: string; attempt?: TestAttempt } = { key, attempt };
+  attempts.set(test, entry);
   const { signal } = test.context;
   const interrupt = (): void =>
-    session.interrupt(
+    attempt.interrupt(
       signal.reason instanceof Error ? (signal.reason.message.split("\n")[0] ?? "") : "The test was cancelled.",
     );
   signal.addEventListener("abort", interrupt);
 
   const finish = async (): Promise<void> => {
     signal.removeEventListener("abort", interrupt);
-    const error = await session.stop(test.result?.state !== "pass");
-    entry.session = undefined;
-    if (session.size > 0) {
-      // Earlier tries that ran no heist keep their places.
+    const error = await attempt.stop(test.result?.state !== "pass");
+    entry.attempt = undefined;
+    if (attempt.size > 0) {
+      // Earlier attempts that ran no heist get empty entries, so that the reporter numbers the retries right.
       const earlier = test.meta.buttonHeist ?? pack(NO_EVIDENCE).repeat(test.result?.retryCount ?? 0);
-      test.meta.buttonHeist = earlier + pack(session.attempt);
+      test.meta.buttonHeist = earlier + pack(attempt.toReport());
     }
-    if (session.receiptFiles > (test.meta.buttonHeistFiles ?? 0)) test.meta.buttonHeistFiles = session.receiptFiles;
+    if (attempt.receiptFiles > (test.meta.buttonHeistFiles ?? 0)) test.meta.buttonHeistFiles = attempt.receiptFiles;
     if (error) throw error;
     // vitest has stopped listening to the test, so the receipt would be lost.
-    if (session.interrupted) throw new HeistError(session.interrupted);
+    if (attempt.interrupted) throw new HeistError(attempt.interrupted);
   };
   (test === TestRunner.getCurrentTest() ? onTestFinished : test.context.onTestFinished)(finish);
-  return session;
+  return attempt;
 }
 
 /** Among concurrent tests there is no telling which one is running. */
-export function currentSession(): Session | undefined {
+export function currentAttempt(): TestAttempt | undefined {
   const test = TestRunner.getCurrentTest<RunnerTestCase | undefined>();
-  return test?.concurrent ? undefined : sessionOf(test);
+  return test?.concurrent ? undefined : attemptOf(test);
 }

@@ -1,0 +1,2 @@
+// It finishes loading only when the test says so.
+await globalThis.slowModuleGate;
