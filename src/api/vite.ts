@@ -25,11 +25,11 @@ export interface ButtonHeistPluginOptions {
 }
 
 const PATH = "__buttonheist";
-/** It outlasts a restart of the server, as open pages do. */
+/** The token that pages connect with. It is made once, so that open pages can reconnect after the dev server restarts. */
 const pageToken = randomBytes(24).toString("base64url");
 const LOOPBACK = /^(::1|(::ffff:)?127\.[\d.]+)$/;
 
-/** Where a page runs, if not on this machine. A tunnel or proxy connects from loopback, but says so. */
+/** Where a page runs, if not on this machine. A tunnel or proxy connects from loopback, but names the page's machine in a header. */
 function remoteOf({ socket, headers }: IncomingMessage): string | undefined {
   const forwarded = headers["x-forwarded-for"] ?? headers.forwarded;
   if (forwarded !== undefined) return String(forwarded).slice(0, 60);
@@ -38,7 +38,7 @@ function remoteOf({ socket, headers }: IncomingMessage): string | undefined {
 }
 
 export function buttonHeist({ marks = true, backgroundRequests, network }: ButtonHeistPluginOptions = {}): Plugin {
-  /** On a restart, the new server starts before the old one closes. */
+  /** How to stop each server. There can be two, since on a restart the new server starts before the old one closes. */
   const stops = new WeakMap<ResolvedConfig, () => Promise<unknown>>();
   let base: string | undefined;
 
@@ -94,7 +94,7 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
       });
       listenOn(server.httpServer);
       server.middlewares.use(`${base}.js`, ({ socket }, response, next) => {
-        // In middleware mode the server is the app's own, and only a request leads to it.
+        // In middleware mode the HTTP server belongs to the app, and a request's socket is the only way to reach it.
         if (!server.httpServer) listenOn((socket as { server?: EventEmitter }).server);
         readFile(createRequire(import.meta.url).resolve("button-heist/agent.js"), "utf8").then((agent) => {
           response.writeHead(200, { "Content-Type": "text/javascript", "Cache-Control": "no-cache" });

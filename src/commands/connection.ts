@@ -9,7 +9,7 @@ import type { Device } from "../runtime/device.ts";
 import { Problem } from "../runtime/problem.ts";
 
 /** The app that a caller asked for. With nothing set, it is the default one. */
-export interface Wanted {
+export interface AppChoice {
   readonly url?: string;
   readonly headed?: boolean;
   readonly device?: string;
@@ -18,41 +18,41 @@ export interface Wanted {
   readonly connectTimeout?: number;
 }
 
-export interface Live {
+export interface LiveApp {
   readonly device: Device;
   readonly destination: Destination;
 }
 
 export interface ConnectionOptions {
-  readonly wanted?: Wanted;
-  /** Zero means never. */
+  readonly wanted?: AppChoice;
+  /** How long after the last command `onIdle` is called. Zero means never. */
   readonly idleMs?: number;
   onIdle?(): void;
-  /** The app went away by itself. */
+  /** Called when the app goes away without our having closed it. */
   onLost?(): void;
 }
 
-/** The one app that a run of commands is about. It connects on first use, and again after a loss. */
+/** The connection to the one app that a series of commands drives. It connects on first use, and again after a loss. */
 export class Connection {
   /** The step that is under way, as source. */
   running: string | undefined;
-  #wanted: Wanted;
-  #live: Live | undefined;
-  /** The last device still knows what to mask after it has closed. */
+  #wanted: AppChoice;
+  #live: LiveApp | undefined;
+  /** The latest device. It is kept after it has closed, since it still knows which text is secret. */
   #redactor: Device | undefined;
   #dropped = false;
   #notice: string | undefined;
-  #turns: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
   #opening: Promise<unknown> = Promise.resolve();
-  #giveUp = new AbortController();
-  #users = 0;
+  #cancelOpening = new AbortController();
+  #busyCount = 0;
   #idle: NodeJS.Timeout | undefined;
 
   constructor(readonly options: ConnectionOptions = {}) {
     this.#wanted = options.wanted ?? {};
   }
 
-  get live(): Live | undefined {
+  get live(): LiveApp | undefined {
     return this.#live;
   }
 
@@ -61,7 +61,7 @@ export class Connection {
     return this.#dropped;
   }
 
-  get wanted(): Wanted {
+  get wanted(): AppChoice {
     return this.#wanted;
   }
 
@@ -77,15 +77,19 @@ export class Connection {
   }
 
   /** Switches to an app. If that can't be reached, the present one stays. */
-  connect(wanted: Wanted, caller: Caller, signal?: AbortSignal): Promise<Live> {
-    this.#giveUp = new AbortController();
-    const opened = this.#open(wanted, caller, AbortSignal.any([this.#giveUp.signal, ...(signal ? [signal] : [])]));
+  connect(wanted: AppChoice, caller: Caller, signal?: AbortSignal): Promise<LiveApp> {
+    this.#cancelOpening = new AbortController();
+    const opened = this.#open(
+      wanted,
+      caller,
+      AbortSignal.any([this.#cancelOpening.signal, ...(signal ? [signal] : [])]),
+    );
     this.#opening = opened.catch(() => undefined);
     return opened;
   }
 
-  async #open(wanted: Wanted, caller: Caller, signal: AbortSignal): Promise<Live> {
-    const { url, device: named, token, headed, connectTimeout } = checked(wanted);
+  async #open(wanted: AppChoice, caller: Caller, signal: AbortSignal): Promise<LiveApp> {
+    const { url, device: named, token, headed, connectTimeout } = validated(wanted);
     const earlier = this.#live;
     if (earlier && url === undefined && named === undefined) return earlier;
     const destination = await resolveDestination(url === undefined ? named : pageUrl(url, caller), token, caller);
@@ -105,9 +109,9 @@ export class Connection {
     return live;
   }
 
-  /** Lets go of the app. The next command reconnects to it. */
+  /** Disconnects from the app. The next command reconnects to it. */
   async drop(): Promise<void> {
-    this.#giveUp.abort();
+    this.#cancelOpening.abort();
     await this.#opening;
     await this.#release();
   }
@@ -119,7 +123,7 @@ export class Connection {
     await live?.device.close();
   }
 
-  /** Lets go of the app, and forgets it. */
+  /** Disconnects from the app, and forgets which one it was. */
   async close(): Promise<void> {
     await this.drop();
     this.#wanted = {};
@@ -127,21 +131,21 @@ export class Connection {
   }
 
   /** Commands on the app run one at a time, in the order that they came. */
-  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const turn = this.#turns.then(work);
-    this.#turns = turn.catch(() => undefined);
-    return turn;
+  enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => undefined);
+    return result;
   }
 
-  /** The idle timeout counts from the end of the last such work. */
+  /** Runs `work` with the idle timeout suspended. The timeout starts again when no such work is left. */
   async busy<Result>(work: () => Promise<Result>): Promise<Result> {
     clearTimeout(this.#idle);
-    this.#users++;
+    this.#busyCount++;
     try {
       return await work();
     } finally {
       const { idleMs } = this.options;
-      if (--this.#users === 0 && idleMs) this.#idle = setTimeout(() => this.options.onIdle?.(), idleMs).unref();
+      if (--this.#busyCount === 0 && idleMs) this.#idle = setTimeout(() => this.options.onIdle?.(), idleMs).unref();
     }
   }
 
@@ -158,7 +162,7 @@ export class Connection {
 
 const isPage = ({ url }: Destination): boolean => /^(https?|file):$/.test(url.protocol);
 
-function checked(wanted: Wanted): Wanted {
+function validated(wanted: AppChoice): AppChoice {
   const { url, device, connectTimeout = 1 } = wanted;
   if (url !== undefined && device !== undefined) {
     throw new Problem("request.invalid", "Both a URL and a device are given.", "Give one of them.");

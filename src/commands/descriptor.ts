@@ -4,19 +4,19 @@ import type { Connection } from "./connection.ts";
 
 export interface Context {
   readonly caller: Caller;
-  /** Only `cli` may run the user's code. */
+  /** Where the command came from. Only a command from `cli` may load the user's code. */
   readonly surface: "cli" | "json_lines" | "mcp";
   /** `await connection.device(caller)` gives the app, connecting if need be. */
   readonly connection: Connection;
   /** Fires when the caller has gone or given up. */
   readonly signal: AbortSignal;
-  /** Fires when the MCP server stops. Only there does work outlive the call that began it. */
+  /** Fires when the MCP server stops. It is set only under MCP, where a recording outlives the call that began it. */
   readonly serverEnd?: AbortSignal;
   /** Says what a long command is doing now. */
   readonly progress: (text: string) => void;
 }
 
-/** The one model behind every form of a response. It is redacted before it is formatted. */
+/** A command's result as data. Its text and JSON forms are both made from it, after its secrets are masked. */
 export interface Model {
   /** Exit codes 0, 2 and 1. Errors are usually thrown, as a `Problem`. */
   readonly status: "ok" | "failed" | "error";
@@ -40,7 +40,7 @@ export interface Flag {
   readonly repeats?: true;
 }
 
-/** Each parameter is a flag of its own name. This adds to that. */
+/** How a command's flags differ from the default, which is one flag for each parameter, with the same name. */
 export interface CliShape {
   /** More flags. One with a parameter's name replaces that parameter's flag. */
   readonly flags?: readonly Flag[];
@@ -52,15 +52,15 @@ export interface CliShape {
   toArguments?(flags: Flags): Flags;
   /** True if the command loads the user's code, which a shared session must not do. */
   ownProcess?(args: Flags): boolean;
-  /** Ctrl-C only fires the signal: the command then ends in its own time, with its usual answer. */
+  /** Ctrl-C is this command's normal way to finish: it fires `signal`, and the command still prints its result. */
   readonly endsAtCtrlC?: true;
 }
 
 export interface Descriptor<Parameters extends z.ZodObject = z.ZodObject, Result extends Model = Model> {
   readonly name: string;
-  /** One or two sentences: the MCP tool list has a budget. */
+  /** One or two sentences, since a model reads the whole MCP tool list in every conversation. */
   readonly description: string;
-  /** `cli` includes JSON lines. */
+  /** Where the command is offered. `cli` includes JSON lines. */
   readonly exposure: "cli" | "mcp" | "both";
   /**
    * - `device`: drives the app, in turn with other commands.
@@ -69,16 +69,16 @@ export interface Descriptor<Parameters extends z.ZodObject = z.ZodObject, Result
    */
   readonly needs: "device" | "connection" | "nothing";
   readonly readOnly?: true;
-  /** A strict object. */
+  /** A strict object schema, so that an unknown parameter is refused. */
   readonly parameters: Parameters;
   /** Parameters that MCP doesn't offer. */
   readonly notInMcp?: readonly string[];
   readonly cli?: CliShape;
   run(args: z.output<Parameters>, context: Context): Promise<Result>;
-  /** App text goes through `inert` or `quote`. */
+  /** The result as text. Any text from the app must go through `inert` or `quote`, so that it can't control a terminal. */
   format(result: Result, style: Style): string;
-  /** What MCP gets as `structuredContent`, where the whole model would be too long. With nothing, it gets only text. */
-  brief?(result: Result): object | undefined;
+  /** What MCP gets as `structuredContent`, where the whole model would be too long. If this gives undefined, MCP gets only the text. */
+  structured?(result: Result): object | undefined;
 }
 
 export function command<Parameters extends z.ZodObject, Result extends Model>(

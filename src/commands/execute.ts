@@ -1,4 +1,4 @@
-// Every surface runs a command through here, so checks, turns and redaction are written once.
+// Every surface runs a command through here, so that validation, queueing and the masking of secrets are written once.
 import { describeIssues } from "../settings/config.ts";
 import { PlanError } from "../plan/error.ts";
 import { inert } from "../reporters/inert.ts";
@@ -11,7 +11,7 @@ export interface Response {
   readonly model: Model;
   text(style: Style): string;
   /** For MCP's `structuredContent`. */
-  brief(): object | undefined;
+  structured(): object | undefined;
 }
 
 export const exitCodes = { ok: 0, error: 1, failed: 2 } as const satisfies Record<Model["status"], number>;
@@ -43,17 +43,17 @@ export async function execute(descriptor: Descriptor, args: unknown, context: Co
       if (signal.aborted) throw new Problem("request.cancelled", "The command was cancelled.", "Run it again.");
       return descriptor.run(parsed.data, context);
     };
-    const takesTurn = descriptor.needs === "device" || descriptor.name === "connect";
-    const { pngData, ...result } = await connection.busy(() => (takesTurn ? connection.inTurn(run) : run()));
+    const isQueued = descriptor.needs === "device" || descriptor.name === "connect";
+    const { pngData, ...result } = await connection.busy(() => (isQueued ? connection.enqueue(run) : run()));
     const notice = descriptor.needs === "device" ? connection.takeNotice() : undefined;
     const noticed = notice ? { notice } : {};
     const model = { ...connection.redact(result), status: result.status, ...(pngData && { pngData }), ...noticed };
     return {
       model,
       text: (style) => [notice, descriptor.format(model, style)].filter(Boolean).join("\n"),
-      brief() {
-        const brief = descriptor.brief ? descriptor.brief(model) : model;
-        return brief && { ...brief, ...noticed, pngData: undefined };
+      structured() {
+        const structured = descriptor.structured ? descriptor.structured(model) : model;
+        return structured && { ...structured, ...noticed, pngData: undefined };
       },
     };
   } catch (error) {
@@ -65,7 +65,7 @@ export function errorResponse(error: unknown, redact = (text: string): string =>
   const { code, reason, next } = explain(error);
   const model = { status: "error", code, message: redact(reason), next: redact(next) } as const;
   const lines = [`error ${code}: ${model.message}`, `next: ${model.next}`].flatMap((text) => text.split("\n"));
-  return { model, text: () => lines.map(inert).join("\n"), brief: () => model };
+  return { model, text: () => lines.map(inert).join("\n"), structured: () => model };
 }
 
 export function explain(error: unknown): Pick<Problem, "code" | "reason" | "next"> {

@@ -3,7 +3,7 @@ import { linesOf } from "../session/lines.ts";
 import { catalog } from "./catalog/index.ts";
 import type { Format } from "./cli/flags.ts";
 import { jsonLine } from "./cli/print.ts";
-import { Connection, type Wanted } from "./connection.ts";
+import { Connection, type AppChoice } from "./connection.ts";
 import type { Context } from "./descriptor.ts";
 import { errorResponse, execute, exitCodes, invalid, type Response } from "./execute.ts";
 import { onInterrupt } from "./interrupt.ts";
@@ -11,7 +11,7 @@ import { onInterrupt } from "./interrupt.ts";
 const MAX_LINE_BYTES = 1 << 20;
 const EXAMPLE = 'Send one object a line, such as {"command":"get_interface"}.';
 
-interface Options extends Wanted {
+interface Options extends AppChoice {
   readonly format?: Format;
   /** Seconds. */
   readonly idleTimeout?: number;

@@ -1,4 +1,4 @@
-// The projection of the descriptors to docs/commands.md.
+// Generates docs/commands.md from the command descriptors.
 import * as z from "zod";
 import { catalog } from "./catalog/index.ts";
 import { connectionFlags, flagsOf, outputFlags } from "./cli/flags.ts";

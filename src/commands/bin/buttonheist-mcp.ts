@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { thisProcess } from "../../settings/environment.ts";
-import type { Wanted } from "../connection.ts";
+import type { AppChoice } from "../connection.ts";
 import { errorResponse } from "../execute.ts";
 import { serveMcp } from "../mcp/server.ts";
 import { VERSION } from "../version.ts";
@@ -13,7 +13,7 @@ const wanted = new Command("buttonheist-mcp")
   .option("--headed", "Show the browser.")
   .option("--device <device>", "Or the device to connect to.")
   .parse()
-  .opts<Wanted>();
+  .opts<AppChoice>();
 
 await serveMcp(wanted, thisProcess()).catch((error: unknown) => {
   console.error(errorResponse(error).text("human"));

@@ -1,9 +1,9 @@
-// Started by `buttonheist connect`, never by a person.
+// The background process of a command-line session. `buttonheist connect` starts it.
 import { thisProcess } from "../../settings/environment.ts";
 import { startDaemon } from "../cli/daemon.ts";
 import type { Started } from "../cli/spawn.ts";
 import { explain } from "../execute.ts";
 
 const started: Started = await startDaemon(thisProcess()).then(() => ({}), explain);
-// The callback takes the error that comes when the parent has gone.
+// The empty callback keeps `send` from throwing when the parent process has already ended.
 process.send?.({ code: started.code, reason: started.reason, next: started.next }, () => undefined);

@@ -83,7 +83,7 @@ const deviceSelect = command({
   }),
   cli: { positional: "host" },
   run: ({ host, port, bundleId = "" }, context) =>
-    context.connection.inTurn(async () => {
+    context.connection.enqueue(async () => {
       const name = /^[\da-f]*:[\da-f]*:[\da-f:]*$/i.test(host) ? `[${host}]` : encodeURIComponent(host);
       const device = `controlkit://${name}:${port}/${encodeURIComponent(bundleId)}`;
       await context.connection.connect({ device }, context.caller, context.signal);

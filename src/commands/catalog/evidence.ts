@@ -13,9 +13,9 @@ import { pageUrl } from "../connection.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "../shared/plan-input.ts";
-import { runForms, type RunResult } from "../shared/run-forms.ts";
+import { runForms, type RunResult } from "../shared/run-format.ts";
 import { prepareFile, saveFile } from "../shared/save-file.ts";
-import { runOnDevice, verdictOf } from "../shared/step.ts";
+import { runOnDevice, statusOf } from "../shared/step.ts";
 
 interface Heist extends Model, Omit<Refinement, "plan"> {
   readonly output?: string;
@@ -28,7 +28,7 @@ function deliver({ source, secrets, notes }: Refinement, to: string | undefined,
   return { status: "ok", source, secrets, notes, ...(to && { output: saveFile(caller, to, source) }) };
 }
 
-/** The notes are comments, so that all of it is still source. */
+/** The notes are printed as comments, so that the whole output is valid source. */
 function heistText({ source, secrets, notes }: Heist): string {
   const given = secrets.length > 0 ? [`Secrets are parameters. Pass as arguments: ${secrets.join(", ")}.`] : [];
   const comments = [...given, ...notes].map((note) => `// ${note}`);
@@ -65,17 +65,17 @@ const refineCommand = command({
       { args: given, timeout: toMilliseconds(args.timeout) },
       LINGER_MS,
     );
-    if (receipt.failure) return { ...verdictOf(receipt), steps: receipt.steps };
+    if (receipt.failure) return { ...statusOf(receipt), steps: receipt.steps };
     return deliver(await refine(receipt), args.output, context);
   },
   format: (result, style) => ("steps" in result ? runForms.format(result, style) : heistText(result)),
-  brief: (result) => ("steps" in result ? runForms.brief(result) : result),
+  structured: (result) => ("steps" in result ? runForms.structured(result) : result),
 });
 
 /** MCP clients give up on a call after 60 s, and a person takes longer. */
 const ONE_CALL_MS = 50_000;
 
-/** By URL, until a call has taken the result. */
+/** The MCP server's recordings by URL. Each stays here until a call has returned its result. */
 const recordings = new Map<string, Promise<Recording>>();
 
 async function startRecording(url: string, signal: AbortSignal): Promise<Recording> {

@@ -18,8 +18,8 @@ import { explain } from "../execute.ts";
 import { prepareFile, saveFile } from "../shared/save-file.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "../shared/plan-input.ts";
-import { runForms } from "../shared/run-forms.ts";
-import { runOnDevice, verdictOf } from "../shared/step.ts";
+import { runForms } from "../shared/run-format.ts";
+import { runOnDevice, statusOf } from "../shared/step.ts";
 
 /** `problems` fail the test even if its steps passed. */
 function junitOf(receipt: Receipt, problems: readonly string[], file: string, root: string): string {
@@ -75,12 +75,12 @@ const runHeist = command({
       problems = [explain(error).reason];
       throw error;
     } finally {
-      // Also for a budget that nothing measured, or an earlier run's green report would stay.
+      // The report is written even when the budget check throws, or an earlier run's passing report would stay in place.
       if (args.junit) saveFile(caller, args.junit, junitOf(receipt, problems, args.path ?? "plan", caller.cwd));
     }
     const overspent = overruns.length > 0 && ({ status: "failed", overruns } as const);
     const { name, steps, durationMs } = receipt;
-    return { ...verdictOf(receipt), ...overspent, name, source: printHeist(receipt.job.plan), steps, durationMs };
+    return { ...statusOf(receipt), ...overspent, name, source: printHeist(receipt.job.plan), steps, durationMs };
   },
   ...runForms,
 });
@@ -100,7 +100,7 @@ interface Validation extends Model {
   readonly canonicalPlan?: string;
 }
 
-/** A refused plan is this command's answer. Any other error stays one. */
+/** Turns a refusal of the plan into part of this command's result. Any other error is thrown on. */
 function refusal(error: unknown): Check {
   if (!(error instanceof PlanError) && !(error instanceof Problem && error.code.startsWith("heist."))) throw error;
   const { code, reason, next } = explain(error);

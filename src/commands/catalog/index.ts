@@ -9,7 +9,7 @@ import { observeCommands } from "./observe.ts";
 import { pixelCommands } from "./pixels.ts";
 import { sessionCommands } from "./session.ts";
 
-/** Every command. The CLI, JSON lines, MCP and the reference page are all projected from this list. */
+/** Every command. The CLI, JSON lines, MCP and the reference page are all generated from this list. */
 export const catalog: readonly Descriptor[] = [
   ...sessionCommands,
   ...observeCommands,

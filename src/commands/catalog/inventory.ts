@@ -1,4 +1,4 @@
-// What a plan offers to call.
+// The commands that list and describe a plan's entry point and definitions.
 import * as z from "zod";
 import { bodiesOf, parametersOf } from "../../plan/definitions.ts";
 import { didYouMean } from "../../plan/error.ts";

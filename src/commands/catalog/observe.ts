@@ -11,15 +11,15 @@ import { command, type Context, type Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { Capture } from "../interface/capture.ts";
 import { outline } from "../interface/outline.ts";
-import { keepScreenshot, saveFile } from "../shared/save-file.ts";
+import { storeScreenshot, saveFile } from "../shared/save-file.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { gatherTarget, readOptionalTarget, targetArgument, targetFlags } from "../shared/arguments.ts";
-import { lookAgain } from "../shared/look.ts";
+import { waitUntilSettled } from "../shared/read-device.ts";
 import { runStep } from "../shared/step.ts";
 
 async function settled({ connection, caller, signal }: Context): Promise<Device> {
   const device = await connection.device(caller);
-  await lookAgain(device, signal);
+  await waitUntilSettled(device, signal);
   return device;
 }
 
@@ -66,7 +66,7 @@ const getInterface = command({
   },
   format: (result, style) => outline(result, style === "human" ? "  " : " "),
   // Some clients show a model only `structuredContent` if there is any, so it has the tree or isn't sent.
-  brief({ status, screen, elements, omitted, detail }) {
+  structured({ status, screen, elements, omitted, detail }) {
     const tree = outline({ screen, detail, elements, omitted }, " ");
     return tree.length <= LONGEST_REPEATED ? { status, screen, elements: elements.length, omitted, tree } : undefined;
   },
@@ -109,7 +109,7 @@ const getScreen = command({
     const size = { status: "ok", width: png.readUInt32BE(16), height: png.readUInt32BE(20), marks } as const;
     if (inlineData) return { ...size, path: undefined, pngData: png.toString("base64") };
     const { caller } = context;
-    return { ...size, path: output ? saveFile(caller, output, png) : keepScreenshot(caller, png) };
+    return { ...size, path: output ? saveFile(caller, output, png) : storeScreenshot(caller, png) };
   },
   format: ({ path, width, height, marks = [] }) =>
     [`${path ?? "Screenshot"} (${width}x${height})`, ...marks.map(({ number, element }) => `${number} ${element}`)]

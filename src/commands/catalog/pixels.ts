@@ -11,8 +11,8 @@ import type { Device } from "../../runtime/device.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { explain, invalid } from "../execute.ts";
 import { Capture, type Omission } from "../interface/capture.ts";
-import { keepScreenshot, prepareFile, saveFile } from "../shared/save-file.ts";
-import { lookAgain } from "../shared/look.ts";
+import { storeScreenshot, prepareFile, saveFile } from "../shared/save-file.ts";
+import { waitUntilSettled } from "../shared/read-device.ts";
 
 const share = z.number().min(0).max(1);
 const model = z.string().min(1).describe("The Claude model.").optional();
@@ -116,7 +116,7 @@ async function deviceFor({ host, port }: InspectArguments, { connection, caller,
 async function fill(report: Inspection, args: InspectArguments, context: Context): Promise<void> {
   const { caller, signal } = context;
   const device = await deviceFor(args, context);
-  await lookAgain(device, signal);
+  await waitUntilSettled(device, signal);
   const capture = new Capture(device, () => true);
   capture.add(device.mirror.roots());
   Object.assign(report, {
@@ -128,7 +128,7 @@ async function fill(report: Inspection, args: InspectArguments, context: Context
   if (!args.screenshot && !args.expectations) return;
 
   const png = await captureScreen(device);
-  report.screenshot = { captured: true, path: keepScreenshot(caller, png) };
+  report.screenshot = { captured: true, path: storeScreenshot(caller, png) };
   if (!args.expectations) return;
   const { results } = await judgeScreen(png, device.redact(args.expectations), visionOptions(args.model, context));
   report.evalReport = { results, sceneName: report.bundleId };

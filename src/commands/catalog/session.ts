@@ -6,10 +6,10 @@ import type { Found } from "../../devices/address.ts";
 import { shownAddress } from "../../connect/resolve.ts";
 import { endSession } from "../../session/borrow.ts";
 import { inert, quote } from "../../reporters/inert.ts";
-import type { Live } from "../connection.ts";
+import type { LiveApp } from "../connection.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { oneOf } from "../shared/arguments.ts";
-import { lookAgain, question } from "../shared/look.ts";
+import { waitUntilSettled, queryDevice } from "../shared/read-device.ts";
 
 const none = z.strictObject({});
 const text = z.string().min(1);
@@ -24,7 +24,7 @@ interface State extends Model {
   readonly capabilities?: readonly string[];
 }
 
-function stateOf(live: Live | undefined, { caller, connection: { running } }: Context): State {
+function stateOf(live: LiveApp | undefined, { caller, connection: { running } }: Context): State {
   if (!live) return { status: "ok", connected: false };
   const { name, platform, capabilities } = live.device.hello;
   const app = live.device.mirror.place.title || name;
@@ -45,7 +45,7 @@ const stateForms = {
     connected
       ? inert(`Connected to ${quote(app)} (${platform}) at ${address}${running ? `, running ${running}` : ""}`)
       : "Not connected.",
-  brief: (state: State): object => ({ ...state, capabilities: undefined, driver: undefined }),
+  structured: (state: State): object => ({ ...state, capabilities: undefined, driver: undefined }),
 };
 
 const connect = command({
@@ -70,7 +70,7 @@ const connect = command({
       context.caller,
       context.signal,
     );
-    await lookAgain(live.device, context.signal);
+    await waitUntilSettled(live.device, context.signal);
     return stateOf(live, context);
   },
   ...stateForms,
@@ -109,7 +109,7 @@ const getSessionState = command({
     const { url, device } = connection.wanted;
     const live = sessionsHere(caller).some(({ kind, project }) => kind === "cli" && !project);
     if (!connection.live && !connection.dropped && (url !== undefined || device !== undefined || live)) {
-      await connection.inTurn(() => connection.device(caller));
+      await connection.enqueue(() => connection.device(caller));
     }
     return stateOf(connection.live, context);
   },
@@ -126,7 +126,7 @@ const ping = command({
   async run(_, context) {
     const device = await context.connection.device(context.caller);
     const started = performance.now();
-    await question(device, (ask) => ask({ type: "sync" }));
+    await queryDevice(device, (ask) => ask({ type: "sync" }));
     const roundTripMs = Math.round((performance.now() - started) * 10) / 10;
     return { ...stateOf(context.connection.live, context), capabilities: undefined, roundTripMs };
   },

@@ -31,7 +31,7 @@ export async function startDaemon(started: Caller): Promise<void> {
   const caller = { cwd: started.cwd, env: { ...started.env, BUTTONHEIST_STORAGE_DIR: storageDir(started) } };
   const owner = driverId(caller);
   let running = 0;
-  /** The default device where the app was connected: an explicit `connect` overrode it. */
+  /** The value of BUTTONHEIST_DEVICE at the last `connect`. Commands that have the same value use this session's app. */
   let overridden: string | undefined;
 
   const stop = async (): Promise<void> => {
@@ -85,7 +85,7 @@ export async function startDaemon(started: Caller): Promise<void> {
       );
       running--;
       channel.send(printed ? { type: "printed", ...printed } : { type: "declined" });
-      // In the same tick as the answer, so that the caller's next command finds no session.
+      // This stops in the same tick as the answer, so that the command after a `disconnect` finds no session.
       if (printed) stopIfUnused();
     },
   });

@@ -1,4 +1,4 @@
-// The projection of a descriptor to flags, for the parser and the reference page alike.
+// Turns a descriptor's parameters into flags, for both the parser and the reference page.
 import * as z from "zod";
 import type { Descriptor, Flag } from "../descriptor.ts";
 
@@ -44,12 +44,12 @@ const known = new WeakMap<Descriptor, readonly Flag[]>();
 
 /** A command's own flags, without those for output and connection. */
 export function flagsOf(descriptor: Descriptor): readonly Flag[] {
-  const flags = known.get(descriptor) ?? project(descriptor);
+  const flags = known.get(descriptor) ?? deriveFlags(descriptor);
   known.set(descriptor, flags);
   return flags;
 }
 
-function project({ parameters, cli = {} }: Descriptor): Flag[] {
+function deriveFlags({ parameters, cli = {} }: Descriptor): Flag[] {
   const { flags = [], without = [] } = cli;
   const derived = Object.entries(z.toJSONSchema(parameters, { io: "input" }).properties ?? {})
     .flatMap(([name, schema]) => (without.includes(name) || typeof schema === "boolean" ? [] : flagFor(name, schema)))

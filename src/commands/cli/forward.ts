@@ -1,4 +1,5 @@
-// The quick path of every command on a live session. It must load nothing but Node's own modules.
+// Sends a command line to the project's live session. Every command starts here, so to start quickly
+// this file must load no package.
 import { type Caller, connectionTimeoutMs, driverId } from "../../settings/environment.ts";
 import { dial } from "../../session/channel.ts";
 import { type FromDriver, type FromSession, type Printed, SESSION_PROTOCOL } from "../../session/protocol.ts";
@@ -17,9 +18,9 @@ export async function forward(argv: readonly string[], caller: Caller): Promise<
     if (error instanceof Problem && error.code === "setup.timeout") {
       throw new Problem(error.code, "The session doesn't answer.", `End it with \`kill -9 ${record.pid}\`.`);
     }
-    // A reset may come from a live session on a busy machine.
+    // A live session on a busy machine may reset a connection, so its record is kept.
     if (error instanceof Error && codeOf(error.cause) === "ECONNRESET") throw error;
-    // The session is gone, and another process has its pid.
+    // Nothing listens: the session has ended, and another process has been given its pid.
     removeRecord(caller, record);
   });
   if (!channel) return undefined;

@@ -1,4 +1,4 @@
-// A command line that no live session took.
+// Runs a command line in this process, when there is no live session or the session declined it.
 import type { Caller } from "../../settings/environment.ts";
 import type { Printed } from "../../session/protocol.ts";
 import { Connection } from "../connection.ts";

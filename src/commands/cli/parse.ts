@@ -1,12 +1,12 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { catalog } from "../catalog/index.ts";
-import type { Wanted } from "../connection.ts";
+import type { AppChoice } from "../connection.ts";
 import type { Descriptor, Flag, Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { VERSION } from "../version.ts";
 import { connectionFlags, flagsOf, type Format, formats, outputFlags } from "./flags.ts";
 
-interface Shared extends Wanted {
+interface Shared extends AppChoice {
   readonly format?: Format;
   readonly quiet?: boolean;
   readonly idleTimeout?: number;

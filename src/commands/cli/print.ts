@@ -3,7 +3,7 @@ import { inert } from "../../reporters/inert.ts";
 import { exitCodes, type Response } from "../execute.ts";
 import type { Format } from "./flags.ts";
 
-/** JSON that is safe on a terminal: the controls that JSON allows as they are get escapes too. */
+/** JSON that is safe on a terminal: control characters that JSON leaves unescaped are escaped too. */
 export const jsonLine = (value: object): string => `${inert(JSON.stringify(value))}\n`;
 
 export function print(response: Response, format: Format | undefined, terminal: boolean): Printed {

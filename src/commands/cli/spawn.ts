@@ -4,7 +4,7 @@ import { dirname, extname, join } from "node:path";
 import type { Caller } from "../../settings/environment.ts";
 import { Problem } from "../../runtime/problem.ts";
 
-/** What the session's process says once: that it is ready, or why it is not. */
+/** The one message that the session's process sends: empty if it is ready, or else why it couldn't start. */
 export type Started = Partial<Pick<Problem, "code" | "reason" | "next">>;
 
 /** Starts the project's session in a process that outlives this one, and waits until it can be reached. */

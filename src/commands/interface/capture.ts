@@ -5,12 +5,12 @@ import { isNoise } from "../../reporters/elements.ts";
 import type { Device } from "../../runtime/device.ts";
 import { targetFinder } from "../../runtime/suggest.ts";
 import type { Semantics, TreeNode } from "../../protocol/node.ts";
-import { question } from "../shared/look.ts";
+import { queryDevice } from "../shared/read-device.ts";
 
 export const MAX_PER_CONTAINER = 300;
 export const MAX_ELEMENTS = 5000;
 
-export interface Listed extends Semantics {
+export interface ListedElement extends Semantics {
   readonly depth: number;
   /** The smallest target that selects it alone, as source. Unnamed structure has none. */
   readonly target?: string;
@@ -39,16 +39,16 @@ interface Container {
 }
 
 export class Capture {
-  readonly elements: Listed[] = [];
+  readonly elements: ListedElement[] = [];
   readonly #containers: Container[] = [];
   readonly #unfinished: Omission[] = [];
   #left = 0;
   #find: (node: TreeNode) => Target;
 
-  /** `wanted` says which elements get a target: finding one is the dear part. */
+  /** `needsTarget` says which elements get a target, since finding one is the slow part of a capture. */
   constructor(
     readonly device: Device,
-    readonly wanted: (node: TreeNode) => boolean,
+    readonly needsTarget: (node: TreeNode) => boolean,
   ) {
     this.#find = targetFinder(device.mirror);
   }
@@ -64,7 +64,7 @@ export class Capture {
     ];
   }
 
-  /** `uncapped` roots were asked for by name, so only the total bounds them. */
+  /** Lists `roots` and all that is in them. With `uncapped`, a root that scrolls isn't held to the limit for one container. */
   add(roots: readonly TreeNode[], options: { uncapped?: boolean; offscreen?: true } = {}): void {
     const { mirror } = this.device;
     // Scrolling may have changed the mirror since the last call.
@@ -92,7 +92,7 @@ export class Capture {
     const { maxScrollsPerContainer = Infinity, maxScrollsPerDiscovery = Infinity } = limits;
     const scopes = this.#containers.map(({ node }) => ({ scopes: [node.id], container: this.#targetOf(node) }));
     let budget = maxScrollsPerDiscovery;
-    return question(this.device, async (ask) => {
+    return queryDevice(this.device, async (ask) => {
       for (const { container, ...where } of scopes.length > 0 ? scopes : [{ container: undefined }]) {
         let end: string | undefined;
         for (let scrolls = 0; !end && scrolls < maxScrollsPerContainer && budget > 0; scrolls++) {
@@ -112,10 +112,10 @@ export class Capture {
     return printTarget(this.#find(node));
   }
 
-  #list(node: TreeNode, depth: number, offscreen: true | undefined): Listed {
-    // Masked first: the redactor knows a secret field by its id.
+  #list(node: TreeNode, depth: number, offscreen: true | undefined): ListedElement {
+    // The node is masked before its id is dropped, since the redactor knows a secret field by its id.
     const { id, parent: _parent, after: _after, ...semantics } = this.device.redact(node);
-    const named = (!isNoise(node) || node.scrollable) && !node.closed && this.wanted(node);
+    const named = (!isNoise(node) || node.scrollable) && !node.closed && this.needsTarget(node);
     return {
       ...semantics,
       depth,

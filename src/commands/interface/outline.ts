@@ -2,12 +2,12 @@
 import { printString } from "../../plan/print.ts";
 import { describeElement, isNoise } from "../../reporters/elements.ts";
 import { inert, quote } from "../../reporters/inert.ts";
-import { type Listed, MAX_ELEMENTS, MAX_PER_CONTAINER, type Omission } from "./capture.ts";
+import { type ListedElement, MAX_ELEMENTS, MAX_PER_CONTAINER, type Omission } from "./capture.ts";
 
 export interface Outlined {
   readonly screen: string;
   readonly detail: "summary" | "full";
-  readonly elements: readonly Listed[];
+  readonly elements: readonly ListedElement[];
   readonly omitted: readonly Omission[];
 }
 
@@ -17,7 +17,7 @@ const MEANINGLESS = new Set(["generic", "group", "rowgroup", "paragraph", "cell"
 const LONGEST_ROW = 16;
 const LIKEWISE = "^";
 
-function facts(element: Listed, full: boolean): string {
+function facts(element: ListedElement, full: boolean): string {
   const { role, label, identifier, rowCount, actions = [], rotors = [], customContent = [] } = element;
   const described = describeElement(element);
   const plain = !full && label && PLAIN.has(role) && actions.length === 0;
@@ -37,7 +37,7 @@ function facts(element: Listed, full: boolean): string {
 }
 
 /** The elements inside the one at `index`, if they are few enough to share its line. */
-function inlineAfter(elements: readonly Listed[], index: number): readonly Listed[] {
+function inlineAfter(elements: readonly ListedElement[], index: number): readonly ListedElement[] {
   const head = elements[index];
   if (!head) return [];
   let end = index + 1;
@@ -61,7 +61,7 @@ export function outline({ screen, detail, elements, omitted }: Outlined, indent:
   const patterns = new Set<string>();
   let abbreviated = false;
 
-  const word = (element: Listed, row: readonly Listed[] = []): string => {
+  const word = (element: ListedElement, row: readonly ListedElement[] = []): string => {
     const { target, label, actions, scrollable } = element;
     const guessable = target === `label(${printString(label ?? "")})`;
     if (target === undefined || (!full && (guessable || !(actions || scrollable)))) return facts(element, full);
@@ -72,7 +72,7 @@ export function outline({ screen, detail, elements, omitted }: Outlined, indent:
     abbreviated ||= again;
     return `${facts(element, full)} ${again ? LIKEWISE : `→ ${inert(target)}`}`;
   };
-  const silent = (element: Listed): boolean =>
+  const silent = (element: ListedElement): boolean =>
     isNoise(element) && MEANINGLESS.has(element.role) && !element.scrollable && !(full && element.identifier);
 
   const lines: string[] = [];

@@ -2,7 +2,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { type Caller, idleTimeoutMs } from "../../settings/environment.ts";
-import { Connection, type Wanted } from "../connection.ts";
+import { Connection, type AppChoice } from "../connection.ts";
 import { errorResponse, execute, invalid, type Response } from "../execute.ts";
 import { onInterrupt } from "../interrupt.ts";
 import { VERSION } from "../version.ts";
@@ -12,16 +12,16 @@ import { mcpCommands, toolOf } from "./tools.ts";
 function resultOf(response: Response): CallToolResult {
   const { status, pngData } = response.model;
   const image = pngData ? [{ type: "image" as const, mimeType: "image/png", data: pngData }] : [];
-  const brief = response.brief();
+  const structured = response.structured();
   return {
     content: [{ type: "text", text: response.text("compact") }, ...image],
-    ...(brief && { structuredContent: { ...brief } }),
+    ...(structured && { structuredContent: { ...structured } }),
     ...(status !== "ok" && { isError: true }),
   };
 }
 
 /** Serves on standard input and output, until the client goes. */
-export async function serveMcp(wanted: Wanted, caller: Caller): Promise<void> {
+export async function serveMcp(wanted: AppChoice, caller: Caller): Promise<void> {
   const connection = new Connection({ wanted, idleMs: idleTimeoutMs(caller), onIdle: () => void connection.drop() });
   const ending = new AbortController();
   const server = new Server(

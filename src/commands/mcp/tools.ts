@@ -1,4 +1,4 @@
-// The projection of a descriptor to an MCP tool.
+// Turns command descriptors into MCP tools.
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { catalog } from "../catalog/index.ts";
@@ -13,7 +13,7 @@ export const mcpCommands: readonly Descriptor[] = catalog
     return { ...descriptor, parameters: z.strictObject(Object.fromEntries(kept)) };
   });
 
-/** A model pays for every character of the list, so what tells it nothing is left out. */
+/** Removes schema keywords that tell a model nothing, since every character of the tool list costs tokens. */
 function trim({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
   delete jsonSchema.propertyNames;
   delete jsonSchema.minLength;

@@ -1,4 +1,4 @@
-// Targets and predicates, as source, as plan JSON and as flags. The plan's own admission checks them.
+// Reads targets and predicates that are given as source, as plan JSON or as flags. `admit` validates them, as part of a plan.
 import * as z from "zod";
 import { parsePredicate, parseTarget } from "../../dsl/parse.ts";
 import { admit } from "../../plan/admit.ts";
@@ -56,7 +56,7 @@ function fromFields(fields: Flags): object {
     }),
     ...(role === undefined ? [] : [{ kind: "role", value: role }]),
     ...(traits === undefined ? [] : [{ kind: "traits", values: traits }]),
-    // One check for each, since excluding two at once means "not both".
+    // Each trait gets a check of its own, since one check that excludes two means "not both".
     ...[excludeTraits].flat().map((trait) => ({ kind: "exclude", check: { kind: "traits", values: [trait] } })),
   ];
   return ordinal === undefined ? { checks } : { checks, ordinal };

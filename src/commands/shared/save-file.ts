@@ -14,7 +14,7 @@ export function prepareFile(caller: Caller, path: string): string {
   return file;
 }
 
-/** Writes a file whole or not at all, and gives its full path. Synchronous, so that a signal leaves no draft behind. */
+/** Writes a file whole or not at all, and gives its full path. It is synchronous, so that a signal can't leave a temporary file behind. */
 export function saveFile(caller: Caller, path: string, data: string | Buffer): string {
   const file = prepareFile(caller, path);
   writeFileAtomic.sync(file, data);
@@ -22,7 +22,7 @@ export function saveFile(caller: Caller, path: string, data: string | Buffer): s
 }
 
 /** Stores a screenshot that was given no path, where only its owner can read it. */
-export function keepScreenshot(caller: Caller, png: Uint8Array): string {
+export function storeScreenshot(caller: Caller, png: Uint8Array): string {
   const folder = join(storageDir(caller), "screenshots");
   const time = new Date().toISOString().replaceAll(":", "-").slice(0, 19);
   const file = join(folder, `${time}-${randomBytes(2).toString("hex")}.png`);

@@ -1,4 +1,4 @@
-// What every command that runs steps shares: one way to run them, one model, and its forms.
+// What every command that runs steps shares: running them on the connected app, and formatting the result.
 import * as z from "zod";
 import { receiptStoreFor } from "../../run/results.ts";
 import { type RunOptions, runPlan } from "../../run/run.ts";
@@ -13,7 +13,7 @@ import type { Line } from "../../reporters/model.ts";
 import { formatStep } from "../../reporters/text.ts";
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { findAll } from "../../runtime/resolve.ts";
-import { lookAgain } from "./look.ts";
+import { waitUntilSettled } from "./read-device.ts";
 import {
   type CliShape,
   command,
@@ -25,14 +25,14 @@ import {
 } from "../descriptor.ts";
 import { predicateArgument, readPredicate, type SourceOrJson, timeoutArgument } from "./arguments.ts";
 
-/** The characters that a passing step's compact form may spend, where its source leaves room. */
+/** The length, in characters, at which the compact form of a passing step stops listing changes. */
 const COMPACT_BUDGET = 260;
 
-/** Past the longest deadline that a step may have, so that its own is the one that counts. */
+/** The timeout of a one-step run. It is longer than any step's deadline, so that the step's own deadline ends the run. */
 const ONE_STEP_MS = 3 * toMilliseconds(limits.timeout);
 const ANYTHING: Predicate = { type: "all", predicates: [] };
-/** The lines that may be left out. */
-const SPARE = new Set<Line["tone"]>(["added", "removed", "updated", "focus"]);
+/** The kinds of line that the compact form may leave out. */
+const OPTIONAL_TONES = new Set<Line["tone"]>(["added", "removed", "updated", "focus"]);
 
 export interface StepResult extends Model, Pick<Receipt, "failure" | "steps" | "durationMs"> {
   /** The whole step, ready to paste into a test. */
@@ -58,8 +58,8 @@ export async function runOnDevice(
   });
 }
 
-/** A lost app is no verdict on the app, so it is an error and not a failure. */
-export function verdictOf({ failure }: Receipt): Pick<StepResult, "status" | "failure" | "code" | "next"> {
+/** A run's status for a command. A lost connection says nothing about the app, so it is an error and not a failure. */
+export function statusOf({ failure }: Receipt): Pick<StepResult, "status" | "failure" | "code" | "next"> {
   if (!failure) return { status: "ok" };
   if (failure.kind !== "connectionLost") return { status: "failed", failure };
   return { status: "error", failure, code: "connection.lost", next: "Connect again, and check whether the step ran." };
@@ -73,14 +73,14 @@ export async function runStep(step: Step, context: Context, seconds?: number): P
   const receipt = await runOnDevice({ version: 3, extensions: 1, body }, context, { timeout: ONE_STEP_MS });
   // The receipt's copy of the step has its secrets masked.
   const source = receipt.job.plan.body.map((masked) => printStep(expecting(undefined, masked))).join("\n");
-  return { ...verdictOf(receipt), source, steps: receipt.steps, durationMs: receipt.durationMs };
+  return { ...statusOf(receipt), source, steps: receipt.steps, durationMs: receipt.durationMs };
 }
 
 const leaves = (steps: readonly StepReceipt[]): StepReceipt[] =>
   steps.flatMap((step) => [...leaves(step.steps ?? []), step]);
 const lineText = ({ lead, text }: Line): string => `${lead} ${text}`;
 
-/** What the step did, the most telling first, for as long as the budget lasts. */
+/** What the step did: first its failure, warnings and announcements, then as many changes as fit the budget. */
 function compactLines({ source, steps, failure }: StepResult): string[] {
   const all = leaves(steps);
   const told = all.map(describeStep);
@@ -88,7 +88,7 @@ function compactLines({ source, steps, failure }: StepResult): string[] {
   const why = failure && !all.some((step) => step.failure) ? [`${failure.kind}: ${inert(failure.message)}`] : [];
   const results = all.flatMap(({ result, command }) => (command?.type === "rotor" && result ? inert(result) : []));
   const effects = told.flatMap(({ lines }) => lines);
-  const urgent = effects.filter(({ tone }) => !SPARE.has(tone));
+  const urgent = effects.filter(({ tone }) => !OPTIONAL_TONES.has(tone));
   const lines = [...notes, ...why, ...results, ...urgent.map(lineText)];
   const rest = effects.filter((line) => !urgent.includes(line));
 
@@ -109,13 +109,13 @@ export const stepForms = {
         : [`${status === "ok" ? "✓" : "✗"} ${inert(source)}`, ...compactLines(result)].join("\n");
     return next ? `${text}\nnext: ${next}` : text;
   },
-  brief(result: StepResult): object {
+  structured(result: StepResult): object {
     const { status, source, failure, code, next } = result;
     return { status, source, failure: failure && { kind: failure.kind }, code, next, lines: compactLines(result) };
   },
 };
 
-/** A plan can't hold these, so admission would refuse them. */
+/** Whether an action exists only as a command. A plan can't hold one, so `admit` would refuse it. */
 function isLiveOnly(action: Command): boolean {
   if (action.type === "rotor") return typeof action.payload.rotor === "number";
   if (action.type === "swipe" || action.type === "drag") return action.payload.duration !== undefined;
@@ -162,7 +162,8 @@ export function actionCommand<Shape extends z.ZodRawShape>({ parameters, ...spec
         const mirror = context.connection.live?.device.mirror;
         return mirror !== undefined && findAll(mirror, target).length > 0;
       };
-      if ("containerName" in args) await lookAgain(await context.connection.device(context.caller), context.signal);
+      if ("containerName" in args)
+        await waitUntilSettled(await context.connection.device(context.caller), context.signal);
       const action = spec.build(args as z.output<z.ZodObject<Shape>>, has);
       const expectation = expect && {
         predicate: combine([expect].flat().map(readPredicate)),

@@ -1,4 +1,4 @@
-// A run of several steps, as text and in brief.
+// Formats the result of a run of several steps, as text and as MCP's `structuredContent`.
 import { figureLines, overrunLine } from "../../run/format.ts";
 import type { Overrun } from "../../receipts/budget.ts";
 import { inert } from "../../reporters/inert.ts";
@@ -21,14 +21,14 @@ function runLines({ steps, failure, next, overruns = [] }: RunResult): string[] 
   ];
 }
 
-/** The gap that lines up notes for a person costs a model tokens. */
+/** Removes the padding that lines up notes for a person, since it only costs a model tokens. */
 const tight = (line: string): string =>
   line.replace(/^( *[✓✗] .*\)) {2,}/, "$1 ").replace(/^( {4})+/, (run) => " ".repeat(run.length / 4));
 
 export const runForms = {
   format: (result: RunResult, style: Style): string =>
     (style === "human" ? runLines(result) : runLines(result).map(tight)).join("\n"),
-  brief(result: RunResult): object {
+  structured(result: RunResult): object {
     const { status, failure, code, next } = result;
     const lines = runLines(result).map(tight);
     return { status, failure: failure && { kind: failure.kind, path: failure.path }, code, next, lines };

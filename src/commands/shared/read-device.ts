@@ -1,4 +1,4 @@
-// Reading a device outside a run.
+// Helpers for commands that read a device without running a heist.
 import { settleDevice } from "../../run/run.ts";
 import { defaultTimeouts } from "../../plan/limits.ts";
 import type { Device } from "../../runtime/device.ts";
@@ -13,20 +13,20 @@ function unanswered({ lost }: Device, reason: string): Problem {
 }
 
 /** Lets the app settle, so that what is read next is current. */
-export function lookAgain(device: Device, signal: AbortSignal): Promise<void> {
+export function waitUntilSettled(device: Device, signal: AbortSignal): Promise<void> {
   return settleDevice(device, { signal }).catch((error: unknown) => {
     throw unanswered(device, messageOf(error));
   });
 }
 
-/** Takes the device's turn for requests that have one reply each. */
-export function question<Result>(
+/** Gives `work` sole use of the device, and a function that sends a request and waits for its one reply. */
+export function queryDevice<Result>(
   device: Device,
   work: (ask: (request: Ask) => Promise<Reply>) => Promise<Result>,
 ): Promise<Result> {
   const ask = (request: Ask): Promise<Reply> =>
     new Promise((resolve, reject) => {
-      let wanted: number | undefined;
+      let requestId: number | undefined;
       const finish = (reply?: Reply): void => {
         unsubscribe();
         clearTimeout(timer);
@@ -36,9 +36,9 @@ export function question<Result>(
       const timer = setTimeout(finish, device.closed ? 0 : defaultTimeouts.step * 1000);
       const unsubscribe = device.subscribe((report) => {
         if (report.type === "lost") finish();
-        else if ("id" in report && report.id === wanted) finish(report);
+        else if ("id" in report && report.id === requestId) finish(report);
       });
-      device.send(request, {}, (id) => (wanted = id));
+      device.send(request, {}, (id) => (requestId = id));
     });
   return device.exclusive(() => work(ask).finally(() => device.send({ type: "rest" })));
 }
