@@ -11,7 +11,7 @@ export function onDeparture(window: Window, hooks: Hooks, leave: (next: NextDocu
   let navigating = false;
   let warned = false;
   hooks.listen<NavigateEvent>(navigation, "navigate", (event) => (navigating = !event.destination.sameDocument));
-  // The only sign of a navigation from the address bar or a driver. A tab that a person closes gives it too.
+  // `beforeunload` is the only sign of a navigation from the address bar or a driver, but closing the tab fires it too.
   hooks.listen(window, "beforeunload", () => (warned = true));
   hooks.listen(window, "pagehide", (event) => {
     if (event.isTrusted) leave(navigating || (warned && !navigation) ? "coming" : warned ? "possible" : "unlikely");

@@ -18,7 +18,7 @@ export class InjectedAgent {
   readonly agent: Agent;
   private readonly platform: WebPlatform;
   private lastCall = 0;
-  private fastLane: Binding | undefined;
+  private devToolsBinding: Binding | undefined;
 
   constructor(private readonly name: string) {
     const { hooks } = this;
@@ -35,8 +35,8 @@ export class InjectedAgent {
     this.watchTabs();
   }
 
-  greet(fastLane: Binding | undefined): void {
-    this.fastLane ??= fastLane;
+  greet(devToolsBinding: Binding | undefined): void {
+    this.devToolsBinding ??= devToolsBinding;
     this.post([{ type: "hello", ...helloOf(this.platform) }]);
   }
 
@@ -69,9 +69,9 @@ export class InjectedAgent {
   }
 
   private post(messages: readonly FromPage[]): void {
-    const binding = this.fastLane ?? (Reflect.get(window, this.name) as Binding | undefined);
+    const binding = this.devToolsBinding ?? (Reflect.get(window, this.name) as Binding | undefined);
     const answer = binding?.(this.id + JSON.stringify(messages)) as Promise<void> | undefined;
-    // A binding that is being taken away rejects, which the app must not hear of.
+    // A binding that is being removed rejects, and the app must not see that as an unhandled rejection.
     answer?.catch(() => {});
   }
 
@@ -88,7 +88,7 @@ export class InjectedAgent {
     });
   }
 
-  /** A dialog blocks the page, so what came before it must leave first. */
+  /** A dialog blocks the page, so the changes before it must be sent before it opens. */
   private watchDialogs(): void {
     for (const dialog of ["alert", "confirm", "prompt"] as const) {
       this.hooks.method(window, dialog, (proceed) => {
@@ -127,7 +127,7 @@ function runsScript(): boolean {
 
 /** Starts this document's agent if it has none, and has it say hello through the binding `name`. */
 export function inject(name: string): "noScript" | void {
-  const fastLane = Reflect.get(window, `${name}Fast`) as Binding | undefined;
+  const devToolsBinding = Reflect.get(window, `${name}Fast`) as Binding | undefined;
   Reflect.deleteProperty(window, `${name}Fast`);
   if (window.frameElement) return handToParent(window);
   if (!runsScript()) return "noScript";
@@ -140,5 +140,5 @@ export function inject(name: string): "noScript" | void {
     agent = new InjectedAgent(name);
     Object.defineProperty(window, key, { value: agent, configurable: true });
   }
-  agent.greet(window === window.top ? fastLane : undefined);
+  agent.greet(window === window.top ? devToolsBinding : undefined);
 }

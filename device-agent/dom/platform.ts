@@ -18,11 +18,11 @@ const PARSE_MS = 2000;
 export interface WebOptions {
   /** Sends real input, where the carrier can. */
   readonly trusted?: (input: TrustedInput) => Promise<string | undefined>;
-  /** Whether `open` may take the page elsewhere: not where the test itself runs in it. */
+  /** Whether actions may navigate the page. They must not when the test itself runs in it. */
   readonly navigates?: boolean;
 }
 
-/** The agent of the page around a same-origin frame reads that frame too, and hooks it when told. */
+/** Tells the agent of the page around a same-origin frame to hook it. That agent reads the frame, so it needs none of its own. */
 export function handToParent(window: AppWindow): void {
   window.frameElement?.dispatchEvent(new window.Event(FRAME_EVENT));
 }

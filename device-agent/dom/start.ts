@@ -7,14 +7,14 @@ import { handToParent, WebPlatform, type AppWindow } from "./platform.ts";
 export type AgentOptions = DialOptions;
 
 export interface RunningAgent {
-  /** Hangs up, and takes every hook out of the page. */
+  /** Disconnects, and takes every hook out of the page. */
   stop(): void;
 }
 
 const TAB_KEY = "button-heist.tab";
 const RUNNING = Symbol.for("button-heist.running");
 
-/** The tab's name is in storage only between two documents, so the app never sees it. */
+/** Stores the tab's name for the next document, or with no `name` takes it out again before the app can see it. */
 function passTabName(window: Window, name?: string): string | null {
   try {
     const passed = window.sessionStorage.getItem(TAB_KEY);
@@ -22,7 +22,7 @@ function passTabName(window: Window, name?: string): string | null {
     else window.sessionStorage.removeItem(TAB_KEY);
     return passed;
   } catch {
-    // Storage is blocked or full. The listener then expects whoever dials next.
+    // Storage is blocked or full. The listener then takes the next agent that dials for this tab's.
     return null;
   }
 }

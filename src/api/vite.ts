@@ -8,7 +8,7 @@ import { createRequire } from "node:module";
 import type { Duplex } from "node:stream";
 import type { Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import { showMarks } from "../../device-agent/dom/mark.ts";
-import { Switchboard } from "../devices/socket/switchboard.ts";
+import { DeviceRegistry } from "../devices/socket/device-registry.ts";
 import type { Device } from "../runtime/device.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { thisProcess, variable } from "../settings/environment.ts";
@@ -68,7 +68,7 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
       if (config.plugins.some(({ name }) => /^vitest(:|$)/.test(name))) return;
       base = `${config.base}${PATH}`;
       const closings = new Set<Promise<void>>();
-      const switchboard = new Switchboard({
+      const registry = new DeviceRegistry({
         token: pageToken,
         backgroundRequests,
         allowOrigin: (origin, { headers }) => URL.parse(origin)?.host === headers.host,
@@ -81,7 +81,7 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
         },
       });
       const upgrade = (request: IncomingMessage, stream: Duplex, head: Buffer): void => {
-        if (request.url?.split("?")[0] === base) switchboard.handleUpgrade(request, stream, head);
+        if (request.url?.split("?")[0] === base) registry.handleUpgrade(request, stream, head);
       };
       const hosts = new Set<EventEmitter>();
       const listenOn = (host: EventEmitter | null | undefined): void => {
@@ -89,7 +89,7 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
       };
       stops.set(config, () => {
         for (const host of hosts) host.off("upgrade", upgrade);
-        switchboard.close();
+        registry.close();
         return Promise.all(closings);
       });
       listenOn(server.httpServer);

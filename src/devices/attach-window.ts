@@ -6,7 +6,7 @@ import type { Device } from "../runtime/device.ts";
 
 export type AttachOptions = LinkOptions;
 
-/** The window types of jsdom, happy-dom and browsers have little else in common. */
+/** A window of jsdom, happy-dom or a browser. Their types have little more in common than this. */
 export interface DomWindow {
   readonly document: object;
 }

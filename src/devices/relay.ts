@@ -1,3 +1,4 @@
+import { isProgress, LiveRequest } from "../../device-agent/core/live-request.ts";
 import { clock } from "../clock/real.ts";
 import type { Lost } from "../runtime/link.ts";
 import type { FromAgent, ToAgent } from "../protocol/envelope.ts";
@@ -20,6 +21,7 @@ export function backgroundRequestsOf({ backgroundRequests = [] }: LinkOptions): 
 
 export type Receiver = (report: Report | Lost) => void;
 
+/** How long a `rest` waits for a next run, whose first request makes it needless. */
 const REST_MS = 50;
 
 const IDS_PER_DOCUMENT = 2 ** 26;
@@ -28,7 +30,7 @@ export function blockOf(id: NodeId): number {
   return Math.floor(id / IDS_PER_DOCUMENT);
 }
 
-/** Gives each document of one device its own block of ids. */
+/** Gives each document of one device its own block of node ids, so that no two nodes share an id. */
 export class IdBlocks {
   private next = 0;
   private readonly backgroundRequests: readonly string[];
@@ -42,106 +44,97 @@ export class IdBlocks {
   }
 }
 
-interface Live {
-  readonly request: Request;
-  readonly since: number;
-  /** For an action. A `void` one was never performed: it is answered `stale`, once the document has settled. */
-  stage: "sent" | "begun" | "acted" | "void";
-}
-
-/** Carries requests to whichever document is there, and sees the live one answered when that changes. */
+/** Carries requests to whichever document is loaded, and makes sure that the live one is answered across a navigation. */
 export class Relay {
-  /** The id block of the present document, or the last. */
+  /** The id block of the present document, or of the last one. */
   block = -1;
   private post: ((message: ToAgent) => void) | undefined;
-  private live: Live | undefined;
+  private readonly live = new LiveRequest();
+  /** The live action is known never to have been performed. It is answered `stale` once the document has settled. */
+  private dropped = false;
   /** The document may be unloading, so an action sent now could be lost with it. */
-  private unsettled = false;
+  private mayUnload = false;
   /** The document has settled, and has given no sign of leaving since. */
   private steady = false;
   private patches = 0;
-  /** The last request left nothing under way that a `rest` must stop at once. */
-  private tidy = true;
+  /** The last request was a `scan`, whose search a `rest` must stop at once. */
+  private searching = false;
   private cancelRest: (() => void) | undefined;
 
   constructor(
     private readonly blocks: IdBlocks,
     private readonly deliver: Receiver,
-    /** Whether messages cost enough to hold back a `rest`, which a run that follows soon makes needless. */
+    /** Whether the agent is in another process. A `rest` is then delayed, since the next run often makes it needless. */
     private readonly remote = true,
   ) {}
 
   /** Whether the document has been asked to act, and hasn't finished. */
   get acting(): boolean {
-    return this.live?.request.type === "act" && (this.live.stage === "sent" || this.live.stage === "begun");
+    return this.live.unanswered?.type === "act" && this.live.stage !== "acted" && !this.dropped;
   }
 
-  /** A document's agent is ready for messages. */
+  /** Call when the agent of a new document is ready for messages. */
   arrive(post: (message: ToAgent) => void): void {
     this.leave(false);
     const start = this.blocks.start();
     this.block = blockOf(start.firstId);
     this.post = post;
     post(start);
-    this.unsettled = this.steady = false;
+    this.mayUnload = this.steady = false;
     this.patches = 0;
-    if (this.live) this.resend(this.live);
+    this.resend();
   }
 
-  /** The document has gone, and it isn't yet known whether another will come. */
+  /** Call when the document has gone, and it isn't yet known whether another will come. */
   suspend(): void {
     this.post = undefined;
   }
 
-  /** The document has gone. `heardAll` says that nothing it sent was lost. */
+  /** Call when the document has gone. `heardAll` says that none of its messages was lost. */
   leave(heardAll: boolean): void {
     this.post = undefined;
-    const { live } = this;
-    if (!live) return;
-    const { id, type } = live.request;
-    if (type !== "act") return this.answerAlone(live.request);
-    if (live.stage === "begun") {
-      live.stage = "acted";
-      this.deliver({ id, type: "acted" });
-    } else if (live.stage === "sent" && heardAll) {
-      live.stage = "void";
-    } else if (live.stage === "sent") {
-      const reason =
-        "The page went away while the action was on its way. It may have been performed, so it is not repeated.";
-      this.finish({ id, type: "refused", kind: "elementNotFound", reason });
-    }
+    const request = this.live.unanswered;
+    if (!request) return;
+    const { id } = request;
+    if (request.type !== "act") return this.answerWithoutDocument(request);
+    if (!this.acting) return;
+    if (this.live.stage === "begun") return this.reply({ id, type: "acted" });
+    this.dropped = heardAll;
+    if (heardAll) return;
+    const reason =
+      "The page went away while the action was on its way. It may have been performed, so it is not repeated.";
+    this.reply({ id, type: "refused", kind: "elementNotFound", reason });
   }
 
   send(given: Request): void {
+    const { id } = given;
     this.cancelRest?.();
-    if (given.type === "rest" && this.remote && this.tidy && !this.live) {
+    if (given.type === "rest" && this.remote && !this.searching && !this.live.unanswered) {
       this.cancelRest = clock.after(REST_MS, () => this.post?.(given));
       return;
     }
-    this.tidy = given.type !== "scan";
+    this.searching = given.type === "scan";
     const eager = given.type === "act" && given.eager;
-    if (eager && !(this.post && this.steady)) return this.finish({ id: given.id, type: "stale" });
+    if (eager && !(this.post && this.steady)) {
+      this.live.cancel();
+      return this.deliver({ id, type: "stale" });
+    }
     let request: Request;
     try {
       request = withFiles(eager ? { ...given, heard: this.patches } : given);
     } catch (error) {
-      this.send({ id: given.id, type: "rest" });
-      return this.deliver({
-        id: given.id,
-        type: "refused",
-        kind: "unsupported",
-        reason: `Can't upload: ${messageOf(error)}`,
-      });
+      this.send({ id, type: "rest" });
+      return this.deliver({ id, type: "refused", kind: "unsupported", reason: `Can't upload: ${messageOf(error)}` });
     }
-    const stage = this.post && !this.unsettled ? "sent" : "void";
-    this.live = request.type === "rest" ? undefined : { request, since: clock.now(), stage };
-    if (request.type === "act" || request.type === "settle") this.unsettled = false;
-    if (!this.post) this.answerAlone(request);
-    else if (this.live?.stage === "void") this.resend(this.live);
+    this.live.start(request);
+    this.dropped = request.type === "act" && (!this.post || this.mayUnload);
+    if (request.type === "act" || request.type === "settle") this.mayUnload = false;
+    if (!this.post) this.answerWithoutDocument(request);
+    else if (this.dropped) this.resend();
     else this.post(request);
   }
 
-  /** Sends what has no answer. */
+  /** Sends a message that gets no reply. */
   tell(message: ToAgent): void {
     this.post?.(message);
   }
@@ -153,43 +146,36 @@ export class Relay {
     if (message.type === "broken") return this.deliver({ type: "lost", reason: message.reason });
     if (message.type === "patch") this.patches++;
     if (!("id" in message)) return this.deliver(message);
-    const { live } = this;
-    if (live?.request.id !== message.id) return;
-    if (message.type === "begin" || message.type === "acted" || message.type === "covered") {
-      if (message.type !== "covered") live.stage = message.type === "begin" ? "begun" : "acted";
-      return this.deliver(message);
-    }
-    if (message.type === "settled" && !this.unsettled) this.steady = true;
-    this.finish(live.request.type === "act" && live.stage === "void" ? { id: message.id, type: "stale" } : message);
+    const { id } = message;
+    if (this.live.unanswered?.id !== id) return;
+    if (message.type === "settled" && !this.mayUnload) this.steady = true;
+    this.reply(this.dropped && !isProgress(message) ? { id, type: "stale" } : message);
   }
 
-  /** An action is never sent again: it becomes a wait for the document to settle. */
-  private resend({ request, since }: Live): void {
-    if (request.type !== "act" && request.type !== "settle") return this.post?.(request);
-    const withinMs = Math.max(0, request.withinMs - (clock.now() - since));
-    this.post?.({ id: request.id, type: "settle", strictness: request.strictness, withinMs });
+  /** Sends the live request to the present document. An action is never sent twice, so it becomes a `settle`. */
+  private resend(): void {
+    const request = this.live.asSettle() ?? this.live.unanswered;
+    if (request) this.post?.(request);
   }
 
   private interrupt(): void {
-    const { live } = this;
     this.steady = false;
     this.post?.({ type: "resume" });
-    if (live?.request.type === "act" && live.stage === "sent") {
-      live.stage = "void";
-      this.resend(live);
+    if (this.acting && this.live.stage === "sent") {
+      this.dropped = true;
+      this.resend();
     } else {
-      this.unsettled = true;
+      this.mayUnload = true;
     }
   }
 
-  /** With no document, these can't wait for the next. */
-  private answerAlone({ id, type }: Request): void {
-    if (type === "pending") this.finish({ id, type, work: ["navigation"] });
-    if (type === "hidden") this.finish({ id, type, nodes: [] });
+  /** The runtime asks `pending` and `hidden` after a deadline, so they can't wait for the next document. */
+  private answerWithoutDocument({ id, type }: Request): void {
+    if (type === "pending") this.reply({ id, type, work: ["navigation"] });
+    if (type === "hidden") this.reply({ id, type, nodes: [] });
   }
 
-  private finish(reply: Reply): void {
-    this.live = undefined;
-    this.deliver(reply);
+  private reply(reply: Reply): void {
+    if (this.live.accept(reply)) this.deliver(reply);
   }
 }

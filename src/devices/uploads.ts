@@ -5,7 +5,7 @@ import type { Request } from "../protocol/messages.ts";
 const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
 
 function readFiles(paths: readonly string[]): FileData[] {
-  // Not imported, since this module is also loaded in browsers.
+  // `node:fs` is not imported, since this module is also loaded in browsers.
   const fs = globalThis.process?.getBuiltinModule?.("node:fs");
   if (!fs) throw new Error("a test that runs in the browser can't read files");
   let total = 0;

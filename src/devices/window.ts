@@ -25,7 +25,7 @@ export class WindowLink implements Link {
       platform.stop();
     });
     offerInspect(window, this.hooks);
-    // A real window takes the test with it.
+    // Closing a real browser's window ends the test that runs in it, so only an emulated one needs this hook.
     if (platform.platform === "web") return;
     this.hooks.method(window, "close", (proceed) => {
       const { receive } = this;

@@ -5,14 +5,14 @@ import type { Report, Request } from "../../protocol/messages.ts";
 import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
 import { roleTraits } from "../../protocol/traits.ts";
 import type { IdBlocks } from "../relay.ts";
-import { Copy } from "./copy.ts";
+import { TreeCopy } from "./tree-copy.ts";
 import { ignore } from "./injection.ts";
 
 interface Shown {
   readonly dialog: Dialog;
   readonly nodes: readonly TreeNode[];
   field: TreeNode | undefined;
-  /** What frames report meanwhile, which would disturb the dialog's place in the tree. */
+  /** Reports from frames that still run. They are held until the dialog closes, since a patch could displace its nodes. */
   readonly held: Report[];
 }
 
@@ -31,12 +31,12 @@ export function answerByDefault(dialog: Dialog): void {
 export class Dialogs {
   private shown: Shown | undefined;
   private lastId: NodeId | undefined;
-  private readonly page = new Copy();
+  private readonly page = new TreeCopy();
 
   constructor(
     private readonly blocks: IdBlocks,
     private readonly deliver: (report: Report) => void,
-    /** Settles the page under this request's id, now that it runs again. */
+    /** Called when the dialog has been answered, to have the page settle under the id of the request that answered it. */
     private readonly resume: (request: ActRequest) => void,
   ) {}
 

@@ -1,4 +1,5 @@
 import { clock } from "../../clock/real.ts";
+import { LiveRequest } from "../../../device-agent/core/live-request.ts";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
 import type { Lost } from "../../runtime/link.ts";
 import type { ToAgent } from "../../protocol/envelope.ts";
@@ -6,31 +7,31 @@ import type { Ask, Reply, Report, Request, Strictness } from "../../protocol/mes
 import type { NodeId } from "../../protocol/node.ts";
 import type { Patch } from "../../protocol/patch.ts";
 import { blockOf, Relay, type IdBlocks, type Receiver } from "../relay.ts";
-import { Composite } from "./composite.ts";
-import { Graft } from "./graft.ts";
+import { PatchMerger } from "./patch-merger.ts";
+import { FrameSubtree } from "./frame-subtree.ts";
 import { ignore } from "./injection.ts";
-import { Line } from "./line.ts";
+import { AgentClient } from "./agent-client.ts";
 
 interface Child {
   readonly tree: FrameTree;
-  readonly line: Line;
-  readonly graft: Graft;
+  readonly client: AgentClient;
+  readonly subtree: FrameSubtree;
   readonly locate: () => Promise<NodeId | undefined>;
-  /** It had no tree by a deadline, so later steps don't wait for it. */
+  /** The frame had sent no tree when a deadline passed, so later steps don't wait for it. */
   late?: boolean;
 }
 
 type Asked<Type> = Extract<Request, { type: Type }>;
 
-/** A document and the cross-origin frames in it, each with its own agent, answering as one. */
+/** Makes a document and its cross-origin frames, which have an agent each, answer requests as if they had one agent. */
 export class FrameTree {
   readonly relay: Relay;
-  private readonly own: Line;
+  private readonly own: AgentClient;
   private readonly children = new Map<FrameTree, Child>();
-  private composite = new Composite();
-  private readonly searched = new Map<Line, "complete" | "bounded">();
+  private merger = new PatchMerger();
+  private readonly searched = new Map<AgentClient, "complete" | "bounded">();
   private locating: Promise<unknown> = Promise.resolve();
-  private live: Request | undefined;
+  private readonly live = new LiveRequest();
   private changes = 0;
 
   constructor(
@@ -38,11 +39,11 @@ export class FrameTree {
     private readonly deliver: Receiver,
   ) {
     this.relay = new Relay(blocks, (report) => this.receive(report));
-    this.own = new Line((request) => this.relay.send(request));
+    this.own = new AgentClient((request) => this.relay.send(request));
   }
 
   arrive(post: (message: ToAgent) => void): void {
-    this.composite = new Composite();
+    this.merger = new PatchMerger();
     for (const tree of this.children.keys()) this.drop(tree);
     this.relay.arrive(post);
   }
@@ -50,9 +51,14 @@ export class FrameTree {
   /** `locate` finds the frame's node in this document. */
   add(locate: Child["locate"]): FrameTree {
     const tree = new FrameTree(this.blocks, (report) => this.receive(report, child));
-    const child: Child = { tree, locate, line: new Line((request) => tree.send(request)), graft: new Graft() };
+    const child: Child = {
+      tree,
+      locate,
+      client: new AgentClient((request) => tree.send(request)),
+      subtree: new FrameSubtree(),
+    };
     this.children.set(tree, child);
-    this.composite.grafts.add(child.graft);
+    this.merger.subtrees.add(child.subtree);
     this.find(child);
     return tree;
   }
@@ -61,25 +67,25 @@ export class FrameTree {
     const child = this.children.get(tree);
     if (!child) return;
     this.drop(tree);
-    this.emit(this.composite.remove(child.graft));
+    this.emit(this.merger.remove(child.subtree));
   }
 
-  /** Tells every agent. */
+  /** Sends a message that gets no reply to this document's agent and to those of all its frames. */
   tell(message: ToAgent): void {
     this.relay.tell(message);
     for (const tree of this.children.keys()) tree.tell(message);
   }
 
   send(request: Request): void {
-    this.live = request;
-    for (const line of this.lines([...this.children.values()])) {
-      const cancel = line.busy && this.children.size > 0;
-      if (request.type === "rest" || cancel) void line.ask({ type: request.type === "rest" ? "rest" : "sync" });
+    this.live.start(request);
+    for (const client of this.clients([...this.children.values()])) {
+      const cancel = client.busy && this.children.size > 0;
+      if (request.type === "rest" || cancel) void client.ask({ type: request.type === "rest" ? "rest" : "sync" });
     }
     if (request.type !== "scan" && request.type !== "sync") this.searched.clear();
     if (request.type === "rest") return;
     void this.answer(request).then((reply) => {
-      if (this.live === request) this.deliver({ ...reply, id: request.id });
+      if (this.live.is(request)) this.deliver({ ...reply, id: request.id });
     });
   }
 
@@ -92,7 +98,7 @@ export class FrameTree {
       const own = await this.own.ask(request);
       return { ...own, ...(await this.settleTogether(request, request.strictness, deadline)) };
     }
-    const loading = request.type === "pending" ? this.awaited().filter(({ graft }) => !graft.grown) : [];
+    const loading = request.type === "pending" ? this.awaited().filter(({ subtree }) => !subtree.hasTree) : [];
     for (const child of loading) child.late = true;
     const replies = await this.askAll(request, this.shown());
     if (request.type === "hidden") {
@@ -105,10 +111,10 @@ export class FrameTree {
 
   private async act(request: ActRequest): Promise<Reply> {
     const { id, node, onto } = request;
-    // One agent can't vouch for the others.
+    // An eager action relies on the agent seeing that the app is quiet, and no agent sees into another's frame.
     if (request.eager && this.children.size > 0) return { id, type: "stale" };
     const deadline = clock.now() + request.withinMs;
-    const ownerOf = (each: NodeId): Child | undefined => this.shown().find(({ graft }) => graft.has(each));
+    const ownerOf = (each: NodeId): Child | undefined => this.shown().find(({ subtree }) => subtree.has(each));
     const child = node === undefined ? this.focusedFor(request) : ownerOf(node);
     if (onto !== undefined && ownerOf(onto) !== child) {
       return { id, type: "refused", kind: "unsupported", reason: "A drag can't cross into a frame of another origin." };
@@ -119,11 +125,11 @@ export class FrameTree {
       if (child) this.relay.tell({ type: "join" });
       for (const { tree } of others) tree.tell({ type: "join" });
       await this.askAll({ type: "sync" }, others);
-      if (this.live !== request) return { id, type: "stale" };
+      if (!this.live.is(request)) return { id, type: "stale" };
     }
-    const reply = await (child?.line ?? this.own).ask(request, (progress) => this.deliver({ ...progress, id }));
+    const reply = await (child?.client ?? this.own).ask(request, (progress) => this.deliver({ ...progress, id }));
     if (reply.type !== "settled") return reply;
-    if (child && this.live === request)
+    if (child && this.live.is(request))
       await this.own.ask({ type: "settle", strictness: request.strictness, withinMs: 0 });
     return { ...reply, ...(await this.settleTogether(request, request.strictness, deadline)) };
   }
@@ -135,32 +141,32 @@ export class FrameTree {
     while (this.children.size > 0 && changes !== this.changes) {
       await this.locating;
       changes = this.changes;
-      if (this.live === request) await Promise.all(this.awaited().map(({ line }) => line.ask(settle())));
-      if (this.live !== request) break;
+      if (this.live.is(request)) await Promise.all(this.awaited().map(({ client }) => client.ask(settle())));
+      if (!this.live.is(request)) break;
       await this.own.ask(settle());
     }
     return { id: request.id, type: "settled" };
   }
 
   private async scan({ id, scopes }: Asked<"scan">): Promise<Reply> {
-    const asks = new Map<Line, readonly NodeId[] | undefined>();
+    const asks = new Map<AgentClient, readonly NodeId[] | undefined>();
     const own = scopes?.filter((scope) => blockOf(scope) === this.relay.block);
     if (own?.length !== 0) asks.set(this.own, own);
-    for (const { line, graft } of this.shown()) {
-      const inside = scopes?.filter((scope) => graft.has(scope));
-      // A scope of this document's may hold the whole frame.
-      if (inside?.length || own?.length !== 0) asks.set(line, inside?.length ? inside : undefined);
+    for (const { client, subtree } of this.shown()) {
+      const inside = scopes?.filter((scope) => subtree.has(scope));
+      // A frame with no scope inside it is searched whole, since a scope in this document may contain it.
+      if (inside?.length || own?.length !== 0) asks.set(client, inside?.length ? inside : undefined);
     }
     const rows = await Promise.all(
-      [...asks].map(async ([line, within]) => {
-        if (this.searched.has(line)) return [];
-        const reply = await line.ask({ type: "scan", scopes: within });
+      [...asks].map(async ([client, within]) => {
+        if (this.searched.has(client)) return [];
+        const reply = await client.ask({ type: "scan", scopes: within });
         const end = reply.type === "scanned" ? reply.end : "bounded";
-        if (end) this.searched.set(line, end);
+        if (end) this.searched.set(client, end);
         return reply.type === "scanned" ? reply.rows : [];
       }),
     );
-    const ends = [...asks.keys()].map((line) => this.searched.get(line));
+    const ends = [...asks.keys()].map((client) => this.searched.get(client));
     const end = ends.includes(undefined) ? undefined : ends.includes("bounded") ? "bounded" : "complete";
     if (end) this.searched.clear();
     return { id, type: "scanned", rows: rows.flat(), end };
@@ -168,12 +174,12 @@ export class FrameTree {
 
   private receive(report: Report | Lost, child?: Child): void {
     if (child && !this.children.has(child.tree)) return;
-    if ("id" in report) return (child?.line ?? this.own).receive(report);
+    if ("id" in report) return (child?.client ?? this.own).receive(report);
     if (report.type !== "patch") return this.deliver(report);
     if (!report.cause) this.changes++;
-    if (child) return this.emit(this.composite.fromFrame(child.graft, report));
-    this.emit(this.composite.fromDocument(report));
-    const unplaced = [...this.children.values()].filter(({ graft }) => !graft.placed);
+    if (child) return this.emit(this.merger.fromFrame(child.subtree, report));
+    this.emit(this.merger.fromDocument(report));
+    const unplaced = [...this.children.values()].filter(({ subtree }) => !subtree.placed);
     if (unplaced.length > 0 && report.put?.some((node) => node.unreadable))
       for (const each of unplaced) this.find(each);
   }
@@ -182,12 +188,12 @@ export class FrameTree {
     if (patch) this.deliver({ ...patch, type: "patch" });
   }
 
-  private find({ tree, graft, locate }: Child): void {
-    // It fails if the frame has gone, which is then removed.
+  private find({ tree, subtree, locate }: Child): void {
+    // `locate` fails if the frame has gone. Playwright then reports it as detached, which removes it.
     const found = locate().then((host) => {
       if (!this.children.has(tree) || host === undefined) return;
       this.changes++;
-      this.emit(this.composite.found(graft, host));
+      this.emit(this.merger.found(subtree, host));
     }, ignore);
     this.locating = Promise.all([this.locating, found]).then(ignore);
   }
@@ -196,34 +202,34 @@ export class FrameTree {
     const child = this.children.get(tree);
     tree.end();
     this.children.delete(tree);
-    child?.line.end();
+    child?.client.end();
   }
 
-  /** Has each agent's begun action reported as done. */
+  /** Ends this document and its frames. An action that had begun in one of them is reported as done. */
   private end(): void {
     for (const tree of this.children.keys()) this.drop(tree);
     this.relay.leave(true);
   }
 
-  /** Keys go where the focus is. A gesture at a point, or a scroll, is the page's. */
+  /** The frame that gets an input with no element: keys go to the focused frame, and all else to this document. */
   private focusedFor({ input }: ActRequest): Child | undefined {
     if (!["typeText", "press", "edit", "dismiss", "dismissKeyboard"].includes(input.kind)) return undefined;
-    return this.shown().find(({ graft }) => graft === this.composite.focused);
+    return this.shown().find(({ subtree }) => subtree === this.merger.focused);
   }
 
   private shown(): Child[] {
-    return [...this.children.values()].filter(({ graft }) => graft.shown);
+    return [...this.children.values()].filter(({ subtree }) => subtree.shown);
   }
 
   private awaited(): Child[] {
-    return [...this.children.values()].filter(({ graft, late }) => graft.placed && (graft.grown || !late));
+    return [...this.children.values()].filter(({ subtree, late }) => subtree.placed && (subtree.hasTree || !late));
   }
 
-  private lines(children: readonly Child[]): Line[] {
-    return [this.own, ...children.map(({ line }) => line)];
+  private clients(children: readonly Child[]): AgentClient[] {
+    return [this.own, ...children.map(({ client }) => client)];
   }
 
   private askAll(ask: Ask, children: readonly Child[]): Promise<Reply[]> {
-    return Promise.all(this.lines(children).map((line) => line.ask(ask)));
+    return Promise.all(this.clients(children).map((client) => client.ask(ask)));
   }
 }

@@ -13,7 +13,7 @@ function agentSource(): string {
   return readFileSync(join(root, "dist/injected.js"), "utf8");
 }
 
-/** For calls into a page that may be gone: the page's events say so. */
+/** Swallows the failure of a call into a page that may have gone. The page's own events report that. */
 export function ignore(): void {}
 
 const injections = new WeakMap<BrowserContext, Injection>();
@@ -66,7 +66,7 @@ export class Injection {
     await Promise.all(frames.map((frame) => this.stop(frame)));
   }
 
-  /** In this order, since scripts run as they were added and the agent calls the binding at once. */
+  /** The binding must be added first: init scripts run in the order they were added, and the agent calls it at once. */
   private async install(): Promise<Disposable[]> {
     const binding = await this.context.exposeBinding(this.name, ({ page, frame }, payload: unknown) => {
       if (this.released.has(page)) void this.stop(frame);

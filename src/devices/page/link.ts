@@ -1,5 +1,6 @@
 import type { Dialog, Frame, Page } from "playwright-core";
 import { clock } from "../../clock/real.ts";
+import { LiveRequest } from "../../../device-agent/core/live-request.ts";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
 import type { Box, Link, Lost, Size } from "../../runtime/link.ts";
 import type { FromPage } from "../../protocol/envelope.ts";
@@ -7,7 +8,7 @@ import type { Hello, Report, Request } from "../../protocol/messages.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import { backgroundRequestsOf, blockOf, IdBlocks, type LinkOptions, type Receiver } from "../relay.ts";
 import { messageOf } from "../../protocol/errors.ts";
-import { resize } from "./camera.ts";
+import { resize } from "./layout.ts";
 import { Dialogs } from "./dialogs.ts";
 import { FrameTree } from "./frames.ts";
 import { hasDocument, ignore } from "./injection.ts";
@@ -17,16 +18,8 @@ import { TabStack } from "./tab-stack.ts";
 import type { PageDocument, Tab } from "./tab.ts";
 import { performTrusted } from "./trusted.ts";
 
-/** A page that hangs can't be tidied up. */
+/** How long `close` waits for the agents to be taken out, which never finishes in a page that hangs. */
 const CLOSE_MS = 2000;
-
-interface Live {
-  readonly request: Request;
-  readonly since: number;
-  stage?: "begin" | "acted";
-  /** Its `settled` came while the tabs were busy. */
-  held?: boolean;
-}
 
 /** A Playwright page, its frames and dialogs, and the tabs that its steps open. */
 export class PageLink implements Link {
@@ -37,7 +30,9 @@ export class PageLink implements Link {
   private readonly top: FrameTree;
   private readonly dialogs: Dialogs;
   private receive: Receiver | undefined;
-  private live: Live | undefined;
+  private readonly live = new LiveRequest();
+  /** The live request's `settled` came while a tab was opening or loading, so it is asked for again afterwards. */
+  private settledEarly = false;
   private closing: Promise<void> | undefined;
 
   private constructor(options: LinkOptions) {
@@ -54,7 +49,7 @@ export class PageLink implements Link {
       detached: ({ frame }) => this.prune(frame),
       lost: (reason) => this.deliver({ type: "lost", reason }),
       switched: () => this.show(),
-      idle: () => this.live?.held && !this.tabs.busy && this.settleLive(),
+      idle: () => this.settledEarly && !this.tabs.busy && this.settleLive(),
       dialog: (dialog) => this.showDialog(dialog),
       dialogClosed: (dialog) => dialog === this.dialogs.open && this.dialogs.hide(),
     });
@@ -82,7 +77,8 @@ export class PageLink implements Link {
   send(request: Request): void {
     if (this.closing) return;
     this.tabs.running = request.type !== "rest";
-    this.live = this.tabs.running ? { request, since: clock.now() } : undefined;
+    this.live.start(request);
+    this.settledEarly = false;
     if (this.dialogs.open) this.dialogs.answer(request);
     else if (request.type === "act" && request.input.kind === "open") void this.navigate(request, request.input.url);
     else if (request.type === "act" && request.eager && this.tabs.busy) this.deliver({ id: request.id, type: "stale" });
@@ -131,7 +127,7 @@ export class PageLink implements Link {
     return ids.filter((id) => blockOf(id) === block);
   }
 
-  /** Reads the tab in use, and no other. */
+  /** Starts reading the tab in use, and stops reading the one before. */
   private show(): void {
     this.top.tell({ type: "pause" });
     const main = this.tabs.current?.main;
@@ -181,11 +177,9 @@ export class PageLink implements Link {
 
   /** Has the page answer the live request with `settled`. */
   private settleLive(): void {
-    const { live } = this;
-    if (live?.request.type !== "act" && live?.request.type !== "settle") return;
-    const { id, strictness, withinMs } = live.request;
-    live.held = false;
-    this.top.send({ id, type: "settle", strictness, withinMs: Math.max(0, withinMs - (clock.now() - live.since)) });
+    const settle = this.live.asSettle();
+    this.settledEarly = false;
+    if (settle) this.top.send(settle);
   }
 
   private async navigate(request: ActRequest, url: string): Promise<void> {
@@ -199,46 +193,38 @@ export class PageLink implements Link {
       this.top.tell({ type: "join" });
       this.deliver({ id, type: "begin" });
       await goTo(page, url);
-      if (this.live?.request !== request) return;
+      if (this.live.unanswered !== request) return;
       this.deliver({ id, type: "acted" });
       this.settleLive();
     } catch (error) {
-      // Without Playwright's prefix, its log, and the URL, whose port varies.
+      // Playwright's prefix, its call log and the URL, whose port varies between runs, are left out of the reason.
       const why = messageOf(error).replace(/^page\.goto: | at \S+:\S+|\n[^]*/g, "");
       this.deliver({ id, type: "refused", kind: "unsupported", reason: `Can't open the page: ${why}` });
     }
   }
 
-  /** The page is blocked now, so its live request is answered here. */
+  /** A dialog blocks the page and its agent, so the link answers the live request itself. */
   private showDialog(dialog: Dialog): void {
-    const { live } = this;
+    const { unanswered: request, stage } = this.live;
     this.dialogs.show(dialog);
-    if (!live || live !== this.live) return;
-    const { request, stage } = live;
+    if (!request || request !== this.live.unanswered) return;
     if (request.type !== "act") return this.dialogs.answer(request);
-    if (stage === "begin") this.deliver({ id: request.id, type: "acted" });
-    this.deliver({ id: request.id, type: stage ? "settled" : "stale" });
+    if (stage === "begun") this.deliver({ id: request.id, type: "acted" });
+    this.deliver({ id: request.id, type: stage === "sent" ? "stale" : "settled" });
   }
 
   private fromPage(report: Report | Lost): void {
-    const { live, tabs } = this;
-    const settling = live?.request.type === "act" || live?.request.type === "settle";
+    const { tabs } = this;
     if (report.type === "lost") this.deliver(report);
-    else if (report.type === "settled" && settling && tabs.busy) live.held = true;
+    else if (report.type === "settled" && tabs.busy && this.live.asSettle()) this.settledEarly = true;
     else if (report.type === "pending") this.dialogs.pass({ ...report, work: [...report.work, ...tabs.abandon()] });
     else this.dialogs.pass(report);
   }
 
   private deliver(report: Report | Lost): void {
     if (this.closing) return;
-    const { live } = this;
-    if (report.type === "lost") {
-      void this.close();
-    } else if ("id" in report) {
-      if (live?.request.id !== report.id) return;
-      if (report.type === "begin" || report.type === "acted") live.stage = report.type;
-      else if (report.type !== "covered") this.live = undefined;
-    }
+    if (report.type === "lost") void this.close();
+    else if ("id" in report && !this.live.accept(report)) return;
     this.receive?.(report);
   }
 }

@@ -3,14 +3,14 @@ import { clock } from "../../clock/real.ts";
 import type { Hello } from "../../protocol/messages.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { answerByDefault, isHandled } from "./dialogs.ts";
-import { Loads } from "./loads.ts";
+import { PendingLoads } from "./pending-loads.ts";
 import { Tab, type TabEvents } from "./tab.ts";
 
 const ATTACH_MS = 30_000;
 /** How long a step waits for a tab that the app asked for. A link to a download opens none. */
 const NEW_TAB_MS = 3000;
 
-/** All of these are about the tab in use. */
+/** The events of the tab in use. Those of other tabs are dropped. */
 export interface StackEvents extends TabEvents {
   /** Another tab is now in use. */
   switched(): void;
@@ -22,10 +22,10 @@ export interface StackEvents extends TabEvents {
 
 /** The attached page, and then each tab that a step opened. The last is in use. */
 export class TabStack {
-  /** Whether a heist is running. Between heists, tabs and dialogs are the test's own business. */
+  /** Whether a heist is running. Between heists, new tabs aren't followed and dialogs are left to Playwright. */
   running = false;
   private readonly tabs: Tab[] = [];
-  private readonly watched = new Map<Tab, { readonly loads: Loads; stop(): void }>();
+  private readonly watched = new Map<Tab, { readonly loads: PendingLoads; stop(): void }>();
   private cancelWait: (() => void) | undefined;
 
   constructor(
@@ -42,7 +42,7 @@ export class TabStack {
     return this.cancelWait !== undefined || this.loads?.busy === true;
   }
 
-  private get loads(): Loads | undefined {
+  private get loads(): PendingLoads | undefined {
     return this.current && this.watched.get(this.current)?.loads;
   }
 
@@ -123,9 +123,9 @@ export class TabStack {
     };
     const onDialogClosed = (dialog: Dialog): void => events.dialogClosed(dialog);
     page.on("close", onClose).on("crash", onCrash).on("popup", onPopup).on("dialogclosed", onDialogClosed);
-    // First, so that a `once` handler of the test's is still there to be counted.
+    // Ours must run first, so that `isHandled` still counts a `once` handler that the test has added.
     page.prependListener("dialog", onDialog);
-    const loads = new Loads(page, this.backgroundRequests, () => events.idle());
+    const loads = new PendingLoads(page, this.backgroundRequests, () => events.idle());
     const stop = (): void => {
       onStop();
       loads.stop();

@@ -4,7 +4,7 @@ import type { FromPage, ToPage } from "../../protocol/envelope.ts";
 import type { Hello } from "../../protocol/messages.ts";
 import type { Box } from "../../runtime/link.ts";
 import type { NodeId } from "../../protocol/node.ts";
-import { boxesIn } from "./camera.ts";
+import { boxesIn } from "./layout.ts";
 import { readFromPage } from "../../wire/schema.ts";
 import { hasDocument, ignore, Injection } from "./injection.ts";
 import { type Unlisted, unlisted } from "./unlisted.ts";
@@ -24,12 +24,12 @@ export interface TabEvents {
   lost(reason: string): void;
 }
 
-/** The lines to the agents in one Playwright page. */
+/** The connections to the agents in one Playwright page. */
 export class Tab {
   readonly documents = new Map<Frame, PageDocument>();
   private readonly injection: Injection;
   /** A DevTools session carries a step in a third of the time of Playwright's `evaluate` and bindings. */
-  private fastLane: CDPSession | undefined;
+  private devTools: CDPSession | undefined;
   private unlisted: Unlisted = (call) => call();
 
   constructor(
@@ -45,14 +45,14 @@ export class Tab {
     return this.documents.get(this.page.mainFrame());
   }
 
-  /** Puts an agent in each document that is there already. Each says hello. */
+  /** Puts an agent in each document that is there already. Each agent then sends `hello`. */
   async inject(): Promise<void> {
     const { page, injection } = this;
     this.unlisted = await unlisted(page);
-    await Promise.all([injection.ready, this.openFastLane()]);
-    // A document that goes meanwhile is followed by one that has the init script.
+    await Promise.all([injection.ready, this.openDevTools()]);
+    // If a document unloads during this call, the next one gets its agent from the init script.
     const inject = (frame: Frame): Promise<unknown> => frame.evaluate(injection.script).catch(ignore);
-    if (this.fastLane) await this.evaluate(page.mainFrame(), injection.asInitScript);
+    if (this.devTools) await this.evaluate(page.mainFrame(), injection.asInitScript);
     if (!this.main && (await inject(page.mainFrame())) === "noScript")
       throw new Error("The page has JavaScript turned off.");
     await Promise.all(page.frames().slice(1).filter(hasDocument).map(inject));
@@ -87,10 +87,10 @@ export class Tab {
   async close(): Promise<void> {
     this.page.off("framedetached", this.forget);
     this.documents.clear();
-    await Promise.all([this.injection.release(this.page), this.fastLane?.detach().catch(ignore)]);
+    await Promise.all([this.injection.release(this.page), this.devTools?.detach().catch(ignore)]);
   }
 
-  private async openFastLane(): Promise<void> {
+  private async openDevTools(): Promise<void> {
     const { page } = this;
     if (page.context().browser()?.browserType().name() !== "chromium") return;
     const session = await page.context().newCDPSession(page);
@@ -98,7 +98,7 @@ export class Tab {
     session.on("Runtime.bindingCalled", (call) => {
       if (call.name === name) this.read(page.mainFrame(), call.payload);
     });
-    this.fastLane = session;
+    this.devTools = session;
     await Promise.all([session.send("Runtime.enable"), session.send("Runtime.addBinding", { name })]);
   }
 
@@ -107,9 +107,9 @@ export class Tab {
   }
 
   private evaluate(frame: Frame, expression: string): Promise<unknown> {
-    const lane = frame.parentFrame() ? undefined : this.fastLane;
+    const session = frame.parentFrame() ? undefined : this.devTools;
     const options = { expression, allowUnsafeEvalBlockedByCSP: false };
-    return this.unlisted(() => lane?.send("Runtime.evaluate", options) ?? frame.evaluate(expression)).catch(ignore);
+    return this.unlisted(() => session?.send("Runtime.evaluate", options) ?? frame.evaluate(expression)).catch(ignore);
   }
 
   /** A payload is its document's id, and then a JSON array. */

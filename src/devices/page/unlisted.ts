@@ -8,8 +8,9 @@ interface Internals {
 }
 
 /**
- * Makes calls that Playwright takes for part of one of its own. It then maps no stack for each,
- * which is a quarter of a step, and lists none in its report and trace. It has no public way to ask.
+ * Returns a function that makes Playwright calls count as internal ones. Playwright then captures no
+ * stack for them, which would take a quarter of a step, and lists none in its report. This is the
+ * only use of its private `_wrapApiCall`; without that, calls work as usual and are listed.
  */
 export async function unlisted(page: Page): Promise<Unlisted> {
   const capture = async (): Promise<Unlisted> => {

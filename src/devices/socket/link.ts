@@ -6,9 +6,9 @@ import { type Hello, isPhone, type Report, type Request } from "../../protocol/m
 import type { Ending, Peer } from "../../wire/peer.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "../relay.ts";
 
-/** A closed tab and one that the browser reloads look alike, until the next agent dials. */
+/** How long to wait for a next agent when the tab may have closed: a close and a reload look alike until one dials. */
 const BRIEF_WAIT_MS = 800;
-/** For a page that is known to be loading, and for any while no heist is waiting on it. */
+/** How long to wait for a next agent when a page is known to be loading, or when no heist is running. */
 const LONG_WAIT_MS = 10_000;
 
 const NO_AGENT = "The page navigated, and no agent connected from the new one.";
@@ -49,13 +49,13 @@ export class SocketLink implements Link {
     return !this.ended && !this.absence;
   }
 
-  /** Whether an agent that doesn't know its tab, on another origin or after a native reload, could be this one's next. */
+  /** Whether a new agent could belong to this link although it gives another tab name, as after a move to another origin or a native reload. */
   expects({ platform, name }: Greeting): boolean {
     const alike = platform === this.hello.platform && (!this.isNative || name === this.hello.name);
     return alike && !this.ended && this.absence !== undefined && this.absence.next !== "unlikely";
   }
 
-  /** A native app reloads without a word, and remembers nothing. */
+  /** A native app sends no `leaving` before it reloads, and forgets its tab name. */
   private get isNative(): boolean {
     return isPhone(this.hello);
   }
@@ -65,7 +65,7 @@ export class SocketLink implements Link {
     this.use(this.peer);
   }
 
-  /** Takes the tab's next agent, once the last has had its say. */
+  /** Switches to the tab's next agent, after the last one's remaining messages have been read. */
   adopt(peer: Peer, { tab, ...hello }: Greeting): void {
     this.hello = hello;
     this.tab = tab;
@@ -116,7 +116,7 @@ export class SocketLink implements Link {
   }
 
   private depart({ how, reason }: Ending, next: NextDocument): void {
-    // What happened while the line was down is unknown, so no verdict may span it.
+    // What happened while the socket was down is unknown, so no verdict may span it.
     if (how === "faulty" || (how === "dropped" && this.running && !this.successor)) return this.lose(reason);
     this.peer.close();
     if (this.successor && !this.successor.ended) return this.use(this.successor);

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { clock } from "../../clock/real.ts";
 import type { Device } from "../../runtime/device.ts";
 import type { LinkOptions } from "../relay.ts";
-import { Switchboard } from "./switchboard.ts";
+import { DeviceRegistry } from "./device-registry.ts";
 
 export interface ListenOptions extends LinkOptions {
   /** A free one, by default. */
@@ -38,7 +38,7 @@ export async function startListener(options: ListenOptions): Promise<Listener> {
   let refusal: string | undefined;
   let closed: Promise<unknown> | undefined;
 
-  const switchboard = new Switchboard({
+  const registry = new DeviceRegistry({
     token,
     backgroundRequests: options.backgroundRequests,
     allowOrigin: (origin) => origins.includes(origin),
@@ -47,7 +47,7 @@ export async function startListener(options: ListenOptions): Promise<Listener> {
   });
   const server = createServer((_request, response) => response.writeHead(426, { Connection: "close" }).end());
   server.on("connection", (socket) => socket.unref());
-  server.on("upgrade", (request, stream, head) => switchboard.handleUpgrade(request, stream, head));
+  server.on("upgrade", (request, stream, head) => registry.handleUpgrade(request, stream, head));
   await once(server.listen({ port, host: "127.0.0.1" }), "listening").catch((cause: NodeJS.ErrnoException) => {
     throw new Error(`Can't listen on port ${port}: ${cause.code === "EADDRINUSE" ? "it is in use" : cause.message}`, {
       cause,
@@ -59,7 +59,7 @@ export async function startListener(options: ListenOptions): Promise<Listener> {
   return {
     url,
     token,
-    devices: () => switchboard.devices(),
+    devices: () => registry.devices(),
     device: ({ timeout = DEVICE_TIMEOUT_MS } = {}) =>
       new Promise((resolve, reject) => {
         const cancel = clock.after(timeout, () => {
@@ -68,7 +68,7 @@ export async function startListener(options: ListenOptions): Promise<Listener> {
           reject(new Error(`No agent connected to ${url} within ${timeout} ms. ${why}`));
         });
         function look(): void {
-          const [device] = switchboard.devices();
+          const [device] = registry.devices();
           if (!device && !closed) return;
           waiters.delete(look);
           cancel();
@@ -80,7 +80,7 @@ export async function startListener(options: ListenOptions): Promise<Listener> {
       }),
     async close() {
       closed ??= once(server.ref().close(), "close");
-      switchboard.close();
+      registry.close();
       server.closeAllConnections();
       wake();
       await closed;

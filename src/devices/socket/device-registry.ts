@@ -8,7 +8,7 @@ import type { Peer } from "../../wire/peer.ts";
 import { backgroundRequestsOf, type LinkOptions } from "../relay.ts";
 import { SocketLink } from "./link.ts";
 
-export interface SwitchboardOptions extends GateOptions, LinkOptions {
+export interface DeviceRegistryOptions extends GateOptions, LinkOptions {
   /** A new tab or app has connected. */
   onDevice?(device: Device, request: IncomingMessage): void;
   /** `devices()` may have changed. */
@@ -17,22 +17,22 @@ export interface SwitchboardOptions extends GateOptions, LinkOptions {
 }
 
 /** Gives each tab or app that dials in one device, which it keeps across reloads. */
-export class Switchboard {
+export class DeviceRegistry {
   private readonly bridge: Bridge;
   private readonly links = new Map<SocketLink, Device>();
 
-  constructor(private readonly options: SwitchboardOptions) {
+  constructor(private readonly options: DeviceRegistryOptions) {
     // A bad setting is refused now, not when the first agent dials.
     backgroundRequestsOf(options);
     this.bridge = new Bridge({ ...options, onPeer: (...call) => this.connect(...call) });
   }
 
-  /** For a server's `upgrade` event. */
+  /** Call from an HTTP server's `upgrade` event. */
   handleUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     this.bridge.handleUpgrade(request, stream, head);
   }
 
-  /** Those whose agent is connected now, oldest first. */
+  /** The devices whose agent is connected now, oldest first. */
   devices(): Device[] {
     return [...this.links].flatMap(([link, device]) => (link.connected ? [device] : []));
   }

@@ -1,17 +1,17 @@
 import { TreeWriter } from "../../protocol/tree-writer.ts";
 import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
 import type { Patch } from "../../protocol/patch.ts";
-import { Copy } from "./copy.ts";
+import { TreeCopy } from "./tree-copy.ts";
 
 type Change = Pick<Patch, "put" | "remove">;
 
 /** A cross-origin frame's tree, as children of the frame's node in the document around it. */
-export class Graft {
-  readonly copy = new Copy();
+export class FrameSubtree {
+  readonly copy = new TreeCopy();
   /** The frame's node, once it has been found. */
   host: NodeId | undefined;
   /** Whether the frame's agent has sent a tree. */
-  grown = false;
+  hasTree = false;
   /** `host`, while that is in the interface. */
   private parent: NodeId | undefined;
   private readonly writer = new TreeWriter();
@@ -21,14 +21,14 @@ export class Graft {
   }
 
   get shown(): boolean {
-    return this.grown && this.placed;
+    return this.hasTree && this.placed;
   }
 
   has(id: NodeId): boolean {
     return this.writer.get(id) !== undefined;
   }
 
-  /** Puts the tree under its host, or takes it away. */
+  /** Puts the frame's tree under its host node, or takes it out of the interface if that isn't `present`. */
   place(present: boolean): Change {
     const parent = present ? this.host : undefined;
     if (parent === this.parent) return {};
@@ -36,10 +36,10 @@ export class Graft {
     return this.rewrite();
   }
 
-  /** Takes a patch from the frame, and gives what that changes around it. */
+  /** Applies a patch from the frame, and returns the same change in terms of the document around it. */
   apply(patch: Patch): Change {
     this.copy.apply(patch);
-    this.grown = true;
+    this.hasTree = true;
     if (patch.reset || !this.placed) return this.rewrite();
     for (const id of patch.remove ?? []) this.writer.remove(id);
     for (const node of patch.put ?? []) this.writer.put(this.rooted(node));

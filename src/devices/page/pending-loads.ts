@@ -1,13 +1,16 @@
 import type { Page, Request } from "playwright-core";
 import { describeUrl } from "../../../device-agent/core/work/network.ts";
 
-/** Modules are fetched with CORS. The agent sees other scripts load, and a shared worker's is never reported done. */
+/**
+ * Only a module is fetched with CORS, and so with an `Origin` header. Other scripts are left out: the
+ * agent sees them load, and Playwright never reports the end of a shared worker's request.
+ */
 function isModule(request: Request): boolean {
   return request.resourceType() === "script" && "origin" in request.headers();
 }
 
 /** Work that no agent can see from inside a page: a native `import()`, and a navigation that is still waiting. */
-export class Loads {
+export class PendingLoads {
   private readonly open = new Set<Request>();
 
   constructor(
@@ -22,7 +25,7 @@ export class Loads {
     return this.open.size > 0;
   }
 
-  /** Names the open ones, which then hold up no later step. */
+  /** Names the open requests and forgets them, so that they hold up no later step. */
   abandon(): string[] {
     const names = [...this.open].map(
       (request) => `${request.isNavigationRequest() ? "navigation to" : "script"} ${describeUrl(request.url())}`,
@@ -31,7 +34,7 @@ export class Loads {
     return names;
   }
 
-  /** A new document has come. Nothing says that the last one's requests ended. */
+  /** Call when a new document has come, since Playwright reports no end for the requests of the last one. */
   forget(): void {
     this.open.clear();
     this.onIdle();

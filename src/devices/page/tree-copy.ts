@@ -1,8 +1,8 @@
 import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
 import type { Overlay, Patch } from "../../protocol/patch.ts";
 
-/** What a stream of patches has said so far, with no index and nothing held back. */
-export class Copy {
+/** The tree that a stream of patches describes. Unlike the runtime's mirror, it has no indexes and ignores overlays. */
+export class TreeCopy {
   readonly nodes = new Map<NodeId, TreeNode>();
   overlay: Overlay | null = null;
   focus: NodeId = NONE;
@@ -21,7 +21,7 @@ export class Copy {
     this.active = active ?? this.active;
   }
 
-  /** In order. It reads every node, so it is for rare moments. */
+  /** The children in order. This reads every node, so it must not be called for each patch. */
   childrenOf(parent: NodeId): NodeId[] {
     const next = new Map<NodeId, NodeId>();
     for (const node of this.nodes.values()) if (node.parent === parent) next.set(node.after, node.id);
