@@ -18,7 +18,7 @@ export function listenAgain(target: EventTarget): void {
   for (const add of listeners.get(target) ?? []) add();
 }
 
-/** The function under all of our hooks. */
+/** The original function, under however many of our hooks wrap it. */
 export function unhooked<Fn extends object>(fn: Fn): Fn {
   const wrapper = wrappers.get(fn);
   return wrapper ? unhooked(wrapper.inner as Fn) : fn;
@@ -30,8 +30,9 @@ function descriptorOf(owner: object | null, key: PropertyKey): PropertyDescripto
 }
 
 /**
- * Changes to the app's world that can all be taken back. A hook is a proxy, so it keeps its
- * function's name, length and properties. An owner or member that the platform lacks is skipped.
+ * A set of hooks and listeners that we put into the app, and can all take out again. A hook is a proxy, so
+ * it keeps its function's name, length and properties. An owner or member that the platform lacks is
+ * skipped.
  */
 export class Hooks {
   private undos: (() => void)[] = [];
@@ -101,7 +102,7 @@ export class Hooks {
     });
   }
 
-  /** Adds a callback to a set of them. */
+  /** Adds a callback to a set of callbacks, until `undo`. */
   join(callbacks: Set<() => void>, callback: () => void): void {
     callbacks.add(callback);
     this.onUndo(() => callbacks.delete(callback));
@@ -149,7 +150,8 @@ export class Hooks {
     if (!write(proxy)) return;
 
     this.onUndo(() => {
-      // A hook that the app has since wrapped in its own can't be taken out, so it just goes quiet.
+      // If the app has since wrapped our hook in its own, ours can't be taken out. It then only passes calls
+      // through.
       wrapper.on = false;
       const top = read();
       let fn = top;

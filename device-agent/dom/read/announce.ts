@@ -1,34 +1,37 @@
 import type { NodeId, TreeNode } from "../../../src/protocol/node.ts";
 import type { Announcement } from "../../../src/protocol/patch.ts";
 import { ariaToken, ariaTrue } from "./aria.ts";
-import { BLOCK, type Box, closest, type ElementBox, isElementBox, isNode, TEXT, tidy } from "./box.ts";
+import { BLOCK, type Box, closest, type ElementBox, isElementBox, isNode, TEXT, collapseSpace } from "./box.ts";
 import type { Nodes } from "./nodes.ts";
 import { type Entry, isRun } from "./order.ts";
 
 /** A node in a live region as it was before this flush. */
-interface Note {
+interface NodeBefore {
   readonly before: TreeNode | undefined;
   readonly region: ElementBox;
 }
 
-/** What a region has yet to say: its atomic parts as elements, and the rest as text. */
-type Speech = (Element | string)[];
+/**
+ * What a live region has yet to announce. An element stands for an atomic part, which is read whole when
+ * its turn comes.
+ */
+type PendingSpeech = (Element | string)[];
 
-/** A toast's close button and its icon are no part of its message. */
-function isAside(role: string): boolean {
+/** Buttons and images, such as a toast's close button and icon, are left out of an announcement that has other text. */
+function isButtonOrImage(role: string): boolean {
   return role === "button" || role === "image";
 }
 
 function messageOf(root: ElementBox): string {
-  const read = (box: Box, asides: boolean): string => {
+  const read = (box: Box, withButtons: boolean): string => {
     if (box.kind === TEXT) return box.text;
-    const { role, facts, mute } = box as ElementBox;
-    if (box !== root && isNode(box) && isAside(role) && !asides) return " ";
-    let text = (mute && isNode(box) && facts?.label) || "";
-    if (!text) for (let child = box.first; child; child = child.next) text += read(child, asides);
+    const { role, described, textConsumed } = box as ElementBox;
+    if (box !== root && isNode(box) && isButtonOrImage(role) && !withButtons) return " ";
+    let text = (textConsumed && isNode(box) && described?.label) || "";
+    if (!text) for (let child = box.first; child; child = child.next) text += read(child, withButtons);
     return box.kind >= BLOCK ? ` ${text} ` : text;
   };
-  return tidy(read(root, false)) || tidy(read(root, true));
+  return collapseSpace(read(root, false)) || collapseSpace(read(root, true));
 }
 
 function outerRegion(region: ElementBox): ElementBox | undefined {
@@ -37,15 +40,15 @@ function outerRegion(region: ElementBox): ElementBox | undefined {
 
 /** Works out what a screen reader would be told, from the nodes that changed in live regions. */
 export class Announcer {
-  /** The live regions as of the last flush, with their politeness. */
+  /** The live regions as of the last flush, each with its role and politeness. */
   private readonly known = new Map<Element, string>();
   private readonly moved = new Set<ElementBox>();
-  private readonly notes = new Map<NodeId, Note>();
-  /** Held back while the region is busy, or while an alert is behind an overlay. */
-  private readonly waiting = new Map<Element, Speech>();
+  private readonly notes = new Map<NodeId, NodeBefore>();
+  /** Announcements that are held back, because their region is `aria-busy` or is an alert behind an overlay. */
+  private readonly waiting = new Map<Element, PendingSpeech>();
   private readonly notices: { source: Node; text: string; priority: Announcement["priority"] }[] = [];
 
-  /** A live region's box was built or killed. */
+  /** Call when a live region's box was created or destroyed. */
   region(box: ElementBox): void {
     this.moved.add(box);
   }
@@ -54,9 +57,9 @@ export class Announcer {
     if (!this.notes.has(entry.id)) this.notes.set(entry.id, { before, region });
   }
 
-  /** `ariaNotify`. */
+  /** Queues text that is announced without a live region, as by `ariaNotify`. */
   notify(source: Node, text: string, urgent: boolean): void {
-    this.notices.push({ source, text: tidy(text), priority: urgent ? "assertive" : "polite" });
+    this.notices.push({ source, text: collapseSpace(text), priority: urgent ? "assertive" : "polite" });
   }
 
   take(
@@ -66,8 +69,8 @@ export class Announcer {
     silent: boolean,
   ): Announcement[] {
     if (!silent) this.collect(nodes);
-    for (const box of this.moved) if (box.died || box.hidden) this.known.delete(box.node);
-    for (const box of this.moved) if (!box.died && !box.hidden) this.known.set(box.node, box.role + box.live);
+    for (const box of this.moved) if (box.destroyed || box.hidden) this.known.delete(box.node);
+    for (const box of this.moved) if (!box.destroyed && !box.hidden) this.known.set(box.node, box.role + box.live);
     this.moved.clear();
     this.notes.clear();
 
@@ -84,7 +87,7 @@ export class Announcer {
         const box = typeof part === "string" ? undefined : elementBox(part);
         return box ? messageOf(box) : typeof part === "string" ? part : "";
       });
-      const text = tidy(parts.join(" "));
+      const text = collapseSpace(parts.join(" "));
       if (text) announcements.push({ text, priority: live.live as Announcement["priority"], node: live.id });
     }
     for (const { source, text, priority } of this.notices.splice(0)) {
@@ -99,7 +102,10 @@ export class Announcer {
     return this.known.get(region.node) === region.role + region.live;
   }
 
-  /** The region that speaks for a change: the nearest that was there before, or an alert that has just arrived. */
+  /**
+   * The live region that announces a change: the nearest one that existed before this flush, or an alert
+   * that has just arrived.
+   */
   private speaker(nearest: ElementBox): ElementBox | undefined {
     let alert: ElementBox | undefined;
     for (let region: ElementBox | undefined = nearest; region; region = outerRegion(region)) {
@@ -118,15 +124,15 @@ export class Announcer {
 
   private collect({ entries, writer }: Nodes): void {
     for (const box of this.moved)
-      if (!box.died && !this.isKnown(box) && this.speaker(box) === box) this.say(box, box.node);
-    // Text that went and came again in one flush has not changed, whichever nodes hold it.
+      if (!box.destroyed && !this.isKnown(box) && this.speaker(box) === box) this.say(box, box.node);
+    // Text that was removed and added again in one flush is not announced, even if other nodes now hold it.
     const gone = new Map<Element, Map<string, number>>();
     const added: { box: Box; region: ElementBox; node: TreeNode; edited: boolean }[] = [];
     for (const [id, { before, region }] of this.notes) {
       const entry = entries.get(id);
       const node = writer.get(id);
       const box = entry && (isRun(entry) ? entry.anchor : entry);
-      const nearest = entry && (isRun(entry) ? entry.home : entry).region;
+      const nearest = entry && (isRun(entry) ? entry.container : entry).region;
       const now = nearest && this.speaker(nearest);
       if (before?.label === node?.label) continue;
       const was = before?.label && this.speaker(region);
@@ -134,12 +140,12 @@ export class Announcer {
         const texts = gone.get(was.node) ?? new Map<string, number>();
         gone.set(was.node, texts.set(before.label, (texts.get(before.label) ?? 0) + 1));
       }
-      const spoken = entry && (isRun(entry) || entry.mute || (entry.absorbed && !entry.embedded));
+      const spoken = entry && (isRun(entry) || entry.textConsumed || (entry.absorbed && !entry.embedded));
       if (box && now && node?.label && spoken && this.isKnown(now))
         added.push({ box, region: now, node, edited: !!before });
     }
     added.sort((a, b) => a.box.serial - b.box.serial);
-    const worded = new Set(added.filter(({ node }) => !isAside(node.role)).map(({ region }) => region));
+    const withWords = new Set(added.filter(({ node }) => !isButtonOrImage(node.role)).map(({ region }) => region));
     for (const { box, region, node, edited } of added) {
       const text = node.label ?? "";
       const texts = gone.get(region.node);
@@ -147,7 +153,8 @@ export class Announcer {
       if (left > 0) texts?.set(text, left - 1);
       const relevant = ariaToken(region, "Relevant") ?? "all";
       const wanted = /all|text/.test(relevant) || (!edited && relevant.includes("additions")) || region.role === "log";
-      if (left > 0 || !wanted || region.live === "off" || (isAside(node.role) && worded.has(region))) continue;
+      if (left > 0 || !wanted || region.live === "off" || (isButtonOrImage(node.role) && withWords.has(region)))
+        continue;
       const marked = closest(box, (each) => each === region || (isElementBox(each) && ariaToken(each, "Atomic")));
       const atomic = marked && (ariaToken(marked, "Atomic") ?? String(/^(alert|status)$/.test(marked.role))) === "true";
       this.say(region, atomic ? marked.node : text);

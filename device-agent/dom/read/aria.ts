@@ -2,20 +2,26 @@ import { tagOf } from "./flat-tree.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { ElementBox } from "./box.ts";
 
-/** A window with its own constructors. */
+/** A window, typed with its constructors, which differ from one frame to the next. */
 export type Realm = Window & typeof globalThis;
 
-export function words(list: string): ReadonlySet<string> {
+export function setOf(list: string): ReadonlySet<string> {
   return new Set(list.split(" "));
 }
 
-/** An element's `ElementInternals`, which only the one who attached them can otherwise reach. */
+/**
+ * Each element's `ElementInternals`. The DOM gives them only to the caller of `attachInternals`, so a hook
+ * records them.
+ */
 export const internalsOf = new WeakMap<Element, ElementInternals>();
 
-/** The element behind an `ElementInternals` or its set of states. */
+/** The element that an `ElementInternals`, or its `states` set, belongs to. */
 export const elementBehind = new WeakMap<object, Element>();
 
-/** Call before the app runs: internals attached earlier can't be found. The result undoes it. */
+/**
+ * Records `ElementInternals` as they are attached. Call it before the app runs, since earlier ones can't be
+ * found. The result undoes it.
+ */
 export function watchInternals(window: Window): () => void {
   const hooks = new Hooks();
   hooks.after((window as Realm).HTMLElement.prototype, "attachInternals", (element, _, internals) => {
@@ -26,7 +32,10 @@ export function watchInternals(window: Window): () => void {
   return () => hooks.undo();
 }
 
-/** `name` is spelled as in the reflecting property: `ValueText` is `aria-valuetext`. */
+/**
+ * An ARIA attribute's value, from the markup or from `ElementInternals`. `name` is spelled as in the
+ * reflecting property: `ValueText` is `aria-valuetext`.
+ */
 export function aria(box: ElementBox, name: string): string | undefined {
   if (!box.aria) return undefined;
   const own = attribute(box, `aria-${name.toLowerCase()}`);
@@ -34,7 +43,7 @@ export function aria(box: ElementBox, name: string): string | undefined {
   return own ?? internals?.[`aria${name}`] ?? undefined;
 }
 
-/** As `aria`, for a keyword. */
+/** An ARIA attribute whose value is a keyword, trimmed and in lower case. */
 export function ariaToken(box: ElementBox, name: string): string | undefined {
   return aria(box, name)?.trim().toLowerCase() || undefined;
 }
@@ -43,13 +52,14 @@ export function ariaTrue(box: ElementBox, name: string): boolean {
   return ariaToken(box, name) === "true";
 }
 
-/** The elements that a relation such as `LabelledBy` points at. `note` hears each id looked for. */
+/** The elements that a relation such as `LabelledBy` points at. `note` is called with each id that is looked up. */
 export function ariaElements(box: ElementBox, name: string, note?: (id: string) => void): Element[] {
   if (!box.aria) return [];
   const element = box.node;
   const ids = attribute(box, `aria-${name.toLowerCase()}`);
   if (!ids) {
-    // Setting the reflecting property leaves the attribute empty.
+    // A script that sets a property such as `ariaLabelledByElements` leaves the attribute empty, so the property
+    // is read.
     const holder = (ids === "" ? element : internalsOf.get(element)) as Record<string, Element | null> | undefined;
     if (!holder) return [];
     note?.("");
@@ -62,7 +72,7 @@ export function ariaElements(box: ElementBox, name: string, note?: (id: string) 
   });
 }
 
-/** An attribute, without asking the DOM for one that isn't there. */
+/** An attribute's value. The box's list of names is checked first, which saves a DOM call for an absent one. */
 export function attribute(box: ElementBox, name: string): string | undefined {
   return has(box, name) ? (box.node.getAttribute(name) ?? undefined) : undefined;
 }
@@ -75,7 +85,7 @@ export function identifierOf(box: ElementBox): string | undefined {
   return attribute(box, "data-testid") || attribute(box, "id") || undefined;
 }
 
-/** Reads what an element is and has, into its box. */
+/** Reads an element's tag and attribute names into its box. */
 export function readMarkup(box: ElementBox): void {
   const { node } = box;
   box.attributes = node.getAttributeNames();
@@ -84,7 +94,10 @@ export function readMarkup(box: ElementBox): void {
     box.attributes.some((name) => name.startsWith("aria-")) || (box.tag.includes("-") && internalsOf.has(node));
 }
 
-/** What a selector can require of an element, in lower case: `tag`, `#id`, `.class`, `[attribute`. */
+/**
+ * An element's keys, by which style rules are indexed: its `tag`, `#id`, each `.class` and each
+ * `[attribute`, in lower case.
+ */
 export function keysOf(element: Element, attributes: readonly string[] = element.getAttributeNames()): string[] {
   const keys = [tagOf(element)];
   for (const name of attributes) {
@@ -95,7 +108,10 @@ export function keysOf(element: Element, attributes: readonly string[] = element
   return keys;
 }
 
-/** As `keysOf`, worked out once, and only on a page that has rules to ask. */
+/**
+ * The keys of a box's element. They are computed on first use, so a page with no relevant rules never pays
+ * for them.
+ */
 export function keysOfBox(box: ElementBox): readonly string[] {
   return (box.keys ??= keysOf(box.node, box.attributes));
 }

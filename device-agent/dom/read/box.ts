@@ -1,47 +1,51 @@
 import type { NodeId, Semantics } from "../../../src/protocol/node.ts";
 
-/** A piece of text: a DOM text, generated content or a line break. */
+/** The first of the kinds of box: a piece of text, which is a DOM text, generated content or a line break. */
 export const TEXT = 0;
-/** A wrapper that runs of text pass through. */
+/** An inline element that is not a node of the tree. A run of text continues through it. */
 export const INLINE = 1;
-/** An identified inline wrapper: a node that runs of text still pass through. */
+/** An inline element that is a node only because it has an identifier. A run of text continues through it. */
 export const SPAN = 2;
-/** A wrapper that ends a run of text. */
+/** A block element that is not a node of the tree. It ends a run of text. */
 export const BLOCK = 3;
+/** An element that is a node of the tree. It ends a run of text. */
 export const NODE = 4;
 
-/** Why a control is disabled from above: by a `<fieldset>` or the like, or by `aria-disabled`. */
-export const NATIVELY = 1;
-export const DECLARED = 2;
+/** Flags for how an ancestor disables a control: natively, as `<fieldset disabled>` does, or by `aria-disabled`. */
+export const DISABLED_NATIVELY = 1;
+export const DISABLED_BY_ARIA = 2;
 
 /** What we read of an element's style. */
 export interface Style {
   readonly display: string;
   readonly visible: boolean;
   readonly transform: string;
-  /** Generated text. It is between newlines when it is a block of its own. */
+  /** The text of `::before`, and below of `::after`. Text that is drawn as a block is wrapped in newlines. */
   readonly before?: string;
   readonly after?: string;
-  /** `content-visibility: hidden`. */
+  /** The element has `content-visibility: hidden`. */
   readonly skipsContent?: boolean;
-  /** `interactivity: inert`, where a rule or its `style` may have set that. */
+  /**
+   * The element has `interactivity: inert`. This is read only where a rule or the `style` attribute may
+   * have set it.
+   */
   readonly inert?: boolean;
   readonly scrolls?: boolean;
-  /** It can change with no trigger that we know of, so every flush reads it again. */
+  /** This style can change with no event or mutation that we know of, so every flush reads it again. */
   readonly volatile?: boolean;
 }
 
 export const plainStyle: Style = { display: "inline", visible: true, transform: "none" };
 
-/** Inline text that is a node of its own. It stands just before its `anchor`. */
-export interface Run {
+/** A run of inline text, which is one `text` node of the tree. In reading order it comes just before its `anchor`. */
+export interface TextRun {
   id: NodeId;
   readonly label: string;
   readonly pieces: readonly Box[];
   readonly anchor: Box;
-  /** The innermost box around all of it. */
-  readonly home: ElementBox;
-  /** The element whose content it is a line of. */
+  /** The innermost element that contains the whole run. */
+  readonly container: ElementBox;
+  /** The nearest block element around the run. */
   readonly block: Node | undefined;
 }
 
@@ -67,17 +71,17 @@ export class Box {
   first: Box | undefined;
   last: Box | undefined;
   kind = TEXT;
-  /** The flush in which it was killed, or 0. */
-  died = 0;
-  /** The flush since which it has been shown. */
-  since = 0;
+  /** The number of the flush in which the box was destroyed, or 0 while it is in the tree. */
+  destroyed = 0;
+  /** The number of the flush in which the element was last shown, having been absent or hidden. */
+  shownSince = 0;
   text = "";
-  /** The flush in which this text was last joined into a run. */
-  joined = 0;
+  /** The number of the flush in which this text was last joined into a run. */
+  joinedIn = 0;
   /** The run that this text is in. */
-  run: Run | undefined;
-  /** The run that stands just before this box. */
-  lead: Run | undefined;
+  run: TextRun | undefined;
+  /** The run whose anchor this box is, and which so comes just before it. */
+  runBefore: TextRun | undefined;
 
   constructor(node: Node, parent: ElementBox | undefined) {
     this.node = node;
@@ -88,45 +92,51 @@ export class Box {
 export class ElementBox extends Box {
   declare readonly node: Element;
   tag = "";
-  /** Kept for `keysOfBox`. */
+  /** The cache of `keysOfBox`. */
   keys: readonly string[] | undefined;
   attributes: readonly string[] = none;
-  /** Whether it has any ARIA, which most elements don't. */
+  /** Whether the element has any ARIA attribute. Most have none, and skip every ARIA look-up. */
   aria = false;
   style = plainStyle;
   role = "generic";
   hidden = false;
-  /** Marked `aria-hidden` or `inert`. It is not `hidden` while an overlay accounts for that. */
-  veiled = false;
-  /** Drawn without its content, as a closed `<details>` is. */
-  shut = false;
+  /**
+   * The element is marked `aria-hidden` or `inert`. If a modal is the reason, it is not `hidden`, and stays
+   * in the tree as obscured.
+   */
+  markedHidden = false;
+  /** The element is drawn without its DOM children, as a closed `<details>` or a `<textarea>` is. */
+  hidesChildren = false;
   modal: "native" | "declared" | undefined;
-  /** Its text is already some node's name or value. */
-  mute = false;
-  /** `NATIVELY`, `DECLARED`, or both. */
+  /** The text inside is already the name or value of this element or an ancestor, so it gives no text nodes. */
+  textConsumed = false;
+  /** `DISABLED_NATIVELY`, `DISABLED_BY_ARIA`, or both. */
   disabled = 0;
-  /** The politeness that it declares as a live region. */
+  /** The element's politeness as a live region, or "" if it is not one. */
   live = "";
   region: ElementBox | undefined;
   label: ElementBox | undefined;
 
   id: NodeId = 0;
-  facts: Semantics | undefined;
-  /** The elements and ids elsewhere that `facts` came from. */
+  described: Semantics | undefined;
+  /** The other elements, and the ids, that were read to compute `described`. */
   reads: (Element | string)[] | undefined;
-  /** The elements whose text is only this control's name. */
+  /** The labelling elements whose text serves only as this control's name, and so gives no text nodes. */
   namedBy: readonly Element[] | undefined;
-  /** The first piece of the one run that is its whole content, when it stands for that run. */
+  /**
+   * Set when the element's whole content is one run, which it takes as its label in place of a child node.
+   * This is the run's first piece.
+   */
   absorbed: Box | undefined;
-  /** Its content, when that is only text and serves as its label or value. */
+  /** The element's text, when it holds nothing else and uses that text as its label or value. */
   content = "";
-  /** A span in a longer run. */
+  /** The element is a `SPAN` whose text is part of a longer run. */
   embedded = false;
   owner: ElementBox | undefined;
-  /** For a shadow host, the control inside that carries its identifier; and the way back. */
+  /** For a shadow host, the control inside it that carries the host's identifier. That control's `host` points back. */
   delegate: ElementBox | undefined;
-  /** The host is nothing but its delegate, so only that has the identifier. */
-  yields = false;
+  /** The shadow host holds nothing but its delegate, so only the delegate reports the identifier. */
+  passesIdentifier = false;
   host: ElementBox | undefined;
 }
 
@@ -143,12 +153,12 @@ export function hasWords(text: string): boolean {
 }
 
 /** Collapses white space as a browser does. A no-break space stays. */
-export function tidy(text: string): string {
+export function collapseSpace(text: string): string {
   if (!hasWords(text)) return "";
   return /[\t\n\f\r]|^ | $|  /.test(text) ? text.replace(/[\t\n\f\r ]+/g, " ").replace(/^ | $/g, "") : text;
 }
 
-/** The nearest box at or above `box` that passes. */
+/** The nearest box at or above `box` for which `passes` is true. */
 export function closest(box: Box | undefined, passes: (box: Box) => unknown): ElementBox | undefined {
   while (box && !passes(box)) box = box.parent;
   return box as ElementBox | undefined;
@@ -158,7 +168,10 @@ export function contains(ancestor: Box, box: Box | undefined): boolean {
   return closest(box, (each) => each === ancestor) !== undefined;
 }
 
-/** Visits the boxes under `root` in reading order. `visit` may give `"skip"` or `"stop"`. */
+/**
+ * Visits the boxes under `root` in reading order. `visit` may return `"skip"` to pass over a subtree, or
+ * `"stop"`, which makes the result false.
+ */
 export function walk(root: Box, visit: (box: Box) => "skip" | "stop" | void): boolean {
   for (let child = root.first; child; child = child.next) {
     const verdict = visit(child);
@@ -167,13 +180,13 @@ export function walk(root: Box, visit: (box: Box) => "skip" | "stop" | void): bo
   return true;
 }
 
-/** Sorts boxes into reading order. */
+/** Compares two boxes by reading order, for `sort`. */
 export function inReadingOrder(a: Box, b: Box): number {
   if (contains(a, b)) return a === b ? 0 : -1;
   if (contains(b, a)) return 1;
   const branch = closest(a, (each) => each.parent && contains(each.parent, b));
   const other = closest(b, (each) => each.parent === branch?.parent);
-  // Walking on from both at once costs only the distance between them.
+  // Stepping forward from both siblings at once costs only the distance between them.
   for (let x: Box | undefined = branch, y: Box | undefined = other; ; x = x.next, y = y.next) {
     if (!y || x === other) return -1;
     if (!x || y === branch) return 1;

@@ -1,32 +1,35 @@
 import { BLOCK, Box, ElementBox, INLINE, walk } from "./box.ts";
-import { classify, type Judge, sameContext, showsChild } from "./classify.ts";
-import { flatChildren, frameDocument, isElement, isText, linked } from "./flat-tree.ts";
+import { classify, type Classifier, sameContext, showsChild } from "./classify.ts";
+import { flatChildren, frameDocument, isElement, isText, nativeLink } from "./flat-tree.ts";
 import { transformText } from "./style.ts";
 
-/** Hears of each change to the boxes. */
+/** Is told of each change to the boxes. */
 export interface BoxListener {
-  born(box: Box): void;
-  died(box: Box): void;
-  /** A subtree came or went here, or this text changed. */
-  seam(box: Box): void;
-  /** What the element says, or what its ancestors read from it, may have changed. */
+  created(box: Box): void;
+  destroyed(box: Box): void;
+  /** A subtree was added or removed at this box, or its text changed, so the nodes and runs beside it need repair. */
+  editPoint(box: Box): void;
+  /** The element's name or state may have changed, and so may those of the ancestors that are named from it. */
   touch(node: Node): void;
 }
 
 /** Keeps the boxes in step with the DOM, at the cost of what changed. */
 export class BoxTree {
-  /** Stands above the document's element. */
+  /** The box of the document itself, whose child is the `<html>` element. */
   readonly root: ElementBox;
-  /** Counts flushes. */
-  tick = 1;
+  /** The number of the current flush. */
+  flushNumber = 1;
   private readonly boxes = new Map<Node, Box>();
-  private readonly dead: Box[] = [];
-  /** Removed subtrees hold their places until the nodes around them have been repaired. */
-  private readonly tombs: Box[] = [];
+  private readonly destroyedBoxes: Box[] = [];
+  /**
+   * The roots of removed subtrees. They keep their places among their siblings until the nodes around them
+   * have been repaired.
+   */
+  private readonly tombstones: Box[] = [];
 
   constructor(
     document: Document,
-    private readonly judge: Judge,
+    private readonly classifier: Classifier,
     private readonly listener: BoxListener,
   ) {
     this.root = new ElementBox(document, undefined);
@@ -38,82 +41,98 @@ export class BoxTree {
   boxOf(node: Node): Box | undefined;
   boxOf(node: Node): Box | undefined {
     const box = this.boxes.get(node);
-    return box?.died ? undefined : box;
+    return box?.destroyed ? undefined : box;
   }
 
-  /** The element's box, even if this flush has killed it. */
+  /** The element's box, even if this flush has destroyed it. */
   formerBoxOf(element: Element): ElementBox | undefined {
     return this.boxes.get(element) as ElementBox | undefined;
   }
 
-  /** A DOM node has left the parent that it had. */
+  /** Destroys the box of a DOM node that has left its parent. */
   remove(node: Node): void {
     const box = this.boxOf(node);
-    if (box) this.kill(box);
+    if (box) this.destroy(box);
   }
 
-  /** Builds `node` and the unbuilt siblings just before it, under a parent with no shadow root. */
+  /**
+   * Builds the box of an inserted node, and of any siblings just before it that have none yet. The parent
+   * must have no shadow root.
+   */
   insert(node: Node, parent: ElementBox): void {
     if (this.boxOf(node) || !this.wants(parent, node)) return;
     const nodes = [node];
     let prev: Box | undefined;
-    for (let at = linked(node, "previousSibling"); at && !(prev = this.boxOf(at)); at = linked(at, "previousSibling")) {
+    for (
+      let at = nativeLink(node, "previousSibling");
+      at && !(prev = this.boxOf(at));
+      at = nativeLink(at, "previousSibling")
+    ) {
       if (this.wants(parent, at)) nodes.push(at);
     }
     prev ??= this.generatedStart(parent);
-    for (const each of nodes.reverse()) this.listener.seam((prev = this.build(each, parent, prev)));
+    for (const each of nodes.reverse()) this.listener.editPoint((prev = this.build(each, parent, prev)));
   }
 
-  /** Compares all of a box's children with the DOM's: for slots, and whatever else is not plain. */
+  /**
+   * Compares all of a box's children with the DOM's. This is for parents such as slots, whose mutation
+   * records don't say what is drawn.
+   */
   sync(parent: ElementBox): void {
     const nodes = this.childrenOf(parent);
     const wanted = new Set(nodes);
     for (let box = parent.first; box; box = box.next) {
-      if (!box.died && box.node !== parent.node && !wanted.has(box.node)) this.kill(box);
+      if (!box.destroyed && box.node !== parent.node && !wanted.has(box.node)) this.destroy(box);
     }
     let prev = this.generatedStart(parent);
     for (const node of nodes) {
       let next = prev ? prev.next : parent.first;
-      while (next?.died) next = next.next;
+      while (next?.destroyed) next = next.next;
       if (next?.node === node) prev = next;
       else {
         this.remove(node);
-        this.listener.seam((prev = this.build(node, parent, prev)));
+        this.listener.editPoint((prev = this.build(node, parent, prev)));
       }
     }
     this.listener.touch(parent.node);
   }
 
-  retext(box: Box): void {
+  updateText(box: Box): void {
     box.text = transformText((box.node as Text).data, box.parent?.style.transform ?? "");
-    this.listener.born(box);
-    this.listener.seam(box);
+    this.listener.created(box);
+    this.listener.editPoint(box);
   }
 
-  /** Reads an element again, and rebuilds its subtree only if that could now differ. */
+  /**
+   * Reads an element again. Its subtree is rebuilt only if `rebuild` is set, or if something that
+   * descendants depend on has changed.
+   */
   refresh(box: ElementBox, rebuild?: boolean): ElementBox {
     const { parent } = box;
-    if (box.died || !parent) return box;
-    const now = classify(box.node, parent, this.judge);
+    if (box.destroyed || !parent) return box;
+    const now = classify(box.node, parent, this.classifier);
     if (!rebuild && sameContext(box, now)) {
       if (box.style.scrolls !== now.style.scrolls) this.listener.touch(box.node);
-      const { keys, attributes, aria, style, veiled, modal } = now;
-      return Object.assign(box, { keys, attributes, aria, style, veiled, modal });
+      const { keys, attributes, aria, style, markedHidden, modal } = now;
+      return Object.assign(box, { keys, attributes, aria, style, markedHidden, modal });
     }
-    this.kill(box);
-    this.listener.seam(this.build(box.node, parent, box, now));
+    this.destroy(box);
+    this.listener.editPoint(this.build(box.node, parent, box, now));
     return now;
   }
 
-  /** Of several tombs in a row only the last is needed, and walking past them all would be slow. */
-  thinTombs(): void {
-    for (const tomb of this.tombs) if (tomb.next?.died) this.unlink(tomb);
+  /**
+   * Unlinks all but the last of each row of tombstones. One is enough to mark the place, and walking past
+   * many would be slow.
+   */
+  thinTombstones(): void {
+    for (const tombstone of this.tombstones) if (tombstone.next?.destroyed) this.unlink(tombstone);
   }
 
   endFlush(): void {
-    for (const tomb of this.tombs.splice(0)) this.unlink(tomb);
-    for (const box of this.dead.splice(0)) if (this.boxes.get(box.node) === box) this.boxes.delete(box.node);
-    this.tick++;
+    for (const tombstone of this.tombstones.splice(0)) this.unlink(tombstone);
+    for (const box of this.destroyedBoxes.splice(0)) if (this.boxes.get(box.node) === box) this.boxes.delete(box.node);
+    this.flushNumber++;
   }
 
   private generatedStart(parent: ElementBox): Box | undefined {
@@ -123,7 +142,7 @@ export class BoxTree {
   }
 
   private showsText(parent: ElementBox): boolean {
-    return parent.style.visible && !parent.mute && !parent.hidden;
+    return parent.style.visible && !parent.textConsumed && !parent.hidden;
   }
 
   private wants(parent: ElementBox, node: Node): boolean {
@@ -132,7 +151,7 @@ export class BoxTree {
 
   private childrenOf(box: ElementBox): Node[] {
     if (box.hidden) return [];
-    const document = box === this.root ? (box.node as Node as Document) : box.shut && frameDocument(box.node);
+    const document = box === this.root ? (box.node as Node as Document) : box.hidesChildren && frameDocument(box.node);
     if (document) return box.style.visible && document.documentElement ? [document.documentElement] : [];
     return flatChildren(box.node).filter((node) => this.wants(box, node));
   }
@@ -140,14 +159,14 @@ export class BoxTree {
   private build(node: Node, parent: ElementBox, prev: Box | undefined, ready?: ElementBox): Box {
     // A slotted node may still have a box under the slot that had it before.
     const former = this.boxes.get(node);
-    if (former && !former.died) this.kill(former);
+    if (former && !former.destroyed) this.destroy(former);
     if (!isElement(node)) {
       const text = this.addText(node, parent, prev, transformText((node as Text).data, parent.style.transform));
       this.boxes.set(node, text);
       return text;
     }
-    const box = ready ?? classify(node, parent, this.judge);
-    box.since = former && !(former as ElementBox).hidden ? former.since : this.tick;
+    const box = ready ?? classify(node, parent, this.classifier);
+    box.shownSince = former && !(former as ElementBox).hidden ? former.shownSince : this.flushNumber;
     this.boxes.set(node, box);
     this.link(box, prev);
     const { before, after } = box.style;
@@ -159,7 +178,10 @@ export class BoxTree {
     return box;
   }
 
-  /** Generated text in a block of its own is a run of its own; or, with no words, only a separator or an arrow. */
+  /**
+   * Generated text that is drawn as a block becomes a run of its own. If it has no letter or digit, it is
+   * taken for a separator or an arrow, and becomes a space.
+   */
   private addGenerated(box: ElementBox, text: string, side: "before" | "after"): void {
     const apart = text.startsWith("\n");
     const spoken = !apart || /[\p{L}\p{N}]/u.test(text);
@@ -182,13 +204,13 @@ export class BoxTree {
     else parent.first = box;
     if (box.next) box.next.prev = box;
     else parent.last = box;
-    this.listener.born(box);
+    this.listener.created(box);
   }
 
   private unlink(box: Box): void {
     const { parent, prev, next } = box;
-    // A parent that died later has let go of its children already.
-    if (!parent || parent.died) return;
+    // If the parent was destroyed too, its list of children no longer matters.
+    if (!parent || parent.destroyed) return;
     if (prev) prev.next = next;
     else parent.first = next;
     if (next) next.prev = prev;
@@ -196,19 +218,19 @@ export class BoxTree {
     box.parent = box.prev = box.next = undefined;
   }
 
-  private kill(root: Box): void {
-    const die = (box: Box): void => {
-      if (box.died) return;
-      box.died = this.tick;
-      this.dead.push(box);
-      this.listener.died(box);
+  private destroy(root: Box): void {
+    const destroyOne = (box: Box): void => {
+      if (box.destroyed) return;
+      box.destroyed = this.flushNumber;
+      this.destroyedBoxes.push(box);
+      this.listener.destroyed(box);
     };
-    die(root);
-    walk(root, die);
+    destroyOne(root);
+    walk(root, destroyOne);
     root.kind = INLINE;
     root.first = root.last = undefined;
-    this.tombs.push(root);
-    this.listener.seam(root);
+    this.tombstones.push(root);
+    this.listener.editPoint(root);
     if (root.parent) this.listener.touch(root.parent.node);
   }
 }

@@ -4,7 +4,7 @@ import { type ElementBox, isElementBox } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { secretFields } from "./describe.ts";
 import { asAppSeesIt } from "./emulated.ts";
-import { deepActiveElement, frameDocument, hostOf, isElement, isText, linked, tagOf } from "./flat-tree.ts";
+import { deepActiveElement, frameDocument, hostOf, isElement, isText, nativeLink, tagOf } from "./flat-tree.ts";
 import type { Nodes } from "./nodes.ts";
 import { Restyler } from "./restyle.ts";
 import { Roots } from "./roots.ts";
@@ -25,7 +25,7 @@ export interface Parts {
   readonly changed: () => void;
 }
 
-/** Gathers all that happens to the page between two flushes, and brings the boxes up to date. */
+/** Collects the page's mutations and other changes between two flushes, and applies them to the boxes. */
 export class Changes implements Omit<Signals, "modal" | "notify"> {
   readonly roots: Roots;
   readonly followed = new WeakSet<Animation>();
@@ -33,11 +33,11 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
   private readonly restyler: Restyler;
   private records: MutationRecord[] = [];
   private readonly states = new Set<Element>();
-  /** Changes that are due within this task, and so are looked for at every flush until the next. */
+  /** Changes that the browser will make later in this task. Every flush looks for them until the next task begins. */
   private readonly due = new Set<() => void>();
   private readonly pseudos: [string, Element | undefined][] = [];
   private readonly animated = new Map<Element, boolean>();
-  private readonly refills = new Set<Element>();
+  private readonly replacedContent = new Set<Element>();
   private readonly slots = new Set<Node>();
   private active: Element | undefined;
   private signalled = false;
@@ -78,9 +78,9 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     this.changed();
   }
 
-  refill(element: Element): void {
+  contentReplaced(element: Element): void {
     if (!element.isConnected) return;
-    this.refills.add(element);
+    this.replacedContent.add(element);
     this.changed();
   }
 
@@ -97,7 +97,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     this.changed();
   }
 
-  /** Says whether anything may have changed. */
+  /** Brings the boxes up to date. The result is false if nothing can have changed. */
   apply(): boolean {
     const { tree, sheets, window, volatile } = this.parts;
     const { restyler } = this;
@@ -108,18 +108,19 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
       if (target !== record.target) Object.assign(record, { target });
     }
     for (const again of this.due) again();
-    for (const [frame, document] of this.roots.frames) if (frameDocument(frame) !== document) this.refills.add(frame);
+    for (const [frame, document] of this.roots.frames)
+      if (frameDocument(frame) !== document) this.replacedContent.add(frame);
     const active = deepActiveElement(window.document);
     const busy =
       this.signalled ||
-      records.length + this.refills.size + this.due.size + this.animated.size > 0 ||
+      records.length + this.replacedContent.size + this.due.size + this.animated.size > 0 ||
       active !== this.active;
     this.signalled = false;
 
-    this.survey(records);
+    this.scanRecords(records);
     sheets.update();
     const restyled = sheets.index.stale.size > 0;
-    if (busy && sheets.index.opaque) sheets.index.stale.add("*");
+    if (busy && sheets.index.hasUnreadableSheet) sheets.index.stale.add("*");
     restyler.markStaleRules();
     if (!busy && !restyled && volatile.size === 0) return false;
     for (const record of records) this.fire(record);
@@ -137,17 +138,18 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     for (const box of volatile) restyler.stale.add(box);
 
     for (const record of records) for (const node of Array.from(record.removedNodes)) tree.remove(node);
-    for (const element of this.refills) {
+    for (const element of this.replacedContent) {
       const box = tree.boxOf(element);
       if (box) tree.refresh(box, true);
       else this.parts.nodes.touch(element);
     }
-    this.refills.clear();
-    // Parents were built first, and one that is rebuilt saves reading its descendants.
+    this.replacedContent.clear();
+    // A parent has a lower serial than its descendants. It goes first, since rebuilding it makes reading them
+    // needless.
     for (const box of [...restyler.stale].sort((a, b) => a.serial - b.serial)) this.parts.refreshed(tree.refresh(box));
     restyler.endFlush();
     for (const record of records) this.build(record);
-    for (const root of this.slots) this.reslot(root);
+    for (const root of this.slots) this.syncSlots(root);
     this.slots.clear();
     return true;
   }
@@ -162,8 +164,8 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     });
   }
 
-  /** Finds the roots, labels, ids and style sheets that came or went. */
-  private survey(records: readonly MutationRecord[]): void {
+  /** Finds the shadow roots, frames, labels, ids and style sheets that these records added or removed. */
+  private scanRecords(records: readonly MutationRecord[]): void {
     const { sheets, nodes } = this.parts;
     const { roots } = this;
     const moved = new Set<Node>();
@@ -178,11 +180,11 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
       if (record.type !== "childList") continue;
       for (const node of [...Array.from(record.removedNodes), ...Array.from(record.addedNodes)]) moved.add(node);
       const frame = (target as Document).defaultView?.frameElement;
-      if (frame && roots.frames.has(frame)) this.refills.add(frame);
+      if (frame && roots.frames.has(frame)) this.replacedContent.add(frame);
     }
     const inPage = (node: Node): boolean => node.isConnected && roots.all.has(node.ownerDocument as Document);
     for (const node of moved) if (!inPage(node)) roots.scan(node, false);
-    for (const node of new Set([...moved, ...this.refills])) if (inPage(node)) roots.scan(node, true);
+    for (const node of new Set([...moved, ...this.replacedContent])) if (inPage(node)) roots.scan(node, true);
     for (const target of roots.rootsAltered ? targets : []) {
       const root = target.getRootNode() as Root;
       if (roots.all.has(root)) sheets.check(root);
@@ -197,7 +199,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     const { nodes, sheets, tree } = this.parts;
     const { target, oldValue, attributeName: name } = record;
     if (!name) {
-      const holder = record.type === "childList" ? target : linked(target, "parentNode");
+      const holder = record.type === "childList" ? target : nativeLink(target, "parentNode");
       const parent = holder && (isElement(holder) ? holder : hostOf(holder));
       if (!parent) return;
       nodes.touch(isText(target) ? target : parent);
@@ -251,7 +253,8 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     const { states, restyler } = this;
     const { checkedRadios } = this.roots;
     let radios = mutated;
-    // The set grows as it is read: a form's fields, a list's options, an option's list.
+    // The loop adds to the set that it reads: a form adds its fields, a select its options, and an option its
+    // select.
     for (const element of states) {
       const field = element as HTMLInputElement;
       const tag = tagOf(element);
@@ -283,7 +286,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     const { tree } = this.parts;
     const { target } = record;
     const box = tree.boxOf(hostOf(target) ?? target);
-    if (record.type === "characterData" && box) return tree.retext(box);
+    if (record.type === "characterData" && box) return tree.updateText(box);
     if (record.type !== "childList") return undefined;
     const shadow = (target as Element).shadowRoot;
     if (shadow) this.slots.add(shadow);
@@ -291,12 +294,12 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     else if (box === tree.root || box.tag === "slot" || box.tag === "details") tree.sync(box);
     else
       for (const node of Array.from(record.addedNodes))
-        if (linked(node, "parentNode") === target) tree.insert(node, box);
+        if (nativeLink(node, "parentNode") === target) tree.insert(node, box);
     return undefined;
   }
 
   /** Brings the slots of a shadow root up to date. */
-  private reslot(root: Node): void {
+  private syncSlots(root: Node): void {
     const { tree, nodes } = this.parts;
     for (const slot of hostOf(root) ? Array.from((root as ShadowRoot).querySelectorAll("slot")) : []) {
       const box = tree.boxOf(slot);

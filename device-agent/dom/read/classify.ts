@@ -1,13 +1,13 @@
-import { ariaToken, ariaTrue, attribute, has, identifierOf, readMarkup, words } from "./aria.ts";
+import { ariaToken, ariaTrue, attribute, has, identifierOf, readMarkup, setOf } from "./aria.ts";
 import {
   BLOCK,
   type Box,
   closest,
-  DECLARED,
+  DISABLED_BY_ARIA,
   ElementBox,
   INLINE,
   isNode,
-  NATIVELY,
+  DISABLED_NATIVELY,
   NODE,
   SPAN,
   type Style,
@@ -25,20 +25,23 @@ import {
   wrapperRoles,
 } from "./roles.ts";
 
-export interface Judge {
+export interface Classifier {
   style(box: ElementBox): Style;
   isModal(dialog: Element): boolean;
-  /** Whether a veiled element stays in the tree, as what an overlay obscures. */
+  /**
+   * Whether an element that is marked `aria-hidden` or `inert` stays in the tree, because a modal may be
+   * the reason for the mark.
+   */
   keeps(box: ElementBox): boolean;
 }
 
-/** Never drawn, whatever their computed style says. */
-export const undrawnTags = words(
+/** Elements that are never drawn, whatever their computed style says. */
+export const undrawnTags = setOf(
   "clippath datalist defs desc filter head link marker mask meta metadata noscript pattern script style symbol template title",
 );
 
-/** Their DOM children are not their content. */
-const leafTags = words("audio br iframe frame img input meter object progress textarea video");
+/** Elements whose DOM children are fallback or a default value, and are not drawn. */
+const leafTags = setOf("audio br iframe frame img input meter object progress textarea video");
 
 const impliedLive = new Map([
   ["alert", "assertive"],
@@ -48,11 +51,11 @@ const impliedLive = new Map([
   ["marquee", "off"],
 ]);
 
-function isVeil(box: Box): boolean {
-  return (box as ElementBox).veiled;
+function isMarkedHidden(box: Box): boolean {
+  return (box as ElementBox).markedHidden;
 }
 
-function mutes(box: ElementBox): boolean {
+function consumesText(box: ElementBox): boolean {
   const { role } = box;
   if (role === "row" || role === "listbox" || cellRoles.has(role)) return false;
   return namedFromContent.has(role) || controlRoles.has(role) || rangeRoles.has(role) || role === "image";
@@ -64,10 +67,12 @@ function kindOf(box: ElementBox, inName: boolean): number {
   const wrapper = inline ? INLINE : BLOCK;
   if (box.hidden || !style.visible || tag === "html" || (tag === "body" && role !== "textbox")) return wrapper;
   if (box.live || has(box, "popover")) return NODE;
-  // A label's id is there only for its control.
+  // A label's `id` exists only for `aria-labelledby`, and so doesn't make the label a node. Nor does an `id`
+  // inside a control's name.
   const identified = inName || tag === "label" ? attribute(box, "data-testid") : identifierOf(box);
   if (wrapperRoles.has(role)) {
-    // An empty element is an icon if it has a title, but only a focus trap's guard if it is in the tab order.
+    // An empty element with a `title` is an icon, and is a node. An empty one with only a `tabindex` is a focus
+    // trap's guard, and is not.
     if (!inName && (hasOwnName(box) || has(box, box.node.firstChild ? "tabindex" : "title"))) return NODE;
     return identified ? (inline ? SPAN : NODE) : wrapper;
   }
@@ -77,33 +82,34 @@ function kindOf(box: ElementBox, inName: boolean): number {
   return inCell ? BLOCK : NODE;
 }
 
-/** Reads all about an element that decides how it and its descendants are built. */
-export function classify(element: Element, parent: ElementBox | undefined, judge: Judge): ElementBox {
+/** Makes an element's box, with everything that decides how the element and its descendants are built. */
+export function classify(element: Element, parent: ElementBox | undefined, classifier: Classifier): ElementBox {
   const box = new ElementBox(element, parent);
   readMarkup(box);
   const { tag } = box;
-  const style = (box.style = judge.style(box));
+  const style = (box.style = classifier.style(box));
   const role = (box.role = roleOf(box));
   const root = tag === "html" || tag === "body";
-  box.veiled = has(box, "inert") || (!!style.inert && !closest(parent, isVeil)) || (!root && ariaTrue(box, "Hidden"));
-  box.hidden = style.display === "none" || (box.veiled && !judge.keeps(box));
-  box.shut = !!style.skipsContent || leafTags.has(tag) || (tag === "details" && !has(box, "open"));
-  if (tag === "dialog" && judge.isModal(element)) box.modal = "native";
+  box.markedHidden =
+    has(box, "inert") || (!!style.inert && !closest(parent, isMarkedHidden)) || (!root && ariaTrue(box, "Hidden"));
+  box.hidden = style.display === "none" || (box.markedHidden && !classifier.keeps(box));
+  box.hidesChildren = !!style.skipsContent || leafTags.has(tag) || (tag === "details" && !has(box, "open"));
+  if (tag === "dialog" && classifier.isModal(element)) box.modal = "native";
   else if (dialogRoles.has(role) && ariaTrue(box, "Modal")) box.modal = "declared";
   const live = ariaToken(box, "Live") ?? "";
   box.live = /^(polite|assertive|off)$/.test(live) ? live : (impliedLive.get(role) ?? "");
-  // A frame's document starts afresh.
+  // A frame's document inherits no live region, label or disabled state from the page around it.
   const outer = tag === "html" ? undefined : parent;
   box.region = box.live && style.visible ? box : outer?.region;
   box.label = tag === "label" ? box : outer?.label;
   box.disabled = outer?.disabled ?? 0;
-  if (tag === "legend" && outer?.tag === "fieldset") box.disabled &= DECLARED | (outer.parent?.disabled ?? 0);
-  if (/^(fieldset|optgroup|select)$/.test(tag) && has(box, "disabled")) box.disabled |= NATIVELY;
-  if (ariaTrue(box, "Disabled")) box.disabled |= DECLARED;
-  const inName = !!outer?.mute;
+  if (tag === "legend" && outer?.tag === "fieldset") box.disabled &= DISABLED_BY_ARIA | (outer.parent?.disabled ?? 0);
+  if (/^(fieldset|optgroup|select)$/.test(tag) && has(box, "disabled")) box.disabled |= DISABLED_NATIVELY;
+  if (ariaTrue(box, "Disabled")) box.disabled |= DISABLED_BY_ARIA;
+  const inName = !!outer?.textConsumed;
   box.kind = kindOf(box, inName);
   const speaks = box.live || layerRoles.has(role) || role === "group";
-  box.mute = box.kind === NODE && (mutes(box) || speaks) ? mutes(box) : inName;
+  box.textConsumed = box.kind === NODE && (consumesText(box) || speaks) ? consumesText(box) : inName;
   return box;
 }
 
@@ -114,7 +120,7 @@ export function sameContext(a: ElementBox, b: ElementBox): boolean {
     a.kind === b.kind &&
     a.role === b.role &&
     a.hidden === b.hidden &&
-    a.shut === b.shut &&
+    a.hidesChildren === b.hidesChildren &&
     a.live === b.live &&
     a.disabled === b.disabled &&
     x.display === y.display &&
@@ -129,8 +135,8 @@ export function sameContext(a: ElementBox, b: ElementBox): boolean {
 /** Whether `child`, a flat child of the box's element, is drawn. */
 export function showsChild(box: ElementBox, child: Node): boolean {
   if (box.hidden) return false;
-  // A customised select's button only draws the select.
-  if (!box.shut) return box.tag !== "select" || (child as Element).localName !== "button";
+  // The `<button>` in a customisable `<select>` only draws the select, and is no control of its own.
+  if (!box.hidesChildren) return box.tag !== "select" || (child as Element).localName !== "button";
   if (box.tag !== "details" || box.style.skipsContent) return false;
   return child === childNamed(box.node, "summary", Infinity);
 }

@@ -1,19 +1,19 @@
 import type { NodeAction, Semantics } from "../../../src/protocol/node.ts";
 import { roleTraits, type Trait } from "../../../src/protocol/traits.ts";
-import { aria, ariaToken, ariaTrue, attribute, has, identifierOf, words } from "./aria.ts";
-import { closest, DECLARED, type ElementBox, NATIVELY } from "./box.ts";
+import { aria, ariaToken, ariaTrue, attribute, has, identifierOf, setOf } from "./aria.ts";
+import { closest, DISABLED_BY_ARIA, type ElementBox, DISABLED_NATIVELY } from "./box.ts";
 import { frameDocument } from "./flat-tree.ts";
-import { descriptionOf, isFormAssociated, type Name, nameOf, type Page, valueOf } from "./names.ts";
+import { descriptionOf, isFormAssociated, type Name, nameOf, type PageLookup, valueOf } from "./names.ts";
 import { controlRoles, isEditable, rangeRoles } from "./roles.ts";
 
 export type Draft = { -readonly [Key in keyof Semantics]: Semantics[Key] };
 
-/** Fields that have been secret. A "show password" button doesn't make one public. */
+/** The fields that are or have ever been secret, so that a "show password" button doesn't make one public. */
 export const secretFields = new WeakSet<Element>();
 
-const fieldTags = words("input select textarea");
-const statefulTags = words("input option select summary textarea");
-const checkableRoles = words("checkbox menuitemcheckbox menuitemradio option radio switch treeitem");
+const fieldTags = setOf("input select textarea");
+const statefulTags = setOf("input option select summary textarea");
+const checkableRoles = setOf("checkbox menuitemcheckbox menuitemradio option radio switch treeitem");
 
 function isSecret(box: ElementBox): boolean {
   if (!fieldTags.has(box.tag)) return false;
@@ -31,9 +31,9 @@ function takesText(box: ElementBox): boolean {
 }
 
 export function isDisabled(box: ElementBox): boolean {
-  if (ariaTrue(box, "Disabled") || (box.disabled & DECLARED && controlRoles.has(box.role))) return true;
+  if (ariaTrue(box, "Disabled") || (box.disabled & DISABLED_BY_ARIA && controlRoles.has(box.role))) return true;
   const native = /^(button|fieldset|input|optgroup|option|select|textarea)$/.test(box.tag) || isFormAssociated(box);
-  return native && (has(box, "disabled") || !!(box.disabled & NATIVELY));
+  return native && (has(box, "disabled") || !!(box.disabled & DISABLED_NATIVELY));
 }
 
 function isInvalid(box: ElementBox): boolean {
@@ -45,20 +45,20 @@ function isInvalid(box: ElementBox): boolean {
 }
 
 /** Whether the popover that a button opens is showing, if it has one. */
-function popoverState(box: ElementBox, page: Page): string | undefined {
+function popoverState(box: ElementBox, lookup: PageLookup): string | undefined {
   const commands = attribute(box, "command")?.endsWith("-popover");
   const id = attribute(box, commands ? "commandfor" : "popovertarget");
   if (!id) return undefined;
-  page.read(id);
+  lookup.read(id);
   const popover = (box.node.getRootNode() as Document).getElementById?.(id);
-  // A popover's own close button has no such state.
+  // A button inside the popover only closes it, and is neither expanded nor collapsed.
   if (!popover || popover.contains(box.node)) return undefined;
-  page.read(popover);
-  return String(page.boxOf(popover)?.hidden === false);
+  lookup.read(popover);
+  return String(lookup.boxOf(popover)?.hidden === false);
 }
 
-function traitsOf(box: ElementBox, role: string, page: Page): Trait[] {
-  // Most elements have no state at all.
+function traitsOf(box: ElementBox, role: string, lookup: PageLookup): Trait[] {
+  // Most elements can have no state, and so have only the traits of their role.
   if (!box.aria && !box.disabled && !statefulTags.has(box.tag) && !controlRoles.has(role) && !has(box, "disabled")) {
     return roleTraits[role]?.toSorted() ?? [];
   }
@@ -72,9 +72,9 @@ function traitsOf(box: ElementBox, role: string, page: Page): Trait[] {
   if (ticks) checked = input.indeterminate && input.type === "checkbox" ? "mixed" : String(input.checked);
   const pressed = ariaToken(box, "Pressed");
   let expanded = ariaToken(box, "Expanded");
-  if (tag === "summary" && box.parent?.tag === "details") expanded ??= String(!box.parent.shut);
+  if (tag === "summary" && box.parent?.tag === "details") expanded ??= String(!box.parent.hidesChildren);
   if (tag === "select" && role === "combobox") expanded ??= "false";
-  if (role === "button") expanded ??= popoverState(box, page);
+  if (role === "button") expanded ??= popoverState(box, lookup);
 
   add("checked", checked === "true");
   add("mixed", checked === "mixed" || pressed === "mixed");
@@ -109,7 +109,7 @@ function positive(text: string | undefined): number | undefined {
   return Number.isInteger(number) && number > 0 ? number : undefined;
 }
 
-function tableSize(box: ElementBox, facts: Draft): void {
+function tableSize(box: ElementBox, described: Draft): void {
   const table = box.tag === "table" ? (box.node as HTMLTableElement) : undefined;
   let rows = 0;
   let firstRow: Element | null = null;
@@ -121,11 +121,11 @@ function tableSize(box: ElementBox, facts: Draft): void {
   }
   const rowCount = positive(aria(box, "RowCount")) ?? rows;
   const columnCount = positive(aria(box, "ColCount")) ?? firstRow?.childElementCount;
-  if (rowCount) facts.rowCount = rowCount;
-  if (columnCount) facts.columnCount = columnCount;
+  if (rowCount) described.rowCount = rowCount;
+  if (columnCount) described.columnCount = columnCount;
 }
 
-/** The elements whose text says nothing but this element's name. */
+/** The labelling elements whose text serves only as this element's name, and so should not be text nodes too. */
 function captionsOf(box: ElementBox, name: Name): readonly Element[] | undefined {
   const sources = name.sources?.filter((source) => source !== box.node);
   if (!sources?.length) return undefined;
@@ -135,29 +135,32 @@ function captionsOf(box: ElementBox, name: Name): readonly Element[] | undefined
   );
 }
 
-/** All that an element says of itself. What it takes from a run of text is added later. */
-export function describe(box: ElementBox, page: Page, name = nameOf(box, page)): Draft {
+/**
+ * An element's role, name, value and states. A label or value that it takes from its text is added later,
+ * by `semanticsOf`.
+ */
+export function describe(box: ElementBox, lookup: PageLookup, name = nameOf(box, lookup)): Draft {
   const role = box.role === "region" && !name.text ? "generic" : box.role;
-  const facts: Draft = { role };
-  const value = valueOf(box, page);
-  const hint = descriptionOf(box, name, page);
+  const described: Draft = { role };
+  const value = valueOf(box, lookup);
+  const hint = descriptionOf(box, name, lookup);
   const identifier = identifierOf(box);
-  const traits = traitsOf(box, role, page);
+  const traits = traitsOf(box, role, lookup);
   box.namedBy = captionsOf(box, name);
-  if (name.text) facts.label = name.text;
-  if (value) facts.value = value;
-  if (hint) facts.hint = hint;
-  if (identifier) facts.identifier = identifier;
-  if (traits.length > 0) facts.traits = traits;
-  if (controlRoles.has(role)) facts.actions = actionsOf(role, traits);
-  if (role === "heading") facts.level = positive(aria(box, "Level")) ?? positive(box.tag.slice(1)) ?? 2;
-  if (/^(table|grid|treegrid)$/.test(role)) tableSize(box, facts);
-  if (box.style.scrolls) facts.scrollable = true;
-  if (isSecret(box)) facts.secret = true;
-  if (role === "iframe" && !frameDocument(box.node)) facts.unreadable = true;
+  if (name.text) described.label = name.text;
+  if (value) described.value = value;
+  if (hint) described.hint = hint;
+  if (identifier) described.identifier = identifier;
+  if (traits.length > 0) described.traits = traits;
+  if (controlRoles.has(role)) described.actions = actionsOf(role, traits);
+  if (role === "heading") described.level = positive(aria(box, "Level")) ?? positive(box.tag.slice(1)) ?? 2;
+  if (/^(table|grid|treegrid)$/.test(role)) tableSize(box, described);
+  if (box.style.scrolls) described.scrollable = true;
+  if (isSecret(box)) described.secret = true;
+  if (role === "iframe" && !frameDocument(box.node)) described.unreadable = true;
   if (box.tag === "option" || box.tag === "optgroup") {
     const select = closest(box, (each) => (each as ElementBox).tag === "select");
-    if (select?.role === "combobox") facts.closed = true;
+    if (select?.role === "combobox") described.closed = true;
   }
-  return facts;
+  return described;
 }

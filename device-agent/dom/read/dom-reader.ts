@@ -9,7 +9,7 @@ export interface DomReader extends Reader<Node> {
   nodeOf(id: NodeId): TreeNode | undefined;
   /** The node that stands for this very element, or for the run that this DOM text is in. */
   idOf(node: Node): NodeId | undefined;
-  /** The node at or above `node`, or `NONE`. */
+  /** The nearest node of the tree at or above this DOM node, or `NONE`. */
   nearestId(node: Node): NodeId;
   /** The topmost nodes at or under `element`, in reading order. */
   idsWithin(element: Element): NodeId[];
@@ -17,17 +17,17 @@ export interface DomReader extends Reader<Node> {
   elementOf(id: NodeId): Element | undefined;
   /** The DOM texts that make up a run. Empty for any other node. */
   textsOf(id: NodeId): Text[];
-  /** In the interface: neither hidden nor behind the overlay. */
+  /** Whether the DOM node is in the interface, which means neither hidden nor behind an overlay. */
   isExposed(node: Node): boolean;
   /** The disabled element that `element` is, or is a part of. */
   disabledAround(element: Element): Element | undefined;
-  /** `pointer-events: none`. In jsdom this is far quicker than `getComputedStyle`. */
+  /** Whether the element has `pointer-events: none`. In jsdom this is far quicker than `getComputedStyle`. */
   ignoresPointer(element: Element): boolean;
   /** The popovers and `<dialog>` elements that show, in the order that they opened. */
   popups(): Element[];
   /** The open modals, lowest first. */
   layers(): Element[];
-  /** A control's `<label>` elements, from an index: `element.labels` searches the page. */
+  /** A control's `<label>` elements. They come from an index, because `element.labels` searches the whole page. */
   labelsOf(element: Element): Element[];
   /** The document, its open shadow roots, and those of its same-origin frames. */
   roots(): (Document | ShadowRoot)[];

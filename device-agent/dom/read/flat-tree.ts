@@ -26,34 +26,41 @@ export function frameDocument(element: Element): Document | undefined {
 }
 
 /**
- * A node's true neighbour. Stencil (so Ionic) imitates slots by overriding these on a component and
- * on the nodes put in it, and a form's fields override them by name; a document inherits the browser's own getters.
+ * A node's real parent, child or sibling. Stencil, which Ionic uses, imitates slots by overriding these
+ * properties on a component and on the nodes put in it. A form's fields override them by name. The
+ * browser's own getter is then borrowed from the document.
  */
-export function linked(node: Node, key: "firstChild" | "nextSibling" | "previousSibling" | "parentNode"): Node | null {
+export function nativeLink(
+  node: Node,
+  key: "firstChild" | "nextSibling" | "previousSibling" | "parentNode",
+): Node | null {
   const overridden = Object.hasOwn(node, key) || (key === "firstChild" && isElement(node) && tagOf(node).includes("-"));
   return overridden ? (Reflect.get(node.ownerDocument ?? node, key, node) as Node | null) : node[key];
 }
 
-/** `parentElement`, which on a form may be a field of that name. */
+/** The parent element. `parentElement` itself can be overridden: see `nativeLink`. */
 export function parentOf(node: Node): Element | null {
-  const parent = linked(node, "parentNode");
+  const parent = nativeLink(node, "parentNode");
   return parent && isElement(parent) ? parent : null;
 }
 
-/** In lower case. A form's `localName` may be a field of that name. */
+/** The tag name in lower case. A form's `localName` is an element if the form has a field of that name. */
 export function tagOf({ localName }: Element): string {
   return typeof localName === "string" ? localName.toLowerCase() : "form";
 }
 
 export function childElements(parent: Node): Element[] {
   const children: Element[] = [];
-  for (let child = linked(parent, "firstChild"); child; child = linked(child, "nextSibling")) {
+  for (let child = nativeLink(parent, "firstChild"); child; child = nativeLink(child, "nextSibling")) {
     if (isElement(child)) children.push(child);
   }
   return children;
 }
 
-/** The first child with a tag. A caption or title comes early, so a long list of rows is not searched for one. */
+/**
+ * The first child with this tag, among the first `within` children. A caption or title comes early, so a
+ * long list of rows is not searched for one.
+ */
 export function childNamed(element: Element, tag: string, within = 20): Element | undefined {
   for (let child = element.firstElementChild; child && within-- > 0; child = child.nextElementSibling) {
     if (child.localName === tag) return child;
@@ -68,23 +75,23 @@ function slotOf(node: Node, shadow: ShadowRoot): Element | undefined {
   return [...shadow.querySelectorAll("slot")].find((each) => each.assignedNodes().includes(node));
 }
 
-/** The parent within one document. A child that no slot takes gives its host. */
+/** The parent in the flat tree, within one document. For a child that no slot takes, it is the shadow host. */
 export function flatParent(node: Node): Element | undefined {
-  const parent = linked(node, "parentNode");
+  const parent = nativeLink(node, "parentNode");
   if (!parent) return undefined;
   if (!isElement(parent)) return hostOf(parent);
   const shadow = parent.shadowRoot;
   return (shadow && slotOf(node, shadow)) || parent;
 }
 
-/** As `flatParent`, and from the top of a frame's document on to the frame. */
+/** The parent in the flat tree. The parent of a frame's `<html>` is the frame element. */
 export function pageParent(node: Node): Element | undefined {
   const parent = node.parentNode;
   if (parent?.nodeType === 9) return (parent as Document).defaultView?.frameElement ?? undefined;
   return flatParent(node);
 }
 
-/** The children within one document. */
+/** The children in the flat tree, within one document. */
 export function flatChildren(element: Element): Node[] {
   if (element.localName === "slot") {
     const assigned = (element as HTMLSlotElement).assignedNodes?.();
@@ -92,13 +99,17 @@ export function flatChildren(element: Element): Node[] {
     if (assigned?.[0] && slotOf(assigned[0], element.getRootNode() as ShadowRoot) === element) return assigned;
   }
   const children: Node[] = [];
-  for (let child = linked(element.shadowRoot ?? element, "firstChild"); child; child = linked(child, "nextSibling")) {
+  for (
+    let child = nativeLink(element.shadowRoot ?? element, "firstChild");
+    child;
+    child = nativeLink(child, "nextSibling")
+  ) {
     children.push(child);
   }
   return children;
 }
 
-/** The nearest element at or above `node` that passes, through shadow roots and frames. */
+/** The nearest element at or above `node` for which `passes` is true, through shadow roots and frames. */
 export function flatClosest(node: Node, passes: (element: Element) => unknown): Element | undefined {
   let element = isElement(node) ? node : pageParent(node);
   while (element && !passes(element)) element = pageParent(element);

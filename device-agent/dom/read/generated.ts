@@ -8,7 +8,10 @@ const PART =
 function counterAt(name: string, element: Element, side: string): number {
   const view = element.ownerDocument.defaultView;
   let total = 0;
-  /** Adds what one box does to the counter, and says whether that settles it. */
+  /**
+   * Adds the effect of one element or pseudo-element on the counter. The result is true if it sets or
+   * resets the counter, which ends the search.
+   */
   const settles = (each: Element, pseudo?: string, resets = true): boolean => {
     const style = view?.getComputedStyle(each, pseudo);
     if (!style || style.display === "none" || (pseudo && style.content === "none")) return false;
@@ -32,8 +35,9 @@ function counterAt(name: string, element: Element, side: string): number {
 }
 
 /**
- * What a `content` value says: its alternative text, if it has one. As in Chromium, a counter is
- * spoken only there. An icon font's private-use characters can't be spoken, and are left out.
+ * The spoken text of a CSS `content` value, which is its alternative text if it has one. As in Chromium, a
+ * counter is spoken only in alternative text. An icon font's private-use characters can't be spoken, and
+ * are left out.
  */
 export function generatedText(content: string, element: Element, side: string): { text: string; counts: boolean } {
   let text = "";

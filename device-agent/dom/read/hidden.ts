@@ -1,16 +1,16 @@
 import type { HiddenNode } from "../../../src/protocol/node.ts";
 import { has, identifierOf } from "./aria.ts";
-import { type ElementBox, isElementBox, tidy, walk } from "./box.ts";
+import { type ElementBox, isElementBox, collapseSpace, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { showsChild, undrawnTags } from "./classify.ts";
 import { describe } from "./describe.ts";
 import { describeTag, flatChildren, isElement, isText } from "./flat-tree.ts";
-import { bareBox, type Page } from "./names.ts";
+import { unrenderedBox, type PageLookup } from "./names.ts";
 import type { References } from "./references.ts";
 import { controlRoles, hasOwnName, namedFromContent, wrapperRoles } from "./roles.ts";
 
 const MOST_NODES = 2000;
-/** So that one huge hidden list can't crowd out the rest. */
+/** The most nodes listed under one hidden element, so that one huge hidden list can't crowd out the rest. */
 const MOST_PER_CAUSE = 500;
 
 function causeOf(box: ElementBox): string | undefined {
@@ -23,13 +23,16 @@ function causeOf(box: ElementBox): string | undefined {
   if (box.hidden) return `${has(box, "inert") || box.style.inert ? "inert" : "aria-hidden"} on ${tag()}`;
   if (!box.style.visible) return `visibility: hidden on ${tag()}`;
   if (box.style.skipsContent) return `content-visibility: hidden on ${tag()}`;
-  return box.tag === "details" && box.shut ? `a closed ${tag()}` : undefined;
+  return box.tag === "details" && box.hidesChildren ? `a closed ${tag()}` : undefined;
 }
 
-/** What the page has but keeps out of the interface, and why. It only ever explains a miss. */
+/**
+ * The elements that the page has but keeps out of the interface, each with what hides it. They are used
+ * only to explain a miss.
+ */
 export function findHidden(tree: BoxTree, references: References): HiddenNode[] {
   const found: HiddenNode[] = [];
-  const page: Page = {
+  const lookup: PageLookup = {
     boxOf: (element) => tree.boxOf(element),
     labelsOf: (box) => references.labelsOf(box),
     read() {},
@@ -37,27 +40,27 @@ export function findHidden(tree: BoxTree, references: References): HiddenNode[] 
   let room = 0;
 
   function list(box: ElementBox, hiddenBy: string, children = flatChildren(box.node)): void {
-    const direct = children.some((child) => isText(child) && tidy(child.data));
+    const direct = children.some((child) => isText(child) && collapseSpace(child.data));
     const phrases = direct && children.every((child) => !isElement(child) || !child.firstElementChild);
-    const label = tidy(
+    const label = collapseSpace(
       children.map((child) => (isText(child) || (phrases && isElement(child)) ? child.textContent : "")).join(""),
     );
-    if (label && !box.mute && room-- > 0) found.push({ role: "text", label, traits: ["staticText"], hiddenBy });
+    if (label && !box.textConsumed && room-- > 0) found.push({ role: "text", label, traits: ["staticText"], hiddenBy });
     for (const child of children) if (isElement(child) && room > 0) visit(child, box, hiddenBy);
   }
 
   function visit(element: Element, parent: ElementBox | undefined, hiddenBy: string): void {
-    const box = bareBox(element, parent);
+    const box = unrenderedBox(element, parent);
     if (undrawnTags.has(box.tag) || (box.tag === "input" && (element as HTMLInputElement).type === "hidden")) return;
     box.label = box.tag === "label" ? box : parent?.label;
-    box.mute =
-      !!parent?.mute ||
+    box.textConsumed =
+      !!parent?.textConsumed ||
       !!box.label ||
       controlRoles.has(box.role) ||
       (namedFromContent.has(box.role) && box.role !== "row");
     const meaningful = !wrapperRoles.has(box.role) && box.role !== "paragraph" && box.role !== "row";
     if ((meaningful || identifierOf(box) || hasOwnName(box)) && room-- > 0)
-      found.push({ ...describe(box, page), hiddenBy });
+      found.push({ ...describe(box, lookup), hiddenBy });
     list(box, hiddenBy);
   }
 

@@ -9,7 +9,7 @@ import { ariaElements, type Realm } from "./aria.ts";
 import { type Box, closest, type ElementBox, inReadingOrder, isElementBox, isNode } from "./box.ts";
 import { BoxTree } from "./boxes.ts";
 import { Changes } from "./changes.ts";
-import type { Judge } from "./classify.ts";
+import type { Classifier } from "./classify.ts";
 import { isDisabled } from "./describe.ts";
 import type { DomReader } from "./dom-reader.ts";
 import { deepActiveElement, flatClosest, isText, pageParent } from "./flat-tree.ts";
@@ -18,14 +18,17 @@ import { Nodes } from "./nodes.ts";
 import { entriesWithin, isRun } from "./order.ts";
 import { Overlays } from "./overlay.ts";
 import { watchPlace } from "./place.ts";
-import { quietly, Sheets } from "./sheets.ts";
+import { withoutStyleHooks, Sheets } from "./sheets.ts";
 import { maySetPointerEvents, styleOf } from "./style.ts";
 
 export { watchInternals } from "./aria.ts";
 export type { DomReader } from "./dom-reader.ts";
 export { inspect } from "./inspect.ts";
 
-/** How long a hidden page may wait for its dialog when no step is there to say that the app is quiet. */
+/**
+ * A page that was marked `aria-hidden` is taken to be waiting for its dialog. Between steps nothing tells
+ * us that the app is quiet, so we stop waiting after this long.
+ */
 const UNDECIDED_MS = 2000;
 
 /** Reads a window's interface: once in full, and from then on only what changed. */
@@ -41,7 +44,7 @@ export function startReader(window: Window, host: Host): DomReader {
   const overlays = new Overlays(() => tree);
   const nodes = new Nodes(host.firstId, () => tree, announcer.note.bind(announcer));
   const shownModally = new WeakSet<Element>();
-  const judge: Judge = {
+  const classifier: Classifier = {
     style: (box) => styleOf(box, emulated, sheets),
     keeps: (box) => overlays.keeps(box),
     isModal(dialog) {
@@ -50,12 +53,13 @@ export function startReader(window: Window, host: Host): DomReader {
     },
   };
 
-  // A container query's answer changes with its container's size.
+  // These boxes have their style read at every flush. A container query's result changes with its container's
+  // size, so the container is observed too.
   const volatile = new Set<ElementBox>();
   const resizes = emulated ? undefined : new (window as Realm).ResizeObserver(changed);
   function note(box: ElementBox): void {
     overlays.note(box);
-    if (box.died || !box.style.volatile) volatile.delete(box);
+    if (box.destroyed || !box.style.volatile) volatile.delete(box);
     else if (volatile.size < volatile.add(box).size) {
       const container = flatClosest(pageParent(box.node) ?? box.node, (each) =>
         window.getComputedStyle(each).containerType?.includes("size"),
@@ -63,15 +67,15 @@ export function startReader(window: Window, host: Host): DomReader {
       if (container) resizes?.observe(container);
     }
   }
-  function lifeOf(box: Box): void {
+  function onCreatedOrDestroyed(box: Box): void {
     if (!isElementBox(box)) return;
     note(box);
     if (box.region === box) announcer.region(box);
   }
-  const tree: BoxTree = new BoxTree(document, judge, {
-    born: (box) => (nodes.born(box), lifeOf(box)),
-    died: (box) => (nodes.died(box), lifeOf(box)),
-    seam: (box) => nodes.seam(box),
+  const tree: BoxTree = new BoxTree(document, classifier, {
+    created: (box) => (nodes.created(box), onCreatedOrDestroyed(box)),
+    destroyed: (box) => (nodes.destroyed(box), onCreatedOrDestroyed(box)),
+    editPoint: (box) => nodes.editPoint(box),
     touch: (node) => nodes.touch(node),
   });
   const changes = new Changes(
@@ -90,7 +94,7 @@ export function startReader(window: Window, host: Host): DomReader {
   let first = true;
   let final = false;
   let cancelWait: (() => void) | undefined;
-  /** The JSON of what was last sent, by key of the patch. */
+  /** The JSON that was last sent for each key of the patch that holds state, such as `focus`. */
   const sent: Record<string, string> = { overlay: "null", active: "0" };
 
   function conclude(): void {
@@ -159,11 +163,11 @@ export function startReader(window: Window, host: Host): DomReader {
       cancelWait?.();
       cancelWait = undefined;
     }
-    return { ...patch, ...news(state), ...(announcements.length > 0 && { announcements }) };
+    return { ...patch, ...changedOnly(state), ...(announcements.length > 0 && { announcements }) };
   }
 
-  /** Leaves out what is as it was last sent. */
-  function news(state: Patch): Patch {
+  /** Drops the keys whose value is the same as when it was last sent. */
+  function changedOnly(state: Patch): Patch {
     const fresh = Object.entries(state).filter(([key, value]) => sent[key] !== (sent[key] = JSON.stringify(value)));
     return Object.fromEntries(fresh);
   }
@@ -171,13 +175,15 @@ export function startReader(window: Window, host: Host): DomReader {
   return {
     flush() {
       if (stopped) return undefined;
-      const patch = { ...quietly(read), ...news({ place: place() }) };
+      const patch = { ...withoutStyleHooks(read), ...changedOnly({ place: place() }) };
       return Object.keys(patch).length > 0 ? patch : undefined;
     },
     conclude,
     handleOf(id) {
       const entry = nodes.entries.get(id);
-      return entry && isRun(entry) ? (entry.pieces.find((piece) => piece.text.trim()) ?? entry.home).node : entry?.node;
+      return entry && isRun(entry)
+        ? (entry.pieces.find((piece) => piece.text.trim()) ?? entry.container).node
+        : entry?.node;
     },
     labelOf: (id) => nodes.writer.get(id)?.label,
     nodeOf: (id) => nodes.writer.get(id),
@@ -189,7 +195,7 @@ export function startReader(window: Window, host: Host): DomReader {
     },
     elementOf(id) {
       const entry = nodes.entries.get(id);
-      return entry && (isRun(entry) ? entry.home : entry).node;
+      return entry && (isRun(entry) ? entry.container : entry).node;
     },
     textsOf(id) {
       const entry = nodes.entries.get(id);
@@ -198,13 +204,13 @@ export function startReader(window: Window, host: Host): DomReader {
     isExposed,
     disabledAround(element) {
       const start = nearestBox(element);
-      // A fieldset disables its fields, and not its legend's nor its text.
+      // A disabled fieldset disables only the form controls in it, so it doesn't count as a disabled ancestor.
       const disables = (box: ElementBox): boolean => (box === start || box.tag !== "fieldset") && isDisabled(box);
       return closest(start, (box) => disables(box as ElementBox))?.node;
     },
     ignoresPointer(element) {
       if (emulated && !maySetPointerEvents(nearestBox(element), sheets)) return false;
-      // happy-dom doesn't inherit it.
+      // happy-dom doesn't inherit `pointer-events`, so the nearest ancestor that sets it is asked.
       const valueOf = (each: Element): string => window.getComputedStyle(each).pointerEvents;
       return valueOf(flatClosest(element, valueOf) ?? element) === "none";
     },

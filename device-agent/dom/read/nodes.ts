@@ -11,25 +11,25 @@ import {
   isElementBox,
   isNode,
   nextSerial,
-  type Run,
+  type TextRun,
   SPAN,
   TEXT,
-  tidy,
+  collapseSpace,
   walk,
 } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { flatParent, isText } from "./flat-tree.ts";
-import type { Page } from "./names.ts";
+import type { PageLookup } from "./names.ts";
 import { type Entry, entryAfter, entryBefore, firstWithin, isRun, lastUnder, pieceBeside } from "./order.ts";
 import { findOwned } from "./owns.ts";
 import { References } from "./references.ts";
-import { blockOf, homeOf, piecesAround } from "./runs.ts";
-import { absorb, delegateOf, factsOf, semanticsOf } from "./semantics.ts";
+import { blockOf, containerOf, piecesAround } from "./runs.ts";
+import { absorb, delegateOf, describeNode, semanticsOf } from "./semantics.ts";
 
 const textTraits = ["staticText"] as const;
 
-/** Hears of a node in a live region, just before it is written or removed. */
-export type OnSpeech = (entry: Entry, region: ElementBox, before: TreeNode | undefined) => void;
+/** Called for a node in a live region, just before the node is written or removed. */
+export type OnLiveChange = (entry: Entry, region: ElementBox, before: TreeNode | undefined) => void;
 
 /** Turns changed boxes into changed nodes. */
 export class Nodes {
@@ -38,32 +38,32 @@ export class Nodes {
   readonly references = new References((box) => this.stale.add(box));
   /** Elements with `aria-owns`. */
   readonly owners = new Set<ElementBox>();
-  /** The last id of each element and DOM text, which it takes again when it is shown or moved. */
+  /** The last id of each element and DOM text. It gets the same id again when it is shown or moved. */
   private readonly ids = new WeakMap<Node, NodeId>();
-  /** The ids of the runs that went from each block in this flush, for the runs that replace them. */
+  /** The ids of the runs that each block lost in this flush. The runs that replace them take these ids. */
   private readonly spareIds = new Map<Node | undefined, NodeId[]>();
-  /** How many controls each element does nothing but name. */
+  /** For each labelling element, the number of controls that have its text as their name. */
   private readonly captions = new Map<Node, number>();
-  private readonly recaptioned: Node[] = [];
+  private readonly changedCaptions: Node[] = [];
   private readonly stale = new Set<ElementBox>();
   private readonly touched = new Set<Node>();
   private readonly texts = new Set<Box>();
-  private readonly seams = new Set<Box>();
+  private readonly editPoints = new Set<Box>();
   private readonly toPut = new Set<Entry>();
   private owned: ElementBox[] = [];
-  /** Boxes from this serial on were built in this flush. */
+  /** Boxes with this serial or a higher one were built in this flush. */
   private freshFrom = 0;
   private nextId: NodeId;
 
   constructor(
     firstId: NodeId,
     private readonly tree: () => BoxTree,
-    private readonly onSpeech: OnSpeech,
+    private readonly onLiveChange: OnLiveChange,
   ) {
     this.nextId = firstId;
   }
 
-  born(box: Box): void {
+  created(box: Box): void {
     if (box.kind === TEXT) {
       if (box.run || hasWords(box.text)) this.texts.add(box);
       return;
@@ -76,9 +76,9 @@ export class Nodes {
     this.stale.add(box);
   }
 
-  died(box: Box): void {
+  destroyed(box: Box): void {
     if (box.run) this.release(box.run);
-    if (box.lead) this.release(box.lead);
+    if (box.runBefore) this.release(box.runBefore);
     if (!isElementBox(box)) return;
     this.references.changed(box.node);
     if (!isNode(box)) return;
@@ -89,8 +89,8 @@ export class Nodes {
     this.drop(box, box.region);
   }
 
-  seam(box: Box): void {
-    this.seams.add(box);
+  editPoint(box: Box): void {
+    this.editPoints.add(box);
   }
 
   touch(node: Node): void {
@@ -100,22 +100,23 @@ export class Nodes {
   /** Repairs every node that the changes since the last call could have altered. */
   take(): Pick<Patch, "put" | "remove"> {
     const tree = this.tree();
-    tree.thinTombs();
+    tree.thinTombstones();
     this.describeStale(tree);
     this.absorbText(tree);
-    for (const seam of this.seams) {
-      if (seam.parent?.died !== 0) continue;
-      for (const piece of [pieceBeside(seam, "prev"), pieceBeside(seam, "next")]) if (piece) this.texts.add(piece);
+    for (const editPoint of this.editPoints) {
+      if (editPoint.parent?.destroyed !== 0) continue;
+      for (const piece of [pieceBeside(editPoint, "prev"), pieceBeside(editPoint, "next")])
+        if (piece) this.texts.add(piece);
     }
     this.rebuildRuns();
     const ownedAfter = this.moveOwned(tree);
-    for (const seam of this.seams) {
-      if (seam.parent?.died !== 0) continue;
-      for (const entry of [seam.lead, firstWithin(seam), entryAfter(seam, this.seams)])
+    for (const editPoint of this.editPoints) {
+      if (editPoint.parent?.destroyed !== 0) continue;
+      for (const entry of [editPoint.runBefore, firstWithin(editPoint), entryAfter(editPoint, this.editPoints)])
         if (entry) this.toPut.add(entry);
     }
     for (const entry of this.toPut) if (this.entries.get(entry.id) === entry) this.put(entry, ownedAfter);
-    for (const each of [this.stale, this.touched, this.texts, this.seams, this.toPut, this.spareIds]) each.clear();
+    for (const each of [this.stale, this.touched, this.texts, this.editPoints, this.toPut, this.spareIds]) each.clear();
     this.freshFrom = nextSerial();
     return this.writer.take();
   }
@@ -134,16 +135,16 @@ export class Nodes {
     for (const node of this.touched) spread(node);
     this.touched.clear();
     let reader: ElementBox;
-    const page: Page = {
+    const lookup: PageLookup = {
       boxOf: (element) => tree.boxOf(element),
       read: (source) => this.references.read(reader, source),
-      labelsOf: (box) => this.references.labelsOf(box, (source) => page.read(source)),
+      labelsOf: (box) => this.references.labelsOf(box, (source) => lookup.read(source)),
     };
     for (reader of this.stale) {
-      if (reader.died) continue;
+      if (reader.destroyed) continue;
       const { namedBy } = reader;
       this.references.forget(reader);
-      reader.facts = factsOf(reader, page);
+      reader.described = describeNode(reader, lookup);
       this.count(reader.namedBy, 1);
       this.count(namedBy, -1);
       if (has(reader, "aria-owns")) this.owners.add(reader);
@@ -151,9 +152,12 @@ export class Nodes {
     }
   }
 
-  /** Settles which text each changed node stands for, now that it is known which text is only a control's name. */
+  /**
+   * Decides which text each changed node takes as its label or value. This waits until every name is known,
+   * since a control's label gives no text.
+   */
   private absorbText(tree: BoxTree): void {
-    for (const node of this.recaptioned.splice(0)) {
+    for (const node of this.changedCaptions.splice(0)) {
       const source = tree.boxOf(node);
       if (!source || source.serial >= this.freshFrom) continue;
       walk(source, (box) => {
@@ -163,15 +167,15 @@ export class Nodes {
       for (let box: Box | undefined = source; box; box = box.parent) if (isNode(box)) this.stale.add(box);
     }
     for (const box of this.stale) {
-      if (box.died) continue;
+      if (box.destroyed) continue;
       const { absorbed, delegate } = box;
-      absorb(box, (worded) => this.isCaption(worded));
+      absorb(box, (withWords) => this.isCaption(withWords));
       if (absorbed !== box.absorbed) for (const piece of [absorbed, box.absorbed]) if (piece) this.texts.add(piece);
       this.toPut.add(box);
       box.delegate = undefined;
       if (delegate) this.toPut.add(Object.assign(delegate, { host: undefined }));
-      if (box.facts?.identifier && box.node.shadowRoot)
-        box.delegate = delegateOf(box, (worded) => this.isCaption(worded));
+      if (box.described?.identifier && box.node.shadowRoot)
+        box.delegate = delegateOf(box, (withWords) => this.isCaption(withWords));
       if (box.delegate) this.toPut.add(Object.assign(box.delegate, { host: box }));
     }
   }
@@ -181,21 +185,21 @@ export class Nodes {
       const before = this.captions.get(source) ?? 0;
       if (before + by > 0) this.captions.set(source, before + by);
       else this.captions.delete(source);
-      if (before === 0 || before + by === 0) this.recaptioned.push(source);
+      if (before === 0 || before + by === 0) this.changedCaptions.push(source);
     }
   }
 
-  private isCaption(worded: readonly Box[]): boolean {
+  private isCaption(withWords: readonly Box[]): boolean {
     // The text of a live region is a message, even where it also names a control.
     const names = (piece: Box): boolean =>
       closest(piece.parent, (box) => this.captions.has(box.node) || (box as ElementBox).live)?.live === "";
-    return this.captions.size > 0 && worded.every(names);
+    return this.captions.size > 0 && withWords.every(names);
   }
 
-  private release(run: Run): void {
-    if (run.anchor.lead !== run) return;
-    run.anchor.lead = undefined;
-    this.seams.add(run.anchor);
+  private release(run: TextRun): void {
+    if (run.anchor.runBefore !== run) return;
+    run.anchor.runBefore = undefined;
+    this.editPoints.add(run.anchor);
     for (const piece of run.pieces) {
       piece.run = undefined;
       if (isText(piece.node)) this.ids.set(piece.node, run.id);
@@ -204,37 +208,37 @@ export class Nodes {
     const spare = this.spareIds.get(run.block);
     if (spare) spare.push(run.id);
     else this.spareIds.set(run.block, [run.id]);
-    this.drop(run, run.home.region);
+    this.drop(run, run.container.region);
   }
 
   private rebuildRuns(): void {
-    const { tick } = this.tree();
-    const runs: Run[] = [];
+    const { flushNumber } = this.tree();
+    const runs: TextRun[] = [];
     for (const text of this.texts) {
-      if (text.died || text.joined === tick) continue;
+      if (text.destroyed || text.joinedIn === flushNumber) continue;
       const pieces = piecesAround(text);
       for (const piece of pieces) {
         if (piece.run) this.release(piece.run);
-        piece.joined = tick;
+        piece.joinedIn = flushNumber;
       }
-      const worded = pieces.filter((piece) => hasWords(piece.text));
-      let anchor = worded[0];
+      const withWords = pieces.filter((piece) => hasWords(piece.text));
+      let anchor = withWords[0];
       if (!anchor) continue;
-      const home = homeOf(worded);
+      const container = containerOf(withWords);
       const block = blockOf(anchor);
-      for (const piece of worded) {
+      for (const piece of withWords) {
         for (let box = piece.parent; box && box !== block; box = box.parent) {
           if (box.kind !== SPAN) continue;
-          box.embedded = !contains(box, home);
+          box.embedded = !contains(box, container);
           this.toPut.add(box);
-          if (box.embedded && piece === worded[0]) anchor = box;
+          if (box.embedded && piece === withWords[0]) anchor = box;
         }
       }
-      if (closest(home, isNode)?.absorbed || this.isCaption(worded)) continue;
-      const label = tidy(pieces.map((piece) => piece.text).join(""));
-      runs.push({ id: NONE, label, pieces, anchor, home, block: block?.node });
+      if (closest(container, isNode)?.absorbed || this.isCaption(withWords)) continue;
+      const label = collapseSpace(pieces.map((piece) => piece.text).join(""));
+      runs.push({ id: NONE, label, pieces, anchor, container, block: block?.node });
     }
-    const claim = (run: Run, id: NodeId | undefined): void => {
+    const claim = (run: TextRun, id: NodeId | undefined): void => {
       if (!run.id && id && !this.entries.has(id)) this.entries.set((run.id = id), run);
     };
     for (const run of runs) {
@@ -245,16 +249,16 @@ export class Nodes {
       while (!run.id && spare?.length) claim(run, spare.shift());
       if (!run.id) claim(run, this.nextId++);
       for (const piece of run.pieces) piece.run = run;
-      run.anchor.lead = run;
+      run.anchor.runBefore = run;
       this.toPut.add(run);
-      if (run.anchor.serial < this.freshFrom) this.seams.add(run.anchor);
+      if (run.anchor.serial < this.freshFrom) this.editPoints.add(run.anchor);
     }
   }
 
-  /** Gives, for each owned node, the owned node before it. */
+  /** Moves the nodes that `aria-owns` names. The result maps each of them to the owned node before it. */
   private moveOwned(tree: BoxTree): Map<ElementBox, ElementBox | undefined> {
     const move = (box: ElementBox): void => {
-      this.seams.add(box);
+      this.editPoints.add(box);
       this.toPut.add(box);
     };
     for (const box of this.owned) move(Object.assign(box, { owner: undefined }));
@@ -274,16 +278,16 @@ export class Nodes {
       semantics = { role: "text", label: entry.label, traits: textTraits };
     } else {
       parent = entry.owner ?? parent;
-      after = entry.owner ? (ownedAfter.get(entry) ?? lastUnder(entry.owner)) : (box.lead ?? entryBefore(box));
+      after = entry.owner ? (ownedAfter.get(entry) ?? lastUnder(entry.owner)) : (box.runBefore ?? entryBefore(box));
       semantics = semanticsOf(entry);
     }
-    const { region } = isRun(entry) ? entry.home : entry;
-    if (region) this.onSpeech(entry, region, this.writer.get(entry.id));
+    const { region } = isRun(entry) ? entry.container : entry;
+    if (region) this.onLiveChange(entry, region, this.writer.get(entry.id));
     this.writer.put({ id: entry.id, parent: parent?.id ?? NONE, after: after?.id ?? NONE, ...semantics });
   }
 
   private drop(entry: Entry, region: ElementBox | undefined): void {
-    if (region) this.onSpeech(entry, region, this.writer.get(entry.id));
+    if (region) this.onLiveChange(entry, region, this.writer.get(entry.id));
     this.entries.delete(entry.id);
     this.writer.remove(entry.id);
   }

@@ -1,14 +1,14 @@
 // Finds the neighbours of a node or a piece of text, looking through the wrappers around it.
-import { BLOCK, type Box, type ElementBox, isNode, type Run, TEXT } from "./box.ts";
+import { BLOCK, type Box, type ElementBox, isNode, type TextRun, TEXT } from "./box.ts";
 
-/** What a node of the tree stands for. */
-export type Entry = ElementBox | Run;
+/** What a node of the tree stands for: an element, or a run of text. */
+export type Entry = ElementBox | TextRun;
 
-export function isRun(entry: Entry): entry is Run {
+export function isRun(entry: Entry): entry is TextRun {
   return "pieces" in entry;
 }
 
-/** The next piece of text beyond one edge of `box`, unless something ends the run first. */
+/** The piece of text just before or after `box` in the same run, if there is one. */
 export function pieceBeside(box: Box, side: "prev" | "next"): Box | undefined {
   const nearEnd = side === "next" ? "first" : "last";
   for (let at = box; ;) {
@@ -27,8 +27,8 @@ export function pieceBeside(box: Box, side: "prev" | "next"): Box | undefined {
 }
 
 function lastWithin(box: Box): Entry | undefined {
-  if (isNode(box)) return box.owner ? box.lead : box;
-  return lastUnder(box) ?? box.lead;
+  if (isNode(box)) return box.owner ? box.runBefore : box;
+  return lastUnder(box) ?? box.runBefore;
 }
 
 export function lastUnder(box: Box): Entry | undefined {
@@ -43,13 +43,13 @@ export function lastUnder(box: Box): Entry | undefined {
 export function firstWithin(box: Box): Entry | undefined {
   if (isNode(box)) return box.owner ? undefined : box;
   for (let child = box.first; child; child = child.next) {
-    const found = child.lead ?? firstWithin(child);
+    const found = child.runBefore ?? firstWithin(child);
     if (found) return found;
   }
   return undefined;
 }
 
-/** The sibling node before `box` and its run. */
+/** The sibling node that comes before `box` and before its `runBefore`. */
 export function entryBefore(box: Box): Entry | undefined {
   for (let at: Box | undefined = box; at && (at === box || !isNode(at)); at = at.parent) {
     for (let sibling = at.prev; sibling; sibling = sibling.prev) {
@@ -60,12 +60,15 @@ export function entryBefore(box: Box): Entry | undefined {
   return undefined;
 }
 
-/** The sibling node after `box`. It gives up at any of `seams`, whose own turn will find it. */
-export function entryAfter(box: Box, seams: ReadonlySet<Box>): Entry | undefined {
+/**
+ * The sibling node after `box`. The search stops at another edit point, because that one's repair finds the
+ * same node.
+ */
+export function entryAfter(box: Box, editPoints: ReadonlySet<Box>): Entry | undefined {
   for (let at: Box | undefined = box; at && (at === box || !isNode(at)); at = at.parent) {
     for (let sibling = at.next; sibling; sibling = sibling.next) {
-      if (seams.has(sibling)) return undefined;
-      const found = sibling.lead ?? firstWithin(sibling);
+      if (editPoints.has(sibling)) return undefined;
+      const found = sibling.runBefore ?? firstWithin(sibling);
       if (found) return found;
     }
   }
@@ -74,7 +77,7 @@ export function entryAfter(box: Box, seams: ReadonlySet<Box>): Entry | undefined
 
 /** The topmost nodes at or under `box`. */
 export function entriesWithin(box: Box, found: Entry[] = []): Entry[] {
-  if (box.lead) found.push(box.lead);
+  if (box.runBefore) found.push(box.runBefore);
   if (isNode(box)) found.push(box);
   else for (let child = box.first; child; child = child.next) entriesWithin(child, found);
   return found;

@@ -10,9 +10,12 @@ function deleteFrom<Key, Item>(map: Map<Key, Set<Item>>, key: Key, item: Item): 
   if (items?.delete(item) && items.size === 0) map.delete(key);
 }
 
-/** Who reads what from elsewhere in the page: labels, and the targets of ARIA's relations. */
+/**
+ * Records which nodes take text from elsewhere in the page, through labels and ARIA relations, so that they
+ * are read again when that text changes.
+ */
 export class References {
-  /** By element, or by id. The empty id stands for relations that were set as elements. */
+  /** The boxes that depend on each element or id. The empty id stands for relations that a script set as elements. */
   private readonly readers = new Map<Element | string, Set<ElementBox>>();
   private readonly labelsFor = new Map<string, Set<Element>>();
   private readonly labelTargets = new WeakMap<Element, string>();
@@ -39,7 +42,7 @@ export class References {
     if (readers) for (const box of readers) this.stale(box);
   }
 
-  /** A `<label>` came, went, or changed its `for`. */
+  /** Call when a `<label>` was added or removed, or changed its `for`. */
   indexLabel(label: Element, present: boolean): void {
     const before = this.labelTargets.get(label);
     const now = present && label.getAttribute("for");
@@ -55,7 +58,7 @@ export class References {
     }
   }
 
-  /** As `element.labels`, which searches the whole page. */
+  /** The same as `element.labels`, but from an index, because that property searches the whole page. */
   labelsOf(box: ElementBox, read?: (source: Element | string) => void): Element[] {
     const { node } = box;
     const labels: Element[] = [];

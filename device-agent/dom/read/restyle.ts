@@ -3,7 +3,7 @@ import { type ElementBox, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { childElements, hostOf, pageParent, parentOf } from "./flat-tree.ts";
 import type { RuleIndex } from "./rules.ts";
-import type { Keys, Step } from "./selectors.ts";
+import type { Keys, PathStep } from "./selectors.ts";
 
 function hasAny(own: readonly string[], keys: Keys): boolean {
   return keys.length === 0 || keys.some((key) => own.includes(key));
@@ -16,17 +16,20 @@ function above(element: Element): Element | undefined {
 /** Finds the elements whose style a change could have altered, by following the rules' triggers. */
 export class Restyler {
   readonly stale = new Set<ElementBox>();
-  /** So that many changes side by side cost one walk: the elements that each step has left from. */
-  private readonly taken = new Map<Step | string, Set<Element>>();
+  /**
+   * The elements that each path step or feature has been followed from in this flush, so that many changes
+   * side by side cost one walk.
+   */
+  private readonly taken = new Map<PathStep | string, Set<Element>>();
 
   constructor(
     private readonly tree: BoxTree,
     private readonly index: RuleIndex,
   ) {}
 
-  /** Whether a change of this feature can matter. */
+  /** Whether any rule that we read depends on this class, attribute or pseudo-class. */
   cares(feature: string): boolean {
-    return this.index.opaque || this.index.triggers.has(feature);
+    return this.index.hasUnreadableSheet || this.index.triggers.has(feature);
   }
 
   mark(element: Element): void {
@@ -34,7 +37,7 @@ export class Restyler {
     if (box) this.stale.add(box);
   }
 
-  /** A class, attribute or pseudo-class has changed on an element. */
+  /** Marks the elements whose style may differ now that a class, attribute or pseudo-class has changed on `element`. */
   fire(feature: string, element: Element | null | undefined): void {
     const triggers = this.index.triggers.get(feature);
     if (!triggers || !element || !this.once(feature, element)) return;
@@ -54,7 +57,7 @@ export class Restyler {
     walk(this.tree.root, (box) => (isElementBox(box) ? this.fire(feature, box.node) : undefined));
   }
 
-  /** Children came or went between two siblings. */
+  /** Call when children of `parent` were added or removed between the siblings `previous` and `next`. */
   childrenChanged(parent: Element, previous?: Node | null, next?: Node | null): void {
     this.fire(":empty", parent);
     this.fire(":children", parent);
@@ -76,7 +79,7 @@ export class Restyler {
     }
   }
 
-  /** Marks every element under `root` whose keys pass. */
+  /** Marks every element under `root` for whose keys `passes` is true. */
   markUnder(root: ElementBox | undefined, passes: (keys: readonly string[]) => boolean): void {
     if (!root) return;
     walk(root, (box) => {
@@ -97,19 +100,22 @@ export class Restyler {
     this.taken.clear();
   }
 
-  private once(what: Step | string, element: Element): boolean {
+  private once(what: PathStep | string, element: Element): boolean {
     const done = this.taken.get(what) ?? new Set<Element>();
     this.taken.set(what, done);
     return done.size < done.add(element).size;
   }
 
-  /** A box's keys may be those from before this flush. If they changed, that fires its own trigger. */
+  /**
+   * An element's keys. They may date from before this flush, which is safe, because a key that changed
+   * fires its own trigger.
+   */
   private keys(element: Element): readonly string[] {
     const box = this.tree.boxOf(element);
     return box ? keysOfBox(box) : keysOf(element);
   }
 
-  private follow(from: Element, path: readonly Step[], at: number): void {
+  private follow(from: Element, path: readonly PathStep[], at: number): void {
     const step = path[at];
     if (!step) return this.mark(from);
     const [move, keys] = step;
@@ -133,7 +139,8 @@ export class Restyler {
     } else if (move === ">") {
       for (const parent of [from, from.shadowRoot]) if (parent) childElements(parent).forEach(arrive);
     } else if (path.slice(at).some(([later]) => later === "^")) {
-      // Inside `:has()`, where hidden descendants count too. Its anchor is near: below or above.
+      // This step is inside `:has()`, where hidden descendants count too and have no boxes to follow. The element
+      // with the `:has()` is below or above this one, so both ways are marked.
       this.markUnder(this.tree.boxOf(from), () => true);
       this.follow(
         from,
@@ -141,7 +148,8 @@ export class Restyler {
         path.findIndex(([later], place) => place > at && later === "^"),
       );
     } else {
-      // All that the rest of the path can reach is in this subtree, so only its end matters.
+      // The rest of the path stays within this subtree, so it is enough to mark the elements that have its last
+      // step's keys.
       const end = path.at(-1)?.[1] ?? [];
       this.markUnder(this.tree.boxOf(from), (own) => hasAny(own, end));
       if (move === "*") this.mark(from);

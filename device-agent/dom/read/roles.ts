@@ -1,4 +1,4 @@
-import { aria, attribute, has, internalsOf, words } from "./aria.ts";
+import { aria, attribute, has, internalsOf, setOf } from "./aria.ts";
 import { closest, type ElementBox } from "./box.ts";
 import { childNamed } from "./flat-tree.ts";
 
@@ -7,19 +7,19 @@ const CONTROLS =
 const CELLS = "cell columnheader gridcell rowheader";
 const PHRASES = "code deletion emphasis generic insertion mark none strong subscript superscript time";
 
-export const controlRoles = words(CONTROLS);
-export const cellRoles = words(CELLS);
-/** Roles that say nothing that would make an element a node. */
-export const wrapperRoles = words(PHRASES);
-export const rangeRoles = words("meter progressbar scrollbar slider spinbutton");
-export const namedFromContent = words(
+export const controlRoles = setOf(CONTROLS);
+export const cellRoles = setOf(CELLS);
+/** Roles that are not enough to make an element a node of the tree. */
+export const wrapperRoles = setOf(PHRASES);
+export const rangeRoles = setOf("meter progressbar scrollbar slider spinbutton");
+export const namedFromContent = setOf(
   `${CELLS} button checkbox heading link menuitem menuitemcheckbox menuitemradio option radio row switch tab tooltip treeitem`,
 );
-export const dialogRoles = words("alertdialog dialog");
-/** What can be a modal layer by hiding the rest of the page. */
-export const layerRoles = words("alertdialog dialog listbox menu");
+export const dialogRoles = setOf("alertdialog dialog");
+/** The roles of elements that become modal when the rest of the page is marked hidden. */
+export const layerRoles = setOf("alertdialog dialog listbox menu");
 
-const knownRoles = words(
+const knownRoles = setOf(
   `${CONTROLS} ${CELLS} ${PHRASES} alert alertdialog application article banner blockquote caption complementary contentinfo definition dialog document feed figure form grid group heading image list listitem log main marquee math menu menubar meter navigation note paragraph progressbar radiogroup region row rowgroup scrollbar search sectionfooter sectionheader separator status table tablist tabpanel term timer toolbar tooltip tree treegrid`,
 );
 
@@ -37,8 +37,8 @@ const inputRoles = table(
   "button checkbox color:button file:button image:button number:spinbutton radio range:slider reset:button search:searchbox submit:button",
 );
 
-const sectioning = words("article aside nav section");
-const focusableTags = words("button input select textarea summary");
+const sectioning = setOf("article aside nav section");
+const focusableTags = setOf("button input select textarea summary");
 const globalAria = "Label LabelledBy DescribedBy Description Controls Live Owns Current".split(" ");
 
 export function hasOwnName(box: ElementBox): boolean {
@@ -77,7 +77,7 @@ function tablePartRole(box: ElementBox): string {
   return row && childNamed(row, "td", Infinity) ? "rowheader" : "columnheader";
 }
 
-/** HTML-AAM and SVG-AAM. */
+/** The role that HTML-AAM and SVG-AAM give an element with no `role` attribute. */
 function implicitRole(box: ElementBox): string {
   const { tag, node } = box;
   switch (tag) {
@@ -126,7 +126,7 @@ export function roleOf(box: ElementBox): string {
     if (!knownRoles.has(role) && !/^(doc|graphics)-/.test(role)) continue;
     if ((role === "region" || role === "form") && !isNamed(box)) continue;
     if (role !== "none") return role;
-    // What can be focused, or has global ARIA, can't be presentational.
+    // ARIA ignores `role="none"` on an element that can be focused or has a global ARIA attribute.
     const focusable = has(box, "tabindex") || focusableTags.has(box.tag) || isLink(box);
     if (!focusable && globalAria.every((name) => !aria(box, name)?.trim())) return role;
     break;

@@ -1,6 +1,6 @@
 import { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
-import { childElements, frameDocument, isElement, linked, tagOf } from "./flat-tree.ts";
+import { childElements, frameDocument, isElement, nativeLink, tagOf } from "./flat-tree.ts";
 import type { References } from "./references.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import { type Signals, watchField, watchRoot, watchWindow } from "./watch.ts";
@@ -18,9 +18,12 @@ export class Roots {
   readonly all = new Map<Root, Hooks>();
   /** Each frame, with the document that we read in it. */
   readonly frames = new Map<Element, Document | undefined>();
-  /** Checking one radio unchecks another, with no sign. */
+  /** The radios that are checked. Checking one unchecks another with no event, so these are looked at again. */
   readonly checkedRadios = new Set<HTMLInputElement>();
-  /** A scan has met a `<slot>`, `<style>` or `<link>`, so the root that it came to or left needs a look. */
+  /**
+   * A scan has met a `<slot>`, `<style>` or `<link>`, so the slots and sheets of the roots that changed
+   * must be checked.
+   */
   rootsAltered = false;
   private readonly fields = new Map<Element, Hooks>();
 
@@ -56,7 +59,7 @@ export class Roots {
     for (const child of childElements(root)) this.scan(child, false);
   }
 
-  /** A subtree has come into the page or left it. */
+  /** Starts watching a subtree that was added to the page, or stops watching one that was removed. */
   scan(node: Node, present: boolean): void {
     if (!isElement(node)) return;
     const tag = tagOf(node);
@@ -69,7 +72,8 @@ export class Roots {
     const shadow = node.shadowRoot;
     if (shadow && present) this.adopt(shadow);
     else if (shadow) this.release(shadow);
-    for (let child = linked(node, "firstChild"); child; child = linked(child, "nextSibling")) this.scan(child, present);
+    for (let child = nativeLink(node, "firstChild"); child; child = nativeLink(child, "nextSibling"))
+      this.scan(child, present);
   }
 
   stop(): void {
@@ -80,7 +84,8 @@ export class Roots {
 
   private enter(frame: Element, present: boolean): void {
     const before = this.frames.get(frame);
-    // `document.open()` keeps the document and drops its listeners, so even the same one starts over.
+    // `document.open()` keeps the document but drops its listeners, so even the same document is released and
+    // adopted again.
     if (before) this.release(before);
     const document = frameDocument(frame);
     if (!present) return void this.frames.delete(frame);

@@ -1,48 +1,51 @@
-import { findTriggers, type Keys, parseSelectors, type Step, subjectOf } from "./selectors.ts";
+import { findTriggers, type Keys, parseSelectors, type PathStep, subjectOf } from "./selectors.ts";
 
 /** A rule may give the element generated text. */
 export const GENERATES = 1;
-/** A rule may set one of the properties that are read only on demand. */
-export const RARE = 2;
+/** A rule may set one of `onDemandProperties`, which are read only for elements with this flag. */
+export const READ_ON_DEMAND = 2;
 /** A rule depends on something that no trigger covers, such as a container's size. */
 export const VOLATILE = 4;
-/** A rule may set `pointer-events`. Noted only where we run the cascade ourselves. */
+/**
+ * A rule may set `pointer-events`. This is recorded only in jsdom and happy-dom, where we run the cascade
+ * ourselves.
+ */
 export const POINTER = 8;
 
 const PROPERTIES =
   "display|visibility|content|content-visibility|text-transform|overflow(?:-[xy])?|float|position|interactivity|all|counter-\\w+";
 
-export const rareProperties = /overflow|content-visibility|interactivity/;
+export const onDemandProperties = /overflow|content-visibility|interactivity/;
 
 /** One selector of a rule that sets something we read. */
 export interface Rule {
   readonly source: CSSStyleRule;
   readonly sheet: SheetRules;
-  /** Without its pseudo-element. */
+  /** The selector without its pseudo-element. */
   readonly selector: string;
   readonly pseudoElement: string | undefined;
   readonly conditional: boolean;
 }
 
-/** All that is known of the rules whose subject has one key. */
+/** What is known of the rules whose subject, the element that they style, must have a given key. */
 export interface Subject {
   flags: number;
-  /** Some element has had the key. Until then its triggers can be ignored. */
+  /** Whether any element has had the key. Until one has, these rules' triggers can be ignored. */
   seen: boolean;
-  /** Kept only where we run the cascade ourselves. */
+  /** The rules themselves. They are kept only in jsdom and happy-dom, where we run the cascade ourselves. */
   readonly rules: Set<Rule>;
 }
 
 export interface Trigger {
   readonly guard: Keys;
-  readonly path: readonly Step[];
+  readonly path: readonly PathStep[];
   readonly subjects: readonly Subject[];
 }
 
-/** One reading of a style sheet. */
+/** The result of reading a style sheet once. It stops being `current` when the sheet is read again or removed. */
 export interface SheetRules {
   readonly sheet: CSSStyleSheet;
-  /** The keys of its subjects. */
+  /** The keys of the elements that the sheet's rules can style. */
   readonly keys: Set<string>;
   current: boolean;
 }
@@ -60,18 +63,21 @@ function originOf(selector: string): string {
   return selector.replace(/(^|[\s>+~])?::?(before|after)$/, (_, gap?: string) => (gap === undefined ? "" : `${gap}*`));
 }
 
-/** The few rules of the page's style sheets that can change what we read, indexed by what sets them off. */
+/**
+ * An index of the few style rules that can change what we read, by the elements that they style and by the
+ * changes that trigger them.
+ */
 export class RuleIndex {
-  /** By key; `*` is any element. */
+  /** The subjects by key. The key `*` stands for any element. */
   readonly subjects = new Map<string, Subject>();
   readonly triggers = new Map<string, Map<string, Trigger>>();
   /** Keys whose elements must be read again, because their rules changed. */
   readonly stale = new Set<string>();
-  /** Some sheet can't be read, so anything may depend on anything. */
-  opaque = false;
-  /** More properties have come to matter since the sheets were read. */
-  widened = false;
-  /** Finds the declarations that matter, with the custom properties that they use. */
+  /** Some sheet's rules can't be read, so any change may alter the style of any element. */
+  hasUnreadableSheet = false;
+  /** `pattern` covers more properties than when the sheets were read, so they must be read again. */
+  patternGrew = false;
+  /** Matches the declarations of the properties that we read, and of the custom properties that those use. */
   private pattern = RuleIndex.patternFor([]);
   private readonly extra = new Set<string>();
 
@@ -79,19 +85,19 @@ export class RuleIndex {
     private readonly keepsRules: boolean,
     private readonly onMedia: (query: string, keys: Keys, sheet: CSSStyleSheet) => void,
   ) {
-    if (keepsRules) this.widen("pointer-events");
+    if (keepsRules) this.watchProperty("pointer-events");
   }
 
   private static patternFor(extra: Iterable<string>): RegExp {
     return new RegExp(`(?<=^|[;\\s])(?:${[PROPERTIES, ...extra].join("|")})\\s*:(?:"(?:\\\\.|[^"\\\\])*"|[^;])*`, "g");
   }
 
-  /** The declarations in `cssText` that matter. */
+  /** The declarations in `cssText` that can change what we read. */
   declarations(cssText: string): string[] {
     const found = cssText.match(this.pattern) ?? [];
     for (const declaration of found) {
       if (declaration.includes("var("))
-        for (const name of declaration.match(/(?<=var\(\s*)--[\w-]+/g) ?? []) this.widen(name);
+        for (const name of declaration.match(/(?<=var\(\s*)--[\w-]+/g) ?? []) this.watchProperty(name);
     }
     return found;
   }
@@ -104,10 +110,10 @@ export class RuleIndex {
     this.read(rule, { sheet, media: [sheet.sheet.media?.mediaText ?? ""].filter(Boolean) });
   }
 
-  private widen(property: string): void {
+  private watchProperty(property: string): void {
     if (this.extra.has(property)) return;
     this.pattern = RuleIndex.patternFor(this.extra.add(property));
-    this.widened = true;
+    this.patternGrew = true;
   }
 
   private readImport(sheet: CSSStyleSheet, context: Context): void {
@@ -115,9 +121,9 @@ export class RuleIndex {
     try {
       rules = sheet.cssRules;
     } catch {
-      // A font service's sheet holds only fonts, and very many pages link one.
+      // A font service's sheet holds only fonts, and very many pages link one, so it doesn't count as unreadable.
       if (/^https:\/\/fonts\.(googleapis\.com|bunny\.net)\/css/.test(sheet.href ?? "")) return;
-      this.opaque = true;
+      this.hasUnreadableSheet = true;
       context.sheet.keys.add("*");
       this.stale.add("*");
       return;
@@ -132,7 +138,7 @@ export class RuleIndex {
       return this.readImport(any.styleSheet, { ...context, media: [...context.media, any.media?.mediaText ?? ""] });
     }
     if (any.findRule) {
-      if (/[{;\s](display|visibility|content)\s*:/.test(rule.cssText)) this.widen("animation(?:-name)?");
+      if (/[{;\s](display|visibility|content)\s*:/.test(rule.cssText)) this.watchProperty("animation(?:-name)?");
       return;
     }
     const written = any.selectorText;
@@ -163,7 +169,7 @@ export class RuleIndex {
       const flags =
         (generates ? GENERATES : 0) |
         (/(^|;)(pointer-events|all)\s*:/.test(declared) ? POINTER : 0) |
-        (rareProperties.test(declared) ? RARE : 0) |
+        (onDemandProperties.test(declared) ? READ_ON_DEMAND : 0) |
         (context.volatile || selector.volatile ? VOLATILE : 0);
       const found = subjectOf(selector);
       const keys = found.length > 0 ? found : ["*"];

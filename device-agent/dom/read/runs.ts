@@ -1,7 +1,18 @@
-import { BLOCK, type Box, closest, contains, type ElementBox, hasWords, NODE, TEXT, tidy, walk } from "./box.ts";
+import {
+  BLOCK,
+  type Box,
+  closest,
+  contains,
+  type ElementBox,
+  hasWords,
+  NODE,
+  TEXT,
+  collapseSpace,
+  walk,
+} from "./box.ts";
 import { pieceBeside } from "./order.ts";
 
-/** A status's value is given up beyond this many pieces, so that adding to a long log stays cheap. */
+/** A status with more pieces of text than this has no value, so that adding to a long log stays cheap. */
 const LONGEST_VALUE = 200;
 
 export function blockOf(box: Box): ElementBox | undefined {
@@ -18,20 +29,20 @@ export function piecesAround(piece: Box): Box[] {
 }
 
 /** The innermost element around all of a run's words. */
-export function homeOf(worded: readonly Box[]): ElementBox {
-  const last = worded.at(-1);
-  return closest(worded[0]?.parent, (each) => contains(each, last)) as ElementBox;
+export function containerOf(withWords: readonly Box[]): ElementBox {
+  const last = withWords.at(-1);
+  return closest(withWords[0]?.parent, (each) => contains(each, last)) as ElementBox;
 }
 
 export interface Content {
   readonly text: string;
   /** The pieces that are more than white space. */
-  readonly worded: readonly Box[];
+  readonly withWords: readonly Box[];
 }
 
-/** A box's content, if that is only text: one run, or with `several` any runs and paragraphs. */
+/** A box's content, if that is only one run of text. With `several`, it may be any number of runs and paragraphs. */
 export function textUnder(box: Box, several?: boolean): Content | undefined {
-  const worded: Box[] = [];
+  const withWords: Box[] = [];
   let text = "";
   let block: Box | undefined;
   const whole = walk(box, (each) => {
@@ -43,14 +54,14 @@ export function textUnder(box: Box, several?: boolean): Content | undefined {
     if (hasWords(each.text)) {
       const previous = block;
       block = blockOf(each);
-      if (worded.length > 0 && block !== previous) {
-        if (!several || worded.length > LONGEST_VALUE) return "stop";
+      if (withWords.length > 0 && block !== previous) {
+        if (!several || withWords.length > LONGEST_VALUE) return "stop";
         text += " ";
       }
-      worded.push(each);
+      withWords.push(each);
     }
     text += each.text;
     return undefined;
   });
-  return whole && worded.length > 0 ? { text: tidy(text), worded } : undefined;
+  return whole && withWords.length > 0 ? { text: collapseSpace(text), withWords } : undefined;
 }

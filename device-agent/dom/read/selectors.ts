@@ -1,22 +1,25 @@
 // Works out, from a selector's text, which changes can alter what it matches, and where.
 // It may name too many elements, but never too few.
 
-/** An element must have one of these keys (see `keysOf`). None means any element. */
+/** An element must have one of these keys (see `keysOf`). An empty list allows any element. */
 export type Keys = readonly string[];
 
 /**
  * A move from one element to others that have `keys`: a combinator of CSS, `^` for itself and its
  * ancestors, or `<` for its earlier siblings.
  */
-export type Step = readonly [move: string, keys: Keys];
+export type PathStep = readonly [move: string, keys: Keys];
 
-/** When `feature` changes on an element that has `guard`, `path` leads to those to read again. */
-export type OnTrigger = (feature: string, guard: Keys, path: readonly Step[]) => void;
+/**
+ * Reports a trigger: when `feature` changes on an element that has one of the keys in `guard`, `path` leads
+ * to the elements to read again.
+ */
+export type OnTrigger = (feature: string, guard: Keys, path: readonly PathStep[]) => void;
 
 interface Compound {
-  /** The combinator on its left. */
+  /** The combinator to the left of this compound selector. */
   readonly move: string;
-  /** Keys, and pseudo-classes as `:name`. */
+  /** The keys that it requires, and its pseudo-classes as `:name`. */
   readonly features: string[];
   readonly nested: { readonly name: string; readonly list: Selector[] }[];
 }
@@ -25,7 +28,7 @@ export interface Selector {
   readonly compounds: Compound[];
   text: string;
   pseudoElement?: string;
-  /** It depends on something that no trigger covers. */
+  /** What the selector matches can change in a way that no trigger covers. */
   volatile?: boolean;
 }
 
@@ -124,14 +127,14 @@ function featuresOf(pseudo: string): string[] {
 }
 
 /** Reports the selector's triggers. `rest` leads on from an element that it matches. */
-export function findTriggers(selector: Selector, rest: readonly Step[], report: OnTrigger): void {
+export function findTriggers(selector: Selector, rest: readonly PathStep[], report: OnTrigger): void {
   let path = rest;
   const { compounds } = selector;
   for (const compound of compounds.toReversed()) {
     const keys = keysOfCompound(compound);
     for (const feature of compound.features) {
       if (feature[0] === ":") for (const each of featuresOf(feature)) report(each, keys, path);
-      // A key can't be its own guard, as it may be the very thing that went.
+      // A key can't guard its own trigger, since the change may be that the element lost that key.
       else if (/^[.#[]/.test(feature)) report(feature, keys.includes(feature) ? [] : keys, path);
     }
     const guarded: OnTrigger = (feature, guard, onward) =>
@@ -143,7 +146,7 @@ export function findTriggers(selector: Selector, rest: readonly Step[], report: 
           continue;
         }
         const sideways = /[+~]/.test(inner.compounds[0]?.move ?? "");
-        const back: Step[] = sideways ? [["^", []], ["<", keys], ...path] : [["^", keys], ...path];
+        const back: PathStep[] = sideways ? [["^", []], ["<", keys], ...path] : [["^", keys], ...path];
         report(":children", [], back);
         if (sideways) report(":later", keys, path);
         findTriggers(inner, back, report);

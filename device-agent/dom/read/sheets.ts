@@ -13,11 +13,14 @@ interface Query {
 
 const MOST_HELD_RULES = 100;
 
-/** The clock is one object for all agents in a page, whose reads must not set off each other's hooks. */
+/**
+ * The flag lives on the clock because all agents in a page share that object, and one agent's reads must
+ * not set off another's hooks.
+ */
 const ours = clock as { reading?: boolean };
 
 /** Runs our own reads of the CSSOM, which the hooks must not take for the app's. */
-export function quietly<Result>(read: () => Result): Result {
+export function withoutStyleHooks<Result>(read: () => Result): Result {
   const before = ours.reading;
   ours.reading = true;
   try {
@@ -35,7 +38,7 @@ export class Sheets {
   private readonly queries = new Map<Window, Map<string, Query>>();
   private readonly staleRoots = new Set<Root>();
   private readonly staleSheets = new Set<CSSStyleSheet>();
-  /** Rules whose `style` the app holds, and so can change at any time; with the text last seen. */
+  /** Rules whose `style` the app holds, and so can change at any time, each with its declarations as last seen. */
   private readonly heldRules = new Map<CSSStyleRule, string>();
   private readonly inserted: CSSRule[] = [];
 
@@ -51,12 +54,12 @@ export class Sheets {
     });
   }
 
-  /** The root's list of sheets may have changed. */
+  /** Call when the root's list of sheets may have changed. */
   check(root: Root): void {
     this.staleRoots.add(root);
   }
 
-  /** The sheet's rules may have changed. */
+  /** Call when the sheet's rules may have changed. */
   reread(sheet: CSSStyleSheet | null | undefined): void {
     while (sheet?.parentStyleSheet) sheet = sheet.parentStyleSheet;
     if (sheet) this.staleSheets.add(sheet);
@@ -90,13 +93,14 @@ export class Sheets {
     for (const root of this.staleRoots) this.compare(root);
     this.staleRoots.clear();
     do {
-      const sheets = index.widened ? [...this.inUse.keys()] : [...this.staleSheets];
-      index.widened = false;
+      const sheets = index.patternGrew ? [...this.inUse.keys()] : [...this.staleSheets];
+      index.patternGrew = false;
       this.staleSheets.clear();
       for (const sheet of sheets) this.read(sheet);
-    } while (index.widened);
-    // An unreadable sheet's media queries are unknown. A resize has its event, and this is the other likely one.
-    if (index.opaque) this.query("(prefers-color-scheme: dark)", this.window)?.keys.add("*");
+    } while (index.patternGrew);
+    // An unreadable sheet's media queries are unknown. Those on size are covered by the `resize` event, and the
+    // colour scheme is the other likely kind.
+    if (index.hasUnreadableSheet) this.query("(prefers-color-scheme: dark)", this.window)?.keys.add("*");
     for (const queries of this.queries.values()) {
       for (const query of queries.values()) {
         if (query.matches === query.list.matches) continue;
@@ -138,7 +142,7 @@ export class Sheets {
       if (!this.heldRules.has(rule))
         this.heldRules.set(
           rule,
-          quietly(() => this.signature(rule)),
+          withoutStyleHooks(() => this.signature(rule)),
         );
       this.changed();
       return proceed();
@@ -152,7 +156,7 @@ export class Sheets {
       });
     }
     for (const roots of [window.Document.prototype, window.ShadowRoot?.prototype]) {
-      // The getter too, since its array can be changed in place.
+      // The getter is hooked too, since the app can change the array that it returns.
       for (const access of ["getter", "setter"] as const) {
         hooks[access](roots, "adoptedStyleSheets", (proceed: () => unknown, root: Root) => {
           if (!ours.reading && this.byRoot.has(root)) {
@@ -177,7 +181,7 @@ export class Sheets {
     if (!queries.has(text)) {
       const list = window.matchMedia(text);
       queries.set(text, { list, keys: new Set(), matches: list.matches });
-      // Reading `matches` can swallow a list's event, so another list listens.
+      // Reading `matches` can stop a list from firing `change`, so the listener is on a second list.
       this.hooks.listen(window.matchMedia(text), "change", this.changed);
     }
     return queries.get(text);

@@ -1,16 +1,16 @@
-import { attribute, has, keysOfBox, words } from "./aria.ts";
+import { attribute, has, keysOfBox, setOf } from "./aria.ts";
 import { type Box, closest, type ElementBox, isElementBox, plainStyle, type Style } from "./box.ts";
 import { undrawnTags } from "./classify.ts";
 import { matches } from "./emulated.ts";
 import { generatedText } from "./generated.ts";
-import { GENERATES, POINTER, RARE, rareProperties, type Rule, type Subject, VOLATILE } from "./rules.ts";
+import { GENERATES, POINTER, READ_ON_DEMAND, onDemandProperties, type Rule, type Subject, VOLATILE } from "./rules.ts";
 import type { Sheets } from "./sheets.ts";
 
-const blockTags = words(
+const blockTags = setOf(
   "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol optgroup option p pre search section summary table tbody td tfoot th thead tr ul",
 );
-const atomicTags = words("button input meter progress select textarea");
-const unseen: Style = { ...plainStyle, display: "none" };
+const atomicTags = setOf("button input meter progress select textarea");
+const notRendered: Style = { ...plainStyle, display: "none" };
 
 export function defaultDisplay(tag: string): string {
   return blockTags.has(tag) ? "block" : atomicTags.has(tag) ? "inline-block" : "inline";
@@ -27,19 +27,23 @@ function computedStyle(element: Element, pseudo?: string): CSSStyleDeclaration |
   return element.ownerDocument.defaultView?.getComputedStyle(element, pseudo);
 }
 
-/** Asks the browser, for no more than `flags` says that a rule could have set. */
+/**
+ * Reads the computed style. Pseudo-elements and rare properties are read only if `flags` says that a rule
+ * could have set them.
+ */
 function browserStyle(box: ElementBox, flags: number): Style {
   const { node } = box;
   const computed = computedStyle(node);
   const display = computed?.display;
-  if (!computed || !display || display === "none") return flags & VOLATILE ? { ...unseen, volatile: true } : unseen;
+  if (!computed || !display || display === "none")
+    return flags & VOLATILE ? { ...notRendered, volatile: true } : notRendered;
   const style: { -readonly [Key in keyof Style]: Style[Key] } = {
     display,
     visible: computed.visibility === "visible",
     transform: computed.textTransform,
   };
   if (flags & VOLATILE) style.volatile = true;
-  if (flags & RARE || has(box, "hidden") || rareProperties.test(attribute(box, "style") ?? "")) {
+  if (flags & READ_ON_DEMAND || has(box, "hidden") || onDemandProperties.test(attribute(box, "style") ?? "")) {
     style.skipsContent = computed.contentVisibility === "hidden" && display !== "inline";
     style.inert = computed.getPropertyValue("interactivity") === "inert";
     style.scrolls =
@@ -86,7 +90,7 @@ function emulatedStyle(box: ElementBox, rules: readonly Rule[]): Style {
   const closed = tag === "dialog" ? !has(box, "open") : has(box, "popover") && !matches(node, ":popover-open");
   const undrawn = closed || (hidden !== undefined && hidden !== "until-found");
   let display = declared("display") || (undrawn ? "none" : tag === "slot" ? "contents" : defaultDisplay(tag));
-  if (display === "none" || (tag === "input" && attribute(box, "type") === "hidden")) return unseen;
+  if (display === "none" || (tag === "input" && attribute(box, "type") === "hidden")) return notRendered;
   if (/flex|grid/.test(parent?.style.display ?? "") || /absolute|fixed/.test(declared("position"))) {
     display = display.replace(/^inline$/, "block");
   }
@@ -108,13 +112,13 @@ function emulatedStyle(box: ElementBox, rules: readonly Rule[]): Style {
   };
 }
 
-/** An element's style. With no `sheets` to go by, a browser is asked for everything. */
+/** An element's style. Without `sheets` to say which properties matter, the browser is asked for all of them. */
 export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): Style {
-  if (undrawnTags.has(box.tag)) return unseen;
-  // An area has no box, and is drawn on its image.
-  if (box.tag === "area") return has(box, "hidden") ? unseen : (box.parent?.style ?? plainStyle);
+  if (undrawnTags.has(box.tag)) return notRendered;
+  // An `<area>` has no style of its own to go by, because it is drawn on its image.
+  if (box.tag === "area") return has(box, "hidden") ? notRendered : (box.parent?.style ?? plainStyle);
   const index = sheets?.index;
-  let flags = !index || index.opaque ? GENERATES | RARE : 0;
+  let flags = !index || index.hasUnreadableSheet ? GENERATES | READ_ON_DEMAND : 0;
   const subjects: Subject[] = [];
   if (index?.subjects.size) {
     const keys = keysOfBox(box);
@@ -141,7 +145,10 @@ export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): St
   return emulatedStyle(box, rules);
 }
 
-/** False only if `pointer-events` is set neither on an emulation's element nor above it. */
+/**
+ * In jsdom and happy-dom, whether any rule or inline style could set `pointer-events` on the element or an
+ * ancestor.
+ */
 export function maySetPointerEvents(start: Box | undefined, { index }: Sheets): boolean {
   const ruled = (key: string): number => (index.subjects.get(key)?.flags ?? 0) & POINTER;
   const sets = (box: Box): unknown =>

@@ -1,4 +1,4 @@
-// The changes that a MutationObserver can't see.
+// Hooks and listeners for the changes that a MutationObserver can't see.
 import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { elementBehind, type Realm, watchInternals } from "./aria.ts";
@@ -10,14 +10,14 @@ export interface Signals {
   readonly followed: WeakSet<Animation>;
   /** A property or state of the element has changed. */
   state(element: Element): void;
-  /** As `state`, for a change that the browser makes just after the event that warns of it. */
+  /** The browser is about to change the element's state, just after the event that is being dispatched. */
   stateSoon(element: Element): void;
-  /** A pseudo-class may have changed: on an element and its ancestors, or anywhere. */
+  /** A pseudo-class may have changed on `element` and its ancestors, or anywhere if no element is given. */
   pseudo(feature: string, element?: Element): void;
   /** An animation may be changing the element's style. */
   animates(element: Element, running: boolean): void;
   /** The element has a new shadow root or document. */
-  refill(element: Element): void;
+  contentReplaced(element: Element): void;
   slotted(slot: Element): void;
   sheetLoaded(owner: Element): void;
   modal(dialog: Element): void;
@@ -25,7 +25,7 @@ export interface Signals {
   changed(): void;
 }
 
-type Bag = Record<string, () => unknown>;
+type Members = Record<string, () => unknown>;
 
 const FIELD_MEMBERS = {
   HTMLInputElement:
@@ -45,8 +45,8 @@ function onWrite(hooks: Hooks, owner: object | undefined, key: string, then: (se
   let holder: object | null | undefined = owner;
   while (holder && !Object.hasOwn(holder, key)) holder = Object.getPrototypeOf(holder) as object | null;
   if (!holder) return;
-  if (!Object.getOwnPropertyDescriptor(holder, key)?.get) return hooks.after(owner as Bag, key, then);
-  return hooks.setter(owner as Bag, key, (proceed, self) => {
+  if (!Object.getOwnPropertyDescriptor(holder, key)?.get) return hooks.after(owner as Members, key, then);
+  return hooks.setter(owner as Members, key, (proceed, self) => {
     proceed();
     then(self);
   });
@@ -68,7 +68,8 @@ function follow(animation: Animation, signals: Signals): void {
   if (signals.followed.has(animation)) return;
   signals.followed.add(animation);
   for (const type of ["finish", "cancel"]) animation.addEventListener(type, report);
-  // No event tells of a keyframe on the way, as where a toast shows and hides by one animation.
+  // No event marks a keyframe in the middle, as when one animation shows and then hides a toast, so such an
+  // animation is polled.
   const look = (): void => {
     report();
     if (running() && target.isConnected) clock.after(FRAME_MS, look);
@@ -78,8 +79,8 @@ function follow(animation: Animation, signals: Signals): void {
 }
 
 export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void {
-  const prototypeOf = (name: string): Bag | undefined =>
-    (Reflect.get(window, name) as { prototype: Bag } | undefined)?.prototype;
+  const prototypeOf = (name: string): Members | undefined =>
+    (Reflect.get(window, name) as { prototype: Members } | undefined)?.prototype;
   const written = (self: object): void => {
     const element = elementBehind.get(self) ?? ("nodeType" in self ? self : (self as HTMLOptionsCollection)[0]);
     if (element) signals.state(element as Element);
@@ -93,7 +94,7 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
   }
   onWrite(hooks, prototypeOf("HTMLAnchorElement"), "onclick", written);
   hooks.onUndo(watchInternals(window));
-  hooks.after(window.Element.prototype, "attachShadow", (host) => signals.refill(host));
+  hooks.after(window.Element.prototype, "attachShadow", (host) => signals.contentReplaced(host));
   hooks.after(window.HTMLDialogElement?.prototype, "showModal", (dialog) => signals.modal(dialog));
   hooks.after(window.HTMLSlotElement?.prototype, "assign", (slot) => signals.slotted(slot));
   hooks.after(window.CustomElementRegistry?.prototype, "define", () => signals.pseudo(":defined"));
@@ -116,7 +117,10 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
   hooks.listen(window, "resize", () => signals.changed());
 }
 
-/** Many events stop at a shadow root, so each root has its own listeners. */
+/**
+ * Listens to one document or shadow root. Many events don't leave a shadow root, so each root needs its own
+ * listeners.
+ */
 export function watchRoot(root: Root, hooks: Hooks, signals: Signals): void {
   const on = <E extends Event>(types: string, handle: (target: Element, event: E) => void): void => {
     const listener = (event: E): void => {
@@ -135,7 +139,7 @@ export function watchRoot(root: Root, hooks: Hooks, signals: Signals): void {
   on("slotchange", (slot) => signals.slotted(slot));
   on("load error", (target) => {
     if (/^(link|style)$/.test(target.localName)) signals.sheetLoaded(target);
-    else if (target.localName.endsWith("frame")) signals.refill(target);
+    else if (target.localName.endsWith("frame")) signals.contentReplaced(target);
   });
   on<TransitionEvent>("transitionrun transitionstart transitionend transitioncancel", (target, event) => {
     if (ANIMATED.test(event.propertyName)) signals.animates(target, /run|start/.test(event.type));
@@ -150,8 +154,8 @@ export function watchRoot(root: Root, hooks: Hooks, signals: Signals): void {
 }
 
 /**
- * React gives a field its own `value` or `checked`, which calls the setter that the prototype had
- * when the field was mounted. That may be from before our hooks.
+ * Hooks a field's own `value` and `checked`. React defines these on each field, and they call the setter
+ * that the prototype had when the field was mounted, which may be from before our hooks.
  */
 export function watchField(field: Element, signals: Signals): Hooks | undefined {
   const keys = ["value", "checked"].filter((key) => Object.hasOwn(field, key));
