@@ -1,9 +1,9 @@
 import type { Point } from "../../../src/protocol/input.ts";
 import type { NodeId } from "../../../src/protocol/node.ts";
 import { describeTag, flatClosest, flatContains, flatParent } from "../read/flat-tree.ts";
-import { closest, CONTROL, findAll, hasLayout, lineOf, styleOf, viewOf } from "./elements.ts";
+import { closest, CONTROL, findAll, hasLayout, ancestryOf, styleOf, viewOf } from "./elements.ts";
 import { type Aim, boxesOf, contentBoxes, hasSize, hitAt, imageOf, outerPoint } from "./geometry.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 
 /** What is in the way: an element, or words for a cause that isn't one. */
 export interface Cover {
@@ -21,7 +21,7 @@ const OFF_SCREEN = "the edge of the viewport";
 const SMALL = 100;
 const FRACTIONS = [0.5, 0.15, 0.85];
 
-export function subjectOf({ reader }: Stage, id: NodeId): Subject | undefined {
+export function subjectOf({ reader }: ActorState, id: NodeId): Subject | undefined {
   const element = reader.elementOf(id);
   return element?.isConnected ? { element, texts: reader.textsOf(id) } : undefined;
 }
@@ -42,8 +42,8 @@ function isUnseen(element: Element): boolean {
 
 /** Judges a hit on an ancestor: a wrapper or host, unless it veils the element or shows where that is cut off. */
 function throughAncestor(element: Element, hit: Element, point: Point): Element | Cover {
-  const line = lineOf(element);
-  for (const between of line.slice(1, line.indexOf(hit))) {
+  const ancestry = ancestryOf(element);
+  for (const between of ancestry.slice(1, ancestry.indexOf(hit))) {
     const box = between.getBoundingClientRect();
     const outside = point.x < box.left || point.x > box.right || point.y < box.top || point.y > box.bottom;
     const { overflow, clipPath } = styleOf(between);
@@ -51,7 +51,9 @@ function throughAncestor(element: Element, hit: Element, point: Point): Element 
     // A box of one pixel is the usual way to keep a control for screen readers.
     if (clips && (box.width > 1 || box.height > 1)) return { by: `the edge of ${describeTag(between)}` };
   }
-  const blind = line.filter((_, index) => line.slice(0, index + 1).every((at) => styleOf(at).pointerEvents === "none"));
+  const blind = ancestry.filter((_, index) =>
+    ancestry.slice(0, index + 1).every((at) => styleOf(at).pointerEvents === "none"),
+  );
   const outermost = blind.at(-1);
   if (outermost) {
     const passesOn = element.localName === "input" ? blind.length === 1 : !element.matches(CONTROL);
@@ -67,7 +69,7 @@ function throughAncestor(element: Element, hit: Element, point: Point): Element 
 /** Whether `hit` is part of the drawing that stands in for a native input, inside a wrapper of its own. */
 function drawsInput(element: Element, hit: Element): boolean {
   if (!element.matches("input,select") || !(isUnseen(element) || element.matches("[role=combobox]"))) return false;
-  const wrapper = lineOf(element)
+  const wrapper = ancestryOf(element)
     .slice(1, 4)
     .find((at) => flatContains(at, hit));
   return (
@@ -80,7 +82,7 @@ function drawsInput(element: Element, hit: Element): boolean {
 
 /** The element or ancestor that has a size, and that a transform draws with none. An input may be so, beside its drawing. */
 function shrunken(element: Element): Element | undefined {
-  return (lineOf(element) as HTMLElement[]).findLast(
+  return (ancestryOf(element) as HTMLElement[]).findLast(
     (at) => at.offsetWidth > 1 && at.offsetHeight > 1 && !hasSize(at) && at.localName !== "input",
   );
 }
@@ -89,14 +91,14 @@ function shrunken(element: Element): Element | undefined {
 function isSkipLink(element: Element): boolean {
   if (!element.matches('a[href^="#"]:not([href^="#/"],[href^="#!"])')) return false;
   const { innerWidth } = viewOf(element);
-  return lineOf(element).every((at) => {
+  return ancestryOf(element).every((at) => {
     const { left, right, bottom, height } = at.getBoundingClientRect();
     return height < SMALL || (right > 0 && bottom > 0 && left < innerWidth);
   });
 }
 
 /** With no layout, a plain wrapper that has nothing but one control in it is taken to be filled by that. */
-function probeWithoutLayout({ reader }: Stage, element: Element): Aim | Cover {
+function findAimWithoutLayout({ reader }: ActorState, element: Element): Aim | Cover {
   const wraps = reader.nodeOf(reader.idOf(element) ?? 0)?.role === "generic" && !element.hasAttribute("tabindex");
   const [only, another] = wraps ? findAll(element, (at) => at.matches(CONTROL) && reader.isExposed(at)) : [];
   const target = only && !another && only.textContent.trim() === element.textContent.trim() ? only : element;
@@ -108,9 +110,9 @@ function probeWithoutLayout({ reader }: Stage, element: Element): Aim | Cover {
  * Finds a point at which the subject can be touched, as the page is scrolled now. A hit on a
  * wrapper counts only when `inView`, since it also happens where a scroller hides the element.
  */
-export function probe(stage: Stage, { element, texts }: Subject, inView: boolean): Aim | Cover {
-  if (!hasLayout(stage.window)) return probeWithoutLayout(stage, element);
-  const labels = stage.reader.labelsOf(element);
+export function findAim(state: ActorState, { element, texts }: Subject, inView: boolean): Aim | Cover {
+  if (!hasLayout(state.window)) return findAimWithoutLayout(state, element);
+  const labels = state.reader.labelsOf(element);
   let cover: Cover | undefined;
   let secondBest: Aim | undefined;
   /** The controls inside the element that were hit, each with a point on it. */
@@ -138,7 +140,7 @@ export function probe(stage: Stage, { element, texts }: Subject, inView: boolean
 
     if ("nodeType" in verdict) {
       const aim = { ...point, target: verdict };
-      outerPoint(stage.window, aim, (frame, outer) => {
+      outerPoint(state.window, aim, (frame, outer) => {
         const over = hitAt(frame.ownerDocument, outer);
         if (over !== frame) verdict = { by: over ?? OFF_SCREEN };
       });
@@ -193,7 +195,7 @@ export function probe(stage: Stage, { element, texts }: Subject, inView: boolean
 }
 
 /** A cover in words: its nearest named part, and the tag. */
-export function describeCover({ reader }: Stage, { by }: Cover): string {
+export function describeCover({ reader }: ActorState, { by }: Cover): string {
   if (typeof by === "string") return by;
   const layer = flatClosest(by, (at) => /fixed|sticky/.test(styleOf(at).position)) ?? closest(by, "dialog") ?? by;
   const named = [layer, by].map((at) => reader.nodeOf(reader.idOf(at) ?? 0)).find((node) => node?.label);

@@ -1,24 +1,24 @@
 import type { Point } from "../../../src/protocol/input.ts";
 import { clock } from "../../../src/clock/real.ts";
 import { flatContains } from "../read/flat-tree.ts";
-import { hasLayout, lineOf, viewOf } from "./elements.ts";
+import { hasLayout, ancestryOf, viewOf } from "./elements.ts";
 import { type Aim, hitAt } from "./geometry.ts";
 import { moveTo } from "./pointer.ts";
 import { Press } from "./press.ts";
-import { Refusal, type Stage } from "./stage.ts";
+import { ActionRefused, type ActorState } from "./actor-state.ts";
 
 /** The copy of a removed element that a re-render has put in its place. */
-function twinOf(line: readonly Element[], point: Point): Element | undefined {
-  const [gone] = line;
-  const home = line.find((element) => element.isConnected);
+function twinOf(ancestry: readonly Element[], point: Point): Element | undefined {
+  const [gone] = ancestry;
+  const home = ancestry.find((element) => element.isConnected);
   if (!gone || !home) return undefined;
   // Text tells two copies apart, so an icon is compared by way of its button.
   const says = (element: Element): string => element.textContent + (element.getAttribute("aria-label") ?? "");
-  const model = line.find((element) => !element.isConnected && says(element)) ?? gone;
+  const model = ancestry.find((element) => !element.isConnected && says(element)) ?? gone;
   const like = (element: Element): boolean => element.localName === model.localName && says(element) === says(model);
   if (hasLayout(viewOf(home))) {
     const hit = hitAt(home.ownerDocument, point);
-    return lineOf(hit).some(like) ? hit : undefined;
+    return ancestryOf(hit).some(like) ? hit : undefined;
   }
   const twins = [...(home.shadowRoot ?? home).querySelectorAll(model.localName)].filter(like);
   return twins.length === 1 ? twins[0] : undefined;
@@ -30,35 +30,35 @@ function isDrawn(element: Element): boolean {
 }
 
 /** Presses and releases. `hold` runs while the pointer is down. */
-export async function click(stage: Stage, at: Aim, finger = false, hold = clock.yieldTask): Promise<void> {
+export async function click(state: ActorState, at: Aim, finger = false, hold = clock.yieldTask): Promise<void> {
   let aim = at;
-  let line = lineOf(aim.target);
+  let ancestry = ancestryOf(aim.target);
   /** Follows the element through a re-render that fell between two of our events. */
   const follow = (): boolean => {
-    const target = aim.target.isConnected ? aim.target : twinOf(line, aim);
-    if (target && target !== aim.target) [aim, line] = [{ ...aim, target }, lineOf(target)];
+    const target = aim.target.isConnected ? aim.target : twinOf(ancestry, aim);
+    if (target && target !== aim.target) [aim, ancestry] = [{ ...aim, target }, ancestryOf(target)];
     return !!target;
   };
 
   if (!finger) {
-    await moveTo(stage, aim);
+    await moveTo(state, aim);
     await clock.yieldTask();
     if (!follow()) {
       // Hovering may swap a part of the control, such as its icon, for another.
-      const target = hasLayout(stage.window) ? hitAt(aim.target.ownerDocument, aim) : undefined;
-      const home = line.find((element) => element.isConnected);
+      const target = hasLayout(state.window) ? hitAt(aim.target.ownerDocument, aim) : undefined;
+      const home = ancestry.find((element) => element.isConnected);
       if (
         !target ||
         !home ||
         !flatContains(home, target) ||
-        !stage.reader.nodeOf(stage.reader.nearestId(home))?.actions
+        !state.reader.nodeOf(state.reader.nearestId(home))?.actions
       ) {
-        throw new Refusal("the element went away as the pointer reached it", "elementNotFound");
+        throw new ActionRefused("the element went away as the pointer reached it", "elementNotFound");
       }
-      [aim, line] = [{ ...aim, target }, lineOf(target)];
+      [aim, ancestry] = [{ ...aim, target }, ancestryOf(target)];
     }
   }
-  const press = new Press(stage, aim.target, finger);
+  const press = new Press(state, aim.target, finger);
   const drawn = isDrawn(aim.target);
   const remains = (element: Element): boolean => element.isConnected && (!drawn || isDrawn(element));
   try {
@@ -67,8 +67,8 @@ export async function click(stage: Stage, at: Aim, finger = false, hold = clock.
     const survived = remains(aim.target);
     await hold();
     if (survived && follow()) return await press.up(aim, true, aim.target);
-    const home = line.find(remains);
-    const inControl = home && stage.reader.nodeOf(stage.reader.idOf(home) ?? 0)?.actions;
+    const home = ancestry.find(remains);
+    const inControl = home && state.reader.nodeOf(state.reader.idOf(home) ?? 0)?.actions;
     if (home) await press.up({ ...aim, target: home }, !!inControl, home);
   } finally {
     press.end();

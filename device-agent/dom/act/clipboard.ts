@@ -3,7 +3,7 @@ import { Hooks } from "../../core/hooks.ts";
 import { edit, selectedText } from "./editing.ts";
 import { editorOf, focusOf, inputType, isTextField } from "./elements.ts";
 import { fire } from "./events.ts";
-import { Refusal, type Stage } from "./stage.ts";
+import { ActionRefused, type ActorState } from "./actor-state.ts";
 import { createTransfer } from "./transfer.ts";
 import type { Trusted } from "./trusted.ts";
 
@@ -15,33 +15,33 @@ export const EDIT_KEYS: Record<Exclude<EditAction, "select">, string> = {
   delete: "Backspace",
 };
 
-export function copy(stage: Stage, target: Element, cut: boolean): void {
+export function copy(state: ActorState, target: Element, cut: boolean): void {
   if (inputType(target) === "password") return;
   const clipboardData = createTransfer(target);
   if (!fire(target, "ClipboardEvent", cut ? "cut" : "copy", {}, { clipboardData })) {
-    stage.pasteboard = { text: clipboardData.getData("text/plain"), html: clipboardData.getData("text/html") };
+    state.pasteboard = { text: clipboardData.getData("text/plain"), html: clipboardData.getData("text/html") };
     return;
   }
   const text = selectedText(target);
   if (!text) return;
-  stage.pasteboard = { text };
-  if (cut) edit(stage, target, "deleteByCut");
+  state.pasteboard = { text };
+  if (cut) edit(state, target, "deleteByCut");
 }
 
-function held({ pasteboard }: Stage): NonNullable<Stage["pasteboard"]> {
+function held({ pasteboard }: ActorState): NonNullable<ActorState["pasteboard"]> {
   if (pasteboard) return pasteboard;
-  throw new Refusal(
+  throw new ActionRefused(
     "nothing was copied on this page, and the system clipboard needs Playwright: use setPasteboard first",
   );
 }
 
-export function paste(stage: Stage, target: Element): void {
-  const { text, html } = held(stage);
+export function paste(state: ActorState, target: Element): void {
+  const { text, html } = held(state);
   const data = createTransfer(target);
   data.setData("text/plain", text);
   if (html) data.setData("text/html", html);
   if (fire(target, "ClipboardEvent", "paste", {}, { clipboardData: data }) && text) {
-    edit(stage, target, "insertFromPaste", text, isTextField(target) ? {} : { dataTransfer: data });
+    edit(state, target, "insertFromPaste", text, isTextField(target) ? {} : { dataTransfer: data });
   }
 }
 
@@ -51,7 +51,7 @@ export function selectWord(target: Element): void {
   const field = isTextField(target) && target.selectionStart !== null ? target : undefined;
   const node = editorOf(target) && selection?.focusNode;
   const text = field?.value ?? node?.nodeValue;
-  if (typeof text !== "string") throw new Refusal("there is no caret in text to select a word at");
+  if (typeof text !== "string") throw new ActionRefused("there is no caret in text to select a word at");
   const caret = field?.selectionStart ?? selection?.focusOffset ?? 0;
   const words = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)].filter(
     (part) => part.isWordLike,
@@ -63,15 +63,15 @@ export function selectWord(target: Element): void {
   else if (node) selection?.setBaseAndExtent(node, word.index, node, end);
 }
 
-/** Works the real clipboard with a real key, which needs no permission, and hides that from the page. */
+/** Reads or writes the real clipboard by pressing its shortcut, which needs no permission. The page hears none of the events. */
 async function borrowKey(
-  stage: Stage,
+  state: ActorState,
   trusted: Trusted,
   type: "copy" | "paste",
   use: (data: DataTransfer) => void,
 ): Promise<void> {
   const hooks = new Hooks();
-  const view = focusOf(stage.window).ownerDocument.defaultView ?? undefined;
+  const view = focusOf(state.window).ownerDocument.defaultView ?? undefined;
   let used = false;
   for (const name of ["keydown", "keyup"]) hooks.listen(view, name, (event) => event.stopImmediatePropagation());
   hooks.listen<ClipboardEvent>(view, type, (event) => {
@@ -85,47 +85,47 @@ async function borrowKey(
   } finally {
     hooks.undo();
   }
-  if (!used) throw new Refusal(`the browser allows no ${type} where the focus is`);
+  if (!used) throw new ActionRefused(`the browser allows no ${type} where the focus is`);
 }
 
-export async function setPasteboard(stage: Stage, text: string): Promise<void> {
-  const { trusted, window } = stage;
-  stage.pasteboard = { text };
+export async function setPasteboard(state: ActorState, text: string): Promise<void> {
+  const { trusted, window } = state;
+  state.pasteboard = { text };
   if (!trusted) return;
   await trusted({ kind: "allowClipboard" });
   if (window.navigator.clipboard) await window.navigator.clipboard.writeText(text);
-  else await borrowKey(stage, trusted, "copy", (data) => data.setData("text/plain", text));
+  else await borrowKey(state, trusted, "copy", (data) => data.setData("text/plain", text));
 }
 
-export async function getPasteboard(stage: Stage): Promise<string> {
-  if (!stage.trusted) return held(stage).text;
+export async function getPasteboard(state: ActorState): Promise<string> {
+  if (!state.trusted) return held(state).text;
   let text = "";
-  await borrowKey(stage, stage.trusted, "paste", (data) => (text = data.getData("text/plain")));
+  await borrowKey(state, state.trusted, "paste", (data) => (text = data.getData("text/plain")));
   return text;
 }
 
 /**
- * With no driver our clicks unlock no clipboard, as a person's would. So the page's own calls
- * share our pasteboard, from our first action on.
+ * Emulated clicks give the page no user activation, so the browser would refuse its clipboard calls.
+ * From our first action on, those calls use our own pasteboard instead.
  */
-export function shareClipboard(stage: Stage): void {
-  const { window, hooks } = stage;
+export function shareClipboard(state: ActorState): void {
+  const { window, hooks } = state;
   const { clipboard } = window.navigator;
   const prototype = clipboard && (Object.getPrototypeOf(clipboard) as Clipboard);
   hooks.method(prototype, "writeText", async (proceed, _, [text]) => {
-    stage.pasteboard = { text: String(text) };
+    state.pasteboard = { text: String(text) };
     // A refusal is expected. A browser may also never answer.
     proceed().catch(() => {});
   });
   hooks.method(prototype, "write", async (proceed, _, [items]) => {
     proceed().catch(() => {});
     const item = items.find((each) => each.types.includes("text/plain"));
-    stage.pasteboard = { text: item ? await (await item.getType("text/plain")).text() : "" };
+    state.pasteboard = { text: item ? await (await item.getType("text/plain")).text() : "" };
   });
-  hooks.method(prototype, "readText", async (proceed) => stage.pasteboard?.text ?? proceed());
+  hooks.method(prototype, "readText", async (proceed) => state.pasteboard?.text ?? proceed());
   hooks.method(window.document, "execCommand", (proceed, _, [name]) => {
     if (!/^(copy|cut)$/i.test(name)) return proceed();
-    copy(stage, focusOf(window), /cut/i.test(name));
+    copy(state, focusOf(window), /cut/i.test(name));
     return true;
   });
 }

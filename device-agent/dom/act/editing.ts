@@ -1,16 +1,16 @@
 import { Hooks } from "../../core/hooks.ts";
 import { editorOf, type Field, findAll, hasLayout, inputType, isTextField, setNative, viewOf } from "./elements.ts";
 import { fire, fireChange } from "./events.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 
-/** The text and selection of number and email fields, which script can't read, where we edit them ourselves. */
+/** Script can't read the raw text or the selection of number and email fields, so emulated typing keeps them here. */
 const drafts = new WeakMap<Field, { value: string; text: string; start: number }>();
 
 export function graphemes(text: string): string[] {
   return Array.from(new Intl.Segmenter().segment(text), (part) => part.segment);
 }
 
-export function stateOf(field: Field): { text: string; start: number; end: number } {
+export function textAndSelection(field: Field): { text: string; start: number; end: number } {
   const { value, selectionStart, selectionEnd } = field;
   if (!/number|email/.test(field.type)) return { text: value, start: selectionStart ?? 0, end: selectionEnd ?? 0 };
   const draft = drafts.get(field);
@@ -25,7 +25,7 @@ export function isWritable(element: Element): boolean {
 /** Selects all of a field, an editor or the page. */
 export function selectAll(element: Element): void {
   if (isTextField(element)) {
-    drafts.set(element, { ...stateOf(element), value: element.value, start: 0 });
+    drafts.set(element, { ...textAndSelection(element), value: element.value, start: 0 });
     element.select();
   } else element.ownerDocument.getSelection()?.selectAllChildren(editorOf(element) ?? element.ownerDocument.body);
 }
@@ -39,7 +39,7 @@ export function caretToEnd(element: Element): void {
     element.ownerDocument.getSelection()?.collapse(last, last.childNodes.length - +atBreak);
     return;
   }
-  const { text } = stateOf(element);
+  const { text } = textAndSelection(element);
   drafts.set(element, { value: element.value, text, start: text.length });
   if (!/number|email/.test(element.type)) element.setSelectionRange(text.length, text.length);
   else if (hasLayout(viewOf(element)) && element.value) {
@@ -52,13 +52,13 @@ export function caretToEnd(element: Element): void {
 
 export function selectedText(element: Element): string {
   if (!isTextField(element)) return String(element.ownerDocument.getSelection() ?? "");
-  const { text, start, end } = stateOf(element);
+  const { text, start, end } = textAndSelection(element);
   return text.slice(start, end);
 }
 
-/** Sees to it that a field we have edited sends one `change` when it is left, if the browser sends none. */
-function oweChange(stage: Stage, field: Field): void {
-  if (stage.edited?.field === field) return;
+/** Makes a field that we have edited fire one `change` when it loses the focus, unless the browser fires its own. */
+function oweChange(state: ActorState, field: Field): void {
+  if (state.edited?.field === field) return;
   let told = field.value;
   const hooks = new Hooks();
   const commit = (): void => {
@@ -68,7 +68,7 @@ function oweChange(stage: Stage, field: Field): void {
   const root = field.getRootNode();
   hooks.listen(root, "change", (event) => {
     if (event.target !== field) return;
-    // Having sent one for Enter, we hold back the browser's copy.
+    // We have already fired `change` for this value, on Enter, so the browser's own is stopped.
     if (event.isTrusted && field.value === told) event.stopImmediatePropagation();
     told = field.value;
   });
@@ -82,10 +82,10 @@ function oweChange(stage: Stage, field: Field): void {
   });
   const forget = (): void => {
     hooks.undo();
-    stage.edited = undefined;
+    state.edited = undefined;
   };
-  stage.edited?.forget();
-  stage.edited = { field, commit, forget };
+  state.edited?.forget();
+  state.edited = { field, commit, forget };
 }
 
 const COMMANDS: Record<string, string> = {
@@ -102,7 +102,13 @@ const COMMANDS: Record<string, string> = {
 };
 
 /** Makes one edit at the caret, unless the page takes it over. `type` is an `inputType`. */
-export function edit(stage: Stage, element: Element, type: string, data: string | null = null, extra?: object): void {
+export function edit(
+  state: ActorState,
+  element: Element,
+  type: string,
+  data: string | null = null,
+  extra?: object,
+): void {
   if (!isWritable(element)) return;
   const view = viewOf(element);
   const { document } = view;
@@ -113,7 +119,7 @@ export function edit(stage: Stage, element: Element, type: string, data: string 
   if (!fire(element, "InputEvent", "beforeinput", init, { getTargetRanges: () => ranges, ...extra })) return;
   // React's onBeforeInput listens to this older event.
   if (data && "TextEvent" in view && !fire(element, "InputEvent", "textInput", { data })) return;
-  if (field) oweChange(stage, field);
+  if (field) oweChange(state, field);
 
   if (hasLayout(view)) {
     // WebKit sends a `beforeinput` of its own.
@@ -129,7 +135,7 @@ export function edit(stage: Stage, element: Element, type: string, data: string 
 }
 
 function editField(field: Field, type: string, data: string | null): boolean {
-  let { text, start, end } = stateOf(field);
+  let { text, start, end } = textAndSelection(field);
   let added = data ?? (type.startsWith("insert") ? "\n" : "");
   if (field.localName === "input") added = added.replace(/\n/g, " ");
   if (inputType(field) === "number") added = added.replace(/[^\d.eE+-]/g, "");

@@ -7,7 +7,7 @@ export type Field = HTMLInputElement | HTMLTextAreaElement;
 export const FOCUSABLE =
   "a[href],area[href],button,input:not([type=hidden]),select,textarea,summary,iframe,[tabindex],audio[controls],video[controls],[contenteditable]:not([contenteditable=false])";
 
-/** What takes a click for itself. */
+/** Elements that handle a click themselves, so that a click on one isn't a click on the element around it. */
 export const CONTROL =
   "a[href],button,input,select,textarea,summary,label,[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=option],[role^=menuitem],[role=treeitem],[role=slider],[role=combobox]";
 
@@ -25,10 +25,10 @@ export function closest(node: Node, selector: string): HTMLElement | undefined {
 }
 
 /** The element and its ancestors in its own document, innermost first. */
-export function lineOf(element: Element | undefined): Element[] {
-  const line: Element[] = [];
-  for (let at = element; at && at.ownerDocument === element?.ownerDocument; at = pageParent(at)) line.push(at);
-  return line;
+export function ancestryOf(element: Element | undefined): Element[] {
+  const ancestry: Element[] = [];
+  for (let at = element; at && at.ownerDocument === element?.ownerDocument; at = pageParent(at)) ancestry.push(at);
+  return ancestry;
 }
 
 /** The elements at and under `root` that pass, in flat-tree order. */
@@ -57,8 +57,8 @@ function closestWith(element: Element, name: string): HTMLElement | undefined {
   return (at as HTMLElement | null) ?? undefined;
 }
 
-/** Disabled as the browser sees it, which takes no events at all. */
-export function isDead(element: Element): boolean {
+/** Whether the browser itself treats the element as disabled, and so sends it no mouse events. */
+export function isNativelyDisabled(element: Element): boolean {
   if (!closestWith(element, "disabled")) return false;
   return (
     element.matches(":disabled:not(fieldset)") ||
@@ -75,8 +75,8 @@ export function isTextField(element: Element): element is Field {
   return element.localName === "textarea" || /^(text|search|url|tel|email|password|number)$/.test(inputType(element));
 }
 
-/** A field that drops any value but a whole one. */
-export function isWholeField(element: Element): boolean {
+/** A date, time, colour or range field, which discards a value that is typed only in part. */
+export function isPickerField(element: Element): boolean {
   return /^(date|time|month|week|color|range)/.test(inputType(element));
 }
 

@@ -28,12 +28,12 @@ export function fireChange(target: Element): void {
 /** Tells the page that a control's value was set in one move. */
 export async function fireValue(target: Element): Promise<void> {
   fire(target, "Event", "input", { cancelable: false });
-  await drain();
+  await runMicrotasks();
   fireChange(target);
 }
 
 /** Lets promise callbacks run, as they do between the events of one real input, with no task between. */
-export async function drain(): Promise<void> {
+export async function runMicrotasks(): Promise<void> {
   for (let turn = 0; turn < 12; turn++) await Promise.resolve();
 }
 
@@ -60,7 +60,7 @@ export async function nextFrame(window: View): Promise<void> {
 }
 
 /** Waits up to `frames` frames for `done`, and says whether it came true. */
-export async function soon(window: View, frames: number, done: () => boolean): Promise<boolean> {
+export async function withinFrames(window: View, frames: number, done: () => boolean): Promise<boolean> {
   await clock.yieldTask();
   for (let left = frames; left > 0 && !done(); left--) await (hasLayout(window) ? nextFrame(window) : pause(16));
   return done();

@@ -1,13 +1,13 @@
-// Lists that say nothing of their size, and may load more rows when their end is seen. Only scrolling there can tell.
+// Infinite lists. They declare no size and load more rows when their end comes into view, so only scrolling there finds them.
 import { Hooks } from "../../core/hooks.ts";
 import { OURS } from "../../../src/clock/real.ts";
 import type { RequestContext } from "../../core/platform.ts";
 import { childElements, flatParent } from "../read/flat-tree.ts";
-import { lineOf, type View, viewOf } from "./elements.ts";
+import { ancestryOf, type View, viewOf } from "./elements.ts";
 import { nextFrame } from "./events.ts";
-import type { Pass } from "./scan.ts";
+import type { ListSearch } from "./list-search.ts";
 import { jumpTo, scrollerOf } from "./scrollers.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 import { screenOf, spansOf, type VirtualList } from "./virtual-lists.ts";
 
 /** How long the next rows may take while the app has work open. */
@@ -40,7 +40,7 @@ export function watchScrollListeners(window: View): () => void {
 function isWatched(scroller: Element): boolean {
   const view = viewOf(scroller);
   const audience = audiences.get(view);
-  const path = [...lineOf(scroller), scroller.getRootNode() as Document, view.document, view];
+  const path = [...ancestryOf(scroller), scroller.getRootNode() as Document, view.document, view];
   const listens = (stop: (typeof path)[number]): unknown =>
     audience?.listens.has(stop) || (stop as Window).onscroll || (stop as Window).onscrollend;
   return !audience || audience.observes || path.some(listens);
@@ -52,7 +52,7 @@ function isRow(row: Element): boolean {
   return before.every((each) => each?.localName === row.localName) && !row.matches("p,td,th,br,option,input,svg *");
 }
 
-/** From the top of the first row to the bottom of the last: the track itself may be merely stretched. */
+/** The distance from the top of the first row to the bottom of the last. The rows' parent may be stretched beyond them. */
 function lengthOf({ firstElementChild, lastElementChild }: Element): number {
   // What comes last may be a marker with no box.
   const ends = [lastElementChild, lastElementChild?.previousElementSibling];
@@ -60,7 +60,7 @@ function lengthOf({ firstElementChild, lastElementChild }: Element): number {
   return bottom - (firstElementChild?.getBoundingClientRect().top ?? 0);
 }
 
-/** In each scroller, the longest run of like elements. */
+/** Finds the candidates for an infinite list: in each scroller, the longest run of elements with the same tag. */
 export function findFeeds(
   roots: readonly (Document | ShadowRoot)[],
   wanted: (track: Element) => boolean,
@@ -77,9 +77,9 @@ export function findFeeds(
   return [...feeds.values()];
 }
 
-/** Shows a list's end, and says whether that made it grow. Nothing means that the app is still working on it. */
+/** Scrolls to a list's end, and says whether that made it grow. It returns undefined if the app is still loading. */
 export async function loadMore(
-  { window }: Stage,
+  { window }: ActorState,
   context: RequestContext,
   list: VirtualList,
   grew: () => boolean,
@@ -106,33 +106,33 @@ export async function loadMore(
 }
 
 /** Asks a list for more until it gives none. */
-export class FeedPass implements Pass {
-  proven = false;
-  partial = false;
+export class FeedSearch implements ListSearch {
+  showedNewRows = false;
+  incomplete = false;
   private readonly origin: number;
   /** The next rows may join the track, or come as a group of their own beside it. */
   private readonly holders: Element[];
   private known: { rows: Element[]; all: Set<Element>; length: number };
 
   constructor(
-    private readonly stage: Stage,
+    private readonly state: ActorState,
     private readonly list: VirtualList,
   ) {
-    const line = lineOf(list.track);
+    const ancestry = ancestryOf(list.track);
     this.origin = list.scroller.scrollTop;
-    this.holders = line.slice(0, Math.min(3, line.indexOf(list.scroller) + 1));
+    this.holders = ancestry.slice(0, Math.min(3, ancestry.indexOf(list.scroller) + 1));
     this.known = this.look();
   }
 
   async next(context: RequestContext): Promise<Element[] | undefined> {
     const { list } = this;
     const growth = (): number => list.scroller.scrollHeight - this.known.length;
-    // One short row may be only a sign that it is loading.
-    const grew = await loadMore(this.stage, context, list, () => growth() > 100 && this.fresh().length > 1);
+    // A single short row may be only a loading indicator, so it doesn't count as growth.
+    const grew = await loadMore(this.state, context, list, () => growth() > 100 && this.fresh().length > 1);
     const fresh = this.fresh();
-    this.partial ||= grew === undefined || !list.track.isConnected;
-    if (this.partial || fresh.length === 0 || growth() <= 0) return undefined;
-    this.proven = true;
+    this.incomplete ||= grew === undefined || !list.track.isConnected;
+    if (this.incomplete || fresh.length === 0 || growth() <= 0) return undefined;
+    this.showedNewRows = true;
     this.known = this.look();
     return fresh;
   }
@@ -141,7 +141,7 @@ export class FeedPass implements Pass {
     jumpTo(this.list.scroller, "y", this.origin);
   }
 
-  private look(): FeedPass["known"] {
+  private look(): FeedSearch["known"] {
     const { track, scroller } = this.list;
     return {
       rows: childElements(track),
@@ -152,7 +152,7 @@ export class FeedPass implements Pass {
 
   private fresh(): Element[] {
     const { rows, all } = this.known;
-    // Where every row was drawn again, only their number tells which are new.
+    // If the app has rendered every row again, the new ones can only be told by their position.
     if (!rows[0]?.isConnected) return childElements(this.list.track).slice(rows.length);
     return this.holders.flatMap(childElements).filter((row) => !all.has(row));
   }

@@ -1,30 +1,39 @@
 import { flatChildren, flatClosest, flatContains, frameDocument, isElement } from "../read/flat-tree.ts";
 import { caretToEnd } from "./editing.ts";
-import { editorOf, FOCUSABLE, focusOf, inputType, isDead, isTextField, styleOf, viewOf } from "./elements.ts";
+import {
+  editorOf,
+  FOCUSABLE,
+  focusOf,
+  inputType,
+  isNativelyDisabled,
+  isTextField,
+  styleOf,
+  viewOf,
+} from "./elements.ts";
 import { fire } from "./events.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 
 export function isFocusable(element: Element): boolean {
   const takes = element.localName === "button" || element.matches(FOCUSABLE) || element.shadowRoot?.delegatesFocus;
-  return !!takes && !isDead(element);
+  return !!takes && !isNativelyDisabled(element);
 }
 
 /** Moves the focus to `next`, or to nowhere. */
-export function moveFocus(stage: Stage, next: Element | undefined, scroll = false): void {
-  const before = focusOf(stage.window);
+export function moveFocus(state: ActorState, next: Element | undefined, scroll = false): void {
+  const before = focusOf(state.window);
   if (next === before) return;
   const document = (next ?? before).ownerDocument;
-  // A window in the background moves its focus without a word, which no user's would.
+  // A window that isn't focused fires no focus events. A user's window would, so they are dispatched below if none was heard.
   let heard = false;
   const hear = (): boolean => (heard = true);
-  const ears = [before, next ?? before];
-  for (const ear of ears) for (const type of ["focus", "blur"]) ear.addEventListener(type, hear, true);
-  if (stage.edited?.field === before && !document.hasFocus()) stage.edited.commit();
+  const involved = [before, next ?? before];
+  for (const each of involved) for (const type of ["focus", "blur"]) each.addEventListener(type, hear, true);
+  if (state.edited?.field === before && !document.hasFocus()) state.edited.commit();
   if (next) (next as HTMLElement).focus({ preventScroll: !scroll });
   else before.blur();
-  for (const ear of ears) for (const type of ["focus", "blur"]) ear.removeEventListener(type, hear, true);
+  for (const each of involved) for (const type of ["focus", "blur"]) each.removeEventListener(type, hear, true);
 
-  const after = focusOf(stage.window);
+  const after = focusOf(state.window);
   if (heard || after === before || document.hasFocus()) return;
   const tell = (target: Element, other: Element, plain: string, bubbling: string): void => {
     if (target.localName === "body") return;
@@ -36,15 +45,15 @@ export function moveFocus(stage: Stage, next: Element | undefined, scroll = fals
   tell(after, before, "focus", "focusin");
 }
 
-/** What a press on `target` does to the focus. */
-export function focusByPointer(stage: Stage, target: Element): void {
+/** Moves the focus as a press on `target` would. */
+export function focusByPointer(state: ActorState, target: Element): void {
   const next = flatClosest(target, (at) => at.ownerDocument === target.ownerDocument && isFocusable(at));
-  const held = next?.shadowRoot?.delegatesFocus && flatContains(next, focusOf(stage.window));
-  if (held || next === focusOf(stage.window)) return;
+  const held = next?.shadowRoot?.delegatesFocus && flatContains(next, focusOf(state.window));
+  if (held || next === focusOf(state.window)) return;
   // A click in a field's blank part puts the caret after the text. `focus()` puts it before.
   if (next && isTextField(next)) caretToEnd(next);
-  moveFocus(stage, next);
-  if (next && editorOf(next) === next && focusOf(stage.window) === next) caretToEnd(next);
+  moveFocus(state, next);
+  if (next && editorOf(next) === next && focusOf(state.window) === next) caretToEnd(next);
 }
 
 function tabIndexOf(element: Element): number {
@@ -70,7 +79,7 @@ function tabOrder(root: Element, from: Element): Element[] {
       const frame = frameDocument(element)?.documentElement;
       const stop =
         element.matches(FOCUSABLE) &&
-        !isDead(element) &&
+        !isNativelyDisabled(element) &&
         index >= 0 &&
         style.visibility !== "hidden" &&
         !element.shadowRoot?.delegatesFocus &&
@@ -94,13 +103,13 @@ function isPassedRadio(element: Element, from: Element): boolean {
   return group.includes(from as HTMLInputElement) || group.some((radio) => radio.checked && radio !== element);
 }
 
-export function tab(stage: Stage, backwards: boolean): void {
-  const from = focusOf(stage.window);
-  const modal = stage.reader.layers().findLast((layer) => layer.localName === "dialog");
-  const order = tabOrder(modal ?? stage.window.document.documentElement, from);
+export function tab(state: ActorState, backwards: boolean): void {
+  const from = focusOf(state.window);
+  const modal = state.reader.layers().findLast((layer) => layer.localName === "dialog");
+  const order = tabOrder(modal ?? state.window.document.documentElement, from);
   const stops = backwards ? order.reverse() : order;
   // With nothing focused, Tab starts at the first stop and Shift+Tab at the last.
   const next = stops[from.localName === "body" && !editorOf(from) ? +(stops[0] === from) : stops.indexOf(from) + 1];
-  moveFocus(stage, next, true);
+  moveFocus(state, next, true);
   if (next && isTextField(next) && next.localName === "input" && focusOf(viewOf(next)) === next) next.select();
 }

@@ -1,19 +1,19 @@
 import type { Direction, Edge, Input, Point, Spot } from "../../../src/protocol/input.ts";
 import { clock } from "../../../src/clock/real.ts";
 import { flatClosest, flatContains } from "../read/flat-tree.ts";
-import { bringIntoView, type Perform, type Scene } from "./approach.ts";
-import { describeCover, probe, type Subject, subjectOf } from "./aim.ts";
+import { bringIntoView, type Perform, type ActionCall } from "./actionability.ts";
+import { describeCover, findAim, type Subject, subjectOf } from "./aim.ts";
 import { click } from "./click.ts";
-import { findAll, hasLayout, lineOf, styleOf, viewOf } from "./elements.ts";
-import { drain, fire, nextFrame, pause } from "./events.ts";
+import { findAll, hasLayout, ancestryOf, styleOf, viewOf } from "./elements.ts";
+import { runMicrotasks, fire, nextFrame, pause } from "./events.ts";
 import { type Aim, aimAt, outerPoint } from "./geometry.ts";
 import { coordinates, moveMouse, moveTo } from "./pointer.ts";
 import { Press } from "./press.ts";
 import { scrollBy, scrollerOf, scrolls } from "./scrollers.ts";
-import { Refusal, type Stage } from "./stage.ts";
+import { ActionRefused, type ActorState } from "./actor-state.ts";
 import { createTransfer } from "./transfer.ts";
 
-type Given<Kind> = Scene<Input & { kind: Kind }>;
+type Given<Kind> = ActionCall<Input & { kind: Kind }>;
 
 const WAYS: Record<Direction, Point> = {
   up: { x: 0, y: -1 },
@@ -24,51 +24,51 @@ const WAYS: Record<Direction, Point> = {
 const STEPS = 10;
 
 /** A spot as a point of the agent's viewport. */
-function pointOf({ stage, reached }: Scene<unknown>, spot: Spot | undefined): Point {
-  if (spot && !hasLayout(stage.window)) throw new Refusal("a point on the screen needs a real browser's layout");
+function pointOf({ state, reached }: ActionCall<unknown>, spot: Spot | undefined): Point {
+  if (spot && !hasLayout(state.window)) throw new ActionRefused("a point on the screen needs a real browser's layout");
   if (spot && "point" in spot) return spot.point;
   const { x, y } = spot?.unit ?? { x: 0.5, y: 0.5 };
-  if (!reached) return { x: stage.window.innerWidth * x, y: stage.window.innerHeight * y };
-  if (!spot) return outerPoint(stage.window, reached.aim);
+  if (!reached) return { x: state.window.innerWidth * x, y: state.window.innerHeight * y };
+  if (!spot) return outerPoint(state.window, reached.aim);
   const box = reached.element.getBoundingClientRect();
   // A fraction of 1 is still on the element.
   const inside = (size: number, part: number): number => (part === 1 ? size - 1 : size * part);
-  return outerPoint(stage.window, {
+  return outerPoint(state.window, {
     target: reached.element,
     x: box.x + inside(box.width, x),
     y: box.y + inside(box.height, y),
   });
 }
 
-function startOf(scene: Scene<unknown>, spot: Spot | undefined): Aim {
-  if (!spot && scene.reached) return scene.reached.aim;
-  const point = pointOf(scene, spot);
-  const aim = aimAt(scene.stage.window.document, point);
-  if (!aim) throw new Refusal(`the point (${point.x}, ${point.y}) is outside the viewport`, "elementNotFound");
+function startOf(call: ActionCall<unknown>, spot: Spot | undefined): Aim {
+  if (!spot && call.reached) return call.reached.aim;
+  const point = pointOf(call, spot);
+  const aim = aimAt(call.state.window.document, point);
+  if (!aim) throw new ActionRefused(`the point (${point.x}, ${point.y}) is outside the viewport`, "elementNotFound");
   return aim;
 }
 
-function hasTouch({ window }: Stage): boolean {
+function hasTouch({ window }: ActorState): boolean {
   return window.navigator.maxTouchPoints > 0;
 }
 
 /** Waits, but not past the request's end. */
-async function hold({ context }: Scene<unknown>, ms: number): Promise<void> {
+async function hold({ context }: ActionCall<unknown>, ms: number): Promise<void> {
   for (const end = clock.now() + ms; clock.now() < end; await pause(Math.min(50, end - clock.now()))) {
-    if (!context.live()) throw new Refusal("time ran out during the gesture");
+    if (!context.live()) throw new ActionRefused("time ran out during the gesture");
   }
 }
 
-export function tap(scene: Given<"tap" | "longPress">): Perform {
-  const { stage, input } = scene;
-  const aim = startOf(scene, input.at);
+export function tap(call: Given<"tap" | "longPress">): Perform {
+  const { state, input } = call;
+  const aim = startOf(call, input.at);
   return () =>
-    click(stage, aim, hasTouch(stage), input.kind === "longPress" ? () => hold(scene, input.durationMs) : undefined);
+    click(state, aim, hasTouch(state), input.kind === "longPress" ? () => hold(call, input.durationMs) : undefined);
 }
 
 /** Moves along a line, a frame or more for each part. */
 async function travel(
-  scene: Scene<unknown>,
+  call: ActionCall<unknown>,
   from: Point,
   to: Point,
   ms: number,
@@ -77,15 +77,15 @@ async function travel(
   for (let step = 1; step <= STEPS; step++) {
     const part = step / STEPS;
     await move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
-    await Promise.all([hold(scene, ms / STEPS), nextFrame(scene.stage.window)]);
+    await Promise.all([hold(call, ms / STEPS), nextFrame(call.state.window)]);
   }
 }
 
 /** A swipe is a finger's: it also scrolls, unless the page keeps it from that. */
-export function swipe(scene: Given<"swipe">): Perform {
-  const { stage, input, reached } = scene;
-  const { window } = stage;
-  const start = startOf(scene, input.from);
+export function swipe(call: Given<"swipe">): Perform {
+  const { state, input, reached } = call;
+  const { window } = state;
+  const start = startOf(call, input.from);
   const from = outerPoint(window, start);
   let to: Point;
   if ("direction" in input.to) {
@@ -93,7 +93,7 @@ export function swipe(scene: Given<"swipe">): Perform {
     const box = reached?.element.getBoundingClientRect();
     const far = (size = 400): number => Math.max(100, Math.min(size * 0.6, 600));
     to = { x: from.x + way.x * far(box?.width), y: from.y + way.y * far(box?.height) };
-  } else to = pointOf(scene, input.to);
+  } else to = pointOf(call, input.to);
   const at = (point: Point): Aim => ({
     target: start.target,
     x: start.x + point.x - from.x,
@@ -101,10 +101,10 @@ export function swipe(scene: Given<"swipe">): Perform {
   });
 
   return async () => {
-    const press = new Press(stage, start.target, true);
+    const press = new Press(state, start.target, true);
     try {
       await press.down(start);
-      await travel(scene, from, to, input.durationMs ?? 150, (point) => press.move(at(point)));
+      await travel(call, from, to, input.durationMs ?? 150, (point) => press.move(at(point)));
       const axis = Math.abs(to.x - from.x) > Math.abs(to.y - from.y) ? "x" : "y";
       const pans = new RegExp(`auto|manipulation|pan-${axis}`);
       const stop = flatClosest(start.target, (each) => !pans.test(styleOf(each).touchAction) || scrolls(each, axis));
@@ -119,22 +119,22 @@ export function swipe(scene: Given<"swipe">): Perform {
   };
 }
 
-export function drag(scene: Given<"drag">): Perform | undefined {
-  const { stage, input, request } = scene;
-  const { window, trusted } = stage;
-  const start = startOf(scene, input.from);
-  const onto = request.onto ? subjectOf(stage, request.onto) : undefined;
+export function drag(call: Given<"drag">): Perform | undefined {
+  const { state, input, request } = call;
+  const { window, trusted } = state;
+  const start = startOf(call, input.from);
+  const onto = request.onto ? subjectOf(state, request.onto) : undefined;
   if (request.onto && !onto) return undefined;
   // Measured before the press, since a sortable list moves its rows out of the way.
-  const seen = onto && probe(stage, onto, false);
-  const known = onto ? seen && "target" in seen && outerPoint(window, seen) : pointOf(scene, input.to);
+  const seen = onto && findAim(state, onto, false);
+  const known = onto ? seen && "target" in seen && outerPoint(window, seen) : pointOf(call, input.to);
 
-  if (onto && !known) checkReachable(stage, onto, scene.reached?.element);
+  if (onto && !known) checkReachable(state, onto, call.reached?.element);
   const end = async (subject: Subject): Promise<Point> => {
-    bringIntoView(stage, subject);
+    bringIntoView(state, subject);
     await nextFrame(window);
     const { x, y, width, height } = subject.element.getBoundingClientRect();
-    const found = probe(stage, subject, true);
+    const found = findAim(state, subject, true);
     // What is dragged may lie over the place.
     return outerPoint(
       window,
@@ -144,9 +144,9 @@ export function drag(scene: Given<"drag">): Perform | undefined {
 
   if (!hasLayout(window)) {
     if (!onto || !draggableOf(start.target))
-      throw new Refusal("only HTML drag and drop works without a real browser's layout");
+      throw new ActionRefused("only HTML drag and drop works without a real browser's layout");
     return async () => {
-      const mouse = emulatedMouse(stage, start);
+      const mouse = emulatedMouse(state, start);
       const aim = { target: onto.element, x: 0, y: 0 };
       await mouse.down();
       for (const each of [start, aim, aim]) await mouse.move(each).then(clock.yieldTask);
@@ -157,11 +157,11 @@ export function drag(scene: Given<"drag">): Perform | undefined {
   return async () => {
     const mouse: Mouse = trusted
       ? {
-          down: () => moveMouse(stage, start, "following").then(() => trusted({ kind: "down" })),
-          move: (aim) => moveMouse(stage, aim, "following"),
+          down: () => moveMouse(state, start, "following").then(() => trusted({ kind: "down" })),
+          move: (aim) => moveMouse(state, aim, "following"),
           up: () => trusted({ kind: "up" }),
         }
-      : emulatedMouse(stage, start);
+      : emulatedMouse(state, start);
     const { documentElement } = window.document;
     const move = (point: Point): Promise<unknown> =>
       mouse.move(aimAt(window.document, point) ?? { ...point, target: documentElement });
@@ -172,10 +172,10 @@ export function drag(scene: Given<"drag">): Perform | undefined {
       // Libraries start a drag only after a few pixels, and the place to drop on may be off screen.
       if (!known) await move({ x: from.x + 12, y: from.y + 12 });
       const to = known || (await end(onto as Subject));
-      await travel(scene, from, to, input.durationMs ?? 0, move);
+      await travel(call, from, to, input.durationMs ?? 0, move);
       // A drop zone hears `dragover` only on the move after the one that entered it.
       await move(to);
-      await hold(scene, 60);
+      await hold(call, 60);
     } finally {
       await mouse.up();
     }
@@ -183,12 +183,12 @@ export function drag(scene: Given<"drag">): Perform | undefined {
 }
 
 /** Refuses a place to drop on that no scrolling uncovers, and leaves the page scrolled as it was. */
-function checkReachable(stage: Stage, onto: Subject, dragged: Element | undefined): void {
-  const places = lineOf(onto.element).map((at) => ({ at, left: at.scrollLeft, top: at.scrollTop }));
-  const { found } = bringIntoView(stage, onto);
+function checkReachable(state: ActorState, onto: Subject, dragged: Element | undefined): void {
+  const places = ancestryOf(onto.element).map((at) => ({ at, left: at.scrollLeft, top: at.scrollTop }));
+  const { found } = bringIntoView(state, onto);
   for (const { at, left, top } of places) at.scrollTo?.({ left, top, behavior: "instant" });
   if ("target" in found || (dragged && typeof found.by !== "string" && flatContains(dragged, found.by))) return;
-  throw new Refusal(`the place to drop on is covered by ${describeCover(stage, found)}`, "elementCovered");
+  throw new ActionRefused(`the place to drop on is covered by ${describeCover(state, found)}`, "elementCovered");
 }
 
 interface Mouse {
@@ -198,7 +198,7 @@ interface Mouse {
 }
 
 function draggableOf(element: Element): Element | undefined {
-  return lineOf(element).find((at) => at.matches("[draggable=true],:is(a[href],img):not([draggable=false])"));
+  return ancestryOf(element).find((at) => at.matches("[draggable=true],:is(a[href],img):not([draggable=false])"));
 }
 
 export function dragEvent(
@@ -212,8 +212,8 @@ export function dragEvent(
 }
 
 /** Our own mouse. Like the browser's, it turns into drag and drop when it pulls at something draggable. */
-function emulatedMouse(stage: Stage, start: Aim): Mouse {
-  const press = new Press(stage, start.target, false);
+function emulatedMouse(state: ActorState, start: Aim): Mouse {
+  const press = new Press(state, start.target, false);
   const data = createTransfer(start.target);
   let source: Element | undefined;
   let at = start;
@@ -222,7 +222,7 @@ function emulatedMouse(stage: Stage, start: Aim): Mouse {
   let moved = false;
   return {
     async down() {
-      await moveTo(stage, start);
+      await moveTo(state, start);
       await press.down(start);
     },
     async move(aim) {
@@ -241,7 +241,7 @@ function emulatedMouse(stage: Stage, start: Aim): Mouse {
         dragEvent("dragenter", aim, data, over);
         if (over) dragEvent("dragleave", { ...aim, target: over }, data, aim.target);
         over = aim.target;
-        await drain();
+        await runMicrotasks();
       }
       data.dropEffect = data.effectAllowed === "copy" || data.effectAllowed === "link" ? data.effectAllowed : "move";
       accepted = !dragEvent("dragover", aim, data) && (data.dropEffect as string) !== "none";
@@ -250,26 +250,26 @@ function emulatedMouse(stage: Stage, start: Aim): Mouse {
       if (!source) return press.up(at, true);
       if (!accepted) data.dropEffect = "none";
       dragEvent(accepted ? "drop" : "dragleave", at, data);
-      await drain();
+      await runMicrotasks();
       dragEvent("dragend", { ...at, target: source }, data);
     },
   };
 }
 
 /** Scrolls the scroller at, in or around the element; with none, the page's or its largest. */
-export function scroll({ stage, reached, input }: Given<"scroll" | "scrollToEdge">): Perform {
+export function scroll({ state, reached, input }: Given<"scroll" | "scrollToEdge">): Perform {
   const side: Direction | Edge = input.kind === "scroll" ? input.direction : input.edge;
   const axis = /left|right/.test(side) ? "x" : "y";
-  const root = reached?.element ?? stage.reader.layers().at(-1) ?? stage.window.document.documentElement;
+  const root = reached?.element ?? state.reader.layers().at(-1) ?? state.window.document.documentElement;
   const area = (element: Element): number => element.clientWidth * element.clientHeight;
-  const inside = findAll(root, (each) => scrolls(each, axis) && stage.reader.isExposed(each));
+  const inside = findAll(root, (each) => scrolls(each, axis) && state.reader.isExposed(each));
   const scroller = (inside[0] === root ? root : inside.sort((a, b) => area(b) - area(a))[0]) ?? scrollerOf(root, axis);
-  if (!scroller) throw new Refusal(`nothing here scrolls ${axis === "x" ? "sideways" : "up or down"}`);
+  if (!scroller) throw new ActionRefused(`nothing here scrolls ${axis === "x" ? "sideways" : "up or down"}`);
   const screen = axis === "x" ? scroller.clientWidth : scroller.clientHeight;
   const whole = axis === "x" ? scroller.scrollWidth : scroller.scrollHeight;
   const distance = input.kind === "scroll" ? screen * 0.9 : whole;
   return () => {
     scrollBy(scroller, axis, /down|bottom|right/.test(side) ? distance : -distance);
-    return nextFrame(stage.window);
+    return nextFrame(state.window);
   };
 }

@@ -5,12 +5,12 @@ import type { ActRequest, Actor, Outcome, RequestContext } from "../../core/plat
 import { markAction } from "../mark.ts";
 import type { DomReader } from "../read/dom-reader.ts";
 import { type Action, ACTIONS } from "./actions.ts";
-import { approach } from "./approach.ts";
+import { reachElement } from "./actionability.ts";
 import { shareClipboard } from "./clipboard.ts";
 import { hasLayout, type View } from "./elements.ts";
-import { isPointerOnly } from "./reach.ts";
+import { isPointerOnly } from "./pointer-only.ts";
 import { Scanner } from "./scan.ts";
-import { Refusal, type Stage } from "./stage.ts";
+import { ActionRefused, type ActorState } from "./actor-state.ts";
 import type { Trusted } from "./trusted.ts";
 
 export { watchScrollListeners } from "./feeds.ts";
@@ -31,17 +31,17 @@ export function actorCapabilities(window: Window): Capability[] {
 
 export function createActor(window: Window, parts: { reader: DomReader; trusted?: Trusted | undefined }): DomActor {
   const { reader, trusted } = parts;
-  const stage: Stage = { window: window as View, reader, trusted, hooks: new Hooks(), hovered: [] };
-  const scanner = new Scanner(stage);
+  const state: ActorState = { window: window as View, reader, trusted, hooks: new Hooks(), hovered: [] };
+  const scanner = new Scanner(state);
   let fresh = true;
 
   async function act(request: ActRequest, context: RequestContext): Promise<Outcome> {
     const { input, node } = request;
     const action = actions[input.kind];
-    if (!action || (action.needsLayout && !hasLayout(stage.window))) {
-      throw new Refusal(action ? `${input.kind} needs a real browser's layout` : `the web has no ${input.kind}`);
+    if (!action || (action.needsLayout && !hasLayout(state.window))) {
+      throw new ActionRefused(action ? `${input.kind} needs a real browser's layout` : `the web has no ${input.kind}`);
     }
-    if (fresh && !trusted) shareClipboard(stage);
+    if (fresh && !trusted) shareClipboard(state);
     fresh = false;
     // Our events don't count as a person's, and popups, the clipboard and full screen need one's.
     if (trusted && action.unlocks && !window.navigator.userActivation?.isActive) {
@@ -51,9 +51,9 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     }
 
     await scanner.end(false);
-    const reached = node ? await approach(stage, request, context, action.needs) : undefined;
+    const reached = node ? await reachElement(state, request, context, action.needs) : undefined;
     if ((node && !reached) || !context.live()) return { type: "stale" };
-    const perform = action.prepare({ stage, context, request, input, reached });
+    const perform = action.prepare({ state, context, request, input, reached });
     if (!perform) return { type: "stale" };
     if (reached) markAction(reached.aim);
     const pointerOnly = input.kind === "activate" && reached && isPointerOnly(reached.element);
@@ -68,15 +68,15 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
   return {
     act: (request, context) =>
       act(request, context).catch((error: unknown) => {
-        if (error instanceof Refusal) return error.outcome;
+        if (error instanceof ActionRefused) return error.outcome;
         throw error;
       }),
     scan: (scopes, context) => scanner.next(scopes, context),
     endScan: (restore) => scanner.end(restore),
-    scanning: () => !!stage.scrolling,
+    scanning: () => !!state.scrolling,
     stop() {
-      stage.edited?.forget();
-      stage.hooks.undo();
+      state.edited?.forget();
+      state.hooks.undo();
     },
   };
 }

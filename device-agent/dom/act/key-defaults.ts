@@ -1,25 +1,25 @@
-// What a browser does with a key that the page lets through. It does none of it for our events.
+// The default actions of keys. A browser performs them only for real keys, so emulated input does them here.
 import { copy, paste } from "./clipboard.ts";
-import { edit, graphemes, selectAll, stateOf } from "./editing.ts";
+import { edit, graphemes, selectAll, textAndSelection } from "./editing.ts";
 import {
   closest,
   editorOf,
   type Field,
   hasLayout,
   inputType,
-  isDead,
+  isNativelyDisabled,
   isTextField,
-  isWholeField,
+  isPickerField,
   styleOf,
   viewOf,
 } from "./elements.ts";
 import { fire, fireValue } from "./events.ts";
 import { moveFocus, radioGroup, tab } from "./focus.ts";
-import type { Held } from "./keyboard.ts";
+import type { HeldModifiers } from "./keys.ts";
 import { requestClose } from "./light-dismiss.ts";
-import { select, step } from "./native.ts";
+import { select, step } from "./native-controls.ts";
 import { scrollBy, scrollerOf } from "./scrollers.ts";
-import { Refusal, type Stage } from "./stage.ts";
+import { ActionRefused, type ActorState } from "./actor-state.ts";
 
 const BUTTON =
   "button,summary,input[type=button],input[type=submit],input[type=reset],input[type=image],input[type=file]";
@@ -33,12 +33,18 @@ const SHORTCUTS: Record<string, string> = {
 };
 
 function keyboardClick(target: Element): void {
-  if (!isDead(target)) fire(target, "PointerEvent", "click", { pointerId: -1 });
+  if (!isNativelyDisabled(target)) fire(target, "PointerEvent", "click", { pointerId: -1 });
 }
 
-export async function afterKeyPress(stage: Stage, target: Element, key: string, held: Held): Promise<void> {
+export async function afterKeyPress(
+  state: ActorState,
+  target: Element,
+  key: string,
+  held: HeldModifiers,
+): Promise<void> {
   if (key !== "Enter") {
-    if (isWholeField(target)) throw new Refusal("a single key in this kind of field needs Playwright's keyboard");
+    if (isPickerField(target))
+      throw new ActionRefused("a single key in this kind of field needs Playwright's keyboard");
     if (target.localName === "select") {
       await moveInList(target as HTMLSelectElement, (options, at) =>
         [...options.slice(at + 1), ...options].find((option) =>
@@ -46,10 +52,10 @@ export async function afterKeyPress(stage: Stage, target: Element, key: string, 
         ),
       );
     } else if (key === " " && target.localName === "body" && !editorOf(target)) scrollByKey(target, "PageDown");
-    else edit(stage, target, "insertText", key);
+    else edit(state, target, "insertText", key);
   } else if (target.matches(`${BUTTON},a[href],area[href]`)) keyboardClick(target);
-  else if (target.localName === "input") submit(stage, target as HTMLInputElement);
-  else edit(stage, target, held.shiftKey || isTextField(target) ? "insertLineBreak" : "insertParagraph");
+  else if (target.localName === "input") submit(state, target as HTMLInputElement);
+  else edit(state, target, held.shiftKey || isTextField(target) ? "insertLineBreak" : "insertParagraph");
 }
 
 export function afterKeyUp(target: Element, key: string): void {
@@ -57,9 +63,9 @@ export function afterKeyUp(target: Element, key: string): void {
 }
 
 /** Implicit submission: by the form's first submit button, or with none, if it has one field. */
-function submit(stage: Stage, input: HTMLInputElement): void {
+function submit(state: ActorState, input: HTMLInputElement): void {
   if (isTextField(input) && !fire(input, "InputEvent", "beforeinput", { inputType: "insertLineBreak" })) return;
-  if (stage.edited?.field === input) stage.edited.commit();
+  if (state.edited?.field === input) state.edited.commit();
   const { form } = input;
   if (!form) return;
   const controls = [...(form.getRootNode() as Document).querySelectorAll<HTMLInputElement>("button,input")].filter(
@@ -67,46 +73,52 @@ function submit(stage: Stage, input: HTMLInputElement): void {
   );
   const button = controls.find((control) => /submit|image/.test(control.type));
   if (button) keyboardClick(button);
-  else if (controls.filter((control) => isWholeField(control) || isTextField(control)).length < 2) form.requestSubmit();
+  else if (controls.filter((control) => isPickerField(control) || isTextField(control)).length < 2)
+    form.requestSubmit();
 }
 
-export async function afterKeyDown(stage: Stage, target: Element, key: string, held: Held): Promise<void> {
+export async function afterKeyDown(
+  state: ActorState,
+  target: Element,
+  key: string,
+  held: HeldModifiers,
+): Promise<void> {
   const command = held.ctrlKey || held.metaKey;
   const letter = key.toLowerCase();
   const editable = isTextField(target) || editorOf(target);
-  if (key === "Escape") return escape(stage, target);
-  if (key === "Tab") return command || held.altKey ? undefined : tab(stage, !!held.shiftKey);
+  if (key === "Escape") return escape(state, target);
+  if (key === "Tab") return command || held.altKey ? undefined : tab(state, !!held.shiftKey);
   if (key === "Backspace" || key === "Delete") {
-    if (isWholeField(target) || (editable && (command || held.altKey))) needsDriver(key);
-    return edit(stage, target, key === "Delete" ? "deleteContentForward" : "deleteContentBackward");
+    if (isPickerField(target) || (editable && (command || held.altKey))) needsDriver(key);
+    return edit(state, target, key === "Delete" ? "deleteContentForward" : "deleteContentBackward");
   }
   if (command && key.length === 1) {
     const type = letter === "z" && held.shiftKey ? SHORTCUTS["y"] : SHORTCUTS[letter];
     if (letter === "a") selectAll(target);
-    else if (letter === "c" || letter === "x") copy(stage, target, letter === "x");
-    else if (letter === "v") paste(stage, target);
+    else if (letter === "c" || letter === "x") copy(state, target, letter === "x");
+    else if (letter === "v") paste(state, target);
     else if (type && editable && !(isTextField(target) && type.startsWith("format"))) {
-      if (!hasLayout(stage.window)) needsDriver(key);
-      edit(stage, target, type);
+      if (!hasLayout(state.window)) needsDriver(key);
+      edit(state, target, type);
     }
-  } else if (/^(Arrow|Page|Home|End)/.test(key)) await navigate(stage, target, key, held);
+  } else if (/^(Arrow|Page|Home|End)/.test(key)) await navigate(state, target, key, held);
 }
 
 function needsDriver(key: string): never {
-  throw new Refusal(`what ${key} does here needs Playwright's keyboard`);
+  throw new ActionRefused(`what ${key} does here needs Playwright's keyboard`);
 }
 
 /** Closes the topmost popover or modal dialog, or clears a search field. */
-function escape(stage: Stage, target: Element): void {
+function escape(state: ActorState, target: Element): void {
   if (inputType(target) === "search" && (target as Field).value) {
     selectAll(target);
-    return edit(stage, target, "deleteContentBackward");
+    return edit(state, target, "deleteContentBackward");
   }
-  const dialog = stage.reader.layers().findLast((layer) => layer.localName === "dialog") as
+  const dialog = state.reader.layers().findLast((layer) => layer.localName === "dialog") as
     | HTMLDialogElement
     | undefined;
-  if ("hidePopover" in target && hasLayout(stage.window)) {
-    const open = stage.reader.roots().flatMap((root) => [...root.querySelectorAll<HTMLElement>(":popover-open")]);
+  if ("hidePopover" in target && hasLayout(state.window)) {
+    const open = state.reader.roots().flatMap((root) => [...root.querySelectorAll<HTMLElement>(":popover-open")]);
     const popover = open.findLast((each) => each.popover !== "manual");
     if (popover) return popover.hidePopover();
   }
@@ -114,7 +126,7 @@ function escape(stage: Stage, target: Element): void {
   if (closing && closing.getAttribute("closedby") !== "none") requestClose(closing);
 }
 
-async function navigate(stage: Stage, target: Element, key: string, held: Held): Promise<void> {
+async function navigate(state: ActorState, target: Element, key: string, held: HeldModifiers): Promise<void> {
   const type = inputType(target);
   const forward = /Down|Right|End/.test(key);
   const arrow = key.startsWith("Arrow");
@@ -125,15 +137,15 @@ async function navigate(stage: Stage, target: Element, key: string, held: Held):
     await step(input, up ? 1 : -1, arrow ? 0 : vertical ? 0.1 : 1);
   } else if (type === "number" && arrow && vertical) await step(input, forward ? -1 : 1);
   else if (type === "radio" && arrow) {
-    const group = radioGroup(input).filter((radio) => !isDead(radio));
+    const group = radioGroup(input).filter((radio) => !isNativelyDisabled(radio));
     const next = group.at((group.indexOf(input) + (forward ? 1 : -1)) % group.length);
-    moveFocus(stage, next);
+    moveFocus(state, next);
     if (next && next !== input) keyboardClick(next);
   } else if (target.localName === "select") {
     await moveInList(target as HTMLSelectElement, (options, at) =>
       arrow ? options[at + (forward ? 1 : -1)] : options.at(forward ? -1 : 0),
     );
-  } else if (isWholeField(target)) needsDriver(key);
+  } else if (isPickerField(target)) needsDriver(key);
   else if (isTextField(target)) moveCaret(target, key, forward, held);
   else if (editorOf(target)) {
     const selection = target.ownerDocument.getSelection();
@@ -148,16 +160,18 @@ async function moveInList(
   list: HTMLSelectElement,
   next: (options: HTMLOptionElement[], at: number) => HTMLOptionElement | undefined,
 ): Promise<void> {
-  const options = [...list.options].filter((option) => option.selected || (!isDead(option) && !option.hidden));
+  const options = [...list.options].filter(
+    (option) => option.selected || (!isNativelyDisabled(option) && !option.hidden),
+  );
   const option = next(
     options,
     options.findIndex((each) => each.selected),
   );
-  if (option && !isDead(option) && select(option, false)) await fireValue(list);
+  if (option && !isNativelyDisabled(option) && select(option, false)) await fireValue(list);
 }
 
-function moveCaret(field: Field, key: string, forward: boolean, held: Held): void {
-  const { text, start, end } = stateOf(field);
+function moveCaret(field: Field, key: string, forward: boolean, held: HeldModifiers): void {
+  const { text, start, end } = textAndSelection(field);
   const sideways = /Left|Right/.test(key);
   const lines = field.localName === "textarea";
   const command = held.ctrlKey || held.metaKey || held.altKey;

@@ -1,4 +1,4 @@
-import { Refusal } from "./stage.ts";
+import { ActionRefused } from "./actor-state.ts";
 
 export interface Key {
   readonly key: string;
@@ -54,6 +54,8 @@ for (let code = 65; code < 91; code++) {
 
 export const MODIFIERS = { Shift: "shiftKey", Control: "ctrlKey", Alt: "altKey", Meta: "metaKey" } as const;
 
+export type HeldModifiers = Partial<Record<(typeof MODIFIERS)[keyof typeof MODIFIERS], boolean>>;
+
 /** The key that types one character. One that a US keyboard lacks has no code. */
 export function keyOfCharacter(character: string): Key {
   if (/^[\r\n\t]/.test(character)) return keyOfName(character === "\t" ? "Tab" : "Enter", false);
@@ -68,7 +70,7 @@ function keyOfName(name: string, shift: boolean): Key {
   if (keyCode) return { key, code: name in MODIFIERS ? `${name}Left` : name, keyCode };
   const printed = PRINTED.find(([, code]) => code === name)?.[0][+shift];
   if (printed || Array.from(name).length === 1) return keyOfCharacter(printed ?? name);
-  throw new Refusal(`there is no key ${JSON.stringify(name)}`);
+  throw new ActionRefused(`there is no key ${JSON.stringify(name)}`);
 }
 
 /** The keys of a chord such as `Shift+Tab`, in the order that they go down. */

@@ -1,9 +1,9 @@
-// What a browser closes for a real click outside it, and leaves open for ours.
+// A real click outside a popover or dialog closes it. An emulated click doesn't, so it is closed here.
 import { flatContains } from "../read/flat-tree.ts";
 import { closest, hasLayout } from "./elements.ts";
 import { fire } from "./events.ts";
 import type { Aim } from "./geometry.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 
 export function requestClose(dialog: HTMLDialogElement): void {
   if (dialog.requestClose) dialog.requestClose();
@@ -17,8 +17,8 @@ function isInside(popup: Element, { target, x, y }: Aim): boolean {
   return x >= left && x <= right && y >= top && y <= bottom;
 }
 
-/** Of the popups that showed at the press, closes the popovers above the one clicked, and a `closedby="any"` dialog. */
-export function lightDismiss({ window }: Stage, popups: readonly Element[], aim: Aim): void {
+/** Closes the popovers above the one that was clicked, and a `closedby="any"` dialog. `popups` are those open at the press. */
+export function lightDismiss({ window }: ActorState, popups: readonly Element[], aim: Aim): void {
   const open = popups.filter((popup) => popup.ownerDocument === aim.target.ownerDocument) as HTMLElement[];
   if (open.length === 0 || !hasLayout(window)) return;
   const button = closest(aim.target, "button,input") as

@@ -1,8 +1,8 @@
 import type { Point } from "../../../src/protocol/input.ts";
-import { lineOf } from "./elements.ts";
+import { ancestryOf } from "./elements.ts";
 import { fire } from "./events.ts";
 import { type Aim, outerPoint } from "./geometry.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 
 const POINTER_ID = 1;
 
@@ -32,11 +32,11 @@ export function mouseEvent(target: Element, type: string, point: Point, init: Mo
 }
 
 /** Sends the out, leave, over and enter events of the pointer coming to `target`. */
-export function cross(stage: Stage, target: Element | undefined, point: Point, init: PointerEventInit = {}): void {
-  const before = stage.hovered.filter((element) => element.isConnected);
-  const from = before[0] === stage.hovered[0] ? before[0] : undefined;
+export function cross(state: ActorState, target: Element | undefined, point: Point, init: PointerEventInit = {}): void {
+  const before = state.hovered.filter((element) => element.isConnected);
+  const from = before[0] === state.hovered[0] ? before[0] : undefined;
   if (from === target && target) return;
-  const after = (stage.hovered = lineOf(target));
+  const after = (state.hovered = ancestryOf(target));
   const quiet = { ...init, bubbles: false, cancelable: false, composed: false };
   const related = (other: Element | undefined): MouseEventInit => ({
     relatedTarget: from?.ownerDocument === target?.ownerDocument ? (other ?? null) : null,
@@ -56,38 +56,38 @@ export function cross(stage: Stage, target: Element | undefined, point: Point, i
 }
 
 /** Takes the pointer off the page. */
-export async function leave(stage: Stage): Promise<void> {
-  if (!stage.mouse) return cross(stage, undefined, { x: -1, y: -1 });
-  stage.mouse = undefined;
-  stage.hovered = [];
-  await stage.trusted?.({ kind: "leave" });
+export async function leave(state: ActorState): Promise<void> {
+  if (!state.mouse) return cross(state, undefined, { x: -1, y: -1 });
+  state.mouse = undefined;
+  state.hovered = [];
+  await state.trusted?.({ kind: "leave" });
 }
 
 /** Moves the driver's mouse, which alone sets `:hover`. */
-export async function moveMouse(stage: Stage, aim: Aim, mouse: Stage["mouse"]): Promise<void> {
+export async function moveMouse(state: ActorState, aim: Aim, mouse: ActorState["mouse"]): Promise<void> {
   // The browser knows nothing of our own pointer, so it would never say that it left.
-  if (!stage.mouse)
+  if (!state.mouse)
     cross(
-      stage,
-      lineOf(aim.target).find((at) => stage.hovered.includes(at)),
+      state,
+      ancestryOf(aim.target).find((at) => state.hovered.includes(at)),
       aim,
     );
-  stage.mouse = mouse;
-  stage.hovered = lineOf(aim.target);
-  await stage.trusted?.({ kind: "move", ...outerPoint(stage.window, aim) });
+  state.mouse = mouse;
+  state.hovered = ancestryOf(aim.target);
+  await state.trusted?.({ kind: "move", ...outerPoint(state.window, aim) });
 }
 
 /** Brings the pointer to the aim. */
-export async function moveTo(stage: Stage, aim: Aim): Promise<void> {
-  if (stage.mouse) {
+export async function moveTo(state: ActorState, aim: Aim): Promise<void> {
+  if (state.mouse) {
     // A real move costs a frame, so the driver's mouse comes along only while it may hold a menu open.
-    const shared = lineOf(aim.target).find((at) => at.matches(":hover"));
-    if (stage.mouse === "hovering" || shared?.matches(":not(html,body,main,#root,#app)")) {
-      return moveMouse(stage, aim, "following");
+    const shared = ancestryOf(aim.target).find((at) => at.matches(":hover"));
+    if (state.mouse === "hovering" || shared?.matches(":not(html,body,main,#root,#app)")) {
+      return moveMouse(state, aim, "following");
     }
-    await leave(stage);
+    await leave(state);
   }
-  cross(stage, aim.target, aim);
+  cross(state, aim.target, aim);
   pointerEvent(aim.target, "pointermove", aim, {});
   mouseEvent(aim.target, "mousemove", aim, {});
 }

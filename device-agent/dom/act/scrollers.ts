@@ -2,24 +2,24 @@ import { flatClosest, flatContains, flatParent } from "../read/flat-tree.ts";
 import type { Subject } from "./aim.ts";
 import { findAll, styleOf } from "./elements.ts";
 import { contentBoxes, hasSize, hitAt, imageOf, outerPoint } from "./geometry.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 
 export type Axis = "x" | "y";
 
 /** Scrolls the subject to a place in each scroller around it, and says whether that moved it. */
-export function scrollTo(stage: Stage, { element, texts }: Subject, where: ScrollIntoViewOptions): boolean {
+export function scrollTo(state: ActorState, { element, texts }: Subject, where: ScrollIntoViewOptions): boolean {
   const out = !hasSize(element) || element.getBoundingClientRect().right < 0;
-  const label = out ? (imageOf(element) ?? stage.reader.labelsOf(element)[0]) : undefined;
+  const label = out ? (imageOf(element) ?? state.reader.labelsOf(element)[0]) : undefined;
   const shown = label ?? findAll(element, (at) => at.getClientRects().length > 0)[0] ?? flatParent(element) ?? element;
   const place = (): string => {
     const { x, y } = shown.getBoundingClientRect();
-    return JSON.stringify([x, y, outerPoint(stage.window, { x, y, target: shown })]);
+    return JSON.stringify([x, y, outerPoint(state.window, { x, y, target: shown })]);
   };
   const before = place();
   const page = shown.ownerDocument.scrollingElement ?? shown.ownerDocument.documentElement;
   const { scrollLeft, scrollTop } = page;
   shown.scrollIntoView({ ...where, behavior: "instant" });
-  // Script can scroll a page that is locked, or that hides a drawer beyond its edge. A person can't.
+  // Script can scroll a page with `overflow: hidden` but a person can't, so such scrolling is undone.
   if (page.scrollLeft !== scrollLeft && !scrolls(page, "x")) scrollBy(page, "x", scrollLeft - page.scrollLeft);
   if (page.scrollTop !== scrollTop && !scrolls(page, "y")) scrollBy(page, "y", scrollTop - page.scrollTop);
   // A run of text may be a small part of a tall element.
@@ -68,7 +68,7 @@ export function scrollBy(scroller: Element, axis: Axis, distance: number): void 
   scroller.scrollBy({ [axis === "x" ? "left" : "top"]: distance, behavior: "instant" });
 }
 
-/** Moves a scroller, and tells the page at once. */
+/** Scrolls to a position, and fires `scroll` at once. */
 export function jumpTo(scroller: Element, axis: Axis, position: number): void {
   scroller.scrollTo({ [axis === "y" ? "top" : "left"]: position, behavior: "instant" });
   // The browser's own event would come only with the next frame.

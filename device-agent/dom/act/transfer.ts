@@ -1,6 +1,6 @@
 import { hasLayout, viewOf } from "./elements.ts";
 
-/** A list as the DOM's own read: by index, by `item` and by iteration. */
+/** An array that also has `item`, to stand in for a `FileList` or a `TouchList`. */
 export function listOf<Item>(items: Item[]): Item[] {
   return Object.defineProperty([...items], "item", { value: (index: number) => items[index] ?? null });
 }

@@ -1,16 +1,16 @@
 import { clock } from "../../../src/clock/real.ts";
 import type { RequestContext } from "../../core/platform.ts";
 import { describeTag, flatContains } from "../read/flat-tree.ts";
-import type { Reached, Scene } from "./approach.ts";
+import type { Reached, ActionCall } from "./actionability.ts";
 import { click } from "./click.ts";
-import { caretToEnd, graphemes, isWritable, selectAll, stateOf } from "./editing.ts";
-import { editorOf, findAll, focusOf, isDead, isTextField, isWholeField, setNative } from "./elements.ts";
+import { caretToEnd, graphemes, isWritable, selectAll, textAndSelection } from "./editing.ts";
+import { editorOf, findAll, focusOf, isNativelyDisabled, isTextField, isPickerField, setNative } from "./elements.ts";
 import { fireValue, nextFrame, pause } from "./events.ts";
 import { moveFocus } from "./focus.ts";
-import { chordOf, press, strike } from "./keyboard.ts";
+import { chordOf, press, emulateKeys } from "./keyboard.ts";
 import { keyOfCharacter } from "./keys.ts";
-import { enforceMinLength } from "./native.ts";
-import { Refusal, type Stage } from "./stage.ts";
+import { enforceMinLength } from "./native-controls.ts";
+import { ActionRefused, type ActorState } from "./actor-state.ts";
 
 /** Widgets that read the keys themselves. */
 const LISTENS =
@@ -22,18 +22,18 @@ const VALIDATED = "[minlength],[pattern],[required],[min],[max],[type=email],[ty
 const BETWEEN_KEYS_MS = 30;
 
 function isField(element: Element): boolean {
-  return isWholeField(element) || isTextField(element) || editorOf(element) === element;
+  return isPickerField(element) || isTextField(element) || editorOf(element) === element;
 }
 
 /** Where text meant for `element` goes: a wrapper stands for the field inside it. */
-function fieldOf(stage: Stage, element: Element): Element {
-  const inside = isField(element) ? [element] : findAll(element, (at) => isField(at) && stage.reader.isExposed(at));
+function fieldOf(state: ActorState, element: Element): Element {
+  const inside = isField(element) ? [element] : findAll(element, (at) => isField(at) && state.reader.isExposed(at));
   // A row of one-character boxes, or a date in parts, starts at its first.
   const parts = inside.every((at) => at.matches("[maxlength='1'],[role=spinbutton],[autocomplete=one-time-code]"));
   const field = (inside.length === 1 || parts ? inside[0] : undefined) ?? editorOf(element) ?? element;
   const tag = describeTag(field);
-  if (isDead(field)) throw new Refusal(`${tag} is disabled`, "elementDisabled");
-  if (!isField(field) && !field.matches(LISTENS)) throw new Refusal(`${tag} takes no text`);
+  if (isNativelyDisabled(field)) throw new ActionRefused(`${tag} is disabled`, "elementDisabled");
+  if (!isField(field) && !field.matches(LISTENS)) throw new ActionRefused(`${tag} takes no text`);
   return field;
 }
 
@@ -42,12 +42,12 @@ function isReadOnly(field: Element): boolean {
 }
 
 function checkWritable(field: Element): void {
-  if (isReadOnly(field)) throw new Refusal(`${describeTag(field)} is read-only`, "elementDisabled");
+  if (isReadOnly(field)) throw new ActionRefused(`${describeTag(field)} is read-only`, "elementDisabled");
 }
 
 /** Lets the page answer, as it can before a person's next key. With no work open, that takes no time. */
-async function breathe(stage: Stage, context: RequestContext): Promise<void> {
-  const frame = nextFrame(stage.window);
+async function breathe(state: ActorState, context: RequestContext): Promise<void> {
+  const frame = nextFrame(state.window);
   if (!(await context.quiet("outcome", BETWEEN_KEYS_MS))) await frame;
 }
 
@@ -75,47 +75,51 @@ function wholeValue(field: HTMLInputElement, text: string): string {
     color: "#336699",
     range: "a number in its range, on one of its steps",
   };
-  throw new Refusal(`a ${type} field can't hold that text: write it as ${forms[type] ?? "2031-03-09T14:30"}`);
+  throw new ActionRefused(`a ${type} field can't hold that text: write it as ${forms[type] ?? "2031-03-09T14:30"}`);
 }
 
-function prepareWhole(stage: Stage, input: HTMLInputElement, text: string): () => Promise<void> {
+function prepareWhole(state: ActorState, input: HTMLInputElement, text: string): () => Promise<void> {
   const value = wholeValue(input, text.replace(/\n$/, ""));
   return async () => {
-    moveFocus(stage, input);
+    moveFocus(state, input);
     await clock.yieldTask();
     if (input.value !== value) {
       setNative(input, "value", value);
       await fireValue(input);
     }
-    if (text.endsWith("\n")) await press(stage, "Enter");
+    if (text.endsWith("\n")) await press(state, "Enter");
   };
 }
 
 /** Clicks into a field, and puts the caret at its end. Returns what then has the focus. */
-async function enter({ stage, context, request }: Scene<unknown>, field: Element, { aim }: Reached): Promise<Element> {
-  const before = focusOf(stage.window);
+async function enter(
+  { state, context, request }: ActionCall<unknown>,
+  field: Element,
+  { aim }: Reached,
+): Promise<Element> {
+  const before = focusOf(state.window);
   if (isTextField(field)) caretToEnd(field);
   if (before !== field) {
     const until = clock.now() + request.withinMs / 2;
     const on = flatContains(field, aim.target) ? aim : { ...aim, target: field };
-    await click(stage, on);
+    await click(state, on);
     // A mask, or a field that selects its text, may set itself up a moment later.
-    await breathe(stage, context);
+    await breathe(state, context);
     // It may be read-only only until something has loaded.
-    while (isReadOnly(field) && !isWritable(focusOf(stage.window)) && context.live() && clock.now() < until)
+    while (isReadOnly(field) && !isWritable(focusOf(state.window)) && context.live() && clock.now() < until)
       await pause(16);
     // The page may pass the focus on to another field, as a search box does to its palette.
-    const now = focusOf(stage.window);
-    if (now === before || !isWritable(now)) moveFocus(stage, field);
+    const now = focusOf(state.window);
+    if (now === before || !isWritable(now)) moveFocus(state, field);
   }
-  const focus = focusOf(stage.window);
+  const focus = focusOf(state.window);
   const kept = flatContains(field, focus);
   if (kept || !isWritable(focus)) checkWritable(field);
   if (!kept && (focus === before || !isWritable(focus)))
-    throw new Refusal(`${describeTag(field)} does not keep the focus`);
+    throw new ActionRefused(`${describeTag(field)} does not keep the focus`);
   if (isTextField(focus)) {
     // A mask that has moved the caret to its first gap knows best. A selection would be typed over.
-    const { start, end } = stateOf(focus);
+    const { start, end } = textAndSelection(focus);
     if (start !== end || focus !== field || /number|email/.test(focus.type)) caretToEnd(focus);
   } else if (editorOf(focus)) await selectIn(focus, caretToEnd);
   return focus;
@@ -131,48 +135,48 @@ async function selectIn(element: Element, move: (element: Element) => void): Pro
 }
 
 /** Checks that the text can be typed, and returns the typing. With no element it goes to the caret. */
-export function prepareTyping(scene: Scene<{ text: string; replace: boolean }>): () => Promise<void> {
-  const { stage, reached, context } = scene;
-  const { text, replace } = scene.input;
-  const start = reached?.element ?? focusOf(stage.window);
+export function prepareTyping(call: ActionCall<{ text: string; replace: boolean }>): () => Promise<void> {
+  const { state, reached, context } = call;
+  const { text, replace } = call.input;
+  const start = reached?.element ?? focusOf(state.window);
   if (!reached && start.matches("body,html") && !editorOf(start)) {
-    throw new Refusal("nothing has the focus: say where the text goes, with `into`", "elementNotFound");
+    throw new ActionRefused("nothing has the focus: say where the text goes, with `into`", "elementNotFound");
   }
-  const field = fieldOf(stage, start);
+  const field = fieldOf(state, start);
   // To keep autofill away, a text field may be read-only just until it is entered.
-  if (!reached || !isTextField(field) || field === focusOf(stage.window)) checkWritable(field);
-  if (isWholeField(field)) return prepareWhole(stage, field as HTMLInputElement, text);
+  if (!reached || !isTextField(field) || field === focusOf(state.window)) checkWritable(field);
+  if (isPickerField(field)) return prepareWhole(state, field as HTMLInputElement, text);
 
   return async () => {
-    const focus = reached ? await enter(scene, field, reached) : field;
+    const focus = reached ? await enter(call, field, reached) : field;
     // A text field may turn into a date field once it has the focus.
-    if (isWholeField(focus)) return prepareWhole(stage, focus as HTMLInputElement, text)();
+    if (isPickerField(focus)) return prepareWhole(state, focus as HTMLInputElement, text)();
     // Rich editors read the browser's own edits, so they get real keys where there are some.
-    const driver = isTextField(focus) ? undefined : stage.trusted;
+    const driver = isTextField(focus) ? undefined : state.trusted;
     const characters = graphemes(text);
     const last = characters.findLastIndex((character) => !/[\r\n\t]/.test(character));
-    const validator = focus.matches(VALIDATED) ? stage.trusted : undefined;
+    const validator = focus.matches(VALIDATED) ? state.trusted : undefined;
     if (replace && isWritable(focus)) {
-      if (driver) await press(stage, "ControlOrMeta+a");
+      if (driver) await press(state, "ControlOrMeta+a");
       else await selectIn(focus, selectAll);
-      if (!text) await (validator ? press(stage, "Backspace") : strike(stage, chordOf(stage.window, "Backspace")));
+      if (!text) await (validator ? press(state, "Backspace") : emulateKeys(state, chordOf(state.window, "Backspace")));
     }
     let full: Element | undefined;
     for (const [index, character] of characters.entries()) {
       // A box that has just been filled may be about to pass the focus on.
-      const box = focusOf(stage.window);
+      const box = focusOf(state.window);
       if (index > 0 && box !== full && isFull(box)) {
         full = box;
-        await breathe(stage, context);
+        await breathe(state, context);
       }
-      if (!context.live()) throw new Refusal("time ran out before all of the text was typed");
+      if (!context.live()) throw new ActionRefused("time ran out before all of the text was typed");
       const key = keyOfCharacter(character);
       const real = driver ?? (index === last ? validator : undefined);
-      if (key.key === "Enter" || key.key === "Tab") await press(stage, key.key);
+      if (key.key === "Enter" || key.key === "Tab") await press(state, key.key);
       else if (real) await real({ kind: "type", text: character });
-      else await strike(stage, [key]);
+      else await emulateKeys(state, [key]);
       await clock.yieldTask();
-      if (index === last && !real) enforceMinLength(stage, focus);
+      if (index === last && !real) enforceMinLength(state, focus);
     }
   };
 }

@@ -3,12 +3,12 @@ import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { symbolField } from "../read/emulated.ts";
 import { describeTag } from "../read/flat-tree.ts";
-import type { Reached } from "./approach.ts";
+import type { Reached } from "./actionability.ts";
 import { click } from "./click.ts";
-import { closest, findAll, hasLayout, inputType, isDead, type View, viewOf } from "./elements.ts";
-import { fireValue, soon } from "./events.ts";
+import { closest, findAll, hasLayout, inputType, isNativelyDisabled, type View, viewOf } from "./elements.ts";
+import { fireValue, withinFrames } from "./events.ts";
 import { dragEvent } from "./gestures.ts";
-import { Refusal, type Stage } from "./stage.ts";
+import { ActionRefused, type ActorState } from "./actor-state.ts";
 import { createTransfer } from "./transfer.ts";
 
 function fileOf(view: View, { name, type, base64 }: FileData): File {
@@ -19,14 +19,14 @@ function fileOf(view: View, { name, type, base64 }: FileData): File {
 }
 
 function check(input: HTMLInputElement, count: number): void {
-  if (isDead(input)) throw new Refusal(`${describeTag(input)} is disabled`, "elementDisabled");
-  if (count > 1 && !input.multiple) throw new Refusal(`${describeTag(input)} takes one file, not ${count}`);
+  if (isNativelyDisabled(input)) throw new ActionRefused(`${describeTag(input)} is disabled`, "elementDisabled");
+  if (count > 1 && !input.multiple) throw new ActionRefused(`${describeTag(input)} takes one file, not ${count}`);
 }
 
 /** jsdom has no way to make a `FileList`, so the one behind the input is filled: forms then see it too. */
 function fillInJsdom(input: HTMLInputElement, files: File[]): void {
   const list = symbolField(input.files ?? {}, "impl") as unknown[] | undefined;
-  if (!list) throw new Refusal("this DOM has no way to put files into an input");
+  if (!list) throw new ActionRefused("this DOM has no way to put files into an input");
   list.length = 0;
   for (const file of files) list.push(symbolField(file, "impl"));
 }
@@ -42,7 +42,7 @@ async function give(input: HTMLInputElement, files: File[]): Promise<void> {
 }
 
 /** Clicks, and catches the file chooser that this opens, also for an input that is in no document. */
-async function openChooser(stage: Stage, { aim }: Reached): Promise<HTMLInputElement | undefined> {
+async function openChooser(state: ActorState, { aim }: Reached): Promise<HTMLInputElement | undefined> {
   const view = viewOf(aim.target);
   const hooks = new Hooks();
   let chooser: HTMLInputElement | undefined;
@@ -64,8 +64,8 @@ async function openChooser(stage: Stage, { aim }: Reached): Promise<HTMLInputEle
     else proceed();
   });
   try {
-    await click(stage, aim);
-    await soon(stage.window, 6, () => !!chooser);
+    await click(state, aim);
+    await withinFrames(state.window, 6, () => !!chooser);
     return chooser;
   } finally {
     hooks.undo();
@@ -101,11 +101,11 @@ async function drop({ aim }: Reached, files: File[]): Promise<boolean> {
 }
 
 export function prepareUpload(
-  stage: Stage,
+  state: ActorState,
   reached: Reached,
   given: readonly FileData[] | undefined,
 ): () => Promise<void> {
-  if (!given) throw new Refusal("this device can't read files to upload");
+  if (!given) throw new ActionRefused("this device can't read files to upload");
   const { element } = reached;
   const files = given.map((file) => fileOf(viewOf(element), file));
   const labelled = (closest(element, "label") as HTMLLabelElement | undefined)?.control;
@@ -118,12 +118,12 @@ export function prepareUpload(
   return async () => {
     const clickable = closest(element, "button,a,input,[role=button],[role=menuitem]");
     if (!clickable && (await drop(reached, files))) return;
-    const chooser = await openChooser(stage, reached);
+    const chooser = await openChooser(state, reached);
     if (chooser) {
       check(chooser, files.length);
       await give(chooser, files);
     } else if (!clickable || !(await drop(reached, files))) {
-      throw new Refusal(`${describeTag(element)} opens no file chooser and takes no dropped files`);
+      throw new ActionRefused(`${describeTag(element)} opens no file chooser and takes no dropped files`);
     }
   };
 }

@@ -19,31 +19,31 @@ export interface Span {
   readonly end: number;
 }
 
-type Line = Pick<VirtualList, "scroller" | "axis">;
+type ScrollAxis = Pick<VirtualList, "scroller" | "axis">;
 
-export function positionOf({ scroller, axis }: Line): number {
+export function positionOf({ scroller, axis }: ScrollAxis): number {
   return axis === "y" ? scroller.scrollTop : scroller.scrollLeft;
 }
 
-export function screenOf({ scroller, axis }: Line): number {
+export function screenOf({ scroller, axis }: ScrollAxis): number {
   return axis === "y" ? scroller.clientHeight : scroller.clientWidth;
 }
 
-export function spansOf(line: Line, elements: readonly Element[]): Span[] {
-  const down = line.axis === "y";
-  const origin = viewportOf(line.scroller)[down ? "top" : "left"] - positionOf(line);
+export function spansOf(along: ScrollAxis, elements: readonly Element[]): Span[] {
+  const down = along.axis === "y";
+  const origin = viewportOf(along.scroller)[down ? "top" : "left"] - positionOf(along);
   const spans = elements.map((element) => {
     const overflow = down ? element.scrollHeight : element.scrollWidth;
-    const style = element === line.scroller ? styleOf(element) : undefined;
+    const style = element === along.scroller ? styleOf(element) : undefined;
     if (style) {
       const backwards = down ? style.flexDirection === "column-reverse" : style.direction === "rtl";
-      const start = backwards ? screenOf(line) - overflow : 0;
+      const start = backwards ? screenOf(along) - overflow : 0;
       return { element, start, end: start + overflow };
     }
     const box = element.getBoundingClientRect();
     const start = (down ? box.top : box.left) - origin;
     const size = down ? box.height : box.width;
-    const spills = overflow > size + screenOf(line) / 2 || size === 0;
+    const spills = overflow > size + screenOf(along) / 2 || size === 0;
     return { element, start, end: start + (spills && styleOf(element).overflow === "visible" ? overflow : size) };
   });
   return spans.filter((span) => span.end > span.start).sort((a, b) => a.start - b.start);
@@ -76,19 +76,19 @@ function hasContent(element: Element): boolean {
   );
 }
 
-function contentOf(line: Line, element: Element): Span[] {
+function contentOf(along: ScrollAxis, element: Element): Span[] {
   const children = childrenOf(element).filter(
     (child) => hasContent(child) && !/sticky|fixed/.test(styleOf(child).position),
   );
-  return spansOf(line, children);
+  return spansOf(along, children);
 }
 
 /** The rendered rows, in order: found by going down through whatever holds most of the content. */
-export function rowsOf(line: Line, track: Element): Span[] {
-  const spans = contentOf(line, track);
+export function rowsOf(along: ScrollAxis, track: Element): Span[] {
+  const spans = contentOf(along, track);
   const total = spans.reduce((sum, span) => sum + span.end - span.start, 0);
   const holder = spans.find((span) => span.end - span.start > total * 0.6 && !span.element.matches(ROW));
-  return holder ? rowsOf(line, holder.element) : spans;
+  return holder ? rowsOf(along, holder.element) : spans;
 }
 
 const ROW = "li,tr,[role=row],[role=listitem],[role=option],[role=treeitem],[aria-posinset],[data-index]";
@@ -113,36 +113,36 @@ function declaresMore(rows: readonly Span[]): boolean {
   return size < 0 || size > rendered || (!sized && !!row?.closest("[role=feed]"));
 }
 
-/** A virtualiser sets the length of its track from script. A sidebar that is merely stretched has none set. */
+/** A virtualiser sets the length of its track in an inline style, which tells it from a sidebar that CSS stretches. */
 function isSizedByScript(track: Element, rows: readonly Span[], axis: Axis): boolean {
   const length = axis === "y" ? /height|padding|margin|translate|basis/ : /width|padding|margin|translate|basis/;
   const row = rows[0]?.element as Element;
-  const rack = flatParent(row) as Element;
-  const spacers = [...childrenOf(track), ...childrenOf(rack)].filter((child) => !hasContent(child));
-  const sized = [track, rack, ...spacers, ...spacers.flatMap(childrenOf)];
+  const rowParent = flatParent(row) as Element;
+  const spacers = [...childrenOf(track), ...childrenOf(rowParent)].filter((child) => !hasContent(child));
+  const sized = [track, rowParent, ...spacers, ...spacers.flatMap(childrenOf)];
   return (
     sized.some((element) => length.test(element.getAttribute("style") ?? "")) || styleOf(row).position === "absolute"
   );
 }
 
-function tracksIn(line: Line, whole: Span, suspects: ReadonlySet<Element>, found: VirtualList[]): void {
-  const screen = screenOf(line);
+function tracksIn(along: ScrollAxis, whole: Span, suspects: ReadonlySet<Element>, found: VirtualList[]): void {
+  const screen = screenOf(along);
   const { element: track } = whole;
   // No virtualiser renders this many, and measuring them would be slow.
   if (track.childElementCount > 500) return;
-  const parts = contentOf(line, track);
+  const parts = contentOf(along, track);
   const before = found.length;
   for (const part of parts) {
     const long = part.end - part.start > screen && suspects.has(part.element);
-    if (long && !scrolls(part.element, line.axis)) tracksIn(line, part, suspects, found);
+    if (long && !scrolls(part.element, along.axis)) tracksIn(along, part, suspects, found);
   }
   if (found.length > before || largestGap(whole, parts) < Math.min(screen / 4, 100)) return;
-  const rows = rowsOf(line, track);
+  const rows = rowsOf(along, track);
   const alike = rows.filter((row) => row.element.localName === rows[rows.length >> 1]?.element.localName);
   if (rows.length === 0 || alike.length < rows.length * 0.8) return;
   const declared = declaresMore(rows);
   const stacked = new Set(rows.map((row) => row.start)).size > 1;
-  if (declared || (stacked && isSizedByScript(track, rows, line.axis))) found.push({ ...line, track, declared });
+  if (declared || (stacked && isSizedByScript(track, rows, along.axis))) found.push({ ...along, track, declared });
 }
 
 export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): VirtualList[] {
@@ -159,13 +159,13 @@ export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): Vir
     const before = found.length;
     for (const axis of ["y", "x"] as const) {
       if (found.length > before || !scrolls(scroller, axis)) continue;
-      const line = { scroller, axis };
-      const [whole] = spansOf(line, [scroller]);
-      if (whole) tracksIn(line, whole, suspects, found);
+      const along = { scroller, axis };
+      const [whole] = spansOf(along, [scroller]);
+      if (whole) tracksIn(along, whole, suspects, found);
     }
   }
   // A feed leaves no room for the rows to come, and loads them when its end is reached.
-  const racks = roots.flatMap((root) =>
+  const rowParents = roots.flatMap((root) =>
     [
       ...root.querySelectorAll("[aria-setsize]:first-of-type,[role=feed]>:first-child"),
       ...[...root.querySelectorAll("[aria-rowcount]")].flatMap((grid) =>
@@ -173,13 +173,13 @@ export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): Vir
       ),
     ].map(flatParent),
   );
-  for (const track of new Set(racks)) {
+  for (const track of new Set(rowParents)) {
     if (!track || found.some((list) => flatContains(list.track, track) || flatContains(track, list.track))) continue;
     const scroller = scrollerOf(track, "y");
-    // In the page's own flow, a partial list is most often one page of several.
+    // A partial list that scrolls with the window is most often paginated, and scrolling loads nothing.
     if (!scroller || (isRootScroller(scroller) && !track.closest("[role=feed]"))) continue;
-    const line = { scroller, axis: "y" } as const;
-    if (declaresMore(rowsOf(line, track))) found.push({ ...line, track, declared: true });
+    const along = { scroller, axis: "y" } as const;
+    if (declaresMore(rowsOf(along, track))) found.push({ ...along, track, declared: true });
   }
   return found;
 }

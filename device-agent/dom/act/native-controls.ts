@@ -1,7 +1,7 @@
 // Changes to native controls that a browser makes only for real input.
 import { hasLayout, isTextField, setNative, viewOf } from "./elements.ts";
 import { fire, fireValue } from "./events.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 
 /** Selects an option, and says whether that changed its list. `add` keeps the others of a multiple select. */
 export function select(option: HTMLOptionElement, add: boolean): boolean {
@@ -38,8 +38,8 @@ export async function step(input: HTMLInputElement, sign: 1 | -1, share = 0): Pr
   await fireValue(input);
 }
 
-/** Holds back the form of a field in which we have typed too short a text, for as long as it has that text. */
-export function enforceMinLength({ hooks }: Stage, field: Element): void {
+/** Browsers check `minlength` only after real typing, so this stops the form's submission while the field holds our too short text. */
+export function enforceMinLength({ hooks }: ActorState, field: Element): void {
   if (!isTextField(field) || field.type === "number") return;
   const { value, form } = field;
   if (!form || !value || value.length >= field.minLength) return;

@@ -2,13 +2,13 @@ import { clock } from "../../../src/clock/real.ts";
 import type { RequestContext } from "../../core/platform.ts";
 import { nextFrame, pause } from "./events.ts";
 import { LOADING_MS, loadMore } from "./feeds.ts";
-import type { Pass } from "./scan.ts";
+import type { ListSearch } from "./list-search.ts";
 import { jumpTo, scrolls } from "./scrollers.ts";
-import type { Stage } from "./stage.ts";
+import type { ActorState } from "./actor-state.ts";
 import { largestGap, positionOf, rowsOf, screenOf, type Span, spansOf, type VirtualList } from "./virtual-lists.ts";
 
-/** How long rows may take: where they must come, where they may, and at an end that may be only padding. */
-const PATIENCE_MS = { sure: 2000, unsure: 550, atEnd: 60 };
+/** How long to wait for rows: where there must be more, where there may be, and at an end that may be only padding. */
+const RENDER_WAIT_MS = { sure: 2000, unsure: 550, atEnd: 60 };
 
 interface Row extends Span {
   readonly text: string;
@@ -17,10 +17,10 @@ interface Row extends Span {
 }
 
 /**
- * One pass over one list: from where it stands to its end, then from its start back to there.
+ * Searches one virtualised list: from where it stands to its end, then from its start back to there.
  * It moves only as far as rows have been seen, so a list that renders late loses none.
  */
-export class VirtualPass implements Pass {
+export class VirtualSearch implements ListSearch {
   private readonly origin: { x: number; y: number };
   private readonly first: Row[];
   private readonly length: number;
@@ -33,11 +33,11 @@ export class VirtualPass implements Pass {
   private wrapped = false;
   private done = false;
   private slowest = 0;
-  proven = false;
-  partial = false;
+  showedNewRows = false;
+  incomplete = false;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly state: ActorState,
     private readonly list: VirtualList,
   ) {
     const { scroller } = list;
@@ -63,7 +63,7 @@ export class VirtualPass implements Pass {
   async next(context: RequestContext): Promise<Element[] | undefined> {
     const { list } = this;
     if (!list.track.isConnected) {
-      this.partial = true;
+      this.incomplete = true;
       return undefined;
     }
     if (this.wide && (await this.sweep())) return [];
@@ -80,40 +80,44 @@ export class VirtualPass implements Pass {
         jumpTo(list.scroller, list.axis, Math.max(this.last?.start ?? -Infinity, edge() - screen / 2));
         if (!this.last) {
           // A library that measures rows may correct a jump backwards.
-          await nextFrame(this.stage.window);
+          await nextFrame(this.state.window);
           jumpTo(list.scroller, list.axis, edge() - screen / 2);
         }
-        const sure = left > screen / 2 && (this.proven || list.declared);
-        const short = left <= screen / 2 && this.proven && !feeds;
-        const patience = sure ? PATIENCE_MS.sure : short ? PATIENCE_MS.atEnd + this.slowest * 2 : PATIENCE_MS.unsure;
+        const sure = left > screen / 2 && (this.showedNewRows || list.declared);
+        const short = left <= screen / 2 && this.showedNewRows && !feeds;
+        const waitMs = sure
+          ? RENDER_WAIT_MS.sure
+          : short
+            ? RENDER_WAIT_MS.atEnd + this.slowest * 2
+            : RENDER_WAIT_MS.unsure;
         const ready = (): boolean => {
           const rows = this.rows();
           fresh = this.byIndex(rows) ?? this.runFrom(rows, edge(), this.last ? screen / 2 : screen);
           const ahead = this.last ?? (fresh[0]?.start ?? Infinity) < this.home - 2;
           return !!ahead && fresh.length > 0 && !this.arePlaceholders(fresh);
         };
-        let came = await this.until(context, patience, ready);
+        let came = await this.until(context, waitMs, ready);
         if (!came && (feeds || sure)) {
           // The next rows may be behind a slow request or a long timer.
           const quiet = await context.quiet("exhaustive", LOADING_MS);
           came = ready();
-          this.partial ||= !came && !quiet;
+          this.incomplete ||= !came && !quiet;
         }
         if (!came) fresh = [];
-        if (!came && sure) this.partial = true;
+        if (!came && sure) this.incomplete = true;
       }
       if (fresh.length > 0) {
         const unseen = fresh.filter((row) => !this.wasFirst(row));
-        this.proven ||= unseen.length > 0;
+        this.showedNewRows ||= unseen.length > 0;
         this.last = fresh.at(-1);
         this.done = this.wrapped && fresh.some((row) => row.start >= this.home - this.drift() && this.wasFirst(row));
         return unseen.map((row) => row.element);
       }
-      if (!this.wrapped && !list.declared && !this.partial && list.axis === "y") {
+      if (!this.wrapped && !list.declared && !this.incomplete && list.axis === "y") {
         // A list that is also a feed makes its track longer.
-        const grew = await loadMore(this.stage, context, list, () => this.track().end > track.end + 2);
+        const grew = await loadMore(this.state, context, list, () => this.track().end > track.end + 2);
         if (grew) continue;
-        this.partial = grew === undefined;
+        this.incomplete = grew === undefined;
       }
       this.done = this.wrapped;
       this.wrapped = true;
@@ -129,8 +133,8 @@ export class VirtualPass implements Pass {
     const middle = Math.max(this.origin[axis] + screenOf(this.list) / 2, this.home);
     const near = screenOf(this.list) / 2;
     const covers = (): boolean => this.rows().some((row) => row.start <= middle + near && row.end >= middle - near);
-    if (this.proven && track.isConnected)
-      await this.until({ live: () => true }, PATIENCE_MS.atEnd + this.slowest * 2, covers);
+    if (this.showedNewRows && track.isConnected)
+      await this.until({ live: () => true }, RENDER_WAIT_MS.atEnd + this.slowest * 2, covers);
   }
 
   private track(): Span {
@@ -155,7 +159,7 @@ export class VirtualPass implements Pass {
     });
   }
 
-  /** The rows that follow on by number, which no measuring shifts. It steers back if the view has slipped. */
+  /** The next rows by their index, which is more reliable than their position. If none is rendered, it scrolls to where they should be. */
   private byIndex(rows: readonly Row[]): Row[] | undefined {
     const { last, list } = this;
     const numbered = (some: readonly Row[]): boolean =>
@@ -166,7 +170,7 @@ export class VirtualPass implements Pass {
     if (fresh.length > 0) return fresh;
     const before = rows.findLast((row) => row.index <= last.index);
     const after = rows.find((row) => row.index > last.index);
-    // The missing numbers are then a header's, or belong to no row.
+    // The last row and a later one are both rendered, so the indexes between them belong to a header or to no row.
     if (before?.index === last.index && after) return undefined;
     const anchor = before
       ? Math.max(before.start, before.end - screenOf(list) / 2)
@@ -185,7 +189,7 @@ export class VirtualPass implements Pass {
     return this.last;
   }
 
-  /** How far a row may have shifted since the pass began. */
+  /** How far a row may have shifted since the search began. */
   private drift(): number {
     const { start, end } = this.track();
     return 2 + Math.abs(end - start - this.length);
@@ -204,7 +208,7 @@ export class VirtualPass implements Pass {
     return !!size && size !== "-1" && (!index || index === size);
   }
 
-  /** Rows that all say one thing, in a list whose rows differ, are standing in for rows that are loading. */
+  /** Whether the rows are placeholders for ones that are loading: they are busy, or all have the same text where real rows differ. */
   private arePlaceholders(rows: readonly Row[]): boolean {
     const same = (some: readonly Row[]): boolean => some.every((row) => row.text === some[0]?.text);
     const tail = rows.slice(-3);
@@ -220,21 +224,21 @@ export class VirtualPass implements Pass {
     const across = { scroller, axis: "x" } as const;
     const before = positionOf(across);
     // Rows are told apart by position, so the cells of later columns go uncounted.
-    this.partial = true;
+    this.incomplete = true;
     jumpTo(scroller, "x", before + scroller.clientWidth * 0.9);
     const moved = positionOf(across) > before + 1;
     if (!moved) jumpTo(scroller, "x", -scroller.scrollWidth);
-    await nextFrame(this.stage.window);
+    await nextFrame(this.state.window);
     return moved;
   }
 
   /** Most libraries render within a task or two. The rest wait for a frame, a timer or a request. */
-  private async until(context: Pick<RequestContext, "live">, patience: number, ready: () => boolean): Promise<boolean> {
+  private async until(context: Pick<RequestContext, "live">, waitMs: number, ready: () => boolean): Promise<boolean> {
     const start = clock.now();
     // Frames are counted as well as time, so that a busy machine doesn't make a list look finished.
-    for (let tries = 0; context.live() && (tries < 8 || clock.now() - start < patience); tries++) {
+    for (let tries = 0; context.live() && (tries < 8 || clock.now() - start < waitMs); tries++) {
       if (tries < 4) await clock.yieldTask();
-      else await (tries < 8 ? nextFrame(this.stage.window) : pause(4));
+      else await (tries < 8 ? nextFrame(this.state.window) : pause(4));
       if (ready()) {
         this.slowest = Math.max(this.slowest, clock.now() - start);
         return true;

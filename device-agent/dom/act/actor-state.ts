@@ -5,20 +5,20 @@ import { describeTag } from "../read/flat-tree.ts";
 import type { View } from "./elements.ts";
 import type { Trusted } from "./trusted.ts";
 
-/** What the actor has, and what it remembers from one action to the next. */
-export interface Stage {
+/** The actor's tools, and what it remembers from one action to the next. */
+export interface ActorState {
   readonly window: View;
   readonly reader: DomReader;
   readonly trusted: Trusted | undefined;
   /** Undone when the actor stops. */
   readonly hooks: Hooks;
-  /** True while we scroll for our own ends: what changes then is no step's doing. */
+  /** True while we scroll to search for or reach an element. The changes that this causes belong to no step. */
   scrolling?: boolean;
   /** What the pointer is over, innermost first. */
   hovered: Element[];
   /** Set while the driver's mouse is on the page: put there by `hover`, or following it since. */
   mouse?: "hovering" | "following" | undefined;
-  /** Sends the `change` that the field being typed in owes, if it owes one. */
+  /** The field that emulated typing last edited. `commit` fires its pending `change` event. */
   edited?: { readonly field: Element; commit(): void; forget(): void } | undefined;
   /** The clipboard, where the real one is out of reach. */
   pasteboard?: { readonly text: string; readonly html?: string };
@@ -27,7 +27,7 @@ export interface Stage {
 type Refused = Extract<Outcome, { type: "refused" }>;
 
 /** Thrown to end an action that a person could not carry out. */
-export class Refusal extends Error {
+export class ActionRefused extends Error {
   readonly outcome: Refused;
 
   constructor(reason: string, kind: Refused["kind"] = "unsupported") {
@@ -37,7 +37,7 @@ export class Refusal extends Error {
 }
 
 /** Refuses a disabled element, and any part of one. */
-export function checkEnabled({ reader }: Stage, element: Element): void {
+export function checkEnabled({ reader }: ActorState, element: Element): void {
   const disabled = reader.disabledAround(element);
-  if (disabled) throw new Refusal(`${describeTag(disabled)} is disabled`, "elementDisabled");
+  if (disabled) throw new ActionRefused(`${describeTag(disabled)} is disabled`, "elementDisabled");
 }

@@ -1,12 +1,12 @@
 import { clock } from "../../../src/clock/real.ts";
 import type { ActRequest, RequestContext } from "../../core/platform.ts";
-import { type Cover, describeCover, drawnTwin, probe, type Subject, subjectOf } from "./aim.ts";
-import { closest, hasLayout, lineOf } from "./elements.ts";
+import { type Cover, describeCover, drawnTwin, findAim, type Subject, subjectOf } from "./aim.ts";
+import { closest, hasLayout, ancestryOf } from "./elements.ts";
 import { nextFrame, pause } from "./events.ts";
 import { type Aim, outerPoint } from "./geometry.ts";
 import { leave } from "./pointer.ts";
 import { scrollTo } from "./scrollers.ts";
-import { checkEnabled, type Stage } from "./stage.ts";
+import { checkEnabled, type ActorState } from "./actor-state.ts";
 
 /** How much an action needs of its element: to be there, in view, touchable, or also enabled. */
 export type Need = "present" | "inView" | "touchable" | "enabled";
@@ -16,8 +16,8 @@ export interface Reached {
   readonly aim: Aim;
 }
 
-export interface Scene<Given> {
-  readonly stage: Stage;
+export interface ActionCall<Given> {
+  readonly state: ActorState;
   readonly context: RequestContext;
   readonly request: ActRequest;
   readonly input: Given;
@@ -29,15 +29,15 @@ export interface Scene<Given> {
 export type Perform = () => Promise<string | void> | void;
 
 /** The node as the runtime saw it, if it still is that. */
-function current(stage: Stage, { node = 0, label }: ActRequest, context: RequestContext): Subject | undefined {
+function current(state: ActorState, { node = 0, label }: ActRequest, context: RequestContext): Subject | undefined {
   context.flush();
-  return label === undefined || (stage.reader.labelOf(node) ?? "") === label ? subjectOf(stage, node) : undefined;
+  return label === undefined || (state.reader.labelOf(node) ?? "") === label ? subjectOf(state, node) : undefined;
 }
 
 /** An option with no place of its own is reached by way of its select, or of the row that is drawn for it. */
-function standIn({ window }: Stage, subject: Subject, label: string | undefined): Subject {
+function standIn({ window }: ActorState, subject: Subject, label: string | undefined): Subject {
   const twin = hasLayout(window) && subject.element.matches("[role=option]") && drawnTwin(subject.element, label);
-  const element = twin || lineOf(subject.element).find(({ localName }) => localName === "select");
+  const element = twin || ancestryOf(subject.element).find(({ localName }) => localName === "select");
   return element ? { element, texts: [] } : subject;
 }
 
@@ -51,13 +51,13 @@ const PLACES = [
 ] as const;
 
 /** Tries scroll positions until one shows the subject, since a sticky bar or column may lie over any of them. */
-export function bringIntoView(stage: Stage, subject: Subject): { found: Aim | Cover; moved: boolean } {
-  let moved = scrollTo(stage, subject, { block: "nearest" });
-  let found = moved ? undefined : probe(stage, subject, true);
+export function bringIntoView(state: ActorState, subject: Subject): { found: Aim | Cover; moved: boolean } {
+  let moved = scrollTo(state, subject, { block: "nearest" });
+  let found = moved ? undefined : findAim(state, subject, true);
   for (const [block, inline] of PLACES) {
     if (found && "target" in found) break;
-    moved = scrollTo(stage, subject, { block, inline }) || moved;
-    found = probe(stage, subject, true);
+    moved = scrollTo(state, subject, { block, inline }) || moved;
+    found = findAim(state, subject, true);
   }
   return { found: found as Aim | Cover, moved };
 }
@@ -66,40 +66,40 @@ export function bringIntoView(stage: Stage, subject: Subject): { found: Aim | Co
  * Makes the checks that come before input, and scrolls. It resolves in the task of its hit test.
  * Nothing means that the runtime should look again.
  */
-export async function approach(
-  stage: Stage,
+export async function reachElement(
+  state: ActorState,
   request: ActRequest,
   context: RequestContext,
   need: Need,
 ): Promise<Reached | undefined> {
-  const { window, reader, trusted } = stage;
+  const { window, reader, trusted } = state;
   // Only the driver can see what lies over a frame of another origin.
   const framed = trusted && window.parent !== window;
   let outer: Cover | undefined | false = framed ? undefined : false;
 
   for (let scrolls = 0; context.live(); scrolls++) {
-    const meant = current(stage, request, context);
+    const meant = current(state, request, context);
     if (!meant) return undefined;
     const { element } = meant;
     if (need === "present") return { element, aim: { target: element, x: 0, y: 0 } };
     if (!reader.isExposed(element)) return undefined;
-    if (need === "enabled") checkEnabled(stage, element);
+    if (need === "enabled") checkEnabled(state, element);
 
-    const subject = standIn(stage, meant, request.label);
-    let found = probe(stage, subject, scrolls > 0);
+    const subject = standIn(state, meant, request.label);
+    let found = findAim(state, subject, scrolls > 0);
     const first = scrolls === 0;
     if (hasLayout(window) && scrolls < 4 && ("by" in found || (first && (need === "inView" || framed)))) {
-      const brought = bringIntoView(stage, subject);
+      const brought = bringIntoView(state, subject);
       found = brought.found;
       // Scroll events come with the next frame. They must not close what the action opens.
       if (brought.moved && ("target" in found || first)) {
-        stage.scrolling = true;
+        state.scrolling = true;
         context.scrolled();
         await nextFrame(window);
         // What comes into view may load its content, or only now get its handlers.
         await context.quiet("outcome");
         context.flush();
-        stage.scrolling = false;
+        state.scrolling = false;
         continue;
       }
     }
@@ -112,13 +112,13 @@ export async function approach(
     if (need === "inView") return { element, aim: { target: element, x: 0, y: 0 } };
     if (outer) found = outer;
     if ("target" in found) {
-      if (need === "enabled" && found.target !== element) checkEnabled(stage, found.target);
+      if (need === "enabled" && found.target !== element) checkEnabled(state, found.target);
       return { element, aim: found };
     }
 
     // A tooltip that our last move opened goes when a person's pointer moves on.
-    if (typeof found.by !== "string" && closest(found.by, "[role=tooltip]")) await leave(stage);
-    context.covered(describeCover(stage, found));
+    if (typeof found.by !== "string" && closest(found.by, "[role=tooltip]")) await leave(state);
+    context.covered(describeCover(state, found));
     await waitOut(found.by, subject);
     return undefined;
   }
@@ -130,7 +130,7 @@ export async function approach(
     while (context.live() && clock.now() - start < (outer ? 50 : 500)) {
       await pause(16);
       if (!subject.element.isConnected) return;
-      const now = probe(stage, subject, true);
+      const now = findAim(state, subject, true);
       if (!outer && ("target" in now || now.by !== by)) return;
     }
   }
