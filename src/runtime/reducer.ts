@@ -19,7 +19,8 @@ import {
   RECEIPT_VERSION,
   type StepReceipt,
 } from "./receipt.ts";
-import { alarmOf, startTask, stepTask } from "./task/machine.ts";
+import { startTask, stepTask } from "./task/machine.ts";
+import { alarmOf } from "./task/phases.ts";
 import type { EventContext, Progress, Task } from "./task/task.ts";
 import { observe } from "./watch/watch.ts";
 
@@ -105,7 +106,12 @@ function advance(earlier: State, first: Signal | Progress, now: EventContext): [
         return [{ ...state, frames: [...frames, frame], task }, decision];
       }
       const [recorded, carried] = recordTask(frame, task, now, state.carried);
-      state = { ...state, synced: true, carried, actions: state.actions + (task.goal.command && task.began ? 1 : 0) };
+      state = {
+        ...state,
+        synced: true,
+        carried,
+        actions: state.actions + (task.goal.command && task.baseline ? 1 : 0),
+      };
       frames.push(recorded);
       next = { kind: "judged", verdict };
     } else {

@@ -2,7 +2,7 @@
 // observes through a driver, and turns the results into patches and replies.
 import { clock } from "../../clock/real.ts";
 import type { Box, Intent, Link, Lost } from "../../runtime/link.ts";
-import { GRACE_MS } from "../../runtime/task/judge.ts";
+import { GRACE_MS } from "../../runtime/task/deadline.ts";
 import type { Hello, Report, Request } from "../../protocol/messages.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import { messageOf } from "../../protocol/errors.ts";

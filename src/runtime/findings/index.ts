@@ -13,24 +13,25 @@ import { messageFindings } from "./messages.ts";
 const focusing = new Set(["activate", "typeText", "press", "choose", "increment", "decrement", "oneFingerTap"]);
 
 export function findingsFor(task: Task, effects: Effects, { mirror, job }: EventContext): Finding[] {
-  const { began, subject, goal, noted = [] } = task;
-  if (!began || goal.probe) return [];
-  const findings = [...noted, ...arrivalFindings(effects)];
-  if (subject && task.pointerOnly) findings.push(...pointerFindings(subject, effects));
-  // An app that was cut short may have been about to move the focus, or to speak.
-  const rested = !task.pending?.length && (!goal.command || task.acted) && task.phase !== "searching";
-  if (!rested || job.sampled || (!effects.changes && !effects.screen && !effects.focus)) return findings;
+  const { baseline, goal } = task;
+  const { subject, input } = task.action;
+  if (!baseline || goal.probe) return [];
+  const findings = [...baseline.findings, ...arrivalFindings(effects)];
+  if (subject && input?.acted?.pointerOnly) findings.push(...pointerFindings(subject, effects));
+  // An app that hadn't settled when the step ended may have been about to move the focus, or to announce.
+  const settled = !task.openWork?.length && (!goal.command || input?.acted) && task.phase.name !== "scrollingToElement";
+  if (!settled || job.sampled || (!effects.changes && !effects.screen && !effects.focus)) return findings;
 
-  const [before, after] = [began.scene, sceneOf(mirror)];
-  const holder = subject?.actions && focusing.has(goal.command?.type ?? "") ? subject : before.focus;
+  const [before, after] = [baseline.scene, sceneOf(mirror)];
+  const focusHolder = subject?.actions && focusing.has(goal.command?.type ?? "") ? subject : before.focus;
   // On a phone, the focus is the keyboard's, and is nowhere most of the time.
   if (job.capabilities.includes("focus") && !isPhone(job)) {
-    findings.push(...focusFindings(mirror, before, after, holder));
+    findings.push(...focusFindings(mirror, before, after, focusHolder));
   }
   const sameView = !isNewScreen({ ...before.screen, dialogs: after.screen.dialogs }, after.screen);
   if (job.capabilities.includes("notifications") && sameView) {
     const deltas = toArray(task.log).filter((entry) => typeof entry !== "string");
-    findings.push(...messageFindings(mirror, effects.changes ?? [], deltas, after.focus?.id !== holder?.id));
+    findings.push(...messageFindings(mirror, effects.changes ?? [], deltas, after.focus?.id !== focusHolder?.id));
   }
   return findings;
 }

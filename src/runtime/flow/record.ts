@@ -50,28 +50,30 @@ export function recordTask(
   now: EventContext,
   earlier: readonly NodeChange[],
 ): [Frame, readonly NodeChange[]] {
-  const { began, subject, result, pending, metAt, goal } = task;
-  const scene = goal.probe ? undefined : began?.scene;
+  const { baseline, openWork: pending, metAt, goal } = task;
+  const { subject, keyboard, timings, input } = task.action;
+  const result = input?.acted?.result;
+  const scene = goal.probe ? undefined : baseline?.scene;
   const { effects, carried } = effectsOf(toArray(task.log), scene, now.mirror, earlier, toArray(task.aside));
-  const acted = goal.command && began;
+  const acted = goal.command && baseline;
   const findings = findingsFor(task, effects, now);
   const receipt = {
     ...frame.receipt,
     ...effects,
     ...(findings.length > 0 && { findings }),
-    ...(task.travel && { keys: task.travel.keys }),
-    ...(task.timings && { frames: frameStats(Object.values(task.timings)) }),
+    ...(keyboard && { keys: keyboard.keys }),
+    ...(timings && { frames: frameStats(Object.values(timings)) }),
     ...(subject && { subject }),
     ...(result !== undefined && { result }),
     ...(pending?.length && { pending }),
-    ...(began &&
+    ...(baseline &&
       goal.predicate &&
       !goal.probe &&
-      metAt !== undefined && { outcomeMs: tenths(Math.max(0, metAt - began.at)) }),
+      metAt !== undefined && { outcomeMs: tenths(Math.max(0, metAt - baseline.at)) }),
     // An action that was never sent has no history of its own.
-    ...(!goal.probe && !goal.watch && { events: { ...frame.receipt.events, begin: began?.index ?? now.index + 1 } }),
+    ...(!goal.probe && !goal.watch && { events: { ...frame.receipt.events, begin: baseline?.index ?? now.index + 1 } }),
   };
-  return [{ ...frame, receipt, held: acted ? began.held : frame.held }, carried];
+  return [{ ...frame, receipt, held: acted ? baseline.held : frame.held }, carried];
 }
 
 function changedAnything(step: Partial<StepReceipt>): boolean {

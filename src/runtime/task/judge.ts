@@ -1,42 +1,41 @@
-import type { HiddenNode } from "../../protocol/node.ts";
-import type { Failure } from "../receipt.ts";
+// The verdict of a task whose app has settled.
 import { describe } from "../explain/describe.ts";
-import { explainMiss } from "../explain/miss.ts";
+import { everyPart, holds, type Watch } from "../watch/watch.ts";
 import { explainUnmet } from "../explain/unmet.ts";
-import { holds, everyPart } from "../watch/watch.ts";
+import type { HiddenNode } from "../../protocol/node.ts";
 import { attempt, collapse } from "./act.ts";
 import { predicatesIn } from "./input.ts";
-import { isStillOpen, locate } from "./locate.ts";
-import { provesOnlyAbsence, scan, surveyFor } from "./survey.ts";
-import { ask, fail, idle, type EventContext, type Progress, provesAbsence, settle, type Task } from "./task.ts";
-
-/** How long the app has to answer once a deadline has passed. */
-export const GRACE_MS = 800;
+import { neededListSearch, provesOnlyAbsence, searchLists } from "./list-search.ts";
+import { isStillOpen } from "./locate.ts";
+import { ask, fail, idle, isOverdue, provesAbsence, settle } from "./phases.ts";
+import type { EventContext, Progress, Task } from "./task.ts";
 
 export function isMet(task: Task, now: EventContext): boolean {
-  return !task.watch || holds(task.watch, now.mirror, task.survey?.found);
+  return !task.watch || holds(task.watch, now.mirror, task.listSearch?.found);
 }
 
 /** A `never` that has been broken stays broken, so there is nothing to wait for. */
 export function isBroken({ watch }: Task): boolean {
-  const broken = (part: NonNullable<Task["watch"]>): boolean =>
+  const broken = (part: Watch): boolean =>
     part.type === "all" ? part.parts.some(broken) : part.type === "never" && part.part.seen;
   return watch !== undefined && broken(watch);
 }
 
-/** When the longest `never(..., { for })` has been watched for long enough. */
-export function windowEnd({ watch, began }: Task): number {
+/** The time at which the longest `never(..., { for })` has been watched for long enough. */
+export function windowEnd({ watch, baseline }: Task): number {
   const windows = watch ? everyPart(watch).map((part) => (part.type === "never" ? part.forMs : 0)) : [];
-  return (began?.at ?? 0) + Math.max(0, ...windows);
+  return (baseline?.at ?? 0) + Math.max(0, ...windows);
 }
 
-function isChoosing({ goal, choice }: Task): boolean {
-  return goal.command?.type === "choose" && choice?.picked === undefined;
+/** Whether the command is a `choose` that has yet to pick its option. */
+export function isChoosing({ goal, action }: Task): boolean {
+  return goal.command?.type === "choose" && action.choice?.picked === undefined;
 }
 
-function pass(task: Task, now: EventContext): Progress {
+/** The predicate holds. The step passes, unless part of the interface couldn't be read. */
+export function pass(task: Task, now: EventContext): Progress {
   const needsAllRows = provesAbsence(task) || predicatesIn(task.goal.predicate).some(({ type }) => type === "count");
-  if (task.survey?.end === "bounded" && needsAllRows) {
+  if (task.listSearch?.end === "bounded" && needsAllRows) {
     return fail(task, {
       kind: "timedOut",
       message: "A list couldn't be searched to its end, so this can't be proved.",
@@ -54,108 +53,48 @@ function pass(task: Task, now: EventContext): Progress {
   return { task, verdict: { met: true } };
 }
 
-function untrue(task: Task): Progress {
-  return { task, verdict: { met: false, unsearched: task.survey?.end === "bounded" } };
+/** The answer of a probe whose predicate isn't true. */
+export function answerNo(task: Task): Progress {
+  return { task, verdict: { met: false, unsearched: task.listSearch?.end === "bounded" } };
 }
 
-/** The app has settled: finish, or say what the verdict still needs. */
+/** Fails the task because its predicate isn't true. `hidden` helps to say why. */
+export function failUnmet(task: Task, watch: Watch, now: EventContext, hidden: readonly HiddenNode[]): Progress {
+  const failure = explainUnmet(watch, now.mirror, { hidden, unrendered: task.listSearch?.found, log: task.log });
+  const expired = isOverdue(task.phase) && !isBroken(task) ? task.goal.limit : undefined;
+  return { task, verdict: { met: false, failure, unmet: true, expired } };
+}
+
+/** What a task whose predicate holds must still wait for, if anything. */
+function waitLonger(task: Task, now: EventContext): Progress | undefined {
+  const { goal, waitedFor } = task;
+  const { lingerMs } = now.job;
+  if (goal.command && lingerMs && !waitedFor.lateOutcomes) {
+    const withinMs = Math.max(0, Math.min(lingerMs, task.deadline - now.at));
+    const next: Task = { ...task, waitedFor: { ...waitedFor, lateOutcomes: true } };
+    return ask(next, now, { name: "settling" }, { type: "settle", strictness: "exhaustive", withinMs });
+  }
+  // Only a step that acted, by a command or through its body, has work of its own to follow.
+  if (provesOnlyAbsence(task) && !waitedFor.allOwnWork && (goal.command || goal.watch)) {
+    return settle({ ...task, waitedFor: { ...waitedFor, allOwnWork: true } }, now);
+  }
+  return now.at < windowEnd(task) ? idle(task, { name: "watching", until: windowEnd(task) }) : undefined;
+}
+
+/** The app has settled. This gives the verdict, or asks for what the verdict still needs. */
 export function judge(task: Task, now: EventContext): Progress {
   const { command, probe } = task.goal;
+  const { choice } = task.action;
   if (command && isChoosing(task)) return attempt(task, command, now);
-  if (task.choice && isStillOpen(now.mirror, task.choice)) return collapse(task, now);
-  if (isBroken(task)) return probe ? { task, verdict: { met: false } } : conclude(task, now, []);
-  if (isMet(task, now)) {
-    if (command && now.job.lingerMs && !task.lingered) {
-      const withinMs = Math.max(0, Math.min(now.job.lingerMs, task.deadline - now.at));
-      return ask({ ...task, lingered: true }, now, "settling", { type: "settle", strictness: "exhaustive", withinMs });
-    }
-    // Only a step that acted has timers of its own.
-    if (provesOnlyAbsence(task) && !task.exhaustive && (command || task.goal.watch))
-      return settle({ ...task, exhaustive: true }, now);
-    if (now.at < windowEnd(task)) return idle(task, "watching", windowEnd(task));
+  if (choice && isStillOpen(now.mirror, choice)) return collapse(task, choice, now);
+  if (task.watch && isBroken(task)) {
+    return probe ? { task, verdict: { met: false } } : failUnmet(task, task.watch, now, []);
   }
-  const survey = surveyFor(task, now.mirror);
-  if (survey) return scan(task, survey, now);
-  if (isMet(task, now)) return pass(task, now);
-  return probe ? untrue(task) : idle(task, "watching");
-}
-
-export function expire(task: Task, now: EventContext): Progress {
-  return ask({ ...task, expiredIn: task.phase }, now, "closing", { type: "pending" }, now.at + GRACE_MS);
-}
-
-function timedOut(task: Task, what: string): Progress {
-  return fail(task, { kind: "timedOut", message: `${task.goal.limit} ran out ${what}.` });
-}
-
-/** Whether the app had answered every request when the deadline passed. */
-function wasIdle({ phase, expiredIn = phase, coveredBy }: Task): boolean {
-  return expiredIn === "seeking" || expiredIn === "watching" || coveredBy !== undefined;
-}
-
-/** The deadline has passed, and the app has said what is still open. */
-export function close(task: Task, now: EventContext): Progress {
-  const unsent = task.goal.command && (!task.began || isChoosing(task));
-  if (!unsent && task.goal.command && !task.acted) return timedOut(task, "in the middle of the action");
-  if (!task.began && !unsent) return timedOut(task, "before the app had an interface");
-  const open = (task.pending?.length ?? 0) > 0;
-  if (!unsent && !isBroken(task)) {
-    if (open && provesAbsence(task)) return timedOut(task, "with work still open, so absence can't be proved");
-    if (task.survey?.scrolled && !task.survey.end) return timedOut(task, "before a list was searched to its end");
-    const met = isMet(task, now);
-    if (met || task.goal.probe) {
-      const survey = surveyFor(task, now.mirror);
-      if (met && now.at < windowEnd(task)) return timedOut(task, "before absence was proved");
-      if (!survey) return met ? pass(task, now) : untrue(task);
-      if (task.survey) return timedOut(task, "before a list was searched to its end");
-      // There is no time to search, but one question shows whether there is a list to search at all.
-      return ask({ ...task, survey }, now, "closing", { type: "scan", scopes: survey.scopes }, now.at + GRACE_MS);
-    }
-  }
-  return ask(task, now, "explaining", { type: "hidden" }, now.at + GRACE_MS);
-}
-
-/** The app gave no answer after the deadline. Nothing passes on that. */
-export function giveUp(task: Task, now: EventContext): Progress {
-  const explained = task.phase === "explaining" || (wasIdle(task) && !(task.began && isMet(task, now)));
-  return explained ? conclude(task, now, []) : timedOut(task, "and the app isn't answering: it may be stuck in a loop");
-}
-
-/** The run was stopped. A test that times out before its step does still learns what the step was waiting for. */
-export function interrupt(task: Task, stop: Failure, now: EventContext): Progress {
-  const waiting = wasIdle(task) && !(task.began && isMet(task, now));
-  const exact = waiting ? conclude(task, now, []).verdict?.failure : undefined;
-  if (!exact) return fail(task, stop);
-  const kind = stop.kind === "timedOut" && task.goal.command ? exact.kind : stop.kind;
-  return fail(task, { ...exact, kind, message: `${exact.message} ${stop.message}` });
-}
-
-/** Fails with the most exact kind that the evidence gives. */
-export function conclude(task: Task, now: EventContext, hidden: readonly HiddenNode[]): Progress {
-  const { command } = task.goal;
-  if (command && (!task.began || isChoosing(task))) {
-    const found = locate(now.mirror, command, task.choice);
-    if (found.kind !== "found") return fail(task, explainMiss(now.mirror, command, found, hidden));
-    if (task.coveredBy === undefined) {
-      const { disabled: message } = task;
-      return message
-        ? fail(task, { kind: "elementDisabled", message })
-        : timedOut(task, "before the action could be sent");
-    }
-    return fail(task, {
-      kind: "elementCovered",
-      message: `${found.node ? describe(found.node) : "The point"} is covered by ${task.coveredBy}.`,
-    });
-  }
-  if (!task.watch) return timedOut(task, "before the app settled");
-  const failure = explainUnmet(task.watch, now.mirror, { hidden, unrendered: task.survey?.found, log: task.log });
-  return {
-    task,
-    verdict: {
-      met: false,
-      failure,
-      unmet: true,
-      expired: task.expiredIn && !isBroken(task) ? task.goal.limit : undefined,
-    },
-  };
+  const met = isMet(task, now);
+  const waiting = met ? waitLonger(task, now) : undefined;
+  if (waiting) return waiting;
+  const search = neededListSearch(task, now.mirror);
+  if (search) return searchLists(task, search, now);
+  if (met) return pass(task, now);
+  return probe ? answerNo(task) : idle(task, { name: "watching" });
 }

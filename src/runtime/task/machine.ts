@@ -1,3 +1,4 @@
+// What each event does to a task, by the phase that it is in.
 import type { Reply, Timing } from "../../protocol/messages.ts";
 import { sceneOf } from "../effects.ts";
 import { fieldsInstead } from "../explain/miss.ts";
@@ -6,154 +7,166 @@ import { append } from "../list.ts";
 import type { Delta } from "../mirror.ts";
 import type { HistoryEvent } from "../receipt.ts";
 import { holds, observe, startWatch } from "../watch/watch.ts";
-import { attempt, open, prepare, scanFor } from "./act.ts";
-import { close, conclude, expire, giveUp, interrupt, isBroken, isMet, judge, windowEnd } from "./judge.ts";
+import { attempt, attemptFirst, prepare, scrollToElement } from "./act.ts";
+import { expire, explainFailure, giveUp, interrupt, judgeOverdue } from "./deadline.ts";
+import { isBroken, isMet, judge, windowEnd } from "./judge.ts";
+import { addScannedRows, neededListSearch, recount, searchLists } from "./list-search.ts";
 import { locate } from "./locate.ts";
-import { recount, scan, surveyFor, tally } from "./survey.ts";
-import {
-  ask,
-  fail,
-  type Goal,
-  idle,
-  type EventContext,
-  type Progress,
-  provesAbsence,
-  settle,
-  type Task,
-} from "./task.ts";
+import { alarmOf, ask, fail, idle, isOverdue, provesAbsence, settle, withAction } from "./phases.ts";
+import type { EventContext, Goal, Progress, Task } from "./task.ts";
 
-/** Takes the baseline: change predicates and the step's effects read from here. */
-function begin(task: Task, now: EventContext): Task {
-  if (task.began) return task;
-  const { command, predicate, watch: covering } = task.goal;
-  const watch = task.watch ?? (predicate && startWatch(predicate, now.mirror));
-  const held = covering ? (task.goal.held ?? false) : watch !== undefined && holds(watch, now.mirror);
-  const noted = command && task.subject && subjectFindings(now.mirror, command, task.subject);
-  const next = { ...task, watch, noted, began: { at: now.at, index: now.index + 1, scene: sceneOf(now.mirror), held } };
-  return { ...next, deadline: Math.min(Math.max(task.deadline, windowEnd(next)), task.goal.latest) };
+type ReplyOf<Type extends Reply["type"]> = Extract<Reply, { type: Type }>;
+
+function takeBaseline(task: Task, now: EventContext): Task {
+  if (task.baseline) return task;
+  const { goal, action } = task;
+  const watch = task.watch ?? (goal.predicate && startWatch(goal.predicate, now.mirror));
+  const held = goal.watch ? (goal.held ?? false) : watch !== undefined && holds(watch, now.mirror);
+  const findings = goal.command && action.subject ? subjectFindings(now.mirror, goal.command, action.subject) : [];
+  const baseline = { at: now.at, index: now.index + 1, scene: sceneOf(now.mirror), held, findings };
+  const next = { ...task, watch, baseline };
+  return { ...next, deadline: Math.min(Math.max(task.deadline, windowEnd(next)), goal.latest) };
 }
 
 /** `settled` says that the mirror is current and that the app was quiet a moment ago. */
 export function startTask(goal: Goal, now: EventContext, settled: boolean): Progress {
   const task: Task = {
     goal,
-    phase: "syncing",
+    phase: { name: "starting" },
     deadline: goal.deadline,
-    searches: 0,
+    action: { searches: 0 },
     watch: goal.watch,
+    waitedFor: {},
     log: undefined,
+    aside: undefined,
   };
-  if (now.at >= goal.deadline)
+  if (now.at >= goal.deadline) {
     return fail(task, { kind: "timedOut", message: `${goal.limit} ran out before this step.` });
-  if (goal.command) return settled ? attempt(task, goal.command, now) : open(task, goal.command, now);
-  if (!settled) return ask(task, now, "syncing", { type: "sync" });
-  if (goal.afterChange) return idle(begin(task, now), "watching");
-  // Absence is proved under stricter terms than the last step may have settled on.
-  return provesAbsence(task) && !goal.probe ? settle(begin(task, now), now) : judge(begin(task, now), now);
+  }
+  if (goal.command) return settled ? attempt(task, goal.command, now) : attemptFirst(task, goal.command, now);
+  if (!settled) return ask(task, now, { name: "syncing" }, { type: "sync" });
+  const begun = takeBaseline(task, now);
+  if (goal.afterChange) return idle(begun, { name: "watching" });
+  // An absence needs a stricter wait than the previous step may have settled with.
+  return provesAbsence(task) && !goal.probe ? settle(begun, now) : judge(begun, now);
 }
 
 function onPatch(earlier: Task, delta: Delta, now: EventContext): Progress {
-  const counts = earlier.began !== undefined && delta.cause === undefined;
-  const watch = earlier.watch && observe(earlier.watch, delta, now.mirror);
-  const outdated = counts && delta.changes.length > 0 && earlier.phase === "watching";
-  const seen = {
+  const isOwn = earlier.baseline !== undefined && delta.cause === undefined;
+  const changed = delta.changes.length > 0;
+  const searchOutdated = isOwn && changed && earlier.phase.name === "watching";
+  const observed = {
     ...earlier,
-    watch,
-    log: counts ? append(earlier.log, delta) : earlier.log,
-    aside: earlier.began && !counts ? append(earlier.aside, delta) : earlier.aside,
-    survey: outdated ? undefined : earlier.survey,
+    watch: earlier.watch && observe(earlier.watch, delta, now.mirror),
+    log: isOwn ? append(earlier.log, delta) : earlier.log,
+    aside: earlier.baseline && !isOwn ? append(earlier.aside, delta) : earlier.aside,
+    listSearch: searchOutdated ? undefined : earlier.listSearch,
   };
-  const met = isMet(seen, now);
-  const task = { ...seen, metAt: met ? (earlier.metAt ?? now.at) : undefined };
-  const { command } = task.goal;
-  if (task.phase === "seeking" && command) {
-    const worthALook =
-      (!delta.cause && delta.changes.length > 0) || locate(now.mirror, command, task.choice).kind === "found";
-    return worthALook ? prepare(task, now) : { task };
+  const met = isMet(observed, now);
+  const task = { ...observed, metAt: met ? (earlier.metAt ?? now.at) : undefined };
+  const { command, afterChange } = task.goal;
+  if (task.phase.name === "awaitingElement" && command) {
+    const mayBeReady = (!delta.cause && changed) || locate(now.mirror, command, task.action.choice).kind === "found";
+    return mayBeReady ? prepare(task, now) : { task };
   }
-  if (task.phase !== "watching") return { task };
-  if (task.goal.afterChange && delta.changes.length > 0) return settle(task, now);
-  const inWindow = met && now.at < windowEnd(task);
-  return !inWindow && (met || isBroken(task) || (outdated && surveyFor(task, now.mirror)))
-    ? settle(task, now)
-    : { task };
+  if (task.phase.name !== "watching") return { task };
+  if (afterChange && changed) return settle(task, now);
+  if (met && now.at < windowEnd(task)) return { task };
+  const mayBeDecided = met || isBroken(task) || (searchOutdated && neededListSearch(task, now.mirror));
+  return mayBeDecided ? settle(task, now) : { task };
 }
 
-function onScanned(task: Task, reply: Extract<Reply, { type: "scanned" }>, now: EventContext): Progress {
-  if ((task.phase === "surveying" || task.phase === "closing") && task.survey) {
-    const survey = tally(task.survey, reply, now.mirror);
-    if (task.phase === "closing") {
-      return close({ ...task, survey: survey.scrolled ? { ...survey, end: undefined } : survey }, now);
-    }
-    if (!survey.end) return scan(task, survey, now);
-    return survey.scrolled
-      ? ask({ ...task, survey }, now, "settling", { type: "endScan", restore: true })
-      : judge({ ...task, survey }, now);
+function onScanned(task: Task, reply: ReplyOf<"scanned">, now: EventContext): Progress {
+  const { phase, goal } = task;
+  if (phase.name === "askingForLists") {
+    const search = addScannedRows(phase.search, reply, now.mirror);
+    return judgeOverdue({ ...task, listSearch: search.scrolled ? { ...search, end: undefined } : search }, phase, now);
   }
-  const found = task.goal.command && locate(now.mirror, task.goal.command, task.choice);
+  if (phase.name === "searchingLists") {
+    const search = addScannedRows(phase.search, reply, now.mirror);
+    if (!search.end) return searchLists(task, search, now);
+    const next = { ...task, listSearch: search };
+    return search.scrolled
+      ? ask(next, now, { name: "settling" }, { type: "endScan", restore: true })
+      : judge(next, now);
+  }
+  const found = goal.command && locate(now.mirror, goal.command, task.action.choice);
   const absent = found?.kind === "elementNotFound";
-  if (absent && !reply.end) return scanFor(task, found, now);
-  return ask(task, now, "returning", { type: "endScan", restore: absent });
+  if (absent && !reply.end) return scrollToElement(task, found, now);
+  return ask(task, now, { name: "endingScroll" }, { type: "endScan", restore: absent });
 }
 
 function onSettled(task: Task, now: EventContext): Progress {
+  const { phase, listSearch } = task;
   const { command } = task.goal;
-  if (task.survey?.end) return judge({ ...task, survey: recount(task.survey, now.mirror) }, now);
-  if (task.phase === "acting" || task.phase === "settling") return judge(task, now);
-  // What the search's scrolling began is no part of the action.
-  // A server that observes or samples for us drops the row when it looks again.
-  const searched = task.phase === "returning" && !now.job.relayed && !now.job.sampled;
-  if (command && searched && locate(now.mirror, command, task.choice).kind === "found") return prepare(task, now);
-  return command ? attempt(task, command, now) : settle(begin(task, now), now);
+  if (listSearch?.end) return judge({ ...task, listSearch: recount(listSearch, now.mirror) }, now);
+  if (phase.name === "acting" || phase.name === "settling") return judge(task, now);
+  if (!command) return settle(takeBaseline(task, now), now);
+  // Work that our scrolling began must finish first, or it would count as the action's. That is left
+  // out where a server observes or samples for us, since it drops the row when it looks again.
+  const scrolled = phase.name === "endingScroll" && !now.job.relayed && !now.job.sampled;
+  const isReady = scrolled && locate(now.mirror, command, task.action.choice).kind === "found";
+  return isReady ? prepare(task, now) : attempt(task, command, now);
 }
 
-/** A step with no action of its own may hear the measurement of the one before. */
-function measured(task: Task, timing: Timing | undefined): Task {
-  if (!timing || !task.acted || task.action === undefined) return task;
-  return { ...task, timings: { ...task.timings, [task.action]: timing } };
+/** A step with no input of its own may be told the measurement of the step before it, and ignores that. */
+function withTiming(task: Task, timing: Timing | undefined): Task {
+  const { input, timings } = task.action;
+  return timing && input?.acted ? withAction(task, { timings: { ...timings, [input.request]: timing } }) : task;
 }
 
-/** The way to an element is off the step's clock, so that a heist needs no longer timeouts for it. */
+/** The time spent tabbing to an element doesn't count, so that keyboard mode needs no longer timeouts. */
 function onKey(task: Task, key: string, now: EventContext): Task {
-  const { keys = [], leftMs = task.deadline - now.at } = task.travel ?? {};
+  const { keys = [], leftMs = task.deadline - now.at } = task.action.keyboard ?? {};
   const deadline = Math.min(Math.max(task.deadline, now.at + leftMs), task.goal.latest);
-  return { ...task, deadline, travel: { keys: [...keys, key], leftMs } };
+  return withAction({ ...task, deadline }, { keyboard: { keys: [...keys, key], leftMs } });
+}
+
+function onStale(task: Task, now: EventContext): Progress {
+  if (now.at >= task.deadline) return expire(task, now);
+  const { choice, input } = task.action;
+  if (choice?.picked === undefined || !input) return prepare(task, now);
+  // The list that `choose` was about to close has closed by itself.
+  return settle(withAction(task, { choice: input.choice, input: { ...input, acted: {} } }), now);
+}
+
+function onRefused(task: Task, { kind, reason }: ReplyOf<"refused">, now: EventContext): Progress {
+  if (kind === "elementDisabled" && !task.baseline) {
+    return idle(withAction(task, { obstacle: { kind: "disabled", reason } }), { name: "awaitingElement" });
+  }
+  // An agent breaks off an action that runs out of time, and that is a timeout like any other.
+  if (task.baseline && now.at >= task.deadline - 1) return expire(task, now);
+  const fields = kind === "unsupported" && fieldsInstead(now.mirror, task.goal.command, task.action.subject);
+  return fail(task, { kind, message: reason, ...fields });
 }
 
 function onReply(task: Task, reply: Reply, now: EventContext): Progress {
-  // The action may have gone out just as the deadline cancelled it.
-  if (reply.id === task.action && reply.type === "begin") {
-    return { task: begin({ ...task, choice: task.offered, coveredBy: undefined, disabled: undefined }, now) };
+  const { phase } = task;
+  const { input } = task.action;
+  // These two are taken in any phase: the input may have gone out just as the deadline cancelled it.
+  if (reply.id === input?.request && reply.type === "begin") {
+    return { task: takeBaseline(withAction(task, { choice: input.choice, obstacle: undefined }), now) };
   }
-  if (reply.id === task.action && reply.type === "acted")
-    return { task: { ...task, acted: true, result: reply.result, pointerOnly: reply.pointerOnly } };
-  if (reply.id !== task.request) return { task };
+  if (reply.id === input?.request && reply.type === "acted") {
+    const acted = { result: reply.result, pointerOnly: reply.pointerOnly };
+    return { task: withAction(task, { input: { ...input, acted } }) };
+  }
+  if (!("request" in phase) || reply.id !== phase.request) return { task };
   switch (reply.type) {
     case "settled":
-      return onSettled(measured(task, reply.timing), now);
+      return onSettled(withTiming(task, reply.timing), now);
     case "stale":
-      if (now.at >= task.deadline) return expire(task, now);
-      return task.choice?.picked === undefined
-        ? prepare(task, now)
-        : settle({ ...task, choice: task.offered, acted: true }, now);
+      return onStale(task, now);
     case "covered":
-      return { task: { ...task, coveredBy: reply.by } };
+      return { task: withAction(task, { obstacle: { kind: "covered", by: reply.by } }) };
     case "refused":
-      if (reply.kind === "elementDisabled" && !task.began)
-        return idle({ ...task, coveredBy: undefined, disabled: reply.reason }, "seeking");
-      // An agent breaks off an action that runs out of time.
-      if (task.began && now.at >= task.deadline - 1) return expire(task, now);
-      return fail(task, {
-        kind: reply.kind,
-        message: reply.reason,
-        ...(reply.kind === "unsupported" && fieldsInstead(now.mirror, task.goal.command, task.subject)),
-      });
+      return onRefused(task, reply, now);
     case "scanned":
       return onScanned(task, reply, now);
     case "pending":
-      return close({ ...task, pending: reply.work }, now);
+      return isOverdue(phase) ? judgeOverdue({ ...task, openWork: reply.work }, phase, now) : { task };
     case "hidden":
-      return conclude(task, now, reply.nodes);
+      return explainFailure(task, now, reply.nodes);
     default:
       return { task };
   }
@@ -161,14 +174,10 @@ function onReply(task: Task, reply: Reply, now: EventContext): Progress {
 
 function onAlarm(task: Task, now: EventContext): Progress {
   if (now.at < alarmOf(task)) return { task };
-  if (task.phase === "closing" || task.phase === "explaining") return giveUp(task, now);
+  if (isOverdue(task.phase)) return giveUp(task, now);
   if (now.at >= task.deadline) return expire(task, now);
-  // Act only on an app that answers: a stuck one would take the action long after the step.
-  return task.phase === "preparing" ? ask(task, now, "syncing", { type: "sync" }) : settle(task, now);
-}
-
-export function alarmOf(task: Task): number {
-  return task.expiredIn ? (task.wake ?? task.deadline) : Math.min(task.wake ?? Infinity, task.deadline);
+  // Before acting on a busy app, check that it answers: a stuck one would take the action long after the step.
+  return task.phase.name === "preparing" ? ask(task, now, { name: "syncing" }, { type: "sync" }) : settle(task, now);
 }
 
 /** `delta` is what the event, if it is a patch, did to the mirror. */

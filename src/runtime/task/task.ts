@@ -1,167 +1,187 @@
-// A task is the part of a step that talks to the app: find the element, act, settle, judge.
+// A task is the part of a step that talks to the app: it finds the element, acts, waits for the app
+// to settle, and judges the predicate. This file holds its state.
 import type { Command, Predicate, Target } from "../../plan/model.ts";
-import type { Ask, Strictness, Timing } from "../../protocol/messages.ts";
+import type { Ask, Timing } from "../../protocol/messages.ts";
 import type { NodeId, TreeNode } from "../../protocol/node.ts";
 import type { Entry, Scene } from "../effects.ts";
 import type { List } from "../list.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import type { Failure, Finding, Job } from "../receipt.ts";
 import type { Unrendered, Watch } from "../watch/watch.ts";
-import { predicatesIn } from "./input.ts";
 
-/** The present, as the reducer sees it. `index` is the event's place in the history. */
+/** All that the reducer knows of the present while it handles one event. */
 export interface EventContext {
+  /** Milliseconds from the start of the run. */
   readonly at: number;
+  /** The event's place in the history. A request that the event leads to gets this as its id. */
   readonly index: number;
   readonly mirror: Mirror;
   readonly job: Job;
 }
 
+/** What a step asks of its task. */
 export interface Goal {
   readonly command?: Command;
   readonly predicate?: Predicate;
-  /** The predicate part-way through, when it covers a body that has already run. */
+  /** For an expectation on a call or a loop: the predicate as it has been watched since the body began. */
   readonly watch?: Watch;
-  /** Whether that predicate was true before the body. */
+  /** Whether that predicate was already true before the body. */
   readonly held?: boolean;
-  /** Answer on the settled interface, without waiting for the predicate to come true. */
+  /** The task only asks whether the predicate is true of the settled interface, and doesn't wait for it to be. */
   readonly probe?: boolean;
-  /** For a probe: first wait for the interface to change. */
+  /** The probe first waits for the interface to change. */
   readonly afterChange?: boolean;
   readonly deadline: number;
-  /** The deadline of the loop or heist around the step. */
+  /** The deadline of the loop or heist around the step. The task's own is never extended past it. */
   readonly latest: number;
-  /** How the deadline is described when it passes. */
+  /** The deadline in words, for the message when it passes: "The step's 5 s". */
   readonly limit: string;
 }
 
-export type Phase =
-  /** Getting the mirror up to date, or letting earlier work finish. */
-  | "syncing"
-  | "preparing"
-  /** The element isn't ready: waiting for a change, or scrolling through lists for it. */
-  | "seeking"
-  | "searching"
-  | "returning"
-  | "acting"
-  | "settling"
-  /** Settled with the expectation unmet, or inside a `never` window: waiting for a change. */
-  | "watching"
-  /** Scrolling through lists to check a predicate on all their rows. */
-  | "surveying"
-  /** Past the deadline: asking what is open, then what is hidden. */
-  | "closing"
-  | "explaining";
-
-/** Where `choose` has got to. */
+/** How far `choose` has got. */
 export interface Choice {
+  /** The control that owns the list. */
   readonly from: NodeId;
-  /** Options that were showing before the list opened, and so belong to another. */
+  /** Options that were showing before the list opened, and so belong to another control. */
   readonly others: ReadonlySet<NodeId> | "all";
   readonly picked?: NodeId;
   readonly closed?: boolean;
 }
 
-export interface Survey {
+/** A pass through virtualised lists, so that a predicate is judged on all their rows. */
+export interface ListSearch {
   readonly targets: readonly Target[];
+  /** The elements whose lists are searched. Without any, all lists are. */
   readonly scopes?: readonly NodeId[];
-  /** For each target of a `count`, the matches that were rendered when the survey began. */
+  /** For each target of a `count`, the number of matches that were rendered when the search began. */
   readonly rendered: ReadonlyMap<Target, number>;
   readonly found: Unrendered;
+  /** Set once the search is over. It is `bounded` if the agent gave up before a list's end. */
   readonly end?: "complete" | "bounded";
-  /** There was a list to search, which has to be put back. */
+  /** There was a list to search, and it has to be scrolled back. */
   readonly scrolled?: boolean;
+}
+
+/** A phase in which the agent owes an answer to the request with this id. */
+interface Asking<Name extends string> {
+  readonly name: Name;
+  readonly request: number;
+}
+
+/** A phase after the deadline. The agent has until `until` to say why the step didn't finish. */
+interface Overdue<Name extends string> extends Asking<Name> {
+  readonly until: number;
+  /** Whether the agent had answered every request when the deadline passed. */
+  readonly wasIdle: boolean;
+}
+
+/** What a task is waiting for, roughly in the order in which a step goes through them. */
+export type Phase =
+  /** The task has only just been made. */
+  | { readonly name: "starting" }
+  /** The agent is bringing the mirror up to date. */
+  | Asking<"syncing">
+  /** Earlier work may finish before the action is sent, but only up to `until`. */
+  | (Asking<"preparing"> & { readonly until: number })
+  /** The element is absent or disabled, and only a change in the interface can help. */
+  | { readonly name: "awaitingElement" }
+  /** The agent is scrolling through virtualised lists for the element. */
+  | Asking<"scrollingToElement">
+  /** That scrolling is over, and the agent is ending it. */
+  | Asking<"endingScroll">
+  /** An input has been sent, and the app has yet to settle after it. */
+  | Asking<"acting">
+  | Asking<"settling">
+  /** The app has settled. The predicate is unmet, or a `never` has to hold up to `until`. */
+  | { readonly name: "watching"; readonly until?: number }
+  /** The agent is scrolling through virtualised lists for the matches of the predicate. */
+  | (Asking<"searchingLists"> & { readonly search: ListSearch })
+  /** The agent has been asked what work is still open. */
+  | Overdue<"askingOpenWork">
+  /** The agent has been asked for one screen of a list search, which shows whether there is a list at all. */
+  | (Overdue<"askingForLists"> & { readonly search: ListSearch })
+  /** The agent has been asked which elements are hidden. */
+  | Overdue<"askingHidden">;
+
+export type OverduePhase = Extract<Phase, { readonly wasIdle: boolean }>;
+
+/** Why the agent didn't send an input to an element that the mirror shows as ready. */
+export type Obstacle =
+  | { readonly kind: "covered"; readonly by: string }
+  | { readonly kind: "disabled"; readonly reason: string };
+
+/** The latest `act` request. Its `begin` and `acted` count even after a newer request has cancelled it. */
+export interface SentInput {
+  readonly request: number;
+  /** How far `choose` will have got if this input begins. */
+  readonly choice?: Choice;
+  /** The agent's answer, once it has sent the whole input. */
+  readonly acted?: { readonly result?: string; readonly pointerOnly?: boolean };
+}
+
+/** How far the task's command has got. It stays empty in a task that has none. */
+export interface ActionState {
+  /** How many times lists have been scrolled through for the element. */
+  readonly searches: number;
+  readonly subject?: TreeNode;
+  readonly obstacle?: Obstacle;
+  readonly input?: SentInput;
+  readonly choice?: Choice;
+  /** In keyboard mode: the keys so far, and the time that the step had left at the first. */
+  readonly keyboard?: { readonly keys: readonly string[]; readonly leftMs: number };
+  /** In a run that measures: the latest measurement of each input, by its request's id. */
+  readonly timings?: Readonly<Record<number, Timing>>;
+}
+
+/** The moment from which change predicates and the step's effects are read. */
+export interface Baseline {
+  readonly at: number;
+  /** The index in the history of the first event after it. */
+  readonly index: number;
+  readonly scene: Scene;
+  /** Whether the whole predicate was already true. */
+  readonly held: boolean;
+  /** What was wrong with the element as the action began. */
+  readonly findings: readonly Finding[];
 }
 
 export interface Task {
   readonly goal: Goal;
   readonly phase: Phase;
+  /** It starts as the goal's, and is extended for a `never` window and for keyboard mode. */
   readonly deadline: number;
-  /** The next alarm, when that isn't the deadline. */
-  readonly wake?: number;
-  /** The ids of the live request and of the latest `act`. */
-  readonly request?: number;
-  readonly action?: number;
-  readonly subject?: TreeNode;
-  readonly coveredBy?: string;
-  /** Why the agent last found the element disabled, where the mirror doesn't show that. */
-  readonly disabled?: string;
-  readonly searches: number;
-  readonly choice?: Choice;
-  /** What `choice` becomes if the live `act` begins. */
-  readonly offered?: Choice;
-  /** The baseline. `held` says that the whole predicate was already true. */
-  readonly began?: { readonly at: number; readonly index: number; readonly scene: Scene; readonly held: boolean };
-  readonly acted?: boolean;
-  readonly result?: string;
-  /** What was wrong with the subject as the action began. */
-  readonly noted?: readonly Finding[];
-  readonly pointerOnly?: boolean;
-  /** The keys of keyboard mode, and the time that was left at the first. */
-  readonly travel?: { readonly keys: readonly string[]; readonly leftMs: number };
-  /** The latest measurement of each `act`, by its id. */
-  readonly timings?: Readonly<Record<number, Timing>>;
+  readonly action: ActionState;
+  readonly baseline?: Baseline;
   readonly watch?: Watch;
+  /** When the predicate came true, while it still is. */
   readonly metAt?: number;
-  readonly exhaustive?: boolean;
-  readonly lingered?: boolean;
-  readonly survey?: Survey;
+  /** The longer waits that the task has asked for after the app first settled. Each is asked for once. */
+  readonly waitedFor: { readonly allOwnWork?: true; readonly lateOutcomes?: true };
+  /** What a search of virtualised lists has found. A change in the interface makes it out of date. */
+  readonly listSearch?: ListSearch;
+  /** The step's own changes since the baseline, and the app's errors. */
   readonly log: List<Entry>;
   /** What our scrolling and background work have changed since the baseline. */
-  readonly aside?: List<Delta>;
-  /** The phase in which the deadline passed. */
-  readonly expiredIn?: Phase;
-  readonly pending?: readonly string[];
+  readonly aside: List<Delta>;
+  /** The work that was still open at the deadline. */
+  readonly openWork?: readonly string[];
 }
 
-/** `met` is false for a probe that found its predicate untrue, and for any failure. */
 export interface Verdict {
+  /** False for any failure, and for a probe that found its predicate untrue. */
   readonly met: boolean;
   readonly failure?: Failure;
-  /** The app answered and the predicate simply isn't true. */
+  /** Nothing went wrong but that the predicate isn't true, so a `waitFor` may take its `else`. */
   readonly unmet?: boolean;
-  /** For a probe: it may be true of rows that no search reached. */
+  /** A probe's predicate may be true of rows that the search didn't reach. */
   readonly unsearched?: boolean;
   /** The limit that ran out, if one did. */
   readonly expired?: string;
 }
 
+/** A task after one event, with the request to send or the verdict that ends it. With neither, it waits. */
 export interface Progress {
   readonly task: Task;
   readonly ask?: Ask;
   readonly verdict?: Verdict;
-}
-
-export function ask(task: Task, now: EventContext, phase: Phase, request: Ask, wake?: number): Progress {
-  const action = request.type === "act" ? now.index : task.action;
-  return { task: { ...task, phase, request: now.index, action, wake }, ask: request };
-}
-
-export function idle(task: Task, phase: Phase, wake?: number): Progress {
-  return { task: { ...task, phase, request: undefined, wake } };
-}
-
-export function fail(task: Task, failure: Failure): Progress {
-  return { task, verdict: { met: false, failure } };
-}
-
-export function provesAbsence({ goal }: Task): boolean {
-  return predicatesIn(goal.predicate).some(({ type }) => type === "missing" || type === "never");
-}
-
-export function strictnessOf(task: Task): Strictness {
-  return task.exhaustive ? "exhaustive" : provesAbsence(task) ? "absence" : "outcome";
-}
-
-/** The settling terms that `act` and `settle` both carry. */
-export function terms(
-  task: Task,
-  now: EventContext,
-  strictness: Strictness,
-): { strictness: Strictness; withinMs: number } {
-  return { strictness, withinMs: Math.max(0, task.deadline - now.at) };
-}
-
-export function settle(task: Task, now: EventContext): Progress {
-  return ask(task, now, "settling", { type: "settle", ...terms(task, now, strictnessOf(task)) });
 }

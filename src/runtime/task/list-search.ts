@@ -1,14 +1,15 @@
-// A survey scrolls through virtualised lists, so that a predicate is judged on all their rows.
+// Scrolls through virtualised lists, so that a predicate is judged on all their rows.
 import type { Target } from "../../plan/model.ts";
 import type { Reply } from "../../protocol/messages.ts";
 import type { Mirror } from "../mirror.ts";
 import { findAll, shapeOf } from "../resolve.ts";
 import { conjuncts, holds, type Watch } from "../watch/watch.ts";
-import { ask, type EventContext, type Progress, type Survey, type Task } from "./task.ts";
+import { ask } from "./phases.ts";
+import type { EventContext, ListSearch, Progress, Task } from "./task.ts";
 
 /** Whether the step has only `missing` and `never`, all true before it acted. */
-export function provesOnlyAbsence({ goal, began, watch }: Task): boolean {
-  if (goal.probe || !began?.held || !watch) return false;
+export function provesOnlyAbsence({ goal, baseline, watch }: Task): boolean {
+  if (goal.probe || !baseline?.held || !watch) return false;
   return conjuncts(watch).every((part) => part.type === "never" || part.source.type === "missing");
 }
 
@@ -27,9 +28,9 @@ function reachesUnrendered(part: Watch, mirror: Mirror): boolean {
   return part.state.type === "count" || findAll(mirror, part.state.target).length === 0;
 }
 
-/** The survey that the verdict still needs, once all else holds. */
-export function surveyFor(task: Task, mirror: Mirror): Survey | undefined {
-  if (task.survey?.end || !task.watch) return undefined;
+/** The search that the verdict still needs. There is none until every other part of the predicate holds. */
+export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undefined {
+  if (task.listSearch?.end || !task.watch) return undefined;
   const parts = conjuncts(task.watch);
   const scoped = parts.filter((part) => reachesUnrendered(part, mirror));
   if (!parts.every((part) => scoped.includes(part) || holds(part, mirror))) return undefined;
@@ -39,7 +40,7 @@ export function surveyFor(task: Task, mirror: Mirror): Survey | undefined {
   if (targets.length === 0) return undefined;
   const counted = scoped.flatMap(({ source }) => (source.type === "count" ? [source.target] : []));
   const rendered = new Map(counted.map((target) => [target, findAll(mirror, target).length]));
-  // A scope that isn't rendered may itself be a row, of any list.
+  // A scope with no match may itself be a row that isn't rendered, so every list is searched then.
   return {
     targets,
     scopes: roots.some((ids) => ids.length === 0) ? undefined : roots.flat(),
@@ -48,34 +49,43 @@ export function surveyFor(task: Task, mirror: Mirror): Survey | undefined {
   };
 }
 
-export function scan(task: Task, survey: Survey, now: EventContext): Progress {
-  return ask({ ...task, survey }, now, "surveying", { type: "scan", scopes: survey.scopes });
+export function searchLists(task: Task, search: ListSearch, now: EventContext): Progress {
+  return ask(
+    { ...task, listSearch: search },
+    now,
+    { name: "searchingLists", search },
+    { type: "scan", scopes: search.scopes },
+  );
 }
 
-/** Adds the matches in a screen of fresh rows. One match of each target is enough, except to count. */
-export function tally(survey: Survey, reply: Extract<Reply, { type: "scanned" }>, mirror: Mirror): Survey {
+/** Adds the matches among newly rendered rows. One match of each target ends the search, unless it is counting. */
+export function addScannedRows(
+  search: ListSearch,
+  reply: Extract<Reply, { type: "scanned" }>,
+  mirror: Mirror,
+): ListSearch {
   const rows = new Set(reply.rows);
-  const found = new Map(survey.found);
-  for (const target of new Set(survey.targets)) {
+  const found = new Map(search.found);
+  for (const target of new Set(search.targets)) {
     const fresh = findAll(mirror, target).filter((node) =>
       [node, ...mirror.ancestorsOf(node)].some(({ id }) => rows.has(id)),
     );
     found.set(target, (found.get(target) ?? 0) + fresh.length);
   }
-  const decided = survey.rendered.size === 0 && [...found.values()].every((count) => count > 0);
+  const decided = search.rendered.size === 0 && [...found.values()].every((count) => count > 0);
   return {
-    ...survey,
+    ...search,
     found,
     end: decided ? "complete" : reply.end,
-    scrolled: survey.scrolled || !reply.end || rows.size > 0,
+    scrolled: search.scrolled || !reply.end || rows.size > 0,
   };
 }
 
-/** A list that is put back may not render the same rows as before, and a count must not move with that. */
-export function recount(survey: Survey, mirror: Mirror): Survey {
-  const found = new Map(survey.found);
-  for (const [target, rendered] of survey.rendered) {
+/** A list that was scrolled back may render other rows than before. This keeps each count's total the same. */
+export function recount(search: ListSearch, mirror: Mirror): ListSearch {
+  const found = new Map(search.found);
+  for (const [target, rendered] of search.rendered) {
     found.set(target, (found.get(target) ?? 0) + rendered - findAll(mirror, target).length);
   }
-  return { ...survey, found, rendered: new Map() };
+  return { ...search, found, rendered: new Map() };
 }
