@@ -1,4 +1,4 @@
-import type { NodeId, TreeNode } from "./node.ts";
+import { NONE, type NodeId, type TreeNode } from "./node.ts";
 
 export interface Announcement {
   readonly text: string;
@@ -46,4 +46,28 @@ export interface Patch {
   readonly cause?: "background" | "scroll";
   /** The agent can't tell the step's doing from the background's here, so it is listed but proves no change. */
   readonly unsure?: true;
+}
+
+/** What a stream of patches says besides the nodes. */
+export interface ViewState {
+  focus: NodeId;
+  active: NodeId;
+  overlay: Overlay | null;
+}
+
+/**
+ * The one definition of what a patch means. It updates `view`, and calls `update` for each node to
+ * remove and then for each to put. `ids` gives the nodes that a `reset` removes.
+ */
+export function applyPatch(
+  patch: Patch,
+  view: ViewState,
+  ids: () => Iterable<NodeId>,
+  update: (id: NodeId, node: TreeNode | undefined) => void,
+): void {
+  view.focus = patch.focus ?? (patch.reset ? NONE : view.focus);
+  view.active = patch.active ?? (patch.reset ? NONE : view.active);
+  if (patch.overlay !== undefined || patch.reset) view.overlay = patch.overlay ?? null;
+  for (const id of patch.reset ? ids() : (patch.remove ?? [])) update(id, undefined);
+  for (const node of patch.put ?? []) update(node.id, node);
 }

@@ -22,7 +22,7 @@ export interface Overrun {
 
 const SMOOTH: Budget = { minFps: 55, droppedRatio: 0.05 };
 
-/** Each figure of a step, if it was measured. A step over within a frame has kept any frame rate. */
+/** Each figure of a step, if it was measured. A step that was over within one frame meets any frame rate. */
 const figures: Record<keyof Budget, (step: StepReceipt) => number | undefined> = {
   outcomeMs: ({ outcomeMs }) => outcomeMs,
   minFps: ({ frames }) => frames && (frames.fps ?? Infinity),

@@ -10,8 +10,9 @@ function outline(part: unknown): unknown {
 }
 
 /**
- * Equal for all runs of one plan. It covers structure and no text: a failed run masks what it
- * had yet to type, and a hash of a password would give that away. `samePlan` compares the texts.
+ * A hash that is equal for all runs of one plan. It covers the plan's structure and none of its text,
+ * because a failed run masks the text that it had yet to type, and a hash of a password could be
+ * cracked. `samePlan` compares the texts.
  */
 export function fingerprintOf(plan: Plan): string {
   return createHash("sha256")
@@ -20,7 +21,7 @@ export function fingerprintOf(plan: Plan): string {
     .slice(0, 12);
 }
 
-// A test server has another port each time.
+// Ports are ignored, because a test server gets another one each time.
 const withoutPort = (text: string): string => text.replace(/^(https?:\/\/[^/]+):\d+/, "$1");
 
 /** Whether two plans, or parts of them, are the same wherever neither is masked. */

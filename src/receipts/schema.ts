@@ -7,15 +7,16 @@ import { checkSize } from "../plan/admit/size.ts";
 import { failureKinds, type Receipt, RECEIPT_VERSION } from "../runtime/receipt.ts";
 import { isJson, withoutBareDeadlines } from "../plan/rewrite.ts";
 import { Problem } from "../runtime/problem.ts";
+import { id, treeSchemas } from "../wire/tree-schema.ts";
 
 function planPart(schema: z.ZodMiniType): z.ZodMiniType {
   return z.custom((part) => {
     try {
       checkSize(part);
       return parseShape(schema, withoutBareDeadlines(part));
-    } catch (error) {
-      if (error instanceof PlanError) return false;
-      throw error;
+    } catch (thrown) {
+      if (thrown instanceof PlanError) return false;
+      throw thrown;
     }
   });
 }
@@ -23,25 +24,16 @@ function planPart(schema: z.ZodMiniType): z.ZodMiniType {
 const text = z.string();
 const maybeText = z.optional(text);
 const texts = z.optional(z.array(text));
-const id = z.int().check(z.nonnegative());
 const ids = z.array(id);
 
-const semantics = z.object({
-  role: text,
-  label: maybeText,
-  value: maybeText,
-  hint: maybeText,
-  identifier: maybeText,
-  traits: texts,
-  actions: z.optional(z.array(z.union([text, z.object({ custom: text })]))),
-  customContent: z.optional(z.array(z.object({ label: text, value: text }))),
-  rotors: texts,
+// A receipt is held to no limit on its lists. Its fixed words may be any text, since a secret that
+// happens to spell one of them is masked there too.
+const { semantics, node, hiddenNode, overlay, place, announcement, patch, error } = treeSchemas({
+  list: (item) => z.array(item),
+  shortList: (item) => z.array(item),
+  oneOf: () => z.custom<never>((word) => typeof word === "string") as z.ZodMiniType<never>,
 });
-const node = z.extend(semantics, { id: id.check(z.positive()), parent: id, after: id });
 const nodes = z.array(node);
-const overlay = z.nullable(z.object({ layers: ids, exposed: ids }));
-const place = z.object({ document: text, route: text, title: text });
-const announcements = z.optional(z.array(z.object({ text, priority: text, node: z.optional(id) })));
 const candidates = z.optional(z.array(z.object({ element: semantics, target: maybeText, hiddenBy: maybeText })));
 const status = z.enum(["passed", "failed"]);
 
@@ -76,7 +68,7 @@ const step: z.ZodMiniType = z.object({
   subject: z.optional(node),
   changes: z.optional(z.array(change)),
   screen: z.optional(z.object({ from: text, to: text })),
-  announcements,
+  announcements: z.optional(z.array(announcement)),
   focus: z.optional(z.object({ from: z.optional(node), to: z.optional(node) })),
   startMs: z.number(),
   durationMs: z.number(),
@@ -84,23 +76,13 @@ const step: z.ZodMiniType = z.object({
   steps: z.optional(z.lazy(() => z.array(step))),
 });
 
-const patch = z.object({
-  put: z.optional(nodes),
-  remove: z.optional(ids),
-  focus: z.optional(id),
-  active: z.optional(id),
-  overlay: z.optional(overlay),
-  place: z.optional(place),
-  announcements,
-});
-
 /** What the events that have a payload must hold. */
 const payloads = new Map<string, z.ZodMiniType>([
   ["patch", patch],
-  ["error", z.object({ message: text })],
+  ["error", error],
   ["scanned", z.object({ rows: ids })],
   ["pending", z.object({ work: z.array(text) })],
-  ["hidden", z.object({ nodes: z.array(z.extend(semantics, { hiddenBy: text })) })],
+  ["hidden", z.object({ nodes: z.array(hiddenNode) })],
 ]);
 
 const receipt = z.object({
@@ -136,7 +118,7 @@ const receipt = z.object({
 
 const RECORD_AGAIN = "Receipts are stored when BUTTONHEIST_RESULTS_DIR is set.";
 
-/** Listing every fault of a large file would take longer than a refusal may. */
+/** Checking stops at the first fault, so that a large damaged file is refused quickly. */
 const FIRST_FAULT: object = { abortEarly: true };
 
 /** Checks JSON from anywhere, and gives it back as a receipt. `what` names it in an error. */

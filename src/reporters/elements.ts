@@ -1,4 +1,4 @@
-import { roleName } from "../runtime/explain/describe.ts";
+import { nameElement as plainName, roleName } from "../runtime/explain/describe.ts";
 import type { Change } from "../runtime/receipt.ts";
 import type { Semantics } from "../protocol/node.ts";
 import { stateTraits, type Trait } from "../protocol/traits.ts";
@@ -19,8 +19,7 @@ function states(element: Semantics): string {
 
 /** An element by its name and role alone: `"Pay" button`. */
 export function nameElement(element: Semantics): string {
-  if (element.label) return `${quote(element.label)} ${roleWord(element)}`;
-  return element.actions?.length || element.role === "image" ? `unnamed ${roleWord(element)}` : roleWord(element);
+  return inert(plainName(element, quote));
 }
 
 /** An element as a person hears it: `"Quantity" spinbutton = "2" (required)`. */

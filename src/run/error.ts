@@ -37,7 +37,7 @@ export class HeistError extends Error {
     return this.#receipt;
   }
 
-  /** vitest reads getters too, unless there is this. The message already holds the receipt's text. */
+  /** Without this method, vitest would serialise the `receipt` getter too. The message already holds its text. */
   toJSON(): Pick<Error, "name" | "message" | "stack"> {
     return { name: this.name, message: this.message, stack: this.stack };
   }

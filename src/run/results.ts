@@ -19,7 +19,7 @@ export function receiptStoreFor(caller: Caller): ReceiptStore | undefined {
   return async (receipt) => {
     if (mode === "failures" && receipt.status === "passed") return;
     const { writeReceipt } = await import("../receipts/write.ts");
-    // The app has been acted on by now, so the verdict must reach the caller whatever the disk says.
+    // The app has been acted on by now, so the verdict must reach the caller even if the file can't be written.
     await writeReceipt(resolve(caller.cwd, folder), receipt).catch((error: unknown) =>
       process.emitWarning(`A receipt couldn't be stored in BUTTONHEIST_RESULTS_DIR: ${messageOf(error)}`),
     );

@@ -1,53 +1,19 @@
 import { clock } from "../clock/real.ts";
-import { type HeistArguments, type HeistInput, toBindings, toPlan } from "../dsl/compile.ts";
+import { type HeistInput, toBindings, toPlan } from "../dsl/compile.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import type { Plan, Step } from "../plan/model.ts";
 import { captureSite, siteOf } from "../plan/sites.ts";
-import { Device } from "../runtime/device.ts";
-import {
-  type FindingKind,
-  findingKinds,
-  type Receipt,
-  type SourceLocation,
-  type StepReceipt,
-} from "../runtime/receipt.ts";
+import type { Device } from "../runtime/device.ts";
+import { findingKinds, type Receipt } from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
 import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
+import { checkOptions, type RunHook, type RunOptions } from "./options.ts";
 import { firstLocation, framesOf, rememberSteps } from "./sites.ts";
 import { endWithTest } from "./test-timeout.ts";
 
+export type { RunHook, RunOptions, StepStart } from "./options.ts";
 export { locate } from "./sites.ts";
-
-export interface StepStart {
-  /** The step as source. Text that may be a secret is masked. */
-  readonly title: string;
-  readonly location: SourceLocation | undefined;
-}
-
-export interface RunOptions {
-  /** Without one: the global `document`, and failing that `BUTTONHEIST_DEVICE`. */
-  readonly device?: Device;
-  /** For the whole heist, in milliseconds. */
-  readonly timeout?: number;
-  /** Values for the heist's parameters, by name or in order. */
-  readonly args?: HeistArguments;
-  /** Runs each action by Tab, arrows, Enter and Space, and lists the keys in its step. */
-  readonly keyboard?: boolean;
-  /** Fails the step that causes a finding: any, or one of these kinds. */
-  readonly failOnFindings?: boolean | readonly FindingKind[];
-  /** Adds frame rate, dropped frames and long tasks to each action's step. */
-  readonly measure?: boolean;
-  /** Waits out the app's timers and animations, instead of skipping the time in which it is idle. */
-  readonly realTime?: boolean;
-  /** Stops the run, which then fails with the steps so far. */
-  readonly signal?: AbortSignal;
-  /** Called as each step starts. A function that it returns is called when that step ends. */
-  readonly onStep?: (step: StepStart) => ((end: Pick<StepReceipt, "status">) => void) | undefined | void;
-}
-
-/** Lets a test runner wrap every run that a test starts. The caller gets the hook's own promise. */
-export type RunHook = (run: (options: RunOptions) => Promise<Receipt>, options: RunOptions) => Promise<Receipt>;
 
 let runHook: RunHook = endWithTest;
 
@@ -67,55 +33,18 @@ export interface RunExtras {
 
 let findReceiptStore: () => ReceiptStore | undefined = () => undefined;
 
-/** Only Node can store receipts, so its entry point says how. */
+/** Only Node can store receipts, so the Node entry point supplies the store. */
 export function setReceiptStore(find: typeof findReceiptStore): void {
   findReceiptStore = find;
 }
 
-const optionNames = [
-  "device",
-  "timeout",
-  "args",
-  "signal",
-  "onStep",
-  "keyboard",
-  "failOnFindings",
-  "measure",
-  "realTime",
-];
-
-function check(options: RunOptions): void {
-  const { device, timeout } = options;
-  const unknown = Object.keys(options).find((name) => !optionNames.includes(name));
-  if (options instanceof Device) throw new TypeError("Pass the device as an option: runHeist(steps, { device }).");
-  if (unknown) throw new TypeError(`runHeist has no option "${unknown}". It takes ${optionNames.join(", ")}.`);
-  if (device !== undefined && typeof device?.exclusive !== "function") {
-    throw new TypeError(
-      "`device` isn't a device. Get one with `await attach(page)`, `await attach(window)` or `await connect(address)`.",
-    );
-  }
-  for (const name of ["keyboard", "measure", "realTime"] as const) {
-    if (typeof (options[name] ?? false) !== "boolean") throw new TypeError(`\`${name}\` is true or false.`);
-  }
-  const { failOnFindings: kinds = false } = options;
-  if (
-    typeof kinds !== "boolean" &&
-    !(Array.isArray(kinds) && kinds.every((kind: FindingKind) => findingKinds.includes(kind)))
-  ) {
-    throw new TypeError(`\`failOnFindings\` is true, or a list from ${findingKinds.join(", ")}.`);
-  }
-  if (timeout !== undefined && !(Number.isFinite(timeout) && timeout > 0)) {
-    throw new RangeError(`The timeout must be a number of milliseconds above 0, not ${String(timeout)}.`);
-  }
-}
-
-/** Runs a plan as it is, without admission: for the commands that only a live session may send. */
+/** Runs a plan without admitting it first, so that a live session can send commands that a stored plan may not have. */
 export async function runPlan(
   plan: Plan,
   options: RunOptions = {},
   { store, lingerMs }: RunExtras = {},
 ): Promise<Receipt> {
-  check(options);
+  checkOptions(options);
   const { signal, onStep, keyboard, measure, failOnFindings } = options;
   const failOn = failOnFindings === true ? findingKinds : failOnFindings;
   const audit = { ...(keyboard && { keyboard }), ...(measure && { measure }), ...(failOn && { failOn }) };
@@ -143,7 +72,7 @@ export async function runPlan(
       {
         clock,
         signal,
-        pilot: keyboard ? (await import("../runtime/keyboard/index.ts")).keyboardPilot(device) : undefined,
+        interceptor: keyboard ? (await import("../runtime/keyboard/index.ts")).keyboardInterceptor(device) : undefined,
         onStep(step, path, title) {
           steps.set(path, step);
           const end = onStep?.({ title: title(), location: firstLocation(framesOf(siteOf(step))) });

@@ -32,7 +32,7 @@ function locationOf(frame: string): SourceLocation | undefined {
   return { file, line: Number(line), column: Number(column) };
 }
 
-/** The first frame that has a place: `targets.map(activate)` starts with one that has none. */
+/** The first frame that has a file and line. The stack of `targets.map(activate)` starts with a native frame. */
 export function firstLocation(frames: readonly string[]): SourceLocation | undefined {
   return frames.map(locationOf).find(Boolean);
 }

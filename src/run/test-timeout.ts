@@ -2,7 +2,7 @@
 // miss. `button-heist/vitest` does more, but a plain import of `runHeist` has to explain itself too.
 import { Device } from "../runtime/device.ts";
 import { HeistError } from "./error.ts";
-import type { RunHook } from "./run.ts";
+import type { RunHook } from "./options.ts";
 
 interface VitestTask {
   readonly concurrent?: boolean;

@@ -17,13 +17,13 @@ export type Listener = (report: Report | Lost, delta?: Delta) => void;
 export class Device {
   readonly mirror = new Mirror();
   readonly secrets = new Secrets();
-  /** The latest ones, oldest first. */
+  /** The latest announcements, oldest first. */
   readonly announcements: Announcement[] = [];
   /** Why the app can no longer be reached, once it can't. */
   lost: string | undefined;
   readonly link: Link;
   private readonly listeners = new Set<Listener>();
-  private turn: Promise<unknown> | undefined;
+  private queue: Promise<unknown> | undefined;
   private lastRequest = 0;
   private closing: Promise<void> | undefined;
 
@@ -45,23 +45,24 @@ export class Device {
     return () => this.listeners.delete(listener);
   }
 
-  /** Sends a request. `onId` hears its id first, since a direct link may answer before this returns. */
+  /** Sends a request. `onId` is given its id first, since a direct link may answer before this returns. */
   send(ask: Ask, intent: Intent = {}, onId?: (id: number) => void): void {
     const id = ++this.lastRequest;
     onId?.(id);
     if (this.closed) return;
-    if (ask.type === "act" && ask.input.kind === "takeScreenshot" && this.link.screenshot) void this.shoot(id, ask);
+    if (ask.type === "act" && ask.input.kind === "takeScreenshot" && this.link.screenshot)
+      void this.actAsScreenshot(id, ask);
     else this.link.send({ ...ask, id }, intent);
   }
 
   /** Runs `work` when all earlier work has ended, so that two heists never interleave. */
   exclusive<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.turn ? this.turn.then(work) : work();
+    const result = this.queue ? this.queue.then(work) : work();
     const release = (): void => {
-      if (this.turn === turn) this.turn = undefined;
+      if (this.queue === queue) this.queue = undefined;
     };
-    const turn = result.then(release, release);
-    this.turn = turn;
+    const queue = result.then(release, release);
+    this.queue = queue;
     return result;
   }
 
@@ -86,7 +87,7 @@ export class Device {
     return (this.closing ??= this.link.close());
   }
 
-  private async shoot(id: number, { strictness, withinMs }: Extract<Ask, { type: "act" }>): Promise<void> {
+  private async actAsScreenshot(id: number, { strictness, withinMs }: Extract<Ask, { type: "act" }>): Promise<void> {
     try {
       const png = await this.screenshot();
       if (id !== this.lastRequest) return;
@@ -108,7 +109,7 @@ export class Device {
         throw new Error(`The interface is over the limit of ${MAX_NODES} elements.`);
     } catch (error) {
       this.receive({ type: "lost", reason: messageOf(error) });
-      // Whoever closes the device is told if this fails.
+      // A failure to close isn't lost: the owner's own `close()` returns the same promise.
       return void this.close().catch(() => {});
     }
     if (delta) {

@@ -6,7 +6,7 @@ const DROPPED_MS = 33;
 
 const rounded = (value: number, places: number): number => Number(value.toFixed(places));
 
-/** The stretches before the first frame and after the last are partial, so they count only when too long. */
+/** The time before the first frame and after the last is only part of a gap, so it counts only if it is already too long. */
 function gapsOf({ frames, spanMs }: Timing): number[] {
   const gaps = [...frames, spanMs].map((at, index) => at - (frames[index - 1] ?? 0));
   return gaps.filter((gap, index) => gap > DROPPED_MS || (index > 0 && index < frames.length));

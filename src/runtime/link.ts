@@ -2,7 +2,7 @@ import type { Command, Predicate } from "../plan/model.ts";
 import type { Hello, Report, Request } from "../protocol/messages.ts";
 import type { NodeId, Tracked } from "../protocol/node.ts";
 
-/** The step behind a request, refs filled in: for servers that only observe what they are told to. */
+/** The step that a request belongs to, with its refs filled in. Some servers observe only what they are told to. */
 export interface Intent {
   readonly command?: Command;
   readonly predicate?: Predicate;
@@ -31,7 +31,7 @@ export interface Box extends Size {
  */
 export interface Link {
   readonly hello: Hello;
-  /** It takes eager actions. */
+  /** The link accepts an `act` that is marked `eager`. */
   readonly eager?: true;
   /** Called once. The stream starts with a `reset` patch, no later than the first `settled`. */
   listen(receive: (report: Report | Lost) => void): void;
@@ -46,7 +46,7 @@ export interface Link {
   screenshot?(cover: readonly NodeId[], still?: boolean): Promise<Uint8Array>;
   /** Where elements are in the latest screenshot. One that takes no room is left out. */
   boxes?(ids: readonly NodeId[]): Promise<Map<NodeId, Box>>;
-  /** Changes the viewport, and gives the way back. */
+  /** Changes the viewport, and resolves to a function that restores it. */
   resize?(size: Size): Promise<() => Promise<void>>;
   /** Leaves the app as it was, and nothing that keeps the process alive. */
   close(): Promise<void>;

@@ -1,10 +1,10 @@
 import { sameSemantics } from "../protocol/equality.ts";
 import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
-import type { Announcement, Overlay, Patch, Place } from "../protocol/patch.ts";
+import { type Announcement, applyPatch, type Overlay, type Patch, type Place } from "../protocol/patch.ts";
 import type { Snapshot } from "./receipt.ts";
 import { MAX_DEPTH, tooDeep, Tree } from "./tree.ts";
 
-/** A node that came, went or changed in what it says. A mere move is none. */
+/** A node that was added, removed, or changed in what it says. A change of place alone isn't one. */
 export interface NodeChange {
   readonly id: NodeId;
   readonly before?: TreeNode;
@@ -15,7 +15,7 @@ export interface NodeChange {
 export interface Delta {
   readonly changes: readonly NodeChange[];
   readonly announcements: readonly Announcement[];
-  /** The document or the route is another. */
+  /** The document or the route changed. */
   readonly navigated: boolean;
   readonly cause: Patch["cause"];
   readonly unsure?: true;
@@ -74,21 +74,16 @@ export class Mirror extends Tree {
 
   apply(patch: Patch): Delta {
     const { place, overlay } = this;
-    if (patch.reset) {
-      this.held.clear();
-      this.focus = this.active = NONE;
-      this.overlay = null;
-    }
-    this.focus = patch.focus ?? this.focus;
-    this.active = patch.active ?? this.active;
+    if (patch.reset) this.held.clear();
     this.place = patch.place ?? place;
-    if (patch.overlay !== undefined) this.overlay = patch.overlay;
-
+    // When the overlay changes, what was held back may have become visible.
     const updates = new Map<NodeId, TreeNode | undefined>(patch.overlay === undefined ? [] : this.held);
-    for (const id of patch.reset ? Array.from(this.all(), (node) => node.id) : (patch.remove ?? [])) {
-      updates.set(id, undefined);
-    }
-    for (const node of patch.put ?? []) updates.set(node.id, node);
+    applyPatch(
+      patch,
+      this,
+      () => this.ids(),
+      (id, node) => updates.set(id, node),
+    );
     if (!this.overlay) this.held.clear();
     else if (!patch.reset) this.holdBack(updates, overlay);
 
@@ -109,7 +104,7 @@ export class Mirror extends Tree {
   private holdBack(updates: Map<NodeId, TreeNode | undefined>, earlier: Overlay | null): void {
     for (const [id, node] of updates) this.held.set(id, node);
     const seen = new Set([...(earlier?.exposed ?? []), ...(this.overlay?.exposed ?? [])]);
-    // A menu that closes under the dialog that it opened has gone for good.
+    // A menu that closes behind the dialog that it opened won't return, so its removal is shown at once.
     const showsRemoval = (node: TreeNode): boolean =>
       seen.has(node.id) || (popupRoles.has(node.role) && !this.latest(node.id));
     for (const [id, node] of updates) {

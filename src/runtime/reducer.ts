@@ -33,7 +33,9 @@ export interface State {
   readonly task?: Task;
   /** Some task has brought the mirror up to date. */
   readonly synced: boolean;
+  /** How many actions the run has sent. */
   readonly actions: number;
+  /** Changes that ended up behind an overlay. They count toward the step in which they return. */
   readonly carried: readonly NodeChange[];
 }
 
@@ -153,7 +155,8 @@ function rootFrame(job: Job, now: EventContext): Frame {
   return openFrame({ type: "heist", heist: plan }, "$", scope, now);
 }
 
-function covering(frame: Frame, delta: Delta, mirror: Mirror): Frame {
+/** Shows a patch to the predicates that cover a whole call or loop. */
+function observeInFrame(frame: Frame, delta: Delta, mirror: Mirror): Frame {
   const { until, expect } = frame;
   return (until ?? expect)
     ? { ...frame, until: until && observe(until, delta, mirror), expect: expect && observe(expect, delta, mirror) }
@@ -165,7 +168,7 @@ export function reduce(earlier: State, { event, mirror, delta }: Observation): [
   const state = { ...earlier, seen: earlier.seen + 1 };
   if (earlier.seen === 0) return advance({ ...state, frames: [rootFrame(state.job, now)] }, { kind: "enter" }, now);
   if (!state.task) throw new Error("The run has already ended.");
-  const frames = delta ? state.frames.map((frame) => covering(frame, delta, mirror)) : state.frames;
+  const frames = delta ? state.frames.map((frame) => observeInFrame(frame, delta, mirror)) : state.frames;
   return advance({ ...state, frames }, stepTask(state.task, event, delta, now), now);
 }
 

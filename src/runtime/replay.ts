@@ -20,7 +20,7 @@ export function replay(job: Job, history: History): Receipt {
   throw new Error("The history ends before the heist does.");
 }
 
-/** Applies the patches among the events from `start` up to, and without, `end`. */
+/** Applies the patches among the events from `start` up to, but not including, `end`. */
 export function forward(mirror: Mirror, history: History, start: number, end: number): Mirror {
   for (const event of history.events.slice(start, end)) if (event.type === "patch") mirror.apply(event);
   return mirror;

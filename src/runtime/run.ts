@@ -17,26 +17,26 @@ export interface Clock {
   readonly after: (ms: number, run: () => void) => () => void;
 }
 
-/** How a pilot carries out one request. */
-export interface Helm {
+/** What an interceptor uses to carry out one request. */
+export interface RunChannel {
   /** Adds an event to the run's history. */
-  hear(event: Untimed<HistoryEvent>): void;
+  record(event: Untimed<HistoryEvent>): void;
   /** Sends a request whose replies answer the run's. */
   send(ask: Ask): void;
 }
 
-/** Stands between a run and its device, to carry out requests in a way of its own. */
-export interface Pilot {
-  /** Hears every request, each of which cancels the one before. False leaves it to the device. */
-  take(request: Request, helm: Helm): boolean;
+/** Stands between a run and its device, to carry out requests in another way. Keyboard mode is one. */
+export interface Interceptor {
+  /** Is offered every request, each of which cancels the one before. It returns false to leave one to the device. */
+  take(request: Request, channel: RunChannel): boolean;
   stop(): void;
 }
 
 export interface RunContext {
   readonly clock: Clock;
-  readonly pilot?: Pilot;
+  readonly interceptor?: Interceptor;
   readonly signal?: AbortSignal;
-  /** Told as each step starts. `title` gives its source with secrets masked. */
+  /** Called as each step starts. `title` gives its source with secrets masked. */
   readonly onStep?: (
     step: Step,
     path: string,
@@ -59,13 +59,13 @@ function withJobOptions(ask: Ask, { measure, realTime }: Job): Ask {
   return { ...ask, realTime: true, ...(measure && ask.type === "act" && { measure }) };
 }
 
-function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunContext): Promise<Receipt> {
+function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }: RunContext): Promise<Receipt> {
   return new Promise((resolve, reject) => {
     const started = clock.now();
     const history = { baseline: device.mirror.snapshot(), events: [] as HistoryEvent[] };
     const runSecrets = new RunSecrets(job, device.secrets, device.mirror);
     const endings: ReturnType<NonNullable<RunContext["onStep"]>>[] = [];
-    /** The run's own ids, which are the same on every replay, by the device's. */
+    /** Maps the device's request ids to the run's own, which are the same on every replay. */
     const ids = new Map<number, number>();
     let state = initialState(job);
     let alarm: { readonly at: number; readonly cancel: () => void } | undefined;
@@ -75,7 +75,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
     const finish = (): void => {
       over = true;
       alarm?.cancel();
-      pilot?.stop();
+      interceptor?.stop();
       unsubscribe();
       signal?.removeEventListener("abort", abort);
       device.send({ type: "rest" });
@@ -111,7 +111,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
         device.send(withJobOptions(ask, job), intent, (id) => ids.set(id, request.id));
       };
       runSecrets.sending(request);
-      if (!pilot?.take(request, { hear: feed, send })) send(request);
+      if (!interceptor?.take(request, { record: feed, send })) send(request);
     };
 
     const feed = (untimed: Untimed<HistoryEvent>, delta?: Delta): void => {
@@ -128,7 +128,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
       }
     };
 
-    const hear = (report: Report | Lost, delta?: Delta): void => {
+    const onReport = (report: Report | Lost, delta?: Delta): void => {
       if (report.type === "gesture") return;
       const id = "id" in report ? ids.get(report.id) : undefined;
       if (!("id" in report)) feed(report, delta);
@@ -144,7 +144,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, pilot }: RunCo
     };
 
     const abort = (): void => signal && feed(abortOf(signal));
-    const unsubscribe = device.subscribe(hear);
+    const unsubscribe = device.subscribe(onReport);
     signal?.addEventListener("abort", abort);
     feed({ type: "start" });
   });

@@ -32,7 +32,7 @@ export function screenOf(mirror: Mirror): Screen {
   return { document, route, heading, dialogs, title: dialogs.at(-1) || heading || title };
 }
 
-/** A heading that merely goes is no new screen: it may be on its way back. */
+/** A main heading that only disappears doesn't make a new screen, since the app may be about to draw it again. */
 export function isNewScreen(from: Screen, to: Screen): boolean {
   return (
     from.document !== to.document ||

@@ -4,7 +4,7 @@ import type { Mirror } from "./mirror.ts";
 import { findAll, matchShape, shapeOf, targetOf } from "./resolve.ts";
 import { findSubjects, withoutNamesakes } from "./subject.ts";
 
-/** How far up a scope is looked for, and how large one may be before its text isn't tried. */
+/** How many ancestors are tried as a scope, and the most descendants that one may have to be named by its text. */
 const SCOPE_DEPTH = 6;
 const SCOPE_SIZE = 60;
 
@@ -48,8 +48,8 @@ function* scopesFor(mirror: Mirror, node: TreeNode): Generator<Target> {
   }
 }
 
-/** Remembers answers by their question's JSON. */
-function remembering<Question, Answer>(answer: (question: Question) => Answer): (question: Question) => Answer {
+/** Caches a function's results by the JSON of its argument. */
+function memoized<Question, Answer>(answer: (question: Question) => Answer): (question: Question) => Answer {
   const known = new Map<string, Answer>();
   return (question) => {
     const key = JSON.stringify(question);
@@ -63,12 +63,12 @@ function remembering<Question, Answer>(answer: (question: Question) => Answer): 
  * the same questions, and answering each once keeps a whole page linear.
  */
 export function targetFinder(mirror: Mirror, command?: Command): (node: TreeNode) => Target {
-  const only = remembering((target: Target) => {
+  const only = memoized((target: Target) => {
     const found = command ? findSubjects(mirror, target, command) : findAll(mirror, target);
     return found.length === 1 ? found[0]?.id : undefined;
   });
-  const isUnique = remembering((scope: Target) => findAll(mirror, scope).length === 1);
-  const ordinals = remembering((checks: Check[]) => {
+  const isUnique = memoized((scope: Target) => findAll(mirror, scope).length === 1);
+  const ordinals = memoized((checks: Check[]) => {
     const matches = matchShape(mirror, shapeOf({ checks }), "exposed");
     const ordered = mirror.inReadingOrder(command ? withoutNamesakes(matches) : matches);
     return new Map(ordered.map(({ id }, ordinal) => [id, ordinal]));

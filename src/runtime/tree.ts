@@ -1,7 +1,7 @@
 import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 import { type Key, NodeIndex } from "./node-index.ts";
 
-/** Every change pays for each index, so the least recently used ones are dropped. */
+/** Each index has to be updated at every change, so the least recently used ones are dropped. */
 const MAX_INDEXES = 16;
 
 /** An element's cost grows with its depth. Browsers parse at most 512 levels of HTML. */
@@ -31,6 +31,10 @@ export class Tree {
     return this.nodes.values();
   }
 
+  ids(): IterableIterator<NodeId> {
+    return this.nodes.keys();
+  }
+
   /** Puts or removes one node, and returns it as it was. */
   set(id: NodeId, node: TreeNode | undefined): TreeNode | undefined {
     const before = this.nodes.get(id);
@@ -45,7 +49,7 @@ export class Tree {
     return before;
   }
 
-  /** The nodes for which `keyOf` gives `key`. One `name` always goes with the same `keyOf`. */
+  /** The nodes for which `keyOf` gives `key`. `name` identifies the index, so callers must pair it with the same `keyOf`. */
   lookUp(name: string, keyOf: (node: TreeNode) => Key, key: Key): ReadonlySet<NodeId> {
     const index = this.indexes.get(name) ?? new NodeIndex(keyOf, this.nodes.values());
     this.indexes.delete(name);
@@ -84,7 +88,7 @@ export class Tree {
     return chain;
   }
 
-  /** In no particular order; or nothing, if there are more than `limit`. */
+  /** The descendants in no particular order, or undefined if there are more than `limit`. */
   descendantsOf(roots: Iterable<NodeId>, limit = Infinity): Set<NodeId> | undefined {
     const found = new Set<NodeId>();
     const queue = [...roots];
@@ -99,7 +103,7 @@ export class Tree {
     return found;
   }
 
-  /** Siblings are ranked only where two paths part, so a long list nearby costs nothing. */
+  /** Siblings are ranked only under a common ancestor of two nodes, so a long list elsewhere costs nothing. */
   inReadingOrder(nodes: readonly TreeNode[]): TreeNode[] {
     if (nodes.length < 2) return [...nodes];
     const rank = (node: TreeNode): number => this.ranksUnder(node.parent).get(node.id) ?? 0;
@@ -120,7 +124,7 @@ export class Tree {
     const next = new Map(children.map((child) => [child.after, child.id]));
     const ranks = new Map<NodeId, number>();
     for (let id = next.get(NONE); id !== undefined && !ranks.has(id); id = next.get(id)) ranks.set(id, ranks.size);
-    // Changes held back behind an overlay can break the chain.
+    // Changes that are held back behind an overlay can break the chain of siblings. The rest go last, by id.
     for (const { id } of children.filter((child) => !ranks.has(child.id)).sort((a, b) => a.id - b.id)) {
       ranks.set(id, ranks.size);
     }

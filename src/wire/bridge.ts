@@ -4,7 +4,7 @@ import type { Duplex } from "node:stream";
 import { clearTimeout, setTimeout } from "node:timers";
 import { WebSocketServer, type WebSocket } from "ws";
 import { closeCodes, type Greeting } from "../protocol/envelope.ts";
-import { refusalOf, type GateOptions } from "./gate.ts";
+import { whyDenied, type GateOptions } from "./gate.ts";
 import { hangUp, Peer } from "./peer.ts";
 import { MAX_MESSAGE_BYTES, readGreeting } from "./schema.ts";
 
@@ -19,25 +19,25 @@ export interface BridgeOptions extends GateOptions {
 /** Turns HTTP upgrades into peers. It has no port of its own, and keeps no process alive. */
 export class Bridge {
   private readonly agents = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
-  /** A browser hides an HTTP refusal from the page, so strangers get a socket: to hear why, and nothing else. */
-  private readonly strangers = new WebSocketServer({ noServer: true, maxPayload: 1024 });
+  /** A browser hides an HTTP error from the page, so a client that is denied gets a socket just to be told why. */
+  private readonly denied = new WebSocketServer({ noServer: true, maxPayload: 1024 });
 
   constructor(private readonly options: BridgeOptions) {}
 
   handleUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     (stream as Socket).unref();
     const full = this.agents.clients.size >= MAX_AGENTS;
-    const refusal = refusalOf(request, this.options) ?? (full ? `over the limit of ${MAX_AGENTS} agents` : undefined);
-    (refusal ? this.strangers : this.agents).handleUpgrade(request, stream, head, (socket) => {
+    const denial = whyDenied(request, this.options) ?? (full ? `over the limit of ${MAX_AGENTS} agents` : undefined);
+    (denial ? this.denied : this.agents).handleUpgrade(request, stream, head, (socket) => {
       // ws closes the socket after an error.
       socket.on("error", () => {});
-      if (refusal) this.refuse(socket, refusal);
+      if (denial) this.refuse(socket, denial);
       else this.awaitGreeting(socket, request);
     });
   }
 
   close(): void {
-    for (const server of [this.agents, this.strangers]) {
+    for (const server of [this.agents, this.denied]) {
       for (const socket of server.clients) socket.terminate();
       server.close();
     }

@@ -8,7 +8,7 @@ export interface GateOptions {
 }
 
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/;
-/** Android's emulator calls its host this, and React Native sends the dialled address as its origin. */
+/** The address of the host machine as Android's emulator sees it. React Native sends it as its origin. */
 const EMULATOR_HOST = "10.0.2.2";
 
 function sameToken(given: string, expected: string): boolean {
@@ -23,9 +23,9 @@ function isLocal(origin: string, request: IncomingMessage): boolean {
 }
 
 /** Why a request may not connect, if it may not. */
-export function refusalOf(request: IncomingMessage, { token, allowOrigin }: GateOptions): string | undefined {
+export function whyDenied(request: IncomingMessage, { token, allowOrigin }: GateOptions): string | undefined {
   const { origin } = request.headers;
-  // Browsers always send an origin, so a request without one is from no web page.
+  // Browsers always send an origin, so a request without one can't be from a web page.
   if (origin !== undefined && !isLocal(origin, request) && !allowOrigin?.(origin, request)) {
     return `the origin ${JSON.stringify(origin.slice(0, 60))} is not allowed: add it to \`origins\``;
   }

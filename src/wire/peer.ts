@@ -8,13 +8,13 @@ const MISSED_PINGS = 3;
 const GOODBYE_MS = 500;
 const MAX_REASON_BYTES = 123;
 
-/** `left`: the agent hung up. `dropped`: the line failed. `faulty`: it broke the protocol. */
+/** `left`: the agent hung up. `dropped`: the connection failed. `faulty`: the agent broke the protocol. */
 export interface Ending {
   readonly how: "left" | "dropped" | "faulty";
   readonly reason: string;
 }
 
-/** Closes politely, but doesn't wait long for the other side. */
+/** Starts the closing handshake, and drops the connection if the other side doesn't finish it soon. */
 export function hangUp(socket: WebSocket, code: number, reason: string): void {
   socket.close(code, reason.replace(/[^ -~]/g, "?").slice(0, MAX_REASON_BYTES));
   const timer = setTimeout(() => socket.terminate(), GOODBYE_MS).unref();

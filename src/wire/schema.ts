@@ -2,16 +2,15 @@ import * as z from "zod/mini";
 import { nextDocumentStates, type FromAgent, type FromPage, type Greeting } from "../protocol/envelope.ts";
 import { gestureKinds } from "../protocol/gesture.ts";
 import type { Capability } from "../protocol/input.ts";
-import { errorSources, PROTOCOL_VERSION } from "../protocol/messages.ts";
-import { actionNames } from "../protocol/node.ts";
-import { traitNames } from "../protocol/traits.ts";
+import { PROTOCOL_VERSION } from "../protocol/messages.ts";
+import { flag, id, optionalText, treeSchemas } from "./tree-schema.ts";
 
 export const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
-/** The longest list in a message: the nodes of one patch, for one. */
+/** The longest list in a message, such as the nodes of one patch. */
 export const MAX_ITEMS = 1_000_000;
 /** The most traits, actions, rotors or entries of custom content on one node. */
 const MAX_NODE_ITEMS = 1000;
-/** A list this long repays the compiling of its item's schema. */
+/** From this length, compiling the schema of a list's items saves more time than it takes. */
 const COMPILE_FROM = 100;
 
 /** A message that the protocol doesn't allow. */
@@ -43,8 +42,8 @@ function list<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
   );
 }
 
-/** A node's own list. Its length is checked first, and it has no transform, which would not compile. */
-function few<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
+/** A list that belongs to one node. It doesn't use `list`, because zod can't compile a schema that has a transform. */
+function shortList<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
   return z.pipe(z.array(z.unknown()).check(z.maxLength(MAX_NODE_ITEMS)), z.array(item));
 }
 
@@ -58,45 +57,7 @@ function faultOf({ issues: [issue] }: z.core.$ZodError, ...within: PropertyKey[]
   return [message, [...within, ...(issue?.path ?? [])]];
 }
 
-const text = z.optional(z.string());
-const flag = z.optional(z.literal(true));
-const number = z.optional(z.number());
-const id = z.int().check(z.nonnegative());
-
-const semantics = {
-  role: z.string(),
-  label: text,
-  value: text,
-  hint: text,
-  identifier: text,
-  traits: z.optional(few(z.enum(traitNames))),
-  actions: z.optional(few(z.union([z.enum(actionNames), z.object({ custom: z.string() })]))),
-  customContent: z.optional(few(z.object({ label: z.string(), value: z.string(), isImportant: z.boolean() }))),
-  rotors: z.optional(few(z.string())),
-  level: number,
-  rowCount: number,
-  columnCount: number,
-  scrollable: flag,
-  secret: flag,
-  closed: flag,
-  unreadable: flag,
-};
-
-const patch = z.object({
-  type: z.literal("patch"),
-  reset: flag,
-  put: z.optional(list(z.object({ id: id.check(z.positive()), parent: id, after: id, ...semantics }))),
-  remove: z.optional(list(id)),
-  focus: z.optional(id),
-  active: z.optional(id),
-  overlay: z.optional(z.nullable(z.object({ layers: list(id), exposed: list(id) }))),
-  place: z.optional(z.object({ document: z.string(), route: z.string(), title: z.string() })),
-  announcements: z.optional(
-    list(z.object({ text: z.string(), priority: z.enum(["polite", "assertive"]), node: z.optional(id) })),
-  ),
-  cause: z.optional(z.enum(["background", "scroll"])),
-  unsure: z.optional(z.literal(true)),
-});
+const { patch, hiddenNode, error: appError } = treeSchemas({ list, shortList, oneOf: (words) => z.enum(words) });
 
 const timing = z.object({ frames: list(z.number()), spanMs: z.number(), longTasks: z.optional(list(z.number())) });
 
@@ -104,7 +65,7 @@ const fromAgent = z.discriminatedUnion("type", [
   patch,
   z.object({ id, type: z.literal(["begin", "stale"]) }),
   z.object({ id, type: z.literal("settled"), timing: z.optional(timing) }),
-  z.object({ id, type: z.literal("acted"), result: text, pointerOnly: flag }),
+  z.object({ id, type: z.literal("acted"), result: optionalText, pointerOnly: flag }),
   z.object({ id, type: z.literal("covered"), by: z.string() }),
   z.object({
     id,
@@ -114,8 +75,8 @@ const fromAgent = z.discriminatedUnion("type", [
   }),
   z.object({ id, type: z.literal("scanned"), rows: list(id), end: z.optional(z.enum(["complete", "bounded"])) }),
   z.object({ id, type: z.literal("pending"), work: list(z.string()) }),
-  z.object({ id, type: z.literal("hidden"), nodes: list(z.object({ ...semantics, hiddenBy: z.string() })) }),
-  z.object({ type: z.literal("error"), source: z.optional(z.enum(errorSources)), message: z.string(), own: flag }),
+  z.object({ id, type: z.literal("hidden"), nodes: list(hiddenNode) }),
+  appError,
   z.object({ type: z.literal("gesture"), kind: z.enum(gestureKinds), path: list(id), texts: list(z.string()) }),
   z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("leaving"), next: z.enum(nextDocumentStates) }),
@@ -126,7 +87,7 @@ const hello = {
   protocol: z.number(),
   platform: z.string(),
   name: z.string(),
-  // One that we don't know is never asked for.
+  // Any name is accepted: a capability that this version doesn't know is simply never used.
   capabilities: list(z.string() as z.ZodMiniType<Capability>),
 };
 
@@ -142,7 +103,7 @@ const pageBatch = list<FromPage>(
   ]),
 );
 
-/** Errors name the place and never the content, which may be secret. */
+/** An error names the place in the message and never its content, which may be secret. */
 function read<Message>(schema: z.ZodMiniType<Message>, json: string): Message {
   if (json.length > MAX_MESSAGE_BYTES)
     throw new WireError(`a message over the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MB`);

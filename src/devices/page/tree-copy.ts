@@ -1,5 +1,5 @@
 import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
-import type { Overlay, Patch } from "../../protocol/patch.ts";
+import { applyPatch, type Overlay, type Patch } from "../../protocol/patch.ts";
 
 /** The tree that a stream of patches describes. Unlike the runtime's mirror, it has no indexes and ignores overlays. */
 export class TreeCopy {
@@ -8,17 +8,14 @@ export class TreeCopy {
   focus: NodeId = NONE;
   active: NodeId = NONE;
 
-  apply({ reset, put = [], remove = [], overlay, focus, active }: Patch): void {
-    if (reset) {
-      this.nodes.clear();
-      this.overlay = null;
-      this.focus = this.active = NONE;
-    }
-    for (const id of remove) this.nodes.delete(id);
-    for (const node of put) this.nodes.set(node.id, node);
-    if (overlay !== undefined) this.overlay = overlay;
-    this.focus = focus ?? this.focus;
-    this.active = active ?? this.active;
+  apply(patch: Patch): void {
+    const { nodes } = this;
+    applyPatch(
+      patch,
+      this,
+      () => nodes.keys(),
+      (id, node) => (node ? nodes.set(id, node) : nodes.delete(id)),
+    );
   }
 
   /** The children in order. This reads every node, so it must not be called for each patch. */

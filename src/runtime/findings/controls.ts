@@ -8,8 +8,8 @@ import type { Effects, Finding } from "../receipt.ts";
 import { findAll } from "../resolve.ts";
 import { actionOf } from "../task/input.ts";
 
-/** Each of these tells its controls from others of the same name, even when it has no name itself. */
-const units = new Set(["row", "listitem", "article", "treeitem", "main", "navigation", "banner", "contentinfo"]);
+/** A container with one of these roles tells its controls from others of the same name, even if it has no name. */
+const contextRoles = new Set(["row", "listitem", "article", "treeitem", "main", "navigation", "banner", "contentinfo"]);
 
 // An option with no text is how a list offers "none".
 const isUnnamed = (node: TreeNode): boolean => !!node.actions && !node.label && node.role !== "option";
@@ -21,7 +21,7 @@ function unnamed(element: TreeNode, count = 1): Finding {
 }
 
 function contextOf(mirror: Mirror, node: TreeNode): number | undefined {
-  return mirror.ancestorsOf(node).find(({ label, role }) => label !== undefined || units.has(role))?.id;
+  return mirror.ancestorsOf(node).find(({ label, role }) => label !== undefined || contextRoles.has(role))?.id;
 }
 
 function whyOnlyIdentifier(mirror: Mirror, subject: TreeNode): string | undefined {
@@ -60,7 +60,7 @@ export function arrivalFindings({ changes = [] }: Effects): Finding[] {
   return Array.from(byRole.values(), ({ first, count }) => unnamed(first, count));
 }
 
-/** A click on plain text that only closes something, or does nothing, has activated no control. */
+/** A click on plain text that only closed something, or did nothing, is no finding: the text isn't a control. */
 export function pointerFindings(subject: TreeNode, { changes = [], announcements }: Effects): Finding[] {
   const own = changes.some(({ kind, element }) => kind !== "removed" || element.id === subject.id);
   if (!subject.actions && !own && !announcements) return [];

@@ -6,7 +6,7 @@ import type { Finding } from "../receipt.ts";
 
 /** `holder` is what had the focus as the action landed. */
 export function focusFindings(mirror: Mirror, before: Scene, after: Scene, holder: TreeNode | undefined): Finding[] {
-  // A new document starts at its top, as it should.
+  // A new document rightly starts with nothing focused.
   if (before.screen.document !== after.screen.document) return [];
   const { focus } = after;
   const modal = mirror.get(mirror.overlay?.layers.at(-1) ?? NONE);

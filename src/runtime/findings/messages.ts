@@ -1,4 +1,4 @@
-// Messages that were shown and never spoken. Each rule errs toward silence.
+// Messages that were shown and never spoken. When in doubt, a rule reports nothing.
 import { printString } from "../../plan/print.ts";
 import type { NodeId, TreeNode } from "../../protocol/node.ts";
 import type { Delta, Mirror } from "../mirror.ts";
@@ -7,13 +7,13 @@ import type { Change, Finding } from "../receipt.ts";
 const regions = new Set(["status", "alert"]);
 /** What arrives inside one of these is part of a new view. */
 const views = new Set(["dialog", "alertdialog", "tabpanel", "main", "form", "table", "grid", "article", "tooltip"]);
-/** Text in one of these is data. */
+/** Text inside one of these is data, and not a message. */
 const records = new Set(["row", "listitem", "article", "log", "tooltip"]);
 
 const MESSAGE_WORDS =
   /\b(errors?|invalid|incorrect|wrong|failed|is required|must (be|have|contain)|cannot|can[’']t|could not|couldn[’']t|unable to|try again|not valid|please enter|enter a valid|declined|no results|success(ful|fully)?|(?<!last )(saved|sent|submitted|deleted|removed|added|copied|updated))\b/i;
 const MESSAGE_IDENTIFIER = /error|status|toast|snackbar|alert|notice|flash/i;
-/** Past these, it is content and no message. */
+/** Text that is longer than this, or that comes with more elements than this, is content and not a message. */
 const LONGEST = 160;
 const MOST_ARRIVALS = 6;
 const MOST_LISTED = 3;
@@ -36,13 +36,13 @@ export function messageFindings(
   const faulty = changes.flatMap(({ kind, element }) => (kind === "updated" && isInvalid(element) ? element : []));
   const disclosed = changes.some(({ kind, element }) => kind === "updated" && element.traits?.includes("expanded"));
   const standsAlone = added.size <= MOST_ARRIVALS && !disclosed;
-  // What comes with fields is part of a new view.
+  // Text that arrives together with fields is part of a new view.
   const withFields = [...added.values()].some(({ actions, role }) => actions && role !== "button" && role !== "link");
   if (withFields) return [];
   // An <output> that repeats its slider's value says nothing new.
   const values = new Set(changes.flatMap(({ element }) => (element.actions ? element.value : [])));
   const spoken = deltas.flatMap(({ announcements }) => announcements.map(({ text }) => text));
-  // Other words may stand for a message ("2 errors"), but not words from before it came ("Saving").
+  // An announcement in other words ("2 errors") can stand for a message, unless it came earlier ("Saving").
   const lastSpeech = deltas.findLastIndex(({ announcements }) => announcements.length > 0);
   const later = new Set(deltas.slice(lastSpeech + 1).flatMap((delta) => delta.changes.map(({ id }) => id)));
 

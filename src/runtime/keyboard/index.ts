@@ -2,9 +2,9 @@
 import type { Input } from "../../protocol/input.ts";
 import { isPhone } from "../../protocol/messages.ts";
 import type { Device } from "../device.ts";
-import type { Pilot } from "../run.ts";
+import type { Interceptor } from "../run.ts";
 import { has } from "./route.ts";
-import { type Act, Trip } from "./trip.ts";
+import { type Act, KeyboardAction } from "./action.ts";
 
 const byKeys = new Set<Input["kind"]>([
   "activate",
@@ -19,7 +19,7 @@ const byKeys = new Set<Input["kind"]>([
 ]);
 const pointerOnly = new Set<Input["kind"]>(["tap", "longPress", "swipe", "drag", "customAction"]);
 
-function refusalOf({ hello }: Device, { input, node }: Act): string | undefined {
+function whyUnsupported({ hello }: Device, { input, node }: Act): string | undefined {
   if (!hello.capabilities.includes("press") || !hello.capabilities.includes("focus") || isPhone(hello)) {
     return `This ${hello.platform} device doesn't support keyboard mode.`;
   }
@@ -27,25 +27,25 @@ function refusalOf({ hello }: Device, { input, node }: Act): string | undefined 
   return pointerOnly.has(input.kind) && !isClick ? `The keyboard has no equivalent of this ${input.kind}.` : undefined;
 }
 
-export function keyboardPilot(device: Device): Pilot {
-  let trip: Trip | undefined;
+export function keyboardInterceptor(device: Device): Interceptor {
+  let action: KeyboardAction | undefined;
   return {
-    stop: () => trip?.cancel(),
-    take(request, helm) {
-      trip?.cancel();
+    stop: () => action?.cancel(),
+    take(request, channel) {
+      action?.cancel();
       if (request.type !== "act") return false;
       const { id, input, node, strictness, withinMs } = request;
-      const reason = refusalOf(device, request);
+      const reason = whyUnsupported(device, request);
       if (reason) {
-        helm.hear({ id, type: "refused", kind: "unsupported", reason });
+        channel.record({ id, type: "refused", kind: "unsupported", reason });
       } else if (input.kind === "collapse") {
-        helm.hear({ type: "key", key: "Escape" });
-        helm.send({ type: "act", input: { kind: "press", key: "Escape" }, strictness, withinMs });
+        channel.record({ type: "key", key: "Escape" });
+        channel.send({ type: "act", input: { kind: "press", key: "Escape" }, strictness, withinMs });
       } else if (node !== undefined && byKeys.has(input.kind)) {
-        trip = new Trip(device, request, helm);
+        action = new KeyboardAction(device, request, channel);
         if (input.kind === "hover" || (input.kind === "activate" && has(device.mirror.get(node), "textEntry")))
-          trip.beginAtOnce();
-        void trip.run();
+          action.beginAtOnce();
+        void action.run();
       } else return false;
       return true;
     },

@@ -47,7 +47,7 @@ function standsFor(mirror: Mirror, inner: TreeNode, target: TreeNode, kind: Inpu
   return target.label ? inner.label === target.label : mirror.descendantsOf([target.id], 1) !== undefined;
 }
 
-/** A wrapper is reached at the control inside it, and text at the control around it. */
+/** A wrapper counts as reached when the control inside it has the focus, and text when the control around it has. */
 export function hasArrived(mirror: Mirror, target: TreeNode, kind: Input["kind"]): boolean {
   const cursor = cursorOf(mirror, target);
   if (mirror.focus === target.id || cursor?.id === target.id) return true;
@@ -102,7 +102,7 @@ export function arrowsFor(mirror: Mirror, target: TreeNode): string[] {
   const [vertical, horizontal] = [toward(["ArrowDown", "ArrowUp"]), toward(["ArrowRight", "ArrowLeft"])];
   const role = widgetOf(mirror, target)?.role ?? "";
   if (role.endsWith("grid")) return inSameRow(mirror, target) ? horizontal : vertical;
-  // Sideways, these open and close their branches.
+  // In these widgets, the left and right arrows open and close branches.
   if (role === "menu" || role === "tree" || role === "combobox") return vertical;
   return sideways.has(role) ? [...horizontal, ...vertical] : [...vertical, ...horizontal];
 }

@@ -24,7 +24,7 @@ export interface Found {
   readonly choice?: Choice;
 }
 
-// Looking at a disabled element, or scrolling it, is something that a user can do.
+// These inputs need no enabled element: a user can look at a disabled one, or scroll it.
 const passive = new Set<Input["kind"]>(["hover", "reveal", "scroll", "scrollToEdge", "rotor"]);
 const optionRoles = ["option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio"];
 

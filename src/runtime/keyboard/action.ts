@@ -1,9 +1,9 @@
-// One action, carried out by keys.
+// One action in keyboard mode: keys move the focus to the element, and a key operates it.
 import type { Ask, Reply, Request } from "../../protocol/messages.ts";
 import { NONE, type NodeId, type TreeNode } from "../../protocol/node.ts";
 import type { Device } from "../device.ts";
 import { describe, listOf } from "../explain/describe.ts";
-import type { Helm } from "../run.ts";
+import type { RunChannel } from "../run.ts";
 import { arrowsFor, cursorOf, hasArrived, inSameRow, isBehindCursor, keyFor, takesArrows, widgetOf } from "./route.ts";
 
 export type Act = Extract<Request, { type: "act" }>;
@@ -12,14 +12,14 @@ const MOST_PRESSES = 1000;
 /** A date field keeps the focus for a Tab in each of its parts. */
 const MOST_TABS_IN_PLACE = 10;
 
-/** Ends a trip early, with the reply that the run gets. */
-class Halt extends Error {
+/** Ends an action early, with the reply that the run gets. */
+class EarlyReply extends Error {
   constructor(readonly reply: Reply) {
     super(reply.type);
   }
 }
 
-export class Trip {
+export class KeyboardAction {
   private began = false;
   private presses = 0;
   private readonly stops = new Map<NodeId, TreeNode>();
@@ -29,7 +29,7 @@ export class Trip {
   constructor(
     private readonly device: Device,
     private readonly request: Act,
-    private readonly helm: Helm,
+    private readonly channel: RunChannel,
   ) {}
 
   cancel(): void {
@@ -45,7 +45,9 @@ export class Trip {
     } catch (error) {
       const reason = String(error);
       if (!this.cancelled)
-        this.helm.hear(error instanceof Halt ? error.reply : { id, type: "refused", kind: "unsupported", reason });
+        this.channel.record(
+          error instanceof EarlyReply ? error.reply : { id, type: "refused", kind: "unsupported", reason },
+        );
     }
   }
 
@@ -55,7 +57,7 @@ export class Trip {
     const target = this.device.mirror.get(node);
     if (target && (this.began || target.label === label) && this.device.mirror.isExposed(node)) return target;
     const reason = "The element went away while the arrow keys were moving to it.";
-    throw new Halt(this.began ? { id, type: "refused", kind: "elementNotFound", reason } : { id, type: "stale" });
+    throw new EarlyReply(this.began ? { id, type: "refused", kind: "elementNotFound", reason } : { id, type: "stale" });
   }
 
   private get arrived(): boolean {
@@ -73,7 +75,7 @@ export class Trip {
         if (this.arrived) return;
         if (inPlace === 0 && takesArrows(mirror, this.target)) {
           if (await this.byArrows()) return;
-          // Tab would close it.
+          // Trying Tab next would close the menu or list.
           if (/^(menu|listbox|combobox)$/.test(widgetOf(mirror, this.target)?.role ?? "")) throw this.unreachable();
         }
         const from = mirror.focus;
@@ -87,10 +89,10 @@ export class Trip {
     throw this.unreachable(trap);
   }
 
-  /** Arrows may select what they pass, so the step's evidence starts with the first. */
+  /** Arrow keys may select the items that they pass, so the step's baseline is taken before the first one. */
   private async byArrows(): Promise<boolean> {
     const { mirror } = this.device;
-    if (!this.began) this.helm.hear({ id: this.request.id, type: "begin" });
+    if (!this.began) this.channel.record({ id: this.request.id, type: "begin" });
     this.began = true;
     const wasInRow = inSameRow(mirror, this.target);
     for (const key of arrowsFor(mirror, this.target)) {
@@ -105,7 +107,7 @@ export class Trip {
     return false;
   }
 
-  private unreachable(trap?: TreeNode): Halt {
+  private unreachable(trap?: TreeNode): EarlyReply {
     const stops = listOf(Array.from(this.stops.values(), describe));
     const why = trap
       ? `Tab can't leave ${describe(trap)}`
@@ -115,16 +117,16 @@ export class Trip {
           ? `the focus only stops at ${stops}`
           : "nothing takes the focus";
     const reason = `The keyboard can't reach ${describe(this.target)}: ${why}.`;
-    return new Halt({ id: this.request.id, type: "refused", kind: "elementNotFound", reason });
+    return new EarlyReply({ id: this.request.id, type: "refused", kind: "elementNotFound", reason });
   }
 
   private keyPress(key: string): Ask {
     const { strictness, withinMs } = this.request;
-    this.helm.hear({ type: "key", key });
+    this.channel.record({ type: "key", key });
     return { type: "act", input: { kind: "press", key }, strictness, withinMs };
   }
 
-  /** Resolves when the app has settled, and never once the trip is cancelled. */
+  /** Resolves when the app has settled, and never once the action is cancelled. */
   private async press(key: string): Promise<void> {
     if (++this.presses > MOST_PRESSES) throw this.unreachable();
     const { device, request } = this;
@@ -135,7 +137,7 @@ export class Trip {
       this.unsubscribe = device.subscribe((report) => {
         if (!("id" in report) || report.id !== sent || report.type === "begin" || report.type === "acted") return;
         this.unsubscribe?.();
-        if (report.type === "refused") reject(new Halt({ ...report, id: request.id }));
+        if (report.type === "refused") reject(new EarlyReply({ ...report, id: request.id }));
         else resolve();
       });
       device.send(ask, {}, (id) => (sent = id));
@@ -148,25 +150,26 @@ export class Trip {
     const { mirror } = this.device;
     const { id, input, strictness, withinMs } = this.request;
     const { kind } = input;
-    if (kind === "press") return this.helm.send(this.keyPress(input.key));
+    if (kind === "press") return this.channel.send(this.keyPress(input.key));
     if (kind === "typeText" || kind === "increment" || kind === "decrement") {
       // The agent does these by keys, on an element that has the focus.
-      if (kind !== "typeText") this.helm.hear({ type: "key", key: kind === "increment" ? "ArrowUp" : "ArrowDown" });
-      return this.helm.send({ type: "act", input, node: mirror.focus, strictness, withinMs });
+      if (kind !== "typeText")
+        this.channel.record({ type: "key", key: kind === "increment" ? "ArrowUp" : "ArrowDown" });
+      return this.channel.send({ type: "act", input, node: mirror.focus, strictness, withinMs });
     }
     const key =
       kind === "hover"
         ? undefined
         : keyFor(mirror, this.target, kind === "expand" || kind === "pick" ? kind : "activate");
-    if (key) return this.helm.send(this.keyPress(key));
-    this.helm.hear({ id, type: "begin" });
-    this.helm.hear({ id, type: "acted" });
-    this.helm.send({ type: "settle", strictness, withinMs });
+    if (key) return this.channel.send(this.keyPress(key));
+    this.channel.record({ id, type: "begin" });
+    this.channel.record({ id, type: "acted" });
+    this.channel.send({ type: "settle", strictness, withinMs });
   }
 
-  /** For an action that consists in arriving: what the Tabs bring about is then its outcome. */
+  /** Takes the baseline before any Tab. It is for an action whose whole effect is that the element gets the focus. */
   beginAtOnce(): void {
-    this.helm.hear({ id: this.request.id, type: "begin" });
+    this.channel.record({ id: this.request.id, type: "begin" });
     this.began = true;
   }
 }

@@ -1,0 +1,77 @@
+// The options of `runHeist`, and their checks.
+import type { HeistArguments } from "../dsl/compile.ts";
+import { Device } from "../runtime/device.ts";
+import {
+  type FindingKind,
+  findingKinds,
+  type Receipt,
+  type SourceLocation,
+  type StepReceipt,
+} from "../runtime/receipt.ts";
+
+export interface StepStart {
+  /** The step as source. Text that may be a secret is masked. */
+  readonly title: string;
+  readonly location: SourceLocation | undefined;
+}
+
+export interface RunOptions {
+  /** Without one: the global `document`, and failing that `BUTTONHEIST_DEVICE`. */
+  readonly device?: Device;
+  /** For the whole heist, in milliseconds. */
+  readonly timeout?: number;
+  /** Values for the heist's parameters, by name or in order. */
+  readonly args?: HeistArguments;
+  /** Runs each action by Tab, arrows, Enter and Space, and lists the keys in its step. */
+  readonly keyboard?: boolean;
+  /** Fails the step that causes a finding: any, or one of these kinds. */
+  readonly failOnFindings?: boolean | readonly FindingKind[];
+  /** Adds frame rate, dropped frames and long tasks to each action's step. */
+  readonly measure?: boolean;
+  /** Waits out the app's timers and animations, instead of skipping the time in which it is idle. */
+  readonly realTime?: boolean;
+  /** Stops the run, which then fails with the steps so far. */
+  readonly signal?: AbortSignal;
+  /** Called as each step starts. A function that it returns is called when that step ends. */
+  readonly onStep?: (step: StepStart) => ((end: Pick<StepReceipt, "status">) => void) | undefined | void;
+}
+
+/** Lets a test runner wrap every run that a test starts. The caller gets the hook's own promise. */
+export type RunHook = (run: (options: RunOptions) => Promise<Receipt>, options: RunOptions) => Promise<Receipt>;
+
+const optionNames = [
+  "device",
+  "timeout",
+  "args",
+  "signal",
+  "onStep",
+  "keyboard",
+  "failOnFindings",
+  "measure",
+  "realTime",
+];
+
+export function checkOptions(options: RunOptions): void {
+  const { device, timeout } = options;
+  const unknown = Object.keys(options).find((name) => !optionNames.includes(name));
+  if (options instanceof Device) throw new TypeError("Pass the device as an option: runHeist(steps, { device }).");
+  if (unknown) throw new TypeError(`runHeist has no option "${unknown}". It takes ${optionNames.join(", ")}.`);
+  if (device !== undefined && typeof device?.exclusive !== "function") {
+    throw new TypeError(
+      "`device` isn't a device. Get one with `await attach(page)`, `await attach(window)` or `await connect(address)`.",
+    );
+  }
+  for (const name of ["keyboard", "measure", "realTime"] as const) {
+    if (typeof (options[name] ?? false) !== "boolean") throw new TypeError(`\`${name}\` is true or false.`);
+  }
+  const { failOnFindings: kinds = false } = options;
+  if (
+    typeof kinds !== "boolean" &&
+    !(Array.isArray(kinds) && kinds.every((kind: FindingKind) => findingKinds.includes(kind)))
+  ) {
+    throw new TypeError(`\`failOnFindings\` is true, or a list from ${findingKinds.join(", ")}.`);
+  }
+  if (timeout !== undefined && !(Number.isFinite(timeout) && timeout > 0)) {
+    throw new RangeError(`The timeout must be a number of milliseconds above 0, not ${String(timeout)}.`);
+  }
+}
