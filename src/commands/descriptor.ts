@@ -48,6 +48,8 @@ export interface CliShape {
   readonly without?: readonly string[];
   /** The parameter that may also be given bare, after the command's name. */
   readonly positional?: string;
+  /** Gives text that `--help` prints after the flags. */
+  readonly moreHelp?: () => string;
   /** Turns the flags into arguments. It must take out those that aren't parameters. */
   toArguments?(flags: Flags): Flags;
   /** True if the command loads the user's code, which a shared session must not do. */

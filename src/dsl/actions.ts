@@ -1,25 +1,12 @@
+// The builders of the actions. Whatever this file exports is a function of the language.
 import { isRef } from "../plan/bind.ts";
 import type * as IR from "../plan/model.ts";
 import { editActions, type EditAction } from "../protocol/input.ts";
-import { booleanOf, kindOf, nameOf, noMore, optionsOf, stringOf, wrong } from "./given.ts";
-import { currentSite } from "./scope.ts";
-import { Action } from "./steps.ts";
-import { JOIN_CHECKS, toTarget, type Check, type Target } from "./targets.ts";
+import { action } from "./action-builder.ts";
+import { booleanOf, kindOf, nameOf, optionsOf, stringOf, wrong } from "./given.ts";
+import type { Action } from "./steps.ts";
+import { toTarget, type Check, type Target } from "./targets.ts";
 import { toMatch, toText, type Text, type TextMatch } from "./text.ts";
-
-const USE_EXPECT = "An outcome and its timeout belong to .expect(...).";
-
-/** Makes the builder of an action. `arity` is the most arguments that it takes. */
-export function action<Args extends unknown[]>(
-  name: string,
-  arity: number,
-  toCommand: (...args: Args) => IR.Command,
-): (...args: Args) => Action {
-  return function builder(...args) {
-    noMore(name, args.slice(arity), arity > 0 ? `${USE_EXPECT} ${JOIN_CHECKS}` : USE_EXPECT);
-    return new Action(toCommand(...args), currentSite(builder));
-  };
-}
 
 function onTarget(type: "activate" | "increment" | "decrement" | "hover" | "reveal"): (target: Target) => Action {
   return action(type, 1, (target: Target) => ({ type, payload: { target: toTarget(target, type) } }));

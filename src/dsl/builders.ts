@@ -1,27 +1,8 @@
 // Every function of the language, and nothing else: source text can call exactly these.
-export {
-  activate,
-  choose,
-  customAction,
-  decrement,
-  dismiss,
-  dismissKeyboard,
-  edit,
-  hover,
-  increment,
-  magicTap,
-  open,
-  press,
-  reveal,
-  rotor,
-  setPasteboard,
-  takeScreenshot,
-  typeText,
-  upload,
-} from "./actions.ts";
+export * from "./actions.ts";
 export { define, heist, invoke, param, targetParam } from "./compose.ts";
 export { fail, forEach, repeatUntil, waitFor, warn, when } from "./flow.ts";
-export { drag, longPress, oneFingerTap, swipe } from "./gestures.ts";
+export * from "./gestures.ts";
 export {
   allOf,
   appeared,

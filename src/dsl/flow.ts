@@ -1,5 +1,5 @@
 import { byteLength, DEFAULT_LOOP_LIMIT, defaultTimeouts, limits } from "../plan/limits.ts";
-import { NAME_PATTERN, version3Keywords } from "../plan/names.ts";
+import { NAME_PATTERN, version3Keywords } from "../plan/identifiers.ts";
 import { isOptions, noMore, optionsOf, stringOf, wholeOf, wrong } from "./given.ts";
 import { toPredicate, type Predicate, type StatePredicate } from "./predicates.ts";
 import { currentSite, isNameInUse, withVariables } from "./scope.ts";

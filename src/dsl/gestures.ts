@@ -4,7 +4,7 @@ import { refuse } from "../plan/error.ts";
 import { DEFAULT_PRESS_SECONDS } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
 import { directions, type Direction, type Point } from "../protocol/input.ts";
-import { action } from "./actions.ts";
+import { action } from "./action-builder.ts";
 import { isOptions, nameOf, optionsOf, secondsOf, wrong } from "./given.ts";
 import { isTarget, toTarget, type Target } from "./targets.ts";
 

@@ -1,8 +1,9 @@
 // Checks on what a builder was given. Types catch these mistakes too, but source text and plain
 // JavaScript have no types. No message repeats a text, since it might be a secret.
-import { didYouMean, refuse } from "../plan/error.ts";
+import { refuse } from "../plan/error.ts";
 import { limits, toSeconds } from "../plan/limits.ts";
 import { printString } from "../plan/print.ts";
+import { didYouMean } from "../plan/spelling.ts";
 
 /** Every value of the language says what it is. It is a field, so two copies of the package agree. */
 export type Kind = "secret" | "param" | "match" | "check" | "target" | "predicate" | "step" | "definition";

@@ -1,7 +1,7 @@
 export * from "./builders.ts";
 export { PlanError, type RefusalCode } from "../plan/error.ts";
 export type { Plan } from "../plan/model.ts";
-export type { Role } from "../plan/names.ts";
+export type { Role } from "../plan/roles.ts";
 export type { Trait } from "../protocol/traits.ts";
 export { printHeist, type HeistArguments, type HeistInput } from "./compile.ts";
 export type { Definition } from "./compose.ts";

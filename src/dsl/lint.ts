@@ -1,8 +1,9 @@
 // Advice about plans that are admissible but prove less than they could. It never affects a run.
 import { bodiesOf } from "../plan/definitions.ts";
-import type { Command, Payloads, Plan, Step } from "../plan/model.ts";
+import type { Payloads, Plan, Step } from "../plan/model.ts";
 import { printCommand } from "../plan/print.ts";
 import { positionOf } from "../plan/sites.ts";
+import { actionFor } from "../plan/vocabulary/commands.ts";
 import { toPlan, type HeistInput } from "./compile.ts";
 import { nameOf } from "./given.ts";
 
@@ -23,33 +24,9 @@ export interface LintFinding {
 
 type Advice = Pick<LintFinding, "severity" | "message" | "suggestion">;
 
-/** Semantic actions need an outcome; ambient ones should have one; gestures bypass the interface. */
-const groups: Partial<Record<Command["type"], "semantic" | "ambient" | "gesture">> = {
-  activate: "semantic",
-  increment: "semantic",
-  decrement: "semantic",
-  performCustomAction: "semantic",
-  rotor: "semantic",
-  typeText: "semantic",
-  choose: "semantic",
-  upload: "semantic",
-  dismiss: "ambient",
-  magicTap: "ambient",
-  editAction: "ambient",
-  setPasteboard: "ambient",
-  dismissKeyboard: "ambient",
-  press: "ambient",
-  hover: "ambient",
-  open: "ambient",
-  oneFingerTap: "gesture",
-  longPress: "gesture",
-  swipe: "gesture",
-  drag: "gesture",
-};
-
 function adviseOn(action: Payloads["action"], strict: boolean, provedByLoop: boolean): Advice | undefined {
   const { command } = action;
-  const group = groups[command.type];
+  const group = actionFor(command.type).lint;
   const severity = strict && group !== "ambient" ? "error" : "warning";
   const advice = (fault: string, suggestion: string): Advice => ({
     severity,
@@ -62,7 +39,8 @@ function adviseOn(action: Payloads["action"], strict: boolean, provedByLoop: boo
   if (group === "gesture") {
     return strict ? advice("is a gesture", "Use an action that the element declares, such as activate.") : undefined;
   }
-  if (!group || action.expectation || action.without_expectation !== undefined || provedByLoop) return undefined;
+  if (group === "observation" || action.expectation || action.without_expectation !== undefined || provedByLoop)
+    return undefined;
   return advice("has no expectation", "Add .expect(...), or say why not with .withoutExpectation(reason).");
 }
 

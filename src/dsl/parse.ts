@@ -1,9 +1,10 @@
 // Reads source text onto the builders. Nothing in it is executed: the only things that can be
 // called are the language's functions, the methods named here, and the source's own definitions.
 import type * as Syntax from "acorn";
-import { didYouMean } from "../plan/error.ts";
 import { limits } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
+import type { BuilderName } from "../plan/names.ts";
+import { didYouMean } from "../plan/spelling.ts";
 import { refuseSteps } from "../plan/admit/size.ts";
 import * as builders from "./builders.ts";
 import { toPlan, toPredicate, toTarget } from "./compile.ts";
@@ -15,7 +16,8 @@ import { NOT_JAVASCRIPT, SourceText } from "./syntax.ts";
 type Callable = (...args: unknown[]) => unknown;
 type Names = ReadonlyMap<string, unknown>;
 
-const functions: Names = new Map(Object.entries(builders));
+// With `satisfies`, the compiler names any word of the vocabulary that has no builder.
+const functions: Names = new Map(Object.entries(builders satisfies Record<BuilderName, unknown>));
 const methods = ["expect", "withoutExpectation", "until", "else", "when", "ordinal"];
 
 const otherSyntax: Partial<Record<string, string>> = {

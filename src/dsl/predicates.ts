@@ -1,6 +1,7 @@
 import { refuse } from "../plan/error.ts";
-import { asAssertion, properties, propertyOf, toUpdate, type Property } from "../plan/forms.ts";
 import type * as IR from "../plan/model.ts";
+import { asAssertion } from "../plan/vocabulary/predicates.ts";
+import { properties, propertyOf, toUpdate, type Property } from "../plan/vocabulary/updates.ts";
 import { Built, isOptions, kindOf, nameOf, noMore, optionsOf, secondsOf, wholeOf, wrong } from "./given.ts";
 import { isTarget, JOIN_CHECKS, toChecks, toTarget, type Check, type Target } from "./targets.ts";
 import { toMatch, type TextMatch } from "./text.ts";

@@ -1,11 +1,11 @@
 // Steps and what can be chained onto them. Every method gives a new step with the same site.
 import { admit } from "../plan/admit.ts";
 import { refuse } from "../plan/error.ts";
-import { combine } from "../plan/forms.ts";
 import { defaultTimeouts, limits } from "../plan/limits.ts";
 import type { Routine } from "../plan/link.ts";
 import type * as IR from "../plan/model.ts";
 import { rawSiteOf, withSite, type Site } from "../plan/sites.ts";
+import { combine, isStatePredicate } from "../plan/vocabulary/predicates.ts";
 import { refuseSteps } from "../plan/admit/size.ts";
 import { Built, isOptions, kindOf, noMore, optionsOf, secondsOf, stringOf, wrong } from "./given.ts";
 import { toPredicate, toPredicates, type Predicate, type StatePredicate } from "./predicates.ts";
@@ -153,7 +153,7 @@ export function toCase(
 ): IR.Payloads["conditional"]["cases"][number] {
   noMore("when", extra, LIST_STEPS);
   const test = toPredicate(predicate, "when");
-  if ("target" in test) return { predicate: test, body: toSteps(steps, "when") };
+  if (isStatePredicate(test)) return { predicate: test, body: toSteps(steps, "when") };
   const hint = "Use exists, missing, focused or count. To branch on a change, use waitFor(...).else(...).";
   refuse("invalid_argument", "when looks at the interface as it is, so it takes a state predicate.", hint);
 }

@@ -1,7 +1,10 @@
-import { closestName, refuse } from "../plan/error.ts";
+import { refuse } from "../plan/error.ts";
 import type * as IR from "../plan/model.ts";
-import { containerTypes, knownRoles, roleSynonyms, type Role } from "../plan/names.ts";
 import { printString } from "../plan/print.ts";
+import { knownRoles, roleSynonyms, type Role } from "../plan/roles.ts";
+import { closestName } from "../plan/spelling.ts";
+import { containerTypes } from "../plan/vocabulary/checks.ts";
+import { scoped } from "../plan/vocabulary/targets.ts";
 import { actionNames, type NodeAction } from "../protocol/node.ts";
 import { traitNames, type Trait } from "../protocol/traits.ts";
 import { booleanOf, Built, isOptions, kindOf, nameOf, noMore, optionsOf, stringOf, wholeOf, wrong } from "./given.ts";
@@ -221,7 +224,5 @@ export function container(...checks: Check[]): Target {
 /** The matches of `target` that are inside a match of `scope`. */
 export function within(scope: Target, target: Target, ...extra: never[]): Target {
   noMore("within", extra, JOIN_CHECKS);
-  const [outer, inner] = [toTarget(scope, "within"), toTarget(target, "within")];
-  const isPlain = "container" in outer && !("target" in outer) && outer.ordinal === undefined;
-  return new Target(isPlain ? { container: outer.container, target: inner } : { within: outer, target: inner });
+  return new Target(scoped(toTarget(scope, "within"), toTarget(target, "within")));
 }

@@ -1,64 +1,72 @@
 // The one gate that every plan passes before it is run, printed or written.
 import { isRef, isSecret } from "./bind.ts";
 import { parametersOf } from "./definitions.ts";
-import { didYouMean, refuse } from "./error.ts";
+import { refuse } from "./error.ts";
+import { didYouMean } from "./spelling.ts";
 import { parseShape } from "./admit/shape.ts";
 import type { Bindings, Plan, Secret, Target } from "./model.ts";
-import { printString } from "./print/target.ts";
-import { NodeRules } from "./admit/node-rules.ts";
+import { printString } from "./print/syntax.ts";
 import { checkRules, kindNames, withRef } from "./admit/step-rules.ts";
-import { planSchema, targetSchema } from "./schema.ts";
+import { planSchema } from "./schema.ts";
 import { rawSiteOf, withSite } from "./sites.ts";
-import { noRefs, Survey } from "./admit/survey.ts";
+import { Admission, noRefs } from "./admit/admission.ts";
+import { admitTarget, targetSchema } from "./vocabulary/targets.ts";
+import { admitText } from "./vocabulary/text.ts";
 
 export { PlanError, refusalCodes, type RefusalCode } from "./error.ts";
 
-/** Admitted plans are frozen, so the verdict stays true. */
+/** The plans that have been admitted. They are frozen, so they need no second admission. */
 const admitted = new WeakSet<object>();
 
-/** Drops absent values and inner `extensions`, gives steps the sites of their originals, and freezes. */
-function seal<Node>(node: Node, original: unknown): Node {
+/** Freezes a parsed copy, without its undefined values and `extensions` marks. Each step gets the call site of its original. */
+function freezeParsed<Node>(node: Node, original: unknown): Node {
   if (typeof node !== "object" || node === null) return node;
   if (Array.isArray(node)) {
     const originals = original as readonly object[] | undefined;
     node.forEach((item: object, index) => {
       const first = originals?.[index];
-      seal(typeof first === "object" && typeof item === "object" ? withSite(item, rawSiteOf(first)) : item, first);
+      freezeParsed(
+        typeof first === "object" && typeof item === "object" ? withSite(item, rawSiteOf(first)) : item,
+        first,
+      );
     });
     return Object.freeze(node);
   }
   const parts = node as Record<string, unknown>;
   for (const key in parts) {
     if (parts[key] === undefined || key === "extensions") delete parts[key];
-    else seal(parts[key], (original as typeof parts | undefined)?.[key]);
+    else freezeParsed(parts[key], (original as typeof parts | undefined)?.[key]);
   }
   return Object.freeze(node);
 }
 
-function pass(input: unknown, mayExtend: boolean): Plan {
-  const plan = seal(parseShape(planSchema, input), input);
-  const survey = new Survey();
-  checkRules(plan, survey);
-  const { extension } = survey;
-  if (extension && !mayExtend) {
-    const hint = 'Add "extensions": 1 at the root of the plan.';
+/** `allowed` is the highest level of extensions that the plan may use. */
+function admitUpTo(input: unknown, allowed: number): Plan {
+  const plan = freezeParsed(parseShape(planSchema, input), input);
+  const admission = new Admission();
+  checkRules(plan, admission);
+  const { extension } = admission;
+  if (extension && extension.level > allowed) {
+    const hint = `Add "extensions": ${extension.level} at the root of the plan.`;
     refuse("extension_required", `${extension.what} is not part of version 3.`, hint, extension.path);
   }
   const { version, ...rest } = plan;
-  const result = extension ? Object.freeze({ version, extensions: 1, ...rest } as const) : plan;
+  const result = extension ? Object.freeze({ version, extensions: extension.level, ...rest }) : plan;
   admitted.add(result);
   return result;
 }
 
 /** Takes JSON from anywhere, and gives the frozen, canonical plan or throws a `PlanError`. */
 export function admit(input: unknown): Plan {
-  if (typeof input !== "object" || input === null) return pass(input, false);
-  return admitted.has(input) ? (input as Plan) : pass(input, "extensions" in input && input.extensions === 1);
+  if (typeof input !== "object" || input === null) return admitUpTo(input, 0);
+  return admitted.has(input)
+    ? (input as Plan)
+    : admitUpTo(input, "extensions" in input && typeof input.extensions === "number" ? input.extensions : 0);
 }
 
 /** Admits what the builders made, and marks it with `extensions` if it needs them. */
 export function admitBuilt(plan: Plan): Plan {
-  return pass(plan, true);
+  return admitUpTo(plan, Infinity);
 }
 
 const isText = (given: unknown): given is string | Secret =>
@@ -79,8 +87,7 @@ export function bindArguments(plan: Plan, args: Readonly<Record<string, unknown>
   }
   const texts: [string, string | Secret][] = [];
   const targets: [string, Target][] = [];
-  const survey = new Survey();
-  const rules = new NodeRules(survey, noRefs);
+  const admission = new Admission();
   let refs = noRefs;
   for (const { type, name } of parameters) {
     const given = Object.hasOwn(args, name) ? args[name] : undefined;
@@ -92,13 +99,13 @@ export function bindArguments(plan: Plan, args: Readonly<Record<string, unknown>
     if (isText(given)) {
       const text = typeof given === "string" ? given : { secret: given.secret };
       texts.push([name, text]);
-      refs = withRef(refs, name, rules.text(text));
+      refs = withRef(refs, name, admitText(text, admission));
     } else {
-      const target = seal(parseShape(targetSchema, given, name), undefined);
+      const target = freezeParsed(parseShape(targetSchema, given, name), undefined);
       targets.push([name, target]);
-      refs = withRef(refs, name, rules.target(target));
+      refs = withRef(refs, name, admitTarget(target, admission));
     }
   }
-  if (parameters.length > 0) checkRules(plan, new Survey(), refs);
+  if (parameters.length > 0) checkRules(plan, new Admission(), refs);
   return { texts: Object.fromEntries(texts), targets: Object.fromEntries(targets) };
 }

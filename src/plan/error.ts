@@ -1,7 +1,3 @@
-import { distance } from "fastest-levenshtein";
-import type { Step } from "./model.ts";
-import { otherWords } from "./names.ts";
-
 export const refusalCodes = [
   "invalid_shape",
   "unknown_key",
@@ -38,7 +34,8 @@ export interface Position {
   readonly column: number;
 }
 
-export interface Refusal {
+/** What is wrong with a plan, and where. */
+export interface PlanFault {
   readonly code: RefusalCode;
   readonly reason: string;
   readonly hint: string;
@@ -47,10 +44,10 @@ export interface Refusal {
   readonly position?: Position;
   readonly file?: string;
   /** The step at fault, to find where it was written. */
-  readonly step?: Step;
+  readonly step?: object;
 }
 
-function placeOf({ position, file, path = "$" }: Refusal): string {
+function placeOf({ position, file, path = "$" }: PlanFault): string {
   if (!position) return `${file === undefined ? "" : `${file}: `}${path === "$" ? "" : `${path}: `}`;
   return `${position.file === undefined ? "" : `${position.file}, `}line ${position.line}, column ${position.column}: `;
 }
@@ -66,54 +63,33 @@ export class PlanError extends Error {
   declare readonly line?: number;
   declare readonly column?: number;
   // Private, because runners print an error's fields, and a step may hold a secret.
-  readonly #refusal: Refusal;
+  readonly #fault: PlanFault;
 
-  constructor(refusal: Refusal) {
-    super(`${placeOf(refusal)}${refusal.reason} ${refusal.hint}`);
-    this.code = refusal.code;
-    this.path = refusal.path ?? "$";
-    this.reason = refusal.reason;
-    this.hint = refusal.hint;
-    this.#refusal = refusal;
-    if (refusal.position) Object.assign(this, { line: refusal.position.line, column: refusal.position.column });
+  constructor(fault: PlanFault) {
+    super(`${placeOf(fault)}${fault.reason} ${fault.hint}`);
+    this.code = fault.code;
+    this.path = fault.path ?? "$";
+    this.reason = fault.reason;
+    this.hint = fault.hint;
+    this.#fault = fault;
+    if (fault.position) Object.assign(this, { line: fault.position.line, column: fault.position.column });
   }
 
-  /** The same refusal, placed in source text. */
+  /** The same error, placed in source text. */
   at(position: Position): PlanError {
-    return new PlanError({ ...this.#refusal, position });
+    return new PlanError({ ...this.#fault, position });
   }
 
-  /** The same refusal, naming the JSON file that it is about. */
+  /** The same error, naming the JSON file that it is about. */
   inFile(file: string): PlanError {
-    return new PlanError({ ...this.#refusal, file });
+    return new PlanError({ ...this.#fault, file });
   }
 
-  get step(): Step | undefined {
-    return this.#refusal.step;
+  get step(): object | undefined {
+    return this.#fault.step;
   }
 }
 
 export function refuse(code: RefusalCode, reason: string, hint: string, path?: string): never {
   throw new PlanError({ code, reason, hint, path });
-}
-
-/** The known name that a misspelt one most likely meant. */
-export function closestName(name: string, known: readonly string[]): string | undefined {
-  const typed = name.slice(0, 64).toLowerCase();
-  const usual = otherWords.get(typed)?.find((word) => known.includes(word));
-  if (usual !== undefined) return usual;
-  let best: string | undefined;
-  let least = Math.max(2, Math.floor(typed.length / 3) + 1) + (typed.length > 3 ? 0.5 : 0);
-  for (const candidate of known) {
-    const apart = distance(typed, candidate.toLowerCase());
-    if (apart < least) [best, least] = [candidate, apart];
-  }
-  return best;
-}
-
-/** A hint for an unknown name: the closest one, else the choices if they are few. */
-export function didYouMean(name: string, known: readonly string[], otherwise = "See docs/language.md."): string {
-  const closest = closestName(name, known);
-  if (closest !== undefined) return `Did you mean "${closest}"?`;
-  return known.length > 0 && known.length <= 12 ? `Use one of: ${known.join(", ")}.` : otherwise;
 }

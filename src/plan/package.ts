@@ -10,7 +10,7 @@ import { parseShape } from "./admit/shape.ts";
 import { canonicalJson } from "./json.ts";
 import { byteLength, limits } from "./limits.ts";
 import type { Plan } from "./model.ts";
-import { printString } from "./print/target.ts";
+import { printString } from "./print/syntax.ts";
 import { refuseParts } from "./admit/size.ts";
 
 const FORMAT = "com.royalpineapple.buttonheist.heist";

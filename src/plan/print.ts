@@ -1,13 +1,8 @@
 // Everything prints as the source that a person would have typed.
-export { printCommand } from "./print/command.ts";
 export { printHeist, printStep, printStepHead } from "./print/heist.ts";
-export { printAssertion, printExpected, printPredicate } from "./print/predicate.ts";
-export {
-  escapeChar,
-  printCheck,
-  printMatch,
-  printString,
-  printTarget,
-  printText,
-  SECRET_MASK,
-} from "./print/target.ts";
+export { escapeChar, printString, SECRET_MASK } from "./print/syntax.ts";
+export { printCommand } from "./vocabulary/commands.ts";
+export { printMatch } from "./vocabulary/matchers.ts";
+export { printAssertion, printExpected, printPredicate } from "./vocabulary/predicates.ts";
+export { printCheck, printTarget } from "./vocabulary/targets.ts";
+export { printText } from "./vocabulary/text.ts";

@@ -1,7 +1,6 @@
 // Where each step was written. A site is a hidden property, so it stays out of JSON and of
 // comparisons, and it survives when a runner loads two copies of this package.
 import type { Position } from "./error.ts";
-import type { Step } from "./model.ts";
 
 /** A stack from a builder call, or a way to find a place in source text. */
 export type Site = Error | (() => Position);
@@ -27,13 +26,13 @@ export function captureSite(builder: (...args: never[]) => unknown, frames = Err
 }
 
 /** The line and column of a step that was parsed from source text. */
-export function positionOf(step: Step): Position | undefined {
+export function positionOf(step: object): Position | undefined {
   const site = rawSiteOf(step);
   return typeof site === "function" ? site() : undefined;
 }
 
 /** An error whose first frame is the line that wrote the step. Plans read from JSON have none. */
-export function siteOf(step: Step): Error | undefined {
+export function siteOf(step: object): Error | undefined {
   const site = rawSiteOf(step);
   if (typeof site !== "function") return site;
   const { file = "<source>", line, column } = site();

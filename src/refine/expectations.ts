@@ -1,6 +1,6 @@
 // Picks each step's expectations: proposed from its first run, and kept if they replay on every run.
 import { bindPredicate } from "../plan/bind.ts";
-import { combine } from "../plan/forms.ts";
+import { combine } from "../plan/vocabulary/predicates.ts";
 import { defaultTimeouts, limits } from "../plan/limits.ts";
 import type { Bindings, Expectation, Plan, Predicate, Step } from "../plan/model.ts";
 import { printStepHead } from "../plan/print.ts";

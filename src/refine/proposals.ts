@@ -1,6 +1,6 @@
 // The expectations that an outcome suggests, each with how much it would prove.
 import { isRef } from "../plan/bind.ts";
-import { toUpdate } from "../plan/forms.ts";
+import { toUpdate } from "../plan/vocabulary/updates.ts";
 import type { Assertion, Check, Predicate, Target } from "../plan/model.ts";
 import type { Mirror } from "../runtime/mirror.ts";
 import type { Change } from "../runtime/receipt.ts";

@@ -1,8 +1,10 @@
 import type { Check, Target } from "../plan/model.ts";
+import { scoped } from "../plan/vocabulary/targets.ts";
+import { textOf } from "../plan/vocabulary/text.ts";
 import type { NodeId, TreeNode } from "../protocol/node.ts";
 import { checksTest, isRelation, type Test } from "./checks.ts";
 import type { Mirror } from "./mirror.ts";
-import { fold, textOf } from "./text.ts";
+import { fold } from "./text.ts";
 
 /** `exposed` is the interface. `known` adds what an overlay obscures, as it was last seen. */
 export type Reach = "exposed" | "known";
@@ -31,11 +33,6 @@ export function shapeOf(target: Target): Shape {
     container,
     ordinal: target.ordinal,
   };
-}
-
-function scoped(scope: Target, target: Target): Target {
-  const plain = "container" in scope && !("target" in scope) && scope.ordinal === undefined;
-  return plain ? { container: scope.container, target } : { within: scope, target };
 }
 
 export function targetOf({ scopes, checks, container, ordinal }: Shape): Target {

@@ -1,4 +1,5 @@
-import type { Match, Text } from "../plan/model.ts";
+import type { Match } from "../plan/model.ts";
+import { textOf } from "../plan/vocabulary/text.ts";
 
 const plain = /^[!-~]+(?: [!-~]+)*$/;
 // Soft hyphens, zero-width spaces and bidi controls. Joiners stay: they are part of emoji and words.
@@ -24,13 +25,6 @@ function foldKeepingEnds(text: string): string {
 /** Text as it is compared: without case, typography, spacing or invisible characters. */
 export function fold(text: string): string {
   return plain.test(text) ? text.toLowerCase() : foldKeepingEnds(text).trim();
-}
-
-/** The true text of a literal or a secret. */
-export function textOf(text: Text): string {
-  if (typeof text === "string") return text;
-  if ("secret" in text) return text.secret;
-  throw new Error(`The parameter "${text.ref}" has no value.`);
 }
 
 export type TextTest = (text: string | undefined) => boolean;

@@ -2,6 +2,8 @@ import * as z from "zod";
 import { parseHeist } from "../../dsl/parse.ts";
 import { defaultTimeouts } from "../../plan/limits.ts";
 import type { Step } from "../../plan/model.ts";
+import { actionFor } from "../../plan/vocabulary/commands.ts";
+import { describeVocabulary } from "../../plan/vocabulary/help.ts";
 import { editActions } from "../../protocol/input.ts";
 import { command, type Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
@@ -39,7 +41,7 @@ const activate = actionCommand({
 
 const typeText = actionCommand({
   name: "type_text",
-  description: "Type into a field, or into the one that has focus.",
+  description: actionFor("typeText").help,
   parameters: {
     text: z.string().describe("What to type."),
     target: targetArgument.optional(),
@@ -72,7 +74,7 @@ const rotor = actionCommand({
 
 const editAction = actionCommand({
   name: "edit_action",
-  description: "Run an edit command on the field that has focus.",
+  description: actionFor("editAction").help,
   parameters: { action: z.enum(editActions) },
   cli: { positional: "action" },
   build: ({ action }) => ({ type: "editAction", payload: { action } }),
@@ -80,7 +82,7 @@ const editAction = actionCommand({
 
 const setPasteboard = actionCommand({
   name: "set_pasteboard",
-  description: "Put text on the app's pasteboard.",
+  description: actionFor("setPasteboard").help,
   parameters: { text: z.string().min(1).describe("The text.") },
   cli: { positional: "text" },
   build: ({ text }) => ({ type: "setPasteboard", payload: { text } }),
@@ -88,7 +90,7 @@ const setPasteboard = actionCommand({
 
 const dismissKeyboard = actionCommand({
   name: "dismiss_keyboard",
-  description: "Leave the field that has focus.",
+  description: actionFor("dismissKeyboard").help,
   parameters: {},
   build: () => ({ type: "dismissKeyboard" }),
 });
@@ -141,7 +143,7 @@ const perform = command({
   parameters: z.strictObject({
     step: z.string().min(1).describe('Source, such as activate(label("Pay")).expect(appeared(label("Paid"))).'),
   }),
-  cli: { positional: "step" },
+  cli: { positional: "step", moreHelp: describeVocabulary },
   async run({ step: source }, context) {
     const [step, another] = parseHeist(source).body;
     if (step && !another && isOneStep(step)) return runStep(step, context);

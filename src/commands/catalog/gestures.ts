@@ -1,6 +1,9 @@
 import * as z from "zod";
 import { DEFAULT_PRESS_SECONDS, limits } from "../../plan/limits.ts";
-import type { DragPayload, SwipePayload, TapPayload, Target } from "../../plan/model.ts";
+import { parseShape } from "../../plan/admit/shape.ts";
+import type { Command, TapPayload, Target } from "../../plan/model.ts";
+import { actionFor, commandSchema } from "../../plan/vocabulary/commands.ts";
+import { dragPaths, swipePaths, tapFields } from "../../plan/vocabulary/gestures.ts";
 import { directions, edges } from "../../protocol/input.ts";
 import type { Flag, Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
@@ -8,10 +11,8 @@ import { withTarget } from "./actions.ts";
 import {
   gatherTarget,
   oneOf,
-  pointArgument as point,
   readOptionalTarget,
   readTarget,
-  type SourceOrJson,
   targetArgument as element,
   targetFlags,
 } from "../shared/arguments.ts";
@@ -19,7 +20,6 @@ import { actionCommand } from "../shared/step.ts";
 
 const duration = z.number().positive().max(limits.duration).describe("Seconds.");
 const direction = z.enum(directions);
-const pointToPoint = z.strictObject({ start: point, end: point }).optional();
 
 const pointFlags = (prefix: string, description: string): Flag[] =>
   ["x", "y"].map((axis) => ({ usage: `--${prefix}${axis} <number>`, description, kind: "number" }));
@@ -34,16 +34,20 @@ function pointOf(x: unknown, y: unknown): object | undefined {
 const defined = (parts: Flags): Flags =>
   Object.fromEntries(Object.entries(parts).filter(([, part]) => part !== undefined));
 
-const located = <Part extends { element: SourceOrJson }>(part: Part): Omit<Part, "element"> & { element: Target } => ({
-  ...part,
-  element: readTarget(part.element),
-});
+/** The command for a swipe or a drag. The arguments must give exactly one of its paths. */
+function toStroke(type: "swipe" | "drag", paths: object, args: Flags): Command {
+  const key = oneOf(args, ...Object.keys(paths));
+  const parts = Object.entries(args[key] ?? {}).map(([name, part]) => {
+    const isElement = name === "element" || (name === "end" && key === "elementToElement");
+    return [name, isElement ? readTarget(element.parse(part)) : part];
+  });
+  const payload = defined({ [key]: Object.fromEntries(parts), duration: args["duration"] });
+  return parseShape(commandSchema, { type, payload });
+}
 
-const tapParameters = {
-  element: element.optional(),
-  unitPoint: point.describe("Where in the element, as fractions of its frame.").optional(),
-  point: point.optional(),
-};
+const tap = z.object(tapFields(element)).partial().shape;
+
+const tapParameters = { ...tap, unitPoint: tap.unitPoint.describe("Where in the element, as fractions of its frame.") };
 
 const tapCli = {
   flags: [...targetFlags, ...pointFlags("", "Or a point on the screen.")],
@@ -60,7 +64,7 @@ function tapPayload(args: z.output<z.ZodObject<typeof tapParameters>>): TapPaylo
 
 const oneFingerTap = actionCommand({
   name: "one_finger_tap",
-  description: "Tap an element or a point. Prefer activate for a control.",
+  description: actionFor("oneFingerTap").help,
   parameters: tapParameters,
   cli: tapCli,
   build: (args) => ({ type: "oneFingerTap", payload: tapPayload(args) }),
@@ -68,7 +72,7 @@ const oneFingerTap = actionCommand({
 
 const longPress = actionCommand({
   name: "long_press",
-  description: "Press and hold an element or a point.",
+  description: actionFor("longPress").help,
   parameters: { ...tapParameters, duration: duration.default(DEFAULT_PRESS_SECONDS) },
   cli: tapCli,
   build: (args) => ({ type: "longPress", payload: { ...tapPayload(args), duration: args.duration } }),
@@ -93,16 +97,11 @@ function gatherSwipe(flags: Flags): Flags {
   return { ...rest, [to ? "pointToPoint" : "pointDirection"]: parts };
 }
 
-const swipes = {
-  elementDirection: z.strictObject({ element, direction }).optional(),
-  elementUnitPoints: z.strictObject({ element, start: point, end: point }).optional(),
-  pointToPoint,
-  pointDirection: z.strictObject({ start: point, direction }).optional(),
-};
+const swipes = z.object(swipePaths(element)).partial().shape;
 
 const swipe = actionCommand({
   name: "swipe",
-  description: "Swipe across an element, or from a point.",
+  description: actionFor("swipe").help,
   parameters: { ...swipes, duration: duration.optional() },
   cli: {
     flags: [
@@ -113,12 +112,7 @@ const swipe = actionCommand({
     without: Object.keys(swipes),
     toArguments: gatherSwipe,
   },
-  build(args) {
-    const key = oneOf(args, "elementDirection", "elementUnitPoints", "pointToPoint", "pointDirection");
-    const part = args[key];
-    const payload = { [key]: part && "element" in part ? located(part) : part } as SwipePayload;
-    return { type: "swipe", payload: { ...payload, ...(args.duration && { duration: args.duration }) } };
-  },
+  build: (args) => toStroke("swipe", swipes, args),
 });
 
 function gatherDrag(flags: Flags): Flags {
@@ -129,20 +123,14 @@ function gatherDrag(flags: Flags): Flags {
     : { ...rest, pointToPoint: defined({ start: from, end, unitPoint: start }) };
 }
 
+const drags = z.object(dragPaths(element)).partial().shape;
+
 const drag = actionCommand({
   name: "drag",
-  description: "Drag an element, or from a point, to a point.",
-  parameters: {
-    elementToPoint: z.strictObject({ element, start: point.optional(), end: point }).optional(),
-    pointToPoint,
-    duration: duration.optional(),
-  },
-  cli: { flags: strokeFlags, without: ["elementToPoint", "pointToPoint"], toArguments: gatherDrag },
-  build(args) {
-    const key = oneOf(args, "elementToPoint", "pointToPoint");
-    const payload = { [key]: args.elementToPoint ? located(args.elementToPoint) : args.pointToPoint } as DragPayload;
-    return { type: "drag", payload: { ...payload, ...(args.duration && { duration: args.duration }) } };
-  },
+  description: actionFor("drag").help,
+  parameters: { ...drags, duration: duration.optional() },
+  cli: { flags: strokeFlags, without: Object.keys(drags), toArguments: gatherDrag },
+  build: (args) => toStroke("drag", drags, args),
 });
 
 const scrolled = {
@@ -168,7 +156,7 @@ function scrolledPart(
 
 const scroll = actionCommand({
   name: "scroll",
-  description: "Scroll by one screen. Actions scroll to their element without this.",
+  description: actionFor("scroll").help,
   parameters: { ...scrolled, direction: direction.default("down") },
   cli: withTarget,
   build: (args, has) => ({ type: "scroll", payload: { direction: args.direction, ...scrolledPart(args, has) } }),
@@ -176,7 +164,7 @@ const scroll = actionCommand({
 
 const scrollToEdge = actionCommand({
   name: "scroll_to_edge",
-  description: "Scroll to one end.",
+  description: actionFor("scrollToEdge").help,
   parameters: { ...scrolled, edge: z.enum(edges).default("top") },
   cli: withTarget,
   build: (args, has) => ({ type: "scrollToEdge", payload: { edge: args.edge, ...scrolledPart(args, has) } }),
@@ -184,7 +172,7 @@ const scrollToEdge = actionCommand({
 
 const scrollToVisible = actionCommand({
   name: "scroll_to_visible",
-  description: "Bring an element into view, searching a virtualised list if need be.",
+  description: actionFor("reveal").help,
   parameters: { target: element },
   cli: withTarget,
   build: ({ target }) => ({ type: "reveal", payload: { target: readTarget(target) } }),

@@ -1,7 +1,7 @@
 // The commands that list and describe a plan's entry point and definitions.
 import * as z from "zod";
 import { bodiesOf, parametersOf } from "../../plan/definitions.ts";
-import { didYouMean } from "../../plan/error.ts";
+import { didYouMean } from "../../plan/spelling.ts";
 import type { Parameter, Plan, Step } from "../../plan/model.ts";
 import { printPredicate, printStepHead } from "../../plan/print.ts";
 import { inert } from "../../reporters/inert.ts";

@@ -116,6 +116,7 @@ export function parseCommandLine(argv: readonly string[]): CommandLine {
     if (cli?.positional) sub.argument(`[${cli.positional}]`);
     // Most command lines name one command, and the flags of the others would only cost time.
     if (!argv.includes(name)) continue;
+    if (cli?.moreHelp) sub.addHelpText("after", `\n${cli.moreHelp()}`);
     addFlags(sub, [...flagsOf(descriptor), ...outputFlags]);
     if (needs !== "nothing" && name !== "connect") addFlags(sub, connectionFlags, "Connection:");
     sub.action(() => {

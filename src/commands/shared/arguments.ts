@@ -15,7 +15,6 @@ export type SourceOrJson = z.infer<typeof sourceOrJson>;
 export const targetArgument = sourceOrJson.describe('A target, such as label("Pay").');
 export const predicateArgument = sourceOrJson.describe('A predicate, such as appeared(label("Paid")).');
 export const timeoutArgument = z.number().positive().max(limits.timeout).describe("Seconds.");
-export const pointArgument = z.strictObject({ x: z.number(), y: z.number() });
 
 export function readPredicate(given: SourceOrJson): Predicate {
   const predicate = typeof given === "string" ? parsePredicate(given) : given;

@@ -2,11 +2,12 @@
 import * as z from "zod";
 import { receiptStoreFor } from "../../run/results.ts";
 import { type RunOptions, runPlan } from "../../run/run.ts";
-import { combine } from "../../plan/forms.ts";
 import { admit } from "../../plan/admit.ts";
 import type { Command, Expectation, Plan, Predicate, Step, Target } from "../../plan/model.ts";
 import { limits, toMilliseconds } from "../../plan/limits.ts";
 import { printStep } from "../../plan/print.ts";
+import { actionFor } from "../../plan/vocabulary/commands.ts";
+import { combine } from "../../plan/vocabulary/predicates.ts";
 import { inert } from "../../reporters/inert.ts";
 import { describeStep } from "../../reporters/lines.ts";
 import type { Line } from "../../reporters/model.ts";
@@ -115,13 +116,6 @@ export const stepForms = {
   },
 };
 
-/** Whether an action exists only as a command. A plan can't hold one, so `admit` would refuse it. */
-function isLiveOnly(action: Command): boolean {
-  if (action.type === "rotor") return typeof action.payload.rotor === "number";
-  if (action.type === "swipe" || action.type === "drag") return action.payload.duration !== undefined;
-  return action.type === "scroll" || action.type === "scrollToEdge";
-}
-
 const expectFlag: Flag = {
   usage: "--expect <source|json>",
   description: 'A predicate, such as appeared(label("Paid")). Repeat the flag for several.',
@@ -170,7 +164,9 @@ export function actionCommand<Shape extends z.ZodRawShape>({ parameters, ...spec
         ...(timeout && { timeout }),
       };
       const step: Step = { type: "action", action: { command: action, ...(expectation && { expectation }) } };
-      const [admitted = step] = isLiveOnly(action) ? [] : admit({ version: 3, extensions: 1, body: [step] }).body;
+      // Admission would refuse a command that is only for a live session.
+      const isLiveOnly = actionFor(action.type).liveOnly?.(action);
+      const [admitted = step] = isLiveOnly ? [] : admit({ version: 3, extensions: 1, body: [step] }).body;
       return runStep(admitted, context, expectation ? undefined : timeout);
     },
   });

@@ -1,8 +1,8 @@
 // Puts zod's issues into words. No text from the input is repeated, except keys and enum names.
 import * as z from "zod/mini";
-import { didYouMean, PlanError, type Refusal } from "../error.ts";
-import type { Step } from "../model.ts";
-import { printString } from "../print/target.ts";
+import { PlanError, type PlanFault } from "../error.ts";
+import { didYouMean } from "../spelling.ts";
+import { printString } from "../print/syntax.ts";
 import { rawSiteOf } from "../sites.ts";
 import { checkSize } from "./size.ts";
 
@@ -24,7 +24,7 @@ function narrow(issue: Issue): Issue {
   return meant ? narrow({ ...meant, path: [...issue.path, ...meant.path] }) : issue;
 }
 
-function unknownName(key: string, given: unknown, known: readonly unknown[]): Refusal {
+function unknownName(key: string, given: unknown, known: readonly unknown[]): PlanFault {
   const names = known.map(String);
   if (/version$|^extensions$/i.test(key)) {
     const reason = `Only "${key}": ${names.join()} can be read.`;
@@ -40,13 +40,13 @@ function unknownName(key: string, given: unknown, known: readonly unknown[]): Re
   };
 }
 
-function outOfRange(key: string, bound: string, origin: string): Refusal {
+function outOfRange(key: string, bound: string, origin: string): PlanFault {
   const unit = ["timeout", "duration", "for"].includes(key) ? " (seconds)" : "";
   const reason = origin === "array" ? `The length of "${key}" must be ${bound}.` : `"${key}" must be ${bound}${unit}.`;
   return { code: "out_of_range", reason, hint: "Values are never clamped: give one in range." };
 }
 
-function describe(issue: Issue, key: string, given: unknown): Refusal {
+function describe(issue: Issue, key: string, given: unknown): PlanFault {
   switch (issue.code) {
     case "unrecognized_keys":
       return {
@@ -80,12 +80,12 @@ export function parseShape<Output>(schema: z.ZodMiniType<Output>, input: unknown
   if (result.success) return result.data;
   const issue = narrow(result.error.issues[0] as Issue);
   let [path, key, given] = ["$", what, input];
-  let step: Step | undefined;
+  let step: object | undefined;
   for (const part of issue.path) {
     path += typeof part === "number" ? `[${part}]` : `.${String(part)}`;
     if (typeof part === "string") key = part;
     given = (given as Record<PropertyKey, unknown> | null | undefined)?.[part];
-    if (typeof given === "object" && given !== null && rawSiteOf(given)) step = given as Step;
+    if (typeof given === "object" && given !== null && rawSiteOf(given)) step = given;
   }
   throw new PlanError({ ...describe(issue, key, given), path, step });
 }

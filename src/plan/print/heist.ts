@@ -5,9 +5,11 @@ import { DEFAULT_LOOP_LIMIT, defaultTimeouts, toMilliseconds } from "../limits.t
 import { link, type Routine } from "../link.ts";
 import type { Expectation, Parameter, Payloads, Plan, Predicate, Step } from "../model.ts";
 import { takenWords } from "../names.ts";
-import { printCommand } from "./command.ts";
-import { printExpected, printPredicate } from "./predicate.ts";
-import { call, fields, printString, printTarget, printText } from "./target.ts";
+import { printCommand } from "../vocabulary/commands.ts";
+import { printExpected, printPredicate } from "../vocabulary/predicates.ts";
+import { printTarget } from "../vocabulary/targets.ts";
+import { printText } from "../vocabulary/text.ts";
+import { call, fields, printString } from "./syntax.ts";
 
 /** What a whole source text has declared so far. */
 interface Source {

@@ -1,4 +1,5 @@
 import type { Assertion, Command, Predicate } from "../../plan/model.ts";
+import { predicateFor } from "../../plan/vocabulary/predicates.ts";
 import type { Failure, Job } from "../receipt.ts";
 import { actionOf, predicatesIn } from "../task/input.ts";
 import type { Frame } from "./frame.ts";
@@ -12,11 +13,10 @@ function predicatesOf({ step, receipt }: Frame): (Predicate | undefined)[] {
 function evidenceLack(predicate: Predicate | Assertion, onAction: boolean, job: Job): string | undefined {
   const { capabilities, sampled, relayed } = job;
   const unsupported = `doesn't support ${predicate.type}`;
+  const { needs } = predicateFor(predicate);
+  if (needs && !capabilities.includes(needs)) return unsupported;
   switch (predicate.type) {
-    case "focused":
-      return capabilities.includes("focus") ? undefined : unsupported;
     case "notification":
-      if (!capabilities.includes("notifications")) return unsupported;
       return relayed && predicate.priority ? "doesn't report the priority of a notification" : undefined;
     case "never":
       if (sampled) return unsupported;

@@ -1,4 +1,5 @@
 import type { Command, Match, Target } from "../../plan/model.ts";
+import { actionFor } from "../../plan/vocabulary/commands.ts";
 import type { Input } from "../../protocol/input.ts";
 import type { TreeNode } from "../../protocol/node.ts";
 import type { Mirror } from "../mirror.ts";
@@ -25,7 +26,6 @@ export interface Found {
 }
 
 // These inputs need no enabled element: a user can look at a disabled one, or scroll it.
-const passive = new Set<Input["kind"]>(["hover", "reveal", "scroll", "scrollToEdge", "rotor"]);
 const optionRoles = ["option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio"];
 
 function only(target: Target, nodes: readonly TreeNode[], mustBeEnabled: boolean): TreeNode | Miss {
@@ -83,7 +83,7 @@ function startChoice(mirror: Mirror, option: Match, control: TreeNode): Found | 
 export function locate(mirror: Mirror, command: Command, choice: Choice | undefined): Found | Miss {
   if (command.type === "choose" && choice) return locateOption(mirror, command.payload.option, choice);
   const { input, target, onto: ontoTarget } = actionOf(command);
-  const node = target && only(target, findSubjects(mirror, target, command), !passive.has(input.kind));
+  const node = target && only(target, findSubjects(mirror, target, command), !actionFor(command.type).takesDisabled);
   if (node && "kind" in node) return node;
   const onto = ontoTarget && only(ontoTarget, findSubjects(mirror, ontoTarget), false);
   if (onto && "kind" in onto) return onto;

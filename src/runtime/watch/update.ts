@@ -1,4 +1,5 @@
 import type { Check, Updated } from "../../plan/model.ts";
+import { sideChecks } from "../../plan/vocabulary/updates.ts";
 import type { NodeId, TreeNode } from "../../protocol/node.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import { findAll, nodeTest } from "../resolve.ts";
@@ -30,30 +31,6 @@ export interface UpdateWatch {
   readonly replaced: boolean;
   readonly fired: boolean;
   readonly seen: boolean;
-}
-
-function setChecks<Item>(
-  set: { readonly include: readonly Item[]; readonly exclude: readonly Item[] },
-  check: (values: readonly Item[]) => Check,
-): Check[] {
-  return [check(set.include), ...set.exclude.map((item): Check => ({ kind: "exclude", check: check([item]) }))];
-}
-
-export function sideChecks(assertion: Updated, side: "before" | "after"): readonly Check[] | undefined {
-  switch (assertion.property) {
-    case "checks":
-      return assertion[side];
-    case "traits":
-      return assertion[side] && setChecks(assertion[side], (values) => ({ kind: "traits", values }));
-    case "actions":
-      return assertion[side] && setChecks(assertion[side], (values) => ({ kind: "actions", values }));
-    case "rotors":
-      return assertion[side] && setChecks(assertion[side], (values) => ({ kind: "rotors", values }));
-    case "customContent":
-      return assertion[side] && [{ kind: "customContent", match: assertion[side] }];
-    default:
-      return assertion[side] && [{ kind: assertion.property, match: assertion[side] }];
-  }
 }
 
 function mentionsLabel(check: Check): boolean {

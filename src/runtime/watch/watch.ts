@@ -1,6 +1,7 @@
 // A watch is a predicate part-way through a history. Each patch gives a new one.
 // `fired` says that it came true in the latest patch, and `seen` that it ever did.
 import type { Assertion, Match, Predicate, StatePredicate, Target } from "../../plan/model.ts";
+import { isStatePredicate } from "../../plan/vocabulary/predicates.ts";
 import type { Announcement } from "../../protocol/patch.ts";
 import { netChanges } from "../changes.ts";
 import type { Delta, Mirror } from "../mirror.ts";
@@ -57,8 +58,16 @@ const progress = (watch: Progress, fired: boolean): Progress => ({ fired, seen: 
 function stateHolds(state: StatePredicate, mirror: Mirror, unrendered?: Unrendered): boolean {
   const matches = findAll(mirror, state.target);
   const count = matches.length + (unrendered?.get(state.target) ?? 0);
-  if (state.type === "focused") return matches.some(({ id }) => id === mirror.focus || id === mirror.active);
-  return state.type === "count" ? count === state.count : (state.type === "exists") === count > 0;
+  switch (state.type) {
+    case "exists":
+      return count > 0;
+    case "missing":
+      return count === 0;
+    case "count":
+      return count === state.count;
+    case "focused":
+      return matches.some(({ id }) => id === mirror.focus || id === mirror.active);
+  }
 }
 
 function hears({ text, priority, element }: Notification, heard: Announcement, mirror: Mirror): boolean {
@@ -99,14 +108,8 @@ function startKind(source: Predicate | Assertion, mirror: Mirror): Kind {
       parts.every((part) => part.seen),
     ),
   });
+  if (isStatePredicate(source)) return { type: "state", state: source, ...progress(unmet, stateHolds(source, mirror)) };
   switch (source.type) {
-    case "exists":
-    case "missing":
-    case "focused":
-    case "count": {
-      const state = source as StatePredicate;
-      return { type: "state", state, ...progress(unmet, stateHolds(state, mirror)) };
-    }
     case "appeared":
     case "disappeared":
       return startCount(source.type, source.target, mirror);

@@ -1,10 +1,13 @@
-// What one walk over a plan has counted, where it is, and the rules for texts and names.
+// The state of one admission: where in the plan it is, what it has counted, and which refs are in scope.
 import { PlanError, type RefusalCode } from "../error.ts";
 import { byteLength, limits } from "../limits.ts";
-import type { Step } from "../model.ts";
-import { NAME_PATTERN, version3Keywords } from "../names.ts";
-import { printString } from "../print/target.ts";
+import { NAME_PATTERN, version3Keywords } from "../identifiers.ts";
+import { printString } from "../print/syntax.ts";
 import { refuseLongText, refuseParts } from "./size.ts";
+
+/** The values of a plan's `extensions` mark. Each level includes those below it. */
+export const extensionLevels = [1] as const;
+export type ExtensionLevel = (typeof extensionLevels)[number];
 
 /** All that the rules need to know about the value of a text ref. */
 export interface TextFacts {
@@ -29,21 +32,23 @@ function suggestName(name: string): string {
   return NAME_PATTERN.test(joined) ? ` Try ${printString(joined)}.` : "";
 }
 
-export class Survey {
+export class Admission {
   path = "$";
-  step: Step | undefined;
+  step: object | undefined;
+  refs = noRefs;
   steps = 0;
   parts = 0;
   #bytes = 0;
-  /** The first thing met that version 3 lacks. */
-  extension: { readonly what: string; readonly path: string } | undefined;
+  /** The first part of the plan that needs the highest level of extensions so far. */
+  extension: { readonly what: string; readonly level: ExtensionLevel; readonly path: string } | undefined;
 
   refuse(code: RefusalCode, reason: string, hint: string): never {
     throw new PlanError({ code, reason, hint, path: this.path, step: this.step });
   }
 
-  extend(what: string): void {
-    this.extension ??= { what, path: this.path };
+  /** Notes that the plan uses something that version 3 lacks. */
+  extend(what: string, level: ExtensionLevel = 1): void {
+    if (level > (this.extension?.level ?? 0)) this.extension = { what, level, path: this.path };
   }
 
   addParts(count: number): void {

@@ -1,0 +1,79 @@
+// The ways to match a text. What each one means is in runtime/text.ts.
+import { literal, strictObject as object } from "zod/mini";
+import type { Admission } from "../admit/admission.ts";
+import type { Schema } from "../schema-parts.ts";
+import { admitNonEmpty, admitText, printText, type Text, textSchema } from "./text.ts";
+import { indexBy, type NodeOf, type PrintCall, printWord, unionOf, type Word } from "./word.ts";
+
+const defineMatcher = <Node, const Name extends string = never>(word: Word<Node, Name>): Word<Node, Name> => word;
+
+const USE_IS_EMPTY = "To match an empty property, use isEmpty(), as in value(isEmpty()).";
+
+/** What the matchers that take one text have in common. */
+const ofText = {
+  usage: "s",
+  print: ({ value }: { value: Text }, call: PrintCall) => call(printText(value)),
+  admit: ({ value }: { value: Text }, admission: Admission) => admitNonEmpty(value, admission, "a check", USE_IS_EMPTY),
+};
+
+export const matchers = [
+  defineMatcher({
+    ...ofText,
+    schema: object({ mode: literal("exact"), value: textSchema }),
+    usage: '"Save"',
+    help: "The whole text, whatever its case, typography and spacing.",
+    print: ({ value }) => printText(value),
+  }),
+  defineMatcher({
+    ...ofText,
+    name: "contains",
+    schema: object({ mode: literal("contains"), value: textSchema }),
+    help: "Text that has this in it.",
+  }),
+  defineMatcher({
+    ...ofText,
+    name: "prefix",
+    schema: object({ mode: literal("prefix"), value: textSchema }),
+    help: "Text that starts with this.",
+  }),
+  defineMatcher({
+    ...ofText,
+    name: "suffix",
+    schema: object({ mode: literal("suffix"), value: textSchema }),
+    help: "Text that ends with this.",
+    rare: true,
+  }),
+  defineMatcher({
+    ...ofText,
+    name: "exactly",
+    schema: object({ mode: literal("exactly"), value: textSchema }),
+    extensions: 1,
+    help: "This text, character for character.",
+    rare: true,
+  }),
+  defineMatcher({
+    name: "isEmpty",
+    schema: object({ mode: literal("isEmpty") }),
+    usage: "",
+    help: "A property that is empty or absent.",
+    rare: true,
+    print: (_, call) => call(),
+  }),
+] as const;
+
+export type Match = NodeOf<typeof matchers>;
+
+export const matchSchema: Schema<Match> = unionOf<Match>("mode", matchers);
+
+const matcherFor = indexBy<Word<Match>>("mode", matchers);
+
+export const printMatch = (match: Match): string => printWord(matcherFor(match.mode), match);
+
+/** `mayBeEmpty` lets an exact "" through, which version 3 allows everywhere but in a target. */
+export function admitMatch(match: Match | undefined, admission: Admission, mayBeEmpty = false): void {
+  if (!match) return;
+  if (mayBeEmpty && match.mode === "exact") return void admitText(match.value, admission);
+  const matcher = matcherFor(match.mode);
+  if (matcher.extensions) admission.extend(matcher.name ?? `A ${match.mode}`, matcher.extensions);
+  matcher.admit?.(match, admission);
+}
