@@ -15,6 +15,7 @@ const duration = z.number().check(z.gt(0), z.lte(limits.duration));
 const pointToPoint = object({ start: point, end: point });
 
 // These take the schema of an element, since the CLI builds its parameters from them and takes an element as source text.
+/* oxlint-disable typescript/explicit-function-return-type -- The payloads' types are inferred from these. */
 
 export const tapFields = <Element extends z.core.$ZodType>(element: Element) => ({ element, unitPoint: point, point });
 
@@ -30,6 +31,8 @@ export const dragPaths = <Element extends z.core.$ZodType>(element: Element) => 
   pointToPoint,
   elementToElement: object({ element, start: optional(point), end: element }),
 });
+
+/* oxlint-enable typescript/explicit-function-return-type */
 
 const tapPayload = forms(tapFields(targetSchema), "element unitPoint?", "point");
 

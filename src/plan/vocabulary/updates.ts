@@ -31,6 +31,7 @@ interface SetMatch<Item> {
 const setOf = <Item>(items: Schema<readonly Item[]>): Schema<SetMatch<Item>> =>
   object({ include: z._default(items, []), exclude: z._default(items, []) });
 
+// oxlint-disable-next-line typescript/explicit-function-return-type -- The type of an update is inferred from this.
 const updateOf = <const Name extends Property, Side>(names: Name[], side: Schema<Side>) =>
   object({
     type: literal("updated"),
