@@ -28,7 +28,7 @@ function repair(doctor: Case): Repaired | Refusal {
   if (!samePlan([command, predicate], [doctor.pass.step.command, doctor.pass.step.predicate])) {
     return refusal("notComparable", "The step had other arguments in the passing run.");
   }
-  if (kind === "connectionLost" || kind === "explicitFailure")
+  if (kind === "connectionLost" || kind === "appError" || kind === "explicitFailure")
     return refusal("notComparable", `No target is at fault: ${message}`);
   const action = command && repairAction(doctor, command);
   if (action) return action;

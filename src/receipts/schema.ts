@@ -63,6 +63,7 @@ const step: z.ZodMiniType = z.object({
   findings: z.optional(z.array(z.object({ kind: text, message: text, element: node }))),
   pending: texts,
   errors: texts,
+  diagnostics: z.optional(z.array(z.object({ source: text, origin: text, message: text }))),
   command: z.optional(planPart(commandSchema)),
   predicate: z.optional(planPart(predicateSchema)),
   subject: z.optional(node),
@@ -80,6 +81,7 @@ const step: z.ZodMiniType = z.object({
 const payloads = new Map<string, z.ZodMiniType>([
   ["patch", patch],
   ["error", error],
+  ["start", z.object({ errors: z.optional(z.array(z.omit(error, { type: true }))) })],
   ["scanned", z.object({ rows: ids })],
   ["pending", z.object({ work: z.array(text) })],
   ["hidden", z.object({ nodes: z.array(hiddenNode) })],
@@ -101,6 +103,9 @@ const receipt = z.object({
     platform: text,
     capabilities: z.array(text),
     failOn: texts,
+    allowErrors: z.optional(
+      z.union([z.literal(true), z.array(z.union([text, z.object({ pattern: text, flags: text })]))]),
+    ),
   }),
   history: z.object({
     baseline: z.object({

@@ -3,6 +3,7 @@ import type { HeistArguments } from "../dsl/compile.ts";
 import { Device } from "../runtime/device.ts";
 import {
   type FindingKind,
+  type Job,
   findingKinds,
   type Receipt,
   type SourceLocation,
@@ -28,6 +29,8 @@ export interface RunOptions {
   readonly failOnFindings?: boolean | readonly FindingKind[];
   /** Adds frame rate, dropped frames and long tasks to each action's step. */
   readonly measure?: boolean;
+  /** Uncaught errors and failed pages that don't fail their step: parts of their messages, patterns, or `true` for all. */
+  readonly allowErrors?: boolean | string | RegExp | readonly (string | RegExp)[];
   /** Waits out the app's timers and animations, instead of skipping the time in which it is idle. */
   readonly realTime?: boolean;
   /** Stops the run, which then fails with the steps so far. */
@@ -49,6 +52,7 @@ const optionNames = [
   "failOnFindings",
   "measure",
   "realTime",
+  "allowErrors",
 ];
 
 export function checkOptions(options: RunOptions): void {
@@ -74,4 +78,30 @@ export function checkOptions(options: RunOptions): void {
   if (timeout !== undefined && !(Number.isFinite(timeout) && timeout > 0)) {
     throw new RangeError(`The timeout must be a number of milliseconds above 0, not ${String(timeout)}.`);
   }
+}
+
+/** The options that a project can set for all its runs. */
+export type ProjectOptions = Pick<RunOptions, "allowErrors" | "realTime">;
+
+/** A run's own options win over its project's, except that two lists of allowed errors are joined. */
+export function withProjectOptions(options: RunOptions, project: ProjectOptions): RunOptions {
+  const [own, shared] = [options.allowErrors, project.allowErrors];
+  const joined =
+    typeof own === "boolean" || shared === undefined ? own : shared === true || [shared || [], own ?? []].flat();
+  return { ...options, allowErrors: joined, realTime: options.realTime ?? project.realTime };
+}
+
+// `instanceof` would miss a pattern from another realm, such as jsdom's.
+const isPattern = (value: unknown): value is RegExp => Object.prototype.toString.call(value) === "[object RegExp]";
+
+/** `allowErrors` as plain JSON, so that a stored receipt replays with it. */
+export function allowedErrors({ allowErrors = false }: RunOptions): Pick<Job, "allowErrors"> {
+  if (typeof allowErrors === "boolean") return allowErrors ? { allowErrors } : {};
+  const allowed = [allowErrors].flat().map((item: unknown) => {
+    if (isPattern(item)) return { pattern: item.source, flags: item.flags.replace(/[gy]/g, "") };
+    // An empty text is part of every message, and is more likely a mistake than a way to say `true`.
+    if (typeof item === "string" && item !== "") return item;
+    throw new TypeError("`allowErrors` is true, or a list of patterns and of texts that aren't empty.");
+  });
+  return allowed.length > 0 ? { allowErrors: allowed } : {};
 }

@@ -5,9 +5,6 @@ import type { Change, Effects } from "./receipt.ts";
 import { isNewScreen, type Screen, screenOf } from "./screen.ts";
 import { MAX_DEPTH } from "./tree.ts";
 
-/** What a step saw: a change of its own making, or an uncaught error. */
-export type Entry = Delta | string;
-
 /** Where the user is. */
 export interface Scene {
   readonly screen: Screen;
@@ -36,20 +33,18 @@ function sameFocus(from: TreeNode | undefined, to: TreeNode | undefined): boolea
 
 /**
  * A step's net effects. Changes that ended up behind an overlay come back as `carried`, and count
- * toward the step in which they return. `aside` is what scrolling and background work did meanwhile.
+ * toward the step in which they return. What scrolling and background work did meanwhile is left out.
  */
 export function effectsOf(
-  log: readonly Entry[],
+  all: readonly Delta[],
   before: Scene | undefined,
   mirror: Mirror,
   earlier: readonly NodeChange[],
-  aside: readonly Delta[] = [],
 ): { effects: Effects; carried: readonly NodeChange[] } {
-  const errors = log.filter((entry) => typeof entry === "string");
-  const reported = errors.length > 0 ? { errors } : {};
-  if (!before) return { effects: reported, carried: earlier };
+  if (!before) return { effects: {}, carried: earlier };
 
-  const deltas = log.filter((entry) => typeof entry !== "string");
+  const deltas = all.filter((delta) => !delta.cause);
+  const aside = all.filter((delta) => delta.cause);
   const arrivals = aside.flatMap((delta) => delta.changes.filter((change) => !change.before));
   const latecomers = new Set(arrivals.map(({ id }) => id));
   // Background work may since have taken a node away. One that it brought and the step removed is no net change.
@@ -75,7 +70,6 @@ export function effectsOf(
     ...(!sameFocus(before.focus, now.focus) && {
       focus: { ...(before.focus && { from: before.focus }), ...(now.focus && { to: now.focus }) },
     }),
-    ...reported,
   };
   return { effects, carried: merged.filter(isBehind) };
 }

@@ -5,6 +5,10 @@ export function append<Item>(rest: List<Item>, item: Item): List<Item> {
   return { item, rest };
 }
 
+export function appendAll<Item>(rest: List<Item>, items: readonly Item[]): List<Item> {
+  return items.reduce(append<Item>, rest);
+}
+
 /** Oldest first. */
 export function toArray<Item>(list: List<Item>): Item[] {
   const items: Item[] = [];

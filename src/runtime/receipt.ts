@@ -1,5 +1,5 @@
 import type { Bindings, Command, Plan, Predicate, StepType } from "../plan/model.ts";
-import type { Hello, Report } from "../protocol/messages.ts";
+import type { AppError, Hello, Report } from "../protocol/messages.ts";
 import type { NodeId, Semantics, TreeNode } from "../protocol/node.ts";
 import type { Announcement, Overlay, Place } from "../protocol/patch.ts";
 import type { Lost } from "./link.ts";
@@ -16,6 +16,7 @@ export const failureKinds = [
   "timedOut",
   "explicitFailure",
   "connectionLost",
+  "appError",
 ] as const;
 
 export type FailureKind = (typeof failureKinds)[number];
@@ -53,9 +54,20 @@ export interface Effects {
   readonly announcements?: readonly Announcement[];
   /** An absent side means that nothing had focus. */
   readonly focus?: { readonly from?: TreeNode; readonly to?: TreeNode };
-  /** Uncaught errors in the app. */
-  readonly errors?: readonly string[];
 }
+
+/** Something that went wrong in the app and fails no step. */
+export interface Diagnostic {
+  readonly source: NonNullable<AppError["source"]>;
+  /** Whether it happened in the step's own work, before the step began to act or watch, or in the background. */
+  readonly origin: "step" | "before" | "background";
+  readonly message: string;
+  /** How many times it happened, if more than once. */
+  readonly count?: number;
+}
+
+/** A part of an error's message, or a regular expression that matches it. */
+export type AllowedError = string | { readonly pattern: string; readonly flags: string };
 
 export const findingKinds = [
   "focusLost",
@@ -106,6 +118,10 @@ export interface StepReceipt extends Effects {
   /** Only on the step that failed, not on those around it. */
   readonly failure?: Failure;
   readonly warnings?: readonly string[];
+  /** Uncaught errors in the step's own work, and pages that failed to load. They fail it unless they are allowed. */
+  readonly errors?: readonly string[];
+  /** Failed requests, `console.error`, and errors from before the step or from the background. */
+  readonly diagnostics?: readonly Diagnostic[];
   readonly findings?: readonly Finding[];
   /** In keyboard mode: each key that reached and operated the element. Typed text isn't among them. */
   readonly keys?: readonly string[];
@@ -147,7 +163,9 @@ export interface Snapshot {
 export type HistoryEvent = { readonly at: number } & (
   | Exclude<Report, { type: "gesture" }>
   | Lost
-  | { readonly type: "start" | "alarm" }
+  /** `errors` are those that the app reported since the last run on its device. */
+  | { readonly type: "start"; readonly errors?: readonly AppError[] }
+  | { readonly type: "alarm" }
   | { readonly type: "key"; readonly key: string }
   | { readonly type: "abort"; readonly kind: FailureKind; readonly reason: string }
 );
@@ -166,6 +184,8 @@ export interface Job extends Pick<Hello, "platform" | "capabilities" | "sampled"
   readonly eager?: true;
   /** The findings that fail their step. */
   readonly failOn?: readonly FindingKind[];
+  /** The errors of the app that fail no step. */
+  readonly allowErrors?: true | readonly AllowedError[];
   readonly keyboard?: true;
   readonly measure?: true;
   /** The app's idle time is waited out, and not skipped. */

@@ -2,6 +2,7 @@
 // state that it was given, so a stored history replays to the same receipt.
 import type { Step } from "../plan/model.ts";
 import type { Request } from "../protocol/messages.ts";
+import { type HeardError, withErrors } from "./errors.ts";
 import { describeTime } from "./explain/describe.ts";
 import type { Frame, Transition, Signal } from "./flow/frame.ts";
 import { goalFor } from "./flow/goals.ts";
@@ -9,7 +10,7 @@ import { lackFor } from "./flow/needs.ts";
 import { closeFrame, openFrame, recordTask } from "./flow/record.ts";
 import { nextTransition, readsInterface } from "./flow/steps.ts";
 import type { Intent } from "./link.ts";
-import { append } from "./list.ts";
+import { append, appendAll, type List, toArray } from "./list.ts";
 import type { Delta, Mirror, NodeChange } from "./mirror.ts";
 import {
   type History,
@@ -37,6 +38,10 @@ export interface State {
   readonly actions: number;
   /** Changes that ended up behind an overlay. They count toward the step in which they return. */
   readonly carried: readonly NodeChange[];
+  /** The app's errors from before the run, until the first task takes them. */
+  readonly earlierErrors: List<HeardError>;
+  /** The app's errors in the tasks that have ended. */
+  readonly errors: List<HeardError>;
 }
 
 /** An entry of the history, with the mirror that the history gives and what this entry did to it. */
@@ -59,7 +64,16 @@ export type Decision = { readonly marks: readonly Mark[] } & (
 );
 
 export function initialState(job: Job): State {
-  return { job, seen: 0, frames: [], synced: false, actions: 0, carried: [] };
+  return {
+    job,
+    seen: 0,
+    frames: [],
+    synced: false,
+    actions: 0,
+    carried: [],
+    earlierErrors: undefined,
+    errors: undefined,
+  };
 }
 
 /** The step that a failure belongs to: the outermost that has one of its own. */
@@ -80,6 +94,11 @@ function transitionOf(frame: Frame, signal: Signal, state: State, now: EventCont
   return failure
     ? { end: "failed", failure }
     : nextTransition({ ...frame, awaits: undefined }, { kind: "enter" }, now, state.actions);
+}
+
+function withRunErrors(step: StepReceipt, { errors }: State): StepReceipt {
+  if (!step.failure || !errors) return step;
+  return { ...step, failure: withErrors(step.failure, toArray(errors)) };
 }
 
 /** Runs the plan's control flow on from `first`, until a task has to wait or the plan ends. */
@@ -114,6 +133,7 @@ function advance(earlier: State, first: Signal | Progress, now: EventContext): [
         carried,
         actions: state.actions + (task.goal.command && task.baseline ? 1 : 0),
       };
+      state = { ...state, errors: appendAll(state.errors, toArray(task.errors)) };
       frames.push(recorded);
       next = { kind: "judged", verdict };
     } else {
@@ -124,9 +144,11 @@ function advance(earlier: State, first: Signal | Progress, now: EventContext): [
         next = "body";
       } else if ("task" in transition) {
         frames.push(updated);
-        next = startTask(transition.task, now, state.synced);
+        const started = startTask(transition.task, now, state.synced);
+        next = { ...started, task: { ...started.task, errors: state.earlierErrors } };
+        state = { ...state, earlierErrors: undefined };
       } else {
-        const step = closeFrame(updated, transition, now);
+        const step = withRunErrors(closeFrame(updated, transition, now), state);
         const parent = frames.pop();
         if (!parent)
           return [
@@ -166,7 +188,11 @@ function observeInFrame(frame: Frame, delta: Delta, mirror: Mirror): Frame {
 export function reduce(earlier: State, { event, mirror, delta }: Observation): [State, Decision] {
   const now: EventContext = { at: event.at, index: earlier.seen, mirror, job: earlier.job };
   const state = { ...earlier, seen: earlier.seen + 1 };
-  if (earlier.seen === 0) return advance({ ...state, frames: [rootFrame(state.job, now)] }, { kind: "enter" }, now);
+  if (event.type === "start") {
+    const before = (event.errors ?? []).map((error): HeardError => ({ ...error, origin: "before" }));
+    const first = { ...state, frames: [rootFrame(state.job, now)], earlierErrors: appendAll(undefined, before) };
+    return advance(first, { kind: "enter" }, now);
+  }
   if (!state.task) throw new Error("The run has already ended.");
   const frames = delta ? state.frames.map((frame) => observeInFrame(frame, delta, mirror)) : state.frames;
   return advance({ ...state, frames }, stepTask(state.task, event, delta, now), now);

@@ -1,9 +1,8 @@
 import type { Predicate, Target } from "../../plan/model.ts";
 import { printAssertion, printPredicate, printString, printTarget, SECRET_MASK } from "../../plan/print.ts";
 import type { HiddenNode, TreeNode } from "../../protocol/node.ts";
-import type { Entry } from "../effects.ts";
 import { type List, toArray } from "../list.ts";
-import type { Mirror } from "../mirror.ts";
+import type { Delta, Mirror } from "../mirror.ts";
 import type { Failure } from "../receipt.ts";
 import { findAll } from "../resolve.ts";
 import type { CountWatch } from "../watch/count.ts";
@@ -15,7 +14,7 @@ import { nearby, swap } from "./near.ts";
 export interface Evidence {
   readonly hidden: readonly HiddenNode[];
   readonly unrendered?: Unrendered;
-  readonly log: List<Entry>;
+  readonly deltas: List<Delta>;
 }
 
 type Account = Omit<Failure, "kind" | "expected">;
@@ -118,7 +117,7 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
       };
     }
     case "notification": {
-      const heard = toArray(evidence.log).flatMap((entry) => (typeof entry === "string" ? [] : entry.announcements));
+      const heard = toArray(evidence.deltas).flatMap((delta) => delta.announcements);
       if (heard.length > 0)
         return {
           message: `Announced instead: ${listOf(heard.map(({ text, priority }) => `${printString(text)} (${priority})`))}.`,

@@ -30,7 +30,7 @@ export function findingsFor(task: Task, effects: Effects, { mirror, job }: Event
   }
   const sameView = !isNewScreen({ ...before.screen, dialogs: after.screen.dialogs }, after.screen);
   if (job.capabilities.includes("notifications") && sameView) {
-    const deltas = toArray(task.log).filter((entry) => typeof entry !== "string");
+    const deltas = toArray(task.deltas).filter((delta) => !delta.cause);
     findings.push(...messageFindings(mirror, effects.changes ?? [], deltas, after.focus?.id !== focusHolder?.id));
   }
   return findings;

@@ -102,7 +102,7 @@ export function repeatUntil(
     return { task: { ...goal, watch: until, probe: true, afterChange: awaits === "change" }, frame: { awaits } };
   };
   const ranOut = (): Transition => {
-    const failure = explainUnmet(until, now.mirror, { hidden: [], log: undefined });
+    const failure = explainUnmet(until, now.mirror, { hidden: [], deltas: undefined });
     const message = `${scope.limit} ran out. ${failure.message}`.trim();
     return { end: "failed", failure: { ...failure, kind: "timedOut", message } };
   };

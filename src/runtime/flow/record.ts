@@ -2,6 +2,7 @@
 import type { Expectation, Step } from "../../plan/model.ts";
 import { printExpected, printStepHead } from "../../plan/print.ts";
 import { effectsOf } from "../effects.ts";
+import { errorFields } from "../errors.ts";
 import { failureFor, findingsFor } from "../findings/index.ts";
 import { frameStats } from "../frame-stats.ts";
 import { toArray } from "../list.ts";
@@ -54,12 +55,13 @@ export function recordTask(
   const { subject, keyboard, timings, input } = task.action;
   const result = input?.acted?.result;
   const scene = goal.probe ? undefined : baseline?.scene;
-  const { effects, carried } = effectsOf(toArray(task.log), scene, now.mirror, earlier, toArray(task.aside));
+  const { effects, carried } = effectsOf(toArray(task.deltas), scene, now.mirror, earlier);
   const acted = goal.command && baseline;
   const findings = findingsFor(task, effects, now);
   const receipt = {
     ...frame.receipt,
     ...effects,
+    ...errorFields(toArray(task.errors), frame.receipt),
     ...(findings.length > 0 && { findings }),
     ...(keyboard && { keys: keyboard.keys }),
     ...(timings && { frames: frameStats(Object.values(timings)) }),

@@ -60,7 +60,7 @@ export function answerNo(task: Task): Progress {
 
 /** Fails the task because its predicate isn't true. `hidden` helps to say why. */
 export function failUnmet(task: Task, watch: Watch, now: EventContext, hidden: readonly HiddenNode[]): Progress {
-  const failure = explainUnmet(watch, now.mirror, { hidden, unrendered: task.listSearch?.found, log: task.log });
+  const failure = explainUnmet(watch, now.mirror, { hidden, unrendered: task.listSearch?.found, deltas: task.deltas });
   const expired = isOverdue(task.phase) && !isBroken(task) ? task.goal.limit : undefined;
   return { task, verdict: { met: false, failure, unmet: true, expired } };
 }

@@ -1,6 +1,7 @@
 // What each event does to a task, by the phase that it is in.
-import type { Reply, Timing } from "../../protocol/messages.ts";
+import type { AppError, Reply, Timing } from "../../protocol/messages.ts";
 import { sceneOf } from "../effects.ts";
+import { appErrorFailure, type HeardError, isFatal } from "../errors.ts";
 import { fieldsInstead } from "../explain/miss.ts";
 import { subjectFindings } from "../findings/controls.ts";
 import { append } from "../list.ts";
@@ -37,8 +38,8 @@ export function startTask(goal: Goal, now: EventContext, settled: boolean): Prog
     action: { searches: 0 },
     watch: goal.watch,
     waitedFor: {},
-    log: undefined,
-    aside: undefined,
+    deltas: undefined,
+    errors: undefined,
   };
   if (now.at >= goal.deadline) {
     return fail(task, { kind: "timedOut", message: `${goal.limit} ran out before this step.` });
@@ -58,8 +59,7 @@ function onPatch(earlier: Task, delta: Delta, now: EventContext): Progress {
   const observed = {
     ...earlier,
     watch: earlier.watch && observe(earlier.watch, delta, now.mirror),
-    log: isOwn ? append(earlier.log, delta) : earlier.log,
-    aside: earlier.baseline && !isOwn ? append(earlier.aside, delta) : earlier.aside,
+    deltas: earlier.baseline && append(earlier.deltas, delta),
     listSearch: searchOutdated ? undefined : earlier.listSearch,
   };
   const met = isMet(observed, now);
@@ -99,6 +99,7 @@ function onScanned(task: Task, reply: ReplyOf<"scanned">, now: EventContext): Pr
 function onSettled(task: Task, now: EventContext): Progress {
   const { phase, listSearch } = task;
   const { command } = task.goal;
+  if (task.fatalError) return fail(task, appErrorFailure(task.fatalError));
   if (listSearch?.end) return judge({ ...task, listSearch: recount(listSearch, now.mirror) }, now);
   if (phase.name === "acting" || phase.name === "settling") return judge(task, now);
   if (!command) return settle(takeBaseline(task, now), now);
@@ -180,16 +181,33 @@ function onAlarm(task: Task, now: EventContext): Progress {
   return task.phase.name === "preparing" ? ask(task, now, { name: "syncing" }, { type: "sync" }) : settle(task, now);
 }
 
-/** `delta` is what the event, if it is a patch, did to the mirror. */
-export function stepTask(task: Task, event: HistoryEvent, delta: Delta | undefined, now: EventContext): Progress {
+function originOf({ goal, baseline, action }: Task, { source, own }: AppError): HeardError["origin"] {
+  // In keyboard mode, the keys that lead to the element are the step's too, though they precede its baseline.
+  if (!baseline && !action.keyboard) return "before";
+  // A step that only waits has no work of its own: what the agent calls its own is an earlier step's.
+  const acted = goal.command !== undefined || goal.watch !== undefined;
+  return source === "document" || (own && acted) ? "step" : "background";
+}
+
+function onError(earlier: Task, { source, message, own }: AppError, now: EventContext): Progress {
+  const error = { source, message, origin: originOf(earlier, { source, message, own }) };
+  const task = { ...earlier, errors: append(earlier.errors, error) };
+  if (task.fatalError || !isFatal(error, now.job)) return { task };
+  // The step fails only once the app has settled, so that its receipt shows what the error did to the interface.
+  const broken = { ...task, fatalError: error };
+  return "request" in task.phase ? { task: broken } : settle(broken, now);
+}
+
+function onEvent(task: Task, event: HistoryEvent, delta: Delta | undefined, now: EventContext): Progress {
   switch (event.type) {
     case "start":
+      return { task };
     case "alarm":
       return onAlarm(task, now);
     case "patch":
       return delta ? onPatch(task, delta, now) : { task };
     case "error":
-      return { task: { ...task, log: append(task.log, event.message) } };
+      return onError(task, event, now);
     case "key":
       return { task: onKey(task, event.key, now) };
     case "lost":
@@ -199,4 +217,12 @@ export function stepTask(task: Task, event: HistoryEvent, delta: Delta | undefin
     default:
       return onReply(task, event, now);
   }
+}
+
+/** `delta` is what the event, if it is a patch, did to the mirror. */
+export function stepTask(task: Task, event: HistoryEvent, delta: Delta | undefined, now: EventContext): Progress {
+  const progress = onEvent(task, event, delta, now);
+  const { fatalError } = progress.task;
+  // However a step ends, an app that broke during it is the reason.
+  return progress.verdict && fatalError ? fail(progress.task, appErrorFailure(fatalError)) : progress;
 }

@@ -3,7 +3,8 @@
 import type { Command, Predicate, Target } from "../../plan/model.ts";
 import type { Ask, Timing } from "../../protocol/messages.ts";
 import type { NodeId, TreeNode } from "../../protocol/node.ts";
-import type { Entry, Scene } from "../effects.ts";
+import type { Scene } from "../effects.ts";
+import type { HeardError } from "../errors.ts";
 import type { List } from "../list.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import type { Failure, Finding, Job } from "../receipt.ts";
@@ -159,10 +160,11 @@ export interface Task {
   readonly waitedFor: { readonly allOwnWork?: true; readonly lateOutcomes?: true };
   /** What a search of virtualised lists has found. A change in the interface makes it out of date. */
   readonly listSearch?: ListSearch;
-  /** The step's own changes since the baseline, and the app's errors. */
-  readonly log: List<Entry>;
-  /** What our scrolling and background work have changed since the baseline. */
-  readonly aside: List<Delta>;
+  /** What each patch since the baseline did. One with a `cause` isn't the step's own. */
+  readonly deltas: List<Delta>;
+  readonly errors: List<HeardError>;
+  /** The first of them that fails the step. */
+  readonly fatalError?: HeardError;
   /** The work that was still open at the deadline. */
   readonly openWork?: readonly string[];
 }
