@@ -1,15 +1,15 @@
-import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
+import { commonJsTypes, notices, vitestEntry } from "./build/plugins.ts";
 
 // Declarations come from tsc, which writes them beside these bundles.
 const shared: UserConfig = { dts: false, root: ".", fixedExtension: false, logLevel: "warn", clean: true };
 
-// Tree-shaken, these load in a fraction of the time that their packages take.
-const bundled = ["zod", "mime"];
+// Whatever the source imports from devDependencies is bundled, so users install only the parts that we use.
+// zod/mini is bundled too, since it then loads in a fraction of the time.
+const withBundled: UserConfig["deps"] = { alwaysBundle: ["zod/mini"], onlyBundle: false };
 
-const notices = bundled.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
-
-const withBundled: UserConfig["deps"] = { alwaysBundle: ["zod/mini", "mime/lite"], onlyBundle: false };
+const fromNode = (name: string): [string, string] => [resolve("src/runners/jest/node-globals.ts"), name];
 
 const script = (name: string, entry: string): UserConfig => ({
   ...shared,
@@ -28,14 +28,30 @@ export default defineConfig([
     platform: "node",
     entry: ["src/api/{index,agent,dom,vite}.ts", "src/runners/*/{index,reporter}.ts", "src/commands/bin/*.ts"],
     deps: withBundled,
-    plugins: [
-      {
-        name: "notices",
-        generateBundle() {
-          this.emitFile({ type: "asset", fileName: "THIRD-PARTY-NOTICES.txt", source: notices.join("\n\n") });
+    plugins: [notices(), commonJsTypes(), vitestEntry()],
+  },
+  // For Jest, which can't require an ES module. Node itself takes the build above, for `require` too.
+  {
+    ...shared,
+    platform: "node",
+    format: "cjs",
+    outDir: "dist/cjs",
+    entry: ["src/api/{index,agent,dom}.ts", "src/runners/{jest,playwright}/index.ts"],
+    // Under jest-environment-jsdom, "ws" resolves to a stub for browsers.
+    deps: { alwaysBundle: ["zod/mini", "ws"], neverBundle: ["bufferutil", "utf-8-validate"], onlyBundle: false },
+    inputOptions: {
+      transform: {
+        inject: {
+          TextDecoder: fromNode("TextDecoder"),
+          TextEncoder: fromNode("TextEncoder"),
+          "URL.parse": fromNode("parseUrl"),
+          "URL.canParse": fromNode("canParseUrl"),
         },
       },
-    ],
+    },
+    outputOptions: { dynamicImportInCjs: false },
+    checks: { legacyCjs: false },
+    plugins: [notices()],
   },
   {
     ...shared,
@@ -48,6 +64,7 @@ export default defineConfig([
   {
     ...shared,
     platform: "neutral",
+    format: ["esm", "cjs"],
     target: "es2020",
     entry: ["device-agent/react-native/index.ts"],
     deps: { neverBundle: [/^react(-native)?(\/|$)/] },

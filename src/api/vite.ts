@@ -9,6 +9,7 @@ import type { Duplex } from "node:stream";
 import type { Plugin, ResolvedConfig, ViteDevServer } from "vite";
 import { showMarks } from "../../device-agent/dom/mark.ts";
 import { DeviceRegistry } from "../devices/socket/device-registry.ts";
+import { checkPeer } from "../peers/index.ts";
 import type { Device } from "../runtime/device.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { thisProcess, variable } from "../settings/environment.ts";
@@ -38,8 +39,9 @@ function remoteOf({ socket, headers }: IncomingMessage): string | undefined {
 }
 
 export function buttonHeist({ marks = true, backgroundRequests, network }: ButtonHeistPluginOptions = {}): Plugin {
+  checkPeer("vite");
   /** How to stop each server. There can be two, since on a restart the new server starts before the old one closes. */
-  const stops = new WeakMap<ResolvedConfig, () => Promise<unknown>>();
+  const stops = new Map<ResolvedConfig, () => Promise<unknown>>();
   let base: string | undefined;
 
   async function offer(server: ViteDevServer, device: Device, request: IncomingMessage): Promise<void> {
@@ -110,7 +112,11 @@ export function buttonHeist({ marks = true, backgroundRequests, network }: Butto
         : [{ tag: "script", attrs: { src: `${base}.js`, "data-token": pageToken }, injectTo: "head-prepend" }],
 
     async closeBundle() {
-      await stops.get(this.environment.getTopLevelConfig())?.();
+      // Vite 5 has no environments. There, the server that closes is the oldest.
+      const config = "environment" in (this as object) ? this.environment.getTopLevelConfig() : [...stops.keys()][0];
+      const stop = config && stops.get(config);
+      if (config) stops.delete(config);
+      await stop?.();
     },
   };
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Browser, BrowserType, LaunchOptions } from "playwright-core";
 import which from "which";
+import { importPeer } from "../peers/index.ts";
 import { Problem } from "../runtime/problem.ts";
 import { messageOf } from "../protocol/errors.ts";
 
@@ -32,11 +33,7 @@ const unavailable = (reason: string, next: string, cause?: unknown): Problem =>
   new Problem("browser.unavailable", reason, next, { cause });
 
 async function loadChromium(): Promise<BrowserType> {
-  try {
-    return (await import("playwright-core")).chromium;
-  } catch (cause) {
-    throw unavailable("Opening a browser needs Playwright.", "Run `npm install --save-dev playwright-core`.", cause);
-  }
+  return (await importPeer("playwright-core", () => import("playwright-core"))).chromium;
 }
 
 /** The path of Chrome or Chromium: `BUTTONHEIST_BROWSER`, else PATH, the usual places, or Playwright's own. */

@@ -27,6 +27,9 @@ export interface ScreenRules {
   attach?(comparison: ScreenComparison): Promise<void>;
 }
 
+/** The update modes of vitest's and Jest's snapshots, as those of stored screenshots. */
+export const snapshotUpdates = { all: "changed", new: "missing", none: "none" } as const;
+
 type Matchers<State> = {
   readonly [Name in keyof ScreenMatchers]: (
     this: State,

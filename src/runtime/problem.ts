@@ -12,7 +12,8 @@ export class Problem extends Error {
   }
 }
 
-/** The `code` of a system error, such as `ENOENT`. */
+/** The `code` of a system error, such as `ENOENT`. Under Jest, Node's errors are no instances of the global `Error`. */
 export function codeOf(error: unknown): string | undefined {
-  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === "string" ? code : undefined;
 }

@@ -1,5 +1,6 @@
 // The only code that sends anything to Anthropic's API.
 import type Anthropic from "@anthropic-ai/sdk";
+import { importPeer } from "../peers/index.ts";
 import { Problem } from "../runtime/problem.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { badAnswer, questionFor, readVerdicts, type VisionResult } from "./verdicts.ts";
@@ -22,16 +23,7 @@ const DEFAULT_MODEL = "claude-sonnet-4-6";
 const TIMEOUT_MS = 120_000;
 
 async function loadSdk(): Promise<typeof Anthropic> {
-  try {
-    return (await import("@anthropic-ai/sdk")).default;
-  } catch (cause) {
-    throw new Problem(
-      "vision.no_sdk",
-      "Vision needs Anthropic's SDK.",
-      "Run `npm install --save-dev @anthropic-ai/sdk`.",
-      { cause },
-    );
-  }
+  return (await importPeer("@anthropic-ai/sdk", () => import("@anthropic-ai/sdk"))).default;
 }
 
 /** Resolves only when the model has given one verdict on each expectation. */

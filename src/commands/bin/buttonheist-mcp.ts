@@ -15,7 +15,9 @@ const wanted = new Command("buttonheist-mcp")
   .parse()
   .opts<AppChoice>();
 
-await serveMcp(wanted, thisProcess()).catch((error: unknown) => {
+try {
+  serveMcp(wanted, thisProcess());
+} catch (error) {
   console.error(errorResponse(error).text("human"));
   process.exitCode = 1;
-});
+}

@@ -1,6 +1,5 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { type CallToolResult, Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { type Caller, idleTimeoutMs } from "../../settings/environment.ts";
 import { Connection, type AppChoice } from "../connection.ts";
 import { errorResponse, execute, invalid, type Response } from "../execute.ts";
@@ -20,32 +19,36 @@ function resultOf(response: Response): CallToolResult {
   };
 }
 
-/** Serves on standard input and output, until the client goes. */
-export async function serveMcp(wanted: AppChoice, caller: Caller): Promise<void> {
-  const connection = new Connection({ wanted, idleMs: idleTimeoutMs(caller), onIdle: () => void connection.drop() });
-  const ending = new AbortController();
+function createServer(connection: Connection, caller: Caller, serverEnd: AbortSignal): Server {
   const server = new Server(
     { name: "buttonheist", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
-
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: mcpCommands.map(toolOf) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+  server.setRequestHandler("tools/list", () => ({ tools: mcpCommands.map(toolOf) }));
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal, notify, _meta } }) => {
     const descriptor = mcpCommands.find(({ name }) => name === params.name);
     if (!descriptor) {
       const next = `Actions go through perform. The tools are ${mcpCommands.map(({ name }) => name).join(", ")}.`;
       return resultOf(errorResponse(invalid(`There is no tool ${JSON.stringify(params.name)}.`, next)));
     }
-    const progressToken = params._meta?.progressToken;
+    const progressToken = _meta?.progressToken;
     let count = 0;
     const progress = (message: string): void => {
       if (progressToken === undefined) return;
       const notice = { progressToken, progress: ++count, message };
-      sendNotification({ method: "notifications/progress", params: notice }).catch(() => undefined);
+      notify({ method: "notifications/progress", params: notice }).catch(() => undefined);
     };
-    const context = { caller, connection, surface: "mcp" as const, signal, progress, serverEnd: ending.signal };
+    const context = { caller, connection, surface: "mcp" as const, signal, progress, serverEnd };
     return resultOf(await execute(descriptor, params.arguments ?? {}, context));
   });
+  return server;
+}
+
+/** Serves on standard input and output, until the client goes. */
+export function serveMcp(wanted: AppChoice, caller: Caller): void {
+  const connection = new Connection({ wanted, idleMs: idleTimeoutMs(caller), onIdle: () => void connection.drop() });
+  const ending = new AbortController();
+  const server = serveStdio(() => createServer(connection, caller, ending.signal));
 
   // Closing the server aborts the calls that are under way.
   const stop = (): Promise<void> => {
@@ -55,5 +58,4 @@ export async function serveMcp(wanted: AppChoice, caller: Caller): Promise<void>
   onInterrupt(stop);
   process.stdin.once("close", () => void stop());
   process.stdout.on("error", () => process.stdin.destroy());
-  await server.connect(new StdioServerTransport());
 }

@@ -1,5 +1,5 @@
 // Turns command descriptors into MCP tools.
-import type { Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { catalog } from "../catalog/index.ts";
 import type { Descriptor } from "../descriptor.ts";

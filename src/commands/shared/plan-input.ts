@@ -1,6 +1,5 @@
 // A plan from source text, a package or a trusted module, and the arguments to run it with.
 import { extname, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { readTextFile } from "../../settings/text-file.ts";
 import { type HeistArguments, type HeistInput, toBindings, toPlan } from "../../dsl/compile.ts";
@@ -62,16 +61,14 @@ const isHeist = (value: unknown): boolean =>
   typeof value === "object" && value !== null && "version" in value && "body" in value;
 
 async function importEntry(file: string, entry: string | undefined): Promise<HeistInput> {
-  const { tsImport } = await import("tsx/esm/api");
+  const { createJiti } = await import("jiti");
+  const jiti = createJiti(file, { fsCache: false, interopDefault: false, jsx: true, tsconfigPaths: true });
   const failed = (cause: unknown): never => {
     throw new Problem("heist.source.load_failed", `${file} failed to load: ${messageOf(cause)}`, "Fix the file.", {
       cause,
     });
   };
-  const loaded = (await tsImport(pathToFileURL(file).href, import.meta.url).catch(failed)) as Record<string, unknown>;
-  // Outside an ES module package the file is CommonJS, and its exports come wrapped.
-  const wrapped = loaded.default as Record<string, unknown> | undefined;
-  const exports = wrapped?.__esModule === true ? wrapped : loaded;
+  const exports = await jiti.import<Record<string, unknown>>(file).catch(failed);
 
   const names = Object.keys(exports);
   const heists = names.filter((name) => isHeist(exports[name]));

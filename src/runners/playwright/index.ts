@@ -1,5 +1,7 @@
 import type { ExpectMatcherState } from "@playwright/test";
-import { attach } from "../../devices/page/attach.ts";
+import type { Page } from "playwright-core";
+import { type AttachOptions, attach as attachPage } from "../../devices/page/attach.ts";
+import { checkPeer } from "../../peers/index.ts";
 import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type RunnerAdapter } from "../matchers.ts";
@@ -10,7 +12,7 @@ import { withPlaywright } from "./load.ts";
 import { currentAttempt, attemptOf, stopAttempt } from "./attempts.ts";
 import { screenRulesOf, storeOf } from "./snapshots.ts";
 
-export { attach, type AttachOptions } from "../../devices/page/attach.ts";
+export type { AttachOptions } from "../../devices/page/attach.ts";
 export { findBrowser } from "../../devices/browser.ts";
 export type { HeistMatchers } from "../matchers.ts";
 
@@ -24,6 +26,12 @@ export interface HeistFixtures {
   device: Device;
   /** `runHeist`, on `device`. */
   runHeist: typeof runHeist;
+}
+
+/** The device for a Playwright page, before or after `goto`. It is the same until closed. */
+export async function attach(page: Page, options?: AttachOptions): Promise<Device> {
+  checkPeer("playwright-core");
+  return attachPage(page, options);
 }
 
 collectRuns(currentAttempt);
@@ -47,7 +55,7 @@ export const test = withPlaywright((runner) =>
     // Attached here, so that the agent is in place before a `beforeEach` or another fixture navigates.
     page: [
       async ({ page, backgroundRequests }, use, info) => {
-        attemptOf(info).device = await attach(page, { backgroundRequests });
+        attemptOf(info).device = await attachPage(page, { backgroundRequests });
         await use(page);
         await stopAttempt(info);
       },
@@ -55,7 +63,7 @@ export const test = withPlaywright((runner) =>
     ],
 
     device: [
-      async ({ page, backgroundRequests }, use) => use(await attach(page, { backgroundRequests })),
+      async ({ page, backgroundRequests }, use) => use(await attachPage(page, { backgroundRequests })),
       { box: true },
     ],
 

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type * as PlaywrightTest from "@playwright/test";
 import { isVitestWorker } from "../../../device-agent/core/vitest-worker.ts";
+import { checkPeer } from "../../peers/index.ts";
 
 type Playwright = typeof PlaywrightTest;
 
@@ -13,6 +14,7 @@ function load(): Playwright | undefined {
   } catch {
     return undefined;
   }
+  checkPeer("@playwright/test");
   return require("@playwright/test") as Playwright;
 }
 

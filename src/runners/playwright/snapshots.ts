@@ -1,8 +1,6 @@
-import { mkdirSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import type { TestInfo } from "@playwright/test";
-import writeFileAtomic from "write-file-atomic";
-import { readIfExists } from "../read-file.ts";
+import { readIfExists, writeWhole } from "../files.ts";
 import type { ReceiptStore } from "../receipt-file.ts";
 import type { ScreenRules } from "../screen-matchers.ts";
 
@@ -46,10 +44,7 @@ export function storeOf(info: TestInfo): ReceiptStore {
       const pass = mode === "all" || mode === "changed" || (mode === "missing" && kept === undefined);
       // No new file is written in CI, since the next shard or run on that machine would pass on a file that nobody reviewed.
       const written = pass || (mode === "default" && kept === undefined && !process.env.CI);
-      if (written) {
-        mkdirSync(dirname(locate(path)), { recursive: true });
-        writeFileAtomic.sync(locate(path), text, { fsync: false });
-      }
+      if (written) writeWhole(locate(path), text);
       return { pass, written };
     },
   };

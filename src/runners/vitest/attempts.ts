@@ -1,8 +1,13 @@
-import { onTestFinished, TestRunner, type RunnerTestCase } from "vitest";
+import { onTestFinished, type MatcherState, type RunnerTask, type RunnerTestCase } from "vitest";
+import { currentVitestTest, onVitestTimeout } from "../../../device-agent/core/vitest-worker.ts";
 import { HeistError } from "../../run/error.ts";
 import { NO_EVIDENCE } from "../../reporters/model.ts";
 import { TestAttempt } from "../test-attempt.ts";
 import { pack } from "../transfer.ts";
+import { allTasks, pathOf } from "./tasks.ts";
+
+/** A matcher's `this`. */
+export type State = MatcherState & { readonly task?: Readonly<RunnerTestCase> };
 
 declare module "vitest" {
   interface TaskMeta {
@@ -25,15 +30,10 @@ export function attemptOf(test: RunnerTestCase | undefined): TestAttempt | undef
   const attempt = new TestAttempt();
   const entry: { key: string; attempt?: TestAttempt } = { key, attempt };
   attempts.set(test, entry);
-  const { signal } = test.context;
-  const interrupt = (): void =>
-    attempt.interrupt(
-      signal.reason instanceof Error ? (signal.reason.message.split("\n")[0] ?? "") : "The test was cancelled.",
-    );
-  signal.addEventListener("abort", interrupt);
+  const unsubscribe = onVitestTimeout(test, (reason) => attempt.interrupt(reason));
 
   const finish = async (): Promise<void> => {
-    signal.removeEventListener("abort", interrupt);
+    unsubscribe();
     const error = await attempt.stop(test.result?.state !== "pass");
     entry.attempt = undefined;
     if (attempt.size > 0) {
@@ -46,12 +46,30 @@ export function attemptOf(test: RunnerTestCase | undefined): TestAttempt | undef
     // vitest has stopped listening to the test, so the receipt would be lost.
     if (attempt.interrupted) throw new HeistError(attempt.interrupted);
   };
-  (test === TestRunner.getCurrentTest() ? onTestFinished : test.context.onTestFinished)(finish);
+  (test === currentTest() ? onTestFinished : test.context.onTestFinished)(finish);
   return attempt;
+}
+
+/** The test that started last. vitest's public `getCurrentTest` is imported from another place in each major version. */
+function currentTest(): RunnerTestCase | undefined {
+  const test = currentVitestTest();
+  return test?.context && (test as RunnerTestCase);
+}
+
+/** The test that called a matcher. Before vitest 3.2, the matcher is told only its name. */
+export function callingTest({ task, currentTestName }: State): RunnerTestCase | undefined {
+  if (task) return task;
+  const current = currentTest();
+  if (current && !current.concurrent) return current;
+  const file = (currentVitestTest() as RunnerTask | undefined)?.file;
+  return (file ? allTasks(file) : []).find((each): each is RunnerTestCase => {
+    const fullName = pathOf(each).map(({ name }) => name);
+    return each.type === "test" && each.result?.state === "run" && currentTestName === fullName.join(" > ");
+  });
 }
 
 /** Among concurrent tests there is no telling which one is running. */
 export function currentAttempt(): TestAttempt | undefined {
-  const test = TestRunner.getCurrentTest<RunnerTestCase | undefined>();
+  const test = currentTest();
   return test?.concurrent ? undefined : attemptOf(test);
 }

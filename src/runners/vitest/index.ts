@@ -1,13 +1,11 @@
+import { importPeer } from "../../peers/index.ts";
 import type * as Loaded from "./node.ts";
 
 export type { HeistMatchers } from "../matchers.ts";
 export type { HeistFixtures } from "./setup.ts";
 
 // A static import would fail before any of our code could say what to install.
-await import("vitest").catch((cause: NodeJS.ErrnoException) => {
-  if (cause.code !== "ERR_MODULE_NOT_FOUND") throw cause;
-  throw new Error("button-heist/vitest needs vitest: npm install --save-dev vitest", { cause });
-});
+await importPeer("vitest", () => import("vitest"));
 
 const loaded = await import("./node.ts");
 

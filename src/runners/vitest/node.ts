@@ -1,17 +1,16 @@
 import { expect } from "vitest";
-import { readIfExists } from "../read-file.ts";
-import { createScreenMatchers, type ScreenMatchers } from "../screen-matchers.ts";
+import { vitestUpdateMode } from "../../../device-agent/core/vitest-worker.ts";
+import { readIfExists } from "../files.ts";
+import { createScreenMatchers, type ScreenMatchers, snapshotUpdates } from "../screen-matchers.ts";
 import { install } from "./setup.ts";
 
 declare module "vitest" {
-  interface Matchers extends ScreenMatchers {}
+  interface Assertion extends ScreenMatchers {}
 }
-
-const updates = { all: "changed", new: "missing", none: "none" } as const;
 
 expect.extend(
   createScreenMatchers(install(readIfExists), ({ snapshotState }) => ({
-    update: updates[snapshotState.snapshotUpdateState],
+    update: snapshotUpdates[vitestUpdateMode(snapshotState)],
     passesWhenNew: true,
   })),
 );

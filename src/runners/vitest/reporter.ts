@@ -1,39 +1,38 @@
 import { createRequire } from "node:module";
-import type { Reporter, TestCase, TestModule, TestRunEndReason, TestSuite, Vitest } from "vitest/node";
+import type { RunnerTask, RunnerTestFile } from "vitest";
+import type { Reporter, TestModule, TestRunEndReason, Vitest } from "vitest/node";
 import { NO_EVIDENCE, type TestReport } from "../../reporters/model.ts";
+import { checkPeer, installedVersion } from "../../peers/index.ts";
 import { checkOptions, publish, type ReporterOptions } from "../../reporters/publish.ts";
 import type { SourceLocation } from "../../runtime/receipt.ts";
 import { unpack } from "../transfer.ts";
 import { handleObsoleteFiles } from "./obsolete.ts";
+import { allTasks, pathOf } from "./tasks.ts";
 
 export type { ReporterOptions };
 
-function titlesOf(item: TestCase | TestSuite): string[] {
-  return [...(item.parent.type === "suite" ? titlesOf(item.parent) : []), item.name];
-}
-
 /** In a browser, a step's place is a URL and a line of the served code. */
-function fromBrowser({ file, line, column }: SourceLocation, { project }: TestCase): SourceLocation | undefined {
-  const [frame] = project.browser?.parseStacktrace(`    at ${file}:${line}:${column}`) ?? [];
+function fromBrowser({ file, line, column }: SourceLocation, vitest: Vitest): SourceLocation | undefined {
+  const browser = vitest.projects.find((project) => project.browser)?.browser;
+  const [frame] = browser?.parseStacktrace(`    at ${file}:${line}:${column}`) ?? [];
   return frame && { file: frame.file, line: frame.line, column: frame.column };
 }
 
-function reportOf(test: TestCase): TestReport | undefined {
-  const { state } = test.result();
-  const { buttonHeist } = test.meta() as { buttonHeist?: string };
-  if (!buttonHeist || (state !== "passed" && state !== "failed")) return undefined;
-  const { duration = 0, flaky = false, retryCount = 0 } = test.diagnostic() ?? {};
+function reportOf(test: RunnerTask, vitest: Vitest): TestReport | undefined {
+  const { state, duration = 0, retryCount = 0 } = test.result ?? {};
+  const { buttonHeist } = test.meta;
+  if (!buttonHeist || (state !== "pass" && state !== "fail")) return undefined;
   const attempts = unpack(
     buttonHeist,
-    test.project.config.browser.enabled ? (location) => fromBrowser(location, test) : undefined,
+    test.file.pool === "browser" ? (location) => fromBrowser(location, vitest) : undefined,
   );
   while (attempts.length <= retryCount) attempts.push(NO_EVIDENCE);
   return {
-    file: test.module.moduleId,
+    file: test.file.filepath,
     line: test.location?.line,
-    project: test.project.name || undefined,
-    titles: titlesOf(test),
-    status: flaky ? "flaky" : state,
+    project: test.file.projectName || undefined,
+    titles: pathOf(test).map(({ name }) => name),
+    status: state === "fail" ? "failed" : retryCount > 0 ? "flaky" : "passed",
     durationMs: duration,
     attempts,
   };
@@ -44,6 +43,7 @@ export default class ButtonHeistReporter implements Reporter {
   private vitest: Vitest | undefined;
 
   constructor(options?: ReporterOptions) {
+    checkPeer("vitest");
     this.options = checkOptions(options);
   }
 
@@ -56,23 +56,36 @@ export default class ButtonHeistReporter implements Reporter {
     }
   }
 
-  async onTestRunEnd(
+  onTestRunEnd(
     modules: readonly TestModule[],
     unhandledErrors: readonly unknown[],
     reason: TestRunEndReason,
   ): Promise<void> {
+    const files = modules.flatMap(({ id }) => (this.vitest?.state.idMap.get(id) as RunnerTestFile | undefined) ?? []);
+    return this.report(files, unhandledErrors, reason === "interrupted");
+  }
+
+  /** vitest 2 calls this in place of `onTestRunEnd`, and vitest 3 calls both. */
+  async onFinished(files: readonly RunnerTestFile[] = [], unhandledErrors: readonly unknown[] = []): Promise<void> {
+    // A test that was interrupted hasn't passed, so it keeps its receipt files.
+    if (installedVersion("vitest")?.startsWith("2.")) await this.report(files, unhandledErrors, false);
+  }
+
+  private async report(
+    files: readonly RunnerTestFile[],
+    unhandledErrors: readonly unknown[],
+    interrupted: boolean,
+  ): Promise<void> {
     if (!this.vitest) return;
     const tests: TestReport[] = [];
     let otherFailures = unhandledErrors.length;
-    for (const module of modules) {
-      for (const suite of [module, ...module.children.allSuites()]) otherFailures += suite.errors().length;
-      for (const test of module.children.allTests()) {
-        const report = reportOf(test);
-        if (report) tests.push(report);
-        else if (test.result().state === "failed") otherFailures++;
-      }
+    for (const task of files.flatMap(allTasks)) {
+      const report = reportOf(task, this.vitest);
+      if (report) tests.push(report);
+      else if (task.type === "suite") otherFailures += task.result?.errors?.length ?? 0;
+      else if (task.result?.state === "fail") otherFailures++;
     }
-    const obsolete = handleObsoleteFiles(this.vitest, reason === "interrupted" ? [] : modules);
+    const obsolete = handleObsoleteFiles(this.vitest, interrupted ? [] : files);
     if (obsolete.failed) {
       otherFailures++;
       process.exitCode = 1;

@@ -4,12 +4,12 @@ import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type HeistMatchers, type RunnerAdapter } from "../matchers.ts";
 import { collectRuns } from "../test-attempt.ts";
-import { currentAttempt, attemptOf } from "./attempts.ts";
-import { storeOf, type Read, type State } from "./snapshots.ts";
+import { attemptOf, callingTest, currentAttempt, type State } from "./attempts.ts";
+import { storeOf, type Read } from "./snapshots.ts";
 
 declare module "vitest" {
-  // With no type parameters, this merges with the interfaces of both vitest 4 and vitest 5.
-  interface Matchers extends HeistMatchers {}
+  // With no type parameters, this merges with the interfaces of vitest 2 to 5.
+  interface Assertion extends HeistMatchers {}
 }
 
 export interface HeistFixtures {
@@ -23,7 +23,7 @@ export interface HeistFixtures {
 export function install(read: Read): RunnerAdapter<State> {
   collectRuns(currentAttempt);
   const runner: RunnerAdapter<State> = {
-    attempt: ({ task }) => attemptOf(task),
+    attempt: (state) => attemptOf(callingTest(state)),
     store: (state) => storeOf(state, read),
   };
   expect.extend(createMatchers(runner));

@@ -1,24 +1,16 @@
-import type { MatcherState, RunnerTask, RunnerTestCase } from "vitest";
 import type { ReceiptStore } from "../receipt-file.ts";
-import { numbered } from "../receipt-path.ts";
-
-export type State = MatcherState & { readonly task?: Readonly<RunnerTestCase> };
+import { callingTest, type State } from "./attempts.ts";
+import { receiptTitles } from "./tasks.ts";
 
 /** Reads a file by its absolute path. */
 export type Read = (file: string, state: State) => ReturnType<ReceiptStore["read"]>;
 
-function titlesOf(task: RunnerTask): string[] {
-  const place = (task.suite ?? task.file).tasks
-    .filter(({ name, type }) => name === task.name && type === task.type)
-    .indexOf(task);
-  return [...(task.suite ? titlesOf(task.suite) : []), numbered(task.name, place)];
-}
-
 /** Receipt files are file snapshots to vitest, which decides when to write them and counts them in its summary. */
 export function storeOf(state: State, read: Read): ReceiptStore {
-  const { task, snapshotState } = state;
+  const { snapshotState } = state;
+  const task = callingTest(state);
   if (!task) throw new Error("toMatchReceipt() can only be used inside a test.");
-  const titles = titlesOf(task);
+  const titles = receiptTitles(task);
   const resolve = (path: string): string => task.file.filepath.replace(/[^\\/]*$/, () => path);
   return {
     test: { file: task.file.filepath, titles },

@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     fileParallelism: false,
+    setupFiles: ["button-heist/vitest"],
     reporters: ["default", "button-heist/vitest/reporter"],
     browser: {
       enabled: true,
