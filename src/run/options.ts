@@ -40,7 +40,10 @@ export interface RunOptions {
 }
 
 /** Lets a test runner wrap every run that a test starts. The caller gets the hook's own promise. */
-export type RunHook = (run: (options: RunOptions) => Promise<Receipt>, options: RunOptions) => Promise<Receipt>;
+export type RunHook = (
+  run: (options: RunOptions, onDevice?: (device: Device) => void) => Promise<Receipt>,
+  options: RunOptions,
+) => Promise<Receipt>;
 
 const optionNames = [
   "device",

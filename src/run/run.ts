@@ -27,6 +27,8 @@ export type ReceiptStore = (receipt: Receipt) => Promise<void>;
 /** What the library's own callers add to a run. */
 export interface RunExtras {
   readonly store?: ReceiptStore;
+  /** Called with the device before the run starts. The caller may not know it, if it is the default one. */
+  readonly onDevice?: (device: Device) => void;
   /** After each action, also wait for its timers that fall due within this time. */
   readonly lingerMs?: number;
 }
@@ -42,7 +44,7 @@ export function setReceiptStore(find: typeof findReceiptStore): void {
 export async function runPlan(
   plan: Plan,
   options: RunOptions = {},
-  { store, lingerMs }: RunExtras = {},
+  { store, lingerMs, onDevice }: RunExtras = {},
 ): Promise<Receipt> {
   checkOptions(options);
   const { signal, onStep, keyboard, measure, failOnFindings } = options;
@@ -53,6 +55,7 @@ export async function runPlan(
   const steps = new Map<string, Step>();
   const { device, release } = options.device ? { device: options.device } : await defaultDevice();
   try {
+    onDevice?.(device);
     const { platform, capabilities, sampled, relayed } = device.hello;
     const receipt = await run(
       device,
@@ -90,14 +93,17 @@ export async function runPlan(
 
 /** Like `runHeist`, but a failed heist resolves too, to its receipt. */
 export function tryHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
-  return runHook(async (given) => runPlan(toPlan(input), given, { store: findReceiptStore() }), options);
+  return runHook(
+    async (given, onDevice) => runPlan(toPlan(input), given, { store: findReceiptStore(), onDevice }),
+    options,
+  );
 }
 
 /** Runs a plan, a step or an array of steps. Resolves to the receipt, or throws a `HeistError` that holds it. */
 export function runHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
   const caller = captureSite(runHeist);
-  return runHook(async (given) => {
-    const receipt = await runPlan(toPlan(input), given, { store: findReceiptStore() });
+  return runHook(async (given, onDevice) => {
+    const receipt = await runPlan(toPlan(input), given, { store: findReceiptStore(), onDevice });
     if (receipt.status === "failed") throw new HeistError(receipt, caller);
     return receipt;
   }, options);

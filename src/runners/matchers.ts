@@ -13,6 +13,7 @@ import { formatReceipt } from "../reporters/text.ts";
 import type { Device } from "../runtime/device.ts";
 import { type FindingKind, findingKinds, RECEIPT_VERSION, type Receipt } from "../runtime/receipt.ts";
 import { holdsIn } from "../runtime/replay.ts";
+import { hasMaskedText, unmaskedOf } from "../runtime/secrets/unmasked.ts";
 import { matchFile, type ReceiptFileOptions, type ReceiptStore } from "./receipt-file.ts";
 import type { TestAttempt } from "./test-attempt.ts";
 import { matcherResult, type MatcherResult } from "./matcher-result.ts";
@@ -100,10 +101,16 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
     const predicate = toPredicate(change);
     if (/[{,]"secret":/.test(JSON.stringify(predicate))) {
       throw new TypeError(
-        `${matcher}() can't look for a secret, since receipts mask them. Check it in the step's .expect().`,
+        `${matcher}() can't look for a secret, since the runner would print it. Check it in the step's .expect().`,
       );
     }
-    const held = holdsIn(receipt, predicate);
+    const unmasked = unmaskedOf(receipt);
+    const held = holdsIn(unmasked ?? receipt, predicate);
+    if (state.isNot && !held && !unmasked && hasMaskedText(receipt)) {
+      throw new TypeError(
+        `.not.${matcher}() can't be proved on a copy of a receipt whose text is partly masked. Pass the receipt that runHeist gave.`,
+      );
+    }
     const text = (): string =>
       `Expected ${printPredicate(predicate)} ${held ? "in no step, but it held" : "in some step, but it held in none"}:\n\n${formatReceipt(receipt)}`;
     return matcherResult(state, runner.attempt(state), held !== Boolean(state.isNot), text);

@@ -1,6 +1,6 @@
 import { clock } from "../clock/real.ts";
 import { HeistError } from "../run/error.ts";
-import { locate, runHeist, setRunHook, type RunOptions } from "../run/run.ts";
+import { locate, runHeist, setRunHook, type RunHook, type RunOptions } from "../run/run.ts";
 import { framesOf } from "../run/sites.ts";
 import { captureSite } from "../plan/sites.ts";
 import type { Attempt, FileChange, RunView } from "../reporters/model.ts";
@@ -9,9 +9,10 @@ import { viewRun } from "../reporters/view.ts";
 import { toBase64 } from "../runtime/base64.ts";
 import { Device } from "../runtime/device.ts";
 import type { Receipt } from "../runtime/receipt.ts";
+import { redact } from "../runtime/secrets/redact.ts";
 import { TrackedPromise } from "./tracked-promise.ts";
 
-type Run = (options: RunOptions) => Promise<Receipt>;
+type Run = Parameters<RunHook>[0];
 
 /** What a runner adds to each run of a test. */
 export interface RunnerHooks {
@@ -58,8 +59,6 @@ export class TestAttempt {
   readonly changes: FileChange[] = [];
   /** The messages of failures other than a failed run: our matchers, and runs that nothing awaited. */
   readonly problems: string[] = [];
-  /** The device for runs that name none. */
-  device: Device | undefined;
   /** The run that the end of the test cut short. */
   interrupted: Receipt | undefined;
   /** How many times `toMatchReceipt` was called, which numbers its files. */
@@ -69,7 +68,9 @@ export class TestAttempt {
   private readonly hooks: RunnerHooks;
   private readonly runs: RunView[] = [];
   private readonly runIndexes = new WeakMap<Receipt, number>();
-  private readonly devices = new Set<Device>();
+  /** The devices that the test has used, each with the function that tells it that the test is over. */
+  private readonly devices = new Map<Device, () => void>();
+  private defaultDevice: Device | undefined;
   private readonly open = new Set<AbortController>();
   private readonly tracked: {
     readonly promise: TrackedPromise<unknown>;
@@ -81,6 +82,16 @@ export class TestAttempt {
 
   constructor(hooks: RunnerHooks = {}) {
     this.hooks = hooks;
+  }
+
+  /** The device for runs that name none. */
+  get device(): Device | undefined {
+    return this.defaultDevice;
+  }
+
+  set device(device: Device) {
+    this.defaultDevice = device;
+    this.use(device);
   }
 
   toReport(): Attempt {
@@ -122,8 +133,13 @@ export class TestAttempt {
   }
 
   /** Masks what any device of this test knows to be secret. */
-  redact(text: string): string {
-    return [...this.devices].reduce((result, device) => device.redact(result), text);
+  redact<Value>(value: Value): Value {
+    return [...this.devices.keys()].reduce((result, device) => device.redact(result), value);
+  }
+
+  /** For text that the runner wrote: it also masks short secrets, and typed text that never reached its field. */
+  redactForeign(text: string): string {
+    return [...this.devices.keys()].reduce((result, { secrets }) => redact(result, secrets, secrets.quotedOnly), text);
   }
 
   /** Ends the runs that are under way. Each still gives its receipt. */
@@ -136,12 +152,17 @@ export class TestAttempt {
     return (this.stopping ??= this.endRuns(failed));
   }
 
+  private use(device: Device): void {
+    if (!this.devices.has(device)) this.devices.set(device, device.secrets.beginTest());
+  }
+
   private async endRuns(failed: boolean): Promise<Error | undefined> {
     // An awaited run that is unfinished is no mistake in a test that has failed or timed out.
     const unawaited = this.tracked.findLast(({ promise }) => !promise.awaited || (!failed && !promise.settled));
     if (unawaited) for (const { promise } of this.tracked) promise.abandon();
     this.interrupt("The test ended.");
     await Promise.all(this.tracked.map(({ promise }) => promise.done));
+    for (const endTest of this.devices.values()) endTest();
     if (!unawaited) return undefined;
     const error = new Error(`${unawaited.name} was not awaited. Put \`await\` before it.`);
     error.stack = [String(error), ...framesOf(unawaited.site)].join("\n");
@@ -156,12 +177,12 @@ export class TestAttempt {
     if (given.signal?.aborted) forward();
     given.signal?.addEventListener("abort", forward);
     const options = { ...given, device: given.device ?? this.device, signal: controller.signal };
-    if (options.device) this.devices.add(options.device);
+    const start: Run = (final) => run(final, (device) => this.use(device));
     this.open.add(controller);
 
     let receipt: Receipt | undefined;
     try {
-      receipt = await (this.hooks.around?.(run, options) ?? run(options));
+      receipt = await (this.hooks.around?.(start, options) ?? start(options));
       return receipt;
     } catch (error) {
       if (error instanceof HeistError) receipt = error.receipt;

@@ -16,7 +16,7 @@ export type Listener = (report: Report | Lost, delta?: Delta) => void;
 /** An app that heists can run on, with a live mirror of its interface. */
 export class Device {
   readonly mirror = new Mirror();
-  readonly secrets = new Secrets();
+  readonly secrets = new Secrets(this.mirror);
   /** The latest announcements, oldest first. */
   readonly announcements: Announcement[] = [];
   /** Why the app can no longer be reached, once it can't. */
@@ -76,7 +76,7 @@ export class Device {
     if (!this.link.screenshot) throw new Error(`This ${this.hello.platform} device can't take screenshots.`);
     const nodes = this.secrets.isEmpty ? [] : [...this.mirror.all()];
     return this.link.screenshot(
-      nodes.filter((node) => node.secret || this.redact(node) !== node).map(({ id }) => id),
+      nodes.filter((node) => this.secrets.isShownBy(node)).map(({ id }) => id),
       still,
     );
   }
@@ -117,6 +117,7 @@ export class Device {
       this.announcements.push(...delta.announcements.slice(-KEPT_ANNOUNCEMENTS));
       this.announcements.splice(0, this.announcements.length - KEPT_ANNOUNCEMENTS);
     }
+    if (["settled", "begin", "pending"].includes(report.type)) this.secrets.mirrorIsCurrent();
     for (const listener of this.listeners) listener(report, delta);
   }
 }

@@ -36,7 +36,7 @@ test("flags make the step that they name", () =>
       "wait --missing --identifier x -t 40": 'waitFor(missing(identifier("x")), { timeout: 40000 })',
       "wait --change screen -t 0.01": "waitFor(screenChanged(), { timeout: 10 })",
       "edit_action --action selectAll": 'edit("selectAll")',
-      "set_pasteboard --text hello": 'setPasteboard("hello")',
+      "set_pasteboard --text hello": 'setPasteboard("••••")',
       dismiss_keyboard: "dismissKeyboard()",
       "one_finger_tap --x 1 --y 2": "oneFingerTap({ x: 1, y: 2 })",
       "long_press -l Add --duration 0.01": `longPress(${ADD}, { duration: 10 })`,

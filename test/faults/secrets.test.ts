@@ -118,9 +118,12 @@ test.for([
   const statuses = app.report().tests.map(({ status }) => status);
   expect(statuses, output).toEqual(["passed", "failed", "failed"]);
   expect(app.read("job.md") + app.list("results")).toMatch(/Wrong: [^]*\.json/);
-  // That file is Playwright's own record of the page, as the manual says.
-  const files = Object.entries(filesIn(app.dir)).filter(([path]) => !path.endsWith("error-context.md"));
-  expect(leaks({ output, ...Object.fromEntries(files) })).toEqual([]);
+  const files = filesIn(app.dir);
+  const snapshots = Object.entries(files).filter(([path]) => path.endsWith("error-context.md"));
+  expect(snapshots.filter(([, text]) => /textbox "Password".*••••/.test(text))).toHaveLength(
+    runner === "vitest" ? 0 : 2,
+  );
+  expect(leaks({ output, ...files })).toEqual([]);
 });
 
 const requests = [

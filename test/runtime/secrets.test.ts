@@ -1,3 +1,5 @@
+import { inspect } from "node:util";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseHeist } from "../../src/dsl/index.ts";
 import {
@@ -10,10 +12,17 @@ import {
   label,
   param,
   secret,
+  setPasteboard,
   typeText,
   updated,
   value,
 } from "../../src/api/browser.ts";
+import { Mirror } from "../../src/runtime/mirror.ts";
+import { holdsIn } from "../../src/runtime/replay.ts";
+import { redact } from "../../src/runtime/secrets/redact.ts";
+import { Secrets } from "../../src/runtime/secrets/secrets.ts";
+import { unmaskedOf } from "../../src/runtime/secrets/unmasked.ts";
+import { toPredicate } from "../../src/dsl/compile.ts";
 import { open } from "./page.ts";
 
 const WORD = 'plum "otter" 9&x';
@@ -113,4 +122,132 @@ test("a password that is aimed at its field's caption is withheld", async () => 
   const receipt = await heist(parseHeist(`typeText("hunter22x", { into: label("Password:") })`));
   expect(receipt.status).toBe("failed");
   expect(JSON.stringify(receipt)).not.toContain("hunter22x");
+});
+
+function masked(text, ...known) {
+  const secrets = new Secrets(new Mirror());
+  for (const each of known) secrets.add(each);
+  return redact(text, secrets);
+}
+
+test.each([
+  ["Tr0ub4dor&3-horse", "<b>Tr0ub4dor&amp;3-horse</b>", "<b>••••</b>"],
+  ["Tr0ub4dor&3-horse", "sent Tr0ub4dor%25263-horse twice", "sent •••• twice"],
+  ["Tr0ub4dor&3-horse", String.raw`{"a":"Tr0ub4dor\u00263-horse"}`, '{"a":"••••"}'],
+  [
+    "Tr0ub4dor&3-horse",
+    `Unexpected token 'T', "Tr0ub4dor&"... is not JSON`,
+    `Unexpected token 'T', "••••"... is not JSON`,
+  ],
+  ["Tr0ub4dor&3-horse", "Key Tr0u… or …orse", "Key ••••… or …••••"],
+  ["Tr0ub4dor&3-horse", "Tr0u b4do r&3- hors e", "••••"],
+  ["Tr0ub4dor&3-horse", "starts with Tr0ub4, then", "starts with ••••, then"],
+  ["Tr0ub4dor&3-horse", "T r 0 u b 4 d o r & 3 - h o r s e", "••••"],
+  ["<é>'x", "got &#60;&#xe9;&gt;&#39;x", "got ••••"],
+  ["correcthorsebattery", "was correcthor", "was ••••"],
+  ["abcdefgh", "code ABCD-EFGH", "code ••••"],
+  ["4000056655665556", "0566", "••••"],
+  ["4000056655665556", "4000.0566.5566.5556", "••••"],
+  ["tiger maple orbit lemon", "maple", "••••"],
+  ["line one\nab1\nlast", "ab1", "••••"],
+  ["newpass", String.raw`C:\newpass`, String.raw`C:\••••`],
+])("the secret %j is masked in %j", (known, text, expected) => {
+  expect(masked(text, known)).toBe(expected);
+});
+
+test.each([
+  ["Password123!", "Password"],
+  ["password123", "Enter your password…"],
+  ["password", "Password"],
+  ["changeme", "Change…"],
+  ["correct-horse-9", "That is incorrect. Here is why"],
+  ["4000056655665556", "Visa ****5556"],
+  ["tiger maple orbit lemon", "A maple leaf"],
+])("the secret %j leaves %j alone", (known, text) => {
+  expect(masked(text, known)).toBe(text);
+});
+
+test("a secret is masked after any mix of cutting, regrouping and escaping", () => {
+  const known = fc.stringMatching(/^([a-zA-Z][0-9][a-zA-Z&<>%=é#/]){4,10}$/);
+  const change = fc.constantFrom(
+    encodeURIComponent,
+    JSON.stringify,
+    (text) => text.replace(/[&<>é]/g, (char) => `&#${char.charCodeAt(0)};`),
+    (text) => text.toUpperCase(),
+  );
+  const echo = fc.tuple(
+    known,
+    fc.nat(3),
+    fc.integer({ min: 11, max: 30 }),
+    fc.constantFrom("", " ", "-", "\n"),
+    change,
+  );
+  fc.assert(
+    fc.property(echo, ([text, start, end, gap, escape]) => {
+      const grouped = text
+        .slice(start, end)
+        .match(/.{1,4}/g)
+        .join(gap);
+      expect(masked(`Was: ${escape(grouped)} (wrong)`, text)).toMatch(/^Was: "?••••"? \(wrong\)$/);
+    }),
+    { seed: 3, numRuns: 500 },
+  );
+});
+
+test("URLs lose their credentials and tokens, and in routes and errors their whole query", () => {
+  const stored = {
+    url: "https://ada:pw@shop.test/a?q=milk&access_token=abc&t=ya29SECRETTOKEN#id_token=x",
+    message: "Failed to fetch /api/me?u=ada. Why?Because.",
+    places: ["/a?x=1", "/a?x=2", "/a?x=1", "/reset/0a1b2c3d4e5f6a7b8c9d0e"].map((route) => ({ route })),
+  };
+  expect(masked(stored)).toEqual({
+    url: "https://••••@shop.test/a?q=milk&access_token=••••&t=••••#id_token=••••",
+    message: "Failed to fetch /api/me?••••. Why?Because.",
+    places: ["/a?••••1", "/a?••••2", "/a?••••1", "/reset/••••3"].map((route) => ({ route })),
+  });
+  expect(masked(masked(stored))).toEqual(masked(stored));
+});
+
+test("text for the pasteboard, a button or a field that is never found is withheld", async () => {
+  const page = await open(`<button>Go</button>`);
+  const steps = [
+    setPasteboard("walnut"),
+    ...["Contraseña", "Go"].map((name) => typeText("walnut", { into: label(name) })),
+  ];
+  expect(await outputOf(page, ...steps.map((step) => [step]))).not.toContain("walnut");
+});
+
+const SIGN_IN = `<input type="password" aria-label="Password"><button onclick="this.after('Wrong ' + this.previousSibling.value)">Go</button>`;
+const signIn = (word) => [typeText(word, { into: label("Password") }), activate(label("Go"))];
+
+test("a receipt keeps its true text for the matchers, and out of sight", async () => {
+  const receipt = await (await open(SIGN_IN)).heist(signIn("password"));
+  expect(holdsIn(unmaskedOf(receipt), toPredicate(appeared(label("Wrong password"))))).toBe(true);
+  expect(inspect(receipt, { showHidden: true, depth: null })).not.toContain("Wrong password");
+});
+
+test.each([
+  [
+    "a new page forgets an ordinary word",
+    "password",
+    "<button>Next</button><p>Forgot password?</p>",
+    "Forgot password?",
+  ],
+  [
+    "a new page still masks a distinctive secret",
+    "Tr0ub4dor&3",
+    "<button>Next</button><p>Was Tr0ub4dor&amp;3</p>",
+    "Was ••••",
+  ],
+  ["a page that stays keeps its echo masked", "walnut", undefined, "Wrong ••••"],
+])("in the next test, %s", async (_name, word, html, expected) => {
+  const { device, heist, window } = await open(`${SIGN_IN}<button>Next</button>`);
+  const endTest = device.secrets.beginTest();
+  await heist(signIn(word));
+  endTest();
+  device.secrets.beginTest();
+  if (html) window.document.body.innerHTML = html;
+  const json = JSON.stringify(await heist(activate(label("Next"))));
+  expect(json).toContain(expected);
+  expect(json).not.toContain(`Wrong ${word}`);
 });

@@ -200,5 +200,5 @@ export function describeCover({ reader }: ActorState, { by }: Cover): string {
   const layer = flatClosest(by, (at) => /fixed|sticky/.test(styleOf(at).position)) ?? closest(by, "dialog") ?? by;
   const named = [layer, by].map((at) => reader.nodeOf(reader.idOf(at) ?? 0)).find((node) => node?.label);
   const tag = describeTag(layer);
-  return named ? `${JSON.stringify(named.label?.slice(0, 80))} ${named.role} ${tag}` : tag;
+  return named ? `${JSON.stringify(named.label)} ${named.role} ${tag}` : tag;
 }

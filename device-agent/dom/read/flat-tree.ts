@@ -135,6 +135,7 @@ export function deepActiveElement(document: Document): Element | undefined {
 /** An element as a person would find it in the source: `<div id="menu">`. */
 export function describeTag(element: Element): string {
   const name = ["data-testid", "id", "class", "role"].find((each) => element.getAttribute(each));
-  const detail = name ? ` ${name}="${element.getAttribute(name)?.slice(0, 60)}"` : "";
+  // A long class list is cut between words: the runtime couldn't recognise a secret that was cut in two.
+  const detail = name ? ` ${name}="${element.getAttribute(name)?.replace(/(?<=^.{60,})\s.*/s, "")}"` : "";
   return `<${element.localName}${detail}>`;
 }

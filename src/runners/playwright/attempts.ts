@@ -2,6 +2,7 @@ import type { TestInfo } from "@playwright/test";
 import { formatReceipt } from "../../reporters/text.ts";
 import { TestAttempt } from "../test-attempt.ts";
 import { ATTACHMENT, pack } from "../transfer.ts";
+import { maskErrorContext } from "./error-context.ts";
 import { requirePlaywright } from "./load.ts";
 import { playwrightSteps } from "./steps.ts";
 
@@ -43,6 +44,7 @@ function startAttempt(info: TestInfo): TestAttempt {
   });
   // A test that only uses `attach` has no fixture of ours to stop the attempt. Our fixture sets this to true.
   attempt.hasTeardown = false;
+  maskErrorContext(info, (text) => attempt.redactForeign(text));
   return attempt;
 }
 

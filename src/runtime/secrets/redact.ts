@@ -1,9 +1,10 @@
 import { printString, SECRET_MASK } from "../../plan/print.ts";
 import type { Semantics } from "../../protocol/node.ts";
 import type { Secrets } from "./secrets.ts";
+import { maskQueries, maskRoute, maskUrls } from "./urls.ts";
 
 /** Keys that hold our own vocabulary, never the app's or the user's text. */
-const structural = new Set([
+const VOCABULARY_KEYS = new Set([
   "type",
   "kind",
   "status",
@@ -27,14 +28,23 @@ const structural = new Set([
   "include",
   "exclude",
 ]);
+/** Keys that hold what the app or the browser wrote for developers, where a URL's query is never of use. */
+const DIAGNOSTIC_KEYS = new Set(["message", "reason", "errors", "pending", "work", "for", "left"]);
 const PNG_IN_BASE64 = "iVBORw0KGgo";
 
 type Json = Record<string, unknown>;
 
 function isVocabulary(holder: Json, key: string): boolean {
-  if (structural.has(key))
+  if (VOCABULARY_KEYS.has(key))
     return typeof holder[key] === "string" || key === "traits" || key === "capabilities" || key === "parameters";
   return (holder["kind"] === "role" || holder["kind"] === "traits") && key !== "kind";
+}
+
+/** Where in the JSON a value stands. */
+interface Position {
+  readonly key: string;
+  readonly inNode: boolean;
+  readonly ownMask?: (text: string) => string;
 }
 
 /**
@@ -42,38 +52,47 @@ function isVocabulary(holder: Json, key: string): boolean {
  * are masked only where they stand whole or in quotes, and never in the app's own elements.
  */
 export function redact<Value>(value: Value, secrets: Secrets, withheld: ReadonlySet<string> = new Set()): Value {
-  const { pattern, clean } = secrets.matcher();
+  const { mask, copies } = secrets.masker();
   const quoted = [...withheld].map(printString);
+  const routeNumbers = new Map<string, number>();
 
-  const maskText = (text: string, inNode: boolean, prefixes: RegExp | undefined): string => {
+  const maskText = (text: string, { key, inNode, ownMask }: Position): string => {
     if (text.startsWith(PNG_IN_BASE64)) return text;
-    let masked = pattern ? text.replace(pattern, SECRET_MASK) : text;
-    if (prefixes) masked = masked.replace(prefixes, SECRET_MASK);
-    if (inNode) return masked;
-    return withheld.has(text)
-      ? SECRET_MASK
-      : quoted.reduce((rest, form) => rest.replaceAll(form, printString(SECRET_MASK)), masked);
+    let masked = text;
+    if (!inNode && quoted.length > 0) {
+      if (withheld.has(text)) return SECRET_MASK;
+      for (const literal of text.includes('"') ? quoted : [])
+        masked = masked.replaceAll(literal, printString(SECRET_MASK));
+    }
+    if (key === "route") masked = maskRoute(masked, routeNumbers);
+    masked = mask(masked);
+    if (ownMask) masked = ownMask(masked);
+    return maskUrls(DIAGNOSTIC_KEYS.has(key) ? maskQueries(masked) : masked);
   };
 
-  const walk = (item: unknown, inNode: boolean, prefixes: RegExp | undefined): unknown => {
-    if (typeof item === "string") return maskText(item, inNode, prefixes);
-    if (typeof item !== "object" || item === null || clean.has(item) || ArrayBuffer.isView(item)) return item;
+  const walk = (item: unknown, position: Position): unknown => {
+    if (typeof item === "string") return maskText(item, position);
+    if (typeof item !== "object" || item === null) return item;
+    const known = copies.get(item);
+    if (known || ArrayBuffer.isView(item)) return known ?? item;
+    if (Array.isArray(item)) {
+      const items = item.map((each) => walk(each, position));
+      return items.every((each, index) => each === item[index]) ? item : items;
+    }
     const holder = item as Json;
     if (typeof holder["secret"] === "string") return { secret: SECRET_MASK };
     const isNode = typeof holder["role"] === "string";
     const isField = isNode && secrets.isField(item as Semantics);
+    const [inNode, ownMask] = [position.inNode || isNode, secrets.ownMaskOf(item) ?? position.ownMask];
     let copy: Json | undefined;
     for (const key of Object.keys(holder)) {
-      if (isVocabulary(holder, key)) continue;
       const own = holder[key];
-      const masked =
-        isField && key === "value" && own
-          ? SECRET_MASK
-          : walk(own, inNode || isNode, secrets.prefixesIn(item) ?? prefixes);
-      if (masked !== own) (copy ??= Object.assign<object, Json>(Array.isArray(item) ? [] : {}, holder))[key] = masked;
+      if (typeof own === "number" || isVocabulary(holder, key)) continue;
+      const masked = isField && key === "value" && own ? SECRET_MASK : walk(own, { key, inNode, ownMask });
+      if (masked !== own) (copy ??= { ...holder })[key] = masked;
     }
-    if (isNode && !copy) clean.add(item);
+    if (isNode) copies.set(item, copy ?? item);
     return copy ?? item;
   };
-  return walk(value, false, undefined) as Value;
+  return walk(value, { key: "", inNode: false }) as Value;
 }

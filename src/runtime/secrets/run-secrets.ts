@@ -1,30 +1,38 @@
-import { printTarget } from "../../plan/print.ts";
 import type { Request } from "../../protocol/messages.ts";
 import type { TreeNode } from "../../protocol/node.ts";
 import type { Mirror } from "../mirror.ts";
 import type { Job, Receipt } from "../receipt.ts";
 import { findSubjects } from "../subject.ts";
+import { type GivenText, givenTextsOf, markedSecrets } from "./given-texts.ts";
 import { redact } from "./redact.ts";
 import type { Secrets } from "./secrets.ts";
-import { markedSecrets, type Typing, typingsOf } from "./typed.ts";
+import { withUnmasked } from "./unmasked.ts";
+import { secretsInUrl } from "./urls.ts";
 
-const SOUNDS_SECRET = /pass|pw|pin\b|secret|code|card|cv[cv]|otp|token|key/i;
+/** A date field or a closed list takes typed text too, though it has no `typeText` action. */
+function takesText({ actions, role }: TreeNode): boolean {
+  return actions !== undefined && !/^(button|link|tab|checkbox|radio|switch|menuitem)/.test(role);
+}
 
-/** One run's secrets. Text that it types counts as one until the field is known to be ordinary. */
+/** One run's secrets. Text that it types or puts on the pasteboard is withheld until it is known to be ordinary. */
 export class RunSecrets {
   private readonly secrets: Secrets;
   private readonly mirror: Mirror;
-  private readonly typings: readonly Typing[];
-  private readonly marked: Set<string>;
+  private readonly given: readonly GivenText[];
+  /** Texts that are secret for certain: marked with `secret(...)`, or typed into a secret field. */
+  private readonly certain: Set<string>;
+  /** Texts that were typed into an ordinary field. */
   private readonly ordinary = new Set<string>();
   private lastTyped: { readonly text: string; readonly field: TreeNode } | undefined;
 
   constructor(job: Job, secrets: Secrets, mirror: Mirror) {
+    const given = givenTextsOf(job);
+    const inUrls = given.flatMap(({ command, text }) => (command === "open" ? secretsInUrl(text) : []));
     this.secrets = secrets;
     this.mirror = mirror;
-    this.typings = typingsOf(job);
-    this.marked = new Set(markedSecrets([job.plan, job.args]).filter(Boolean));
-    for (const text of this.marked) secrets.add(text);
+    this.given = given.filter(({ command }) => command !== "open");
+    this.certain = new Set(markedSecrets([job.plan, job.args]).filter(Boolean));
+    for (const text of [...this.certain, ...inUrls]) secrets.add(text);
   }
 
   /** Call before each request goes out. */
@@ -34,51 +42,48 @@ export class RunSecrets {
     const { text } = request.input;
     const field = this.mirror.get(request.node ?? this.mirror.focus);
     this.lastTyped = field && { text, field };
-    if (!field?.secret && !this.marked.has(text)) {
-      // A field's caption is no field, and says nothing of what the text is.
-      if (!field || field.actions) this.ordinary.add(text);
+    if (!field?.secret && !this.certain.has(text)) {
+      // A step may be aimed at a caption or a button by mistake, which says nothing of what the text is.
+      if (field && takesText(field)) this.ordinary.add(text);
       return;
     }
-    this.marked.add(text);
+    this.certain.add(text);
     if (field) this.secrets.startTyping(text, field.id);
   }
 
+  /** A step's source, masked with what is known as it starts. */
   title(source: string): string {
-    return redact(source, this.secrets, this.withheld(this.doubtful()));
+    return redact(source, this.secrets, this.withheld());
   }
 
   receipt(receipt: Receipt): Receipt {
     this.endTyping();
-    const doubtful = this.doubtful();
-    if (this.secrets.isEmpty && this.marked.size + doubtful.length === 0 && !receipt.failure) return receipt;
-    // A step that missed its field keeps its text where nothing suggests a secret, since that helps.
-    const hasSecretField = doubtful.length > 0 && [...this.mirror.all()].some((node) => node.secret);
-    const likely = doubtful.filter(
-      ({ target }) => hasSecretField || !target || SOUNDS_SECRET.test(printTarget(target)),
-    );
-    const { job, history } = receipt;
-    const rest = redact({ ...receipt, job: undefined, history: undefined }, this.secrets, this.withheld(likely));
-    return { ...rest, job: redact(job, this.secrets, this.withheld(doubtful)), history: redact(history, this.secrets) };
+    const withheld = this.withheld();
+    for (const text of withheld) this.secrets.quotedOnly.add(text);
+    const rest = redact({ ...receipt, history: undefined }, this.secrets, withheld);
+    return withUnmasked({ ...rest, history: redact(receipt.history, this.secrets) }, receipt);
   }
 
   /** Some devices can tell a secure field only by the bullets that it shows once it has text. */
   private endTyping(): void {
     this.secrets.stopTyping();
     if (!this.lastTyped || !this.secrets.isField(this.lastTyped.field)) return;
-    this.marked.add(this.lastTyped.text);
+    this.certain.add(this.lastTyped.text);
     this.secrets.add(this.lastTyped.text);
   }
 
-  private withheld(typings: readonly Typing[]): Set<string> {
-    return new Set([...this.marked, ...typings.map(({ text }) => text)]);
+  private withheld(): Set<string> {
+    return new Set([...this.certain, ...this.given.filter((given) => !this.isOrdinary(given)).map(({ text }) => text)]);
   }
 
-  /** The typings that haven't gone into an ordinary field, and wouldn't if they were sent now. */
-  private doubtful(): Typing[] {
-    return this.typings.filter(({ text, target }) => {
-      if (this.ordinary.has(text)) return false;
-      const fields = target ? findSubjects(this.mirror, target) : [];
-      return !fields.some((field) => field.actions) || fields.some((field) => field.secret);
-    });
+  /** Whether the text went into an ordinary field, or would if it were sent now. */
+  private isOrdinary({ command, text, target }: GivenText): boolean {
+    if (this.ordinary.has(text)) return true;
+    if (command === "setPasteboard") {
+      const field = this.mirror.get(this.mirror.focus);
+      return field !== undefined && !this.secrets.isField(field) && (field.value?.includes(text) ?? false);
+    }
+    const fields = target ? findSubjects(this.mirror, target) : [];
+    return fields.some(takesText) && !fields.some(({ secret }) => secret);
   }
 }

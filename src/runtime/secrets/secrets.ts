@@ -1,134 +1,178 @@
-import { printString } from "../../plan/print.ts";
-import type { NodeId, Semantics } from "../../protocol/node.ts";
-import type { Delta } from "../mirror.ts";
+import { SECRET_MASK } from "../../plan/print.ts";
+import type { NodeId, Semantics, TreeNode } from "../../protocol/node.ts";
+import type { Place } from "../../protocol/patch.ts";
+import type { Delta, Mirror } from "../mirror.ts";
+import { maskEchoes, PartialEchoes, SHORTEST_SECRET, WholeEchoes } from "./echoes.ts";
+import { TypingInProgress } from "./typing.ts";
+import { secretsInUrl } from "./urls.ts";
 
-/** A shorter value can't be told from ordinary text, so only its field and its step are masked. */
-const SHORTEST_SECRET = 4;
-const SHORTEST_PREFIX = 3;
-
-const SEPARATORS = /[\s-]/g;
-const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-
-/** In base64, as in a Basic header, a secret starts at one of three offsets, and its edges mix with its neighbours. */
-function base64Patterns(text: string): string[] {
-  const bytes = Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
-  return [0, 1, 2].map((offset) => {
-    const [start, end] = [Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)];
-    return escape(btoa(" ".repeat(offset) + bytes).slice(start, end));
-  });
-}
-
-/** The forms in which a page or our own printing may repeat a secret. */
-function patternsFor(text: string): string[] {
-  const digits = text.replace(SEPARATORS, "");
-  // A card number or code comes back grouped.
-  if (/^\d{6,}$/.test(digits)) return [digits.split("").join("[\\s-]?"), ...base64Patterns(text)];
-  const encoded = [
-    encodeURIComponent(text.replace(/\p{Cs}/gu, "")),
-    new URLSearchParams({ "": text }).toString().slice(1),
-  ];
-  const spellings = [text, text.replace(/\s+/g, " ").trim()].flatMap((each) => [
-    each,
-    each.toUpperCase(),
-    each.toLowerCase(),
-  ]);
-  // Any spelling may then be quoted, as in a target that we print.
-  const quoted = spellings.flatMap((each) =>
-    [JSON.stringify(each), printString(each)].map((form) => form.slice(1, -1)),
-  );
-  const forms = [...quoted, ...spellings, ...encoded];
-  const plain = [...new Set(forms)].filter((form) => form.length >= SHORTEST_SECRET).map(escape);
-  return [...plain, ...base64Patterns(text)];
-}
-
-function patternOf(texts: Iterable<string>, toPatterns: (text: string) => string[]): RegExp | undefined {
-  const patterns = [...texts].sort((a, b) => b.length - a.length).flatMap(toPatterns);
-  return patterns.length > 0 ? new RegExp(patterns.join("|"), "g") : undefined;
-}
-
-/** What a device has seen that must reach no output. It lasts across runs, as echoes do. */
-export class Secrets {
-  private readonly texts = new Set<string>();
-  /** Fields that are secret by their kind, or by what was typed in them, with their values. */
-  private readonly fields = new Map<NodeId, string>();
-  /** Nodes and announcements that may hold the start of a secret, as it was being typed. */
-  private readonly partial = new WeakMap<object, RegExp>();
-  private typing?: { readonly field: NodeId; readonly prefixes?: RegExp; readonly seen: Set<object>; last?: object };
-  private compiled?: { readonly pattern?: RegExp; readonly clean: WeakSet<object> };
+/** A set of secrets, with what it takes to find their echoes. */
+class SecretSet {
+  readonly texts = new Set<string>();
+  readonly finders = [new WholeEchoes(), new PartialEchoes()] as const;
 
   add(text: string): void {
-    if (text.trim().length < SHORTEST_SECRET || this.texts.has(text)) return;
     this.texts.add(text);
-    this.compiled = undefined;
+    for (const finder of this.finders) finder.add(text);
+  }
+}
+
+/** No page shows such a text by chance, so masking it in later tests too can only hide a true echo. */
+function isDistinctive(text: string): boolean {
+  return text.length >= 10 && /\p{L}/u.test(text) && /\d/.test(text);
+}
+
+const withoutGrouping = (text: string): string => text.replace(/[\s-]/g, "");
+
+/** What a device has seen that must reach no output. It lasts across the runs of a test, as echoes do. */
+export class Secrets {
+  /** The masked copies of nodes, which stay right until the secrets change. */
+  private copies = new WeakMap<object, unknown>();
+  private current = new SecretSet();
+  /** The secrets of earlier tests, until the page has shown whether it still holds any. */
+  private earlier: { readonly set: SecretSet; readonly echoes: readonly TreeNode[]; readonly place: Place } | undefined;
+  private readonly distinctive = new WholeEchoes();
+  /** The nodes that came or changed while there was a secret to echo. */
+  private readonly arrivals = new WeakSet<TreeNode>();
+  /** The fields that are secret by their kind or by what was typed in them, each with its latest full value. */
+  private readonly fields = new Map<NodeId, string>();
+  /** Values that fields hold now. They may be half typed, so they become secrets only when something is masked. */
+  private readonly unread = new Set<NodeId>();
+  /** Nodes and announcements that may hold a secret that is no longer, or not yet, looked for everywhere. */
+  private readonly ownMasks = new WeakMap<object, (text: string) => string>();
+  private typing: TypingInProgress | undefined;
+  private hasAny = false;
+  private tests = { begun: 0, open: 0 };
+  private readonly mirror: Mirror;
+
+  /** Texts too short to look for, or that never reached a field. They are masked only where they stand in quotes. */
+  readonly quotedOnly = new Set<string>();
+
+  constructor(mirror: Mirror) {
+    this.mirror = mirror;
+  }
+
+  get isEmpty(): boolean {
+    return !this.hasAny;
+  }
+
+  add(text: string): void {
+    this.hasAny = true;
+    if (text.trim().length < SHORTEST_SECRET) return void (text && this.quotedOnly.add(text));
+    if (this.current.texts.has(text)) return;
+    this.current.add(text);
+    if (isDistinctive(text)) this.distinctive.add(text);
+    this.copies = new WeakMap();
   }
 
   /** Every secret that is long enough to look for. */
   all(): string[] {
-    return [...new Set([...this.texts, ...this.fields.values()])].filter(
-      (text) => text.trim().length >= SHORTEST_SECRET,
-    );
+    this.readFields();
+    return [...this.current.texts];
   }
 
   isField(node: Semantics & { readonly id?: NodeId }): boolean {
     return node.secret === true || (node.id !== undefined && this.fields.has(node.id));
   }
 
-  get isEmpty(): boolean {
-    return this.texts.size === 0 && this.fields.size === 0;
-  }
-
   /** A secret is about to be typed. Until `stopTyping`, any field that takes part of it is secret too. */
   startTyping(text: string, field: NodeId): void {
     this.add(text);
     this.setField(field, this.fields.get(field) ?? "");
-    const start = text.slice(0, 200).split("");
-    const prefixes = start.map((_, index) => text.slice(0, index + 1)).slice(SHORTEST_PREFIX - 1);
-    this.typing = { field, prefixes: patternOf(prefixes, (prefix) => [escape(prefix)]), seen: new Set() };
+    this.typing = new TypingInProgress(text, field, (item, mask) => this.ownMasks.set(item, mask));
   }
 
   stopTyping(): void {
     this.typing = undefined;
   }
 
-  observe({ changes, announcements }: Delta): void {
-    const { typing } = this;
-    for (const { id, before, after } of changes) {
-      // "Show password" may swap the field for an ordinary one.
-      const takes = before ? typing && before.value !== after?.value : this.texts.has(after?.value ?? "");
-      const spilled = takes && after?.traits?.includes("textEntry");
-      if (after?.secret || spilled || this.fields.has(id)) this.setField(id, after?.value ?? "");
-      if (!typing) continue;
-      if (before && typing.prefixes && typing.seen.has(before)) this.partial.set(before, typing.prefixes);
-      if (after) typing.seen.add(after);
+  observe(delta: Delta): void {
+    if (delta.navigated) for (const text of secretsInUrl(this.mirror.place.route)) this.add(text);
+    for (const { id, before, after } of delta.changes) {
+      // "Show password" may swap the field for an ordinary one, and a code may spread over several boxes.
+      const takesSecret = before
+        ? this.typing && before.value !== after?.value
+        : this.current.texts.has(after?.value ?? "");
+      if (after?.secret || this.fields.has(id) || (takesSecret && after?.traits?.includes("textEntry")))
+        this.setField(id, after?.value ?? "");
+      if (after && this.hasAny) this.arrivals.add(after);
     }
-    if (typing?.prefixes) {
-      // An echo of what has been typed so far may stay, as a line in a log does.
-      const sofar = this.fields.get(typing.field) ?? "";
-      for (const { after } of sofar.length < SHORTEST_PREFIX ? [] : changes)
-        if (after?.label?.includes(sofar)) this.partial.set(after, typing.prefixes);
-    }
-    for (const announcement of announcements) {
-      if (typing?.last && typing.prefixes) this.partial.set(typing.last, typing.prefixes);
-      if (typing) typing.last = announcement;
-    }
+    this.typing?.observe(delta, this.mirror);
   }
 
-  /** The pattern of all secrets, and the nodes already found to have none of them. */
-  matcher(): { readonly pattern?: RegExp; readonly clean: WeakSet<object> } {
-    return (this.compiled ??= { pattern: patternOf(this.all(), patternsFor), clean: new WeakSet() });
+  /** A function that masks the echoes in a text, and the copies of nodes that it has already given. */
+  masker(): { readonly mask: (text: string) => string; readonly copies: WeakMap<object, unknown> } {
+    this.readFields();
+    const finders = [this.distinctive, ...this.current.finders, ...(this.earlier?.set.finders ?? [])];
+    return { mask: (text) => (this.hasAny ? maskEchoes(text, finders, SECRET_MASK) : text), copies: this.copies };
   }
 
-  prefixesIn(item: object): RegExp | undefined {
-    return this.partial.get(item);
+  /** The further masking that one node or announcement needs. */
+  ownMaskOf(item: object): ((text: string) => string) | undefined {
+    return this.ownMasks.get(item);
+  }
+
+  /** Whether a person who sees the node sees a secret. */
+  isShownBy(node: TreeNode): boolean {
+    const { mask } = this.masker();
+    const own = this.ownMasks.get(node) ?? String;
+    const texts = [node.label, node.value, node.hint, ...(node.customContent ?? []).map(({ value }) => value)];
+    return this.isField(node) || texts.some((text) => text && own(mask(text)) !== text);
+  }
+
+  /**
+   * A test begins to use the device, and calls the function that this gives when it ends. The password
+   * "password" of one test must not mask that word in the next, so earlier secrets are set aside.
+   */
+  beginTest(): () => void {
+    if (this.tests.begun++ > 0 && this.tests.open === 0 && this.hasAny && !this.earlier) {
+      const echoes = [...this.mirror.all()].filter(
+        (node) => this.arrivals.has(node) && this.isShownBy(node) && (node.value || !this.isField(node)),
+      );
+      this.readFields();
+      this.earlier = { set: this.current, echoes, place: this.mirror.place };
+      this.current = new SecretSet();
+      this.quotedOnly.clear();
+    }
+    this.tests.open++;
+    return () => void this.tests.open--;
+  }
+
+  /** The mirror is up to date. Earlier tests' secrets stay if the page still shows one, and are forgotten if not. */
+  mirrorIsCurrent(): void {
+    if (!this.earlier) return;
+    const { set, echoes, place } = this.earlier;
+    const mask = (text: string): string => maskEchoes(text, set.finders, SECRET_MASK);
+    const isLeft = (echo: TreeNode): boolean => {
+      const node = this.mirror.get(echo.id);
+      return node !== undefined && node.label === echo.label && node.value === echo.value;
+    };
+    if (echoes.some(isLeft)) {
+      for (const text of this.current.texts) set.add(text);
+      this.current = set;
+    }
+    // A run's history starts from the mirror as the last test left it.
+    for (const item of [...echoes, place, this.mirror.place]) this.ownMasks.set(item, mask);
+    this.earlier = undefined;
+    this.copies = new WeakMap();
+  }
+
+  private readFields(): void {
+    for (const id of this.unread) this.add(this.fields.get(id) ?? "");
+    this.unread.clear();
   }
 
   private setField(id: NodeId, value: string): void {
     const old = this.fields.get(id);
-    if (old === value) return;
-    // A value that is cleared or replaced may still be echoed. One that is being typed is only a start.
-    const stem = (old ?? "").replace(SEPARATORS, "");
-    if (old && ![value, ...this.texts].some((text) => text.replace(SEPARATORS, "").startsWith(stem))) this.add(old);
+    if (old === undefined) this.copies = new WeakMap();
+    this.hasAny = true;
+    const [was, now] = [withoutGrouping(old ?? ""), withoutGrouping(value)];
+    // A value that is cleared or replaced may still be echoed. One that grows or shrinks is the same secret.
+    if (now === "" || !(was.startsWith(now) || now.startsWith(was))) {
+      if (old && this.unread.has(id)) this.add(old);
+    } else if (now.length < was.length) return;
     this.fields.set(id, value);
-    this.compiled = undefined;
+    if (now === "" || this.typing?.startsWith(value)) this.unread.delete(id);
+    else this.unread.add(id);
   }
 }
