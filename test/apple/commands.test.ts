@@ -6,7 +6,7 @@ import { findDevices } from "../../src/connect/find.ts";
 import { connect } from "../../src/api/index.ts";
 import { project } from "../commands/support.ts";
 import { started } from "./rig.ts";
-import { shop } from "./stand-in/app.ts";
+import { screenshot, shop } from "./stand-in/app.ts";
 import { BUNDLE, controlKit } from "./stand-in/controlkit.ts";
 import { insideJob, TOKEN } from "./stand-in/insidejob.ts";
 
@@ -30,7 +30,7 @@ vi.mock("bonjour-service", () => ({
   },
 }));
 
-/** Puts a stand-in for xcrun on the PATH. */
+/** Puts a stand-in for xcrun on the PATH. Its screenshot commands follow crates/xcrs/src/xcrs.rs in smbcloudXYZ/smbcloud-cli. */
 function xcode() {
   const folder = mkdtempSync(join(tmpdir(), "xcrun-"));
   const simulator = (name, udid, state = "Booted") => ({ name, udid, state });
@@ -59,9 +59,12 @@ function xcode() {
 case "$*" in
   "simctl list devices --json") echo '${JSON.stringify(simulators)}' ;;
   "devicectl list devices --json-output "*) echo '${JSON.stringify({ result: { devices } })}' > "$5" ;;
+  "simctl io SIM-1 screenshot "*) cp '${folder}/screen.png' "$5" ;;
+  "devicectl device capture screenshot --device USB-1 --destination "*) cp '${folder}/screen.png' "$8" ;;
   *) exit 64 ;;
 esac`;
   writeFileSync(join(folder, "xcrun"), script);
+  writeFileSync(join(folder, "screen.png"), screenshot(), "base64");
   chmodSync(join(folder, "xcrun"), 0o755);
   vi.stubEnv("PATH", `${folder}${delimiter}${process.env.PATH}`);
   onTestFinished(() => rmSync(folder, { recursive: true }));
@@ -93,6 +96,18 @@ test("a simulator or a USB device is reached by its name or UDID", async () => {
   await expect(open("iPhone 16")).rejects.toThrow("INSIDEJOB_PORT");
   vi.stubEnv("INSIDEJOB_PORT", String(port));
   await open("iPhone 16");
+});
+
+test("Xcode's tools take the screenshots of a runner that has none, if its device is certain", async () => {
+  xcode();
+  const { port } = await started(controlKit, shop(), { revision: "C" });
+  const widthAt = async (host) => {
+    const device = await connect(`controlkit://${host}:${port}/${BUNDLE}`);
+    onTestFinished(() => device.close());
+    return Buffer.from(await device.screenshot()).readUInt32BE(16);
+  };
+  expect([await widthAt("iPhone%2016"), await widthAt("Cabled")]).toEqual([800, 800]);
+  await expect(widthAt("127.0.0.1")).rejects.toThrow("can't take screenshots");
 });
 
 test("the command line selects a runner, and launches, drives and stops its app", async () => {

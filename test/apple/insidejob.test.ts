@@ -96,10 +96,13 @@ test("what was said just before an action is kept, and is not its effect", async
   expect([steps[0].announcements, device.announcements.map((each) => each.text)]).toEqual([undefined, ["Early"]]);
 });
 
-test("a change before the action's baseline is not its effect", async () => {
+test("a change that the server notices before the action is not its effect", async () => {
   let early = false;
-  const { run, server } = await rig(insideJob, new App(() => [button("Go"), early && text("Early")]));
-  server.brains.beforeAction = () => (early = true);
+  const { run, app, server } = await rig(insideJob, new App(() => [button("Go"), early && text("Early")]));
+  server.brains.beforeAction = () => {
+    early = true;
+    app.spoken.push("Updated");
+  };
   await run(`activate(label("Go")).expect(appeared(label("Early")), { timeout: 2500 })`, "expectationUnmet");
 });
 
@@ -165,20 +168,77 @@ describe("look-alikes that shift as the action goes out", () => {
   });
 
   test.each([
-    ["comes", ["Tea", "Milk", "Eggs", "Jam"]],
-    ["goes", ["Eggs", "Jam"]],
-    ["comes and pushes the last out", ["Tea", "Milk", "Eggs"]],
-    ["goes and lets another in", ["Eggs", "Jam", "Tea"]],
-  ])("are aimed at again when an unnamed row %s", async (_, after) => {
+    ["come", ["Tea", "Milk", "Eggs", "Jam"]],
+    ["go", ["Eggs", "Jam"]],
+    ["trade places", ["Eggs", "Milk", "Jam"]],
+  ])("are refused in unnamed rows, which may %s", async (_, after) => {
     const { run, removed } = await shifting(after, () => ({ id: "row" }));
-    await run(step);
-    expect(removed).toEqual(["Eggs"]);
+    expect((await run(step, "unsupported")).failure.message).toContain("accessibilityIdentifier");
+    expect(removed).toEqual([]);
   });
 
-  test("fail the step when unnamed rows only trade places", async () => {
-    const { run } = await shifting(["Eggs", "Milk", "Jam"], () => ({ id: "row" }));
-    expect((await run(step, "elementNotFound")).failure.message).toContain("another element");
+  test("go by their place in a step that chose by place, after a check that none has come or gone", async () => {
+    const { run, removed } = await shifting(["Milk", "Eggs", "Jam", "Tea"], () => ({ id: "row" }));
+    await run(`activate(label("Remove").ordinal(1))`);
+    expect(removed).toEqual(["Eggs"]);
   });
+});
+
+describe("a list that is longer than the screen", () => {
+  const names = Array.from({ length: 25 }, (_, index) => `Row ${index}`);
+  const table = (rows, more) => ({ type: "Table", id: "rows", children: rows, ...more });
+  const cell = (...children) => ({ type: "Cell", children });
+
+  test("isn't scrolled while a step settles, whatever the app announces", async () => {
+    const save = () => setTimeout(() => app.spoken.push("Saved"), 150);
+    const app = new App(() => [button("Save", save), table(names.map((name) => cell(text(name))))]);
+    const { run, device } = await rig(insideJob, app, { quiet: 400 });
+    await run(`activate(label("Save"))`);
+    expect([app.log, device.announcements.map((each) => each.text)]).toEqual([["press Save"], ["Saved"]]);
+  });
+
+  test("has its look-alikes counted as the server counts them, from the first on screen", async () => {
+    const removed = [];
+    const rows = names.map((name) =>
+      cell(
+        text(name),
+        button("Remove", () => removed.push(name)),
+      ),
+    );
+    const { run, app } = await rig(insideJob, new App(() => [table(rows, { eager: true })]));
+    app.offset = 120;
+    await run(`activate(label("Remove").ordinal(5))`);
+    await run(`activate(label("Remove").ordinal(1))`, "unsupported");
+    expect(removed).toEqual(["Row 5"]);
+  });
+
+  test("proves nothing by a row that the server only remembers", async () => {
+    let kept = names;
+    const tidy = () => (kept = names.slice(0, 20));
+    const app = new App(() => [button("Tidy", tidy), table(kept.map((name) => cell(text(name))))]);
+    const { run } = await rig(insideJob, app);
+    const source = `waitFor(count(within(identifier("rows"), role("text")), 25));
+      activate(label("Tidy")).expect(exists(label("Row 24")), { timeout: 1000 })`;
+    expect((await run(source, "expectationUnmet")).steps.map(({ status }) => status)).toEqual(["passed", "failed"]);
+  });
+});
+
+test("a trait that the server can't match by name is no part of a target", async () => {
+  const visited = button("Home", undefined, { id: undefined, traits: [`unknown(${2n ** 32n})`] });
+  const { run, app } = await rig(insideJob, new App(() => [text("Home"), visited]));
+  await run(`activate(traits("visited"))`);
+  expect(app.presses).toEqual(["press Home"]);
+});
+
+test("a long step works on an app with the lowest BUTTONHEIST_MAX_WAIT_TIMEOUT", async () => {
+  const { run } = await rig(insideJob, shop(), { maxWaitSeconds: 30 });
+  await run(`activate(label("Milk")).expect(elementsChanged(), { timeout: 50000 })`);
+});
+
+test("an action that the server could not perform isn't reported as slow", async () => {
+  const { run } = await rig(insideJob, shop());
+  const source = `customAction("Archive", label("Milk")).expect(appeared(label("Archived")), { timeout: 1000 })`;
+  expect((await run(source, "unsupported")).failure.message).toContain("could not perform the action");
 });
 
 test("a line reads as JSON does, with its interfaces left as bytes", () => {

@@ -101,6 +101,57 @@ describe("ControlKit", () => {
     await run(`activate(label("Milk"))`);
   });
 
+  test.each(["A", "C"])(
+    "revision %s, which loses values, replaces no text and proves nothing of a value",
+    async (revision) => {
+      const app = new App(() => [field("Name"), { type: "Switch", label: "Sync", value: "1" }]);
+      app.typed.Name = "Ada";
+      const { run } = await rig(controlKit, app, { revision });
+      await run(`typeText("Bo", { into: label("Name"), replace: true })`, "unsupported");
+      expect(app.typed.Name).toBe("Ada");
+      await run(`waitFor(missing(value("Ada")))`, "unsupported");
+      await run(`waitFor(exists(element(label("Sync"), exclude(traits("checked")))))`, "unsupported");
+      await run(`typeText("m", { into: label("Name") }).expect(exists(label("Sync")))`);
+      expect(app.typed.Name).toBe("Adam");
+    },
+  );
+
+  test.each(["iOS", "macOS"])(
+    "a value that is cut short on %s is replaced whole, and isn't judged",
+    async (platform) => {
+      const app = new App(() => [field("Note")]);
+      app.typed.Note = `${"Very long. ".repeat(30)}Error`;
+      const { run } = await rig(controlKit, app, { platform });
+      const { failure } = await run(`waitFor(missing(value(contains("Error"))))`, "unsupported");
+      expect(failure.message).toContain('"Note"');
+      await run(`typeText("Another rather long text", { into: label("Note"), replace: true })`);
+      expect(app.typed.Note).toBe("Another rather long text");
+    },
+  );
+
+  test("a replacement that can't be read back fails", async () => {
+    const app = new App(() => [field("Name", { valueLost: true })]);
+    app.typed.Name = "Ada";
+    const { run } = await rig(controlKit, app);
+    await run(`typeText("Bo", { into: label("Name"), replace: true })`, "unsupported");
+  });
+
+  test("text that lands in the middle of a field fails", async () => {
+    const app = new App(() => [field("Name")]);
+    app.typed.Name = "Ada";
+    app.type = (label, keys) => (app.typed[label] = `A${keys}da`);
+    const { run } = await rig(controlKit, app);
+    await run(`typeText("m", { into: label("Name") })`, "unsupported");
+  });
+
+  test("a button is pressed though a field holds its name as a value that the dump loses", async () => {
+    const app = new App(() => [field("Search"), { type: "Link", label: "Milk" }]);
+    app.typed.Search = "Milk";
+    const { run } = await rig(controlKit, app, { revision: "C" });
+    await run(`activate(label("Milk"))`);
+    expect(app.presses).toEqual(["press Milk"]);
+  });
+
   test("another protocol version is named", async () => {
     const server = await started(controlKit, shop(), { protocolVersion: 2 });
     await expect(connect(server.address)).rejects.toMatchObject({
@@ -143,6 +194,31 @@ describe("UITestingBridge", () => {
     expect(await why(`swipe(label("One"), "left")`)).toContain("swipe");
     expect(await why(`typeText("x", { into: label("Fixed") })`)).toContain("did not change");
     expect(app.log).toEqual([]);
+  });
+
+  test("proves nothing of a state or a name that the bridge leaves out", async () => {
+    const views = [{ type: "Switch", label: "Sync", value: "1" }, button("Pay", undefined, { disabled: true })];
+    const { run } = await rig(uiTesting, new App(() => views));
+    await run(`waitFor(missing(traits("checked")))`, "unsupported");
+    await run(`waitFor(exists(element(label("Pay"), exclude(traits("notEnabled")))))`, "unsupported");
+    await run(`waitFor(missing(label("Delete")))`);
+    views.push(button("Delete", undefined, { described: true }));
+    await run(`waitFor(missing(label("Delete")))`, "unsupported");
+  });
+
+  test("a button in a sheet isn't confused with its twin behind the sheet", async () => {
+    const app = new App(() => [button("Delete")]);
+    app.alert = [text("Sure?"), button("Delete")];
+    const { run } = await rig(uiTesting, app);
+    await run(`activate(label("Delete"))`, "unsupported");
+    expect(app.log).toEqual([]);
+  });
+
+  test("an element that goes, with a quote in its identifier, is only missing", async () => {
+    const views = [button('Open "a"')];
+    const { run, server } = await rig(uiTesting, new App(() => views));
+    server.beforeLookup = () => views.pop();
+    await run(`activate(role("button")).expect(elementsChanged(), { timeout: 500 })`, "elementNotFound");
   });
 
   test("absence isn't proved over a tree that is cut off", async () => {

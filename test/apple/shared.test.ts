@@ -14,7 +14,7 @@ const runners = ["iOS", "tvOS", "watchOS", "visionOS", "macOS"].flatMap((platfor
   ["A0", "A", "B", "C", "D"].map((revision) => [
     `ControlKit ${revision} on ${platform}`,
     controlKit,
-    { platform, revision },
+    { platform, revision, quotesValues: revision !== "D" },
   ]),
 );
 

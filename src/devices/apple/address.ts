@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import type { Endpoint } from "./driver.ts";
 import { Unreachable } from "./errors.ts";
-import { appleDevices } from "./xcrun.ts";
+import { type AppleDevice, appleDevices } from "./xcrun.ts";
 
 /** By default, a step has settled when the tree has not changed for this long. */
 const QUIET_MS = 500;
@@ -9,13 +9,30 @@ const MAX_QUIET_MS = 60_000;
 
 const invalid = (reason: string, next: string): Unreachable => new Unreachable("request.invalid", reason, next);
 
+const hostIn = ({ hostname }: URL): string => decodeURIComponent(hostname).replace(/^\[(.*)\]$/, "$1");
+
+const isCalled = ({ udid, name }: AppleDevice, host: string): boolean =>
+  [udid, name].some((text) => text.toLowerCase() === host.toLowerCase());
+
+/**
+ * The simulator or USB device that an address leads to, if that is certain. A loopback port may belong
+ * to any simulator, or be forwarded to a device, so it counts only when there is one candidate.
+ */
+export async function deviceAt(url: URL, platform: string): Promise<AppleDevice | undefined> {
+  const host = hostIn(url);
+  const loopback = ["localhost", "127.0.0.1", "::1"].includes(host);
+  const [device, another] = (await appleDevices()).filter((each) =>
+    loopback ? each.platform === platform : isCalled(each, host) || each.host === host,
+  );
+  return another || (loopback && device?.kind !== "simulator") ? undefined : device;
+}
+
 /** A host may also be a simulator's or a USB device's name or UDID. */
-async function hostOf({ hostname }: URL): Promise<string> {
-  const host = decodeURIComponent(hostname).replace(/^\[(.*)\]$/, "$1");
+async function hostOf(url: URL): Promise<string> {
+  const host = hostIn(url);
   if (host === "") throw invalid("The address has no host.", "Write it as scheme://host:port.");
   if (isIP(host) || host === "localhost") return host;
-  const isIt = (text: string): boolean => text.toLowerCase() === host.toLowerCase();
-  const matches = (await appleDevices()).filter(({ udid, name }) => isIt(udid) || isIt(name));
+  const matches = (await appleDevices()).filter((device) => isCalled(device, host));
   const [device, another] = matches;
   if (!device) return host;
   if (another) {

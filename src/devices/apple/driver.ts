@@ -6,6 +6,7 @@ import type { Input } from "../../protocol/input.ts";
 import type { Hello, Reply } from "../../protocol/messages.ts";
 import type { Item, Sample, Rect } from "./capture.ts";
 import type { Projection } from "./projection.ts";
+import type { UnknownFacts } from "./unknown.ts";
 
 export interface Dialling {
   readonly token: string | undefined;
@@ -79,6 +80,9 @@ export interface Driver<Source> {
   observe(ms: number): Promise<Sample<Source>[]>;
   act(action: ActionContext<Source>): Promise<Outcome | void>;
   search?(context: TreeContext<Source>, scopes: readonly Item<Source>[] | undefined, intent: Intent): Search;
+  /** Takes rows that only a search put in the tree out of it again, when the run ends. */
+  dropSearchResults?(context: TreeContext<Source>): void;
+  readonly unknownFacts?: UnknownFacts<Source>;
   /** `area` is the part of the screen that the image shows, in the units of frames. */
   screenshot?: () => Promise<{ png: Buffer; area?: Rect }>;
   /** Registers a listener for the end of the connection, if the server keeps one open. */

@@ -1,5 +1,5 @@
 import { Device } from "../../runtime/device.ts";
-import { endpointOf, quietOf } from "./address.ts";
+import { deviceAt, endpointOf, quietOf } from "./address.ts";
 import { ControlKit } from "./controlkit/driver.ts";
 import { DEFAULT_PORT, Runner } from "./controlkit/runner.ts";
 import type { Dialling, Driver } from "./driver.ts";
@@ -18,7 +18,11 @@ export async function openRunner(url: URL, dialling: Pick<Dialling, "timeoutMs" 
 export async function openApple(url: URL, dialling: Dialling): Promise<Device> {
   const quietMs = quietOf(url);
   const deviceOf = <Source>(driver: Driver<Source>): Device => new Device(new AppleLink(driver, quietMs));
-  if (url.protocol === "controlkit:") return deviceOf(new ControlKit(await openRunner(url, dialling)));
+  if (url.protocol === "controlkit:") {
+    const runner = await openRunner(url, dialling);
+    const device = runner.has("screenshot") ? undefined : await deviceAt(url, runner.platform);
+    return deviceOf(new ControlKit(runner, device));
+  }
   if (url.protocol === "uitesting:") return deviceOf(await openUITesting(await endpointOf(url, BRIDGE_PORT), dialling));
   return deviceOf(await openInsideJob(await endpointOf(url, Number(process.env["INSIDEJOB_PORT"])), dialling));
 }

@@ -1,6 +1,9 @@
 // An Apple server pushes nothing and only answers requests. This link plays the agent's part for it: it polls or
 // observes through a driver, and turns the results into patches and replies.
+import { LiveRequest } from "../../../device-agent/core/live-request.ts";
 import { clock } from "../../clock/real.ts";
+import type { Predicate, Target } from "../../plan/model.ts";
+import { actionOf } from "../../runtime/task/input.ts";
 import type { Box, Intent, Link, Lost } from "../../runtime/link.ts";
 import { GRACE_MS } from "../../runtime/task/deadline.ts";
 import type { Hello, Report, Request } from "../../protocol/messages.ts";
@@ -11,6 +14,7 @@ import { type Driver, type Search, sleep, type TreeContext } from "./driver.ts";
 import { ElementNotReady, StepRefused, Unreachable } from "./errors.ts";
 import { Projection } from "./projection.ts";
 import { paintOver, pixelsOf } from "./screenshot.ts";
+import { requireKnown } from "./unknown.ts";
 
 /** The tree is read again before an action if the last capture is older than this. */
 const FRESH_MS = 100;
@@ -30,7 +34,7 @@ export class AppleLink<Source> implements Link {
   private receive: (report: Report | Lost) => void = () => {};
   /** The server does one thing at a time, and none of it can be cancelled. */
   private queue: Promise<unknown> = Promise.resolve();
-  private live: Request | undefined;
+  private readonly live = new LiveRequest();
   private intent: Intent = {};
   private closed = false;
   private resting = true;
@@ -52,6 +56,8 @@ export class AppleLink<Source> implements Link {
   private refused = false;
   /** The intent, as JSON, of a step that its action's own request observed until the deadline. */
   private watchedStep: string | undefined;
+  /** The intent, as JSON, of the last step whose action was sent. */
+  private actedStep: string | undefined;
 
   constructor(
     private readonly driver: Driver<Source>,
@@ -70,7 +76,7 @@ export class AppleLink<Source> implements Link {
   }
 
   send(request: Request, intent: Intent): void {
-    this.live = request;
+    this.live.start(request);
     if (request.type === "hidden") return this.receive({ type: "hidden", id: request.id, nodes: [] });
     // If the reply is too late for the verdict, the receipt must still say that the action went out.
     const cancel = request.type === "pending" ? clock.after(GRACE_MS / 2, () => this.inFlight?.()) : undefined;
@@ -79,7 +85,7 @@ export class AppleLink<Source> implements Link {
 
   async close(): Promise<void> {
     this.closed = true;
-    this.live = undefined;
+    this.live.cancel();
     await this.driver.close();
   }
 
@@ -120,9 +126,10 @@ export class AppleLink<Source> implements Link {
     if (request.type === "rest") {
       this.resting = true;
       this.refused = false;
-      this.search = this.lostEvidence = this.watchedStep = undefined;
+      this.search = this.lostEvidence = this.watchedStep = this.actedStep = undefined;
+      this.driver.dropSearchResults?.(this.context(request));
     }
-    if (this.closed || this.live !== request || request.type === "rest") return;
+    if (this.closed || !this.live.is(request) || request.type === "rest") return;
     this.intent = intent;
     if (request.type === "act" || (this.watchedStep && this.watchedStep !== JSON.stringify(intent)))
       this.watchedStep = undefined;
@@ -138,7 +145,7 @@ export class AppleLink<Source> implements Link {
       if (error instanceof Superseded) return;
       if (!(error instanceof StepRefused)) return this.lose(error);
       this.refused = !answered;
-      if (answered || this.live !== request) this.lostEvidence = error;
+      if (answered || !this.live.is(request)) this.lostEvidence = error;
       else if (request.type !== "pending")
         this.receive({ type: "refused", id: request.id, kind: error.kind, reason: error.message });
     } finally {
@@ -161,12 +168,24 @@ export class AppleLink<Source> implements Link {
     if (request.type === "endScan" && request.restore) await search?.restore();
     if (request.type === "sync") await this.look();
     if (request.type === "settle") await this.settle(request, clock.now() + request.withinMs);
+    this.reportSettled(request);
+  }
+
+  private reportSettled(request: Request): void {
     this.check(request);
-    this.receive({ type: "settled", id });
+    // The runtime judges the predicate now, unless the step's action is still to come.
+    const { command, predicate } = this.intent;
+    if (!command || this.actedStep === JSON.stringify(this.intent)) this.requireKnown(predicate);
+    this.receive({ type: "settled", id: request.id });
+  }
+
+  private requireKnown(part: Predicate | Target | undefined): void {
+    const { unknownFacts } = this.driver;
+    if (part && unknownFacts) requireKnown(part, this.tree.all(), unknownFacts);
   }
 
   private check(request: Request): void {
-    if (this.live !== request) throw new Superseded();
+    if (!this.live.is(request)) throw new Superseded();
   }
 
   /** A list search spans several requests, so its context stays valid while any `scan` or `endScan` is live. */
@@ -175,7 +194,7 @@ export class AppleLink<Source> implements Link {
       tree: this.tree,
       show: (samples, cause) => this.show(samples, cause),
       look: (cause, ms) => {
-        const searching = request.type === "scan" && (this.live?.type === "scan" || this.live?.type === "endScan");
+        const searching = request.type === "scan" && ["scan", "endScan"].includes(this.live.newest?.type ?? "");
         if (!searching) this.check(request);
         return this.look(cause, ms);
       },
@@ -227,8 +246,8 @@ export class AppleLink<Source> implements Link {
   private async keepWatching(request: Request): Promise<void> {
     // A runtime in another process needs a moment to send its next request, which would have to wait behind an
     // observation begun now.
-    if (this.live === request) await sleep(10);
-    while (this.live === request && this.watchedStep === undefined) await this.look(undefined, this.driver.paceMs);
+    if (this.live.is(request)) await sleep(10);
+    while (this.live.is(request) && this.watchedStep === undefined) await this.look(undefined, this.driver.paceMs);
   }
 
   /**
@@ -265,6 +284,7 @@ export class AppleLink<Source> implements Link {
     };
     try {
       if (this.resting || clock.now() - this.seen.received > FRESH_MS) await this.look();
+      this.requireKnown(this.intent.command && actionOf(this.intent.command).target);
       const outcome = await this.driver.act({
         ...this.context(request),
         input: request.input,
@@ -281,6 +301,7 @@ export class AppleLink<Source> implements Link {
       begin();
       this.inFlight = undefined;
       this.changedAt = clock.now();
+      this.actedStep = JSON.stringify(this.intent);
       still = outcome?.still ?? false;
       if (still) this.seen.at = this.seen.received = this.changedAt;
       else this.seen.received = -Infinity;
@@ -298,7 +319,6 @@ export class AppleLink<Source> implements Link {
       return this.receive({ type: "stale", id });
     }
     await this.settle(request, deadline, still);
-    this.check(request);
-    this.receive({ type: "settled", id });
+    this.reportSettled(request);
   }
 }

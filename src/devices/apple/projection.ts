@@ -27,6 +27,10 @@ export class Projection<Source> {
     return this.items.get(id);
   }
 
+  all(): Item<Source>[] {
+    return [...this.items.values()];
+  }
+
   isExposed(item: Item<Source>): boolean {
     const top = this.layers.at(-1);
     return !top || item === top || ancestorsOf(item).includes(top);

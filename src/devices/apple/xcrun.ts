@@ -45,25 +45,36 @@ async function simulators(): Promise<AppleDevice[]> {
   });
 }
 
-async function usbDevices(): Promise<AppleDevice[]> {
-  // devicectl writes its JSON only to a file.
+/** Runs a tool whose last argument is the file that it writes, and gives that file's content. */
+async function outputFile(name: string, ...args: string[]): Promise<Buffer> {
   const folder = await mkdtemp(join(tmpdir(), "buttonheist-"));
   try {
-    const file = join(folder, "devices.json");
-    await xcrun("devicectl", "list", "devices", "--json-output", file);
-    const { devices } = devicectl.parse(JSON.parse(await readFile(file, "utf8"))).result;
-    return devices
-      .filter(({ connectionProperties }) => connectionProperties.transportType === "wired")
-      .map(({ identifier, deviceProperties, hardwareProperties, connectionProperties }) => ({
-        udid: hardwareProperties.udid ?? identifier,
-        name: deviceProperties.name ?? identifier,
-        platform: hardwareProperties.platform ?? "iOS",
-        kind: "usb",
-        host: connectionProperties.tunnelIPAddress ?? undefined,
-      }));
+    await xcrun(...args, join(folder, name));
+    return await readFile(join(folder, name));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** A PNG of the whole screen. */
+export function screenshotOf({ kind, udid }: AppleDevice): Promise<Buffer> {
+  return kind === "simulator"
+    ? outputFile("screen.png", "simctl", "io", udid, "screenshot")
+    : outputFile("screen.png", "devicectl", "device", "capture", "screenshot", "--device", udid, "--destination");
+}
+
+async function usbDevices(): Promise<AppleDevice[]> {
+  const json = await outputFile("devices.json", "devicectl", "list", "devices", "--json-output");
+  const { devices } = devicectl.parse(JSON.parse(json.toString())).result;
+  return devices
+    .filter(({ connectionProperties }) => connectionProperties.transportType === "wired")
+    .map(({ identifier, deviceProperties, hardwareProperties, connectionProperties }) => ({
+      udid: hardwareProperties.udid ?? identifier,
+      name: deviceProperties.name ?? identifier,
+      platform: hardwareProperties.platform ?? "iOS",
+      kind: "usb",
+      host: connectionProperties.tunnelIPAddress ?? undefined,
+    }));
 }
 
 /** A machine without Xcode has neither tool, and an older Xcode has no devicectl. */

@@ -1,8 +1,10 @@
-// A ControlKit runner, on any platform and at any revision. "A0" is A with its flat tree.
+// A ControlKit runner, on any platform and at any revision. "A0" is A with its flat tree. It follows
+// Runners/Shared/ControlKitRPCServer.swift in ondeinference/xcrs-controlkit, except where another file is named.
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { all, centre, inside, SCREEN, screenshot, serve } from "./app.ts";
 
+// `supportedMethods`
 const A = [
   "info",
   "capabilities",
@@ -19,6 +21,7 @@ const B = [...A, "ui.tap"];
 const C = [...B, "io.swipe", "io.orientation.get", "io.orientation.set", "hinge.get"];
 const D = [...C, "screenshot", "apps.activate", "io.drag", "io.scroll", "io.key", "window.resize"];
 const revisions = { A0: A, A, B, C, D };
+// The `#if os(...)` branches of `dispatch`
 const platforms = {
   "io.tap": ["iOS", "watchOS"],
   "io.click": ["macOS"],
@@ -31,7 +34,14 @@ const platforms = {
 
 export const BUNDLE = "com.example.shop";
 
-export async function controlKit(app, { platform = "iOS", revision = "D", protocolVersion = 1 } = {}) {
+/** XCTest's debug text cuts a long value short. */
+const debugValue = (value) => (value?.length > 20 ? `${value.slice(0, 17)}...` : value);
+
+/** XCTest prints values without quotes. With `quotesValues` it quotes them, which is all that runners before D read. */
+export async function controlKit(
+  app,
+  { platform = "iOS", revision = "D", protocolVersion = 1, quotesValues = false } = {},
+) {
   const state = { faults: [], requests: [] };
   const methods = revisions[revision].map((name) => `device.${name}`);
   const tv = platform === "tvOS";
@@ -71,8 +81,13 @@ export async function controlKit(app, { platform = "iOS", revision = "D", protoc
     };
   }
 
+  /**
+   * Sources/XCRSControlKit/XCRSControlKit.swift: `parseLine` and `XCRSControlKitAccessibilityNode`. D's unquoted
+   * values and depths are from Tests/XCRSControlKitTests/XCRSControlKitTests.swift.
+   */
   function dump() {
-    const focus = focused()?.id;
+    // The parser looks for "Focused", and XCTest calls a field with the keyboard "Keyboard Focused".
+    const focus = tv ? focused()?.id : undefined;
     const encode = (view, level) => {
       const hasFocus = focus !== undefined && view.id === focus;
       const placeholderValue = view.type.endsWith("Field") ? view.label : undefined;
@@ -83,7 +98,10 @@ export async function controlKit(app, { platform = "iOS", revision = "D", protoc
         label: placeholderValue ? undefined : view.label?.replaceAll("\n", "\\n"),
         name: view.id,
         rawIdentifier: view.id,
-        value: view.value || placeholderValue,
+        value:
+          (quotesValues || revision === "D") && !view.valueLost
+            ? debugValue(view.value || placeholderValue)
+            : undefined,
         placeholderValue,
         rect: view.rect,
         depth: revision.startsWith("A") && level > 0 ? level + 1 : level,
@@ -98,10 +116,12 @@ export async function controlKit(app, { platform = "iOS", revision = "D", protoc
       : root;
   }
 
+  // `coordinate`
   const clamp = (value, most) => Math.max(0, Math.min(most - 1, value));
   const tap = ({ x, y }) => app.pressAt({ x: clamp(x, SCREEN.width), y: clamp(y, SCREEN.height) });
+  // `dispatch`
   const handlers = {
-    info: () => ({ runner: "XCRSControlKit", protocolVersion, methods }),
+    info: () => ({ port: state.port, runner: "XCRSControlKit", protocolVersion, methods }),
     capabilities: () => ({ platform, capabilities: ["accessibility", "appLifecycle", "screenshot", "swipe"], methods }),
     "dump.ui": dump,
     "apps.launch": () => void (app.running = true),
@@ -113,12 +133,16 @@ export async function controlKit(app, { platform = "iOS", revision = "D", protoc
     "io.swipe": ({ y1, y2 }) => app.scroll(y1 - y2),
     "io.scroll": ({ dy }) => app.scroll(-dy),
     "io.drag": () => void app.log.push("drag"),
-    "io.key": ({ key, modifiers }) => void app.log.push([...modifiers, key].join("+")),
+    "io.key"({ key, modifiers }) {
+      app.log.push([...modifiers, key].join("+"));
+      state.selectedAll = app.log.at(-1) === "command+a";
+    },
     "io.text"({ text }) {
       if (!text) misuse("Missing or invalid parameter: text");
       const view = focusable().find(({ id }) => id === app.focus);
       if (!view) misuse("Typing with no focus ends the runner.");
-      app.type(view.label, text);
+      app.type(view.label, text, state.selectedAll);
+      state.selectedAll = false;
     },
     "io.button"({ button }) {
       if (
@@ -134,21 +158,24 @@ export async function controlKit(app, { platform = "iOS", revision = "D", protoc
       const ahead = focusable().filter(({ rect }) => (rect[axis] - focused().rect[axis]) * sign > 0);
       remote = (ahead.at(sign > 0 ? 0 : -1) ?? focused())?.id;
     },
+    // `tapElement` asks XCTest itself, which knows the values that the dump loses.
     "ui.tap"({ element, type, index }) {
+      const valueOf = ({ name }) => all([tree()]).find(({ id }) => id && id === name)?.value;
       const nodes = all(dump().children).filter((node) =>
-        [node.label?.replaceAll("\\n", "\n"), node.name, node.value].includes(element.trim()),
+        [node.label?.replaceAll("\\n", "\n"), node.name, node.value, valueOf(node)].includes(element.trim()),
       );
       const found = nodes.filter((node) => revision !== "D" || !type || node.type === type);
       const picked = revision === "D" ? index : undefined;
       if (found.length === 0) throw new Error(`No accessibility element matched: ${element}`);
       if (found.length > 1 && picked === undefined)
-        misuse(`Multiple accessibility elements matched ${element}: ${found.length}`);
+        throw new Error(`Multiple accessibility elements matched ${element}: ${found.length}`);
       const point = centre(found[picked ?? 0]);
       if (app.covered || !inside(SCREEN, point)) throw new Error(`Accessibility element is not hittable: ${element}`);
       app.pressAt(point);
     },
   };
 
+  /** `handle`, with the messages of `RunnerError`. */
   function answer({ method, params, id }) {
     const name = method.replace("device.", "");
     state.requests.push(name);

@@ -1,14 +1,18 @@
-// What TheInsideJob 0.6.36 decodes. Unknown keys are refused, and so is every extension.
+// What TheInsideJob 0.6.36 decodes, as far as one-step plans go. Unknown keys are refused, and so is
+// every extension. Files are named as they are under ButtonHeist/Sources in RoyalPineapple/TheButtonHeist.
 import * as z from "zod";
 import { platformTraits } from "../../../src/protocol/traits.ts";
 
 const only = z.strictObject;
 const is = z.literal;
+// ThePlans/Model/TextAndWaitCommandPayloads.swift: `WaitTimeout`
 const seconds = z.number().positive().max(60);
+// ThePlans: `HeistPlanRuntimeSafetyLimits.maxStringBytes`
 const string = z
   .string()
   .min(1)
   .refine((text) => Buffer.byteLength(text) <= 4096);
+// ThePlans: `StringMatch`, `ElementPredicate`, `ContainerPredicate` and `AccessibilityTarget`
 const match = z.union([
   only({ mode: z.enum(["exact", "contains", "prefix", "suffix"]), value: string }),
   only({ mode: is("isEmpty") }),
@@ -26,6 +30,7 @@ const target = z.union([unscoped, only({ container: only({ checks: z.tuple([cont
 const point = only({ x: z.number(), y: z.number() });
 const direction = z.enum(["up", "down", "left", "right"]);
 const does = (type, ...payloads) => only({ type: is(type), payload: z.union(payloads.map((shape) => only(shape))) });
+// ThePlans/Model/TapTargets.swift, SwipeTargets.swift and DragTargets.swift
 const taps = [{ element: target, unitPoint: point.optional() }, { point }];
 const pointToPoint = only({ start: point, end: point });
 const swipes = [
@@ -37,6 +42,8 @@ const swipes = [
 const drags = [{ elementToPoint: only({ element: target, start: point.optional(), end: point }) }, { pointToPoint }];
 const timed = (shapes) => shapes.map((shape) => ({ ...shape, duration: seconds }));
 
+// ThePlans: `HeistActionCommand`, split by its `durableHeistActionFailure`. Payloads are in
+// Model/ActionCommandPayloads.swift, TextAndWaitCommandPayloads.swift and ScrollCommandPayloads.swift.
 const durable = z.union([
   ...["activate", "increment", "decrement"].map((type) => does(type, { target })),
   does("performCustomAction", { actionName: string, target }),
@@ -74,7 +81,7 @@ const action = only({
   type: is("action"),
   action: only({ command: durable, expectation: only({ predicate, timeout: seconds }).optional() }),
 });
-// A scoped target in a condition would make the server scroll.
+// TheInsideJob/TheBrains/TheBrains+HeistSemanticObservation.swift: a scoped target here would make the server scroll.
 const condition = only({ type: z.enum(["exists", "missing"]), target: unscoped });
 const cases = z.array(only({ predicate: condition, body: z.tuple([warn]) })).min(1);
 const step = z.union([
@@ -83,6 +90,7 @@ const step = z.union([
   only({ type: is("conditional"), conditional: only({ cases, else_body: z.tuple([action]) }) }),
 ]);
 
+// TheScore/Wire/ClientMessages.swift, ClientMessages+WireCoding.swift and ClientSessionPayloads.swift
 const envelope = { buttonHeistVersion: z.string().regex(/^\d+\.\d+\.\d+$/), requestId: z.string().min(1).optional() };
 const carries = (type, payload) => only({ ...envelope, type: is(type), payload });
 

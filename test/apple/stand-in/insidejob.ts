@@ -1,4 +1,5 @@
-// TheInsideJob's server: TLS-PSK, the handshake, the session lock and the rate limit.
+// TheInsideJob's server: TLS-PSK, the handshake, the session lock and the rate limit. Files are named
+// as they are under ButtonHeist/Sources in RoyalPineapple/TheButtonHeist.
 import { createInterface } from "node:readline";
 import { createServer } from "node:tls";
 import { SCREEN, screenshot, serve } from "./app.ts";
@@ -6,20 +7,31 @@ import { Brains } from "./insidejob-brains.ts";
 import { clientMessage } from "./insidejob-plan.ts";
 
 export const TOKEN = "test-token";
-/** What that token derives, so that the client's own derivation is no part of this server. */
+/**
+ * The key that TheScore/Core/TLSPreSharedKeyMaterial.swift derives from that token. It is written out, so that
+ * this server doesn't share the client's derivation.
+ */
 const KEY = Buffer.from("083117c37be2efc1b3f99d698d0333282b921ba0c8c731c3f163116b1c8fc950", "hex");
 
-export function insideJob(app, { version = "0.6.36" } = {}) {
+export function insideJob(app, { version = "0.6.36", maxWaitSeconds = 60 } = {}) {
   const brains = new Brains(app);
   const state = { brains, faults: [], requests: [], token: TOKEN };
   const session = {};
+  // TheInsideJob/TheGetaway/TheGetaway.swift: `executeClientMessage`
   const answers = {
     heistPlan: async (payload) => ["heistResult", await brains.run(payload)],
     runtimeAction: async (command) => ["actionResult", (await brains.act(command, undefined, 3)).evidence.result],
     requestInterface: () => ["interface", brains.discover()],
+    // TheScore/Wire/ScreenPayload.swift
     requestScreen: () => [
       "screen",
-      { pngData: screenshot(), width: SCREEN.width, height: SCREEN.height, timestamp: 0 },
+      {
+        pngData: screenshot(),
+        width: SCREEN.width,
+        height: SCREEN.height,
+        timestamp: 0,
+        interface: brains.last?.snapshot.interface,
+      },
     ],
     getNotifications: () => ["notifications", brains.history.flatMap((event) => event.notification?._0 ?? [])],
     getPasteboard: () => [
@@ -34,6 +46,7 @@ export function insideJob(app, { version = "0.6.36" } = {}) {
   };
 
   function accept(socket) {
+    // TheScore/Wire/ServerMessages+WireCoding.swift
     const send = (type, payload?, requestId?) =>
       socket.write(`${JSON.stringify({ buttonHeistVersion: version, requestId, type, payload })}\n`);
     const reject = (type, payload) => {
@@ -54,11 +67,16 @@ export function insideJob(app, { version = "0.6.36" } = {}) {
       .on("error", () => {})
       .on("line", async (line) => {
         times.push(Date.now());
+        // TheInsideJob/Server/MessageRateLimiter.swift
         if (times.at(-1) - times.at(-31) < 1000) return fault("Rate limited", line);
         const message = clientMessage.safeParse(JSON.parse(line)).data;
         if (!message) return fault("Malformed message", line);
         const { type, payload, requestId, buttonHeistVersion } = message;
+        // ThePlans/Model/TextAndWaitCommandPayloads.swift: BUTTONHEIST_MAX_WAIT_TIMEOUT in the app replaces the cap.
+        if (payload?.action_expectation_timeout_policy?.standard > maxWaitSeconds)
+          return fault("Malformed message", line);
         state.requests.push(message);
+        // TheInsideJob/Server/MuscleHandshakePhase.swift and TokenAdmission.swift
         if (stage !== "open") {
           if (buttonHeistVersion !== version) {
             return reject("protocolMismatch", {
@@ -70,7 +88,7 @@ export function insideJob(app, { version = "0.6.36" } = {}) {
           stage = type === "clientHello" ? "authenticate" : "open";
           if (type === "clientHello") return send("authRequired");
           if (payload.token !== state.token) return reject("error", { kind: "authFailure", message: "Invalid token" });
-          // The session stays reserved for its owner after a disconnect.
+          // TheInsideJob/Server/SessionLease.swift: the session stays reserved for its owner after a disconnect.
           if (session.socket || (session.owner ?? payload.driverId) !== payload.driverId) {
             const activeConnections = session.socket ? 1 : 0;
             const lead =
@@ -81,7 +99,19 @@ export function insideJob(app, { version = "0.6.36" } = {}) {
             });
           }
           Object.assign(session, { socket, owner: payload.driverId });
-          return send("info", { appName: "Shop", bundleIdentifier: "com.example.shop", tlsActive: true });
+          // TheScore/Wire/ServerIdentityPayloads.swift: `ServerInfo`
+          return send("info", {
+            appName: "Shop",
+            bundleIdentifier: "com.example.shop",
+            deviceName: "iPhone",
+            systemVersion: "18.0",
+            screenWidth: SCREEN.width,
+            screenHeight: SCREEN.height,
+            instanceId: "launch",
+            instanceIdentifier: "a1b2",
+            listeningPort: state.port,
+            tlsActive: true,
+          });
         }
         if (type === "ping") return send("pong", { appName: "Shop" }, requestId);
         if (busy) return fault("Two requests in flight", line);

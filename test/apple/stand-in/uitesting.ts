@@ -1,4 +1,5 @@
-// UITestingBridge: IPv6 only, one read for each request, and success for what it doesn't do.
+// UITestingBridge: IPv6 only, one read for each request, and success for what it doesn't do. It follows
+// Sources/UITestingBridge/UITestingBridge.swift in LeePepe/AppleUITesting, except where another file is named.
 import { createServer } from "node:net";
 import { all, screenshot, serve } from "./app.ts";
 
@@ -10,6 +11,7 @@ const roles = {
   Alert: "AXSheet",
   Table: "AXTable",
   Cell: "AXRow",
+  Switch: "AXCheckBox",
 };
 
 export function uiTesting(app, { platform = "macOS", old = false } = {}) {
@@ -19,14 +21,19 @@ export function uiTesting(app, { platform = "macOS", old = false } = {}) {
     const children = [{ type: "Heading", label: app.title }, ...views, ...(modal ? [modal] : [])];
     return { type: "Application", label: "Shop", children: [{ type: "Window", label: "Shop", children }] };
   };
+  // `axNodeFromElement` reads no AXDescription and no state, and drops a value that isn't a string, as a checkbox's is.
   const encode = (view, levels) => ({
     role: view.type.endsWith("Field") ? "AXTextField" : (roles[view.type] ?? "AXGroup"),
-    ...(view.type === "StaticText" && !view.value ? { value: view.label } : { title: view.label, value: view.value }),
+    ...(view.type === "StaticText" && !view.value
+      ? { value: view.label }
+      : { title: view.described ? undefined : view.label, value: view.type === "Switch" ? undefined : view.value }),
     identifier: view.id,
     children: levels > 0 ? view.children?.map((child) => encode(child, levels - 1)) : undefined,
   });
+  // `findAXElement` takes the first in the whole app, behind a sheet too.
   const find = (id) => all([root()]).find((view) => view.id === id);
 
+  /** Sources/UIActionKit: UIAction.swift, ActionExecutor+macOS.swift and ActionExecutor.swift's errors. */
   function act(action) {
     const [[kind, given]] = Object.entries(action);
     const view = given.identifier && find(given.identifier);
@@ -39,6 +46,7 @@ export function uiTesting(app, { platform = "macOS", old = false } = {}) {
     return { success: true, message: "Done", duration: 0.01 };
   }
 
+  /** The routes of `startServer`. */
   function answer(verb, { pathname, searchParams }, body) {
     state.requests.push(pathname);
     if (pathname === "/ax-tree")
@@ -46,8 +54,10 @@ export function uiTesting(app, { platform = "macOS", old = false } = {}) {
     if (old) return [404, "Not Found"];
     if (pathname === "/screenshot") return [200, { image: screenshot(), format: "png" }];
     if (pathname === "/ax-tree/element") {
-      const view = find(searchParams.get("id"));
-      return [200, view ? encode(view, 2) : { error: "Element not found", identifier: searchParams.get("id") }];
+      state.beforeLookup?.();
+      const id = searchParams.get("id");
+      // `buildMacOSElementJSON` doesn't escape the identifier.
+      return [200, find(id) ? encode(find(id), 2) : `{"error":"Element not found","identifier":"${id}"}`];
     }
     if (verb !== "POST") return [405, { error: "Method not allowed" }];
     try {
@@ -58,6 +68,7 @@ export function uiTesting(app, { platform = "macOS", old = false } = {}) {
     }
   }
 
+  // `SimpleHTTPServer.handle`
   const server = createServer((socket) =>
     socket.once("data", (chunk) => {
       const [head, body] = chunk.subarray(0, 65_536).toString().split("\r\n\r\n");

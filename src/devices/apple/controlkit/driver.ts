@@ -2,20 +2,26 @@ import * as z from "zod";
 import type { Intent } from "../../../runtime/link.ts";
 import type { Capability, Direction, Input, Point, Spot } from "../../../protocol/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
-import { centreOf, containsPoint, type Item, type Sample } from "../capture.ts";
+import { centreOf, containsPoint, type Item, type Rect, type Sample } from "../capture.ts";
 import { type Driver, expects, type Search, sleep, type TreeContext, type ActionContext } from "../driver.ts";
 import { decode, StepRefused } from "../errors.ts";
+import type { Fact } from "../unknown.ts";
+import { type AppleDevice, screenshotOf } from "../xcrun.ts";
 import { lowerKey } from "./keys.ts";
 import { moveFocus } from "./remote.ts";
-import type { Runner } from "./runner.ts";
+import { AmbiguousName, type Runner } from "./runner.ts";
 import { Scroller } from "./scroll.ts";
 import { searchLists } from "./search.ts";
-import { dump, identifierOf, readDump, type Reading, type Source, typeOf, unescaped } from "./tree.ts";
+import { dump, identifierOf, isCutShort, readDump, type Reading, type Source, typeOf, unescaped } from "./tree.ts";
+import { appendText, type Field, replaceText } from "./typing.ts";
 
 const SWIPE_POINTS = 200;
 /** Long enough for iOS to lift what is being dragged. */
 const DRAG_HOLD_MS = 600;
-const BACKSPACE = "\b";
+
+/** XCTest's debug text has none of these. */
+const neverReported: readonly Fact[] = ["hint", "customContent", "rotors"];
+const withValue: readonly Fact[] = [...neverReported, "value", "checked"];
 
 const headings: Readonly<Record<Direction, Point>> = {
   up: { x: 0, y: -1 },
@@ -38,7 +44,11 @@ export class ControlKit implements Driver<Source> {
   private reading: Reading | undefined;
   private lastDump = "";
 
-  constructor(private readonly runner: Runner) {
+  /** `device` is the simulator or device that the runner is on, if Xcode's tools are to take its screenshots. */
+  constructor(
+    private readonly runner: Runner,
+    device: AppleDevice | undefined,
+  ) {
     const has = (method: string): boolean => runner.has(method);
     const tv = runner.platform === "tvOS";
     this.scroller = new Scroller(runner, () => this.reading);
@@ -54,17 +64,19 @@ export class ControlKit implements Driver<Source> {
       scroll: this.scroller.works,
       press: has("io.button") || has("io.key"),
       dismiss: tv || has("io.key"),
-      takeScreenshot: has("screenshot"),
+      takeScreenshot: has("screenshot") || device !== undefined,
     };
     const capabilities = (Object.keys(can) as Capability[]).filter((name) => can[name]);
     const name = runner.bundleId ?? "ControlKit";
     this.hello = { protocol: PROTOCOL_VERSION, platform: runner.platform, name, capabilities, sampled: true };
-    if (!can.takeScreenshot) return;
-    this.screenshot = async () => {
-      const { png } = decode(picture, runner.resultOf(await runner.send("screenshot")), runner.http.name);
-      return { png: Buffer.from(png, "base64"), area: this.reading?.window };
-    };
+    if (has("screenshot")) this.screenshot = () => this.runnerScreenshot();
+    else if (device) this.screenshot = () => this.deviceScreenshot(device);
   }
+
+  readonly unknownFacts = ({ source, semantics }: Item<Source>): readonly Fact[] => {
+    const lost = source.value === undefined ? !this.runner.readsAllValues : isCutShort(semantics.value);
+    return lost ? withValue : neverReported;
+  };
 
   async observe(ms: number): Promise<Sample<Source>[]> {
     const { runner } = this;
@@ -130,6 +142,20 @@ export class ControlKit implements Driver<Source> {
     this.runner.http.close();
   }
 
+  private async runnerScreenshot(): Promise<{ png: Buffer; area?: Rect }> {
+    const { runner } = this;
+    const { png } = decode(picture, runner.resultOf(await runner.send("screenshot")), runner.http.name);
+    return { png: Buffer.from(png, "base64"), area: this.reading?.window };
+  }
+
+  /** Frames apply to a picture of the whole screen only if the window has its shape, which a rotated or split one hasn't. */
+  private async deviceScreenshot(device: AppleDevice): Promise<{ png: Buffer; area?: Rect }> {
+    const png = await screenshotOf(device);
+    const window = this.runner.platform === "visionOS" ? undefined : this.reading?.window;
+    const shape = png.readUInt32BE(16) / png.readUInt32BE(20);
+    return { png, area: window && Math.abs(window.width / window.height - shape) < 0.01 ? window : undefined };
+  }
+
   private async send(action: ActionContext<Source>, method: string, params: object): Promise<void> {
     action.commit();
     await this.runner.perform(method, params);
@@ -175,7 +201,12 @@ export class ControlKit implements Driver<Source> {
     const item = await this.reach(action);
     if (!this.pointer) return this.send(action, "io.button", { button: "select" });
     const name = item && this.naming(item);
-    return name ? this.send(action, "ui.tap", name) : this.send(action, this.pointer, this.pointOf(undefined, item));
+    try {
+      if (name) return await this.send(action, "ui.tap", name);
+    } catch (error) {
+      if (!(error instanceof AmbiguousName)) throw error;
+    }
+    return this.send(action, this.pointer, this.pointOf(undefined, item));
   }
 
   private async type(
@@ -185,6 +216,17 @@ export class ControlKit implements Driver<Source> {
     const named = action.subject();
     if (named && !isField(named)) throw new StepRefused("The element takes no text.");
     const field = (): Item<Source> | undefined => (named ? action.tree.get(named.id) : action.tree.focus);
+    const start = field();
+    if (replace && !start && this.reading?.bars.some(({ type }) => type === "Keyboard")) {
+      throw new StepRefused(
+        "ControlKit doesn't say which field has the keyboard, so its text can't be replaced. Give `into`.",
+      );
+    }
+    if (replace && start && start.source.value === undefined && !this.runner.readsAllValues) {
+      throw new StepRefused(
+        "This ControlKit runner doesn't report the field's text, so it can't be replaced. Update the runner.",
+      );
+    }
     const keyboard = (): boolean => this.reading?.bars.some(({ type }) => type === "Keyboard") ?? false;
     // Typing with no focus is an XCTest failure, which ends the runner.
     const ready = (): boolean => {
@@ -198,16 +240,19 @@ export class ControlKit implements Driver<Source> {
       while (!ready() && this.runner.platform !== "macOS") await action.look(undefined, this.paceMs);
     } else if (!ready()) throw new StepRefused("No text field has focus.", "elementNotFound");
 
-    if (replace && !field())
-      throw new StepRefused("The field's text can't be read, so it can't be replaced. Give `into`.");
-    const old = replace ? field()?.semantics.value : undefined;
-    if (old) {
-      if (this.runner.has("io.key")) await this.send(action, ...lowerKey(this.runner, "Meta+a"));
-      await this.send(action, "io.text", { text: BACKSPACE.repeat(old.length) });
-      await action.look();
-      if (field()?.semantics.value) throw new StepRefused("Deleting did not empty the field, so nothing was typed.");
-    }
-    if (text !== "") await this.send(action, "io.text", { text });
+    const typing: Field = {
+      item: field,
+      type: async (keys) => {
+        await this.send(action, "io.text", { text: keys });
+        await action.look();
+      },
+      tap: async () => {
+        if (named && this.pointer) await this.activate(action);
+      },
+      ...(this.runner.has("io.key") && { selectAll: () => this.send(action, ...lowerKey(this.runner, "Meta+a")) }),
+    };
+    if (replace) await replaceText(typing, text);
+    else if (text !== "") await appendText(typing, text);
   }
 
   private stroke(

@@ -41,6 +41,9 @@ const info = z.object({ protocolVersion: z.number() });
 const abilities = z.object({ platform: z.enum(platforms), methods: z.array(z.string()) });
 const done = z.object({ success: z.literal(true) });
 
+/** `ui.tap` also matches values and titles that the dump leaves out, and then finds more elements than we did. */
+export class AmbiguousName extends StepRefused {}
+
 export class Runner {
   platform: Platform = "iOS";
   /** Those that work on this platform, without their `device.` prefix. */
@@ -78,6 +81,11 @@ export class Runner {
     return (this.has("io.button") && buttons[this.platform]) || [];
   }
 
+  /** XCTest prints values without quotes. Runners learnt to read those in the revision that added screenshots. */
+  get readsAllValues(): boolean {
+    return this.has("screenshot");
+  }
+
   has(method: string): boolean {
     return this.methods.includes(method);
   }
@@ -96,7 +104,8 @@ export class Runner {
     // All these errors have the same code, so the message has to tell them apart. The runner raises the next three
     // before it sends any input.
     if (message.startsWith("Accessibility element is not hittable")) throw new ElementNotReady("another view");
-    if (/^(No accessibility element|Multiple accessibility elements) matched/.test(message)) {
+    if (message.startsWith("Multiple accessibility elements matched")) throw new AmbiguousName(message);
+    if (message.startsWith("No accessibility element matched")) {
       throw new StepRefused(`ControlKit could not single out the element: ${message}`, "elementNotFound");
     }
     if (!message.includes("is not running") && !message.includes("not running in the foreground")) {

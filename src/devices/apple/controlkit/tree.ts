@@ -11,9 +11,9 @@ const fields = z.object({
   value: z.string().optional(),
   placeholderValue: z.string().optional(),
   rect: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }),
-  depth: z.number(),
-  enabled: z.boolean(),
-  selected: z.boolean(),
+  depth: z.number().default(0),
+  enabled: z.boolean().default(true),
+  selected: z.boolean().default(false),
   focused: z.boolean().optional(),
 });
 
@@ -82,6 +82,14 @@ const escapes: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 export const unescaped = (text: string | undefined): string | undefined =>
   text?.includes("\\") ? text.replace(/\\([ntr'"\\])/g, (_, sign: string) => escapes[sign] ?? sign) : text;
 
+/** XCTest's debug text ends a long value with three dots. A value that really ends so can't be told from that. */
+export const isCutShort = (value: string | undefined): boolean => value?.endsWith("...") ?? false;
+
+/** XCTest cuts a value to this length, dots included. */
+const CUT_LENGTH = 20;
+/** XCTest prints this after the value of the field that has the keyboard, and the runner doesn't know it as a state. */
+const KEYBOARD_FOCUS = ", Keyboard Focused";
+
 export const identifierOf = (node: Source): string | undefined => unescaped(node.rawIdentifier ?? node.name);
 
 /** `Window (Main)` is a `Window`. */
@@ -116,6 +124,10 @@ export function readDump(root: Source, platform: string): Reading {
   const read = (node: Source, within: string, into: Item<Source>[]): void => {
     const type = typeOf(node);
     if (foreign.has(type)) return;
+    if (node.value?.endsWith(KEYBOARD_FOCUS)) {
+      node.value = node.value.slice(0, -KEYBOARD_FOCUS.length);
+      node.focused = true;
+    }
     const role = type === "Button" && within === "TabBar" ? "tab" : (roles[type] ?? "generic");
     const field = role === "textbox" || role === "searchbox";
     // The oldest runner, whose tree is flat, reports focus as `selected`.
@@ -141,6 +153,8 @@ export function readDump(root: Source, platform: string): Reading {
       states,
     );
     if (scrollable) semantics.scrollable = true;
+    if (field && node.placeholderValue) semantics.placeholder = unescaped(node.placeholderValue);
+    if (label === value && isCutShort(label) && (label?.length ?? 0) >= CUT_LENGTH) semantics.unreadable = true;
     if (role === "listitem" && label) semantics.actions = ["activate"];
     const item = itemOf(semantics, withoutOwnText(semantics, children), node, node.rect);
     if (focused && !(focus && flatten(item.children).includes(focus))) focus = item;

@@ -1,5 +1,5 @@
 // Each action goes as a one-step plan. The server's evidence becomes patches, and our reducer judges them.
-import { predicatesIn } from "../../../runtime/task/input.ts";
+import { actionOf, predicatesIn } from "../../../runtime/task/input.ts";
 import type { Capability } from "../../../protocol/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
 import type { Item, Sample, Rect } from "../capture.ts";
@@ -15,7 +15,7 @@ import {
 } from "../driver.ts";
 import { ElementNotReady, StepRefused, Unreachable } from "../errors.ts";
 import { Connection, TOKEN_ADVICE } from "./connection.ts";
-import { actionPlan, type Aim, ANY_CHANGE, AT_ONCE, lowerInput, lowerPredicate, waitPlan } from "./lower.ts";
+import { actionPlan, type Aim, AT_ONCE, lowerInput, lowerPredicate, UNTIL_TIMEOUT, waitPlan } from "./lower.ts";
 import { Observer, requireComplete } from "./observer.ts";
 import * as schema from "./schema.ts";
 import type { Source } from "./schema.ts";
@@ -36,6 +36,9 @@ const REPLY_MS = 1000;
 /** A shorter wait could run out before its first capture. */
 const SHORTEST_WAIT_MS = 50;
 
+/** An app can lower the server's limit on timeouts to this, with BUTTONHEIST_MAX_WAIT_TIMEOUT. */
+const LONGEST_WAIT_MS = 30_000;
+
 function resultOf({ payload }: schema.Result): string | undefined {
   if (typeof payload !== "object") return payload;
   const { textRange, foundElement } = payload;
@@ -43,6 +46,8 @@ function resultOf({ payload }: schema.Result): string | undefined {
 }
 
 function refusalOf({ outcome, message }: schema.Result): StepRefused {
+  // After a failed action the server still waits for the expectation, and then reports only the timeout.
+  if (outcome.failureKind === "timeout") return new StepRefused(`TheInsideJob could not perform the action in time.`);
   const kind = outcome.failureKind === "elementNotFound" ? "elementNotFound" : "unsupported";
   return new StepRefused(`TheInsideJob could not do it: ${message ?? outcome.failureKind}`, kind);
 }
@@ -62,9 +67,9 @@ class InsideJob implements Driver<Source> {
   }
 
   async observe(ms: number): Promise<Sample<Source>[]> {
-    const plan = ms > 0 ? waitPlan(ANY_CHANGE, Math.max(ms, SHORTEST_WAIT_MS)) : waitPlan(AT_ONCE, 1000);
+    const plan = ms > 0 ? waitPlan(UNTIL_TIMEOUT, Math.max(ms, SHORTEST_WAIT_MS)) : waitPlan(AT_ONCE, 1000);
     const { evidence, failure } = await this.connection.request("heistPlan", plan, schema.waitResult);
-    const observation = requireComplete(evidence?.observation, failure?.observed);
+    const observation = requireComplete((evidence?.expectation ?? evidence)?.observation, failure?.observed);
     return [...(await this.observer.before(observation)), ...this.observer.after(observation)];
   }
 
@@ -75,8 +80,8 @@ class InsideJob implements Driver<Source> {
       if (result.outcome.kind !== "success") throw refusalOf(result);
       return { result: resultOf(result) ?? "" };
     }
-    const offscreen = action.subject()?.source.element?.visibility === "offscreen";
-    if (offscreen) await this.reveal(action);
+    if (action.subject()?.source.inViewport === false) await this.reveal(action);
+    this.dropSearchResults(action);
     if (input.kind === "reveal" && !expects(intent, "never")) return {};
 
     await this.connection.ready();
@@ -85,7 +90,8 @@ class InsideJob implements Driver<Source> {
     const whole = expects(intent, "never");
     if (whole && lowered.live) throw new StepRefused(`TheInsideJob can't prove \`never\` over ${input.kind}.`);
     const windows = predicatesIn(intent.predicate).map((part) => (part.type === "never" ? (part.for ?? 0) * 1000 : 0));
-    const ms = Math.max(action.left() - REPLY_MS, action.left() / 2, ...windows);
+    const available = Math.max(action.left() - REPLY_MS, action.left() / 2, ...windows);
+    const ms = whole ? available : Math.min(available, LONGEST_WAIT_MS);
     action.commit();
     if (lowered.live) {
       const result = await this.connection.request("runtimeAction", lowered.command, schema.actionResult);
@@ -107,9 +113,14 @@ class InsideJob implements Driver<Source> {
       const rendered = context.tree.exposed();
       if (!rendered.some(({ semantics }) => semantics.scrollable)) return { rows: [], end: "complete" };
       const whole = await this.connection.request("requestInterface", {}, schema.wholeInterface);
+      this.observer.withRemembered = true;
       await context.look("scroll");
       const kept = new Set(context.tree.exposed().map(({ id }) => id));
-      const found = readInterface(whole, { boundary: false, title: this.observer.reading?.title });
+      const found = readInterface(whole, {
+        boundary: false,
+        title: this.observer.reading?.title,
+        withRemembered: true,
+      });
       const end = whole.diagnostics?.discovery?.state === "limited" ? "bounded" : "complete";
       // Rows that the server goes on reporting are in the tree already, and must not count twice.
       if (found.elements.length <= this.elements.length) return { rows: [], end };
@@ -118,6 +129,10 @@ class InsideJob implements Driver<Source> {
       return { rows: found.elements.map(({ id }) => id).filter((id) => !kept.has(id)), end };
     };
     return { next, restore: () => context.look("scroll") };
+  }
+
+  dropSearchResults(context: TreeContext<Source>): void {
+    context.show(this.observer.forgetRemembered(), "scroll");
   }
 
   readonly screenshot = async (): Promise<{ png: Buffer; area: Rect }> => {
@@ -141,7 +156,9 @@ class InsideJob implements Driver<Source> {
     const [subject, onto] = [action.subject(), action.onto()];
     if (!subject?.source.element) return { subject, onto };
     if (!this.elements.includes(subject)) throw new ElementNotReady();
-    return { subject, onto, ...targetFor(subject, this.elements) };
+    const written = action.intent.command && actionOf(action.intent.command).target;
+    const byPlace = JSON.stringify(written ?? {}).includes('"ordinal":');
+    return { subject, onto, ...targetFor(subject, this.elements, byPlace) };
   }
 
   /**
@@ -167,7 +184,10 @@ class InsideJob implements Driver<Source> {
     if (evidence) action.show(await this.observer.before(evidence));
     action.begin();
     if (!evidence) return { result: resultOf(result) };
-    const taken = resolve(target, this.elements);
+    const taken = resolve(
+      target,
+      this.elements.filter(({ source }) => source.inViewport),
+    );
     action.show(this.observer.after(requireComplete(evidence)));
     const told = result.evidence.subjectEvidence?.element.semantics.assertable;
     const shifted = taken.length > 0 && taken.every(({ id }) => id !== subject?.id);

@@ -10,9 +10,13 @@ import type { Source } from "./schema.ts";
 
 const NOTHING = { mode: "exact", value: "button-heist: no app says this" } as const;
 
-/** Never met, so the server observes until the timeout. Unlike a target, it doesn't make the server scroll. */
-const UNTIL_TIMEOUT: Predicate = { type: "notification", text: NOTHING };
-export const ANY_CHANGE: Predicate = { type: "changed", scope: "elements", assertions: [] };
+/**
+ * Never met, so the server observes until the timeout. A wait on any kind of element change would make it scroll
+ * the app's lists in search of one; a wait on a notification doesn't.
+ */
+export const UNTIL_TIMEOUT: Predicate = { type: "notification", text: NOTHING };
+/** Only for an action's expectation, which the server doesn't scroll for unless it has a target. */
+const ANY_CHANGE: Predicate = { type: "changed", scope: "elements", assertions: [] };
 /** Met at once, so the server answers as soon as two captures agree. */
 export const AT_ONCE: Predicate = { type: "missing", target: { checks: [{ kind: "label", match: NOTHING }] } };
 

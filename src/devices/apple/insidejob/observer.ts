@@ -21,6 +21,9 @@ export function requireComplete(evidence: schema.Evidence | undefined, otherwise
 export class Observer {
   /** The latest capture. */
   reading: Reading | undefined;
+  /** A search has just refreshed the rows that the server remembers, so captures include them. */
+  withRemembered = false;
+  private snapshot: schema.Snapshot | undefined;
   /** The server's list of notifications when it was last asked, as JSON. */
   private heard: string[] = [];
 
@@ -54,6 +57,13 @@ export class Observer {
     return [...samples, { capture: repeats ? undefined : this.read(current, boundary), spoken }];
   }
 
+  /** Ends the use of remembered rows. Gives the latest capture without them, if it had any. */
+  forgetRemembered(): Sample<Source>[] {
+    if (!this.withRemembered || !this.snapshot) return [];
+    this.withRemembered = false;
+    return [{ capture: this.read(this.snapshot) }];
+  }
+
   private interfaceOf(snapshot: schema.Snapshot): schema.Interface {
     const { name } = this.connection;
     return decode(schema.wholeInterface, parseJson(snapshot.interface.toString(), name), name);
@@ -61,7 +71,9 @@ export class Observer {
 
   private read(snapshot: schema.Snapshot, boundary = false): Reading {
     const { firstResponder } = snapshot.context;
-    this.reading = readInterface(this.interfaceOf(snapshot), { firstResponder, boundary, title: this.reading?.title });
+    const context = { firstResponder, boundary, title: this.reading?.title, withRemembered: this.withRemembered };
+    this.snapshot = snapshot;
+    this.reading = readInterface(this.interfaceOf(snapshot), context);
     return this.reading;
   }
 

@@ -42,6 +42,7 @@ export interface Node {
 /** What an item of our tree was made from. */
 export interface Source {
   readonly element?: Element;
+  readonly inViewport?: boolean;
   readonly container?: Container;
   readonly containerName?: string;
 }
@@ -61,7 +62,7 @@ export const wholeInterface = z.object({
       z.object({
         path,
         actions: z.array(action),
-        geometry: z.object({ screen: z.object({ frame: frame.optional() }) }),
+        geometry: z.object({ screen: z.object({ visibility: z.string(), frame: frame.optional() }) }),
       }),
     ),
     containers: z.array(z.object({ path, containerName: text })),
@@ -109,7 +110,9 @@ export const actionResult = result.extend({
 
 const failure = z.object({ category: z.string(), observed: z.string() }).optional();
 const observed = z.object({ observation: evidence });
-const waited = z.object({ node: z.object({ evidence: observed.nullish(), failure }) });
+/** A wait that passed, or that ran its `else`, has its evidence under `expectation`. One that failed doesn't. */
+const waitEvidence = z.object({ expectation: observed.optional(), observation: evidence.optional() });
+const waited = z.object({ node: z.object({ evidence: waitEvidence.nullish(), failure }) });
 /** The result repeats the observation, which is read only once. */
 const actionEvidence = z.object({
   result: result.extend({ evidence: z.object({ subjectEvidence }) }).optional(),

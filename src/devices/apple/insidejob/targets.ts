@@ -2,16 +2,14 @@
 import * as z from "zod";
 import type { Check, Predicate, Target } from "../../../plan/model.ts";
 import { limits } from "../../../plan/limits.ts";
-import { platformTraits, type Trait } from "../../../protocol/traits.ts";
-import { ancestorsOf, flatten, type Item, updatesFrequently } from "../capture.ts";
+import { platformTraits } from "../../../protocol/traits.ts";
+import { ancestorsOf, type Item } from "../capture.ts";
+import { StepRefused } from "../errors.ts";
 import type { Source } from "./schema.ts";
 
-/** With their labels, these keep a plan under the server's limits. */
-const [MAX_GUARDED_ROWS, MAX_GUARD_BYTES] = [40, 1000];
 type Element = Item<Source>;
 
 const texts = ["label", "identifier", "value", "hint"] as const;
-const known = new Set<Trait>(platformTraits);
 
 /** Stricter than our own folding: the server keeps white space and invisible characters. */
 const serverFold = (text: string): string =>
@@ -60,8 +58,8 @@ export function resolve(target: unknown, elements: readonly Element[]): Element[
   return ordinal === undefined ? matches : matches.slice(ordinal, ordinal + 1);
 }
 
-const fits = (text: string | null | undefined, bytes: number = limits.stringBytes): text is string =>
-  !!text && Buffer.byteLength(text) <= bytes;
+const fits = (text: string | null | undefined): text is string =>
+  !!text && Buffer.byteLength(text) <= limits.stringBytes;
 
 function textCheck({ semantics }: Item, kind: (typeof texts)[number]): Check[] {
   const value = semantics[kind];
@@ -71,8 +69,9 @@ function textCheck({ semantics }: Item, kind: (typeof texts)[number]): Check[] {
 
 /** As few of the element's own checks as single it out, and all that they match. */
 function narrow(item: Element, elements: readonly Element[]): { checks: Check[]; matches: readonly Element[] } {
-  const { label, identifier, traits = [] } = item.semantics;
-  const values = traits.filter((trait) => known.has(trait) && trait !== "isEditing");
+  const { label, identifier } = item.semantics;
+  // The server matches only the traits that it sent by name, and not those that it sent as a bit mask.
+  const values = platformTraits.filter((trait) => item.source.element?.traits.includes(trait) && trait !== "isEditing");
   const tiers: Check[][] = [
     [...(label ? textCheck(item, "label") : []), ...(identifier ? textCheck(item, "identifier") : [])],
     values.length > 0 ? [{ kind: "traits", values }] : [],
@@ -105,19 +104,15 @@ function scopeFor(item: Element, matches: readonly Element[]): Check | undefined
   return undefined;
 }
 
-/** Signs that an ordinal has come to mean another element: a look-alike more or fewer, or a row gone. */
-function shiftsOf(checks: Check[], matches: readonly Element[], ordinal: number): Predicate[] {
-  // A row that comes in above may push the last one out of the tree.
-  const rows = [...matches.slice(0, ordinal + 1), ...matches.slice(-1)].flatMap(({ parent }) => parent ?? []);
-  const names = [...new Set(rows)].slice(-MAX_GUARDED_ROWS).flatMap((row) => {
-    const name = flatten(row.children).find((item) => item.source.element && !matches.includes(item));
-    const steady = name && fits(name.semantics.label, MAX_GUARD_BYTES) && !updatesFrequently(name.semantics);
-    return steady ? [{ checks: textCheck(name, "label") }] : [];
-  });
-  return [
-    { type: "exists", target: { checks, ordinal: matches.length } },
-    ...[{ checks, ordinal: matches.length - 1 }, ...names].map((target) => ({ type: "missing", target }) as const),
+/** Whether two elements are in rows that look alike to the server, and that an app could therefore reorder. */
+function inLikeRows(a: Element, b: Element): boolean {
+  const [ours, theirs] = [
+    [a, ...ancestorsOf(a)],
+    [b, ...ancestorsOf(b)],
   ];
+  const ourRow = ours.findLast((each) => !theirs.includes(each))?.semantics;
+  const theirRow = theirs.findLast((each) => !ours.includes(each))?.semantics;
+  return ourRow?.role === theirRow?.role && ourRow?.scrollable === theirRow?.scrollable;
 }
 
 export interface Targeting {
@@ -130,12 +125,28 @@ export interface Targeting {
  * A target for exactly this element, built from the element and not from what the step wrote,
  * which may use checks and foldings that the server lacks. An ordinal is the last resort: without
  * one, the server itself refuses when a second match has turned up.
+ *
+ * The server can check how many look-alikes there are, but not their order. So one that could
+ * trade places with another is sent by its ordinal only if the step chose it `byPlace`.
  */
-export function targetFor(item: Element, elements: readonly Element[]): Targeting {
+export function targetFor(item: Element, elements: readonly Element[], byPlace: boolean): Targeting {
   const { checks, matches } = narrow(item, elements);
   if (matches.length === 1) return { target: { checks } };
   const scope = scopeFor(item, matches);
   if (scope) return { target: { container: { checks: [scope] }, target: { checks } } };
-  const ordinal = matches.indexOf(item);
-  return { target: { checks, ordinal }, unless: shiftsOf(checks, matches, ordinal) };
+
+  const advice = "Give it, or its row, an accessibilityIdentifier or label of its own.";
+  if (!byPlace && matches.some((other) => other !== item && inLikeRows(item, other))) {
+    throw new StepRefused(
+      `TheInsideJob can tell this element from its look-alikes only by its place, and would act on another if their rows traded places. ${advice}`,
+    );
+  }
+  // An action's ordinal counts the matches in the viewport, and a condition's counts all that the server knows.
+  const ordinal = matches.filter(({ source }) => source.inViewport).indexOf(item);
+  if (ordinal < 0) throw new StepRefused(`TheInsideJob can't scroll to an element that has look-alikes. ${advice}`);
+  const unless: Predicate[] = [
+    { type: "exists", target: { checks, ordinal: matches.length } },
+    { type: "missing", target: { checks, ordinal: matches.length - 1 } },
+  ];
+  return { target: { checks, ordinal }, unless };
 }

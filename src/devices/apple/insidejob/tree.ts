@@ -110,9 +110,15 @@ interface Context {
    * scroll by don't rename the screen.
    */
   readonly title: string | undefined;
+  /**
+   * The server goes on listing the rows that it once scrolled past, as they were then. They are in the
+   * capture only when this is set, since the app may have changed or deleted them.
+   */
+  readonly withRemembered: boolean;
 }
 
-export function readInterface({ tree, annotations }: Interface, { firstResponder, boundary, title }: Context): Reading {
+export function readInterface({ tree, annotations }: Interface, context: Context): Reading {
+  const { firstResponder, boundary, title, withRemembered } = context;
   const notes = new Map(annotations.elements.map((note) => [note.path.indices.join(), note]));
   const names = new Map(annotations.containers.map((note) => [note.path.indices.join(), note.containerName]));
   const elements: Item<Source>[] = [];
@@ -124,20 +130,20 @@ export function readInterface({ tree, annotations }: Interface, { firstResponder
       const path = prefix + index;
       if (element) {
         const note = notes.get(path);
-        const item = itemOf(
-          elementSemantics(element, note?.actions),
-          [],
-          { element },
-          note?.geometry.screen.frame?.rect,
-        );
-        if (item.semantics.role === "heading" && element.label) headings.push({ item, fixed: !scrolls });
+        const screen = note?.geometry.screen;
+        const inViewport = (screen ?? element).visibility === "onscreen";
+        const item = itemOf(elementSemantics(element, note?.actions), [], { element, inViewport }, screen?.frame?.rect);
         elements.push(item);
+        // A remembered element keeps the visibility that it had when it was read.
+        if (!inViewport && element.visibility === "onscreen" && !withRemembered) return;
+        if (item.semantics.role === "heading" && element.label) headings.push({ item, fixed: !scrolls });
         into.push(item);
       } else if (container) {
         const own = containerSemantics(container);
         const plain = own.role === "generic" && Object.keys(own).length === 1 && !container.isModalBoundary;
         const children = read(container.children, `${path},`, scrolls || own.scrollable === true, plain ? into : []);
-        if (plain) return;
+        const allLeftOut = children.length === 0 && container.children.length > 0 && !own.scrollable;
+        if (plain || allLeftOut) return;
         const source = { container, containerName: names.get(path) ?? undefined };
         const item = itemOf<Source>(own, children, source, { ...container.frame.origin, ...container.frame.size });
         (container.isModalBoundary ? modals : into).push(item);

@@ -1,11 +1,12 @@
 import * as z from "zod";
 import type { Capability, Input } from "../../../protocol/input.ts";
 import { type Hello, PROTOCOL_VERSION } from "../../../protocol/messages.ts";
-import { isBullets, type Sample } from "../capture.ts";
+import { isBullets, type Item, type Sample } from "../capture.ts";
 import { type Dialling, type Driver, type Endpoint, sleep, type ActionContext } from "../driver.ts";
 import { decode, malformed, ElementNotReady, parseJson, StepRefused, Unreachable } from "../errors.ts";
 import { HttpClient } from "../http.ts";
-import { axNode, readTree, type Source } from "./tree.ts";
+import type { Fact } from "../unknown.ts";
+import { axNode, firstWithIdentifier, readTree, type Source } from "./tree.ts";
 
 /** The bridge reads 65,536 bytes once, headers included. */
 const MAX_BODY_BYTES = 65_000;
@@ -15,6 +16,19 @@ const ADVICE = "Call UITestingBridge.start() in the app, and check its port.";
 /** `swipe` is left out: the bridge drags from the middle of the screen, wherever the element is. */
 const actions: readonly Capability[] = ["activate", "typeText", "tap", "longPress", "scroll", "takeScreenshot"];
 
+/** The bridge sends no states, and no value that isn't a string, such as a checkbox's or a slider's. */
+const neverReported: readonly Fact[] = [
+  "hint",
+  "customContent",
+  "rotors",
+  "notEnabled",
+  "selected",
+  "expanded",
+  "collapsed",
+];
+const withValue: readonly Fact[] = [...neverReported, "value", "checked", "mixed"];
+const numericRoles = new Set(["checkbox", "radio", "slider", "spinbutton", "progressbar"]);
+
 const outcome = z.object({ success: z.boolean(), message: z.string() });
 const picture = z.object({ image: z.string() });
 
@@ -23,6 +37,7 @@ class UITesting implements Driver<Source> {
   readonly paceMs = 50;
   readonly screenshot: Driver<Source>["screenshot"];
   private lastTree = "";
+  private root: Source | undefined;
 
   constructor(
     private readonly http: HttpClient,
@@ -44,10 +59,13 @@ class UITesting implements Driver<Source> {
     if (ms > 0) await sleep(ms);
     const { text } = await this.http.send("/ax-tree");
     if (text === this.lastTree) return [];
-    const capture = readTree(decode(axNode, parseJson(text, this.http.name), this.http.name));
+    this.root = decode(axNode, parseJson(text, this.http.name), this.http.name);
     this.lastTree = text;
-    return [{ capture }];
+    return [{ capture: readTree(this.root) }];
   }
+
+  readonly unknownFacts = ({ semantics }: Item<Source>): readonly Fact[] =>
+    numericRoles.has(semantics.role) ? withValue : neverReported;
 
   async act(action: ActionContext<Source>): Promise<void> {
     const { input } = action;
@@ -121,11 +139,12 @@ class UITesting implements Driver<Source> {
         "UITestingBridge finds elements only by identifier. Give this one an accessibilityIdentifier.",
       );
     }
-    const found = await this.ask(z.looseObject({}), `/ax-tree/element?id=${encodeURIComponent(identifier)}`);
-    if ("error" in found) throw new ElementNotReady();
+    const { text } = await this.http.send(`/ax-tree/element?id=${encodeURIComponent(identifier)}`);
+    // The bridge puts the identifier in this error unescaped, so it may not be JSON.
+    if (text.startsWith('{"error"')) throw new ElementNotReady();
+    const found = decode(axNode, parseJson(text, this.http.name), this.http.name);
     const same = (["role", "label", "title", "value"] as const).every((key) => found[key] === item.source[key]);
-    const first = action.tree.exposed().find(({ source }) => source.identifier === identifier);
-    if (same && first === item) return identifier;
+    if (same && this.root && firstWithIdentifier(this.root, identifier) === item.source) return identifier;
     throw new StepRefused(
       `Another element also has the identifier "${identifier}", and UITestingBridge would take that one.`,
     );

@@ -11,6 +11,7 @@ export const axNode: z.ZodType<Source> = fields.extend({ children: z.array(z.laz
 
 /** The bridge leaves out what is under an element this deep. */
 const MAX_DEPTH = 6;
+const WINDOW_DEPTH = 1;
 
 const roles: Readonly<Record<string, string>> = {
   AXButton: "button",
@@ -44,6 +45,18 @@ const roles: Readonly<Record<string, string>> = {
 
 const holders = new Set(["generic", "list", "listitem", "radiogroup", "toolbar", "dialog"]);
 
+const namedRoles = new Set(["button", "checkbox", "link", "radio"]);
+
+/** The element that the bridge takes for an identifier: the first in the whole app, in menus and behind sheets too. */
+export function firstWithIdentifier(node: Source, identifier: string): Source | undefined {
+  if (node.identifier === identifier) return node;
+  for (const child of node.children ?? []) {
+    const found = firstWithIdentifier(child, identifier);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 export function readTree(root: Source): Capture<Source> {
   const modals: Item<Source>[] = [];
   let heading: Item<Source> | undefined;
@@ -52,8 +65,11 @@ export function readTree(root: Source): Capture<Source> {
     // The menu bar lists every item of its closed menus.
     if (node.role === "AXMenuBar") return;
     const role = roles[node.role] ?? "generic";
-    const unreadable = depth >= MAX_DEPTH && !node.children && holders.has(role);
     const name = node.label || node.title;
+    const cutOff = depth >= MAX_DEPTH && !node.children && holders.has(role);
+    // The bridge doesn't send AXDescription, where many controls have their name. A window's own buttons have none.
+    const windowButton = depth === WINDOW_DEPTH + 1 && !node.identifier;
+    const unreadable = cutOff || (!name && namedRoles.has(role) && !windowButton);
     const plain = role === "generic" && !unreadable && (node.role === "AXWindow" || !(name || node.identifier));
     const children = plain ? into : [];
     for (const child of node.children ?? []) read(child, depth + 1, children, inModal || role === "dialog");
