@@ -5,6 +5,7 @@ import { clock } from "../../src/clock/real.ts";
 import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, RequestContext } from "./platform.ts";
 import { LiveRequest } from "./live-request.ts";
 import { Tickers } from "./work/tickers.ts";
+import type { Tracked } from "../../src/protocol/node.ts";
 
 /** How long a patch waits to share a message with the reply. Most steps settle sooner, and each message has a fixed cost. */
 const GATHER_MS = 3;
@@ -30,6 +31,7 @@ function stopParts({ reader, settler, actor }: Parts): void {
 export class Agent {
   private session: Start | undefined;
   private parts: Parts | undefined;
+  private tracked: Tracked | undefined;
   private readonly live = new LiveRequest();
   /** An action that has yet to begin, and may be scrolling to its element. */
   private revealing: Request | undefined;
@@ -59,6 +61,10 @@ export class Agent {
       this.start(message).catch((error: unknown) => this.fail(error));
     } else if (message.type === "pause") {
       this.pause();
+    } else if (message.type === "track") {
+      this.flush();
+      this.tracked = message.tracked;
+      this.track();
     } else if (message.type === "join") {
       this.flush();
       this.parts?.settler.begin();
@@ -106,6 +112,7 @@ export class Agent {
   private async start(session: Start): Promise<void> {
     this.pause();
     this.session = session;
+    this.tracked = session.tracked;
     const parts = await this.platform.start({
       firstId: session.firstId,
       backgroundRequests: session.backgroundRequests,
@@ -115,8 +122,15 @@ export class Agent {
     });
     if (this.session !== session) return stopParts(parts);
     this.parts = parts;
-    this.flush();
+    this.track();
     if (this.live.unanswered) this.serve(this.live.unanswered);
+  }
+
+  /** Tells the reader what is tracked, and flushes. What that changes in the tree is our doing, as scrolling is. */
+  private track(): void {
+    const invalid = (this.tracked && this.parts?.reader.track?.(this.tracked)) ?? [];
+    for (const selector of invalid) this.queue({ type: "invalidSelector", selector });
+    this.flush(true);
   }
 
   private serve(request: Request): void {
@@ -156,6 +170,7 @@ export class Agent {
         return this.reply(request, { id, type: "hidden", nodes: reader.hidden() });
       case "rest":
         settler.rest();
+        reader.rest?.();
         this.measure(false);
         return actor.endScan(false);
     }
@@ -228,7 +243,7 @@ export class Agent {
     void Promise.resolve().then(() => this.flushDue && this.flush());
   }
 
-  private flush(): void {
+  private flush(ours = false): void {
     this.flushDue = false;
     if (!this.parts || this.flushing) return;
     const { reader, settler, actor } = this.parts;
@@ -238,7 +253,8 @@ export class Agent {
       const background = settler.inBackground();
       if (!patch) return;
       const earlier = settler.earlierCause();
-      const scrolling = earlier === "scroll" || actor.scanning?.() || (this.revealing && this.live.is(this.revealing));
+      const scrolling =
+        ours || earlier === "scroll" || actor.scanning?.() || (this.revealing && this.live.is(this.revealing));
       const ticked = this.tickers.explain(patch, background && !earlier);
       const cause = !patch.reset && (scrolling ? "scroll" : (earlier ?? (ticked && "background")));
       const unsure = this.tickers.isUnsure(patch, settler.uncertainty());

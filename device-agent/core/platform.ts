@@ -1,6 +1,6 @@
 import type { Capability } from "../../src/protocol/input.ts";
 import type { Reply, Request, Strictness, Timing } from "../../src/protocol/messages.ts";
-import type { HiddenNode, NodeId } from "../../src/protocol/node.ts";
+import type { HiddenNode, NodeId, Tracked } from "../../src/protocol/node.ts";
 import type { Patch } from "../../src/protocol/patch.ts";
 import type { Cause } from "./work/cause.ts";
 
@@ -15,6 +15,10 @@ export interface Reader<Handle> {
   hidden(): HiddenNode[];
   /** Called before a flush that a verdict will rest on, so that the reader also looks for changes that nothing reports. */
   conclude?(): void;
+  /** Replaces what is tracked, as of the next flush. The result is the selectors that are not valid. */
+  track?(tracked: Tracked): string[];
+  /** The run is over, so nothing need be kept current until the next `conclude`. */
+  rest?(): void;
   stop(): void;
 }
 

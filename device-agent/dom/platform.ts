@@ -48,7 +48,11 @@ export class WebPlatform implements Platform<Node> {
     this.capabilities = [
       ...actorCapabilities(window),
       ...(this.navigates ? (["open"] as const) : []),
-      ...(emulated ? [] : (["measure"] as const)),
+      ...(emulated ? [] : (["measure", "visibility"] as const)),
+      "css",
+      "url",
+      "placeholder",
+      "level",
       "focus",
       "notifications",
     ];

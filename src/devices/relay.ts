@@ -3,7 +3,7 @@ import { clock } from "../clock/real.ts";
 import type { Lost } from "../runtime/link.ts";
 import type { FromAgent, ToAgent } from "../protocol/envelope.ts";
 import type { Reply, Report, Request, Start } from "../protocol/messages.ts";
-import type { NodeId } from "../protocol/node.ts";
+import type { NodeId, Tracked } from "../protocol/node.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { withFiles } from "./uploads.ts";
 
@@ -32,6 +32,8 @@ export function blockOf(id: NodeId): number {
 
 /** Gives each document of one device its own block of node ids, so that no two nodes share an id. */
 export class IdBlocks {
+  /** What the agent of each new document starts out tracking. */
+  tracked: Tracked | undefined;
   private next = 0;
   private readonly backgroundRequests: readonly string[];
 
@@ -40,7 +42,12 @@ export class IdBlocks {
   }
 
   start(): Start {
-    return { type: "start", firstId: this.next++ * IDS_PER_DOCUMENT + 1, backgroundRequests: this.backgroundRequests };
+    return {
+      type: "start",
+      firstId: this.next++ * IDS_PER_DOCUMENT + 1,
+      backgroundRequests: this.backgroundRequests,
+      tracked: this.tracked,
+    };
   }
 }
 
@@ -136,6 +143,7 @@ export class Relay {
 
   /** Sends a message that gets no reply. */
   tell(message: ToAgent): void {
+    if (message.type === "track") this.blocks.tracked = message.tracked;
     this.post?.(message);
   }
 

@@ -5,6 +5,7 @@ import { WebPlatform, type AppWindow } from "../../device-agent/dom/platform.ts"
 import type { Link } from "../runtime/link.ts";
 import type { Hello, Request } from "../protocol/messages.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "./relay.ts";
+import type { Tracked } from "../protocol/node.ts";
 
 /** An agent in a window of this process, reached by direct calls. */
 export class WindowLink implements Link {
@@ -38,6 +39,10 @@ export class WindowLink implements Link {
   listen(receive: Receiver): void {
     this.receive = receive;
     this.relay.arrive((message) => this.agent.receive(message));
+  }
+
+  track(tracked: Tracked): void {
+    this.relay.tell({ type: "track", tracked });
   }
 
   send(request: Request): void {

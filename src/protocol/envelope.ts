@@ -1,9 +1,12 @@
 import type { Hello, Report, Request, Start } from "./messages.ts";
+import type { Tracked } from "./node.ts";
 
 /** Every message that a link sends to an agent. The runtime makes only the requests; the link adds the rest. */
 export type ToAgent =
   | Start
   | Request
+  /** Replaces what is tracked. It doesn't cancel the live request. */
+  | { readonly type: "track"; readonly tracked: Tracked }
   /** An action is starting in another frame, so the work that follows in this frame belongs to that action too. */
   | { readonly type: "join" }
   /** The link has seen `interrupted`, so the agent may perform the actions that arrive after this. */

@@ -24,6 +24,7 @@ export function sameSemantics(a: Semantics, b: Semantics): boolean {
     a.unreadable === b.unreadable &&
     a.cssOnly === b.cssOnly &&
     sameList(a.selectors, b.selectors) &&
+    sameList(a.holds, b.holds) &&
     sameList(a.traits, b.traits) &&
     sameList(a.actions, b.actions) &&
     sameList(a.customContent, b.customContent) &&
@@ -32,5 +33,11 @@ export function sameSemantics(a: Semantics, b: Semantics): boolean {
 }
 
 export function sameNode(a: TreeNode, b: TreeNode): boolean {
-  return a.parent === b.parent && a.after === b.after && a.visibility === b.visibility && sameSemantics(a, b);
+  return (
+    a.parent === b.parent &&
+    a.after === b.after &&
+    a.visibility === b.visibility &&
+    sameList(a.ranks, b.ranks) &&
+    sameSemantics(a, b)
+  );
 }

@@ -89,7 +89,7 @@ export type Capability =
   | "url"
   | "placeholder"
   | "level"
-  /** The parts of `Tracked`: `css` for its selectors, and `visibility` for its nodes. */
+  /** The parts of `Tracked`: `css` for its selectors, and `visibility`. */
   | "css"
   | "visibility"
   | "downloads";

@@ -1,6 +1,6 @@
 import type { Gesture } from "./gesture.ts";
 import type { Capability, Input } from "./input.ts";
-import type { HiddenNode, NodeId } from "./node.ts";
+import type { HiddenNode, NodeId, Tracked } from "./node.ts";
 import type { Patch } from "./patch.ts";
 
 export const PROTOCOL_VERSION = 1;
@@ -42,6 +42,7 @@ export interface Start {
   readonly firstId: NodeId;
   /** Requests whose URL contains one of these never hold up a step. */
   readonly backgroundRequests: readonly string[];
+  readonly tracked?: Tracked;
 }
 
 /**
@@ -153,6 +154,8 @@ export interface AppError {
 export type Report =
   | Reply
   | ({ readonly type: "patch" } & Patch)
+  /** The app's selector engine doesn't accept a tracked selector. */
+  | { readonly type: "invalidSelector"; readonly selector: string }
   | ({ readonly type: "error" } & AppError)
   /** A person's input, sent only while it is being recorded. Runs ignore it. */
   | ({ readonly type: "gesture" } & Gesture);

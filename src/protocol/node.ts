@@ -47,8 +47,13 @@ export interface Semantics {
   readonly unreadable?: true;
   /** The tracked CSS selectors that the element matches. */
   readonly selectors?: readonly string[];
-  /** The interface leaves this element out. It is a node only because it matches a tracked selector. */
+  /**
+   * The interface leaves this element out, and it is a node only because it matches a tracked selector. It has a
+   * `parent`, but is in no chain of siblings and is the parent of no node of the interface. Only `css` finds it.
+   */
   readonly cssOnly?: true;
+  /** The topmost nodes of the interface that are inside a `cssOnly` element. */
+  readonly holds?: readonly NodeId[];
 }
 
 /** `visible` has size and is neither transparent nor clipped away. `inView` is also in the viewport. */
@@ -61,7 +66,9 @@ export interface TreeNode extends Semantics {
   readonly parent: NodeId;
   /** The sibling before this one. */
   readonly after: NodeId;
-  /** Present only while the runtime tracks this node's visibility. */
+  /** For each of `selectors`, the element's place among that selector's matches in its document. */
+  readonly ranks?: readonly number[];
+  /** Present only while the runtime tracks visibility. */
   readonly visibility?: Visibility;
 }
 
@@ -69,8 +76,8 @@ export interface TreeNode extends Semantics {
 export interface Tracked {
   /** Every rendered element that matches one of these is a node, and lists them in `selectors`. */
   readonly selectors: readonly string[];
-  /** Each of these nodes has its `visibility`. */
-  readonly nodes: readonly NodeId[];
+  /** Every node has its `visibility`. */
+  readonly visibility?: true;
 }
 
 /** An element that the app has but keeps out of the interface. */

@@ -28,6 +28,15 @@ export class TreeWriter {
     return this.sent.get(id);
   }
 
+  /** The node as it is staged, or else as it was last taken. */
+  latest(id: NodeId): TreeNode | undefined {
+    return this.staged.has(id) ? this.staged.get(id) : this.sent.get(id);
+  }
+
+  stagedIds(): Iterable<NodeId> {
+    return this.staged.keys();
+  }
+
   /** The difference since the last call. It has no keys when nothing differs. */
   take(): Pick<Patch, "put" | "remove"> {
     const put: TreeNode[] = [];

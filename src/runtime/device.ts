@@ -6,6 +6,7 @@ import type { Intent, Link, Lost } from "./link.ts";
 import { type Delta, Mirror } from "./mirror.ts";
 import { redact } from "./secrets/redact.ts";
 import { Secrets } from "./secrets/secrets.ts";
+import type { Tracked } from "../protocol/node.ts";
 
 export const MAX_NODES = 500_000;
 const KEPT_ANNOUNCEMENTS = 256;
@@ -25,6 +26,8 @@ export class Device {
   private readonly listeners = new Set<Listener>();
   private queue: Promise<unknown> | undefined;
   private lastRequest = 0;
+  /** The JSON of what the app is tracking, or undefined if it must be told again. */
+  private tracked: string | undefined = JSON.stringify({ selectors: [] });
   private closing: Promise<void> | undefined;
 
   constructor(link: Link) {
@@ -53,6 +56,14 @@ export class Device {
     if (ask.type === "act" && ask.input.kind === "takeScreenshot" && this.link.screenshot)
       void this.actAsScreenshot(id, ask);
     else this.link.send({ ...ask, id }, intent);
+  }
+
+  /** Has the app report what a run needs beyond the accessibility tree. Nothing is sent if it already does. */
+  track(tracked: Tracked): void {
+    const json = JSON.stringify(tracked);
+    if (json === this.tracked || this.closed) return;
+    this.tracked = json;
+    this.link.track?.(tracked);
   }
 
   /** Runs `work` when all earlier work has ended, so that two heists never interleave. */
@@ -102,6 +113,7 @@ export class Device {
   private receive(report: Report | Lost): void {
     if (this.closed) return;
     if (report.type === "lost") this.lost = report.reason;
+    if (report.type === "invalidSelector") this.tracked = undefined;
     let delta: Delta | undefined;
     try {
       if (report.type === "patch") delta = this.mirror.apply(report);

@@ -49,7 +49,7 @@ export class Mirror extends Tree {
   /** Nodes are immutable, so this copies only references. */
   snapshot(): Snapshot {
     const { focus, active, overlay, place } = this;
-    const snapshot = { nodes: Array.from(this.all()), focus, active, overlay, place };
+    const snapshot = { nodes: [...this.all(), ...this.cssOnly()], focus, active, overlay, place };
     if (this.held.size === 0) return snapshot;
     const heldPut = [...this.held.values()].filter((node) => node !== undefined);
     return { ...snapshot, heldPut, heldRemove: [...this.held.keys()].filter((id) => !this.held.get(id)) };
@@ -58,7 +58,7 @@ export class Mirror extends Tree {
   /** The top of the interface, in reading order. */
   roots(): TreeNode[] {
     if (!this.overlay) return this.childrenOf(NONE);
-    return this.resolve(this.overlay.exposed).filter((root) => !this.isExposed(root.parent));
+    return this.resolve(this.overlay.exposed).filter((root) => !root.cssOnly && !this.isExposed(root.parent));
   }
 
   /** Whether the node is in the interface, and not behind an overlay. */

@@ -161,7 +161,7 @@ export interface Snapshot {
 
 /** Everything that the reducer is told. `at` is in milliseconds from the start of the run. */
 export type HistoryEvent = { readonly at: number } & (
-  | Exclude<Report, { type: "gesture" }>
+  | Exclude<Report, { type: "gesture" | "invalidSelector" }>
   | Lost
   /** `errors` are those that the app reported since the last run on its device. */
   | { readonly type: "start"; readonly errors?: readonly AppError[] }

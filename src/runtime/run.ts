@@ -8,6 +8,8 @@ import type { Delta } from "./mirror.ts";
 import type { HistoryEvent, Job, Receipt, StepReceipt } from "./receipt.ts";
 import { type Decision, initialState, receiptOf, reduce } from "./reducer.ts";
 import { RunSecrets } from "./secrets/run-secrets.ts";
+import { printString } from "../plan/print.ts";
+import { trackedBy } from "./tracked.ts";
 
 /** Events, plus the nodes in their patches, that one run's history may hold. */
 const MAX_HISTORY = 5_000_000;
@@ -61,6 +63,8 @@ function withJobOptions(ask: Ask, { measure, realTime }: Job): Ask {
 
 function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }: RunContext): Promise<Receipt> {
   return new Promise((resolve, reject) => {
+    const tracked = trackedBy([job.plan, job.args]);
+    device.track(tracked);
     const started = clock.now();
     const history = { baseline: device.mirror.snapshot(), events: [] as HistoryEvent[] };
     const runSecrets = new RunSecrets(job, device.secrets, device.mirror);
@@ -130,6 +134,11 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
 
     const onReport = (report: Report | Lost, delta?: Delta): void => {
       if (report.type === "gesture") return;
+      if (report.type === "invalidSelector") {
+        const reason = `${printString(report.selector)} is not a CSS selector that this ${job.platform} device accepts.`;
+        if (tracked.selectors.includes(report.selector)) feed({ type: "abort", kind: "unsupported", reason });
+        return;
+      }
       const id = "id" in report ? ids.get(report.id) : undefined;
       if (!("id" in report)) feed(report, delta);
       else if (id !== undefined) feed({ ...report, id });

@@ -14,7 +14,8 @@ export function tooDeep(): Error {
 /** Nodes with their structure, and indexes that are built on first use and then kept current. */
 export class Tree {
   private readonly nodes = new Map<NodeId, TreeNode>();
-  private readonly byParent = new NodeIndex((node) => node.parent);
+  private readonly byParent = new NodeIndex((node) => (node.cssOnly ? undefined : node.parent));
+  private readonly cssOnlyNodes = new Map<NodeId, TreeNode>();
   private readonly indexes = new Map<string, NodeIndex>();
   private readonly ranks = new Map<NodeId, Map<NodeId, number>>();
 
@@ -26,9 +27,15 @@ export class Tree {
     return this.nodes.get(id);
   }
 
-  /** In no particular order. */
-  all(): IterableIterator<TreeNode> {
-    return this.nodes.values();
+  /** The nodes of the interface, in no particular order. */
+  all(): Iterable<TreeNode> {
+    const nodes = this.nodes.values();
+    return this.cssOnlyNodes.size === 0 ? nodes : [...nodes].filter((node) => !node.cssOnly);
+  }
+
+  /** The elements that the interface leaves out, and that only a `css` check finds. */
+  cssOnly(): Iterable<TreeNode> {
+    return this.cssOnlyNodes.values();
   }
 
   ids(): IterableIterator<NodeId> {
@@ -40,6 +47,8 @@ export class Tree {
     const before = this.nodes.get(id);
     if (node) this.nodes.set(id, node);
     else this.nodes.delete(id);
+    if (node?.cssOnly) this.cssOnlyNodes.set(id, node);
+    else if (before?.cssOnly) this.cssOnlyNodes.delete(id);
     if (before?.parent !== node?.parent || before?.after !== node?.after) {
       if (before) this.ranks.delete(before.parent);
       if (node) this.ranks.delete(node.parent);
@@ -106,6 +115,14 @@ export class Tree {
   /** Siblings are ranked only under a common ancestor of two nodes, so a long list elsewhere costs nothing. */
   inReadingOrder(nodes: readonly TreeNode[]): TreeNode[] {
     if (nodes.length < 2) return [...nodes];
+    // A `cssOnly` node is in no chain of siblings, so the matches of one selector are ordered by their ranks.
+    const selector = nodes
+      .find((node) => node.cssOnly)
+      ?.selectors?.find((each) => nodes.every((node) => node.selectors?.includes(each)));
+    if (selector) {
+      const place = ({ ranks, selectors }: TreeNode): number => ranks?.[selectors?.indexOf(selector) ?? 0] ?? 0;
+      return [...nodes].sort((a, b) => place(a) - place(b) || a.id - b.id);
+    }
     const rank = (node: TreeNode): number => this.ranksUnder(node.parent).get(node.id) ?? 0;
     const paths = nodes.map((node) => ({ node, path: [node, ...this.ancestorsOf(node)].reverse() }));
     paths.sort(({ path: a }, { path: b }) => {

@@ -15,6 +15,7 @@ import {
   type Linked,
   SESSION_PROTOCOL,
 } from "./protocol.ts";
+import type { Tracked } from "../protocol/node.ts";
 
 const GOODBYE_MS = 2000;
 const ENDED = "The session ended.";
@@ -27,6 +28,7 @@ class SessionLink implements Link {
   readonly device: Device;
   #receive: (report: Report | Lost) => void = () => undefined;
   #running = false;
+  #tracked: Tracked = { selectors: [] };
   readonly #shots: ((answer: ScreenshotAnswer) => void)[] = [];
 
   constructor(
@@ -57,12 +59,17 @@ class SessionLink implements Link {
     this.#receive = receive;
   }
 
+  /** It travels with each request, since the session may serve other drivers between two runs. */
+  track(tracked: Tracked): void {
+    this.#tracked = tracked;
+  }
+
   send(request: Request, intent: Intent): void {
     this.#running = request.type !== "rest";
     this.#hold();
     this.#shareSecrets();
     try {
-      this.channel.send({ type: "request", request: withFiles(request), intent });
+      this.channel.send({ type: "request", request: withFiles(request), intent, tracked: this.#tracked });
     } catch (error) {
       this.#receive({ type: "refused", id: request.id, kind: "unsupported", reason: messageOf(error) });
     }

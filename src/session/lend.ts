@@ -1,8 +1,7 @@
 // The session's end of a borrowed device: it relays the link protocol to a driver in another process.
 import { isSecret } from "../plan/bind.ts";
 import type { Device } from "../runtime/device.ts";
-import type { Intent } from "../runtime/link.ts";
-import type { Ask, Report, Request } from "../protocol/messages.ts";
+import type { Ask, Report } from "../protocol/messages.ts";
 import { isScreenshotCall, ScreenshotService } from "./screenshots.ts";
 import type { Channel } from "./channel.ts";
 import type { FromDriver, FromSession } from "./protocol.ts";
@@ -27,7 +26,7 @@ function withoutPaths(ask: Ask): Ask {
 export async function lendDevice(device: Device, channel: Channel<FromDriver, FromSession>): Promise<"left" | "ended"> {
   /** Maps the id that the device gave each request to the id that the client gave it. */
   const ids = new Map<number, number>();
-  let waiting: { readonly request: Request; readonly intent: Intent } | undefined;
+  let waiting: Extract<FromDriver, { type: "request" }> | undefined;
   /**
    * The client's hold on the device, from a run's first request to its `rest`: not held, asked for, or the
    * function that releases it.
@@ -36,12 +35,13 @@ export async function lendDevice(device: Device, channel: Channel<FromDriver, Fr
 
   const forward = (): void => {
     if (!waiting || typeof lock !== "function") return;
-    const { request, intent } = waiting;
+    const { request, intent, tracked } = waiting;
     waiting = undefined;
     device.secrets.stopTyping();
     const text = intent.command?.type === "typeText" && "text" in intent.command.payload && intent.command.payload.text;
     if (request.type === "act" && isSecret(text))
       device.secrets.startTyping(text.secret, request.node ?? device.mirror.focus);
+    device.track(tracked);
     device.send(withoutPaths(request), intent, (id) => ids.set(id, request.id));
   };
   const endRun = (): void => {

@@ -1,7 +1,7 @@
 // What a driver and a session say to each other. The first message of a connection sets its purpose.
 import type { Box, Intent, Lost, Size } from "../runtime/link.ts";
 import type { Hello, Report, Request } from "../protocol/messages.ts";
-import type { NodeId } from "../protocol/node.ts";
+import type { NodeId, Tracked } from "../protocol/node.ts";
 import type { Announcement } from "../protocol/patch.ts";
 import type { Caller } from "../settings/environment.ts";
 
@@ -45,7 +45,7 @@ export type FromDriver =
   | RunArgv
   /** Borrows the device. The messages below follow it. */
   | ({ readonly type: "link" } & Greeting)
-  | { readonly type: "request"; readonly request: Request; readonly intent: Intent }
+  | { readonly type: "request"; readonly request: Request; readonly intent: Intent; readonly tracked: Tracked }
   | ScreenshotCall
   | Secrets
   | { readonly type: "leave" }

@@ -77,6 +77,7 @@ const fromAgent = z.discriminatedUnion("type", [
   z.object({ id, type: z.literal("pending"), work: list(z.string()) }),
   z.object({ id, type: z.literal("hidden"), nodes: list(hiddenNode) }),
   appError,
+  z.object({ type: z.literal("invalidSelector"), selector: z.string() }),
   z.object({ type: z.literal("gesture"), kind: z.enum(gestureKinds), path: list(id), texts: list(z.string()) }),
   z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("leaving"), next: z.enum(nextDocumentStates) }),

@@ -41,11 +41,13 @@ export function treeSchemas({ list, shortList, oneOf }: Checks) {
     unreadable: flag,
     selectors: z.optional(shortList(z.string())),
     cssOnly: flag,
+    holds: z.optional(z.array(id)),
   });
   const node = z.extend(semantics, {
     id: id.check(z.positive()),
     parent: id,
     after: id,
+    ranks: z.optional(shortList(z.number())),
     visibility: z.optional(oneOf(visibilities)),
   });
   const hiddenNode = z.extend(semantics, { hiddenBy: z.string() });

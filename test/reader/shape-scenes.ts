@@ -10,7 +10,7 @@ export const shapeScenes = {
       'text "a b"',
       "paragraph",
       '  text "Read"',
-      '  link "this"',
+      '  link "this" url:#',
       '  text "now"',
     ],
   },

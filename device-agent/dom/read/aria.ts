@@ -1,5 +1,4 @@
 import { tagOf } from "./flat-tree.ts";
-import { Hooks } from "../../core/hooks.ts";
 import type { ElementBox } from "./box.ts";
 
 /** A window, typed with its constructors, which differ from one frame to the next. */
@@ -17,20 +16,6 @@ export const internalsOf = new WeakMap<Element, ElementInternals>();
 
 /** The element that an `ElementInternals`, or its `states` set, belongs to. */
 export const elementBehind = new WeakMap<object, Element>();
-
-/**
- * Records `ElementInternals` as they are attached. Call it before the app runs, since earlier ones can't be
- * found. The result undoes it.
- */
-export function watchInternals(window: Window): () => void {
-  const hooks = new Hooks();
-  hooks.after((window as Realm).HTMLElement.prototype, "attachInternals", (element, _, internals) => {
-    internalsOf.set(element, internals);
-    elementBehind.set(internals, element);
-    if (internals.states) elementBehind.set(internals.states, element);
-  });
-  return () => hooks.undo();
-}
 
 /**
  * An ARIA attribute's value, from the markup or from `ElementInternals`. `name` is spelled as in the

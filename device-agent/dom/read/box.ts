@@ -30,6 +30,8 @@ export interface Style {
    * have set it.
    */
   readonly inert?: boolean;
+  /** A rule for `::details-content` shows the content of a closed `<details>`. */
+  readonly showsClosed?: boolean;
   readonly scrolls?: boolean;
   /** This style can change with no event or mutation that we know of, so every flush reads it again. */
   readonly volatile?: boolean;
@@ -132,6 +134,8 @@ export class ElementBox extends Box {
   content = "";
   /** The element is a `SPAN` whose text is part of a longer run. */
   embedded = false;
+  /** Its `aria-rowindex` or `aria-posinset`, or 0. */
+  position = 0;
   owner: ElementBox | undefined;
   /** For a shadow host, the control inside it that carries the host's identifier. That control's `host` points back. */
   delegate: ElementBox | undefined;

@@ -4,18 +4,31 @@ import { type ElementBox, isElementBox } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { secretFields } from "./describe.ts";
 import { asAppSeesIt } from "./emulated.ts";
-import { deepActiveElement, frameDocument, hostOf, isElement, isText, nativeLink, tagOf } from "./flat-tree.ts";
+import {
+  childElements,
+  deepActiveElement,
+  frameDocument,
+  hostOf,
+  isElement,
+  isText,
+  nativeLink,
+  tagOf,
+  shadowRootOf,
+} from "./flat-tree.ts";
 import type { Nodes } from "./nodes.ts";
 import { Restyler } from "./restyle.ts";
 import { Roots } from "./roots.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import type { Signals } from "./watch.ts";
+import { ClosedRootSearch } from "./closed-roots.ts";
+import { ValidationMessages } from "./validation.ts";
 
 /** Attributes that can change an element's style, but nothing else that we read. */
 const STYLE_ONLY = /^(class|style|data-(?!testid$).*)$/;
 
 export interface Parts {
   readonly window: Window;
+  readonly emulated: boolean;
   readonly tree: BoxTree;
   readonly nodes: Nodes;
   readonly sheets: Sheets;
@@ -26,9 +39,11 @@ export interface Parts {
 }
 
 /** Collects the page's mutations and other changes between two flushes, and applies them to the boxes. */
-export class Changes implements Omit<Signals, "modal" | "notify"> {
+export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
   readonly roots: Roots;
   readonly followed = new WeakSet<Animation>();
+  readonly validation = new ValidationMessages(() => this.changed());
+  private readonly closedRoots: ClosedRootSearch | undefined;
   private readonly observer: MutationObserver;
   private readonly restyler: Restyler;
   private records: MutationRecord[] = [];
@@ -44,14 +59,21 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
 
   constructor(
     private readonly parts: Parts,
-    others: Pick<Signals, "modal" | "notify">,
+    others: Pick<Signals, "modal" | "notify" | "moved">,
   ) {
     this.observer = new (parts.window as Realm).MutationObserver((records) => {
       this.records = this.records.length > 0 ? this.records.concat(records) : records;
       parts.changed();
     });
     this.restyler = new Restyler(parts.tree, parts.sheets.index);
-    this.roots = new Roots(this.observer, parts.sheets, parts.nodes.references, Object.assign(this, others));
+    this.closedRoots = parts.emulated ? undefined : new ClosedRootSearch();
+    this.roots = new Roots(
+      this.observer,
+      parts.sheets,
+      parts.nodes.references,
+      Object.assign(this, others),
+      this.closedRoots,
+    );
   }
 
   changed(): void {
@@ -84,6 +106,18 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     this.changed();
   }
 
+  parsedInto(parent: Element | ShadowRoot): void {
+    if (!parent.isConnected) return;
+    this.roots.asParsed(() => childElements(parent).forEach((child) => this.roots.scan(child, true)));
+  }
+
+  /** Looks for closed shadow roots that we didn't see attached. It needs layout, so it is done only before a verdict. */
+  findClosedRoots(): boolean {
+    const hosts = this.closedRoots?.examine(this.parts.tree) ?? [];
+    for (const host of hosts) this.replacedContent.add(host);
+    return hosts.length > 0;
+  }
+
   slotted(slot: Element): void {
     this.slots.add(slot.getRootNode());
     this.changed();
@@ -98,7 +132,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
   }
 
   /** Brings the boxes up to date. The result is false if nothing can have changed. */
-  apply(): boolean {
+  apply(concluding: boolean): boolean {
     const { tree, sheets, window, volatile } = this.parts;
     const { restyler } = this;
     const records = this.records.concat(this.observer.takeRecords());
@@ -118,7 +152,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     this.signalled = false;
 
     this.scanRecords(records);
-    sheets.update();
+    sheets.update(concluding);
     const restyled = sheets.index.stale.size > 0;
     if (busy && sheets.index.hasUnreadableSheet) sheets.index.stale.add("*");
     restyler.markStaleRules();
@@ -184,7 +218,11 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     }
     const inPage = (node: Node): boolean => node.isConnected && roots.all.has(node.ownerDocument as Document);
     for (const node of moved) if (!inPage(node)) roots.scan(node, false);
-    for (const node of new Set([...moved, ...this.replacedContent])) if (inPage(node)) roots.scan(node, true);
+    for (const node of new Set([...moved, ...this.replacedContent])) {
+      if (!inPage(node)) continue;
+      if (node.ownerDocument?.readyState === "loading") roots.asParsed(() => roots.scan(node, true));
+      else roots.scan(node, true);
+    }
     for (const target of roots.rootsAltered ? targets : []) {
       const root = target.getRootNode() as Root;
       if (roots.all.has(root)) sheets.check(root);
@@ -245,7 +283,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
       nodes.references.indexLabel(element, element.isConnected);
     else if (name === "type" && oldValue?.toLowerCase() === "password") secretFields.add(element);
     else if (name === "lang" || name === "dir") restyler.markUnder(tree.boxOf(element), () => true);
-    else if (name === "slot") this.slots.add(element.parentElement?.shadowRoot ?? element);
+    else if (name === "slot") this.slots.add((element.parentElement && shadowRootOf(element.parentElement)) ?? element);
     else if (name === "name" && element.localName === "slot") this.slots.add(element.getRootNode());
   }
 
@@ -288,7 +326,7 @@ export class Changes implements Omit<Signals, "modal" | "notify"> {
     const box = tree.boxOf(hostOf(target) ?? target);
     if (record.type === "characterData" && box) return tree.updateText(box);
     if (record.type !== "childList") return undefined;
-    const shadow = (target as Element).shadowRoot;
+    const shadow = shadowRootOf(target as Element);
     if (shadow) this.slots.add(shadow);
     else if (!box || !isElementBox(box)) return undefined;
     else if (box === tree.root || box.tag === "slot" || box.tag === "details") tree.sync(box);

@@ -12,7 +12,7 @@ import {
   SPAN,
   type Style,
 } from "./box.ts";
-import { childNamed } from "./flat-tree.ts";
+import { childNamed, unreadHosts } from "./flat-tree.ts";
 import {
   cellRoles,
   controlRoles,
@@ -41,7 +41,7 @@ export const undrawnTags = setOf(
 );
 
 /** Elements whose DOM children are fallback or a default value, and are not drawn. */
-const leafTags = setOf("audio br iframe frame img input meter object progress textarea video");
+const leafTags = setOf("audio br embed iframe frame img input meter object progress textarea video");
 
 const impliedLive = new Map([
   ["alert", "assertive"],
@@ -66,7 +66,7 @@ function kindOf(box: ElementBox, inName: boolean): number {
   const inline = /^(inline|contents|none|ruby.*)$/.test(style.display) && tag !== "label" && tag !== "text";
   const wrapper = inline ? INLINE : BLOCK;
   if (box.hidden || !style.visible || tag === "html" || (tag === "body" && role !== "textbox")) return wrapper;
-  if (box.live || has(box, "popover")) return NODE;
+  if (box.live || has(box, "popover") || unreadHosts.has(box.node)) return NODE;
   // A label's `id` exists only for `aria-labelledby`, and so doesn't make the label a node. Nor does an `id`
   // inside a control's name.
   const identified = inName || tag === "label" ? attribute(box, "data-testid") : identifierOf(box);
@@ -93,7 +93,8 @@ export function classify(element: Element, parent: ElementBox | undefined, class
   box.markedHidden =
     has(box, "inert") || (!!style.inert && !closest(parent, isMarkedHidden)) || (!root && ariaTrue(box, "Hidden"));
   box.hidden = style.display === "none" || (box.markedHidden && !classifier.keeps(box));
-  box.hidesChildren = !!style.skipsContent || leafTags.has(tag) || (tag === "details" && !has(box, "open"));
+  box.hidesChildren =
+    !!style.skipsContent || leafTags.has(tag) || (tag === "details" && !has(box, "open") && !style.showsClosed);
   if (tag === "dialog" && classifier.isModal(element)) box.modal = "native";
   else if (dialogRoles.has(role) && ariaTrue(box, "Modal")) box.modal = "declared";
   const live = ariaToken(box, "Live") ?? "";

@@ -2,7 +2,7 @@ import type { NodeAction, Semantics } from "../../../src/protocol/node.ts";
 import { roleTraits, type Trait } from "../../../src/protocol/traits.ts";
 import { aria, ariaToken, ariaTrue, attribute, has, identifierOf, setOf } from "./aria.ts";
 import { closest, DISABLED_BY_ARIA, type ElementBox, DISABLED_NATIVELY } from "./box.ts";
-import { frameDocument } from "./flat-tree.ts";
+import { frameDocument, shadowRootOf, unreadHosts } from "./flat-tree.ts";
 import { descriptionOf, isFormAssociated, type Name, nameOf, type PageLookup, valueOf } from "./names.ts";
 import { controlRoles, isEditable, rangeRoles } from "./roles.ts";
 
@@ -10,6 +10,8 @@ export type Draft = { -readonly [Key in keyof Semantics]: Semantics[Key] };
 
 /** The fields that are or have ever been secret, so that a "show password" button doesn't make one public. */
 export const secretFields = new WeakSet<Element>();
+
+const LONGEST_DATA_URL = 256;
 
 const fieldTags = setOf("input select textarea");
 const statefulTags = setOf("input option select summary textarea");
@@ -72,7 +74,7 @@ function traitsOf(box: ElementBox, role: string, lookup: PageLookup): Trait[] {
   if (ticks) checked = input.indeterminate && input.type === "checkbox" ? "mixed" : String(input.checked);
   const pressed = ariaToken(box, "Pressed");
   let expanded = ariaToken(box, "Expanded");
-  if (tag === "summary" && box.parent?.tag === "details") expanded ??= String(!box.parent.hidesChildren);
+  if (tag === "summary" && box.parent?.tag === "details") expanded ??= String(has(box.parent, "open"));
   if (tag === "select" && role === "combobox") expanded ??= "false";
   if (role === "button") expanded ??= popoverState(box, lookup);
 
@@ -107,6 +109,28 @@ function actionsOf(role: string, traits: readonly Trait[]): NodeAction[] {
 function positive(text: string | undefined): number | undefined {
   const number = Number(text);
   return Number.isInteger(number) && number > 0 ? number : undefined;
+}
+
+/** The level that a tree item declares, or else how deeply it is nested. */
+function treeLevel(box: ElementBox): number {
+  let level = 1;
+  for (let above = box.parent; above && above.role !== "tree"; above = above.parent)
+    if (above.role === "group") level++;
+  return positive(aria(box, "Level")) ?? level;
+}
+
+/** A link's or an image's address as the markup spells it. An inline image's is its whole content, so only its start is kept. */
+function urlOf(box: ElementBox): string | undefined {
+  const { tag } = box;
+  const isImage = tag === "img" || (tag === "input" && attribute(box, "type")?.toLowerCase() === "image");
+  if (!isImage && box.role !== "link" && tag !== "a" && tag !== "area" && tag !== "image") return undefined;
+  const url = isImage ? attribute(box, "src") : (attribute(box, "href") ?? attribute(box, "xlink:href"));
+  return url?.startsWith("data:") ? url.slice(0, LONGEST_DATA_URL) : url;
+}
+
+function placeholderOf(box: ElementBox): string | undefined {
+  const native = box.tag === "input" || box.tag === "textarea" ? attribute(box, "placeholder") : undefined;
+  return native || aria(box, "Placeholder");
 }
 
 function tableSize(box: ElementBox, described: Draft): void {
@@ -154,10 +178,16 @@ export function describe(box: ElementBox, lookup: PageLookup, name = nameOf(box,
   if (traits.length > 0) described.traits = traits;
   if (controlRoles.has(role)) described.actions = actionsOf(role, traits);
   if (role === "heading") described.level = positive(aria(box, "Level")) ?? positive(box.tag.slice(1)) ?? 2;
+  if (role === "treeitem") described.level = treeLevel(box);
+  const url = urlOf(box);
+  if (url) described.url = url;
+  const placeholder = placeholderOf(box);
+  if (placeholder) described.placeholder = placeholder;
   if (/^(table|grid|treegrid)$/.test(role)) tableSize(box, described);
   if (box.style.scrolls) described.scrollable = true;
   if (isSecret(box)) described.secret = true;
-  if (role === "iframe" && !frameDocument(box.node)) described.unreadable = true;
+  if ((role === "iframe" && !frameDocument(box.node)) || (unreadHosts.has(box.node) && !shadowRootOf(box.node)))
+    described.unreadable = true;
   if (box.tag === "option" || box.tag === "optgroup") {
     const select = closest(box, (each) => (each as ElementBox).tag === "select");
     if (select?.role === "combobox") described.closed = true;

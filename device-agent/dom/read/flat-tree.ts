@@ -10,6 +10,17 @@ export function isText(node: Node): node is Text {
   return node.nodeType === 3;
 }
 
+/** The closed shadow roots that our hooks have seen. Assistive technology reads them like open ones. */
+export const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+/** The elements that draw content from a closed shadow root that we can't reach. */
+export const unreadHosts = new WeakSet<Element>();
+
+/** An element's shadow root, open or closed. */
+export function shadowRootOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
 /** The host, when `node` is a shadow root. */
 export function hostOf(node: Node): Element | undefined {
   return node.nodeType === 11 ? (node as ShadowRoot).host : undefined;
@@ -17,7 +28,7 @@ export function hostOf(node: Node): Element | undefined {
 
 function isFrame(element: Element): element is HTMLIFrameElement {
   const tag = element.localName;
-  return tag === "iframe" || tag === "frame";
+  return tag === "iframe" || tag === "frame" || tag === "object";
 }
 
 /** A frame's document, when the frame is of our origin. */
@@ -70,8 +81,8 @@ export function childNamed(element: Element, tag: string, within = 20): Element 
 
 function slotOf(node: Node, shadow: ShadowRoot): Element | undefined {
   const slot = (node as Element).assignedSlot;
-  // happy-dom has no `assignedSlot`.
-  if (slot !== undefined) return slot ?? undefined;
+  // happy-dom has no `assignedSlot`, and browsers hide the slots of a closed root from it.
+  if (slot !== undefined && shadow.mode === "open") return slot ?? undefined;
   return [...shadow.querySelectorAll("slot")].find((each) => each.assignedNodes().includes(node));
 }
 
@@ -80,7 +91,7 @@ export function flatParent(node: Node): Element | undefined {
   const parent = nativeLink(node, "parentNode");
   if (!parent) return undefined;
   if (!isElement(parent)) return hostOf(parent);
-  const shadow = parent.shadowRoot;
+  const shadow = shadowRootOf(parent);
   return (shadow && slotOf(node, shadow)) || parent;
 }
 
@@ -100,7 +111,7 @@ export function flatChildren(element: Element): Node[] {
   }
   const children: Node[] = [];
   for (
-    let child = nativeLink(element.shadowRoot ?? element, "firstChild");
+    let child = nativeLink(shadowRootOf(element) ?? element, "firstChild");
     child;
     child = nativeLink(child, "nextSibling")
   ) {
@@ -125,7 +136,7 @@ export function flatContains(ancestor: Node, node: Node): boolean {
 export function deepActiveElement(document: Document): Element | undefined {
   let active = document.activeElement;
   while (active) {
-    const inner = activeElementOf(active.shadowRoot ?? frameDocument(active));
+    const inner = activeElementOf(shadowRootOf(active) ?? frameDocument(active));
     if (!inner) return active;
     active = inner;
   }

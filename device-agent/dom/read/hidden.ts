@@ -6,7 +6,6 @@ import { showsChild, undrawnTags } from "./classify.ts";
 import { describe } from "./describe.ts";
 import { describeTag, flatChildren, isElement, isText } from "./flat-tree.ts";
 import { unrenderedBox, type PageLookup } from "./names.ts";
-import type { References } from "./references.ts";
 import { controlRoles, hasOwnName, namedFromContent, wrapperRoles } from "./roles.ts";
 
 const MOST_NODES = 2000;
@@ -30,13 +29,8 @@ function causeOf(box: ElementBox): string | undefined {
  * The elements that the page has but keeps out of the interface, each with what hides it. They are used
  * only to explain a miss.
  */
-export function findHidden(tree: BoxTree, references: References): HiddenNode[] {
+export function findHidden(tree: BoxTree, lookup: PageLookup): HiddenNode[] {
   const found: HiddenNode[] = [];
-  const lookup: PageLookup = {
-    boxOf: (element) => tree.boxOf(element),
-    labelsOf: (box) => references.labelsOf(box),
-    read() {},
-  };
   let room = 0;
 
   function list(box: ElementBox, hiddenBy: string, children = flatChildren(box.node)): void {

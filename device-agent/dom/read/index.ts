@@ -10,18 +10,22 @@ import { type Box, closest, type ElementBox, inReadingOrder, isElementBox, isNod
 import { BoxTree } from "./boxes.ts";
 import { Changes } from "./changes.ts";
 import type { Classifier } from "./classify.ts";
+import { boxAround, isValidSelector } from "./css-matches.ts";
 import { isDisabled } from "./describe.ts";
 import type { DomReader } from "./dom-reader.ts";
-import { deepActiveElement, flatClosest, isText, pageParent } from "./flat-tree.ts";
+import { deepActiveElement, flatClosest, isElement, isText, pageParent } from "./flat-tree.ts";
+import { withoutStyleHooks } from "./held-rules.ts";
 import { findHidden } from "./hidden.ts";
+import type { PageLookup } from "./names.ts";
 import { Nodes } from "./nodes.ts";
 import { entriesWithin, isRun } from "./order.ts";
 import { Overlays } from "./overlay.ts";
 import { watchPlace } from "./place.ts";
-import { withoutStyleHooks, Sheets } from "./sheets.ts";
+import { type Root, Sheets } from "./sheets.ts";
 import { maySetPointerEvents, styleOf } from "./style.ts";
+import { Tracking } from "./tracking.ts";
 
-export { watchInternals } from "./aria.ts";
+export { watchInternals } from "./early.ts";
 export type { DomReader } from "./dom-reader.ts";
 export { inspect } from "./inspect.ts";
 
@@ -30,6 +34,7 @@ export { inspect } from "./inspect.ts";
  * us that the app is quiet, so we stop waiting after this long.
  */
 const UNDECIDED_MS = 2000;
+const HELD_RULES_MS = 50;
 
 /** Reads a window's interface: once in full, and from then on only what changed. */
 export function startReader(window: Window, host: Host): DomReader {
@@ -39,9 +44,9 @@ export function startReader(window: Window, host: Host): DomReader {
   let stopped = false;
   const changed = (): void => (stopped ? undefined : host.changed());
 
-  const sheets = new Sheets(window, emulated, hooks, changed);
+  const sheets = new Sheets(window, emulated, changed);
   const announcer = new Announcer();
-  const overlays = new Overlays(() => tree);
+  const overlays = new Overlays(() => tree, emulated);
   const nodes = new Nodes(host.firstId, () => tree, announcer.note.bind(announcer));
   const shownModally = new WeakSet<Element>();
   const classifier: Classifier = {
@@ -78,10 +83,24 @@ export function startReader(window: Window, host: Host): DomReader {
     editPoint: (box) => nodes.editPoint(box),
     touch: (node) => nodes.touch(node),
   });
+  /** For names that no node depends on, so that nothing need be recorded. */
+  const lookup: PageLookup = {
+    boxOf: (element) => tree.boxOf(element),
+    labelsOf: (box) => nodes.references.labelsOf(box),
+    read() {},
+  };
+  const tracking = new Tracking(tree, nodes, lookup, changed);
+  /** The boxes whose style was read again in this flush. */
+  const restyled: ElementBox[] = [];
+  const roots = (): Root[] => [...changes.roots.all.keys()];
   const changes = new Changes(
-    { window, tree, nodes, sheets, volatile, refreshed: note, changed },
+    { window, emulated, tree, nodes, sheets, volatile, refreshed: (box) => (restyled.push(box), note(box)), changed },
     {
       modal: (dialog) => void shownModally.add(dialog),
+      moved(element) {
+        const box = overlays.hasDeclaredModal && tree.boxOf(element);
+        if (box && overlays.remeasure(box)) changes.changed();
+      },
       notify(source, text, urgent) {
         announcer.notify(source, text, urgent);
         changes.changed();
@@ -94,11 +113,19 @@ export function startReader(window: Window, host: Host): DomReader {
   let first = true;
   let final = false;
   let cancelWait: (() => void) | undefined;
+  let cancelPoll: (() => void) | undefined;
   /** The JSON that was last sent for each key of the patch that holds state, such as `focus`. */
   const sent: Record<string, string> = { overlay: "null", active: "0" };
 
   function conclude(): void {
     final = true;
+  }
+
+  /** While a run lasts, looks at the rules that a script holds, since a change to one gives no sign. */
+  function pollHeldRules(): void {
+    cancelPoll?.();
+    if (!emulated && sheets.mayChangeSilently)
+      cancelPoll = clock.after(HELD_RULES_MS, () => (changed(), pollHeldRules()));
   }
 
   function nearestBox(node: Node): Box | undefined {
@@ -115,7 +142,14 @@ export function startReader(window: Window, host: Host): DomReader {
     return idOf(node) ?? closest(nearestBox(node), isNode)?.id ?? NONE;
   }
 
+  /** Whether an element that only `css` reaches is in front of the overlay, or is the wrapper or backdrop of what is. */
+  function exposesCssOnly(element: Element): boolean {
+    const box = boxAround(element, tree);
+    return !!box && (overlays.exposes(box) || (box.node === element && overlays.surrounds(box)));
+  }
+
   function isExposed(node: Node): boolean {
+    if (isElement(node) && tracking.idOf(node)) return exposesCssOnly(node);
     const box = tree.boxOf(isText(node) ? (pageParent(node) ?? node) : node) as ElementBox | undefined;
     return !!box && !box.hidden && box.style.visible && overlays.exposes(box);
   }
@@ -125,11 +159,15 @@ export function startReader(window: Window, host: Host): DomReader {
     const ids = new Set(
       [...overlays.exposed].sort(inReadingOrder).flatMap((box) => entriesWithin(box).map(({ id }) => id)),
     );
+    const cssOnly = [...tracking.cssOnly].flatMap(([id, element]) => (exposesCssOnly(element) ? [id] : []));
     const nested = (id: NodeId): boolean => {
       const parent = nodes.writer.get(id)?.parent;
       return !!parent && (ids.has(parent) || nested(parent));
     };
-    return { layers: [...overlays.layers.keys()].map(nearestId), exposed: [...ids].filter((id) => !nested(id)) };
+    return {
+      layers: [...overlays.layers.keys()].map(nearestId),
+      exposed: [...ids, ...cssOnly].filter((id) => !nested(id)),
+    };
   }
 
   function focus(): Pick<Patch, "focus" | "active"> {
@@ -142,13 +180,21 @@ export function startReader(window: Window, host: Host): DomReader {
   }
 
   function read(): Patch {
-    const busy = changes.apply();
-    if (first) tree.sync(tree.root);
     const concluding = final;
     final = false;
-    if (!busy && !first && !(concluding && overlays.undecided)) return {};
+    let busy = changes.apply(concluding);
+    if (first) tree.sync(tree.root);
+    if (concluding && changes.findClosedRoots()) busy = changes.apply(false);
+    if (concluding) pollHeldRules();
+    const invalid = changes.validation.take();
+    if (invalid) announcer.notify(invalid.field, invalid.text, true);
+    const overlayMayDiffer = concluding && (overlays.undecided || overlays.hasDeclaredModal);
+    if (!busy && !first && !invalid && !overlayMayDiffer && !tracking.needsUpdate(concluding)) return {};
+    if (overlays.hasDeclaredModal) for (const box of restyled) overlays.remeasure(box);
     overlays.review(concluding);
-    const patch = { ...(first && { reset: true as const }), ...nodes.take() };
+    nodes.repair();
+    tracking.update(roots, concluding, restyled.splice(0));
+    const patch = { ...(first && { reset: true as const }), ...nodes.writer.take() };
     const announcements = announcer.take(
       nodes,
       (node) => tree.boxOf(node),
@@ -166,6 +212,11 @@ export function startReader(window: Window, host: Host): DomReader {
     return { ...patch, ...changedOnly(state), ...(announcements.length > 0 && { announcements }) };
   }
 
+  function rest(): void {
+    tracking.stop();
+    cancelPoll?.();
+  }
+
   /** Drops the keys whose value is the same as when it was last sent. */
   function changedOnly(state: Patch): Patch {
     const fresh = Object.entries(state).filter(([key, value]) => sent[key] !== (sent[key] = JSON.stringify(value)));
@@ -179,11 +230,17 @@ export function startReader(window: Window, host: Host): DomReader {
       return Object.keys(patch).length > 0 ? patch : undefined;
     },
     conclude,
+    track(tracked) {
+      const invalid = tracked.selectors.filter((selector) => !isValidSelector(document, selector));
+      tracking.track({ ...tracked, selectors: tracked.selectors.filter((selector) => !invalid.includes(selector)) });
+      return invalid;
+    },
+    rest,
     handleOf(id) {
       const entry = nodes.entries.get(id);
       return entry && isRun(entry)
         ? (entry.pieces.find((piece) => piece.text.trim()) ?? entry.container).node
-        : entry?.node;
+        : (entry?.node ?? tracking.cssOnly.get(id));
     },
     labelOf: (id) => nodes.writer.get(id)?.label,
     nodeOf: (id) => nodes.writer.get(id),
@@ -195,7 +252,7 @@ export function startReader(window: Window, host: Host): DomReader {
     },
     elementOf(id) {
       const entry = nodes.entries.get(id);
-      return entry && (isRun(entry) ? entry.container : entry).node;
+      return entry ? (isRun(entry) ? entry.container : entry).node : tracking.cssOnly.get(id);
     },
     textsOf(id) {
       const entry = nodes.entries.get(id);
@@ -220,11 +277,12 @@ export function startReader(window: Window, host: Host): DomReader {
       const box = tree.boxOf(element);
       return box ? nodes.references.labelsOf(box) : [];
     },
-    roots: () => [...changes.roots.all.keys()],
-    hidden: () => findHidden(tree, nodes.references),
+    roots,
+    hidden: () => findHidden(tree, lookup),
     stop() {
       stopped = true;
       cancelWait?.();
+      rest();
       resizes?.disconnect();
       changes.roots.stop();
       hooks.undo();

@@ -1,8 +1,9 @@
-import { aria, ariaElements, attribute, has, readMarkup, setOf } from "./aria.ts";
+import { aria, ariaElements, ariaTrue, attribute, has, readMarkup, setOf } from "./aria.ts";
 import { ElementBox, hasWords, plainStyle, collapseSpace } from "./box.ts";
 import { undrawnTags } from "./classify.ts";
+import { editorText } from "./editor-text.ts";
 import { childNamed, flatChildren, isElement, isText } from "./flat-tree.ts";
-import { namedFromContent, rangeRoles, roleOf } from "./roles.ts";
+import { isEditable, namedFromContent, rangeRoles, roleOf } from "./roles.ts";
 import { defaultDisplay, transformText } from "./style.ts";
 
 /** What the name computation needs to know of the page. */
@@ -148,6 +149,10 @@ export function valueOf(box: ElementBox, lookup: PageLookup): string | undefined
   if (tag === "input" || tag === "textarea") return field || input.type === "color" ? input.value : undefined;
   if (!field) return undefined;
   const traversal = { lookup, root: box, visited: new Set([box.node]), all: box.hidden };
+  if (role === "textbox" && !box.hidden && (isEditable(box) || ariaTrue(box, "MultiLine"))) {
+    const atom = (inner: ElementBox): string => textOfChild(inner.node, box, traversal);
+    return aria(box, "ValueText") || editorText(box, (element) => lookup.boxOf(element), atom);
+  }
   const shown = flatChildren(box.node).map((child) => {
     if (isText(child)) return transformText(child.data, box.style.transform);
     return isElement(child) && lookup.boxOf(child)?.role !== "listbox" ? textOfChild(child, box, traversal) : "";

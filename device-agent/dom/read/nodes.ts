@@ -1,5 +1,4 @@
 import { type NodeId, NONE, type Semantics, type TreeNode } from "../../../src/protocol/node.ts";
-import type { Patch } from "../../../src/protocol/patch.ts";
 import { TreeWriter } from "../../../src/protocol/tree-writer.ts";
 import { has } from "./aria.ts";
 import {
@@ -18,13 +17,14 @@ import {
   walk,
 } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
-import { flatParent, isText } from "./flat-tree.ts";
+import { flatParent, isText, shadowRootOf } from "./flat-tree.ts";
 import type { PageLookup } from "./names.ts";
 import { type Entry, entryAfter, entryBefore, firstWithin, isRun, lastUnder, pieceBeside } from "./order.ts";
 import { findOwned } from "./owns.ts";
 import { References } from "./references.ts";
 import { blockOf, containerOf, piecesAround } from "./runs.ts";
 import { absorb, delegateOf, describeNode, semanticsOf } from "./semantics.ts";
+import { childrenInReadingOrder, declaredPosition } from "./sibling-order.ts";
 
 const textTraits = ["staticText"] as const;
 
@@ -50,6 +50,11 @@ export class Nodes {
   private readonly texts = new Set<Box>();
   private readonly editPoints = new Set<Box>();
   private readonly toPut = new Set<Entry>();
+  /** The nodes that have, or once had, a child that declares its position. */
+  private readonly withPositions = new WeakSet<ElementBox>();
+  /** The sibling before each node whose parent's children are not read in the order of the DOM. */
+  private readonly reorderedAfter = new WeakMap<Entry, Entry | undefined>();
+  private readonly lastChildren = new WeakMap<ElementBox, Entry | undefined>();
   private owned: ElementBox[] = [];
   /** Boxes with this serial or a higher one were built in this flush. */
   private freshFrom = 0;
@@ -61,6 +66,10 @@ export class Nodes {
     private readonly onLiveChange: OnLiveChange,
   ) {
     this.nextId = firstId;
+  }
+
+  newId(): NodeId {
+    return this.nextId++;
   }
 
   created(box: Box): void {
@@ -97,8 +106,8 @@ export class Nodes {
     this.touched.add(node);
   }
 
-  /** Repairs every node that the changes since the last call could have altered. */
-  take(): Pick<Patch, "put" | "remove"> {
+  /** Repairs every node that the changes since the last call could have altered, and stages it in `writer`. */
+  repair(): void {
     const tree = this.tree();
     tree.thinTombstones();
     this.describeStale(tree);
@@ -115,10 +124,10 @@ export class Nodes {
       for (const entry of [editPoint.runBefore, firstWithin(editPoint), entryAfter(editPoint, this.editPoints)])
         if (entry) this.toPut.add(entry);
     }
+    this.reorder(tree);
     for (const entry of this.toPut) if (this.entries.get(entry.id) === entry) this.put(entry, ownedAfter);
     for (const each of [this.stale, this.touched, this.texts, this.editPoints, this.toPut, this.spareIds]) each.clear();
     this.freshFrom = nextSerial();
-    return this.writer.take();
   }
 
   private describeStale(tree: BoxTree): void {
@@ -132,8 +141,8 @@ export class Nodes {
         if (isNode(box)) this.stale.add(box);
       }
     };
-    for (const node of this.touched) spread(node);
-    this.touched.clear();
+    const { touched } = this;
+    for (const node of touched) spread(node);
     let reader: ElementBox;
     const lookup: PageLookup = {
       boxOf: (element) => tree.boxOf(element),
@@ -145,6 +154,10 @@ export class Nodes {
       const { namedBy } = reader;
       this.references.forget(reader);
       reader.described = describeNode(reader, lookup);
+      const position = reader.aria ? declaredPosition(reader) : 0;
+      if (position !== reader.position || (position && touched.has(reader.node))) this.editPoints.add(reader);
+      if (position) this.withPositions.add(closest(reader.parent, isNode) ?? tree.root);
+      reader.position = position;
       this.count(reader.namedBy, 1);
       this.count(namedBy, -1);
       if (has(reader, "aria-owns")) this.owners.add(reader);
@@ -174,7 +187,7 @@ export class Nodes {
       this.toPut.add(box);
       box.delegate = undefined;
       if (delegate) this.toPut.add(Object.assign(delegate, { host: undefined }));
-      if (box.described?.identifier && box.node.shadowRoot)
+      if (box.described?.identifier && shadowRootOf(box.node))
         box.delegate = delegateOf(box, (withWords) => this.isCaption(withWords));
       if (box.delegate) this.toPut.add(Object.assign(box.delegate, { host: box }));
     }
@@ -268,6 +281,23 @@ export class Nodes {
     return found;
   }
 
+  /** Sorts the children of each changed node by the positions that they declare. */
+  private reorder(tree: BoxTree): void {
+    const parents = new Set<ElementBox>();
+    for (const { parent } of this.editPoints) parents.add(closest(parent, isNode) ?? tree.root);
+    for (const parent of parents) {
+      if (parent.destroyed || !this.withPositions.has(parent)) continue;
+      const { children, reordered } = childrenInReadingOrder(parent);
+      children.forEach((entry, index) => {
+        if (reordered) this.reorderedAfter.set(entry, children[index - 1]);
+        if (reordered || this.reorderedAfter.delete(entry)) this.toPut.add(entry);
+      });
+      // Owned nodes follow the last child, which may now be another.
+      for (const owned of this.owned) if (owned.owner === parent) this.toPut.add(owned);
+      this.lastChildren.set(parent, reordered ? children.at(-1) : undefined);
+    }
+  }
+
   private put(entry: Entry, ownedAfter: Map<ElementBox, ElementBox | undefined>): void {
     const box = isRun(entry) ? entry.anchor : entry;
     let parent = closest(box.parent, isNode);
@@ -278,9 +308,12 @@ export class Nodes {
       semantics = { role: "text", label: entry.label, traits: textTraits };
     } else {
       parent = entry.owner ?? parent;
-      after = entry.owner ? (ownedAfter.get(entry) ?? lastUnder(entry.owner)) : (box.runBefore ?? entryBefore(box));
+      after = entry.owner
+        ? (ownedAfter.get(entry) ?? this.lastChildren.get(entry.owner) ?? lastUnder(entry.owner))
+        : (box.runBefore ?? entryBefore(box));
       semantics = semanticsOf(entry);
     }
+    if (this.reorderedAfter.has(entry) && (isRun(entry) || !entry.owner)) after = this.reorderedAfter.get(entry);
     const { region } = isRun(entry) ? entry.container : entry;
     if (region) this.onLiveChange(entry, region, this.writer.get(entry.id));
     this.writer.put({ id: entry.id, parent: parent?.id ?? NONE, after: after?.id ?? NONE, ...semantics });

@@ -13,6 +13,7 @@ import {
 import type { BoxTree } from "./boxes.ts";
 import { deepActiveElement } from "./flat-tree.ts";
 import { controlRoles, dialogRoles, layerRoles } from "./roles.ts";
+import { isShut } from "./shut-modal.ts";
 
 /**
  * Elements that were marked `aria-hidden` or `inert` in one flush, as a library marks the rest of the page
@@ -81,7 +82,27 @@ export class Overlays {
    */
   private markedAtStart: ElementBox[] | undefined = [];
 
-  constructor(private readonly tree: () => BoxTree) {}
+  /** Whether each dialog that declares `aria-modal` was transparent or off screen when it was last measured. */
+  private readonly shut = new Map<ElementBox, boolean>();
+
+  constructor(
+    private readonly tree: () => BoxTree,
+    private readonly emulated: boolean,
+  ) {}
+
+  /** Some dialog could open or shut by a change of style alone. */
+  get hasDeclaredModal(): boolean {
+    return this.shut.size > 0;
+  }
+
+  /** Call when a box may have moved or faded. The result is true if that bears on a modal. */
+  remeasure(box: Box): boolean {
+    const affected = [...this.shut.keys()].filter(
+      (modal) => contains(box, modal) || (this.shut.get(modal) && contains(modal, box)),
+    );
+    for (const modal of affected) this.shut.delete(modal);
+    return affected.length > 0;
+  }
 
   /** True while some group has no layer, because its dialog has yet to mount or has just gone. */
   get undecided(): boolean {
@@ -101,6 +122,7 @@ export class Overlays {
     const matters = layerRoles.has(box.role) || box.role === "tooltip" || isLive(box) || ariaTrue(box, "Expanded");
     if (!box.destroyed && box.kind === NODE && (matters || has(box, "popover"))) this.relevant.add(box);
     else this.relevant.delete(box);
+    if (box.destroyed) this.shut.delete(box);
   }
 
   /**
@@ -109,6 +131,7 @@ export class Overlays {
    */
   review(final: boolean): void {
     const tree = this.tree();
+    if (final && !this.emulated) this.shut.clear();
     this.adoptOpenOverlay(tree);
     if (this.newlyMarked.size > 0) this.groups.push({ marked: this.newlyMarked });
     this.newlyMarked = new Set();
@@ -142,6 +165,15 @@ export class Overlays {
     return !exposed || closest(box, (each) => exposed.has(each)) !== undefined;
   }
 
+  /** Whether a box that is not exposed belongs to a modal all the same: as a wrapper around it, or as its backdrop. */
+  surrounds(box: ElementBox): boolean {
+    const top = [...this.layers.keys()].at(-1);
+    const modal = top && this.tree().boxOf(top);
+    if (!modal) return false;
+    if (contains(box, modal)) return true;
+    return !box.first && !!box.parent && contains(box.parent, modal) && floats(box);
+  }
+
   private isShown(element: Element): boolean {
     return this.tree().boxOf(element)?.kind === NODE;
   }
@@ -155,8 +187,16 @@ export class Overlays {
   private modals(): ElementBox[] {
     const opened = (box: ElementBox): number => this.layers.get(box.node) ?? this.tree().flushNumber;
     const found: ElementBox[] = [];
-    for (const box of this.relevant) if (box.modal) found.push(box);
+    for (const box of this.relevant) if (box.modal && !this.isShut(box)) found.push(box);
     return found.sort((a, b) => opened(a) - opened(b) || inReadingOrder(a, b));
+  }
+
+  /** A dialog that `showModal` opened makes the page inert however it is drawn, so only a declared modal can be shut. */
+  private isShut(box: ElementBox): boolean {
+    if (box.modal !== "declared") return false;
+    const shut = this.shut.get(box) ?? isShut(box, this.emulated);
+    this.shut.set(box, shut);
+    return shut;
   }
 
   private topModal(): ElementBox | undefined {
@@ -173,7 +213,9 @@ export class Overlays {
     if (!created?.length) return;
     const active = deepActiveElement(tree.root.node as Node as Document);
     const focus = active && tree.boxOf(active);
-    const layers = this.candidates().filter((box) => dialogRoles.has(box.role) || contains(box, focus));
+    const layers = this.candidates().filter(
+      (box) => (dialogRoles.has(box.role) || contains(box, focus)) && !this.isShut(box),
+    );
     if (layers.length === 0) return;
     const marked = created.filter(
       (box) => hasWords(box.node.textContent) && !layers.some((layer) => contains(layer, box)),

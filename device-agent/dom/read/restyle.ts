@@ -1,7 +1,7 @@
 import { keysOf, keysOfBox } from "./aria.ts";
 import { type ElementBox, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
-import { childElements, hostOf, pageParent, parentOf } from "./flat-tree.ts";
+import { childElements, hostOf, pageParent, parentOf, shadowRootOf } from "./flat-tree.ts";
 import type { RuleIndex } from "./rules.ts";
 import type { Keys, PathStep } from "./selectors.ts";
 
@@ -137,7 +137,7 @@ export class Restyler {
     } else if (move === "+") {
       if (from.nextElementSibling) arrive(from.nextElementSibling);
     } else if (move === ">") {
-      for (const parent of [from, from.shadowRoot]) if (parent) childElements(parent).forEach(arrive);
+      for (const parent of [from, shadowRootOf(from)]) if (parent) childElements(parent).forEach(arrive);
     } else if (path.slice(at).some(([later]) => later === "^")) {
       // This step is inside `:has()`, where hidden descendants count too and have no boxes to follow. The element
       // with the `:has()` is below or above this one, so both ways are marked.

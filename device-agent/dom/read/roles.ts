@@ -100,6 +100,10 @@ function implicitRole(box: ElementBox): string {
     }
     case "select":
       return has(box, "multiple") || Number(attribute(box, "size")) > 1 ? "listbox" : "combobox";
+    case "object":
+      return (node as HTMLObjectElement).contentWindow ? "iframe" : "generic";
+    case "embed":
+      return /^(image\/(?!svg)|audio|video)/.test(attribute(box, "type") ?? "") ? "generic" : "iframe";
     case "summary":
       return box.parent?.tag === "details" ? "button" : "generic";
     case "li":

@@ -1,9 +1,10 @@
 import { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
-import { childElements, frameDocument, isElement, nativeLink, tagOf } from "./flat-tree.ts";
+import { childElements, frameDocument, isElement, nativeLink, tagOf, shadowRootOf } from "./flat-tree.ts";
 import type { References } from "./references.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import { type Signals, watchField, watchRoot, watchWindow } from "./watch.ts";
+import type { ClosedRootSearch } from "./closed-roots.ts";
 
 const OBSERVED: MutationObserverInit = {
   subtree: true,
@@ -25,6 +26,7 @@ export class Roots {
    * must be checked.
    */
   rootsAltered = false;
+  private parsed = false;
   private readonly fields = new Map<Element, Hooks>();
 
   constructor(
@@ -32,9 +34,24 @@ export class Roots {
     private readonly sheets: Sheets,
     private readonly references: References,
     private readonly signals: Signals,
+    private readonly closedRoots: ClosedRootSearch | undefined,
   ) {}
 
   adopt(root: Root): void {
+    const parsed = !this.all.has(root) && root.nodeType === 9;
+    if (parsed) return this.asParsed(() => this.watch(root));
+    return this.watch(root);
+  }
+
+  /** Runs a scan of elements that the parser made, and that may so have declarative shadow roots. */
+  asParsed(scan: () => void): void {
+    const before = this.parsed;
+    this.parsed = true;
+    scan();
+    this.parsed = before;
+  }
+
+  private watch(root: Root): void {
     if (!this.all.has(root)) {
       const hooks = new Hooks();
       this.all.set(root, hooks);
@@ -68,8 +85,9 @@ export class Roots {
     if (tag === "label") this.references.indexLabel(node, present);
     else if (tag === "input" || tag === "textarea" || tag === "select") this.track(node as HTMLInputElement, present);
     else if (tag === "slot" || tag === "style" || tag === "link") this.rootsAltered = true;
-    else if (tag === "iframe" || tag === "frame") this.enter(node, present);
-    const shadow = node.shadowRoot;
+    else if (tag === "iframe" || tag === "frame" || tag === "object") this.enter(node, present);
+    const shadow = shadowRootOf(node);
+    if (this.parsed && present && !shadow) this.closedRoots?.suspect(node, tag);
     if (shadow && present) this.adopt(shadow);
     else if (shadow) this.release(shadow);
     for (let child = nativeLink(node, "firstChild"); child; child = nativeLink(child, "nextSibling"))

@@ -84,6 +84,7 @@ export class RuleIndex {
   constructor(
     private readonly keepsRules: boolean,
     private readonly onMedia: (query: string, keys: Keys, sheet: CSSStyleSheet) => void,
+    private readonly onRule: (rule: CSSStyleRule, sheet: CSSStyleSheet) => void,
   ) {
     if (keepsRules) this.watchProperty("pointer-events");
   }
@@ -159,11 +160,12 @@ export class RuleIndex {
   private readStyle(source: CSSStyleRule, text: string, context: Context): void {
     const declared = this.declarations(source.style.cssText).join(";");
     if (!declared) return;
+    this.onRule(source, context.sheet.sheet);
     // A custom property is inherited, so its change reaches descendants that look unchanged.
     const inherited = /(^|;)--/.test(declared);
     for (const selector of parseSelectors(text)) {
       const { pseudoElement } = selector;
-      if (pseudoElement && pseudoElement !== "before" && pseudoElement !== "after") continue;
+      if (pseudoElement && !/^(before|after|details-content)$/.test(pseudoElement)) continue;
       const deep = inherited && !pseudoElement;
       const generates = pseudoElement && /(^|;)content\s*:(?!\s*(none|normal|""|'')\s*(;|$|!))/.test(declared);
       const flags =

@@ -6,6 +6,7 @@ import { describe, type Draft } from "./describe.ts";
 import { contentOf, nameOf, type PageLookup } from "./names.ts";
 import { cellRoles, hasOwnName, wrapperRoles } from "./roles.ts";
 import { blockOf, containerOf, textUnder } from "./runs.ts";
+import { shadowRootOf } from "./flat-tree.ts";
 
 /** Whether these pieces of text are only a control's name. */
 type IsCaption = (withWords: readonly Box[]) => boolean;
@@ -70,7 +71,7 @@ export function delegateOf(host: ElementBox, isCaption: IsCaption): ElementBox |
     (box) => /box$|^(radio|slider|spinbutton|switch)$/.test(box.role) && box.role !== "listbox",
   );
   const [found, another] = host.passesIdentifier ? nodes : fields;
-  const own = small && found && !another && found.node.getRootNode() === host.node.shadowRoot;
+  const own = small && found && !another && found.node.getRootNode() === shadowRootOf(host.node);
   return own && !attribute(found, "data-testid") ? found : undefined;
 }
 

@@ -1,7 +1,7 @@
-import { clock } from "../../../src/clock/real.ts";
 import type { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
 import { RuleIndex, type SheetRules } from "./rules.ts";
+import { type HeldRules, heldRulesOf, isOurRead, onRuleAccess } from "./held-rules.ts";
 
 export type Root = Document | ShadowRoot;
 
@@ -9,25 +9,6 @@ interface Query {
   readonly list: MediaQueryList;
   readonly keys: Set<string>;
   matches: boolean;
-}
-
-const MOST_HELD_RULES = 100;
-
-/**
- * The flag lives on the clock because all agents in a page share that object, and one agent's reads must
- * not set off another's hooks.
- */
-const ours = clock as { reading?: boolean };
-
-/** Runs our own reads of the CSSOM, which the hooks must not take for the app's. */
-export function withoutStyleHooks<Result>(read: () => Result): Result {
-  const before = ours.reading;
-  ours.reading = true;
-  try {
-    return read();
-  } finally {
-    ours.reading = before;
-  }
 }
 
 /** Follows the style sheets of every root, and keeps the index of their rules current. */
@@ -38,20 +19,29 @@ export class Sheets {
   private readonly queries = new Map<Window, Map<string, Query>>();
   private readonly staleRoots = new Set<Root>();
   private readonly staleSheets = new Set<CSSStyleSheet>();
-  /** Rules whose `style` the app holds, and so can change at any time, each with its declarations as last seen. */
-  private readonly heldRules = new Map<CSSStyleRule, string>();
+  /** The rules that scripts hold, for each document that is watched. */
+  private readonly held = new Map<Window, HeldRules>();
+  private readonly hooksOf = new Map<Window, Hooks>();
   private readonly inserted: CSSRule[] = [];
 
   constructor(
     private readonly window: Window,
     emulated: boolean,
-    private readonly hooks: Hooks,
     private readonly changed: () => void,
   ) {
-    this.index = new RuleIndex(emulated, (text, keys, sheet) => {
-      const query = emulated ? undefined : this.query(text, this.inUse.get(sheet)?.window);
-      for (const key of keys) query?.keys.add(key);
-    });
+    this.index = new RuleIndex(
+      emulated,
+      (text, keys, sheet) => {
+        const query = emulated ? undefined : this.query(text, this.inUse.get(sheet)?.window);
+        for (const key of keys) query?.keys.add(key);
+      },
+      (rule, sheet) => this.held.get(this.inUse.get(sheet)?.window ?? window)?.holdIfEarlier(rule),
+    );
+  }
+
+  /** Whether a script could change a rule with no sign. */
+  get mayChangeSilently(): boolean {
+    return [...this.held.values()].some((held) => held.any);
   }
 
   /** Call when the root's list of sheets may have changed. */
@@ -76,16 +66,14 @@ export class Sheets {
   }
 
   /** Brings the index up to date. It leaves the keys of the elements to read again in `index.stale`. */
-  update(): void {
+  update(concluding: boolean): void {
     const { index } = this;
-    for (const [rule, text] of this.heldRules) {
-      if (!rule.parentStyleSheet || !this.inUse.has(rule.parentStyleSheet)) this.heldRules.delete(rule);
-      else if (this.signature(rule) === text) continue;
-      else this.heldRules.set(rule, this.signature(rule));
-      this.reread(rule.parentStyleSheet);
+    for (const held of this.held.values()) {
+      for (const [rule, before] of held.changes(concluding)) {
+        const relevant = (text: string): string => index.declarations(text).join(";");
+        if (relevant(before) !== relevant(rule.style.cssText)) this.reread(rule.parentStyleSheet);
+      }
     }
-    // A script that has looked through every rule must not slow each flush from then on.
-    for (const rule of this.heldRules.keys()) if (this.heldRules.size > MOST_HELD_RULES) this.heldRules.delete(rule);
     for (const rule of this.inserted.splice(0)) {
       const use = rule.parentStyleSheet && this.inUse.get(rule.parentStyleSheet);
       if (use) index.readRule(rule, use.rules);
@@ -137,16 +125,14 @@ export class Sheets {
       }
     }
     hooks.setter(styleRules, "selectorText", (proceed, rule) => (proceed(), edited(rule.parentStyleSheet)));
-    hooks.getter(styleRules, "style", (proceed, rule) => {
-      if (ours.reading) return proceed();
-      if (!this.heldRules.has(rule))
-        this.heldRules.set(
-          rule,
-          withoutStyleHooks(() => this.signature(rule)),
-        );
-      this.changed();
-      return proceed();
-    });
+    this.hooksOf.set(window, hooks);
+    this.held.set(window, heldRulesOf(window.document));
+    onRuleAccess(window, hooks, this.changed);
+    // A media list doesn't say whose it is. Scripts seldom change one, so every sheet is read again.
+    const mediaEdited = (): void => [...this.inUse.keys()].forEach(edited);
+    const media = window.MediaList?.prototype;
+    hooks.setter(media, "mediaText", (proceed) => (proceed(), mediaEdited()));
+    for (const method of ["appendMedium", "deleteMedium"] as const) hooks.after(media, method, mediaEdited);
     hooks.after(window.CSSStyleDeclaration?.prototype, "setProperty", (style) => style.parentRule && this.changed());
     for (const owner of [sheets, window.HTMLStyleElement?.prototype] as ({ disabled: boolean } | undefined)[]) {
       hooks.setter(owner, "disabled", (proceed) => {
@@ -159,7 +145,7 @@ export class Sheets {
       // The getter is hooked too, since the app can change the array that it returns.
       for (const access of ["getter", "setter"] as const) {
         hooks[access](roots, "adoptedStyleSheets", (proceed: () => unknown, root: Root) => {
-          if (!ours.reading && this.byRoot.has(root)) {
+          if (!isOurRead() && this.byRoot.has(root)) {
             this.check(root);
             this.changed();
           }
@@ -167,11 +153,11 @@ export class Sheets {
         });
       }
     }
-    hooks.onUndo(() => this.queries.delete(window));
-  }
-
-  private signature(rule: CSSStyleRule): string {
-    return this.index.declarations(rule.style.cssText).join(";");
+    hooks.onUndo(() => {
+      this.queries.delete(window);
+      this.held.delete(window);
+      this.hooksOf.delete(window);
+    });
   }
 
   private query(text: string, window: Window | null | undefined): Query | undefined {
@@ -182,7 +168,7 @@ export class Sheets {
       const list = window.matchMedia(text);
       queries.set(text, { list, keys: new Set(), matches: list.matches });
       // Reading `matches` can stop a list from firing `change`, so the listener is on a second list.
-      this.hooks.listen(window.matchMedia(text), "change", this.changed);
+      this.hooksOf.get(window)?.listen(window.matchMedia(text), "change", this.changed);
     }
     return queries.get(text);
   }

@@ -46,6 +46,10 @@ function browserStyle(box: ElementBox, flags: number): Style {
   if (flags & READ_ON_DEMAND || has(box, "hidden") || onDemandProperties.test(attribute(box, "style") ?? "")) {
     style.skipsContent = computed.contentVisibility === "hidden" && display !== "inline";
     style.inert = computed.getPropertyValue("interactivity") === "inert";
+    const closed = box.tag === "details" && !has(box, "open");
+    // The content may be showing only while a transition closes it, and no event says when that ends.
+    if (closed && computedStyle(node, "::details-content")?.contentVisibility === "visible")
+      style.showsClosed = style.volatile = true;
     style.scrolls =
       /auto|scroll/.test(computed.overflow) && !/^(dialog|textarea|select)$/.test(box.tag) && !has(box, "popover");
   }

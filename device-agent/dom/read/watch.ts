@@ -1,13 +1,16 @@
 // Hooks and listeners for the changes that a MutationObserver can't see.
 import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
-import { elementBehind, type Realm, watchInternals } from "./aria.ts";
+import { elementBehind, type Realm } from "./aria.ts";
+import { recordPrivateObjects } from "./early.ts";
 import { isElement } from "./flat-tree.ts";
 import type { Root } from "./sheets.ts";
+import type { ValidationMessages } from "./validation.ts";
 
 export interface Signals {
   /** The animations that are being listened to. */
   readonly followed: WeakSet<Animation>;
+  readonly validation: ValidationMessages;
   /** A property or state of the element has changed. */
   state(element: Element): void;
   /** The browser is about to change the element's state, just after the event that is being dispatched. */
@@ -18,6 +21,10 @@ export interface Signals {
   animates(element: Element, running: boolean): void;
   /** The element has a new shadow root or document. */
   contentReplaced(element: Element): void;
+  /** The parser has filled this element, and may have attached declarative shadow roots. */
+  parsedInto(parent: Element | ShadowRoot): void;
+  /** A transition or animation has ended, which may have moved or faded the element. */
+  moved(element: Element): void;
   slotted(slot: Element): void;
   sheetLoaded(owner: Element): void;
   modal(dialog: Element): void;
@@ -36,6 +43,14 @@ const FIELD_MEMBERS = {
   HTMLOptionsCollection: "selectedIndex",
   CustomStateSet: "add delete clear",
 };
+
+const VALIDATED = [
+  "HTMLFormElement",
+  "HTMLInputElement",
+  "HTMLSelectElement",
+  "HTMLTextAreaElement",
+  "ElementInternals",
+];
 
 const FRAME_MS = 16;
 const ANIMATED = /visibility|display|^--/;
@@ -93,8 +108,16 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
     if (/^(aria|role|setValidity)/.test(key)) onWrite(hooks, internals, key, written);
   }
   onWrite(hooks, prototypeOf("HTMLAnchorElement"), "onclick", written);
-  hooks.onUndo(watchInternals(window));
+  recordPrivateObjects(window, hooks);
   hooks.after(window.Element.prototype, "attachShadow", (host) => signals.contentReplaced(host));
+  for (const name of ["Element", "ShadowRoot"]) {
+    hooks.after(prototypeOf(name), "setHTMLUnsafe", (target) =>
+      signals.parsedInto(target as object as Element | ShadowRoot),
+    );
+  }
+  for (const name of VALIDATED) {
+    hooks.method(prototypeOf(name), "checkValidity", (proceed) => signals.validation.silently(proceed));
+  }
   hooks.after(window.HTMLDialogElement?.prototype, "showModal", (dialog) => signals.modal(dialog));
   hooks.after(window.HTMLSlotElement?.prototype, "assign", (slot) => signals.slotted(slot));
   hooks.after(window.CustomElementRegistry?.prototype, "define", () => signals.pseudo(":defined"));
@@ -139,12 +162,14 @@ export function watchRoot(root: Root, hooks: Hooks, signals: Signals): void {
   on("slotchange", (slot) => signals.slotted(slot));
   on("load error", (target) => {
     if (/^(link|style)$/.test(target.localName)) signals.sheetLoaded(target);
-    else if (target.localName.endsWith("frame")) signals.contentReplaced(target);
+    else if (/^(i?frame|object)$/.test(target.localName)) signals.contentReplaced(target);
   });
   on<TransitionEvent>("transitionrun transitionstart transitionend transitioncancel", (target, event) => {
     if (ANIMATED.test(event.propertyName)) signals.animates(target, /run|start/.test(event.type));
   });
   on("animationstart animationend animationcancel", (target) => signals.animates(target, false));
+  on("transitionend animationend", (target) => signals.moved(target));
+  on("invalid", (_target, event) => signals.validation.invalid(event));
   on("animationstart", (target) => {
     for (const animation of target.getAnimations?.() ?? []) if (ends(animation)) follow(animation, signals);
   });

@@ -5,7 +5,7 @@ import type { ActRequest } from "../../../device-agent/core/platform.ts";
 import type { Box, Link, Lost, Size } from "../../runtime/link.ts";
 import type { FromPage } from "../../protocol/envelope.ts";
 import type { Hello, Report, Request } from "../../protocol/messages.ts";
-import type { NodeId } from "../../protocol/node.ts";
+import type { NodeId, Tracked } from "../../protocol/node.ts";
 import { backgroundRequestsOf, blockOf, IdBlocks, type LinkOptions, type Receiver } from "../relay.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { resize } from "./layout.ts";
@@ -72,6 +72,10 @@ export class PageLink implements Link {
   listen(receive: Receiver): void {
     this.receive = receive;
     this.show();
+  }
+
+  track(tracked: Tracked): void {
+    this.top.tell({ type: "track", tracked });
   }
 
   send(request: Request): void {

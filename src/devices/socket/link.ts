@@ -5,6 +5,7 @@ import type { Greeting, NextDocument } from "../../protocol/envelope.ts";
 import { type Hello, isPhone, type Report, type Request } from "../../protocol/messages.ts";
 import type { Ending, Peer } from "../../wire/peer.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "../relay.ts";
+import type { Tracked } from "../../protocol/node.ts";
 
 /** How long to wait for a next agent when the tab may have closed: a close and a reload look alike until one dials. */
 const BRIEF_WAIT_MS = 800;
@@ -73,6 +74,10 @@ export class SocketLink implements Link {
     this.successor?.close();
     this.successor = peer;
     this.after(BRIEF_WAIT_MS, () => this.depart({ how: "left", reason: NO_AGENT }, "unlikely"));
+  }
+
+  track(tracked: Tracked): void {
+    this.relay.tell({ type: "track", tracked });
   }
 
   send(request: Request): void {

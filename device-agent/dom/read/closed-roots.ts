@@ -1,0 +1,81 @@
+// The HTML parser attaches a declarative shadow root with no call that we could hook, and a late agent has missed
+// `attachShadow`. If such a root is closed, no script can read it. Its host is marked, so that no absence is proved there.
+import { setOf } from "./aria.ts";
+import type { ElementBox } from "./box.ts";
+import { hasWords } from "./box.ts";
+import type { BoxTree } from "./boxes.ts";
+import { askForClosedRoot } from "./early.ts";
+import { flatChildren, flatParent, isElement, isText, shadowRootOf, unreadHosts } from "./flat-tree.ts";
+
+const hostTags = setOf("article aside blockquote div footer h1 h2 h3 h4 h5 h6 header main nav p section span");
+
+/** Whether an element with no children has a size that only content could give it. */
+function isSizedByContent(element: Element, window: Window): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  if (width === 0 || height === 0) return false;
+  const style = window.getComputedStyle(element);
+  const sum = (...lengths: string[]): number => lengths.reduce((total, length) => total + parseFloat(length), 0);
+  const { offsetWidth, offsetHeight } = element as HTMLElement;
+  const innerWidth =
+    offsetWidth - sum(style.paddingLeft, style.paddingRight, style.borderLeftWidth, style.borderRightWidth);
+  const innerHeight =
+    offsetHeight - sum(style.paddingTop, style.paddingBottom, style.borderTopWidth, style.borderBottomWidth);
+  if (!(innerWidth > 1 && innerHeight > 1) || (element as HTMLElement).isContentEditable) return false;
+  const generates = (side: string): boolean => window.getComputedStyle(element, side).content !== "none";
+  if (generates("::before") || generates("::after") || style.content !== "normal") return false;
+  if (style.display === "inline") return true;
+
+  // The computed style gives used pixels. Only the typed map says whether a length is `auto`, and Firefox has none.
+  const map = element.computedStyleMap?.();
+  const unset = (property: string): boolean => /^(auto|none|normal|0(px)?)$/.test(String(map?.get(property)));
+  const parent = flatParent(element);
+  const outer = parent && window.getComputedStyle(parent);
+  if (!/^(inline-)?(block|flex|flow-root)$/.test(style.display) || /grid|contents|box/.test(outer?.display ?? ""))
+    return false;
+  if (!["aspect-ratio", "contain-intrinsic-height", "flex-grow", "flex-basis"].every(unset)) return false;
+  // A flex row stretches the height of its items, and insets stretch a positioned element.
+  if (outer?.display.endsWith("flex") && outer.flexDirection.startsWith("row"))
+    return unset("width") && unset("min-width") && !/absolute|fixed/.test(style.position);
+  const stretched = /absolute|fixed/.test(style.position) && !unset("top") && !unset("bottom");
+  return !stretched && unset("height") && unset("min-height") && style.writingMode === "horizontal-tb";
+}
+
+function hasUnreadContent({ node }: ElementBox, window: Window): boolean {
+  const children = flatChildren(node);
+  const child = children.find(isElement);
+  // A host's child that no slot takes is outside the flat tree, and so has no computed style.
+  if (child) return window.getComputedStyle(child).display === "";
+  return !children.some((each) => isText(each) && hasWords(each.data)) && isSizedByContent(node, window);
+}
+
+/** The elements that could have a closed shadow root that we didn't see attached. */
+export class ClosedRootSearch {
+  private readonly suspects = new Set<Element>();
+
+  /** Call for each element that the parser made, or that was there before the reader. */
+  suspect(element: Element, tag: string): void {
+    if (tag.includes("-") || hostTags.has(tag)) this.suspects.add(element);
+  }
+
+  /** Examines each suspect once, when it is first drawn. The result is those that must be read again. */
+  examine(tree: BoxTree): Element[] {
+    const found: Element[] = [];
+    for (const element of this.suspects) {
+      const box = tree.boxOf(element);
+      const window = element.isConnected && element.ownerDocument.defaultView;
+      if (window && (!box || box.hidden)) continue;
+      this.suspects.delete(element);
+      if (!window || !box || shadowRootOf(element) || box.hidesChildren) continue;
+      if (box.tag.includes("-")) askForClosedRoot(element);
+      // A child that has a box with a style is in the flat tree, which saves asking the browser about most elements.
+      const drawsChild =
+        !!box.first &&
+        box.first.node !== element &&
+        !!(box.first as ElementBox).style &&
+        !(box.first as ElementBox).hidden;
+      if (!shadowRootOf(element) && !drawsChild && hasUnreadContent(box, window)) unreadHosts.add(element);
+      if (shadowRootOf(element) || unreadHosts.has(element)) found.push(element);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,101 @@
+// A script that holds a rule's `style` or `styleMap` can change the rule at any time. Browsers give no setter to hook
+// for `style.display = "none"`, so such rules are compared with their last text.
+import { clock } from "../../../src/clock/real.ts";
+import type { Hooks } from "../../core/hooks.ts";
+import type { Realm } from "./aria.ts";
+
+/** This many rules are compared at every flush. Any more, as when a script has looked through a whole sheet, only before a verdict. */
+const COMPARED_ALWAYS = 100;
+
+/** The flag lives on the clock because all agents in a page share that object, and one agent's reads must not set off another's hooks. */
+const shared = clock as { reading?: boolean };
+
+/** Runs our own reads of the CSSOM, which the hooks must not take for the app's. */
+export function withoutStyleHooks<Result>(read: () => Result): Result {
+  const before = shared.reading;
+  shared.reading = true;
+  try {
+    return read();
+  } finally {
+    shared.reading = before;
+  }
+}
+
+export function isOurRead(): boolean {
+  return shared.reading === true;
+}
+
+/** The rules of one document that a script may be holding. */
+export class HeldRules {
+  /** Each rule's declarations as last seen. The rule that was asked for most recently is last. */
+  private readonly texts = new Map<CSSStyleRule, string>();
+  /** The sheets that were there before our hooks, any of whose rules a script may hold. */
+  private readonly earlier = new WeakSet<CSSStyleSheet>();
+  private arrived = false;
+
+  constructor(private readonly document: Document) {}
+
+  get any(): boolean {
+    return this.texts.size > 0;
+  }
+
+  /** Call when the hooks go in. */
+  arrive(): void {
+    const { document } = this;
+    if (!this.arrived && document.scripts.length > 0)
+      for (const sheet of Array.from(document.styleSheets)) this.earlier.add(sheet);
+    this.arrived = true;
+  }
+
+  hold(rule: CSSStyleRule): void {
+    const text = this.texts.get(rule) ?? withoutStyleHooks(() => rule.style.cssText);
+    this.texts.delete(rule);
+    this.texts.set(rule, text);
+  }
+
+  /** Call for each rule that can change what we read. */
+  holdIfEarlier(rule: CSSStyleRule): void {
+    if (rule.parentStyleSheet && this.earlier.has(rule.parentStyleSheet) && !this.texts.has(rule)) this.hold(rule);
+  }
+
+  /** The rules that changed since the last call, each with its text before. */
+  changes(all: boolean): [CSSStyleRule, string][] {
+    const changed: [CSSStyleRule, string][] = [];
+    let skipped = all ? 0 : this.texts.size - COMPARED_ALWAYS;
+    for (const [rule, before] of this.texts) {
+      if (skipped-- > 0) continue;
+      const text = rule.style.cssText;
+      if (!rule.parentStyleSheet) this.texts.delete(rule);
+      else if (text !== before) changed.push([rule, before]);
+    }
+    for (const [rule] of changed) this.texts.set(rule, rule.style.cssText);
+    return changed;
+  }
+}
+
+const byDocument = new WeakMap<Document, HeldRules>();
+
+export function heldRulesOf(document: Document): HeldRules {
+  const held = byDocument.get(document) ?? new HeldRules(document);
+  byDocument.set(document, held);
+  return held;
+}
+
+/** Calls `then` whenever the app asks for a rule's `style` or `styleMap`. */
+export function onRuleAccess(window: Realm, hooks: Hooks, then: (rule: CSSStyleRule) => void): void {
+  const nested = (window as object as { CSSNestedDeclarations?: { prototype: CSSStyleRule } }).CSSNestedDeclarations;
+  for (const owner of [window.CSSStyleRule?.prototype, nested?.prototype]) {
+    for (const key of ["style", "styleMap"] as const) {
+      hooks.getter(owner, key, (proceed, rule) => {
+        const result = proceed();
+        if (!shared.reading) then(rule);
+        return result;
+      });
+    }
+  }
+}
+
+export function watchHeldRules(window: Realm, hooks: Hooks): void {
+  const held = heldRulesOf(window.document);
+  onRuleAccess(window, hooks, (rule) => held.hold(rule));
+}
