@@ -4,7 +4,7 @@ import { printTarget, SECRET_MASK } from "../plan/print.ts";
 import { describe } from "../runtime/explain/describe.ts";
 import type { Mirror } from "../runtime/mirror.ts";
 import type { History, Receipt, StepReceipt } from "../runtime/receipt.ts";
-import { mirrorAt, type Span, spansOf } from "../runtime/replay.ts";
+import { mirrorAt, type Span, spansOf } from "../runtime/history.ts";
 import { findAll, shapeOf, targetOf } from "../runtime/resolve.ts";
 import { findSubjects } from "../runtime/subject.ts";
 import { exact, smallestTarget } from "../runtime/suggest.ts";

@@ -3,7 +3,7 @@ import type { Assertion, Match, Predicate, Target } from "../plan/model.ts";
 import { printPredicate, printString, printTarget, SECRET_MASK } from "../plan/print.ts";
 import { describe } from "../runtime/explain/describe.ts";
 import { swap } from "../runtime/explain/near.ts";
-import { heldOver, mirrorAt } from "../runtime/replay.ts";
+import { heldOver, mirrorAt } from "../runtime/history.ts";
 import { findAll } from "../runtime/resolve.ts";
 import { screenOf } from "../runtime/screen.ts";
 import { textTest } from "../runtime/text.ts";

@@ -6,7 +6,7 @@ import type { Bindings, Expectation, Plan, Predicate, Step } from "../plan/model
 import { printStepHead } from "../plan/print.ts";
 import { Mirror } from "../runtime/mirror.ts";
 import type { History } from "../runtime/receipt.ts";
-import { forward, heldOver } from "../runtime/replay.ts";
+import { forward, heldOver } from "../runtime/history.ts";
 import { fold } from "../runtime/text.ts";
 import { rewrite, sameJson, textsIn } from "../plan/rewrite.ts";
 import { isBusy, type Proposal, proposalsFor, type Setting } from "./proposals.ts";

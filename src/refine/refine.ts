@@ -2,7 +2,7 @@ import { isRef } from "../plan/bind.ts";
 import { bodiesOf } from "../plan/definitions.ts";
 import type { Bindings, Step } from "../plan/model.ts";
 import type { History, Receipt, StepReceipt } from "../runtime/receipt.ts";
-import { spansOf } from "../runtime/replay.ts";
+import { spansOf } from "../runtime/history.ts";
 import { withoutBareDeadlines } from "../plan/rewrite.ts";
 import { Problem } from "../runtime/problem.ts";
 import { addExpectations, type Turn } from "./expectations.ts";

@@ -4,6 +4,7 @@ import type { Step } from "../plan/model.ts";
 import type { Request } from "../protocol/messages.ts";
 import { type HeardError, withErrors } from "./errors.ts";
 import { describeTime } from "./explain/describe.ts";
+import { predicateHint } from "./explain/hints.ts";
 import type { Frame, Transition, Signal } from "./flow/frame.ts";
 import { goalFor } from "./flow/goals.ts";
 import { lackFor } from "./flow/needs.ts";
@@ -198,7 +199,20 @@ export function reduce(earlier: State, { event, mirror, delta }: Observation): [
   return advance({ ...state, frames }, stepTask(state.task, event, delta, now), now);
 }
 
-export function receiptOf(job: Job, run: StepReceipt, history: History): Receipt {
+/** Adds the `try` hint to a step whose predicate was unmet. It takes the whole history to check that hint. */
+function withHint(step: StepReceipt, history: History): StepReceipt {
+  const { failure, steps = [] } = step;
+  const last = steps.at(-1);
+  if (!failure)
+    return last?.status === "failed" ? { ...step, steps: [...steps.slice(0, -1), withHint(last, history)] } : step;
+  const isUnmet =
+    failure.expected !== undefined && (failure.kind === "expectationUnmet" || failure.kind === "timedOut");
+  const suggestion = isUnmet && predicateHint(step, history);
+  return suggestion ? { ...step, failure: { ...failure, suggestion } } : step;
+}
+
+export function receiptOf(job: Job, completed: StepReceipt, history: History): Receipt {
+  const run = withHint(completed, history);
   const failed = failedStep(run);
   return {
     version: RECEIPT_VERSION,

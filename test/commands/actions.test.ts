@@ -80,7 +80,7 @@ test("one model gives three forms, and the exit code follows the verdict", () =>
       json: { status: "failed", failure: { kind: "expectationUnmet" } },
     });
     const missed = await here("activate", "-l", "Ad", "-t", "1", "-f", "compact");
-    expect(missed).toMatchObject({ code: 2, stdout: expect.stringContaining(`try activate(label(prefix("Ad")))`) });
+    expect(missed).toMatchObject({ code: 2, stdout: expect.stringContaining(`try activate(label("Add"))`) });
     expect((await here("get_notifications")).json.notifications.map(({ text }) => text)).toEqual(
       [1, 2, 3, 4].map((n) => `Count ${n}`),
     );

@@ -10,19 +10,20 @@ import { findSubjects } from "../subject.ts";
 import { smallestTarget } from "../suggest.ts";
 import { fold } from "../text.ts";
 import { describe } from "./describe.ts";
+import { bare } from "./spelling.ts";
 
-const MOST = 3;
+const MOST_NEAR_MISSES = 3;
 const THRESHOLD = 0.5;
 
-const bare = (text: string): string => fold(text).normalize("NFD").replace(/\p{M}/gu, "");
-
-/** From 0 to 1. Containing the text counts for more than spelling it nearly. */
+/** How alike two texts are, from 0 to 1. One that contains the other ranks above one that is nearly spelled like it. */
 function similarity(wanted: string, actual: string): number {
   const [a, b] = [bare(wanted), bare(actual)];
   const [short, long] = a.length <= b.length ? [a, b] : [b, a];
   if (short.length === 0) return 0;
   const share = short.length / long.length;
   if (long.includes(short) && (short === a ? short.length > 2 || share > 0.3 : share > 0.3)) return 0.7 + 0.29 * share;
+  // A name's first word mostly says what the control does: "Save" is near "Save changes to file".
+  if (short.length > 2 && a.startsWith(`${b} `)) return 0.75;
   if (share < 0.3) return 0;
   const words = new Set(b.split(" "));
   const common =
@@ -72,20 +73,18 @@ function best<Node extends Semantics>(nodes: Iterable<Node>, checks: readonly Ch
   const top = ranked[0]?.score ?? 0;
   return ranked
     .filter((entry) => entry.score > top - 0.3)
-    .slice(0, MOST)
+    .slice(0, MOST_NEAR_MISSES)
     .map(({ node }) => node);
 }
 
-/** What stands in for a target that matched nothing. */
+/** What the interface has that is close to a target that matched nothing. */
 export interface Nearby {
   /** Why the element can't be reached, when it is there. */
   readonly reason?: string;
   readonly nearMisses: readonly Candidate[];
-  /** A target for the best near miss. */
-  readonly instead?: Target;
 }
 
-/** Keeps the user's own words where a broader match is all that was lacking. */
+/** A target for a near miss. It keeps the user's own words if matching them as a part is enough. */
 function targetFor(mirror: Mirror, node: TreeNode, checks: readonly Check[], command?: Command): Target {
   const [check] = checks;
   const value = checks.length === 1 && check?.kind === "label" ? wantedText(check) : undefined;
@@ -107,7 +106,7 @@ function outOfReach(mirror: Mirror, target: Target, hidden: readonly HiddenNode[
     return { reason: `${describe(behind)} is behind ${hiddenBy}.`, nearMisses: [{ element: behind, hiddenBy }] };
   }
   const test = checksTest(shape.checks);
-  const matches = hidden.filter(test).slice(0, MOST);
+  const matches = hidden.filter(test).slice(0, MOST_NEAR_MISSES);
   const [first] = matches;
   if (first) {
     const nearMisses = matches.map(({ hiddenBy, ...element }) => ({ element, hiddenBy }));
@@ -142,20 +141,22 @@ export function nearby(mirror: Mirror, target: Target, hidden: readonly HiddenNo
   );
   const targets = nodes.map((node) => targetFor(mirror, node, checks, command));
   const nearMisses = nodes.map((element, index) => ({ element, target: printTarget(targets[index] ?? target) }));
-  if (!unreachable) return { reason, nearMisses, instead: targets[0] };
-  // What is out of reach may only be a namesake of a control that is spelled a little differently.
+  if (!unreachable) return { reason, nearMisses };
+  // The hidden match may be mere text, while the control that was meant is spelled a little differently.
   const control = command && nodes[0]?.actions ? nearMisses.slice(0, 1) : [];
   return { ...unreachable, nearMisses: [...unreachable.nearMisses, ...control] };
 }
 
-export function nearestOption(options: readonly TreeNode[], target: Target): TreeNode[] {
+export function nearestOptions(options: readonly TreeNode[], target: Target): TreeNode[] {
   return best(options, shapeOf(target).checks);
 }
 
-/** A copy of a command or predicate with one of its parts swapped. */
+/** A command or predicate with one of its parts replaced. What doesn't hold that part is shared, not copied. */
 export function swap<Whole>(whole: Whole, part: unknown, replacement: unknown): Whole {
   if (whole === part) return replacement as Whole;
   if (typeof whole !== "object" || whole === null) return whole;
-  if (Array.isArray(whole)) return whole.map((item: unknown) => swap(item, part, replacement)) as Whole;
-  return Object.fromEntries(Object.entries(whole).map(([key, item]) => [key, swap(item, part, replacement)])) as Whole;
+  const entries = Object.entries(whole as Record<string, unknown>);
+  const swapped = entries.map(([key, item]) => [key, swap(item, part, replacement)] as const);
+  if (swapped.every(([, item], index) => item === entries[index]?.[1])) return whole;
+  return (Array.isArray(whole) ? swapped.map(([, item]) => item) : Object.fromEntries(swapped)) as Whole;
 }

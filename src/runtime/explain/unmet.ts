@@ -9,7 +9,8 @@ import type { CountWatch } from "../watch/count.ts";
 import type { UpdateWatch } from "../watch/update.ts";
 import { conjuncts, holds, type Unrendered, type Watch } from "../watch/watch.ts";
 import { describe, listOf } from "./describe.ts";
-import { nearby, swap } from "./near.ts";
+import { nearby } from "./near.ts";
+import { onScreen } from "./on-screen.ts";
 
 export interface Evidence {
   readonly hidden: readonly HiddenNode[];
@@ -17,20 +18,21 @@ export interface Evidence {
   readonly deltas: List<Delta>;
 }
 
-type Account = Omit<Failure, "kind" | "expected">;
+/** Why one predicate is unmet. */
+interface Account extends Pick<Failure, "message" | "nearMisses"> {
+  /** There is nothing near to point to, so the failure should say what is on the screen. */
+  readonly showsScreen?: true;
+}
 
 function print(source: Watch["source"]): string {
   const isAssertion = source.type === "updated" || source.type === "appeared" || source.type === "disappeared";
   return isAssertion ? printAssertion(source) : printPredicate(source as Predicate);
 }
 
-function noMatch(watch: Watch, target: Target, mirror: Mirror, { hidden }: Evidence): Account {
-  const { reason, nearMisses, instead } = nearby(mirror, target, hidden);
-  return {
-    message: reason ?? `Nothing matches ${printTarget(target)}.`,
-    ...(nearMisses.length > 0 && { nearMisses }),
-    ...(instead && { suggestion: print(swap(watch.source, target, instead)) }),
-  };
+function noMatch(target: Target, mirror: Mirror, { hidden }: Evidence): Account {
+  const { reason, nearMisses } = nearby(mirror, target, hidden);
+  const message = reason ?? `Nothing matches ${printTarget(target)}.`;
+  return nearMisses.length > 0 ? { message, nearMisses } : { message, showsScreen: true };
 }
 
 const named = (mirror: Mirror, nodes: readonly TreeNode[]): string =>
@@ -40,7 +42,7 @@ function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, 
   const { state } = watch;
   const matches = findAll(mirror, state.target);
   const unrendered = evidence.unrendered?.get(state.target) ?? 0;
-  if (matches.length + unrendered === 0) return noMatch(watch, state.target, mirror, evidence);
+  if (matches.length + unrendered === 0) return noMatch(state.target, mirror, evidence);
   if (state.type === "count") {
     const which = matches.length > 0 ? ` It takes in ${named(mirror, matches)}.` : "";
     return { message: `The count is ${matches.length + unrendered}, not ${state.count}.${which}` };
@@ -57,17 +59,13 @@ function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, 
 
 function explainCount(watch: CountWatch & Watch, mirror: Mirror, evidence: Evidence): Account {
   const matches = findAll(mirror, watch.target, "known");
-  if (watch.peak === 0) return noMatch(watch, watch.target, mirror, evidence);
+  if (watch.peak === 0) return noMatch(watch.target, mirror, evidence);
   const what = matches.length > 0 ? named(mirror, matches) : "It";
   if (watch.type === "appeared") {
-    const suggestion = printPredicate({ type: "exists", target: watch.target });
-    return { message: `${what} was there before, and no more appeared.`, ...(matches.length > 0 && { suggestion }) };
+    return { message: `${what} was there before, and no more appeared.` };
   }
   if (matches.every(({ id }) => !mirror.isExposed(id))) {
-    return {
-      message: `${what} is only behind an overlay.`,
-      suggestion: printPredicate({ type: "missing", target: watch.target }),
-    };
+    return { message: `${what} is only behind an overlay.` };
   }
   return { message: watch.seen ? `${what} went, and came back before the app settled.` : `${what} is still there.` };
 }
@@ -86,7 +84,7 @@ function reading(node: TreeNode, { assertion: { property } }: UpdateWatch): stri
 
 function explainUpdate(watch: UpdateWatch & Watch, mirror: Mirror, evidence: Evidence): Account {
   const matches = findAll(mirror, watch.assertion.target, "known");
-  if (matches.length === 0) return noMatch(watch, watch.assertion.target, mirror, evidence);
+  if (matches.length === 0) return noMatch(watch.assertion.target, mirror, evidence);
   const now = listOf(
     mirror.inReadingOrder(matches).map((node) => reading(node, watch)),
     3,
@@ -110,11 +108,7 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
     case "screen": {
       const title = printString(watch.last.title);
       if (!watch.changed) return { message: `The screen is still ${title}.` };
-      const match = { mode: "exact", value: watch.last.title } as const;
-      return {
-        message: `The screen changed to ${title}.`,
-        ...(match.value && { suggestion: printPredicate({ type: "changed", scope: "screen", match }) }),
-      };
+      return { message: `The screen changed to ${title}.` };
     }
     case "notification": {
       const heard = toArray(evidence.deltas).flatMap((delta) => delta.announcements);
@@ -156,12 +150,11 @@ export function explainUnmet(watch: Watch, mirror: Mirror, evidence: Evidence): 
   const unmet = conjuncts(watch).filter((part) => !holds(part, mirror, evidence.unrendered));
   const accounts = unmet.map((part) => explain(part, mirror, evidence));
   const nearMisses = accounts.flatMap((account) => account.nearMisses ?? []);
-  const suggestion = accounts.flatMap((account) => account.suggestion ?? []).join(", ");
+  const screen = accounts.some(({ showsScreen }) => showsScreen) ? [onScreen(mirror)] : [];
   return {
     kind: "expectationUnmet",
     expected: unmet.map(({ source }) => print(source)).join(", "),
-    message: accounts.map(({ message }) => message).join(" "),
+    message: [...accounts.map(({ message }) => message), ...screen].join(" "),
     ...(nearMisses.length > 0 && { nearMisses }),
-    ...(suggestion && { suggestion }),
   };
 }

@@ -3,6 +3,7 @@ import type { Expectation, Step } from "../../plan/model.ts";
 import { printExpected, printStepHead } from "../../plan/print.ts";
 import { effectsOf } from "../effects.ts";
 import { errorFields } from "../errors.ts";
+import { describe } from "../explain/describe.ts";
 import { failureFor, findingsFor } from "../findings/index.ts";
 import { frameStats } from "../frame-stats.ts";
 import { toArray } from "../list.ts";
@@ -82,6 +83,18 @@ function changedAnything(step: Partial<StepReceipt>): boolean {
   return !!(step.changes ?? step.screen ?? step.announcements) || (step.steps?.some(changedAnything) ?? false);
 }
 
+const staticRoles = new Set(["text", "paragraph", "heading"]);
+
+/** A click on text that does nothing was most likely meant for a control of nearly the same name. */
+function plainTextWarning(step: StepReceipt): string | undefined {
+  const { command, subject, events } = step;
+  const wasSent = command?.type === "activate" && events.begin < events.end;
+  if (!wasSent || !subject || subject.actions || !staticRoles.has(subject.role)) return undefined;
+  return changedAnything(step) || step.focus?.to
+    ? undefined
+    : `${describe(subject)} is not a control, and activating it changed nothing.`;
+}
+
 export function closeFrame(frame: Frame, end: Extract<Transition, { end: unknown }>, now: EventContext): StepReceipt {
   const failure = end.end === "passed" ? failureFor(frame.receipt.findings, now.job) : end.failure;
   const receipt: StepReceipt = {
@@ -93,6 +106,8 @@ export function closeFrame(frame: Frame, end: Extract<Transition, { end: unknown
     ...(frame.done && { steps: toArray(frame.done) }),
   };
   const idle = end.end === "passed" && frame.held && !changedAnything(receipt);
-  const warning = end.warning ?? (idle ? PROVED_NOTHING : undefined);
-  return warning === undefined ? receipt : { ...receipt, warnings: [warning] };
+  const warnings = [end.warning, plainTextWarning(receipt), idle && PROVED_NOTHING].filter(
+    (text) => typeof text === "string",
+  );
+  return warnings.length > 0 ? { ...receipt, warnings } : receipt;
 }

@@ -1,0 +1,72 @@
+// Whether two texts are one name spelled in two ways. A `try` hint is offered only between such
+// texts, so every rule here errs toward "no": "Save" and "Saved" or "Row 1" and "Row 2" are not.
+import { fold } from "../text.ts";
+
+/** Folded text without its accents. */
+export const bare = (text: string): string => fold(text).normalize("NFD").replace(/\p{M}/gu, "");
+
+/** Words, numbers with their sign and separators, and the symbols that carry meaning. Punctuation is dropped. */
+const TOKEN = /(?:(?<![\p{L}\d])-)?\d+(?:[.,:/]\d+)*|\p{L}+|[\p{S}?%]|(?<!\S)-(?!\S)/gu;
+const ALPHABETIC = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+$/u;
+const VOWEL = /[aeiouy]/;
+
+const tokensOf = (text: string): string[] => bare(text).match(TOKEN) ?? [];
+const isWord = (token: string): boolean => /^\p{L}/u.test(token);
+
+/** One letter was dropped. In a short word, or at either end, that is more likely another word: Pay, Play. */
+function lacksLetter(long: string, at: number): boolean {
+  const letter = long.charAt(at);
+  if (at === 0) return false;
+  if (letter === long.charAt(at - 1)) return true;
+  if (at === long.length - 1) return long.length >= 7 && !/[sdnr]/.test(letter);
+  return long.length >= 5 || (long.length === 4 && VOWEL.test(letter));
+}
+
+/** Whether one slip of the fingers turns one word into the other. */
+function isTypo(one: string, other: string): boolean {
+  if (!ALPHABETIC.test(one + other)) return false;
+  const [short, long] = one.length <= other.length ? [one, other] : [other, one];
+  let at = 0;
+  while (at < short.length && short[at] === long[at]) at++;
+  if (long.length > short.length) return short.slice(at) === long.slice(at + 1) && lacksLetter(long, at);
+  const [a, b] = [short.charAt(at), long.charAt(at)];
+  const swapped = a === long[at + 1] && b === short[at + 1] && short.slice(at + 2) === long.slice(at + 2);
+  if (swapped) return long.length >= 3;
+  // One letter in place of another often makes a real word: Edit and Exit, Send and Sent, Upload and Unload.
+  if (short.slice(at + 1) !== long.slice(at + 1) || at === 0 || at === long.length - 1) return false;
+  return (long.length >= 6 && VOWEL.test(a) && VOWEL.test(b)) || (long.length >= 8 && at > 1);
+}
+
+/** The same name but for accents, punctuation, the spaces between words, or a typo in one word. */
+export function isRespelling(wanted: string, actual: string): boolean {
+  const [a, b] = [tokensOf(wanted), tokensOf(actual)];
+  if (a.length === 0) return false;
+  const joined = (tokens: string[]): string => tokens.map((token) => (isWord(token) ? token : ` ${token} `)).join("");
+  if (joined(a) === joined(b)) return true;
+  const differing = a.flatMap((token, index) => (token === b[index] ? [] : [isTypo(token, b[index] ?? "")]));
+  return a.length === b.length && differing.length === 1 && differing[0] === true;
+}
+
+/** The name is followed or preceded only by a count, a price or a symbol: "Cart (2)" for "Cart". */
+export function isDecorated(wanted: string, actual: string): boolean {
+  const [a, b] = [tokensOf(wanted), tokensOf(actual)];
+  if (!a.some(isWord) || b.length <= a.length) return false;
+  const start = b.findIndex((_, index) => a.every((token, offset) => token === b[index + offset]));
+  return start >= 0 && !b.some((token, index) => (index < start || index >= start + a.length) && isWord(token));
+}
+
+/** After one of these, further words say what is destroyed: "Delete account" is not a longer way to say "Delete". */
+const DESTRUCTIVE = /^(delete|remove|discard|clear|erase|reset|cancel|close|archive|drop|revoke|disable)$/;
+/** These make a control do more, less or otherwise: "Save all", "Save as", "Send later". */
+const QUALIFIER =
+  /^(all|every\w*|each|selected|others?|as|and|or|but|then|not?|never|without|none|nothing|later|instead|anyway|again|only|draft|copy|new|back|out|off|up|down|in|on|less|more|next|previous)$/;
+
+/** The name is the first words of a longer one, whose other words only complete it: "Keep Shopping" for "Keep". */
+export function isShortened(wanted: string, actual: string): boolean {
+  const [a, b] = [tokensOf(wanted), tokensOf(actual)];
+  if (a.length === 0 || b.length <= a.length || a.some((token, index) => token !== b[index])) return false;
+  // The word lists are English, so a name in another script is never completed.
+  const rest = b.slice(a.length);
+  const isPlain = b.filter(isWord).every((word) => /^[a-z]+$/.test(word));
+  return isPlain && !a.some((word) => DESTRUCTIVE.test(word)) && !rest.some((word) => QUALIFIER.test(word));
+}
