@@ -1,18 +1,30 @@
 // The builders of the actions. Whatever this file exports is a function of the language.
+import { withAttachment } from "../plan/attachments.ts";
 import { isRef } from "../plan/bind.ts";
 import type * as IR from "../plan/model.ts";
 import { editActions, type EditAction } from "../protocol/input.ts";
-import { action } from "./action-builder.ts";
+import { action, pointerAction, type PointerAction } from "./action-builder.ts";
+import { toFile, type Upload } from "./files.ts";
 import { booleanOf, kindOf, nameOf, optionsOf, stringOf, wrong } from "./given.ts";
+import { type ClickOptions, type HoverOptions, toAt, toHolding } from "./pointer.ts";
 import type { Action } from "./steps.ts";
 import { toTarget, type Check, type Target } from "./targets.ts";
 import { toMatch, toText, type Text, type TextMatch } from "./text.ts";
 
-function onTarget(type: "activate" | "increment" | "decrement" | "hover" | "reveal"): (target: Target) => Action {
+function onTarget(type: "increment" | "decrement" | "reveal"): (target: Target) => Action {
   return action(type, 1, (target: Target) => ({ type, payload: { target: toTarget(target, type) } }));
 }
 
-function ambient(type: "dismiss" | "magicTap" | "takeScreenshot" | "dismissKeyboard"): () => Action {
+function click(type: "activate" | "doubleClick" | "rightClick"): PointerAction<ClickOptions> {
+  return pointerAction(type, (target, options) => {
+    const { holding, at } = optionsOf(type, options, "holding", "at");
+    return { type, payload: { target, ...toHolding(holding), ...toAt(at) } };
+  });
+}
+
+function withoutArguments(
+  type: Exclude<IR.Command, { payload: unknown } | { type: "getPasteboard" }>["type"],
+): () => Action {
   return action(type, 0, () => ({ type }));
 }
 
@@ -21,22 +33,53 @@ function maybeTarget(target: Target | undefined, user: string): { target?: IR.Ta
 }
 
 /** Presses a button, follows a link, toggles a checkbox: the element's default action. */
-export const activate = onTarget("activate");
+export const activate = click("activate");
+/** Clicks an element twice. */
+export const doubleClick = click("doubleClick");
+/** Clicks an element with the secondary button, which opens its context menu. */
+export const rightClick = click("rightClick");
 /** Raises a slider or stepper by one step. */
 export const increment = onTarget("increment");
 /** Lowers a slider or stepper by one step. */
 export const decrement = onTarget("decrement");
 /** Moves the pointer onto an element. */
-export const hover = onTarget("hover");
+export const hover = pointerAction<HoverOptions>("hover", (target, options) => ({
+  type: "hover",
+  payload: { target, ...toAt(optionsOf("hover", options, "at").at) },
+}));
 /** Scrolls an element into view. */
 export const reveal = onTarget("reveal");
 
+/** Leaves a checkbox, switch or radio button in this state, whatever it was in, and proves it. */
+export const setChecked = action("setChecked", 2, (target: Target, checked: boolean) => ({
+  type: "setChecked",
+  payload: { target: toTarget(target, "setChecked"), checked: booleanOf("setChecked", checked) },
+}));
+
+/** Runs the test's own code as the action. The app then settles, and the step has a receipt like any other. */
+export const step = action("step", 2, (title: string, code: () => unknown): IR.Command => {
+  const payload = { title: stringOf("The title of a step", title) };
+  if (typeof code !== "function" || kindOf(code)) {
+    wrong("step", "a function", code, 'Write step("Save", () => page.click("#save")), so that it runs in its turn.');
+  }
+  return withAttachment({ type: "step", payload }, { code });
+});
+
+/** Goes back in the browser's history. */
+export const back = withoutArguments("back");
+/** Goes forward in the browser's history. */
+export const forward = withoutArguments("forward");
+/** Loads the page again. */
+export const reload = withoutArguments("reload");
+/** Closes the tab, and returns to the one before it. */
+export const closeTab = withoutArguments("closeTab");
+
 /** Closes the dialog or menu that is on top, as Escape does. */
-export const dismiss = ambient("dismiss");
-export const dismissKeyboard = ambient("dismissKeyboard");
+export const dismiss = withoutArguments("dismiss");
+export const dismissKeyboard = withoutArguments("dismissKeyboard");
 /** The two-finger double tap of Apple's platforms. */
-export const magicTap = ambient("magicTap");
-export const takeScreenshot = ambient("takeScreenshot");
+export const magicTap = withoutArguments("magicTap");
+export const takeScreenshot = withoutArguments("takeScreenshot");
 
 /** Types into a field, or into whatever has the focus. `replace` clears the field first. */
 export const typeText = action(
@@ -85,14 +128,11 @@ export const press = action("press", 2, (key: string, options?: { readonly on?: 
   payload: { key: stringOf("press", key), ...maybeTarget(optionsOf("press", options, "on").on, '"on"') },
 }));
 
-/** Gives files, by path, to a file input. */
-export const upload = action("upload", 2, (files: Text | readonly Text[], options: { readonly into: Target }) => {
-  const paths = [files].flat().map((file) => {
-    if (typeof file === "object" && !kindOf(file)) wrong("upload", "paths", file, "Write the file, and give its path.");
-    return toText(file, "upload");
-  });
+/** Gives files to a file input: by path, as a `File`, or as `{ name, mimeType, buffer }`. */
+export const upload = action("upload", 2, (files: Upload | readonly Upload[], options: { readonly into: Target }) => {
+  const given = [files].flat().map(toFile);
   const target = toTarget(optionsOf("upload", options, "into").into, 'The option "into" of upload');
-  return { type: "upload", payload: { files: paths, target } };
+  return { type: "upload", payload: { files: given, target } };
 });
 
 /** Copies, pastes, cuts, selects or deletes in whatever has the focus. */

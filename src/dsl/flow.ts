@@ -11,7 +11,9 @@ import {
   timeoutOf,
   toCase,
   toSteps,
+  toTerms,
   Wait,
+  type ExpectOptions,
   type Steps,
   type TimeoutOptions,
 } from "./steps.ts";
@@ -19,14 +21,14 @@ import { TargetParam, toTarget, type Target } from "./targets.ts";
 import { Param, toText, type Text } from "./text.ts";
 
 /** Waits until a predicate holds, for 30 seconds unless a timeout is given. */
-export function waitFor(predicate: Predicate, options?: TimeoutOptions, ...extra: never[]): Wait {
+export function waitFor(predicate: Predicate, options?: ExpectOptions, ...extra: never[]): Wait {
   const test = toPredicate(predicate, "waitFor");
   if (options !== undefined && !isOptions(options)) {
     wrong("waitFor", "options", options, "Write a timeout as { timeout: 2000 }, and join predicates with allOf(...).");
   }
   noMore("waitFor", extra, "Join predicates with allOf(...).");
-  const timeout = timeoutOf("waitFor", options) ?? defaultTimeouts.wait;
-  return new Wait({ type: "wait", wait: { predicate: test, timeout } }, currentSite(waitFor));
+  const wait = { predicate: test, timeout: defaultTimeouts.wait, ...toTerms("waitFor", options) };
+  return new Wait({ type: "wait", wait }, currentSite(waitFor));
 }
 
 /** Runs the steps if the predicate holds now. It doesn't wait. */

@@ -5,16 +5,9 @@ import { DEFAULT_PRESS_SECONDS } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
 import { directions, type Direction, type Point } from "../protocol/input.ts";
 import { action } from "./action-builder.ts";
-import { isOptions, nameOf, optionsOf, secondsOf, wrong } from "./given.ts";
+import { isOptions, nameOf, noMore, optionsOf, secondsOf, wrong } from "./given.ts";
+import { type HoldingOptions, toHolding, toPoint } from "./pointer.ts";
 import { isTarget, toTarget, type Target } from "./targets.ts";
-
-function toPoint(given: unknown, user: string): Point {
-  if (isOptions(given)) {
-    const { x, y } = optionsOf("A point", given, "x", "y");
-    if (Number.isFinite(x) && Number.isFinite(y)) return { x, y } as Point;
-  }
-  return wrong(user, "a point", given, "Write it as { x: 10, y: 20 }, with finite numbers.");
-}
 
 function onScreen(given: unknown, user: string, fraction: unknown): Point {
   if (fraction === undefined) return toPoint(given, user);
@@ -90,22 +83,30 @@ export const swipe = action(
   }),
 );
 
-type DragPath = Target | Point | { readonly from?: Point; readonly to: Target | Point };
-type WholeDrag = Readonly<Record<"from" | "to", Target | Point>>;
+type DragPath = Target | Point | ({ readonly from?: Point; readonly to: Target | Point } & HoldingOptions);
+type WholeDrag = Readonly<Record<"from" | "to", Target | Point>> & HoldingOptions;
 
-function toDrag(where: Target | Point, path: unknown): IR.DragPayload {
-  if (isTarget(path) || isPoint(path)) return toDrag(where, { to: path });
-  const { from, to } = optionsOf("drag", path as { from?: unknown; to?: unknown }, "from", "to");
-  if (isOptions(where))
-    return { pointToPoint: { start: onScreen(where, "drag", from), end: toPoint(to, "A drag from a point") } };
-  const held = { element: toTarget(where, "drag"), ...(from !== undefined && { start: toPoint(from, '"from"') }) };
+function toDrag(where: Target | Point, path: unknown, options?: HoldingOptions): IR.DragPayload {
+  if (isTarget(path) || isPoint(path)) return toDrag(where, { to: path, ...optionsOf("drag", options, "holding") });
+  noMore("drag", options === undefined ? [] : [options], "Put all its options in one object.");
+  const { from, to, holding } = optionsOf("drag", path as Record<string, unknown>, "from", "to", "holding");
+  const keys = toHolding(holding);
+  if (isOptions(where)) {
+    return { pointToPoint: { start: onScreen(where, "drag", from), end: toPoint(to, "A drag from a point") }, ...keys };
+  }
+  const start = { element: toTarget(where, "drag"), ...(from !== undefined && { start: toPoint(from, '"from"') }) };
   return isOptions(to)
-    ? { elementToPoint: { ...held, end: toPoint(to, '"to"') } }
-    : { elementToElement: { ...held, end: toTarget(to, 'The option "to" of drag') } };
+    ? { elementToPoint: { ...start, end: toPoint(to, '"to"') }, ...keys }
+    : { elementToElement: { ...start, end: toTarget(to, 'The option "to" of drag') }, ...keys };
 }
 
+type DragArguments =
+  | [where: Target | Point, path: DragPath]
+  | [where: Target | Point, to: Target | Point, options: HoldingOptions]
+  | [WholeDrag];
+
 /** Drags an element onto another, or to a point on the screen. */
-export const drag = action("drag", 2, (...[where, path]: [where: Target | Point, path: DragPath] | [WholeDrag]) => ({
+export const drag = action("drag", 3, (...[where, path, options]: DragArguments) => ({
   type: "drag",
-  payload: toDrag(...startOf(where, path)),
+  payload: toDrag(...startOf(where, path), options),
 }));

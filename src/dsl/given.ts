@@ -13,11 +13,15 @@ export function kindOf(given: unknown): Kind | undefined {
   return isBuilt && "node" in given && "kind" in given ? (given.kind as Kind) : undefined;
 }
 
+/** `instanceof` would miss a RegExp of another realm, such as a jsdom window's. */
+export const isRegExp = (given: unknown): given is RegExp =>
+  Object.prototype.toString.call(given) === "[object RegExp]";
+
 function describe(given: unknown): string {
   const kind = kindOf(given);
   if (kind) return kind === "check" ? "a target" : kind === "param" ? "a text parameter" : `a ${kind}`;
   if (given === undefined || given === null) return given === null ? "null" : "nothing";
-  if (given instanceof RegExp) return "a regular expression";
+  if (isRegExp(given)) return "a regular expression";
   if (given instanceof Promise) return "a promise";
   if (Array.isArray(given)) return "an array";
   return typeof given === "object" ? "an object" : `a ${typeof given}`;

@@ -39,7 +39,13 @@ function adviseOn(action: Payloads["action"], strict: boolean, provedByLoop: boo
   if (group === "gesture") {
     return strict ? advice("is a gesture", "Use an action that the element declares, such as activate.") : undefined;
   }
-  if (group === "observation" || action.expectation || action.without_expectation !== undefined || provedByLoop)
+  if (
+    group === "observation" ||
+    group === "selfProving" ||
+    action.expectation ||
+    action.without_expectation !== undefined ||
+    provedByLoop
+  )
     return undefined;
   return advice("has no expectation", "Add .expect(...), or say why not with .withoutExpectation(reason).");
 }

@@ -67,7 +67,9 @@ class Reader {
     this.#weight++;
     switch (node.type) {
       case "Literal":
-        if (node.regex) this.source.refuse(node, "Text is not matched by patterns.", "Use contains, prefix or suffix.");
+        // Acorn gives no value for a pattern that this version of JavaScript can't compile.
+        if (node.regex && !node.value)
+          this.source.refuse(node, "This pattern can't be compiled.", "Write a simpler one.");
         return node.value;
       case "TemplateLiteral":
         if (node.expressions.length === 0) return node.quasis[0]?.value.cooked;
@@ -184,6 +186,10 @@ class Reader {
   #first(node: Syntax.CallExpression, locals: Names): unknown {
     if (node.callee.type !== "Identifier") this.unsupported(node.callee);
     const callee = this.#lookUp(node.callee, locals);
+    if (callee === builders.step) {
+      const reason = "step(...) runs a test's own code, so it can't be written in source text.";
+      this.source.refuse(node, reason, "Use the language's own actions.", "live_only");
+    }
     if (typeof callee === "function") return this.#call(node, node, callee as Callable, locals);
     const hint = functions.has(node.callee.name)
       ? "A variable hides the function: give it another name."

@@ -2,7 +2,7 @@ import { refuse } from "../plan/error.ts";
 import type * as IR from "../plan/model.ts";
 import { asAssertion } from "../plan/vocabulary/predicates.ts";
 import { properties, propertyOf, toUpdate, type Property } from "../plan/vocabulary/updates.ts";
-import { Built, isOptions, kindOf, nameOf, noMore, optionsOf, secondsOf, wholeOf, wrong } from "./given.ts";
+import { Built, isOptions, isRegExp, kindOf, nameOf, noMore, optionsOf, secondsOf, wholeOf, wrong } from "./given.ts";
 import { isTarget, JOIN_CHECKS, toChecks, toTarget, type Check, type Target } from "./targets.ts";
 import { toMatch, type TextMatch } from "./text.ts";
 
@@ -22,7 +22,9 @@ export function toPredicate(given: unknown, user = "This"): IR.Predicate {
   return wrong(user, "a predicate", given, hint);
 }
 
-function state(type: "exists" | "missing" | "focused"): (target: Target) => StatePredicate {
+function state(
+  type: "exists" | "missing" | "focused" | "obscured" | "visible" | "inView",
+): (target: Target) => StatePredicate {
   return (target, ...extra: unknown[]) => {
     noMore(type, extra, `${JOIN_CHECKS} A timeout belongs to .expect or waitFor.`);
     return new Predicate({ type, target: toTarget(target, type) });
@@ -31,10 +33,25 @@ function state(type: "exists" | "missing" | "focused"): (target: Target) => Stat
 
 /** The settled interface has at least one match. */
 export const exists = state("exists");
-/** The settled interface has no match. */
+/** There is no match, neither in the settled interface nor behind an overlay. */
 export const missing = state("missing");
 /** A match has the focus. */
 export const focused = state("focused");
+/** A match is behind an overlay, such as a modal dialog. */
+export const obscured = state("obscured");
+/** A sighted person can see a match: it has size, and is neither transparent nor clipped away. */
+export const visible = state("visible");
+/** A match is visible, and in the viewport. */
+export const inView = state("inView");
+
+/** The labels of the matches, in reading order, are these and no more. */
+export function listed(target: Target, labels: readonly TextMatch[], ...extra: never[]): StatePredicate {
+  const example = 'Write listed(role("option"), ["Small", "Large"]).';
+  if (!Array.isArray(labels)) wrong("listed", "an array of texts", labels, example);
+  noMore("listed", extra, example);
+  const matches = labels.map((label) => toMatch(label, "listed"));
+  return new Predicate({ type: "listed", target: toTarget(target, "listed"), labels: matches });
+}
 
 /** The settled interface has exactly this many matches. */
 export function count(target: Target, matches: number, ...extra: never[]): StatePredicate {
@@ -70,7 +87,7 @@ export interface Update {
 
 function toSide(given: Checks | undefined): readonly IR.Check[] | undefined {
   if (given === undefined) return undefined;
-  if (typeof given === "string" || kindOf(given) === "match") {
+  if (typeof given === "string" || isRegExp(given) || kindOf(given) === "match") {
     wrong("updated", "a check", given, 'Say which property changes, as in updated(target, value("On")).');
   }
   return [given]
@@ -107,6 +124,12 @@ export function screenChanged(title?: TextMatch, ...extra: never[]): Predicate {
   noMore("screenChanged", extra, "A timeout belongs to .expect or waitFor.");
   const match = title === undefined ? undefined : toMatch(title, "screenChanged");
   return new Predicate({ type: "changed", scope: "screen", ...(match && { match }) });
+}
+
+/** A download began, of a file with this name if one is given. */
+export function downloaded(name?: TextMatch, ...extra: never[]): Predicate {
+  noMore("downloaded", extra, "A timeout belongs to .expect or waitFor.");
+  return new Predicate({ type: "downloaded", ...(name !== undefined && { name: toMatch(name, "downloaded") }) });
 }
 
 export interface NotificationOptions {

@@ -7,7 +7,7 @@ import type * as IR from "../plan/model.ts";
 import { rawSiteOf, withSite, type Site } from "../plan/sites.ts";
 import { combine, isStatePredicate } from "../plan/vocabulary/predicates.ts";
 import { refuseSteps } from "../plan/admit/size.ts";
-import { Built, isOptions, kindOf, noMore, optionsOf, secondsOf, stringOf, wrong } from "./given.ts";
+import { booleanOf, Built, isOptions, kindOf, noMore, optionsOf, secondsOf, stringOf, wrong } from "./given.ts";
 import { toPredicate, toPredicates, type Predicate, type StatePredicate } from "./predicates.ts";
 import { nestedPlans } from "./scope.ts";
 
@@ -16,7 +16,12 @@ export interface TimeoutOptions {
   readonly timeout?: number;
 }
 
-export type ExpectArguments = Predicate[] | [Predicate, ...Predicate[], TimeoutOptions];
+export interface ExpectOptions extends TimeoutOptions {
+  /** With `false`, the step passes as soon as its predicates hold, while the app is still working. It is for loading states. */
+  readonly settle?: boolean;
+}
+
+export type ExpectArguments = Predicate[] | [Predicate, ...Predicate[], ExpectOptions];
 
 /** A step, a heist, or an array of these, nested as deep as is convenient. */
 export type Steps = Step | IR.Plan | readonly Steps[];
@@ -34,10 +39,19 @@ export function timeoutOf(user: string, options: TimeoutOptions | undefined): nu
   return timeout === undefined ? undefined : secondsOf("timeout", timeout);
 }
 
+/** The options of `.expect` or `waitFor` as the plan holds them. `earlier` has those of an earlier `.expect`. */
+export function toTerms(user: string, options: ExpectOptions | undefined, earlier?: Terms): Terms {
+  const given = optionsOf(user, options, "timeout", "settle");
+  const timeout = given.timeout === undefined ? earlier?.timeout : secondsOf("timeout", given.timeout);
+  const settle = booleanOf('"settle"', given.settle ?? earlier?.settle ?? true);
+  return { ...(timeout !== undefined && { timeout }), ...(!settle && { settle }) };
+}
+
+type Terms = Omit<IR.Expectation, "predicate">;
+
 /** What the `.expect` calls on a step have said so far. */
-interface Expected {
+interface Expected extends Terms {
   readonly predicates: readonly IR.Predicate[];
-  readonly timeout?: number;
 }
 
 function addExpected(earlier: Expected | undefined, args: readonly unknown[]): Expected {
@@ -45,14 +59,14 @@ function addExpected(earlier: Expected | undefined, args: readonly unknown[]): E
   const hasOptions = isOptions(options) || (options === undefined && args.length > 1);
   if (typeof options === "number") wrong(".expect", "options", options, "Write a timeout as { timeout: 2000 }.");
   const added = toPredicates(hasOptions ? args.slice(0, -1) : args, ".expect");
-  const timeout = hasOptions ? timeoutOf(".expect", options as TimeoutOptions | undefined) : undefined;
-  return { predicates: [...(earlier?.predicates ?? []), ...added], timeout: timeout ?? earlier?.timeout };
+  const terms = toTerms(".expect", isOptions(options) ? options : undefined, earlier);
+  return { predicates: [...(earlier?.predicates ?? []), ...added], ...terms };
 }
 
 function expecting(expected: Expected | undefined): { expectation?: IR.Expectation } {
   if (!expected) return {};
-  const { predicates, timeout } = expected;
-  return { expectation: { predicate: combine(predicates), ...(timeout !== undefined && { timeout }) } };
+  const { predicates, ...terms } = expected;
+  return { expectation: { predicate: combine(predicates), ...terms } };
 }
 
 /** An action that has said what it expects, or why it expects nothing. */
@@ -154,7 +168,7 @@ export function toCase(
   noMore("when", extra, LIST_STEPS);
   const test = toPredicate(predicate, "when");
   if (isStatePredicate(test)) return { predicate: test, body: toSteps(steps, "when") };
-  const hint = "Use exists, missing, focused or count. To branch on a change, use waitFor(...).else(...).";
+  const hint = "Use a state, such as exists, missing or count. To branch on a change, use waitFor(...).else(...).";
   refuse("invalid_argument", "when looks at the interface as it is, so it takes a state predicate.", hint);
 }
 

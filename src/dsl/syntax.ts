@@ -12,6 +12,7 @@ const flat = new Set([
   tokTypes.name,
   tokTypes.string,
   tokTypes.num,
+  tokTypes.regexp,
   tokTypes.dot,
   tokTypes._true,
   tokTypes._false,

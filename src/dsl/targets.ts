@@ -7,7 +7,19 @@ import { containerTypes } from "../plan/vocabulary/checks.ts";
 import { scoped } from "../plan/vocabulary/targets.ts";
 import { actionNames, type NodeAction } from "../protocol/node.ts";
 import { traitNames, type Trait } from "../protocol/traits.ts";
-import { booleanOf, Built, isOptions, kindOf, nameOf, noMore, optionsOf, stringOf, wholeOf, wrong } from "./given.ts";
+import {
+  booleanOf,
+  Built,
+  isOptions,
+  isRegExp,
+  kindOf,
+  nameOf,
+  noMore,
+  optionsOf,
+  stringOf,
+  wholeOf,
+  wrong,
+} from "./given.ts";
 import { refOf } from "./scope.ts";
 import { Match, toMatch, type TextMatch } from "./text.ts";
 
@@ -51,7 +63,8 @@ export class TargetParam<Name extends string = string> extends Target {
 export const isTarget = (given: unknown): given is Target => kindOf(given) === "target" || kindOf(given) === "check";
 
 function targetHint(given: unknown): string {
-  const isText = typeof given === "string" || ["match", "param", "secret"].includes(kindOf(given) ?? "");
+  const isText =
+    typeof given === "string" || isRegExp(given) || ["match", "param", "secret"].includes(kindOf(given) ?? "");
   if (isText) return 'Say which property has that text, as in label("Save") or identifier("save").';
   return 'A target is a check such as label("Save"), or element(...), container(...) or within(...).';
 }
@@ -76,7 +89,7 @@ function some<Item>(user: string, items: readonly Item[]): readonly Item[] {
 
 export const JOIN_CHECKS = "To join checks, use element(check, check).";
 
-function property(kind: "label" | "value" | "hint" | "identifier"): (text: TextMatch) => Check {
+function property(kind: "label" | "value" | "hint" | "identifier" | "url" | "placeholder"): (text: TextMatch) => Check {
   return (text, ...extra: unknown[]) => {
     noMore(kind, extra, JOIN_CHECKS);
     return new Check({ kind, match: toMatch(text, kind) });
@@ -91,6 +104,24 @@ export const value = property("value");
 export const hint = property("hint");
 /** The `data-testid`, else the `id`. */
 export const identifier = property("identifier");
+
+/** The address of a link or an image, as the markup spells it. */
+export const url = property("url");
+/** The placeholder of a field. */
+export const placeholder = property("placeholder");
+
+/** The level of a heading or a tree item, from 1. */
+export function level(depth: number, ...extra: never[]): Check {
+  noMore("level", extra, JOIN_CHECKS);
+  if (depth === 0) refuse("out_of_range", "level was given 0.", "Levels count from 1.");
+  return new Check({ kind: "level", value: wholeOf("level", depth) });
+}
+
+/** The last resort, on the web: it also reaches elements that the accessibility interface leaves out. */
+export function css(selector: string, ...extra: never[]): Check {
+  noMore("css", extra, JOIN_CHECKS);
+  return new Check({ kind: "css", selector: stringOf("css", selector) });
+}
 
 /** An element that has all of these traits. */
 export function traits(...names: (Trait | readonly Trait[])[]): Check {

@@ -1,7 +1,7 @@
 import { refuse } from "../plan/error.ts";
 import type * as IR from "../plan/model.ts";
-import { SECRET_MASK } from "../plan/print.ts";
-import { Built, kindOf, noMore, stringOf, wrong } from "./given.ts";
+import { escapePattern, SECRET_MASK } from "../plan/print/syntax.ts";
+import { Built, isRegExp, kindOf, noMore, stringOf, wrong } from "./given.ts";
 import { refOf } from "./scope.ts";
 
 export class Secret extends Built<IR.Secret> {
@@ -19,22 +19,33 @@ export class Match extends Built<IR.Match> {
 
 export type Text = string | Secret | Param;
 
-/** Text, which matches exactly, or one of `contains`, `prefix`, `suffix`, `exactly` and `isEmpty`. */
-export type TextMatch = Text | Match;
+/** Text, which matches as a whole; a RegExp; or one of `contains`, `prefix`, `suffix`, `exactly` and `isEmpty`. */
+export type TextMatch = Text | RegExp | Match;
 
 export function toText(given: unknown, user: string): IR.Text {
   if (typeof given === "string") return given;
   if (kindOf(given) === "secret") return (given as Secret).node;
   if (kindOf(given) === "param") return refOf(given as Param);
-  const hint = given instanceof RegExp ? "Use contains, prefix or suffix." : "Give a string, secret(...) or a param.";
+  const hint = isRegExp(given)
+    ? "A pattern stands by itself in a check, as in label(/^Order/)."
+    : "Give a string, secret(...) or a param.";
   return wrong(user, "text", given, hint);
 }
 
+function toPattern({ source, flags }: RegExp): IR.Match {
+  const [unusable] = /[vy]/.exec(flags) ?? [];
+  if (unusable)
+    refuse("invalid_argument", `A pattern can't have the flag ${unusable}.`, "The flags are i, m, s and u.");
+  // The flags d and g don't change whether a text matches.
+  return { mode: "pattern", source: escapePattern(source), flags: flags.replace(/[dg]/g, "") };
+}
+
 export function toMatch(given: unknown, user: string): IR.Match {
+  if (isRegExp(given)) return toPattern(given);
   return kindOf(given) === "match" ? (given as Match).node : { mode: "exact", value: toText(given, user) };
 }
 
-function matcher(mode: Exclude<IR.Match["mode"], "isEmpty">): (text: Text) => Match {
+function matcher(mode: Extract<IR.Match, { value: unknown }>["mode"]): (text: Text) => Match {
   return (text, ...extra: unknown[]) => {
     noMore(mode, extra);
     return new Match({ mode, value: toText(text, mode) });

@@ -1,4 +1,5 @@
 // The one gate that every plan passes before it is run, printed or written.
+import { attachmentOf, withAttachment } from "./attachments.ts";
 import { isRef, isSecret } from "./bind.ts";
 import { parametersOf } from "./definitions.ts";
 import { refuse } from "./error.ts";
@@ -32,6 +33,7 @@ function freezeParsed<Node>(node: Node, original: unknown): Node {
     });
     return Object.freeze(node);
   }
+  if (typeof original === "object" && original !== null) withAttachment(node, attachmentOf(original));
   const parts = node as Record<string, unknown>;
   for (const key in parts) {
     if (parts[key] === undefined || key === "extensions") delete parts[key];

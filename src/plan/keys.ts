@@ -27,6 +27,18 @@ function refuseKey(key: string, isModifier: boolean, admission: Admission): neve
 /** The keys of a chord. A plus separates keys only when something comes before it, so "Shift++" is Shift and plus. */
 export const keysOf = (chord: string): string[] => chord.split(/(?<=(?:^|\+)[^+]+)\+/u);
 
+/** Admits the keys that stay down during a click or a drag. */
+export function admitHeldKeys(keys: readonly string[] | undefined, admission: Admission): void {
+  if (!keys) return;
+  admission.extend('"holding"', 2);
+  for (const key of keys) if (!isKey(key)) refuseKey(key, false, admission);
+}
+
+export function printHeldKeys(keys: readonly string[] | undefined): string | undefined {
+  const printed = keys?.map(printString).join(", ");
+  return keys && keys.length > 1 ? `[${printed}]` : printed;
+}
+
 /** Admits any number of modifiers and then one key, such as "Shift+Tab". */
 export function admitChord(chord: string, admission: Admission): void {
   admission.string(chord);

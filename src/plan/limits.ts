@@ -10,6 +10,8 @@ export const limits = {
   nameBytes: 64,
   stringBytes: 4096,
   totalStringBytes: 65_536,
+  /** The characters, groups and assertions of a RegExp, with counted repetitions written out. */
+  patternParts: 1000,
   timeout: 60,
   duration: 60,
   /** Objects and arrays in a plan, and how deep they nest. */

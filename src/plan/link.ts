@@ -1,5 +1,6 @@
 // Gathers the definitions that a heist calls into the plan, where version 3 will find them: a
 // dotted path under namespaces at the root, and a bare name inside each plan that calls it.
+import { attachmentsIn } from "./attachments.ts";
 import { bodiesOf } from "./definitions.ts";
 import { refuse } from "./error.ts";
 import { limits } from "./limits.ts";
@@ -63,7 +64,10 @@ export function link(heist: Routine, calleeOf: CalleeOf): Plan {
     visit(routine.body, slot, routine);
     // A helper that defines the same thing each time it is called is no clash.
     const text = ({ parameters, body }: Routine): string => JSON.stringify([parameters, body]);
-    if (first && text(first) !== text(routine)) refuseClash(routine.path ?? "");
+    // Attached functions and bytes can't be compared, so two definitions that hold any are always different.
+    if (first && (text(first) !== text(routine) || attachmentsIn(routine.body).length > 0)) {
+      refuseClash(routine.path ?? "");
+    }
   }
 
   function visit(body: readonly Step[], slot: Slot, routine: Routine): void {

@@ -20,6 +20,8 @@ export type { Command, Predicate, Secret, StatePredicate, Target, Text };
 export interface Expectation {
   readonly predicate: Predicate;
   readonly timeout?: number;
+  /** Extension. The step passes as soon as the predicate holds, without waiting for the app to settle. */
+  readonly settle?: false;
 }
 
 export interface Parameter {
@@ -40,7 +42,7 @@ export interface Payloads {
     readonly expectation?: Expectation;
     readonly without_expectation?: string;
   };
-  readonly wait: { readonly predicate: Predicate; readonly timeout: number; readonly else_body?: readonly Step[] };
+  readonly wait: Expectation & { readonly timeout: number; readonly else_body?: readonly Step[] };
   readonly conditional: {
     readonly cases: readonly { readonly predicate: StatePredicate; readonly body: readonly Step[] }[];
     readonly else_body?: readonly Step[];

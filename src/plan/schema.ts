@@ -33,7 +33,8 @@ const argument = oneOf("type", [
   object({ type: literal("accessibility_target"), target: targetSchema }),
 ]);
 
-const expectation = object({ predicate: predicateSchema, timeout: optional(timeout) });
+const settle = optional(literal(false));
+const expectation = object({ predicate: predicateSchema, timeout: optional(timeout), settle });
 
 const invoke = z.pipe(
   forms(
@@ -64,7 +65,10 @@ const step: Schema<Step> = oneOf("type", [
       "command without_expectation",
     ),
   }),
-  object({ type: literal("wait"), wait: object({ predicate: predicateSchema, timeout, else_body: optional(body) }) }),
+  object({
+    type: literal("wait"),
+    wait: object({ predicate: predicateSchema, timeout, settle, else_body: optional(body) }),
+  }),
   object({
     type: literal("conditional"),
     conditional: object({ cases: some(object({ predicate: stateSchema, body })), else_body: optional(body) }),

@@ -51,8 +51,8 @@ export type Input =
     }
   /** `key` is spelled as in Playwright: `Enter`, `a`, `Shift+Tab`, `ControlOrMeta+K`. */
   | { readonly kind: "press"; readonly key: string }
-  /** The device reads `paths` and adds `files` before this reaches the agent. */
-  | { readonly kind: "upload"; readonly paths: readonly string[]; readonly files?: readonly FileData[] }
+  /** Each of `sources` is a path, or a file made in memory. The device turns them into `files` for the agent. */
+  | { readonly kind: "upload"; readonly sources: readonly (string | FileData)[]; readonly files?: readonly FileData[] }
   | { readonly kind: "edit"; readonly action: EditAction }
   | { readonly kind: "setPasteboard"; readonly text: string }
   | { readonly kind: "open"; readonly url: string }

@@ -6,7 +6,7 @@ import { captureSite } from "../plan/sites.ts";
 import type { Attempt, FileChange, RunView } from "../reporters/model.ts";
 import { Playhead } from "../reporters/playhead.ts";
 import { viewRun } from "../reporters/view.ts";
-import { toBase64 } from "../runtime/base64.ts";
+import { toBase64 } from "../plan/base64.ts";
 import { Device } from "../runtime/device.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { redact } from "../runtime/secrets/redact.ts";

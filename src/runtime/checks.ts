@@ -1,6 +1,6 @@
-import type { Check, ContainerType, Content } from "../plan/model.ts";
+import type { Check, ContainerType, Content, Match } from "../plan/model.ts";
 import type { NodeAction, Semantics } from "../protocol/node.ts";
-import { fold, textTest } from "./text.ts";
+import { fold, textTest, withoutStar } from "./text.ts";
 
 export type Test<Node> = (node: Node) => boolean;
 
@@ -36,6 +36,35 @@ export function hasAction(node: Semantics, action: NodeAction): boolean {
   return node.actions?.some((own) => typeof own === "object" && fold(own.custom) === fold(action.custom)) ?? false;
 }
 
+const fieldRoles = new Set([
+  "textbox",
+  "searchbox",
+  "combobox",
+  "listbox",
+  "spinbutton",
+  "slider",
+  "checkbox",
+  "switch",
+  "radio",
+  "radiogroup",
+]);
+
+function isFormField({ role, traits }: Semantics): boolean {
+  return fieldRoles.has(role) || (traits?.some((trait) => trait === "textEntry" || trait === "required") ?? false);
+}
+
+/** The folded name by which a person knows an element. A field's required star is no part of it. */
+export function nameOf(node: Semantics): string {
+  const name = fold(node.label ?? "");
+  return isFormField(node) ? withoutStar(name) : name;
+}
+
+function labelTest(match: Match): Test<Semantics> {
+  const test = textTest(match);
+  if (match.mode !== "exact") return (node) => test(node.label);
+  return (node) => test(node.label) || (!!node.label?.includes("*") && test(nameOf(node)));
+}
+
 function contentTest({ label, value, isImportant }: Content): Test<Semantics> {
   const [labelIs, valueIs] = [label && textTest(label), value && textTest(value)];
   return (node) =>
@@ -59,9 +88,12 @@ export function checksTest<Node extends Semantics>(
   const compile = (check: Check): Test<Node> => {
     switch (check.kind) {
       case "label":
+        return labelTest(check.match);
       case "identifier":
       case "value":
-      case "hint": {
+      case "hint":
+      case "url":
+      case "placeholder": {
         const test = textTest(check.match);
         return (node) => test(node[check.kind]);
       }
@@ -79,6 +111,10 @@ export function checksTest<Node extends Semantics>(
       }
       case "customContent":
         return contentTest(check.match);
+      case "level":
+        return (node) => node.level === check.value;
+      case "css":
+        return (node) => node.selectors?.includes(check.selector) ?? false;
       case "type":
         return (node) => containerTypeOf(node) === check.type;
       case "rowCount":

@@ -1,7 +1,7 @@
 import type { Ask, Hello, Report } from "../protocol/messages.ts";
 import type { Announcement } from "../protocol/patch.ts";
 import { messageOf } from "../protocol/errors.ts";
-import { toBase64 } from "./base64.ts";
+import { toBase64 } from "../plan/base64.ts";
 import type { Intent, Link, Lost } from "./link.ts";
 import { type Delta, Mirror } from "./mirror.ts";
 import { redact } from "./secrets/redact.ts";

@@ -15,6 +15,7 @@ export interface NodeChange {
 export interface Delta {
   readonly changes: readonly NodeChange[];
   readonly announcements: readonly Announcement[];
+  readonly downloads?: readonly string[];
   /** The document or the route changed. */
   readonly navigated: boolean;
   readonly cause: Patch["cause"];
@@ -93,7 +94,14 @@ export class Mirror extends Tree {
       if (before && after ? !sameSemantics(before, after) : before !== after) changes.push({ id, before, after });
     }
     const navigated = place.document !== this.place.document || place.route !== this.place.route;
-    return { changes, announcements: patch.announcements ?? [], navigated, cause: patch.cause, unsure: patch.unsure };
+    return {
+      changes,
+      announcements: patch.announcements ?? [],
+      downloads: patch.downloads,
+      navigated,
+      cause: patch.cause,
+      unsure: patch.unsure,
+    };
   }
 
   private latest(id: NodeId): TreeNode | undefined {

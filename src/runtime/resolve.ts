@@ -4,7 +4,7 @@ import { textOf } from "../plan/vocabulary/text.ts";
 import type { NodeId, TreeNode } from "../protocol/node.ts";
 import { checksTest, isRelation, type Test } from "./checks.ts";
 import type { Mirror } from "./mirror.ts";
-import { fold } from "./text.ts";
+import { fold, withoutStar } from "./text.ts";
 
 /** `exposed` is the interface. `known` adds what an overlay obscures, as it was last seen. */
 export type Reach = "exposed" | "known";
@@ -43,9 +43,12 @@ export function targetOf({ scopes, checks, container, ordinal }: Shape): Target 
   return scopes.reduceRight((target, scope) => scoped(scope, target), leaf);
 }
 
+/** Texts that a check could take for equal have the same key in an index. */
+const keyOf = (text: string | undefined): string | undefined => text && withoutStar(fold(text));
+
 const keys = {
-  label: (node: TreeNode) => (node.label === undefined ? undefined : fold(node.label)),
-  identifier: (node: TreeNode) => (node.identifier === undefined ? undefined : fold(node.identifier)),
+  label: (node: TreeNode) => keyOf(node.label),
+  identifier: (node: TreeNode) => keyOf(node.identifier),
   role: (node: TreeNode) => node.role,
 };
 
@@ -59,7 +62,7 @@ function indexed(mirror: Mirror, check: Check): ReadonlySet<NodeId> | undefined 
   if (check.kind !== "label" && check.kind !== "identifier") return undefined;
   if (check.match.mode !== "exact" && check.match.mode !== "exactly") return undefined;
   const text = textOf(check.match.value);
-  return text === "" ? undefined : mirror.lookUp(check.kind, keys[check.kind], fold(text));
+  return text === "" ? undefined : mirror.lookUp(check.kind, keys[check.kind], keyOf(text));
 }
 
 const isText = (node: TreeNode): boolean => node.role === "text" || node.role === "paragraph";

@@ -1,5 +1,6 @@
 import type { Match } from "../plan/model.ts";
 import { textOf } from "../plan/vocabulary/text.ts";
+import { patternTest } from "./pattern.ts";
 
 const plain = /^[!-~]+(?: [!-~]+)*$/;
 // Soft hyphens, zero-width spaces and bidi controls. Joiners stay: they are part of emoji and words.
@@ -29,7 +30,15 @@ export function fold(text: string): string {
 
 export type TextTest = (text: string | undefined) => boolean;
 
+/** A folded label without the star that marks a required field: "name" for "name *". */
+export const withoutStar = (folded: string): string =>
+  folded.endsWith("*") ? folded.replace(/ ?\*$/, "") || folded : folded;
+
 export function textTest(match: Match): TextTest {
+  if (match.mode === "pattern") {
+    const test = patternTest(match.source, match.flags);
+    return (text = "") => test(plain.test(text) ? text : text.replace(/\s+/g, " ").trim());
+  }
   const wanted = match.mode === "isEmpty" ? "" : textOf(match.value);
   if (match.mode === "isEmpty" || wanted === "") return (text) => !text;
   if (match.mode === "exactly") return (text) => text === wanted;

@@ -19,7 +19,7 @@ function catchUp({ mirror, secrets }: Device): Report[] {
  * session's machine.
  */
 function withoutPaths(ask: Ask): Ask {
-  return ask.type === "act" && ask.input.kind === "upload" ? { ...ask, input: { ...ask.input, paths: [] } } : ask;
+  return ask.type === "act" && ask.input.kind === "upload" ? { ...ask, input: { ...ask.input, sources: [] } } : ask;
 }
 
 /** Resolves when the driver goes, or asks to end the session. */

@@ -168,7 +168,7 @@ test.each([
   [() => role("button", { name: "Save" }), 'element(role("button"), label("Save"))'],
   [() => traits("disabled"), 'Did you mean "notEnabled"?'],
   [() => builders.actions("activte"), 'Did you mean "activate"?'],
-  [() => label(/Save/), "contains"],
+  [() => typeText(/Save/), "A pattern stands by itself in a check"],
   [() => toPlan(press("Ctrl+K")), 'Did you mean "Control"?'],
   [() => toPlan(press("enter")), 'Did you mean "Enter"?'],
   [() => toPlan(activate(within(save, container(role("row"))))), "ends in a container"],

@@ -30,7 +30,7 @@ test.each([
   [`drag({ from: ${A} })`, '"to"'],
   [`choose(role("option"), { from: ${A} })`, "takes text"],
   ['activate(customContent(label("A"), label("B")))', "one label and one value"],
-  [`upload({ name: "a.txt" }, { into: ${A} })`, "give its path"],
+  [`upload({ name: "a.txt" }, { into: ${A} })`, 'Give a path, a File, or { name: "notes.txt", buffer: "Hello" }.'],
   ['const a = heist("a", [dismiss()]), b = heist("b", [dismiss()]);', "has no steps"],
   ['forEach([..."ab"], (each) => typeText(each))', "Only an array"],
   [

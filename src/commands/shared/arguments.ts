@@ -20,7 +20,7 @@ export function readPredicate(given: SourceOrJson): Predicate {
   const predicate = typeof given === "string" ? parsePredicate(given) : given;
   const [step] = admit({
     version: 3,
-    extensions: 1,
+    extensions: 2,
     body: [{ type: "wait", wait: { predicate, timeout: limits.timeout } }],
   }).body;
   if (step?.type !== "wait") throw new Error("Admission changed a step's type.");

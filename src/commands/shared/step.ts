@@ -71,7 +71,7 @@ export async function runStep(step: Step, context: Context, seconds?: number): P
   const expecting = (expectation: Expectation | undefined, each: Step): Step =>
     seconds !== undefined && each.type === "action" ? { ...each, action: { ...each.action, expectation } } : each;
   const body = [expecting({ predicate: ANYTHING, timeout: seconds }, step)];
-  const receipt = await runOnDevice({ version: 3, extensions: 1, body }, context, { timeout: ONE_STEP_MS });
+  const receipt = await runOnDevice({ version: 3, extensions: 2, body }, context, { timeout: ONE_STEP_MS });
   // The receipt's copy of the step has its secrets masked.
   const source = receipt.job.plan.body.map((masked) => printStep(expecting(undefined, masked))).join("\n");
   return { ...statusOf(receipt), source, steps: receipt.steps, durationMs: receipt.durationMs };
@@ -166,7 +166,7 @@ export function actionCommand<Shape extends z.ZodRawShape>({ parameters, ...spec
       const step: Step = { type: "action", action: { command: action, ...(expectation && { expectation }) } };
       // Admission would refuse a command that is only for a live session.
       const isLiveOnly = actionFor(action.type).liveOnly?.(action);
-      const [admitted = step] = isLiveOnly ? [] : admit({ version: 3, extensions: 1, body: [step] }).body;
+      const [admitted = step] = isLiveOnly ? [] : admit({ version: 3, extensions: 2, body: [step] }).body;
       return runStep(admitted, context, expectation ? undefined : timeout);
     },
   });

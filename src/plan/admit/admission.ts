@@ -6,7 +6,7 @@ import { printString } from "../print/syntax.ts";
 import { refuseLongText, refuseParts } from "./size.ts";
 
 /** The values of a plan's `extensions` mark. Each level includes those below it. */
-export const extensionLevels = [1] as const;
+export const extensionLevels = [1, 2] as const;
 export type ExtensionLevel = (typeof extensionLevels)[number];
 
 /** All that the rules need to know about the value of a text ref. */

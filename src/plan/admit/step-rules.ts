@@ -5,7 +5,7 @@ import { didYouMean } from "../spelling.ts";
 import { limits } from "../limits.ts";
 import type { Expectation, Parameter, Payloads, Plan, Step } from "../model.ts";
 import { admitCommand } from "../vocabulary/commands.ts";
-import { admitPredicate } from "../vocabulary/predicates.ts";
+import { admitPredicate, predicatesIn } from "../vocabulary/predicates.ts";
 import { admitTarget } from "../vocabulary/targets.ts";
 import { admitText } from "../vocabulary/text.ts";
 import { refuseSteps } from "./size.ts";
@@ -116,7 +116,14 @@ function enterLoop(
 }
 
 function checkExpectation(admission: Admission, expectation: Expectation | undefined): void {
-  if (expectation) admitPredicate(expectation.predicate, admission, expectation.timeout);
+  if (!expectation) return;
+  admitPredicate(expectation.predicate, admission, expectation.timeout);
+  if (expectation.settle !== false) return;
+  admission.extend("{ settle: false }", 2);
+  if (predicatesIn(expectation.predicate).some(({ type }) => type === "never")) {
+    const reason = "never watches until the app settles, so it can't be used with { settle: false }.";
+    admission.refuse("invalid_argument", reason, "Leave the option out, or put the never in a step of its own.");
+  }
 }
 
 function checkCall(invoke: Payloads["invoke"], context: Context): void {

@@ -148,13 +148,14 @@ function printArguments(invoke: Payloads["invoke"], names?: Substitution): strin
   });
 }
 
-function printTimeout(seconds: number | undefined, usual?: number): string | undefined {
-  return seconds === undefined || seconds === usual ? undefined : fields({ timeout: toMilliseconds(seconds) });
+/** The options of an expectation, a wait or a loop. `usual` is the timeout that needn't be written. */
+function printOptions({ timeout, settle }: Omit<Expectation, "predicate">, usual?: number): string | undefined {
+  return fields({ timeout: timeout === undefined || timeout === usual ? undefined : toMilliseconds(timeout), settle });
 }
 
 function printExpectation(expectation: Expectation | undefined, { names }: Scope): string {
   if (!expectation) return "";
-  return call(".expect", printExpected(bindPredicate(expectation.predicate, names)), printTimeout(expectation.timeout));
+  return call(".expect", printExpected(bindPredicate(expectation.predicate, names)), printOptions(expectation));
 }
 
 function printBody(steps: readonly Step[], scope: Scope): string {
@@ -178,8 +179,8 @@ function printInScope(step: Step, scope: Scope): string {
       return printCommand(bindCommand(command, names)) + printExpectation(expectation, scope) + waiver;
     }
     case "wait": {
-      const { predicate, timeout, else_body } = step.wait;
-      return call("waitFor", test(predicate), printTimeout(timeout, defaultTimeouts.wait)) + otherwise(else_body);
+      const { predicate, else_body } = step.wait;
+      return call("waitFor", test(predicate), printOptions(step.wait, defaultTimeouts.wait)) + otherwise(else_body);
     }
     case "conditional": {
       const { cases, else_body } = step.conditional;
@@ -199,7 +200,7 @@ function printInScope(step: Step, scope: Scope): string {
     }
     case "repeat_until": {
       const { predicate, timeout, body, expectation } = step.repeat_until;
-      const options = printTimeout(timeout, defaultTimeouts.repeat);
+      const options = printOptions({ timeout }, defaultTimeouts.repeat);
       const [only] = body;
       const loop =
         body.length === 1 && only?.type === "action" && !only.action.expectation

@@ -14,6 +14,14 @@ export function printString(text: string): string {
   return JSON.stringify(text).replace(unsafe, escapeChar);
 }
 
+/** A pattern as it can stand between the slashes of a literal, and be shown safely in a terminal. */
+export function escapePattern(source: string): string {
+  return source.replace(/\\?[^]/g, (token) => {
+    const char = token.slice(-1);
+    return char === "/" ? "\\/" : char < " " || char.search(unsafe) === 0 ? escapeChar(char) : token;
+  });
+}
+
 /** A call, without the arguments that are absent. */
 export function call(name: string, ...args: readonly (string | undefined)[]): string {
   return `${name}(${args.filter((arg) => arg !== undefined).join(", ")})`;

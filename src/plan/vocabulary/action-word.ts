@@ -18,9 +18,10 @@ export interface LiveOnly {
 export interface ActionWord<Node, Name extends string = string> extends Omit<Word<Node, Name>, "needs"> {
   /**
    * How lint treats it. A `semantic` action needs an expectation, an `ambient` one should have one,
-   * a `gesture` bypasses the accessibility interface, and an `observation` changes nothing to expect.
+   * a `gesture` bypasses the accessibility interface, an `observation` changes nothing to expect,
+   * and a `selfProving` one checks its own outcome.
    */
-  readonly lint: "semantic" | "ambient" | "gesture" | "observation";
+  readonly lint: "semantic" | "ambient" | "gesture" | "observation" | "selfProving";
   /** Set if a person can do it to a disabled element, as they can look at one or scroll it. */
   readonly takesDisabled?: true;
   /** What the device is sent. A device needs the capability that has the name of this input's kind. */

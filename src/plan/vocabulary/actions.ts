@@ -1,13 +1,15 @@
 // The actions on an element. To add one, follow "Adding an action" in docs/architecture.md.
 import * as z from "zod/mini";
 import { literal, optional, strictObject as object } from "zod/mini";
-import { admitChord } from "../keys.ts";
-import { fields, printString } from "../print/syntax.ts";
+import type { Admission } from "../admit/admission.ts";
+import { admitChord, admitHeldKeys, printHeldKeys } from "../keys.ts";
+import { fields, printPoint, printString } from "../print/syntax.ts";
 import { forms, some, string, whole } from "../schema-parts.ts";
 import { defineAction } from "./action-word.ts";
+import { admitFile, fileSchema, printFile, sourceOf } from "./files.ts";
 import { admitMatch, matchSchema, printMatch } from "./matchers.ts";
 import { printTarget, type Target, targetSchema as target } from "./targets.ts";
-import { admitNonEmpty, admitText, printText, secretSchema, type Text, textOf, textSchema } from "./text.ts";
+import { admitNonEmpty, admitText, printText, secretSchema, type Text, textOf } from "./text.ts";
 import type { PrintCall } from "./word.ts";
 
 /** What the actions that take just a target have in common. */
@@ -15,6 +17,29 @@ const onTarget = {
   usage: "t",
   print: ({ payload }: { payload: { target: Target } }, call: PrintCall) => call(printTarget(payload.target)),
 };
+
+const fraction = z.number().check(z.gte(0), z.lte(1));
+const at = optional(object({ x: fraction, y: fraction }));
+const clickPayload = object({ target, holding: optional(some(string)), at });
+
+interface Click {
+  readonly payload: z.output<typeof clickPayload>;
+}
+
+/** What the actions that aim the pointer at a target have in common. */
+const withPointer = {
+  usage: "t",
+  print: ({ payload }: Click, call: PrintCall) =>
+    call(printTarget(payload.target), fields({ holding: printHeldKeys(payload.holding), at: printPoint(payload.at) })),
+  admit({ payload }: Click, admission: Admission): void {
+    admitHeldKeys(payload.holding, admission);
+    if (payload.at) admission.extend('"at"', 2);
+  },
+};
+
+function pointerOptions({ holding, at: point }: Click["payload"]): Pick<Click["payload"], "holding" | "at"> {
+  return { ...(holding && { holding }), ...(point && { at: point }) };
+}
 
 const typeTextPayload = forms(
   { mode: z.enum(["append", "replace"]), text: z.union([string, secretSchema]), text_ref: string, target },
@@ -27,11 +52,40 @@ const typedText = (payload: z.output<typeof typeTextPayload>): Text =>
 
 export const elementActions = [
   defineAction({
-    ...onTarget,
+    ...withPointer,
     name: "activate",
-    schema: object({ type: literal("activate"), payload: object({ target }) }),
+    schema: object({ type: literal("activate"), payload: clickPayload }),
     lint: "semantic",
+    usage: "t, {holding, at}",
     help: "Activate an element, as a click or a tap does.",
+    input: ({ payload }) => ({ kind: "activate", ...pointerOptions(payload) }),
+  }),
+  defineAction({
+    ...withPointer,
+    name: "doubleClick",
+    schema: object({ type: literal("doubleClick"), payload: clickPayload }),
+    extensions: 2,
+    lint: "semantic",
+    help: "Click an element twice.",
+    input: ({ payload }) => ({ kind: "doubleClick", ...pointerOptions(payload) }),
+  }),
+  defineAction({
+    ...withPointer,
+    name: "rightClick",
+    schema: object({ type: literal("rightClick"), payload: clickPayload }),
+    extensions: 2,
+    lint: "semantic",
+    help: "Click an element with the secondary button, which opens its context menu.",
+    input: ({ payload }) => ({ kind: "rightClick", ...pointerOptions(payload) }),
+  }),
+  defineAction({
+    name: "setChecked",
+    schema: object({ type: literal("setChecked"), payload: object({ target, checked: z.boolean() }) }),
+    extensions: 2,
+    lint: "selfProving",
+    usage: "t, true",
+    help: "Leave a checkbox, switch or radio button in this state, and prove it.",
+    print: ({ payload }, call) => call(printTarget(payload.target), `${payload.checked}`),
     input: () => ({ kind: "activate" }),
   }),
   defineAction({
@@ -99,14 +153,14 @@ export const elementActions = [
     input: ({ payload }) => ({ kind: "press", key: payload.key }),
   }),
   defineAction({
-    ...onTarget,
+    ...withPointer,
     name: "hover",
-    schema: object({ type: literal("hover"), payload: object({ target }) }),
+    schema: object({ type: literal("hover"), payload: object({ target, at }) }),
     extensions: 1,
     lint: "ambient",
     takesDisabled: true,
     help: "Move the pointer onto an element.",
-    input: () => ({ kind: "hover" }),
+    input: ({ payload }) => ({ kind: "hover", ...pointerOptions(payload) }),
   }),
   defineAction({
     ...onTarget,
@@ -120,17 +174,17 @@ export const elementActions = [
   }),
   defineAction({
     name: "upload",
-    schema: object({ type: literal("upload"), payload: object({ files: some(textSchema), target }) }),
+    schema: object({ type: literal("upload"), payload: object({ files: some(fileSchema), target }) }),
     extensions: 1,
     lint: "semantic",
     usage: "[path], {into}",
     help: "Give files to a file input.",
     print({ payload }, call) {
-      const files = payload.files.map(printText).join(", ");
+      const files = payload.files.map(printFile).join(", ");
       return call(payload.files.length === 1 ? files : `[${files}]`, fields({ into: printTarget(payload.target) }));
     },
-    admit: ({ payload }, admission) => payload.files.forEach((file) => admitNonEmpty(file, admission, "upload")),
-    input: ({ payload }) => ({ kind: "upload", paths: payload.files.map(textOf) }),
+    admit: ({ payload }, admission) => payload.files.forEach((file) => admitFile(file, admission)),
+    input: ({ payload }) => ({ kind: "upload", sources: payload.files.map(sourceOf) }),
   }),
   defineAction({
     name: "customAction",

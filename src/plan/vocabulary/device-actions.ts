@@ -2,7 +2,9 @@
 import * as z from "zod/mini";
 import { literal, strictObject as object } from "zod/mini";
 import { editActions } from "../../protocol/input.ts";
+import { attachmentOf } from "../attachments.ts";
 import { printString } from "../print/syntax.ts";
+import { string } from "../schema-parts.ts";
 import { defineAction } from "./action-word.ts";
 import { admitNonEmpty, printText, textOf, textSchema } from "./text.ts";
 import type { PrintCall } from "./word.ts";
@@ -29,6 +31,60 @@ export const deviceActions = [
     print: ({ payload }, call) => call(printText(payload.url)),
     admit: ({ payload }, admission) => admitNonEmpty(payload.url, admission, "open"),
     input: ({ payload }) => ({ kind: "open", url: textOf(payload.url) }),
+  }),
+  defineAction({
+    ...withoutArguments,
+    name: "back",
+    schema: object({ type: literal("back") }),
+    extensions: 2,
+    lint: "ambient",
+    help: "Go back in the browser's history.",
+    input: () => ({ kind: "back" }),
+  }),
+  defineAction({
+    ...withoutArguments,
+    name: "forward",
+    schema: object({ type: literal("forward") }),
+    extensions: 2,
+    lint: "ambient",
+    help: "Go forward in the browser's history.",
+    rare: true,
+    input: () => ({ kind: "forward" }),
+  }),
+  defineAction({
+    ...withoutArguments,
+    name: "reload",
+    schema: object({ type: literal("reload") }),
+    extensions: 2,
+    lint: "ambient",
+    help: "Load the page again.",
+    input: () => ({ kind: "reload" }),
+  }),
+  defineAction({
+    ...withoutArguments,
+    name: "closeTab",
+    schema: object({ type: literal("closeTab") }),
+    extensions: 2,
+    lint: "ambient",
+    help: "Close the tab, and return to the one before it.",
+    input: () => ({ kind: "closeTab" }),
+  }),
+  defineAction({
+    name: "step",
+    schema: object({ type: literal("step"), payload: object({ title: string }) }),
+    extensions: 2,
+    lint: "semantic",
+    usage: "title, fn",
+    help: "Run the test's own code as the action. It can't be written in source text.",
+    rare: true,
+    print: ({ payload }, call) => call(printString(payload.title)),
+    admit(command, admission) {
+      admission.nonBlank(command.payload.title, "The title of a step");
+      if (attachmentOf(command)?.code) return;
+      const reason = "A step(...) runs the test's own code, which JSON can't hold.";
+      admission.refuse("live_only", reason, "Run the steps as they were built, or use the language's own actions.");
+    },
+    input: () => ({ kind: "code" }),
   }),
   defineAction({
     name: "edit",

@@ -3,9 +3,10 @@
 import * as z from "zod/mini";
 import { literal, optional, strictObject as object } from "zod/mini";
 import { directions, type Point, type Spot } from "../../protocol/input.ts";
+import { admitHeldKeys, printHeldKeys } from "../keys.ts";
 import { DEFAULT_PRESS_SECONDS, limits, toMilliseconds } from "../limits.ts";
 import { fields, printPoint, printString } from "../print/syntax.ts";
-import { forms, point } from "../schema-parts.ts";
+import { forms, point, some, string } from "../schema-parts.ts";
 import { defineAction, type LiveOnly, type Operands } from "./action-word.ts";
 import { printTarget, targetSchema } from "./targets.ts";
 import type { PrintCall } from "./word.ts";
@@ -45,10 +46,10 @@ const swipePayload = forms(
 );
 
 const dragPayload = forms(
-  { ...dragPaths(targetSchema), duration },
-  "elementToPoint duration?",
-  "pointToPoint duration?",
-  "elementToElement duration?",
+  { ...dragPaths(targetSchema), duration, holding: some(string) },
+  "elementToPoint duration? holding?",
+  "pointToPoint duration? holding?",
+  "elementToElement duration? holding?",
 );
 
 export type TapPayload = z.output<typeof tapPayload>;
@@ -140,6 +141,7 @@ export const gestures = [
     lint: "gesture",
     usage: "t",
     help: "Press and hold an element or a point.",
+    rare: true,
     print: ({ payload }, call) =>
       printTap(payload, call, payload.duration === DEFAULT_PRESS_SECONDS ? undefined : durationMsOf(payload)),
     operands: tapOperands,
@@ -175,11 +177,15 @@ export const gestures = [
       const drag = dragOf(payload);
       const [start, from] = printStart(drag);
       const to = drag.onto ? printTarget(drag.onto) : printSpot(drag.to);
-      return call(start, fields({ from, to, duration: durationMsOf(payload) }));
+      return call(
+        start,
+        fields({ from, to, holding: printHeldKeys(payload.holding), duration: durationMsOf(payload) }),
+      );
     },
     liveOnly: ifTimed,
     admit({ payload }, admission) {
       if ("elementToElement" in payload) admission.extend("A drag onto an element");
+      admitHeldKeys(payload.holding, admission);
     },
     operands({ payload }) {
       const { target, onto } = dragOf(payload);
@@ -187,7 +193,7 @@ export const gestures = [
     },
     input({ payload }) {
       const { from, to } = dragOf(payload);
-      return { kind: "drag", durationMs: durationMsOf(payload), from, to };
+      return { kind: "drag", durationMs: durationMsOf(payload), from, to, holding: payload.holding };
     },
   }),
 ] as const;

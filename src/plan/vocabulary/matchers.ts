@@ -1,7 +1,10 @@
 // The ways to match a text. What each one means is in runtime/text.ts.
+import * as z from "zod/mini";
 import { literal, strictObject as object } from "zod/mini";
 import type { Admission } from "../admit/admission.ts";
-import type { Schema } from "../schema-parts.ts";
+import { compilePattern, PatternError } from "../pattern.ts";
+import { escapePattern } from "../print/syntax.ts";
+import { type Schema, string } from "../schema-parts.ts";
 import { admitNonEmpty, admitText, printText, type Text, textSchema } from "./text.ts";
 import { indexBy, type NodeOf, type PrintCall, printWord, unionOf, type Word } from "./word.ts";
 
@@ -23,6 +26,26 @@ export const matchers = [
     usage: '"Save"',
     help: "The whole text, whatever its case, typography and spacing.",
     print: ({ value }) => printText(value),
+  }),
+  defineMatcher({
+    schema: object({
+      mode: literal("pattern"),
+      source: string.check(z.minLength(1), z.overwrite(escapePattern)),
+      flags: string.check(z.regex(/^i?m?s?u?$/)),
+    }),
+    extensions: 2,
+    usage: "/^Order \\d+$/",
+    help: "Text in which the pattern is found, once its white space is collapsed.",
+    print: ({ source, flags }) => `/${source}/${flags}`,
+    admit({ source, flags }, admission) {
+      admission.string(source);
+      try {
+        compilePattern(source, flags);
+      } catch (error) {
+        if (!(error instanceof PatternError)) throw error;
+        admission.refuse("invalid_argument", `The pattern ${error.message}.`, "Write a simpler one.");
+      }
+    },
   }),
   defineMatcher({
     ...ofText,

@@ -103,6 +103,16 @@ const events = [
       admitChecks(element?.checks ?? [], "element", admission);
     },
   }),
+  definePredicate({
+    name: "downloaded",
+    schema: object({ type: literal("downloaded"), name: optional(matchSchema) }),
+    extensions: 2,
+    needs: "downloads",
+    usage: "name?",
+    help: "A download began, of a file with this name.",
+    print: ({ name }, call) => call(name && printMatch(name)),
+    admit: ({ name }, admission) => admitMatch(name, admission),
+  }),
 ] as const;
 
 // The predicates that hold others are recursive, so their types are written out.
@@ -199,6 +209,15 @@ export function admitPredicate(predicate: Predicate, admission: Admission, timeo
   admission.addParts(1);
   if (word.extensions) admission.extend(`"${predicate.type}"`, word.extensions);
   word.admit?.(predicate, admission, timeout);
+}
+
+/** The predicate and all those inside it. */
+export function predicatesIn(predicate: Predicate | Assertion | undefined): (Predicate | Assertion)[] {
+  if (!predicate) return [];
+  if ("predicate" in predicate) return [predicate, ...predicatesIn(predicate.predicate)];
+  const inner =
+    "predicates" in predicate ? predicate.predicates : "assertions" in predicate ? predicate.assertions : [];
+  return [predicate, ...inner.flatMap(predicatesIn)];
 }
 
 /** The assertion that a predicate is, if it is just one. */

@@ -1,7 +1,8 @@
 // The predicates about the interface as it is. What each one means is in runtime/watch/.
 import { literal, strictObject as object } from "zod/mini";
 import type { Admission } from "../admit/admission.ts";
-import { whole } from "../schema-parts.ts";
+import { listOf, whole } from "../schema-parts.ts";
+import { admitMatch, matchSchema, printMatch } from "./matchers.ts";
 import { admitTarget, printTarget, type Target, targetSchema } from "./targets.ts";
 import { type Branch, type NodeOf, type PrintCall, unionOf, type Word } from "./word.ts";
 
@@ -55,6 +56,42 @@ export const statePredicates = [
     usage: "t, n",
     help: "There are exactly this many matches.",
     print: ({ target, count }, call) => call(printTarget(target), `${count}`),
+  }),
+  definePredicate({
+    ...ofTarget,
+    name: "obscured",
+    schema: object({ type: literal("obscured"), target: targetSchema }),
+    extensions: 2,
+    help: "A match is behind an overlay.",
+  }),
+  definePredicate({
+    ...ofTarget,
+    name: "visible",
+    schema: object({ type: literal("visible"), target: targetSchema }),
+    extensions: 2,
+    needs: "visibility",
+    help: "A match has size, and is neither transparent nor clipped away.",
+  }),
+  definePredicate({
+    ...ofTarget,
+    name: "inView",
+    schema: object({ type: literal("inView"), target: targetSchema }),
+    extensions: 2,
+    needs: "visibility",
+    help: "A match is visible, and in the viewport.",
+  }),
+  definePredicate({
+    name: "listed",
+    schema: object({ type: literal("listed"), target: targetSchema, labels: listOf(matchSchema) }),
+    extensions: 2,
+    usage: "t, [s]",
+    help: "The labels of the matches, in reading order, are these and no more.",
+    print: ({ target, labels }, call) => call(printTarget(target), `[${labels.map(printMatch).join(", ")}]`),
+    admit({ target, labels }, admission) {
+      admitTarget(target, admission);
+      admission.addParts(labels.length);
+      for (const label of labels) admitMatch(label, admission, true);
+    },
   }),
 ] as const;
 

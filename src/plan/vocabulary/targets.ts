@@ -105,6 +105,15 @@ export function scoped(scope: Target, target: Target): Target {
   return isPlainContainer ? { container: scope.container, target } : { within: scope, target };
 }
 
+/** Every check in a command, a predicate or a target, however deep it stands. */
+export function checksIn(node: unknown): Check[] {
+  if (typeof node !== "object" || node === null) return [];
+  // In a plan, only checks have the key `kind`.
+  const isCheck = (part: object): part is Check => "kind" in part;
+  const inner = Object.values(node).flatMap(checksIn);
+  return isCheck(node) ? [node, ...inner] : inner;
+}
+
 export function admitCheck(check: Check, admission: Admission, mayBeEmpty = false): void {
   admission.addParts("values" in check ? 1 + check.values.length : 1);
   checkFor(check.kind).admit?.(check, admission, mayBeEmpty);

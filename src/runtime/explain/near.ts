@@ -38,7 +38,7 @@ function wantedText(check: Check): string | undefined {
   if (check.kind === "semantic") return wantedText(check.semantic);
   if (check.kind !== "label" && check.kind !== "identifier" && check.kind !== "value" && check.kind !== "hint")
     return undefined;
-  return check.match.mode !== "isEmpty" && typeof check.match.value === "string" ? check.match.value : undefined;
+  return "value" in check.match && typeof check.match.value === "string" ? check.match.value : undefined;
 }
 
 /** How nearly a node meets the checks. The name decides; the other checks break ties. */

@@ -5,7 +5,9 @@ import { type List, toArray } from "../list.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import type { Failure } from "../receipt.ts";
 import { findAll } from "../resolve.ts";
+import { visibilityOf } from "../tracked.ts";
 import type { CountWatch } from "../watch/count.ts";
+import { explainListed } from "../watch/listed.ts";
 import type { UpdateWatch } from "../watch/update.ts";
 import { conjuncts, holds, type Unrendered, type Watch } from "../watch/watch.ts";
 import { describe, listOf } from "./describe.ts";
@@ -46,6 +48,15 @@ function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, 
   if (state.type === "count") {
     const which = matches.length > 0 ? ` It takes in ${named(mirror, matches)}.` : "";
     return { message: `The count is ${matches.length + unrendered}, not ${state.count}.${which}` };
+  }
+  if (state.type === "listed") return { message: explainListed(state, mirror.inReadingOrder(matches), unrendered) };
+  if (state.type === "obscured") return { message: `${named(mirror, matches)} is there, with no overlay before it.` };
+  if (state.type === "visible" || state.type === "inView") {
+    const isVisible = matches.some((node) => visibilityOf(mirror, node) !== "invisible");
+    const why = isVisible
+      ? "is outside the viewport"
+      : "can't be seen: it has no size, is transparent, or is clipped away";
+    return { message: `${named(mirror, matches)} is there, but ${why}.` };
   }
   if (state.type === "focused") {
     const focus = mirror.get(mirror.focus);
@@ -121,6 +132,13 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
       const why = " The text is on the screen, but a live region has to be there before its text is.";
       return { message: `Nothing was announced.${shown ? why : ""}` };
     }
+    case "downloaded":
+      return {
+        message:
+          watch.names.length > 0
+            ? `Downloaded instead: ${listOf(watch.names.map(printString))}.`
+            : "No download began.",
+      };
     case "anyChange":
       return { message: "Nothing changed." };
     case "never":

@@ -1,5 +1,6 @@
 import type { Assertion, Command, Predicate } from "../../plan/model.ts";
 import { predicateFor } from "../../plan/vocabulary/predicates.ts";
+import { checkFor, checksIn } from "../../plan/vocabulary/targets.ts";
 import type { Failure, Job } from "../receipt.ts";
 import { actionOf, predicatesIn } from "../task/input.ts";
 import type { Frame } from "./frame.ts";
@@ -28,7 +29,24 @@ function evidenceLack(predicate: Predicate | Assertion, onAction: boolean, job: 
 
 function commandLack(command: Command, { capabilities, measure }: Job): string | undefined {
   if (measure && !capabilities.includes("measure")) return "can't measure frames";
-  return capabilities.includes(actionOf(command).input.kind) ? undefined : `doesn't support ${command.type}`;
+  const { input } = actionOf(command);
+  if (!capabilities.includes(input.kind)) return `doesn't support ${command.type}`;
+  const options = [
+    ...("holding" in input && input.holding ? (["holding"] as const) : []),
+    ...("payload" in command && "at" in command.payload ? (["at"] as const) : []),
+  ];
+  const option = options.find((name) => !capabilities.includes(name));
+  return option && `doesn't support the option ${option}`;
+}
+
+/** Without this, `missing(url(...))` would pass on a device that reports no addresses. */
+function checkLack({ step, receipt }: Frame, predicates: unknown, { capabilities }: Job): string | undefined {
+  const matching = step.type === "for_each_element" ? step.for_each_element.matching : undefined;
+  const lacking = checksIn([receipt.command, predicates, matching]).find(({ kind }) => {
+    const { needs } = checkFor(kind);
+    return needs && !capabilities.includes(needs);
+  });
+  return lacking && `doesn't support ${lacking.kind}`;
 }
 
 /** Why the device can't do or prove this step. It is known before anything is sent. */
@@ -36,6 +54,7 @@ export function lackFor(frame: Frame, job: Job): Failure | undefined {
   const { command } = frame.receipt;
   const predicates = predicatesOf(frame).flatMap(predicatesIn);
   const lacks = predicates.map((predicate) => evidenceLack(predicate, command !== undefined, job));
-  const lack = (command && commandLack(command, job)) ?? lacks.find(Boolean);
+  const lack =
+    (command && commandLack(command, job)) ?? lacks.find(Boolean) ?? checkLack(frame, predicatesOf(frame), job);
   return lack ? { kind: "unsupported", message: `This ${job.platform} device ${lack}.` } : undefined;
 }

@@ -1,7 +1,9 @@
-import type { Assertion, Command, Predicate } from "../../plan/model.ts";
+import type { Command } from "../../plan/model.ts";
 import type { Operands } from "../../plan/vocabulary/action-word.ts";
 import { actionFor, operandsOf } from "../../plan/vocabulary/commands.ts";
 import type { Input } from "../../protocol/input.ts";
+
+export { predicatesIn } from "../../plan/vocabulary/predicates.ts";
 
 /** A command as an agent performs it: the input, and the elements that it needs. */
 export interface Action extends Operands {
@@ -10,13 +12,4 @@ export interface Action extends Operands {
 
 export function actionOf(command: Command): Action {
   return { input: actionFor(command.type).input(command), ...operandsOf(command) };
-}
-
-/** The predicate and all those inside it. */
-export function predicatesIn(predicate: Predicate | Assertion | undefined): (Predicate | Assertion)[] {
-  if (!predicate) return [];
-  if ("predicate" in predicate) return [predicate, ...predicatesIn(predicate.predicate)];
-  const inner =
-    "predicates" in predicate ? predicate.predicates : "assertions" in predicate ? predicate.assertions : [];
-  return [predicate, ...inner.flatMap(predicatesIn)];
 }

@@ -25,7 +25,6 @@ export interface Found {
   readonly choice?: Choice;
 }
 
-// These inputs need no enabled element: a user can look at a disabled one, or scroll it.
 const optionRoles = ["option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio"];
 
 function only(target: Target, nodes: readonly TreeNode[], mustBeEnabled: boolean): TreeNode | Miss {

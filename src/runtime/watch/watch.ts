@@ -8,7 +8,9 @@ import type { Delta, Mirror } from "../mirror.ts";
 import { findAll, nodeTest } from "../resolve.ts";
 import { isNewScreen, type Screen, screenOf } from "../screen.ts";
 import { textTest } from "../text.ts";
+import { visibilityOf } from "../tracked.ts";
 import { countHolds, type CountWatch, observeCount, startCount } from "./count.ts";
+import { firstMisfit } from "./listed.ts";
 import { observeUpdate, startUpdate, updateHolds, type UpdateWatch } from "./update.ts";
 
 type Notification = Extract<Predicate, { type: "notification" }>;
@@ -42,6 +44,7 @@ type Kind =
       (
         | { readonly type: "state"; readonly state: StatePredicate }
         | { readonly type: "notification"; readonly notification: Notification }
+        | { readonly type: "downloaded"; readonly name?: Match; readonly names: readonly string[] }
         | { readonly type: "anyChange" }
         | { readonly type: "all"; readonly parts: readonly Watch[] }
         | { readonly type: "never"; readonly part: Watch; readonly forMs: number }
@@ -67,6 +70,14 @@ function stateHolds(state: StatePredicate, mirror: Mirror, unrendered?: Unrender
       return count === state.count;
     case "focused":
       return matches.some(({ id }) => id === mirror.focus || id === mirror.active);
+    case "obscured":
+      return findAll(mirror, state.target, "known").some(({ id }) => !mirror.isExposed(id));
+    case "visible":
+      return matches.some((node) => visibilityOf(mirror, node) !== "invisible");
+    case "inView":
+      return matches.some((node) => visibilityOf(mirror, node) === "inView");
+    case "listed":
+      return count === state.labels.length && firstMisfit(state, mirror.inReadingOrder(matches)) === undefined;
   }
 }
 
@@ -117,6 +128,8 @@ function startKind(source: Predicate | Assertion, mirror: Mirror): Kind {
       return startUpdate(source, mirror);
     case "notification":
       return { type: "notification", notification: source, ...unmet };
+    case "downloaded":
+      return { type: "downloaded", name: source.name, names: [], ...unmet };
     case "changed": {
       if (source.scope === "elements") {
         return source.assertions.length > 0 ? all(source.assertions.map(start)) : { type: "anyChange", ...unmet };
@@ -169,6 +182,11 @@ function observeKind(watch: Watch, delta: Delta, mirror: Mirror): Kind {
         delta.cause !== "scroll" && delta.announcements.some((item) => hears(watch.notification, item, mirror));
       return { ...watch, ...progress(watch, fired) };
     }
+    case "downloaded": {
+      const names = delta.cause === "scroll" ? [] : (delta.downloads ?? []);
+      const fired = names.some((name) => !watch.name || textTest(watch.name)(name));
+      return { ...watch, names: [...watch.names, ...names], ...progress(watch, fired) };
+    }
     case "anyChange": {
       const fired = !delta.cause && !delta.unsure && netChanges(delta.changes).length > 0;
       return { ...watch, ...progress(watch, fired) };
@@ -209,6 +227,7 @@ export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): bo
       return watch.seen && (!test?.(watch.first.title) || test(watch.last.title));
     }
     case "notification":
+    case "downloaded":
     case "anyChange":
       return watch.seen;
     case "all":
