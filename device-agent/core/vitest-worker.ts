@@ -20,6 +20,7 @@ interface LoadingModule {
 
 interface WorkerState {
   readonly current?: VitestTest;
+  readonly providedContext?: Readonly<Record<string, unknown>>;
   /** vitest 4 and later. */
   readonly resolvingModules?: ReadonlySet<string>;
   readonly evaluatedModules?: { readonly idToModuleMap: ReadonlyMap<string, LoadingModule> };
@@ -82,6 +83,11 @@ type UpdateMode = "all" | "new" | "none";
 export function vitestUpdateMode(snapshotState: object): UpdateMode {
   const state = snapshotState as { snapshotUpdateState?: UpdateMode; _updateSnapshot?: UpdateMode };
   return state.snapshotUpdateState ?? state._updateSnapshot ?? "none";
+}
+
+/** What `test.provide` in vitest's config gives. It is what vitest's own `inject` reads. */
+export function providedByVitest(): Readonly<Record<string, unknown>> {
+  return workerState()?.providedContext ?? {};
 }
 
 export interface PendingImports {

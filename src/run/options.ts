@@ -1,6 +1,6 @@
 // The options of `runHeist`, and their checks.
 import type { HeistArguments } from "../dsl/compile.ts";
-import { Device } from "../runtime/device.ts";
+import type { Device } from "../runtime/device.ts";
 import {
   type FindingKind,
   type Job,
@@ -61,7 +61,6 @@ const optionNames = [
 export function checkOptions(options: RunOptions): void {
   const { device, timeout } = options;
   const unknown = Object.keys(options).find((name) => !optionNames.includes(name));
-  if (options instanceof Device) throw new TypeError("Pass the device as an option: runHeist(steps, { device }).");
   if (unknown) throw new TypeError(`runHeist has no option "${unknown}". It takes ${optionNames.join(", ")}.`);
   if (device !== undefined && typeof device?.exclusive !== "function") {
     throw new TypeError(
@@ -81,17 +80,6 @@ export function checkOptions(options: RunOptions): void {
   if (timeout !== undefined && !(Number.isFinite(timeout) && timeout > 0)) {
     throw new RangeError(`The timeout must be a number of milliseconds above 0, not ${String(timeout)}.`);
   }
-}
-
-/** The options that a project can set for all its runs. */
-export type ProjectOptions = Pick<RunOptions, "allowErrors" | "realTime">;
-
-/** A run's own options win over its project's, except that two lists of allowed errors are joined. */
-export function withProjectOptions(options: RunOptions, project: ProjectOptions): RunOptions {
-  const [own, shared] = [options.allowErrors, project.allowErrors];
-  const joined =
-    typeof own === "boolean" || shared === undefined ? own : shared === true || [shared || [], own ?? []].flat();
-  return { ...options, allowErrors: joined, realTime: options.realTime ?? project.realTime };
 }
 
 // `instanceof` would miss a pattern from another realm, such as jsdom's.

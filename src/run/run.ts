@@ -3,12 +3,13 @@ import { type HeistInput, toBindings, toPlan } from "../dsl/compile.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import type { Plan, Step } from "../plan/model.ts";
 import { captureSite, siteOf } from "../plan/sites.ts";
-import type { Device } from "../runtime/device.ts";
+import { Device } from "../runtime/device.ts";
 import { findingKinds, type Receipt } from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
 import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
-import { checkOptions, type RunHook, type RunOptions } from "./options.ts";
+import { allowedErrors, checkOptions, type RunHook, type RunOptions } from "./options.ts";
+import { withProjectOptions } from "./project-options.ts";
 import { firstLocation, framesOf, rememberSteps } from "./sites.ts";
 import { endWithTest } from "./test-timeout.ts";
 
@@ -43,10 +44,13 @@ export function setReceiptStore(find: typeof findReceiptStore): void {
 /** Runs a plan without admitting it first, so that a live session can send commands that a stored plan may not have. */
 export async function runPlan(
   plan: Plan,
-  options: RunOptions = {},
+  given: RunOptions = {},
   { store, lingerMs, onDevice }: RunExtras = {},
 ): Promise<Receipt> {
+  if (given instanceof Device) throw new TypeError("Pass the device as an option: runHeist(steps, { device }).");
+  const options = withProjectOptions(given);
   checkOptions(options);
+  const allowed = allowedErrors(options);
   const { signal, onStep, keyboard, measure, failOnFindings } = options;
   const failOn = failOnFindings === true ? findingKinds : failOnFindings;
   const audit = { ...(keyboard && { keyboard }), ...(measure && { measure }), ...(failOn && { failOn }) };
@@ -70,6 +74,7 @@ export async function runPlan(
         ...(device.link.eager && !keyboard && { eager: true }),
         ...(lingerMs && { lingerMs }),
         ...(options.realTime && { realTime: true }),
+        ...allowed,
         ...audit,
       },
       {
@@ -116,6 +121,6 @@ export async function settleDevice(
 ): Promise<void> {
   const predicate = { type: "all", predicates: [] } as const;
   const wait: Step = { type: "wait", wait: { predicate, timeout: defaultTimeouts.step } };
-  const { failure } = await runPlan({ version: 3, body: [wait] }, { ...options, device });
+  const { failure } = await runPlan({ version: 3, body: [wait] }, { ...options, device, allowErrors: true });
   if (failure) throw new Error(failure.message);
 }

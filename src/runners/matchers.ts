@@ -11,7 +11,7 @@ import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import { printPredicate } from "../plan/print.ts";
 import { formatReceipt } from "../reporters/text.ts";
 import type { Device } from "../runtime/device.ts";
-import { type FindingKind, findingKinds, RECEIPT_VERSION, type Receipt } from "../runtime/receipt.ts";
+import { type FailureKind, type FindingKind, findingKinds, RECEIPT_VERSION, type Receipt } from "../runtime/receipt.ts";
 import { holdsIn } from "../runtime/replay.ts";
 import { hasMaskedText, unmaskedOf } from "../runtime/secrets/unmasked.ts";
 import { matchFile, type ReceiptFileOptions, type ReceiptStore } from "./receipt-file.ts";
@@ -78,11 +78,11 @@ function asReceipt(matcher: string, received: unknown): Receipt {
   throw new TypeError(`${matcher}() takes a receipt. ${advice}`);
 }
 
-/** Whether a run failed for a reason that says nothing about the app. */
+const inconclusiveKinds: readonly (FailureKind | undefined)[] = ["connectionLost", "unsupported", "appError"];
+
+/** Whether a run failed for a reason that says nothing about its steps. A crash is no proof that the app refuses them. */
 function isInconclusive({ failure, history }: Receipt): boolean {
-  return (
-    failure?.kind === "connectionLost" || failure?.kind === "unsupported" || history.events.at(-1)?.type === "abort"
-  );
+  return inconclusiveKinds.includes(failure?.kind) || history.events.at(-1)?.type === "abort";
 }
 
 export function createMatchers<State extends { readonly isNot?: boolean }>(

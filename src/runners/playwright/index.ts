@@ -2,11 +2,12 @@ import type { ExpectMatcherState } from "@playwright/test";
 import type { Page } from "playwright-core";
 import { type AttachOptions, attach as attachPage } from "../../devices/page/attach.ts";
 import { checkPeer } from "../../peers/index.ts";
+import { addProjectOptions, type ProjectOptions } from "../../run/project-options.ts";
 import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type RunnerAdapter } from "../matchers.ts";
 import { createScreenMatchers } from "../screen-matchers.ts";
-import { collectRuns } from "../test-attempt.ts";
+import { collectRuns, type TestAttempt } from "../test-attempt.ts";
 import { failOnLeaks, maskMatcherArguments } from "./mask-arguments.ts";
 import { withPlaywright } from "./load.ts";
 import { currentAttempt, attemptOf, stopAttempt } from "./attempts.ts";
@@ -19,6 +20,10 @@ export type { HeistMatchers } from "../matchers.ts";
 export interface HeistOptions {
   /** Requests whose URL contains one of these, such as long polls, never hold up a step. */
   backgroundRequests: readonly string[];
+  /** Uncaught errors that fail no step: parts of their messages, patterns, or `true` for all. */
+  allowErrors: NonNullable<ProjectOptions["allowErrors"]>;
+  /** Waits out the app's timers and animations, instead of skipping the time in which it is idle. */
+  realTime: boolean;
 }
 
 export interface HeistFixtures {
@@ -36,13 +41,21 @@ export async function attach(page: Page, options?: AttachOptions): Promise<Devic
 
 collectRuns(currentAttempt);
 
+const projectOptions = new WeakMap<TestAttempt, ProjectOptions>();
+addProjectOptions(() => {
+  const attempt = currentAttempt();
+  return attempt && projectOptions.get(attempt);
+});
+
 export const test = withPlaywright((runner) =>
   runner.test.extend<HeistOptions & HeistFixtures & { _buttonHeist: void }>({
     backgroundRequests: [[], { option: true }],
+    allowErrors: [false, { option: true }],
+    realTime: [false, { option: true }],
 
     _buttonHeist: [
-      // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-      async ({}, use, info) => {
+      async ({ allowErrors, realTime }, use, info) => {
+        projectOptions.set(attemptOf(info), { allowErrors, realTime });
         attemptOf(info).hasTeardown = true;
         maskMatcherArguments(info, attemptOf(info));
         await use();

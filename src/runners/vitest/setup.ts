@@ -1,5 +1,6 @@
 import { expect, test as base, type TestAPI } from "vitest";
 import { defaultDevice } from "../../run/default-device.ts";
+import type { ProjectOptions } from "../../run/project-options.ts";
 import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type HeistMatchers, type RunnerAdapter } from "../matchers.ts";
@@ -10,6 +11,7 @@ import { storeOf, type Read } from "./snapshots.ts";
 declare module "vitest" {
   // With no type parameters, this merges with the interfaces of vitest 2 to 5.
   interface Assertion extends HeistMatchers {}
+  interface ProvidedContext extends ProjectOptions {}
 }
 
 export interface HeistFixtures {
