@@ -4,7 +4,7 @@ import { messageOf } from "../../src/protocol/errors.ts";
 import { capabilities, NativeActor } from "./act/actor.ts";
 import { errorUtils } from "./act/events.ts";
 import { AppRegistry, os, TurboModuleRegistry } from "./native.ts";
-import { devToolsHook, mountedRoots } from "./read/fiber.ts";
+import { mountedRoots, onCommit } from "./react-internals.ts";
 import { NativeReader } from "./read/reader.ts";
 import type { View } from "./read/view.ts";
 import { NativeWork } from "./work.ts";
@@ -26,7 +26,8 @@ export class NativePlatform implements Platform<View> {
   private readonly rendered: Promise<void>;
 
   constructor() {
-    const hook = devToolsHook();
+    // This comes first, since it throws in a release build.
+    const hasRendered = mountedRoots().length > 0;
     const tooling = metroRequests();
     const host = (): Host | undefined => this.host;
     this.work = new NativeWork({
@@ -39,8 +40,8 @@ export class NativePlatform implements Platform<View> {
       error: (message) => host()?.error(message),
     });
     this.rendered = new Promise((resolve) => {
-      if (mountedRoots().length > 0) resolve();
-      else this.hooks.after(hook, "onCommitFiberRoot", () => resolve());
+      if (hasRendered) resolve();
+      else onCommit(this.hooks, () => resolve());
     });
     this.watchErrors();
   }

@@ -6,23 +6,15 @@ import { trackNetwork } from "../core/work/network.ts";
 import { FRAME_MS, trackTimers } from "../core/time/timers.ts";
 import { WorkTracker, type Work } from "../core/work/tracker.ts";
 import { Animated } from "./native.ts";
-import { devToolsHook, mountedRoots, type FiberRoot } from "./read/fiber.ts";
+import { hasEffectsDue, hasRenderDue, mountedRoots, onCommit, onEffectsRun } from "./react-internals.ts";
 import type { View } from "./read/view.ts";
 
-/** Every lane of React's but those for idle and off-screen work. */
-const URGENT_LANES = 2 ** 27 - 1;
-/** The fiber flags for which React runs passive effects: Passive, ChildDeletion and Visibility. */
-const PASSIVE_FLAGS = 2048 | 16 | 8192;
 /** A render that suspends ends without a commit, so a pending render is checked again after this long. */
 const RECHECK_MS = 50;
 /** The nominal length of an animation, for telling a loop from a short chain. */
 const ANIMATION_MS = 250;
 /** Longer than either platform takes to show or hide a modal. */
 const MODAL_MS = 700;
-
-function hasRenderDue({ pendingLanes, suspendedLanes, pingedLanes, timeoutHandle }: FiberRoot): boolean {
-  return (pendingLanes & (~suspendedLanes | pingedLanes) & URGENT_LANES) !== 0 || (timeoutHandle ?? -1) !== -1;
-}
 
 /**
  * Here `setImmediate` is a microtask, so it is no work to wait for. Off Hermes, promises are built
@@ -101,15 +93,16 @@ export class NativeWork {
     const finish = (work: Work | undefined): void => {
       if (work && tracker.works.has(work)) tracker.run(work, () => {});
     };
-    hooks.after(devToolsHook(), "onCommitFiberRoot", (_hook, [, { current }]) => {
+    onCommit(hooks, (root) => {
       finish(this.render);
       tracker.end(this.effects);
-      const due = (current.flags | current.subtreeFlags) & PASSIVE_FLAGS;
-      this.effects = due ? tracker.open("React effects", { expires: clock.now() + SHORT_MS }) : undefined;
+      this.effects = hasEffectsDue(root)
+        ? tracker.open("React effects", { expires: clock.now() + SHORT_MS })
+        : undefined;
       noteRender();
       if (!tracker.inBackground()) tracker.stir();
     });
-    hooks.after(devToolsHook(), "onPostCommitFiberRoot", () => {
+    onEffectsRun(hooks, () => {
       finish(this.effects);
       this.effects = undefined;
       noteRender();

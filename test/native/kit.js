@@ -10,6 +10,12 @@ globalThis.kit = {
       ...require("@react-navigation/bottom-tabs"),
     };
   },
+  get internals() {
+    return {
+      ...require("../../device-agent/react-native/react-internals.ts"),
+      ...require("../../device-agent/core/hooks.ts"),
+    };
+  },
   get NativeReader() {
     return require("../../device-agent/react-native/read/reader.ts").NativeReader;
   },

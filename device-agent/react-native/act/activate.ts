@@ -1,5 +1,5 @@
 import { android } from "../native.ts";
-import { wrappersOf, type Props } from "../read/fiber.ts";
+import { componentPropsOf } from "../react-internals.ts";
 import { declares, isOn, takesTouches } from "../read/semantics.ts";
 import type { View } from "../read/view.ts";
 import { bubble, send } from "./events.ts";
@@ -19,10 +19,8 @@ export function hasOwnActivation(view: View): boolean {
 
 /** Whether the app can tell a touch from a click, other than by the pressed look that it gives. */
 function watchesTouches(view: View): boolean {
-  const fibers = view.fiber ? wrappersOf(view.fiber).flatMap((fiber) => [fiber, fiber.alternate]) : [];
-  const given = fibers.map((fiber) => fiber?.memoizedProps as Props | undefined);
   return (
-    given.some((props) => props?.["onPressIn"] ?? props?.["onPressOut"]) ||
+    componentPropsOf(view.fiber).some((props) => props["onPressIn"] ?? props["onPressOut"]) ||
     view.path().some(({ kind, props }) => kind !== "scroller" && (props["onTouchStart"] ?? props["onTouchEnd"]))
   );
 }

@@ -1,12 +1,12 @@
 // What lies over a control. Fabric's hit test knows layout, `zIndex` and `pointerEvents`, but not
 // what the native side moves or presents by itself, so a cover counts only where it is certain.
 import { android, processColor } from "../native.ts";
-import { wrappersOf } from "../read/fiber.ts";
+import { isRenderedBy } from "../react-internals.ts";
 import type { NativeReader } from "../read/reader.ts";
 import { isFlatScreen } from "../read/screens.ts";
 import { takesTouches } from "../read/semantics.ts";
 import type { View } from "../read/view.ts";
-import { clipped, contains, type Frame, frameOf, tagAt } from "./geometry.ts";
+import { clipped, contains, type Frame, frameOf, tagAt } from "../read/geometry.ts";
 import { canScroll, type ScrollTarget, trackOf } from "./scroll.ts";
 
 export interface Cover {
@@ -33,8 +33,7 @@ const keepsLayout = (view: View): boolean =>
 /** iOS lets touches through a faded view, and an animation fades one without telling React. */
 function mayBeFaded({ style: { opacity }, props, fiber }: View): boolean {
   if (android || opacity === undefined) return false;
-  const dimsOnPress =
-    fiber && wrappersOf(fiber).some(({ type }) => typeof type === "function" && type.name === "TouchableOpacity");
+  const dimsOnPress = isRenderedBy(fiber, "TouchableOpacity");
   return opacity < 0.01 || (props["collapsable"] === false && !dimsOnPress);
 }
 

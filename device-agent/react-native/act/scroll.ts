@@ -1,6 +1,6 @@
 import type { Edge } from "../../../src/protocol/input.ts";
 import type { View } from "../read/view.ts";
-import { frameOf } from "./geometry.ts";
+import { frameOf } from "../read/geometry.ts";
 
 /** A scroll view along its one axis. Offsets grow to the right and downwards, as drawn. */
 export interface Track {

@@ -1,5 +1,5 @@
 import type { NodeId } from "../../../src/protocol/node.ts";
-import type { VirtualList } from "../read/fiber.ts";
+import { scrollOffsetOf, type VirtualList } from "../react-internals.ts";
 import type { View } from "../read/view.ts";
 
 /** The search gives up after this many scrolls, since a list that keeps loading more has no last row. */
@@ -36,7 +36,7 @@ export class ListSearch {
     private readonly list: VirtualList,
   ) {
     this.newRows();
-    this.origin = list._scrollMetrics.offset;
+    this.origin = scrollOffsetOf(list);
   }
 
   get bounded(): boolean {

@@ -1,7 +1,7 @@
 import { clock } from "../../../src/clock/real.ts";
 import type { View } from "../read/view.ts";
 import { NativeEvent } from "./events.ts";
-import { frameOf } from "./geometry.ts";
+import { frameOf } from "../read/geometry.ts";
 
 /** The view whose `pointerEvents` keeps touches from this one. */
 export function touchBlocker(view: View): View | undefined {

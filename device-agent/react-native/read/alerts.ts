@@ -1,6 +1,6 @@
 import type { Hooks } from "../../core/hooks.ts";
 import { Alert, android, type AlertButton } from "../native.ts";
-import type { Props } from "./fiber.ts";
+import type { Props } from "./props.ts";
 import type { ViewTree } from "./view-tree.ts";
 import { View } from "./view.ts";
 

@@ -1,4 +1,4 @@
-import { type Canonical, type Props, wrappersOf } from "./fiber.ts";
+import { type Canonical, componentPropsOf } from "../react-internals.ts";
 import { textOf } from "./exposure.ts";
 import type { View } from "./view.ts";
 
@@ -22,8 +22,6 @@ const secretContent = /password|one-?time-?code|otp|creditCard(Number|SecurityCo
 
 export function isSecret({ props, fiber }: View): boolean {
   // Where `textContentType` is set, iOS's view isn't told the `autoComplete` that the app wrote.
-  const given = fiber
-    ? wrappersOf(fiber).map(({ memoizedProps }) => (memoizedProps as Props | null)?.autoComplete)
-    : [];
+  const given = componentPropsOf(fiber).map(({ autoComplete }) => autoComplete);
   return !!props["secureTextEntry"] || secretContent.test([props.textContentType, props.autoComplete, ...given].join());
 }

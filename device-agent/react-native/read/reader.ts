@@ -4,8 +4,8 @@ import { Hooks } from "../../core/hooks.ts";
 import type { Host, Reader } from "../../core/platform.ts";
 import { AccessibilityInfo, android, DeviceEventEmitter, findNodeHandle, TextInput } from "../native.ts";
 import type { HostInstance } from "../native.ts";
+import { mountedRoots, onCommit } from "../react-internals.ts";
 import { holdAlerts } from "./alerts.ts";
-import { devToolsHook, isNativeRenderer, mountedRoots } from "./fiber.ts";
 import { noteFieldText } from "./fields.ts";
 import { hiddenNodes } from "./hidden.ts";
 import { Labels } from "./labels.ts";
@@ -55,8 +55,8 @@ export class NativeReader implements Reader<View> {
     });
     this.projection = new Projection(this.tree.top, host.firstId);
     for (const root of mountedRoots()) this.tree.commit(root);
-    this.hooks.after(devToolsHook(), "onCommitFiberRoot", (_hook, [renderer, root]) => {
-      if (!isNativeRenderer(renderer)) return;
+    onCommit(this.hooks, (root, isNative) => {
+      if (!isNative) return;
       this.tree.commit(root);
       host.changed();
     });

@@ -1,14 +1,16 @@
-import { tags, wrappersOf } from "./fiber.ts";
-import type { Canonical, Cell, Fiber, FiberRoot, HostNode, Props, VirtualList } from "./fiber.ts";
+import {
+  canonicalOf,
+  firstChildOf,
+  hostTypeOf,
+  isEmpty,
+  listPartsOf,
+  propsOf,
+  topFiberOf,
+  visitHostChildren,
+} from "../react-internals.ts";
+import type { Canonical, Fiber, FiberRoot } from "../react-internals.ts";
 import { isHeader } from "./screens.ts";
 import { View } from "./view.ts";
-
-/** React Native's own development screens, which are no part of the app. */
-const devTools = new Set(["LogBoxStateSubscription", "InspectorDeferred", "ReactDevToolsOverlayDeferred"]);
-
-function isDevTool({ type }: Fiber): boolean {
-  return typeof type === "function" ? devTools.has(type.name) : type === "DebuggingOverlay";
-}
 
 export interface ViewEvents {
   /** The view is new, or has new props. */
@@ -32,8 +34,8 @@ export class ViewTree {
       this.roots.set(root, view);
       this.top.setChildren([...this.top.children, view]);
     }
-    this.syncChildren(view, root.current);
-    if (root.current.child) return;
+    this.syncChildren(view, topFiberOf(root));
+    if (!isEmpty(root)) return;
     this.roots.delete(root);
     this.remove(view);
   }
@@ -49,44 +51,30 @@ export class ViewTree {
   }
 
   private syncChildren(view: View, fiber: Fiber): void {
-    // React copies a fiber's children before it changes anything below them.
-    if (view.firstFiber === fiber.child) return;
-    view.firstFiber = fiber.child;
+    if (view.firstFiber === firstChildOf(fiber)) return;
+    view.firstFiber = firstChildOf(fiber);
     const before = view.children;
     const children: (View | string)[] = [];
-    this.collect(fiber.child, view, false, children);
+    visitHostChildren(fiber, (child, suspended) => {
+      const synced = typeof child === "string" ? child : this.sync(child, view, suspended);
+      // A header is rendered after its screen's content, and read before it.
+      if (typeof synced !== "string" && isHeader(synced)) children.unshift(synced);
+      else children.push(synced);
+    });
     if (children.length === before.length && children.every((child, index) => child === before[index])) return;
     const kept = new Set(children);
     for (const child of view.views) if (!kept.has(child)) this.unmount(child);
     view.setChildren(children);
   }
 
-  private collect(first: Fiber | null, parent: View, suspended: boolean, into: (View | string)[]): void {
-    for (let fiber = first; fiber; fiber = fiber.sibling) {
-      if (fiber.tag === tags.text) {
-        if (!suspended) into.push(fiber.memoizedProps as string);
-      } else if (isDevTool(fiber)) {
-        continue;
-      } else if (fiber.tag === tags.host) {
-        const view = this.sync(fiber, parent, suspended);
-        // A header is rendered after its screen's content, and read before it.
-        if (isHeader(view)) into.unshift(view);
-        else into.push(view);
-      } else {
-        const hides = fiber.tag === tags.offscreen && fiber.memoizedState !== null;
-        this.collect(fiber.child, parent, suspended || hides, into);
-      }
-    }
-  }
-
   private sync(fiber: Fiber, parent: View, suspended: boolean): View {
-    const { canonical } = fiber.stateNode as HostNode;
+    const canonical = canonicalOf(fiber);
     const known = this.views.get(canonical.nativeTag);
     const view = known ?? this.mount(fiber, canonical, parent);
     view.fiber = fiber;
-    if (view.props !== fiber.memoizedProps || view.suspended !== suspended) {
+    if (view.props !== propsOf(fiber) || view.suspended !== suspended) {
       view.suspended = suspended;
-      view.setProps(fiber.memoizedProps as Props);
+      view.setProps(propsOf(fiber));
       this.events.updated(view, !known);
     }
     this.syncChildren(view, fiber);
@@ -94,14 +82,11 @@ export class ViewTree {
   }
 
   private mount(fiber: Fiber, canonical: Canonical, parent: View): View {
-    const view = new View(fiber.type as string, parent);
+    const view = new View(hostTypeOf(fiber), parent);
     view.canonical = canonical;
-    for (const { tag, stateNode } of wrappersOf(fiber)) {
-      if (tag !== tags.class) continue;
-      const { _scrollMetrics, scrollToIndex, props } = stateNode as Record<string, object | undefined>;
-      if (_scrollMetrics && scrollToIndex) view.list = stateNode as VirtualList;
-      else if (props && "cellKey" in props && "index" in props) view.cell = stateNode as Cell;
-    }
+    const { list, cell } = listPartsOf(fiber);
+    view.list = list;
+    view.cell = cell;
     this.views.set(canonical.nativeTag, view);
     return view;
   }

@@ -1,6 +1,7 @@
 import { NONE, type NodeId, type Semantics } from "../../../src/protocol/node.ts";
 import { StyleSheet, type ViewStyle } from "../native.ts";
-import type { Canonical, Cell, Fiber, Props, VirtualList } from "./fiber.ts";
+import type { Canonical, Cell, Fiber, VirtualList } from "../react-internals.ts";
+import type { Props } from "./props.ts";
 
 type Kind = "view" | "text" | "span" | "field" | "switch" | "image" | "scroller" | "modal";
 

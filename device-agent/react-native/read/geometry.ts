@@ -1,5 +1,5 @@
-import type { Fiber, HostNode } from "../read/fiber.ts";
-import type { View } from "../read/view.ts";
+import { canonicalOf, type Fiber, shadowNodeOf } from "../react-internals.ts";
+import type { View } from "./view.ts";
 
 export interface Frame {
   readonly x: number;
@@ -19,11 +19,9 @@ declare const nativeFabricUIManager: Fabric;
 /** The tolerance in comparing frames, since layout is rounded to pixels. */
 const SLACK = 0.5;
 
-const hostOf = (fiber: Fiber | null | undefined): HostNode | undefined => fiber?.stateNode as HostNode | undefined;
-
 /** Where a view is on the screen. Nothing, for one with no box of its own. */
 export function frameOf(view: View): Frame | undefined {
-  const node = hostOf(view.fiber)?.node;
+  const node = view.fiber && shadowNodeOf(view.fiber);
   let frame: Frame | undefined;
   if (!node) return undefined;
   nativeFabricUIManager.measure(node, (_left, _top, width = 0, height = 0, x = 0, y = 0) => {
@@ -35,9 +33,9 @@ export function frameOf(view: View): Frame | undefined {
 /** The tag of the topmost view at a point. `window` is the outermost view of the screen or of a modal. */
 export function tagAt(window: View, x: number, y: number): number | undefined {
   let tag: number | undefined;
-  nativeFabricUIManager.findNodeAtPoint(hostOf(window.fiber)?.node, x, y, (hit) => {
+  nativeFabricUIManager.findNodeAtPoint(window.fiber && shadowNodeOf(window.fiber), x, y, (hit) => {
     // Raw text has a node, but no view.
-    tag = hostOf(hit)?.canonical?.nativeTag;
+    tag = hit ? canonicalOf(hit)?.nativeTag : undefined;
   });
   return tag;
 }
