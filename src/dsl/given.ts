@@ -1,7 +1,7 @@
 // Checks on what a builder was given. Types catch these mistakes too, but source text and plain
 // JavaScript have no types. No message repeats a text, since it might be a secret.
 import { refuse } from "../plan/error.ts";
-import { limits, toSeconds } from "../plan/limits.ts";
+import { limits, refuseOtherTimeoutLimit, toSeconds } from "../plan/limits.ts";
 import { printString } from "../plan/print.ts";
 import { didYouMean } from "../plan/spelling.ts";
 
@@ -81,6 +81,7 @@ export function secondsOf(option: string, given: unknown): number {
   const most = limits.timeout * 1000;
   if (typeof given !== "number") wrong(`"${option}"`, "a number of milliseconds", given, `Write ${option}: 2000.`);
   if (given > 0 && given <= most) return toSeconds(given);
+  refuseOtherTimeoutLimit();
   const reason = `"${option}" must be above 0 and at most ${most} ms, but is ${given}.`;
   refuse("out_of_range", reason, "Values are never clamped: give one in range.");
 }

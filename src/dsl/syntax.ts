@@ -3,6 +3,7 @@ import { getLineInfo, parse, tokTypes, type Node, type Program, type Token } fro
 import { PlanError, refuse, type Position, type RefusalCode } from "../plan/error.ts";
 import { byteLength, limits } from "../plan/limits.ts";
 import { stringOf } from "./given.ts";
+import { swiftHint } from "./swift.ts";
 
 const opening = new Set([tokTypes.parenL, tokTypes.bracketL, tokTypes.braceL, tokTypes.dollarBraceL]);
 const closing = new Set([tokTypes.parenR, tokTypes.bracketR, tokTypes.braceR]);
@@ -43,7 +44,15 @@ export class SourceText {
   }
 
   refuse({ start }: Pick<Node, "start">, reason: string, hint: string, code: RefusalCode = "invalid_syntax"): never {
-    throw new PlanError({ code, reason, hint, position: this.positionOf(start) });
+    const position = this.positionOf(start);
+    const translation = code === "invalid_syntax" || code === "unknown_name" ? swiftHint(this.#text) : undefined;
+    if (!translation) throw new PlanError({ code, reason, hint, position });
+    throw new PlanError({
+      code,
+      reason: "This is the Swift project's syntax, which isn't read here.",
+      hint: translation,
+      position,
+    });
   }
 
   /** Counts tokens, and bounds how deep the parser can be: open brackets, and operators not yet closed. */

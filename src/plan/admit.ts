@@ -3,6 +3,7 @@ import { attachmentOf, withAttachment } from "./attachments.ts";
 import { isRef, isSecret } from "./bind.ts";
 import { parametersOf } from "./definitions.ts";
 import { refuse } from "./error.ts";
+import { refuseOtherTimeoutLimit } from "./limits.ts";
 import { didYouMean } from "./spelling.ts";
 import { parseShape } from "./admit/shape.ts";
 import type { Bindings, Plan, Secret, Target } from "./model.ts";
@@ -44,6 +45,7 @@ function freezeParsed<Node>(node: Node, original: unknown): Node {
 
 /** `allowed` is the highest level of extensions that the plan may use. */
 function admitUpTo(input: unknown, allowed: number): Plan {
+  refuseOtherTimeoutLimit();
   const plan = freezeParsed(parseShape(planSchema, input), input);
   const admission = new Admission();
   checkRules(plan, admission);

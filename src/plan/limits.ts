@@ -1,3 +1,5 @@
+import { refuse } from "./error.ts";
+
 /** Sizes are in UTF-8 bytes, and times in seconds. Anything over a limit is refused, never clamped. */
 export const limits = {
   /** A definition's steps count once, and again at every call. */
@@ -44,4 +46,15 @@ const encoder = new TextEncoder();
 
 export function byteLength(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : encoder.encode(text).length;
+}
+
+/** The Swift project lets a variable change its limit on timeouts. Ours is fixed, so that a plan means the same everywhere. */
+export function refuseOtherTimeoutLimit(): void {
+  const given = globalThis.process?.env?.["BUTTONHEIST_MAX_WAIT_TIMEOUT"]?.trim();
+  if (!given || Number(given) === limits.timeout) return;
+  refuse(
+    "out_of_range",
+    `BUTTONHEIST_MAX_WAIT_TIMEOUT is set, but only the Swift project reads it. Here a step's limit is always ${limits.timeout} s.`,
+    "Unset it for this process. To wait for longer, use several steps.",
+  );
 }

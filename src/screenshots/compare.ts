@@ -1,7 +1,7 @@
 import pixelmatch from "pixelmatch";
 import { PNG } from "pngjs";
 import { Problem } from "../runtime/problem.ts";
-import { messageOf } from "../protocol/errors.ts";
+import { decodePng } from "./decode.ts";
 
 export interface Tolerance {
   /** The share of pixels that may differ, from 0 (the default) to 1. */
@@ -20,24 +20,10 @@ export interface Comparison {
   readonly diff?: Uint8Array;
 }
 
-const MOST_PIXELS = 8192 * 8192;
-
 export function checkTolerance({ tolerance = 0, threshold = 0 }: Tolerance): void {
   for (const [name, value] of Object.entries({ tolerance, threshold })) {
     if (typeof value === "number" && value >= 0 && value <= 1) continue;
     throw new Problem("request.invalid", `The ${name} is ${String(value)}.`, "Give a number from 0 to 1.");
-  }
-}
-
-function decode(bytes: Buffer, name: string): PNG {
-  try {
-    if (bytes.toString("latin1", 1, 4) !== "PNG") throw new Error("it is another kind of file");
-    if (bytes.readUInt32BE(16) * bytes.readUInt32BE(20) > MOST_PIXELS)
-      throw new Error(`it has over ${MOST_PIXELS} pixels`);
-    return PNG.sync.read(bytes);
-  } catch (cause) {
-    const reason = `${name} can't be read as a PNG: ${messageOf(cause)}.`;
-    throw new Problem("image.unreadable", reason, "Restore it, or store a new one.", { cause });
   }
 }
 
@@ -55,7 +41,7 @@ export function compareImages(stored: Uint8Array, taken: Uint8Array, name: strin
   const { tolerance = 0, threshold = 0.1 } = options;
   if (Buffer.compare(stored, taken) === 0)
     return { matches: true, differentPixels: 0, ratio: 0, summary: "No pixel differs." };
-  const [old, now] = [decode(Buffer.from(stored), name), decode(Buffer.from(taken), "The screenshot")];
+  const [old, now] = [decodePng(Buffer.from(stored), name), decodePng(Buffer.from(taken), "The screenshot")];
   const [width, height] = [Math.max(old.width, now.width), Math.max(old.height, now.height)];
   const diff = new PNG({ width, height });
   const differentPixels = pixelmatch(padded(old, width, height), padded(now, width, height), diff.data, width, height, {

@@ -39,11 +39,12 @@ export async function judgeScreen(
   expectations: readonly string[],
   options: VisionOptions & CaptureOptions = {},
 ): Promise<VisionReport> {
-  const [{ judgeImage }, { toExpectations }] = await Promise.all([
+  const [{ judgeImage }, { toExpectations }, { fitForVision }] = await Promise.all([
     import("../vision/judge.ts"),
     import("../vision/verdicts.ts"),
+    import("./scale.ts"),
   ]);
   const asked = toExpectations(expectations);
-  if (ArrayBuffer.isView(screen)) return judgeImage(screen, asked, options);
-  return judgeImage(await captureScreen(screen, options), screen.redact(asked), options);
+  if (ArrayBuffer.isView(screen)) return judgeImage(await fitForVision(screen), asked, options);
+  return judgeImage(await fitForVision(await captureScreen(screen, options)), screen.redact(asked), options);
 }

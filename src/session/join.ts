@@ -39,10 +39,24 @@ const optionsOf = <Options extends JoinOptions>(given: Options | Device): Partia
 
 const optionNames = ["device", "name", "token", "port", "network"];
 
+/** The options that only the Swift project has, each with what holds here. */
+const swiftOptions = new Map([
+  [
+    "allowedScopes",
+    "That is the Swift project's. A session is on loopback only, or with { network: true } on every interface.",
+  ],
+  [
+    "addressFamily",
+    "That is the Swift project's. A session listens on 127.0.0.1, or with { network: true } on IPv4 and IPv6.",
+  ],
+]);
+
 /** Refuses unknown options: a misspelt `timeout` would otherwise leave the test halted for ever. */
 function check(user: string, options: object, known: readonly string[]): void {
   const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown) throw new TypeError(`${user} has no option "${unknown}". It takes ${known.join(", ")}.`);
+  if (!unknown) return;
+  const advice = swiftOptions.get(unknown) ?? `It takes ${known.join(", ")}.`;
+  throw new TypeError(`${user} has no option "${unknown}". ${advice}`);
 }
 
 /** Lets a person, an agent or another process drive the test's app for as long as `block` runs. */

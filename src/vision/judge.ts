@@ -26,6 +26,14 @@ async function loadSdk(): Promise<typeof Anthropic> {
   return (await importPeer("@anthropic-ai/sdk", () => import("@anthropic-ai/sdk"))).default;
 }
 
+function adviceFor(error: unknown): string {
+  const { status } = error as { status?: number };
+  if (status === undefined) return "Check the network.";
+  if (status === 401 || status === 403) return "Check the API key.";
+  if (status === 404) return "Check the model's name.";
+  return status === 429 || status >= 500 ? "Try again later." : "The API refused the request itself: see its message.";
+}
+
 /** Resolves only when the model has given one verdict on each expectation. */
 export async function judgeImage(
   png: Uint8Array,
@@ -48,7 +56,7 @@ export async function judgeImage(
     )
     .catch((error: unknown) => {
       const reason = `The API call failed, so nothing was judged: ${messageOf(error).replaceAll(apiKey, "<key>").slice(0, 500)}`;
-      throw new Problem("vision.api_error", reason, "Check the key, the model and the network.");
+      throw new Problem("vision.api_error", reason, adviceFor(error));
     });
   // A proxy may answer 200 with a page of its own.
   if (!Array.isArray(message?.content)) throw badAnswer("isn't a message");

@@ -1,3 +1,4 @@
+import { randomFillSync } from "node:crypto";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -127,4 +128,30 @@ test("nothing is sent without a key, or without expectations", async () => {
   vi.stubEnv("ANTHROPIC_API_KEY", "");
   await expect(judgeScreen(IMAGE, ["A"])).rejects.toThrow("Set ANTHROPIC_API_KEY");
   expect(api.requests).toEqual([]);
+});
+
+test.each([
+  ["tall", 200, 9000, (data) => data.fill(200)],
+  ["detailed", 1200, 1000, (data) => randomFillSync(data)],
+])("a %s screenshot is scaled down to what the API takes", async (_, width, height, paint) => {
+  const image = new PNG({ width, height });
+  paint(image.data);
+  await judgeScreen(PNG.sync.write(image, { filterType: 0, deflateLevel: 1 }), ["A"]);
+  const { data } = api.requests[0].body.messages[0].content[0].source;
+  const sent = decode(Buffer.from(data, "base64"));
+  expect(data.length).toBeLessThanOrEqual(5_000_000);
+  expect(sent.height).toBeLessThanOrEqual(1568);
+  expect(sent.width / sent.height).toBeCloseTo(width / height, 2);
+  expect(sent.data.some((byte) => byte > 150)).toBe(true);
+});
+
+test.each([
+  [400, false],
+  [404, false],
+  [413, false],
+  [401, true],
+])("status %i blames the key: %s", async (status, blamed) => {
+  api.status = status;
+  const { next } = await judgeScreen(IMAGE, ["A"]).catch((error) => error);
+  expect(/key/i.test(next)).toBe(blamed);
 });

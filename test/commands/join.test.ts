@@ -166,3 +166,10 @@ test("options may follow the block, a timeout ends a halt, and an unknown option
   await expect(joinHeist({ device, timeout: 1 })).resolves.toBeUndefined();
   await expect(joinHeist({ device, timout: 1 })).rejects.toThrow('no option "timout"');
 });
+
+test("the Swift project's options are refused by name, with what to use here", async () => {
+  await expect(joinHeist({ allowedScopes: ["network"] })).rejects.toThrow(/"allowedScopes".*network: true/);
+  await expect(withJoinedHeistSession({ addressFamily: "ipv6" }, () => {})).rejects.toThrow(
+    /"addressFamily".*127\.0\.0\.1/,
+  );
+});

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import {
   activate,
   define,
@@ -125,4 +125,29 @@ test.each([
 test("long flat source is not mistaken for deep source", () => {
   expect(parseHeist('waitFor(exists(label("A"))).else([])\n'.repeat(500)).body).toHaveLength(500);
   expect(parseHeist(`when(exists(label("A")), [])${'.when(exists(label("A")), [])'.repeat(400)}`).body).toHaveLength(1);
+});
+
+test.each([
+  ['Activate(.label("Pay"))', 'activate(label("Pay"))'],
+  ['activate(.label("Pay"))', 'as label("Pay")'],
+  ['TypeText("Milk", into: .label("Search"))', "{ into: label("],
+  ["TakeScreenshot()", "as takeScreenshot()"],
+  ['HeistPlan("shop") {\n  Activate(.label("Pay"))\n}', 'heist("name", [steps])'],
+])("Swift source is refused with its translation: %s", (source, translation) => {
+  const { message } = refusal(() => parseHeist(source));
+  expect(message).toContain("Swift");
+  expect(message).toContain(translation);
+});
+
+test("a Swift word in a string doesn't make other mistakes Swift", () => {
+  expect(refusal(() => parseHeist(`activate(lable("Edit (.txt)"))`)).message).not.toContain("Swift");
+});
+
+test("the Swift project's limit on timeouts is refused by name", () => {
+  vi.stubEnv("BUTTONHEIST_MAX_WAIT_TIMEOUT", "120");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const timeout of [1000, 90_000]) {
+    const { message } = refusal(() => parseHeist(`waitFor(exists(label("Paid")), { timeout: ${timeout} })`));
+    expect(message).toContain("BUTTONHEIST_MAX_WAIT_TIMEOUT");
+  }
 });
