@@ -1,9 +1,11 @@
 // Advice about plans that are admissible but prove less than they could. It never affects a run.
 import { bodiesOf } from "../plan/definitions.ts";
 import type { Payloads, Plan, Step } from "../plan/model.ts";
-import { printCommand } from "../plan/print.ts";
+import { printCheck, printCommand } from "../plan/print.ts";
+import { rewrite } from "../plan/rewrite.ts";
 import { positionOf } from "../plan/sites.ts";
 import { actionFor } from "../plan/vocabulary/commands.ts";
+import { checksIn } from "../plan/vocabulary/targets.ts";
 import { toPlan, type HeistInput } from "./compile.ts";
 import { nameOf } from "./given.ts";
 
@@ -50,6 +52,19 @@ function adviseOn(action: Payloads["action"], strict: boolean, provedByLoop: boo
   return advice("has no expectation", "Add .expect(...), or say why not with .withoutExpectation(reason).");
 }
 
+/** One warning for each selector in the step's own targets. Those in its bodies are reported with their steps. */
+function adviseOnCss(step: Step): Advice[] {
+  if (step.type === "heist") return [];
+  const bodies = new Set<unknown>(bodiesOf(step).flatMap(({ steps }) => steps));
+  const own = rewrite(step, (part) => (bodies.has(part) ? {} : undefined));
+  const selectors = new Set(checksIn(own).flatMap((check) => (check.kind === "css" ? printCheck(check) : [])));
+  return Array.from(selectors, (printed) => ({
+    severity: "warning",
+    message: `${printed} depends on the markup, and is the last resort.`,
+    suggestion: "If the element has a role or a name, use that. If it has none, give it one.",
+  }));
+}
+
 /** Findings in the order of the plan. A definition is looked at once, however often it is called. */
 export function lintHeist(input: HeistInput, mode: LintMode = "composition_quality"): LintFinding[] {
   const strict = nameOf("lint mode", mode, lintModes) === "strict_test";
@@ -64,6 +79,7 @@ export function lintHeist(input: HeistInput, mode: LintMode = "composition_quali
     steps.forEach((step, index) => {
       const here = `${path}[${index}]`;
       if (step.type === "action") report(step, `${here}.action`, adviseOn(step.action, strict, provedByLoop));
+      for (const advice of adviseOnCss(step)) report(step, `${here}.${step.type}`, advice);
       if (step.type === "heist") lintPlan(step.heist, `${here}.heist`);
       for (const body of bodiesOf(step)) {
         if (body.steps.length === 0) {

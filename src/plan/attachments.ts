@@ -4,7 +4,7 @@ import { toBase64 } from "./base64.ts";
 
 export interface Attachment {
   readonly code?: () => unknown;
-  /** A file's bytes. Those of a `File` are filled in by `readAttachedFiles`, since reading one is asynchronous. */
+  /** A file's bytes. Those of a `File` are filled in by `readFiles`, since reading one is asynchronous. */
   base64?: string;
   readonly file?: Blob;
 }
@@ -26,9 +26,9 @@ export function attachmentsIn(node: unknown): Attachment[] {
   return own ? [own] : Object.values(node).flatMap(attachmentsIn);
 }
 
-/** Call before a plan runs. */
-export async function readAttachedFiles(plan: object): Promise<void> {
-  for (const attachment of attachmentsIn(plan)) {
+/** Reads each attached `File`. Call it before the plan runs. */
+export async function readFiles(attachments: readonly Attachment[]): Promise<void> {
+  for (const attachment of attachments) {
     if (attachment.file) attachment.base64 ??= toBase64(new Uint8Array(await attachment.file.arrayBuffer()));
   }
 }

@@ -1,6 +1,6 @@
 import { formatReceipt } from "../reporters/text.ts";
 import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
-import { framesOf, framesOfStep } from "./sites.ts";
+import { framesOf, framesOfStep, thrownIn } from "./sites.ts";
 
 /** The step that failed and the steps around it, innermost first. */
 function failedSteps(steps: readonly StepReceipt[] | undefined): StepReceipt[] {
@@ -13,7 +13,7 @@ function fakeTimerNote({ failure }: Receipt): string {
   const { clock } = setTimeout as { clock?: { attachedInterval?: unknown; countTimers?(): number } };
   const waited = failure?.kind === "expectationUnmet" || failure?.kind === "elementNotFound";
   if (!waited || clock?.attachedInterval || !clock?.countTimers?.()) return "";
-  return "\n\nFake timers are waiting, and a heist doesn't advance them. Advance them between runs, or use vi.useFakeTimers({ shouldAdvanceTime: true }).";
+  return "\n\nFake timers are waiting, and a heist doesn't advance them. Advance them in a step(title, fn) or between runs, or use vi.useFakeTimers({ shouldAdvanceTime: true }).";
 }
 
 /** A heist failed. The stack starts at the line of the step that did. */
@@ -28,7 +28,11 @@ export class HeistError extends Error {
     super(failure ? `${failure.source} failed: ${failure.kind}\n\n${text}${fakeTimerNote(receipt)}` : text);
     this.#receipt = receipt;
     const steps = failedSteps(receipt.steps).flatMap((step) => framesOfStep(step).slice(0, 1));
-    const frames = new Set([...steps, ...framesOf(caller ?? this)]);
+    // What the function of a `step` threw keeps its own lines, ahead of the step's.
+    const thrown = thrownIn(receipt);
+    if (thrown && "cause" in thrown)
+      Object.defineProperty(this, "cause", { value: thrown.cause, configurable: true, writable: true });
+    const frames = new Set([...(thrown?.frames ?? []), ...steps, ...framesOf(caller ?? this)]);
     this.stack = [`${this.name}: ${this.message}`, ...frames].join("\n");
   }
 

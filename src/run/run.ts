@@ -1,8 +1,10 @@
 import { clock } from "../clock/real.ts";
 import { type HeistInput, toBindings, toPlan } from "../dsl/compile.ts";
+import { attachmentsIn, readFiles } from "../plan/attachments.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import type { Plan, Step } from "../plan/model.ts";
 import { captureSite, siteOf } from "../plan/sites.ts";
+import { codeInterceptor } from "../runtime/code.ts";
 import { Device } from "../runtime/device.ts";
 import { findingKinds, type Receipt } from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
@@ -10,7 +12,7 @@ import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
 import { allowedErrors, checkOptions, type RunHook, type RunOptions } from "./options.ts";
 import { withProjectOptions } from "./project-options.ts";
-import { firstLocation, framesOf, rememberSteps } from "./sites.ts";
+import { firstLocation, framesOf, rememberSteps, rememberThrown } from "./sites.ts";
 import { endWithTest } from "./test-timeout.ts";
 
 export type { RunHook, RunOptions, StepStart } from "./options.ts";
@@ -61,6 +63,10 @@ export async function runPlan(
   try {
     onDevice?.(device);
     const { platform, capabilities, sampled, relayed } = device.hello;
+    const attached = attachmentsIn(plan);
+    if (attached.length > 0) await readFiles(attached);
+    const keys = keyboard ? (await import("../runtime/keyboard/index.ts")).keyboardInterceptor(device) : undefined;
+    const thrown: unknown[] = [];
     const receipt = await run(
       device,
       {
@@ -80,7 +86,7 @@ export async function runPlan(
       {
         clock,
         signal,
-        interceptor: keyboard ? (await import("../runtime/keyboard/index.ts")).keyboardInterceptor(device) : undefined,
+        interceptor: codeInterceptor(device, { clock, measure, next: keys, onThrow: (error) => thrown.push(error) }),
         onStep(step, path, title) {
           steps.set(path, step);
           const end = onStep?.({ title: title(), location: firstLocation(framesOf(siteOf(step))) });
@@ -89,6 +95,7 @@ export async function runPlan(
       },
     );
     rememberSteps(receipt.steps, steps);
+    for (const error of thrown) rememberThrown(receipt, error, device);
     if (store) await store(receipt);
     return receipt;
   } finally {

@@ -1,7 +1,9 @@
 // Where the steps of a receipt were written. This stays out of the receipt, which holds no paths.
 import type { Step } from "../plan/model.ts";
 import { siteOf } from "../plan/sites.ts";
-import type { SourceLocation, StepReceipt } from "../runtime/receipt.ts";
+import { messageOf } from "../protocol/errors.ts";
+import type { Device } from "../runtime/device.ts";
+import type { Receipt, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
 
 const written = new WeakMap<StepReceipt, Step>();
 
@@ -14,9 +16,29 @@ export function rememberSteps(receipts: readonly StepReceipt[] | undefined, step
 }
 
 /** The lines of a stack that are frames, in V8's form or in Firefox's and Safari's. */
-export function framesOf(site: Error | undefined): string[] {
+export function framesOf(site: Pick<Error, "stack"> | undefined): string[] {
   return site?.stack?.split("\n").filter((line) => /^\s+at |@.*:\d+$/.test(line)) ?? [];
 }
+
+/** What the function of a `step` threw. */
+interface Thrown {
+  readonly frames: readonly string[];
+  /** The error itself, unless it shows a secret. */
+  readonly cause?: unknown;
+}
+
+const thrown = new WeakMap<Receipt, Thrown>();
+
+export function rememberThrown(receipt: Receipt, error: unknown, device: Device): void {
+  const { stack, actual, expected } = Object(error) as Record<string, unknown>;
+  const text = `${messageOf(error)}\n${typeof stack === "string" ? stack : ""}`;
+  // An assertion's error also holds the values that it compared, and runners print those.
+  const compares = (actual ?? expected) !== undefined;
+  const isSafe = device.secrets.isEmpty || (!compares && device.redact(text) === text);
+  thrown.set(receipt, { frames: framesOf({ stack: device.redact(text) }), ...(isSafe && { cause: error }) });
+}
+
+export const thrownIn = (receipt: Receipt): Thrown | undefined => thrown.get(receipt);
 
 export function framesOfStep(receipt: StepReceipt): string[] {
   const step = written.get(receipt);

@@ -2,9 +2,10 @@
 import { overrunLine } from "../run/format.ts";
 import { tryHeist, type RunOptions } from "../run/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
-import { kindOf, noMore, optionsOf } from "../dsl/given.ts";
+import { isRegExp, kindOf, noMore, optionsOf } from "../dsl/given.ts";
 import { appeared, disappeared, exists, label, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
+import type { ExpectOptions } from "../dsl/steps.ts";
 import type { TextMatch } from "../dsl/text.ts";
 import { type Budget, checkBudget, everyStep } from "../receipts/budget.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
@@ -22,7 +23,7 @@ import { matcherResult, type MatcherResult } from "./matcher-result.ts";
 type Target = Parameters<typeof exists>[0] | TextMatch;
 
 function asTarget(given: Target): Parameters<typeof exists>[0] {
-  const isText = typeof given === "string" || kindOf(given) === "match";
+  const isText = typeof given === "string" || isRegExp(given) || kindOf(given) === "match";
   return isText ? label(given as TextMatch) : (given as Parameters<typeof exists>[0]);
 }
 
@@ -32,7 +33,7 @@ export interface HeistMatchers {
   /** Runs the steps on a device. With `.not`, they have to fail because of what the app did, not of a lost connection. */
   toFulfill(steps: HeistInput, options?: Omit<RunOptions, "device">): Promise<void>;
   /** Waits until the device's interface has the target. With `.not`, until it is proved missing. */
-  toExpose(target: Target, options?: { readonly timeout?: number }): Promise<void>;
+  toExpose(target: Target, options?: ExpectOptions): Promise<void>;
   /** The target appeared during a step of the receipt. */
   toHaveAppeared(target: Target): void;
   /** The target disappeared during a step of the receipt. */
@@ -130,8 +131,13 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
     },
 
     async toExpose(received, target, given) {
-      const { timeout = toMilliseconds(defaultTimeouts.step) } = optionsOf("toExpose", given, "timeout");
-      const step = waitFor(this.isNot ? missing(asTarget(target)) : exists(asTarget(target)), { timeout });
+      const { timeout = toMilliseconds(defaultTimeouts.step), settle } = optionsOf(
+        "toExpose",
+        given,
+        "timeout",
+        "settle",
+      );
+      const step = waitFor(this.isNot ? missing(asTarget(target)) : exists(asTarget(target)), { timeout, settle });
       const options = {
         device: asDevice("toExpose", received),
         timeout: timeout + toMilliseconds(defaultTimeouts.step),

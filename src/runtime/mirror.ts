@@ -104,7 +104,8 @@ export class Mirror extends Tree {
     };
   }
 
-  private latest(id: NodeId): TreeNode | undefined {
+  /** A node as the app has it now, with any change that is held back behind an overlay. */
+  latest(id: NodeId): TreeNode | undefined {
     return this.held.has(id) ? this.held.get(id) : this.get(id);
   }
 

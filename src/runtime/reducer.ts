@@ -22,8 +22,9 @@ import {
   type StepReceipt,
 } from "./receipt.ts";
 import { startTask, stepTask } from "./task/machine.ts";
-import { alarmOf } from "./task/phases.ts";
+import { alarmOf, settle } from "./task/phases.ts";
 import type { EventContext, Progress, Task } from "./task/task.ts";
+import { passWithoutSettling } from "./task/unsettled.ts";
 import { observe } from "./watch/watch.ts";
 
 export interface State {
@@ -35,6 +36,8 @@ export interface State {
   readonly task?: Task;
   /** Some task has brought the mirror up to date. */
   readonly synced: boolean;
+  /** The last task didn't wait for the app to settle. */
+  readonly busy?: boolean;
   /** How many actions the run has sent. */
   readonly actions: number;
   /** Changes that ended up behind an overlay. They count toward the step in which they return. */
@@ -118,7 +121,7 @@ function advance(earlier: State, first: Signal | Progress, now: EventContext): [
       } else frames.push(frame);
       next = { kind: step ? "enter" : "ran" };
     } else if ("task" in next) {
-      const { task, ask, verdict }: Progress = next;
+      const { task, ask, verdict }: Progress = passWithoutSettling(next, now);
       if (!verdict) {
         const until = alarmOf(task);
         const intent = { command: task.goal.command, predicate: task.goal.predicate };
@@ -131,6 +134,7 @@ function advance(earlier: State, first: Signal | Progress, now: EventContext): [
       state = {
         ...state,
         synced: true,
+        busy: task.goal.settle === false,
         carried,
         actions: state.actions + (task.goal.command && task.baseline ? 1 : 0),
       };
@@ -145,7 +149,10 @@ function advance(earlier: State, first: Signal | Progress, now: EventContext): [
         next = "body";
       } else if ("task" in transition) {
         frames.push(updated);
-        const started = startTask(transition.task, now, state.synced);
+        let started = startTask(transition.task, now, state.synced);
+        // An action may go ahead in a busy app, as a click on Cancel must. A mere look at the interface has to wait.
+        const mustSettle = state.busy && !transition.task.command && transition.task.settle !== false;
+        if (mustSettle && started.task.baseline) started = settle(started.task, now);
         next = { ...started, task: { ...started.task, errors: state.earlierErrors } };
         state = { ...state, earlierErrors: undefined };
       } else {

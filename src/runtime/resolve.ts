@@ -5,6 +5,7 @@ import type { NodeId, TreeNode } from "../protocol/node.ts";
 import { checksTest, isRelation, type Test } from "./checks.ts";
 import type { Mirror } from "./mirror.ts";
 import { fold, withoutStar } from "./text.ts";
+import { enclosing } from "./tracked.ts";
 
 /** `exposed` is the interface. `known` adds what an overlay obscures, as it was last seen. */
 export type Reach = "exposed" | "known";
@@ -15,6 +16,8 @@ export interface Shape {
   readonly checks: readonly Check[];
   readonly container: boolean;
   readonly ordinal?: number;
+  /** A match that holds another is left out. */
+  readonly innermost?: boolean;
 }
 
 export function shapeOf(target: Target): Shape {
@@ -123,6 +126,21 @@ function withoutWrappers(mirror: Mirror, nodes: TreeNode[]): TreeNode[] {
   return nodes.filter((node) => node.label === undefined || !wrappers.has(node));
 }
 
+/**
+ * The nodes that hold none of the others. A cell, heading or paragraph with at most one child is only
+ * the wrapper of what `having` names, so it gives way to the container around it.
+ */
+function innermostOf(mirror: Mirror, nodes: TreeNode[]): TreeNode[] {
+  if (nodes.length < 2) return nodes;
+  const around = enclosing(mirror);
+  const ids = new Set(nodes.map(({ id }) => id));
+  const isWrapper = (node: TreeNode): boolean =>
+    (isText(node) || (wrapperRoles.has(node.role) && node.role !== "row")) && mirror.childrenOf(node.id).length < 2;
+  const containers = nodes.filter((node) => !isWrapper(node) || !around(node).some((id) => ids.has(id)));
+  const outer = new Set(containers.flatMap(around));
+  return containers.filter(({ id }) => !outer.has(id));
+}
+
 /** The matches before any ordinal is applied, in no particular order. */
 export function matchShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode[] {
   const [test, pools] = compile(mirror, shape.checks, reach);
@@ -131,7 +149,7 @@ export function matchShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode
   const innermost = shape.scopes.at(-1);
   if (innermost) {
     const scope = shape.scopes.slice(0, -1).reduceRight((target, outer) => scoped(outer, target), innermost);
-    const roots = new Set(findAll(mirror, scope, reach).map((node) => node.id));
+    const roots = new Set(findScopes(mirror, scope, reach).map((node) => node.id));
     const inside = mirror.descendantsOf(roots, pool.size);
     if (inside) pool = inside;
     else inScope = (node) => mirror.ancestorsOf(node).some(({ id }) => roots.has(id));
@@ -147,7 +165,7 @@ export function matchShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode
         (inScope?.(node) ?? true) &&
         (reach === "known" || mirror.isExposed(node.id)),
     );
-  return withoutWrappers(mirror, nodes);
+  return shape.innermost ? innermostOf(mirror, nodes) : withoutWrappers(mirror, nodes);
 }
 
 export function nth(mirror: Mirror, nodes: TreeNode[], ordinal: number | undefined): TreeNode[] {
@@ -156,7 +174,16 @@ export function nth(mirror: Mirror, nodes: TreeNode[], ordinal: number | undefin
 
 /** Every match, in no particular order. */
 export function findAll(mirror: Mirror, target: Target, reach: Reach = "exposed"): TreeNode[] {
-  const shape = shapeOf(target);
+  return findShape(mirror, shapeOf(target), reach);
+}
+
+/** The matches of a target that is used as a scope. With `having`, those are only the innermost. */
+export function findScopes(mirror: Mirror, scope: Target, reach: Reach = "exposed"): TreeNode[] {
+  const shape = shapeOf(scope);
+  return findShape(mirror, { ...shape, innermost: shape.checks.some(({ kind }) => kind === "having") }, reach);
+}
+
+function findShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode[] {
   if (shape.ordinal === undefined) return matchShape(mirror, shape, reach);
   // An ordinal counts in the interface, and behind an overlay only when nothing there matches.
   const exposed = matchShape(mirror, shape, "exposed");

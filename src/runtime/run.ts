@@ -3,7 +3,7 @@ import type { Step } from "../plan/model.ts";
 import type { Ask, Report, Request } from "../protocol/messages.ts";
 import type { Device } from "./device.ts";
 import { tenths } from "./flow/record.ts";
-import type { Lost } from "./link.ts";
+import type { Intent, Lost } from "./link.ts";
 import type { Delta } from "./mirror.ts";
 import type { HistoryEvent, Job, Receipt, StepReceipt } from "./receipt.ts";
 import { type Decision, initialState, receiptOf, reduce } from "./reducer.ts";
@@ -30,7 +30,7 @@ export interface RunChannel {
 /** Stands between a run and its device, to carry out requests in another way. Keyboard mode is one. */
 export interface Interceptor {
   /** Is offered every request, each of which cancels the one before. It returns false to leave one to the device. */
-  take(request: Request, channel: RunChannel): boolean;
+  take(request: Request, channel: RunChannel, intent: Intent): boolean;
   stop(): void;
 }
 
@@ -115,7 +115,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
         device.send(withJobOptions(ask, job), intent, (id) => ids.set(id, request.id));
       };
       runSecrets.sending(request);
-      if (!interceptor?.take(request, { record: feed, send })) send(request);
+      if (!interceptor?.take(request, { record: feed, send }, intent)) send(request);
     };
 
     const feed = (untimed: Untimed<HistoryEvent>, delta?: Delta): void => {

@@ -9,7 +9,7 @@ import type { NodeId, Tracked } from "../../protocol/node.ts";
 import { backgroundRequestsOf, blockOf, IdBlocks, type LinkOptions, type Receiver } from "../relay.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { resize } from "./layout.ts";
-import { Dialogs } from "./dialogs.ts";
+import { answerByDefault, Dialogs } from "./dialogs.ts";
 import { FrameTree } from "./frames.ts";
 import { hasDocument, ignore } from "./injection.ts";
 import { goTo, refusalToOpen } from "./open.ts";
@@ -210,6 +210,8 @@ export class PageLink implements Link {
   /** A dialog blocks the page and its agent, so the link answers the live request itself. */
   private showDialog(dialog: Dialog): void {
     const { unanswered: request, stage } = this.live;
+    // A Playwright call in a `step` doesn't return while a dialog is open, so it gets Playwright's usual handling.
+    if (request?.type === "act" && request.input.kind === "code") return answerByDefault(dialog);
     this.dialogs.show(dialog);
     if (!request || request !== this.live.unanswered) return;
     if (request.type !== "act") return this.dialogs.answer(request);

@@ -27,6 +27,7 @@ export function goalFor(scope: Scope, now: EventContext, expectation: Partial<Ex
   const own = now.at + ms <= scope.deadline;
   return {
     predicate,
+    settle: expectation?.settle,
     deadline: own ? now.at + ms : scope.deadline,
     latest: scope.deadline,
     limit: own ? `The step's ${describeTime(ms)}` : scope.limit,

@@ -158,10 +158,11 @@ export class KeyboardAction {
       return this.channel.send({ type: "act", input, node: mirror.focus, strictness, withinMs });
     }
     const key =
-      kind === "hover"
-        ? undefined
-        : keyFor(mirror, this.target, kind === "expand" || kind === "pick" ? kind : "activate");
-    if (key) return this.channel.send(this.keyPress(key));
+      kind === "rightClick"
+        ? "ContextMenu"
+        : kind !== "hover" && keyFor(mirror, this.target, kind === "expand" || kind === "pick" ? kind : "activate");
+    const holding = ("holding" in input && input.holding) || [];
+    if (key) return this.channel.send(this.keyPress([...holding, key].join("+")));
     this.channel.record({ id, type: "begin" });
     this.channel.record({ id, type: "acted" });
     this.channel.send({ type: "settle", strictness, withinMs });

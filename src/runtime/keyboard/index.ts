@@ -8,6 +8,7 @@ import { type Act, KeyboardAction } from "./action.ts";
 
 const byKeys = new Set<Input["kind"]>([
   "activate",
+  "rightClick",
   "tap",
   "expand",
   "pick",
@@ -17,11 +18,14 @@ const byKeys = new Set<Input["kind"]>([
   "decrement",
   "press",
 ]);
-const pointerOnly = new Set<Input["kind"]>(["tap", "longPress", "swipe", "drag", "customAction"]);
+const pointerOnly = new Set<Input["kind"]>(["doubleClick", "tap", "longPress", "swipe", "drag", "customAction"]);
 
 function whyUnsupported({ hello }: Device, { input, node }: Act): string | undefined {
   if (!hello.capabilities.includes("press") || !hello.capabilities.includes("focus") || isPhone(hello)) {
     return `This ${hello.platform} device doesn't support keyboard mode.`;
+  }
+  if (input.kind !== "tap" && input.kind !== "hover" && "at" in input && input.at) {
+    return "The keyboard can't aim at a place in an element.";
   }
   const isClick = input.kind === "tap" && node !== undefined && !input.at;
   return pointerOnly.has(input.kind) && !isClick ? `The keyboard has no equivalent of this ${input.kind}.` : undefined;

@@ -3,6 +3,7 @@ import type { Command } from "../../plan/model.ts";
 import type { Ask } from "../../protocol/messages.ts";
 import { explainMiss } from "../explain/miss.ts";
 import { findAll, shapeOf } from "../resolve.ts";
+import { whyUnsettable } from "./checked.ts";
 import { type Found, locate, type Miss } from "./locate.ts";
 import { ask, fail, idle, settlingTerms, withAction } from "./phases.ts";
 import type { Choice, EventContext, Progress, Task } from "./task.ts";
@@ -46,6 +47,9 @@ function sendInput(task: Task, request: InputRequest, choice: Choice | undefined
 
 function send(task: Task, found: Found, now: EventContext, eager?: true): Progress {
   const { input, node, onto, subject, choice } = found;
+  const { command } = task.goal;
+  const unsettable = command?.type === "setChecked" && node && whyUnsettable(command, node);
+  if (unsettable) return fail(task, unsettable);
   const request = { input, node: node?.id, onto: onto?.id, label: node?.label, ...(eager && { eager }) };
   return sendInput(task.baseline ? task : withAction(task, { subject }), request, choice, now);
 }

@@ -3,6 +3,7 @@ import type { HiddenNode } from "../../protocol/node.ts";
 import { describe } from "../explain/describe.ts";
 import { explainMiss } from "../explain/miss.ts";
 import type { Failure } from "../receipt.ts";
+import { whyUnset } from "./checked.ts";
 import { answerNo, failUnmet, isBroken, isChoosing, isMet, pass, windowEnd } from "./judge.ts";
 import { neededListSearch } from "./list-search.ts";
 import { locate } from "./locate.ts";
@@ -44,7 +45,12 @@ export function judgeOverdue(task: Task, phase: OverduePhase, now: EventContext)
   const overdue = { until: now.at + GRACE_MS, wasIdle: phase.wasIdle };
   const explain = (): Progress => ask(task, now, { name: "askingHidden", ...overdue }, { type: "hidden" });
   if (isUnsent(task)) return explain();
-  if (goal.command && !action.input?.acted) return timedOut(task, "in the middle of the action");
+  if (goal.command && !action.input?.acted) {
+    return timedOut(
+      task,
+      goal.command.type === "step" ? "before its function returned" : "in the middle of the action",
+    );
+  }
   if (!baseline) return timedOut(task, "before the app had an interface");
   if (isBroken(task)) return explain();
   if (task.openWork?.length && provesAbsence(task)) {
@@ -66,6 +72,8 @@ export function judgeOverdue(task: Task, phase: OverduePhase, now: EventContext)
 export function explainFailure(task: Task, now: EventContext, hidden: readonly HiddenNode[]): Progress {
   const { command } = task.goal;
   if (!command || !isUnsent(task)) {
+    const unset = whyUnset(command, task.action.subject, now.mirror);
+    if (unset) return fail(task, unset);
     return task.watch ? failUnmet(task, task.watch, now, hidden) : timedOut(task, "before the app settled");
   }
   const { choice, obstacle } = task.action;

@@ -4,13 +4,15 @@ import { everyPart, holds, type Watch } from "../watch/watch.ts";
 import { explainUnmet } from "../explain/unmet.ts";
 import type { HiddenNode } from "../../protocol/node.ts";
 import { attempt, collapse } from "./act.ts";
+import { needsSecondActivation, whyUnset } from "./checked.ts";
 import { predicatesIn } from "./input.ts";
 import { neededListSearch, provesOnlyAbsence, searchLists } from "./list-search.ts";
 import { isStillOpen } from "./locate.ts";
-import { ask, fail, idle, isOverdue, provesAbsence, settle } from "./phases.ts";
+import { ask, fail, idle, isOverdue, provesAbsence, settle, withAction } from "./phases.ts";
 import type { EventContext, Progress, Task } from "./task.ts";
 
 export function isMet(task: Task, now: EventContext): boolean {
+  if (whyUnset(task.goal.command, task.action.subject, now.mirror)) return false;
   return !task.watch || holds(task.watch, now.mirror, task.listSearch?.found);
 }
 
@@ -87,6 +89,9 @@ export function judge(task: Task, now: EventContext): Progress {
   const { choice } = task.action;
   if (command && isChoosing(task)) return attempt(task, command, now);
   if (choice && isStillOpen(now.mirror, choice)) return collapse(task, choice, now);
+  if (command && !task.action.repeated && needsSecondActivation(command, task.action.subject, now.mirror)) {
+    return attempt(withAction(task, { repeated: true }), command, now);
+  }
   if (task.watch && isBroken(task)) {
     return probe ? { task, verdict: { met: false } } : failUnmet(task, task.watch, now, []);
   }

@@ -6,6 +6,7 @@ import type { Mirror } from "../mirror.ts";
 import { withRole } from "../resolve.ts";
 import { findSubjects } from "../subject.ts";
 import { textTest } from "../text.ts";
+import { isAlreadySet } from "./checked.ts";
 import { actionOf } from "./input.ts";
 import type { Choice } from "./task.ts";
 
@@ -82,14 +83,17 @@ function startChoice(mirror: Mirror, option: Match, control: TreeNode): Found | 
 export function locate(mirror: Mirror, command: Command, choice: Choice | undefined): Found | Miss {
   if (command.type === "choose" && choice) return locateOption(mirror, command.payload.option, choice);
   const { input, target, onto: ontoTarget } = actionOf(command);
-  const node = target && only(target, findSubjects(mirror, target, command), !actionFor(command.type).takesDisabled);
+  const subjects = target ? findSubjects(mirror, target, command) : [];
+  // A control that is already as `setChecked` wants it is only brought into view, so it may be disabled.
+  const isSet = subjects.length > 0 && subjects.every((subject) => isAlreadySet(command, subject));
+  const node = target && only(target, subjects, !isSet && !actionFor(command.type).takesDisabled);
   if (node && "kind" in node) return node;
   const onto = ontoTarget && only(ontoTarget, findSubjects(mirror, ontoTarget), false);
   if (onto && "kind" in onto) return onto;
   if (command.type === "choose" && node) return startChoice(mirror, command.payload.option, node);
   return {
     kind: "found",
-    input,
+    input: isSet ? { kind: "reveal" } : input,
     node,
     onto,
     subject: node ?? (input.kind === "typeText" ? mirror.get(mirror.focus) : undefined),

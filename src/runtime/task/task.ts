@@ -32,6 +32,8 @@ export interface Goal {
   readonly probe?: boolean;
   /** The probe first waits for the interface to change. */
   readonly afterChange?: boolean;
+  /** The step passes as soon as its predicate holds. */
+  readonly settle?: false;
   readonly deadline: number;
   /** The deadline of the loop or heist around the step. The task's own is never extended past it. */
   readonly latest: number;
@@ -128,6 +130,8 @@ export interface ActionState {
   readonly obstacle?: Obstacle;
   readonly input?: SentInput;
   readonly choice?: Choice;
+  /** `setChecked` has activated a mixed checkbox for the second time. */
+  readonly repeated?: true;
   /** In keyboard mode: the keys so far, and the time that the step had left at the first. */
   readonly keyboard?: { readonly keys: readonly string[]; readonly leftMs: number };
   /** In a run that measures: the latest measurement of each input, by its request's id. */
@@ -156,6 +160,8 @@ export interface Task {
   readonly watch?: Watch;
   /** When the predicate came true, while it still is. */
   readonly metAt?: number;
+  /** With `settle: false`: the predicate came true while the input was still being sent. */
+  readonly cameTrue?: boolean;
   /** The longer waits that the task has asked for after the app first settled. Each is asked for once. */
   readonly waitedFor: { readonly allOwnWork?: true; readonly lateOutcomes?: true };
   /** What a search of virtualised lists has found. A change in the interface makes it out of date. */
