@@ -2,7 +2,7 @@ import { sameSemantics } from "../protocol/equality.ts";
 import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 import { type Announcement, applyPatch, type Overlay, type Patch, type Place } from "../protocol/patch.ts";
 import type { Snapshot } from "./receipt.ts";
-import { MAX_DEPTH, tooDeep, Tree } from "./tree.ts";
+import { MAX_DEPTH, TooDeepError, Tree } from "./tree.ts";
 
 /** A node that was added, removed, or changed in what it says. A change of place alone isn't one. */
 export interface NodeChange {
@@ -14,6 +14,10 @@ export interface NodeChange {
 /** What one patch did to the mirror. */
 export interface Delta {
   readonly changes: readonly NodeChange[];
+  /** Nodes that say the same, and have another parent or another sibling before them. */
+  readonly shifts: readonly NodeChange[];
+  /** Whether any target could match otherwise than before. Changes that are held back count too. */
+  readonly affectsMatches: boolean;
   readonly announcements: readonly Announcement[];
   readonly downloads?: readonly string[];
   /** The document or the route changed. */
@@ -34,6 +38,9 @@ export class Mirror extends Tree {
   overlay: Overlay | null = null;
   place: Place = { document: "", route: "", title: "" };
   private readonly held = new Map<NodeId, TreeNode | undefined>();
+  private holdsBack = true;
+  /** What `actual()` gave. It takes every later patch too, until the overlay closes. */
+  private twin: Mirror | undefined;
 
   static from(snapshot: Snapshot): Mirror {
     const mirror = new Mirror();
@@ -67,10 +74,19 @@ export class Mirror extends Tree {
     if (!this.overlay) return this.get(id) !== undefined;
     let depth = 0;
     for (let node = this.latest(id); node; node = this.latest(node.parent)) {
-      if (depth++ > MAX_DEPTH) throw tooDeep();
+      if (depth++ > MAX_DEPTH) throw new TooDeepError();
       if (this.overlay.exposed.includes(node.id)) return true;
     }
     return false;
+  }
+
+  /** The tree as the app has it now, with nothing held back. It is this mirror itself unless something is. */
+  actual(): Mirror {
+    if (this.twin || this.held.size === 0) return this.twin ?? this;
+    const twin = Mirror.from({ ...this.snapshot(), heldPut: [], heldRemove: [] });
+    twin.holdsBack = false;
+    for (const [id, node] of this.held) twin.set(id, node);
+    return (this.twin = twin);
   }
 
   apply(patch: Patch): Delta {
@@ -85,17 +101,25 @@ export class Mirror extends Tree {
       () => this.ids(),
       (id, node) => updates.set(id, node),
     );
-    if (!this.overlay) this.held.clear();
-    else if (!patch.reset) this.holdBack(updates, overlay);
+    const affectsMatches = updates.size > 0 || patch.overlay !== undefined;
+    if (!this.overlay) {
+      this.held.clear();
+      this.twin = undefined;
+    } else if (!patch.reset && this.holdsBack) this.holdBack(updates, overlay);
+    this.twin?.apply(patch);
 
     const changes: NodeChange[] = [];
+    const shifts: NodeChange[] = [];
     for (const [id, after] of updates) {
       const before = this.set(id, after);
       if (before && after ? !sameSemantics(before, after) : before !== after) changes.push({ id, before, after });
+      else if (before?.parent !== after?.parent || before?.after !== after?.after) shifts.push({ id, before, after });
     }
     const navigated = place.document !== this.place.document || place.route !== this.place.route;
     return {
       changes,
+      shifts,
+      affectsMatches,
       announcements: patch.announcements ?? [],
       downloads: patch.downloads,
       navigated,

@@ -12,7 +12,7 @@ import { closeFrame, openFrame, recordTask } from "./flow/record.ts";
 import { nextTransition, readsInterface } from "./flow/steps.ts";
 import type { Intent } from "./link.ts";
 import { append, appendAll, type List, toArray } from "./list.ts";
-import type { Delta, Mirror, NodeChange } from "./mirror.ts";
+import { type Delta, Mirror, type NodeChange } from "./mirror.ts";
 import {
   type History,
   type HistoryEvent,
@@ -22,9 +22,10 @@ import {
   type StepReceipt,
 } from "./receipt.ts";
 import { startTask, stepTask } from "./task/machine.ts";
-import { alarmOf, settle } from "./task/phases.ts";
+import { alarmOf, fail, settle } from "./task/phases.ts";
 import type { EventContext, Progress, Task } from "./task/task.ts";
 import { passWithoutSettling } from "./task/unsettled.ts";
+import { TooDeepError } from "./tree.ts";
 import { observe } from "./watch/watch.ts";
 
 export interface State {
@@ -193,7 +194,7 @@ function observeInFrame(frame: Frame, delta: Delta, mirror: Mirror): Frame {
     : frame;
 }
 
-export function reduce(earlier: State, { event, mirror, delta }: Observation): [State, Decision] {
+function reduceEvent(earlier: State, { event, mirror, delta }: Observation): [State, Decision] {
   const now: EventContext = { at: event.at, index: earlier.seen, mirror, job: earlier.job };
   const state = { ...earlier, seen: earlier.seen + 1 };
   if (event.type === "start") {
@@ -204,6 +205,26 @@ export function reduce(earlier: State, { event, mirror, delta }: Observation): [
   if (!state.task) throw new Error("The run has already ended.");
   const frames = delta ? state.frames.map((frame) => observeInFrame(frame, delta, mirror)) : state.frames;
   return advance({ ...state, frames }, stepTask(state.task, event, delta, now), now);
+}
+
+/** Ends the run on a tree that is too deep to read. The step is closed on an empty mirror, so it lists no changes. */
+function refuseTree(earlier: State, { event }: Observation, { message }: TooDeepError): [State, Decision] {
+  const mirror = new Mirror();
+  const [state, { marks }] = earlier.task ? [earlier, { marks: [] }] : reduceEvent(earlier, { event, mirror });
+  if (!state.task) throw new Error(message);
+  const now: EventContext = { at: event.at, index: earlier.seen, mirror, job: earlier.job };
+  const failed = fail({ ...state.task, baseline: undefined }, { kind: "unsupported", message });
+  const [last, decision] = advance({ ...state, seen: earlier.seen + 1 }, failed, now);
+  return [last, { ...decision, marks: [...marks, ...decision.marks] }];
+}
+
+export function reduce(earlier: State, observation: Observation): [State, Decision] {
+  try {
+    return reduceEvent(earlier, observation);
+  } catch (error) {
+    if (error instanceof TooDeepError) return refuseTree(earlier, observation, error);
+    throw error;
+  }
 }
 
 /** Adds the `try` hint to a step whose predicate was unmet. It takes the whole history to check that hint. */

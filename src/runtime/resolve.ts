@@ -141,14 +141,19 @@ function innermostOf(mirror: Mirror, nodes: TreeNode[]): TreeNode[] {
   return containers.filter(({ id }) => !outer.has(id));
 }
 
+/** The target that matches a shape's innermost scope, within the scopes around that. */
+export function scopeOf({ scopes }: Shape): Target | undefined {
+  const innermost = scopes.at(-1);
+  return innermost && scopes.slice(0, -1).reduceRight((target, outer) => scoped(outer, target), innermost);
+}
+
 /** The matches before any ordinal is applied, in no particular order. */
 export function matchShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode[] {
   const [test, pools] = compile(mirror, shape.checks, reach);
   let pool = poolOf(mirror, shape.checks, pools);
   let inScope: Test<TreeNode> | undefined;
-  const innermost = shape.scopes.at(-1);
-  if (innermost) {
-    const scope = shape.scopes.slice(0, -1).reduceRight((target, outer) => scoped(outer, target), innermost);
+  const scope = scopeOf(shape);
+  if (scope) {
     const roots = new Set(findScopes(mirror, scope, reach).map((node) => node.id));
     const inside = mirror.descendantsOf(roots, pool.size);
     if (inside) pool = inside;

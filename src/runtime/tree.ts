@@ -7,8 +7,18 @@ const MAX_INDEXES = 16;
 /** An element's cost grows with its depth. Browsers parse at most 512 levels of HTML. */
 export const MAX_DEPTH = 1000;
 
-export function tooDeep(): Error {
-  return new Error(`The app reported a tree that contains itself, or is over the limit of ${MAX_DEPTH} levels.`);
+export class TooDeepError extends Error {
+  constructor() {
+    super(`The app reported a tree that contains itself, or is over the limit of ${MAX_DEPTH} levels.`);
+  }
+}
+
+/** Follows the chain of siblings. Changes held back behind an overlay can break it, and the rest then go last, by id. */
+export function inSiblingOrder(siblings: readonly TreeNode[]): TreeNode[] {
+  const next = new Map(siblings.map((node) => [node.after, node]));
+  const ordered = new Set<TreeNode>();
+  for (let node = next.get(NONE); node && !ordered.has(node); node = next.get(node.id)) ordered.add(node);
+  return [...ordered, ...siblings.filter((node) => !ordered.has(node)).sort((a, b) => a.id - b.id)];
 }
 
 /** Nodes with their structure, and indexes that are built on first use and then kept current. */
@@ -92,7 +102,7 @@ export class Tree {
   ancestorsOf(node: TreeNode): TreeNode[] {
     const chain: TreeNode[] = [];
     for (let up = this.nodes.get(node.parent); up; up = this.nodes.get(up.parent)) {
-      if (chain.push(up) > MAX_DEPTH) throw tooDeep();
+      if (chain.push(up) > MAX_DEPTH) throw new TooDeepError();
     }
     return chain;
   }
@@ -137,14 +147,8 @@ export class Tree {
   private ranksUnder(parent: NodeId): Map<NodeId, number> {
     const known = this.ranks.get(parent);
     if (known) return known;
-    const children = this.resolve(this.byParent.get(parent));
-    const next = new Map(children.map((child) => [child.after, child.id]));
-    const ranks = new Map<NodeId, number>();
-    for (let id = next.get(NONE); id !== undefined && !ranks.has(id); id = next.get(id)) ranks.set(id, ranks.size);
-    // Changes that are held back behind an overlay can break the chain of siblings. The rest go last, by id.
-    for (const { id } of children.filter((child) => !ranks.has(child.id)).sort((a, b) => a.id - b.id)) {
-      ranks.set(id, ranks.size);
-    }
+    const children = inSiblingOrder(this.resolve(this.byParent.get(parent)));
+    const ranks = new Map(children.map(({ id }, rank) => [id, rank]));
     if (ranks.size > 0) this.ranks.set(parent, ranks);
     return ranks;
   }

@@ -87,10 +87,40 @@ test.each([
     [page([]), page([field(2, "2")])],
   ],
   [
-    "a value that is retyped is updated",
+    "a value that is cleared and put back isn't updated",
     updated(qty, value("2")),
-    true,
+    false,
     [page([field(2, "2")]), page([field(2, "")]), page([field(2, "2")])],
+  ],
+  [
+    "nor is it in a rebuilt node",
+    updated(qty, value("2")),
+    false,
+    [page([field(2, "2")]), page([field(3, "")]), page([field(3, "2")])],
+  ],
+  [
+    "nor through its before",
+    updated(qty, { before: value("1"), after: value("2") }),
+    false,
+    [page([field(2, "2")]), page([field(2, "1")]), page([field(2, "2")])],
+  ],
+  [
+    "inOrder says a value's dip and return",
+    inOrder(updated(qty, value("1")), updated(qty, value("2"))),
+    true,
+    [page([field(2, "2")]), page([field(2, "1")]), page([field(2, "2")])],
+  ],
+  [
+    "an update may reach its before on the way",
+    updated(qty, { before: value("1"), after: value("2") }),
+    true,
+    [page([field(2, "0")]), page([field(2, "1")]), page([field(2, "2")])],
+  ],
+  [
+    "a spinner before it doesn't make a return an appearance",
+    inOrder(disappeared(label("Wait")), appeared(label("A"))),
+    false,
+    [page([text(2, "A")]), page([text(3, "Wait")]), page([text(4, "A")])],
   ],
   [
     "a rollback by a rebuilt node is a rollback",

@@ -149,7 +149,7 @@ test("two heists on one device take turns", async () => {
   expect(app.requests.map(({ type }) => type)).toEqual([...one, ...one]);
 });
 
-test("a tree that contains itself is an error, not a hang", async () => {
+test("a tree that contains itself fails with a receipt, and is no hang", async () => {
   const app = scripted(start);
   app.report({
     type: "patch",
@@ -158,7 +158,10 @@ test("a tree that contains itself is an error, not a hang", async () => {
       { ...go, id: 2, parent: 1, after: 0 },
     ],
   });
-  await expect(app.heist(press)).rejects.toThrow("contains itself");
+  expect((await app.heist(press)).failure).toMatchObject({
+    kind: "unsupported",
+    message: expect.stringContaining("contains itself"),
+  });
 });
 
 test("the reducer leaves the state that it was given as it was", async () => {

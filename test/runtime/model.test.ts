@@ -12,6 +12,7 @@ import {
   missing,
   never,
   notification,
+  obscured,
   updated,
   value,
 } from "../../src/dsl/index.ts";
@@ -47,7 +48,7 @@ function framesOf(pages) {
   }));
 }
 
-/** For each moment: what is in the interface, and what is known, with the obscured page as last seen. */
+/** For each moment: what is in the interface; what is known, with the obscured page as last seen; and what the app has. */
 function momentsOf(pages) {
   let seen = pages[0];
   return pages.map((now) => {
@@ -56,6 +57,8 @@ function momentsOf(pages) {
     return {
       shown: now.modal ?? behind,
       known: [...behind, ...(now.modal ?? [])],
+      actual: [...now.texts.map((text) => text.label), ...(now.modal ?? [])],
+      behind: now.modal ? now.texts.map((text) => text.label) : [],
       field: seen.field,
       spoken: now.spoken,
     };
@@ -68,7 +71,8 @@ const tally = (texts, text) => texts.filter((other) => other === text).length;
 const events = {
   appeared: (text) => ({
     build: () => appeared(label(text)),
-    at: (ms, i) => i > 0 && tally(ms[i].known, text) > tally(ms[i - 1].known, text),
+    rose: (ms, i) => i > 0 && tally(ms[i].known, text) > tally(ms[i - 1].known, text),
+    at: (ms, i) => i > 0 && tally(ms[i].known, text) > Math.max(tally(ms[i - 1].known, text), tally(ms[0].known, text)),
   }),
   disappeared: (text) => ({
     build: () => disappeared(label(text)),
@@ -82,30 +86,53 @@ const event = fc
   .tuple(fc.constantFrom(...Object.keys(events)), name)
   .map(([kind, text]) => ({ kind, text, ...events[kind](text) }));
 
+const states = {
+  exists: (text) => ({ build: () => exists(label(text)), at: (ms, i) => ms[i].shown.includes(text) }),
+  missing: (text) => ({ build: () => missing(label(text)), at: (ms, i) => !ms[i].actual.includes(text) }),
+  obscured: (text) => ({ build: () => obscured(label(text)), at: (ms, i) => ms[i].behind.includes(text) }),
+  count: (text, n) => ({
+    build: () => count(label(text), n),
+    at: (ms, i) => tally(n === 0 ? ms[i].actual : ms[i].shown, text) === n,
+  }),
+};
 const state = fc
-  .tuple(fc.constantFrom("exists", "missing", "count"), name, fc.nat(2))
-  .map(([kind, text, n]) => ({
-    build: () => (kind === "count" ? count(label(text), n) : { exists, missing }[kind](label(text))),
-    at: (ms, i) =>
-      kind === "count" ? tally(ms[i].shown, text) === n : ms[i].shown.includes(text) === (kind === "exists"),
-  }));
+  .tuple(fc.constantFrom(...Object.keys(states)), name, fc.nat(2))
+  .map(([kind, text, n]) => states[kind](text, n));
 
 const predicate = fc.oneof(
   event.map((model) => ({ ...model, end: (ms) => ever(model, ms) && (model.stands?.(ms) ?? true) })),
   state.map((model) => ({ ...model, end: (ms) => model.at(ms, ms.length - 1) })),
-  fc.oneof(event, state).map((model) => ({ build: () => never(model.build()), end: (ms) => !ever(model, ms) })),
+  fc.oneof(event, state).map((model) => ({
+    build: () => never(model.build()),
+    end: (ms) =>
+      !ever(model, ms) &&
+      !ever(
+        model,
+        ms.map((now) => ({ ...now, known: now.actual })),
+      ),
+  })),
   digit.map((wanted) => ({
     build: () => updated(label("Field"), value(wanted)),
     end: (ms) => ms.at(-1).field === wanted && ms[0].field !== wanted,
-    // A field that leaves the value and comes back to it is left to the examples.
-    applies: (ms) => ms[0].field !== wanted || ms.every(({ field }) => field === wanted) || ms.at(-1).field !== wanted,
   })),
   fc
     .tuple(event, event)
     .filter(([first, second]) => first.kind !== second.kind)
     .map(([first, second]) => ({
       build: () => inOrder(first.build(), second.build()),
-      end: (ms) => ms.some((_, i) => first.at(ms, i) && ms.some((__, j) => j >= i && second.at(ms, j))),
+      end: (ms) =>
+        ms.some(
+          (_, i) =>
+            first.at(ms, i) &&
+            ms.some(
+              (__, j) =>
+                j >= i &&
+                (first.kind === "disappeared" && first.text === second.text ? (second.rose ?? second.at) : second.at)(
+                  ms,
+                  j,
+                ),
+            ),
+        ),
     })),
 );
 
@@ -123,7 +150,6 @@ test("predicates agree with the model on any history", async () => {
   await fc.assert(
     fc.asyncProperty(history, fc.array(predicate, { minLength: 1, maxLength: 2 }), async (pages, models) => {
       const moments = momentsOf(pages);
-      fc.pre(models.every((model) => model.applies?.(moments) ?? true));
       const receipt = await runOn(pages, models);
       verdicts[receipt.status]++;
       expect(receipt.failure?.kind).toBe(models.every((model) => model.end(moments)) ? undefined : "expectationUnmet");

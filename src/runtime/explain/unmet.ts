@@ -6,6 +6,7 @@ import type { Delta, Mirror } from "../mirror.ts";
 import type { Failure } from "../receipt.ts";
 import { findAll } from "../resolve.ts";
 import { visibilityOf } from "../tracked.ts";
+import { isAbsentState, presentMatches } from "../watch/absence.ts";
 import type { CountWatch } from "../watch/count.ts";
 import { explainListed } from "../watch/listed.ts";
 import type { UpdateWatch } from "../watch/update.ts";
@@ -40,17 +41,38 @@ function noMatch(target: Target, mirror: Mirror, { hidden }: Evidence): Account 
 const named = (mirror: Mirror, nodes: readonly TreeNode[]): string =>
   listOf(mirror.inReadingOrder(nodes).map(describe), 3);
 
+function behind(mirror: Mirror): string {
+  const [top] = mirror.resolve(mirror.overlay?.layers.slice(-1) ?? []);
+  return `behind ${top ? describe(top) : "an overlay"}`;
+}
+
+function explainScope(scope: Target, mirror: Mirror, { hidden }: Evidence): Account {
+  const { reason, nearMisses } = nearby(mirror, scope, hidden);
+  const message = `The scope ${printTarget(scope)} matched nothing during the step, so an absence within it proves nothing.`;
+  return {
+    message: reason ? `${message} ${reason}` : message,
+    nearMisses,
+    ...(nearMisses.length === 0 && { showsScreen: true }),
+  };
+}
+
 function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, evidence: Evidence): Account {
   const { state } = watch;
   const matches = findAll(mirror, state.target);
   const unrendered = evidence.unrendered?.get(state.target) ?? 0;
+  if (matches.length + unrendered === 0 && isAbsentState(state)) {
+    return {
+      message: `${named(mirror.actual(), presentMatches(mirror, state.target))} is still there, ${behind(mirror)}.`,
+    };
+  }
   if (matches.length + unrendered === 0) return noMatch(state.target, mirror, evidence);
   if (state.type === "count") {
     const which = matches.length > 0 ? ` It takes in ${named(mirror, matches)}.` : "";
     return { message: `The count is ${matches.length + unrendered}, not ${state.count}.${which}` };
   }
   if (state.type === "listed") return { message: explainListed(state, mirror.inReadingOrder(matches), unrendered) };
-  if (state.type === "obscured") return { message: `${named(mirror, matches)} is there, with no overlay before it.` };
+  if (state.type === "obscured")
+    return { message: `${named(mirror, matches)} is in the interface, and behind no overlay.` };
   if (state.type === "visible" || state.type === "inView") {
     const isVisible = matches.some((node) => visibilityOf(mirror, node) !== "invisible");
     const why = isVisible
@@ -73,10 +95,15 @@ function explainCount(watch: CountWatch & Watch, mirror: Mirror, evidence: Evide
   if (watch.peak === 0) return noMatch(watch.target, mirror, evidence);
   const what = matches.length > 0 ? named(mirror, matches) : "It";
   if (watch.type === "appeared") {
-    return { message: `${what} was there before, and no more appeared.` };
+    const dipped = watch.lowest < watch.base && watch.last > watch.lowest;
+    return { message: `${what} was there before, and ${dipped ? "only went and came back" : "no more appeared"}.` };
   }
   if (matches.every(({ id }) => !mirror.isExposed(id))) {
-    return { message: `${what} is only behind an overlay.` };
+    const isGone = presentMatches(mirror, watch.target).length < watch.base;
+    const message = isGone
+      ? `${what} was removed ${behind(mirror)}, and disappears only when that closes.`
+      : `${what} is still there, ${behind(mirror)}.`;
+    return { message };
   }
   return { message: watch.seen ? `${what} went, and came back before the app settled.` : `${what} is still there.` };
 }
@@ -101,13 +128,20 @@ function explainUpdate(watch: UpdateWatch & Watch, mirror: Mirror, evidence: Evi
     3,
   );
   if (watch.seen) return { message: `It changed as expected, but that was undone before the app settled: ${now}.` };
-  if (watch.armed.size > 0) return { message: `Now ${now}.` };
+  const isBack = [...watch.tallies.values()].some(({ isAfter, base, now: count }) => isAfter && base > 0 && count > 0);
+  const armed = [...watch.armed.values()];
+  if (isBack && armed.length > 0 && armed.every(({ isLate }) => isLate)) {
+    return { message: `It changed, but only back to what it was before the action: ${now}.` };
+  }
+  if (armed.length > 0) return { message: `Now ${now}.` };
   return {
     message: `${watch.assertion.before ? "It was never as `before` says" : "That was so before the action"}: ${now}.`,
   };
 }
 
 function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
+  const [scope] = watch.unmatchedScopes;
+  if (scope) return explainScope(scope, mirror, evidence);
   switch (watch.type) {
     case "state":
       return explainState(watch, mirror, evidence);
@@ -142,11 +176,9 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
     case "anyChange":
       return { message: "Nothing changed." };
     case "never":
-      return {
-        message: watch.part.seen
-          ? `${print(watch.part.source)} happened.`
-          : "It is in a row of a list that isn't rendered.",
-      };
+      if (watch.part.seen) return { message: `${print(watch.part.source)} happened.` };
+      if (watch.behind?.seen) return { message: `${print(watch.part.source)} happened behind an overlay.` };
+      return { message: "It is in a row of a list that isn't rendered." };
     case "all":
     case "inOrder": {
       const next = watch.type === "inOrder" ? watch.parts[watch.reached] : undefined;

@@ -1,26 +1,29 @@
 // The verdict of a task whose app has settled.
 import { describe } from "../explain/describe.ts";
-import { everyPart, holds, type Watch } from "../watch/watch.ts";
+import { isFatal } from "../errors.ts";
+import { toArray } from "../list.ts";
+import { unreadWithin } from "../watch/absence.ts";
+import { conjuncts, everyPart, holds, isBreached, type Watch } from "../watch/watch.ts";
 import { explainUnmet } from "../explain/unmet.ts";
 import type { HiddenNode } from "../../protocol/node.ts";
 import { attempt, collapse } from "./act.ts";
 import { needsSecondActivation, whyUnset } from "./checked.ts";
-import { predicatesIn } from "./input.ts";
-import { neededListSearch, provesOnlyAbsence, searchLists } from "./list-search.ts";
+import { isBareAbsence, isCounting, neededListSearch, provesOnlyAbsence, searchLists } from "./list-search.ts";
 import { isStillOpen } from "./locate.ts";
 import { ask, fail, idle, isOverdue, provesAbsence, settle, withAction } from "./phases.ts";
 import type { EventContext, Progress, Task } from "./task.ts";
 
-export function isMet(task: Task, now: EventContext): boolean {
-  if (whyUnset(task.goal.command, task.action.subject, now.mirror)) return false;
-  return !task.watch || holds(task.watch, now.mirror, task.listSearch?.found);
+export function isMet({ goal, action, watch, listSearch }: Task, now: EventContext): boolean {
+  if (whyUnset(goal.command, action.subject, now.mirror)) return false;
+  if (!watch) return true;
+  if (!goal.probe || goal.watch) return holds(watch, now.mirror, listSearch?.found);
+  // A branch's condition only asks and proves nothing, so it may find a target missing along with its scope.
+  return conjuncts(watch).every((part) => holds({ ...part, unmatchedScopes: [] }, now.mirror, listSearch?.found));
 }
 
 /** A `never` that has been broken stays broken, so there is nothing to wait for. */
 export function isBroken({ watch }: Task): boolean {
-  const broken = (part: Watch): boolean =>
-    part.type === "all" ? part.parts.some(broken) : part.type === "never" && part.part.seen;
-  return watch !== undefined && broken(watch);
+  return watch !== undefined && conjuncts(watch).some(isBreached);
 }
 
 /** The time at which the longest `never(..., { for })` has been watched for long enough. */
@@ -34,25 +37,29 @@ export function isChoosing({ goal, action }: Task): boolean {
   return goal.command?.type === "choose" && action.choice?.picked === undefined;
 }
 
+/** Why an absence that holds still proves nothing, if it doesn't. */
+function whyUnproved({ watch, goal, errors }: Task, { mirror, job }: EventContext): string | undefined {
+  const absences = watch && !goal.probe ? everyPart(watch).filter(isBareAbsence) : [];
+  if (absences.length === 0) return undefined;
+  const unread = absences.map(({ source }) => unreadWithin(source, mirror)).find(Boolean);
+  if (unread) {
+    return `Absence can't be proved: the agent can't read the content of ${describe(unread)}. Give the target a scope that leaves it out, with within(...).`;
+  }
+  const crashed = mirror.size === 0 && toArray(errors).some((error) => isFatal({ ...error, origin: "step" }, job));
+  return crashed ? "Absence can't be proved on a screen that is blank after an error." : undefined;
+}
+
 /** The predicate holds. The step passes, unless part of the interface couldn't be read. */
 export function pass(task: Task, now: EventContext): Progress {
-  const needsAllRows = provesAbsence(task) || predicatesIn(task.goal.predicate).some(({ type }) => type === "count");
+  const needsAllRows = provesAbsence(task) || (task.watch && everyPart(task.watch).some(isCounting));
   if (task.listSearch?.end === "bounded" && needsAllRows) {
     return fail(task, {
       kind: "timedOut",
       message: "A list couldn't be searched to its end, so this can't be proved.",
     });
   }
-  if (provesOnlyAbsence(task)) {
-    const { mirror } = now;
-    const frames = mirror.resolve(mirror.lookUp("unreadable", (node) => (node.unreadable ? 1 : undefined), 1));
-    const frame = frames.find(({ id }) => mirror.isExposed(id));
-    if (frame) {
-      const message = `Absence can't be proved: the agent can't read the frame ${describe(frame)}. Expect something that does happen as well.`;
-      return fail(task, { kind: "unsupported", message });
-    }
-  }
-  return { task, verdict: { met: true } };
+  const message = whyUnproved(task, now);
+  return message ? fail(task, { kind: "unsupported", message }) : { task, verdict: { met: true } };
 }
 
 /** The answer of a probe whose predicate isn't true. */

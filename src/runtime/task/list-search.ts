@@ -7,25 +7,38 @@ import { conjuncts, holds, type Watch } from "../watch/watch.ts";
 import { ask } from "./phases.ts";
 import type { EventContext, ListSearch, Progress, Task } from "./task.ts";
 
-/** Whether the step has only `missing` and `never`, all true before it acted. */
-export function provesOnlyAbsence({ goal, baseline, watch }: Task): boolean {
-  if (goal.probe || !baseline?.held || !watch) return false;
-  return conjuncts(watch).every((part) => part.type === "never" || part.source.type === "missing");
+/**
+ * Whether the step saw nothing happen for this part: it is a `never`, or says that nothing matches where
+ * nothing did at the baseline either. Such a part is only as good as what was read and waited for.
+ */
+export function isBareAbsence(part: Watch): boolean {
+  return part.type === "never" || (part.type === "state" && part.wasAbsent);
 }
 
-function forbiddenTargets(watch: Watch): Target[] {
+/** Whether the step's whole predicate consists of such absences. */
+export function provesOnlyAbsence({ goal, watch }: Task): boolean {
+  const parts = watch && !goal.probe ? conjuncts(watch) : [];
+  return parts.length > 0 && parts.every(isBareAbsence);
+}
+
+function searchedTargets(watch: Watch): Target[] {
   if (watch.type !== "never") return watch.type === "state" ? [watch.state.target] : [];
   return conjuncts(watch.part).flatMap(({ source }) =>
     source.type === "appeared" || source.type === "exists" ? [source.target] : [],
   );
 }
 
+export const isCounting = ({ source }: Watch): boolean => source.type === "count" || source.type === "listed";
+
 /** Whether rows that aren't rendered could change this part's verdict. */
 function reachesUnrendered(part: Watch, mirror: Mirror): boolean {
-  if (part.type !== "state" || part.state.type === "focused") return false;
+  // The scope of an absence may itself be a row that isn't rendered.
+  if (part.type === "never") return part.unmatchedScopes.length > 0;
+  if (part.type !== "state" || !(part.state.type === "exists" || part.state.type === "missing" || isCounting(part)))
+    return false;
   const { scopes, ordinal } = shapeOf(part.state.target);
   if (scopes.length === 0 || ordinal !== undefined) return false;
-  return part.state.type === "count" || findAll(mirror, part.state.target).length === 0;
+  return isCounting(part) || findAll(mirror, part.state.target).length === 0;
 }
 
 /** The search that the verdict still needs. There is none until every other part of the predicate holds. */
@@ -34,11 +47,15 @@ export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undef
   const parts = conjuncts(task.watch);
   const scoped = parts.filter((part) => reachesUnrendered(part, mirror));
   if (!parts.every((part) => scoped.includes(part) || holds(part, mirror))) return undefined;
-  const targets = (provesOnlyAbsence(task) ? parts : scoped).flatMap(forbiddenTargets);
+  // A row that isn't rendered can't have appeared, so a `never` is searched for only where it is all that the step proves.
+  const isSearched = (part: Watch): boolean =>
+    scoped.includes(part) ||
+    (part.type === "never" ? provesOnlyAbsence(task) : !task.goal.probe && isBareAbsence(part));
+  const targets = parts.filter(isSearched).flatMap(searchedTargets);
   const outermost = targets.map((target) => shapeOf(target).scopes[0]);
   const roots = outermost.map((scope) => (scope ? findAll(mirror, scope).map(({ id }) => id) : []));
   if (targets.length === 0) return undefined;
-  const counted = scoped.flatMap(({ source }) => (source.type === "count" ? [source.target] : []));
+  const counted = scoped.filter(isCounting).flatMap(searchedTargets);
   const rendered = new Map(counted.map((target) => [target, findAll(mirror, target).length]));
   // A scope with no match may itself be a row that isn't rendered, so every list is searched then.
   return {

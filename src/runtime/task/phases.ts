@@ -1,6 +1,7 @@
 // The transitions and questions that all parts of a task share.
 import type { Ask, Strictness } from "../../protocol/messages.ts";
 import type { Failure } from "../receipt.ts";
+import { isAbsence } from "../watch/absence.ts";
 import { predicatesIn } from "./input.ts";
 import type { ActionState, EventContext, OverduePhase, Phase, Progress, Task } from "./task.ts";
 
@@ -35,7 +36,7 @@ export function alarmOf({ phase, deadline }: Task): number {
 }
 
 export function provesAbsence({ goal }: Task): boolean {
-  return predicatesIn(goal.predicate).some(({ type }) => type === "missing" || type === "never");
+  return predicatesIn(goal.predicate).some(isAbsence);
 }
 
 export function strictnessOf(task: Task): Strictness {

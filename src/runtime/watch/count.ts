@@ -7,28 +7,49 @@ import { findAll, matchShape, shapeOf } from "../resolve.ts";
 export interface CountWatch {
   readonly type: "appeared" | "disappeared";
   readonly target: Target;
+  /** The number of matches at the baseline, now, at most and at least. */
   readonly base: number;
   readonly last: number;
   readonly peak: number;
+  readonly lowest: number;
   readonly navigated: boolean;
+  /** It follows another change of the same elements in an `inOrder`, so a return to the baseline counts. */
+  readonly countsReturn: boolean;
   /** For an ordinal: the element that it named at first, and how many it was counted among. */
   readonly pinned?: { readonly id: NodeId; readonly among: number };
   readonly fired: boolean;
   readonly seen: boolean;
 }
 
-export function startCount(type: CountWatch["type"], target: Target, mirror: Mirror): CountWatch {
+export function startCount(
+  type: CountWatch["type"],
+  target: Target,
+  mirror: Mirror,
+  countsReturn: boolean,
+): CountWatch {
   const matches = findAll(mirror, target, "known");
   const shape = shapeOf(target);
   const first = type === "disappeared" && shape.ordinal !== undefined ? matches[0] : undefined;
   const pinned = first && { id: first.id, among: matchShape(mirror, shape, "known").length };
   const base = matches.length;
-  return { type, target, base, last: base, peak: base, navigated: false, pinned, fired: false, seen: false };
+  return {
+    type,
+    target,
+    base,
+    last: base,
+    peak: base,
+    lowest: base,
+    navigated: false,
+    countsReturn,
+    pinned,
+    fired: false,
+    seen: false,
+  };
 }
 
 function countNow({ target, pinned }: CountWatch, mirror: Mirror): number {
   if (pinned) {
-    // The next element takes over the ordinal, but the one that was meant has gone.
+    // When the element that the ordinal named is removed, the next one takes its place. It has still disappeared.
     const among = matchShape(mirror, shapeOf(target), "known");
     if (among.length < pinned.among && !among.some(({ id }) => id === pinned.id)) return 0;
   }
@@ -36,14 +57,31 @@ function countNow({ target, pinned }: CountWatch, mirror: Mirror): number {
 }
 
 export function observeCount(watch: CountWatch, delta: Delta, mirror: Mirror): CountWatch {
-  const last = delta.changes.length > 0 ? countNow(watch, mirror) : watch.last;
+  const last = delta.affectsMatches ? countNow(watch, mirror) : watch.last;
   const rise = last - watch.last;
   if (delta.cause === "scroll")
-    return { ...watch, base: watch.base + rise, peak: watch.peak + rise, last, fired: false };
+    return {
+      ...watch,
+      base: watch.base + rise,
+      peak: watch.peak + rise,
+      lowest: watch.lowest + rise,
+      last,
+      fired: false,
+    };
   const navigated = watch.navigated || delta.navigated;
-  // What is on both sides of a navigation has not appeared, however blank the moment between.
-  const fired = watch.type === "appeared" ? rise > 0 && (!navigated || last > watch.base) : rise < 0;
-  return { ...watch, last, peak: Math.max(watch.peak, last), navigated, fired, seen: watch.seen || fired };
+  // A list that is refetched loses its rows for a moment, and those that come back have not appeared.
+  // Nor has what is on both sides of a navigation, however blank the moment between.
+  const isNew = last > watch.base || (watch.countsReturn && !navigated);
+  const fired = watch.type === "appeared" ? rise > 0 && isNew : rise < 0;
+  return {
+    ...watch,
+    last,
+    peak: Math.max(watch.peak, last),
+    lowest: Math.min(watch.lowest, last),
+    navigated,
+    fired,
+    seen: watch.seen || fired,
+  };
 }
 
 /** A copy that came and went beside one that stays is a re-render, not a disappearance. */

@@ -12,6 +12,11 @@ interface Reading {
   readonly isAfter: boolean;
 }
 
+interface Armed extends Reading {
+  /** It came to be in the `before` state only after the baseline. */
+  readonly isLate: boolean;
+}
+
 /** How many matches of one group are in one state. */
 interface Tally extends Reading {
   readonly base: number;
@@ -23,7 +28,9 @@ export interface UpdateWatch {
   readonly type: "updated";
   readonly assertion: Updated;
   /** Matches that have been in the `before` state, as they were then. */
-  readonly armed: ReadonlyMap<NodeId, Reading>;
+  readonly armed: ReadonlyMap<NodeId, Armed>;
+  /** It follows another change of the same elements in an `inOrder`, so a return to the baseline counts. */
+  readonly countsReturn: boolean;
   /** Those of them that went on to the `after` state, and have not left it. */
   readonly hits: ReadonlyMap<NodeId, Reading>;
   readonly tallies: ReadonlyMap<string, Tally>;
@@ -55,10 +62,13 @@ function reader(assertion: Updated, mirror: Mirror): (node: TreeNode) => Reading
   };
 }
 
+const keyOf = ({ group, state }: Reading): string => `${group}\n${state}`;
+
+/** With `rebase`, the change since `earlier` is our own scrolling, and moves the baseline with it. */
 function tally(earlier: UpdateWatch["tallies"], readings: Iterable<Reading>, rebase: boolean): Map<string, Tally> {
   const counts = new Map([...earlier].map(([key, entry]) => [key, { ...entry, now: 0 }]));
   for (const reading of readings) {
-    const key = `${reading.group}\n${reading.state}`;
+    const key = keyOf(reading);
     const entry = counts.get(key) ?? { ...reading, base: 0, peak: 0, now: 0 };
     entry.now++;
     counts.set(key, entry);
@@ -80,12 +90,13 @@ function isReplaced(tallies: UpdateWatch["tallies"]): boolean {
   return risen.some((to) => fallen.get(to.group)?.some((state) => state !== to.state));
 }
 
-function look(watch: UpdateWatch, mirror: Mirror, rebase: boolean): UpdateWatch {
+function readMatches(watch: UpdateWatch, mirror: Mirror, rebase: boolean): UpdateWatch {
   const read = reader(watch.assertion, mirror);
   const matches = new Map(findAll(mirror, watch.assertion.target, "known").map((node) => [node.id, read(node)]));
   const groups = new Set([...matches.values()].map(({ group }) => group));
-  const armed = new Map<NodeId, Reading>();
-  // A hit that has gone stands, unless another element has taken its place.
+  const armed = new Map<NodeId, Armed>();
+  const tallies = tally(watch.tallies, matches.values(), rebase);
+  // An element that was updated and then removed still counts, unless another has taken its place.
   const hits = new Map([...watch.hits].filter(([id, { group }]) => !mirror.get(id) && (rebase || !groups.has(group))));
   let fired = false;
   for (const [id, was] of watch.armed) {
@@ -93,26 +104,28 @@ function look(watch: UpdateWatch, mirror: Mirror, rebase: boolean): UpdateWatch 
     // The change itself may take an element out of the target.
     const now = matches.get(id) ?? (node && read(node));
     if (!now || (now.group !== was.group && !matches.has(id))) continue;
-    const hit = now.isAfter && now.state !== was.state;
+    // A value that is cleared and then put back has not been updated: no more matches have it than at the baseline.
+    const { base = 0, now: count = 0 } = tallies.get(keyOf(now)) ?? {};
+    const isReturn = was.isLate && !watch.countsReturn && count + (matches.has(id) ? 0 : 1) <= base;
+    const hit = now.isAfter && now.state !== was.state && !isReturn;
     if (hit && rebase && !watch.hits.has(id)) continue;
     armed.set(id, was);
     if (hit) hits.set(id, now);
     fired ||= hit && !watch.hits.has(id);
   }
-  for (const [id, now] of matches) if (now.isBefore && !armed.has(id)) armed.set(id, now);
-  const tallies = tally(watch.tallies, matches.values(), rebase);
+  for (const [id, now] of matches) if (now.isBefore && !armed.has(id)) armed.set(id, { ...now, isLate: !rebase });
   const replaced = isReplaced(tallies);
   fired ||= replaced && !watch.replaced && hits.size === 0;
   return { ...watch, armed, hits, tallies, replaced, fired, seen: watch.seen || fired };
 }
 
-export function startUpdate(assertion: Updated, mirror: Mirror): UpdateWatch {
+export function startUpdate(assertion: Updated, mirror: Mirror, countsReturn: boolean): UpdateWatch {
   const empty = { armed: new Map(), hits: new Map(), tallies: new Map(), replaced: false, fired: false, seen: false };
-  return look({ type: "updated", assertion, ...empty }, mirror, true);
+  return readMatches({ type: "updated", assertion, countsReturn, ...empty }, mirror, true);
 }
 
 export function observeUpdate(watch: UpdateWatch, delta: Delta, mirror: Mirror): UpdateWatch {
-  return delta.changes.length > 0 ? look(watch, mirror, delta.cause === "scroll") : { ...watch, fired: false };
+  return delta.affectsMatches ? readMatches(watch, mirror, delta.cause === "scroll") : { ...watch, fired: false };
 }
 
 export function updateHolds(watch: UpdateWatch): boolean {

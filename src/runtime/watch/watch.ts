@@ -1,22 +1,24 @@
-// A watch is a predicate part-way through a history. Each patch gives a new one.
-// `fired` says that it came true in the latest patch, and `seen` that it ever did.
+// A watch is the state of one predicate since its baseline. Each patch gives a new watch.
 import type { Assertion, Match, Predicate, StatePredicate, Target } from "../../plan/model.ts";
-import { isStatePredicate } from "../../plan/vocabulary/predicates.ts";
+import { isStatePredicate, predicatesIn } from "../../plan/vocabulary/predicates.ts";
 import type { Announcement } from "../../protocol/patch.ts";
 import { netChanges } from "../changes.ts";
 import type { Delta, Mirror } from "../mirror.ts";
+import { movesOf } from "../moves.ts";
 import { findAll, nodeTest } from "../resolve.ts";
 import { isNewScreen, type Screen, screenOf } from "../screen.ts";
 import { textTest } from "../text.ts";
-import { visibilityOf } from "../tracked.ts";
+import { isAbsentState, presentMatches, scopesToMatch, stillUnmatched } from "./absence.ts";
 import { countHolds, type CountWatch, observeCount, startCount } from "./count.ts";
-import { firstMisfit } from "./listed.ts";
+import { stateHolds, type Unrendered } from "./state.ts";
 import { observeUpdate, startUpdate, updateHolds, type UpdateWatch } from "./update.ts";
 
 type Notification = Extract<Predicate, { type: "notification" }>;
 
 interface Progress {
+  /** It came true in the latest patch. */
   readonly fired: boolean;
+  /** It has come true at some time since the baseline. */
   readonly seen: boolean;
 }
 
@@ -35,51 +37,40 @@ interface OrderWatch extends Progress {
   readonly reached: number;
 }
 
+interface NeverWatch extends Progress {
+  readonly type: "never";
+  readonly part: Watch;
+  /** Once an overlay has held a change back: the same watch on the tree as the app has it, behind the overlay too. */
+  readonly behind?: Watch;
+  readonly forMs: number;
+}
+
 type Kind =
   | CountWatch
   | UpdateWatch
   | ScreenWatch
   | OrderWatch
+  | NeverWatch
   | (Progress &
+      /** `wasAbsent` says that it is an absence, and that nothing matched at the baseline either. */
       (
-        | { readonly type: "state"; readonly state: StatePredicate }
+        | { readonly type: "state"; readonly state: StatePredicate; readonly wasAbsent: boolean }
         | { readonly type: "notification"; readonly notification: Notification }
         | { readonly type: "downloaded"; readonly name?: Match; readonly names: readonly string[] }
         | { readonly type: "anyChange" }
         | { readonly type: "all"; readonly parts: readonly Watch[] }
-        | { readonly type: "never"; readonly part: Watch; readonly forMs: number }
       ));
 
-export type Watch = Kind & { readonly source: Predicate | Assertion };
+export type Watch = Kind & {
+  readonly source: Predicate | Assertion;
+  /** For an absence: its scopes that have yet to match. While there are any, it is about nothing and doesn't hold. */
+  readonly unmatchedScopes: readonly Target[];
+};
 
-/** Matches that a search found in rows of a virtualised list that aren't rendered. */
-export type Unrendered = ReadonlyMap<Target, number>;
+export type { Unrendered };
 
 const unmet = { fired: false, seen: false };
 const progress = (watch: Progress, fired: boolean): Progress => ({ fired, seen: watch.seen || fired });
-
-function stateHolds(state: StatePredicate, mirror: Mirror, unrendered?: Unrendered): boolean {
-  const matches = findAll(mirror, state.target);
-  const count = matches.length + (unrendered?.get(state.target) ?? 0);
-  switch (state.type) {
-    case "exists":
-      return count > 0;
-    case "missing":
-      return count === 0;
-    case "count":
-      return count === state.count;
-    case "focused":
-      return matches.some(({ id }) => id === mirror.focus || id === mirror.active);
-    case "obscured":
-      return findAll(mirror, state.target, "known").some(({ id }) => !mirror.isExposed(id));
-    case "visible":
-      return matches.some((node) => visibilityOf(mirror, node) !== "invisible");
-    case "inView":
-      return matches.some((node) => visibilityOf(mirror, node) === "inView");
-    case "listed":
-      return count === state.labels.length && firstMisfit(state, mirror.inReadingOrder(matches)) === undefined;
-  }
-}
 
 function hears({ text, priority, element }: Notification, heard: Announcement, mirror: Mirror): boolean {
   if ((priority && priority !== heard.priority) || (text && !textTest(text)(heard.text))) return false;
@@ -99,6 +90,7 @@ function advance(watch: OrderWatch, announcements: readonly Announcement[], mirr
       heard = announcements.findIndex((item, index) => index >= heard && hears(notification, item, mirror)) + 1;
       if (heard === 0) break;
     } else if (part.type === "never") {
+      // A `never` in an `inOrder` forbids only what comes after the parts before it.
       parts[reached] = startWatch(part.source, mirror);
     } else {
       const key = JSON.stringify(part.source);
@@ -109,8 +101,23 @@ function advance(watch: OrderWatch, announcements: readonly Announcement[], mirr
   return { ...watch, parts, reached, ...progress(watch, reached === parts.length && watch.reached < reached) };
 }
 
-function startKind(source: Predicate | Assertion, mirror: Mirror): Kind {
-  const start = (part: Predicate | Assertion): Watch => startWatch(part, mirror);
+const changeTypes = new Set(["appeared", "disappeared", "updated", "missing", "count"]);
+
+/** Whether an earlier part of an `inOrder` is a change of the elements that a later part is about. */
+function changesSame(earlier: Predicate, later: Predicate, mirror: Mirror): boolean {
+  const targetsOf = (predicate: Predicate): Target[] =>
+    predicatesIn(predicate).flatMap((part) => ("target" in part && changeTypes.has(part.type) ? [part.target] : []));
+  const overlap = (one: Target, other: Target): boolean => {
+    const matches = new Set(findAll(mirror, one, "known"));
+    return findAll(mirror, other, "known").some((node) => matches.has(node));
+  };
+  return (
+    earlier.type !== "never" && targetsOf(earlier).some((one) => targetsOf(later).some((other) => overlap(one, other)))
+  );
+}
+
+function startKind(source: Predicate | Assertion, mirror: Mirror, countsReturn: boolean): Kind {
+  const start = (part: Predicate | Assertion): Watch => startWatch(part, mirror, countsReturn);
   const all = (parts: Watch[]): Kind => ({
     type: "all",
     parts,
@@ -119,13 +126,16 @@ function startKind(source: Predicate | Assertion, mirror: Mirror): Kind {
       parts.every((part) => part.seen),
     ),
   });
-  if (isStatePredicate(source)) return { type: "state", state: source, ...progress(unmet, stateHolds(source, mirror)) };
+  if (isStatePredicate(source)) {
+    const wasAbsent = isAbsentState(source) && presentMatches(mirror, source.target).length === 0;
+    return { type: "state", state: source, wasAbsent, ...progress(unmet, stateHolds(source, mirror)) };
+  }
   switch (source.type) {
     case "appeared":
     case "disappeared":
-      return startCount(source.type, source.target, mirror);
+      return startCount(source.type, source.target, mirror, countsReturn);
     case "updated":
-      return startUpdate(source, mirror);
+      return startUpdate(source, mirror, countsReturn);
     case "notification":
       return { type: "notification", notification: source, ...unmet };
     case "downloaded":
@@ -139,21 +149,38 @@ function startKind(source: Predicate | Assertion, mirror: Mirror): Kind {
     }
     case "all":
       return all(source.predicates.map(start));
-    case "inOrder":
-      return advance({ type: "inOrder", parts: source.predicates.map(start), reached: 0, ...unmet }, [], mirror);
-    case "never":
-      return { type: "never", part: start(source.predicate), forMs: (source.for ?? 0) * 1000, ...unmet };
+    case "inOrder": {
+      const parts = source.predicates.map((part, index) => {
+        const followsChange = source.predicates.slice(0, index).some((earlier) => changesSame(earlier, part, mirror));
+        return startWatch(part, mirror, countsReturn || followsChange);
+      });
+      return advance({ type: "inOrder", parts, reached: 0, ...unmet }, [], mirror);
+    }
+    case "never": {
+      const actual = mirror.actual();
+      const behind = actual === mirror ? undefined : startWatch(source.predicate, actual, countsReturn);
+      return { type: "never", part: start(source.predicate), behind, forMs: (source.for ?? 0) * 1000, ...unmet };
+    }
   }
 }
 
-/** Takes the mirror as it is now for the baseline. */
-export function startWatch(source: Predicate | Assertion, mirror: Mirror): Watch {
-  return { ...startKind(source, mirror), source };
+/** An absence within a scope that hasn't matched can't have come true. */
+function withScopes(kind: Kind, source: Watch["source"], scopes: readonly Target[], mirror: Mirror): Watch {
+  const unmatchedScopes = stillUnmatched(scopes, mirror);
+  return { ...kind, source, unmatchedScopes, ...(unmatchedScopes.length > 0 && unmet) };
+}
+
+/**
+ * Takes the mirror as it is now for the baseline. With `countsReturn`, elements that go back to how they
+ * were at the baseline count as having appeared or been updated.
+ */
+export function startWatch(source: Predicate | Assertion, mirror: Mirror, countsReturn = false): Watch {
+  return withScopes(startKind(source, mirror, countsReturn), source, scopesToMatch(source), mirror);
 }
 
 function observeScreen(watch: ScreenWatch, delta: Delta, mirror: Mirror): ScreenWatch {
   const now = screenOf(mirror);
-  // A page may keep its address in step with the section in view.
+  // Some pages change their address as they scroll, and our own scrolling is no change of screen.
   if (delta.cause === "scroll" && !watch.changed) return { ...watch, first: now, last: now, fired: false };
   const moved = isNewScreen(watch.last, now);
   const changed = watch.changed || moved;
@@ -188,7 +215,8 @@ function observeKind(watch: Watch, delta: Delta, mirror: Mirror): Kind {
       return { ...watch, names: [...watch.names, ...names], ...progress(watch, fired) };
     }
     case "anyChange": {
-      const fired = !delta.cause && !delta.unsure && netChanges(delta.changes).length > 0;
+      const isOwn = !delta.cause && !delta.unsure;
+      const fired = isOwn && (netChanges(delta.changes).length > 0 || movesOf([delta], mirror).length > 0);
       return { ...watch, ...progress(watch, fired) };
     }
     case "all": {
@@ -201,18 +229,27 @@ function observeKind(watch: Watch, delta: Delta, mirror: Mirror): Kind {
     }
     case "inOrder":
       return advance({ ...watch, parts: watch.parts.map(next) }, delta.announcements, mirror);
-    case "never":
-      return { ...watch, part: next(watch.part) };
+    case "never": {
+      const actual = mirror.actual();
+      const behind = watch.behind ?? (actual === mirror ? undefined : watch.part);
+      return { ...watch, part: next(watch.part), behind: behind && observe(behind, delta, actual) };
+    }
   }
 }
 
 /** `mirror` already has the patch that gave `delta`. */
 export function observe(watch: Watch, delta: Delta, mirror: Mirror): Watch {
-  return { ...observeKind(watch, delta, mirror), source: watch.source };
+  return withScopes(observeKind(watch, delta, mirror), watch.source, watch.unmatchedScopes, mirror);
+}
+
+/** Whether what a `never` forbids has happened. That can't be undone. */
+export function isBreached(watch: Watch): boolean {
+  return watch.type === "never" && (watch.part.seen || (watch.behind?.seen ?? false));
 }
 
 /** The verdict, if the interface settled as it is now. */
 export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): boolean {
+  if (watch.unmatchedScopes.length > 0) return false;
   switch (watch.type) {
     case "state":
       return stateHolds(watch.state, mirror, unrendered);
@@ -222,7 +259,7 @@ export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): bo
     case "updated":
       return updateHolds(watch);
     case "screen": {
-      // The old title lingers for a moment on a new route: to count, it has to stay.
+      // A new route shows the old title for a moment. So a title that matched at the baseline must match at the end too.
       const test = watch.match && textTest(watch.match);
       return watch.seen && (!test?.(watch.first.title) || test(watch.last.title));
     }
@@ -240,7 +277,7 @@ export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): bo
     }
     case "never":
       return (
-        !watch.part.seen &&
+        !isBreached(watch) &&
         conjuncts(watch.part).every((part) => !("target" in part.source && unrendered?.get(part.source.target)))
       );
   }
