@@ -2,7 +2,17 @@ import type { FromAgent, ToAgent } from "../../src/protocol/envelope.ts";
 import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/protocol/messages.ts";
 import { messageOf } from "../../src/protocol/errors.ts";
 import { clock } from "../../src/clock/real.ts";
-import type { ActRequest, Actor, Meter, Outcome, Platform, Reader, Settler, RequestContext } from "./platform.ts";
+import type {
+  ActRequest,
+  Actor,
+  Meter,
+  Outcome,
+  Platform,
+  Reader,
+  Settler,
+  SettleTerms,
+  RequestContext,
+} from "./platform.ts";
 import { LiveRequest } from "./live-request.ts";
 import { Tickers } from "./work/tickers.ts";
 import type { Tracked } from "../../src/protocol/node.ts";
@@ -118,10 +128,11 @@ export class Agent {
       backgroundRequests: session.backgroundRequests,
       changed: () => this.flushSoon(),
       flush: () => this.flush(),
-      error: (message) => this.queue({ type: "error", message }),
+      report: (report) => this.queue(report),
     });
     if (this.session !== session) return stopParts(parts);
     this.parts = parts;
+    parts.settler.inheritTime(session.skippedMs ?? 0);
     this.track();
     if (this.live.unanswered) this.serve(this.live.unanswered);
   }
@@ -151,8 +162,7 @@ export class Agent {
     const { id } = request;
     switch (request.type) {
       case "settle":
-        await settler.settled(request.strictness, request.withinMs, () => this.live.is(request));
-        return this.reply(request, { id, type: "settled" });
+        return this.settle(request, request, settler);
       case "sync":
         return this.reply(request, { id, type: "settled" });
       case "act":
@@ -199,8 +209,18 @@ export class Agent {
     this.flush();
     this.live.accept({ id, ...outcome });
     this.queue({ id, ...outcome });
-    await settler.settled(request.strictness, Math.max(0, deadline - clock.now()), () => this.live.is(request));
-    this.reply(request, { id, type: "settled" });
+    await this.settle(request, { ...request, withinMs: Math.max(0, deadline - clock.now()) }, settler);
+  }
+
+  private async settle(request: Request, terms: SettleTerms, settler: Settler): Promise<void> {
+    const idle = await settler.settled(terms, () => this.live.is(request));
+    this.reply(request, { id: request.id, type: "settled", ...(idle && { idle: true }) });
+  }
+
+  /** Tells the runtime what the step has waited for, before a reply that may end the step. */
+  private accountForWaits(): void {
+    const account = this.parts?.settler.account();
+    if (account) this.outbox.push({ type: "waited", ...account });
   }
 
   private contextOf(request: Request, deadline: number): RequestContext {
@@ -215,7 +235,7 @@ export class Agent {
         await new Promise<void>((resolve) => {
           const cancel = clock.after(ms, () => resolve(void (waiting = false)));
           const live = (): boolean => waiting && this.live.is(request);
-          void this.parts?.settler.settled(strictness, ms, live).then(() => resolve(cancel()));
+          void this.parts?.settler.settled({ strictness, withinMs: ms }, live).then(() => resolve(cancel()));
         });
         return waiting;
       },
@@ -232,7 +252,10 @@ export class Agent {
 
   private reply(request: Request, reply: Reply): void {
     if (!this.live.is(request) || !this.live.accept(reply)) return;
-    if (reply.type === "settled" || reply.type === "pending") this.parts?.reader.conclude?.();
+    if ((reply.type === "settled" && !reply.idle) || reply.type === "pending") {
+      this.parts?.reader.conclude?.();
+      this.accountForWaits();
+    }
     this.report(this.meter && reply.type === "settled" ? { ...reply, timing: this.meter.read() } : reply);
     this.revealing = undefined;
   }
@@ -257,8 +280,9 @@ export class Agent {
         ours || earlier === "scroll" || actor.scanning?.() || (this.revealing && this.live.is(this.revealing));
       const ticked = this.tickers.explain(patch, background && !earlier);
       const cause = !patch.reset && (scrolling ? "scroll" : (earlier ?? (ticked && "background")));
-      const unsure = this.tickers.isUnsure(patch, settler.uncertainty());
+      const unsure = settler.uncertainty() !== undefined;
       this.patches++;
+      settler.patched();
       this.queue({ type: "patch", ...patch, ...(cause ? { cause } : unsure && { unsure }) });
     } catch (error) {
       this.fail(error);

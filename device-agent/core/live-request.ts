@@ -68,6 +68,9 @@ export class LiveRequest {
     const request = this.unanswered;
     if (request?.type !== "act" && request?.type !== "settle") return undefined;
     const withinMs = Math.max(0, request.withinMs - (clock.now() - this.startedAt));
-    return { id: request.id, type: "settle", strictness: request.strictness, realTime: request.realTime, withinMs };
+    const { id, strictness, realTime } = request;
+    // A permission to skip was about the moment at which it was given, so the agent has to ask again.
+    const skip = request.skip && { watching: request.skip.watching };
+    return { id, type: "settle", strictness, realTime, withinMs, ...(skip && { skip }) };
   }
 }

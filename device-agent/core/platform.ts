@@ -1,5 +1,5 @@
 import type { Capability } from "../../src/protocol/input.ts";
-import type { Reply, Request, Strictness, Timing } from "../../src/protocol/messages.ts";
+import type { Reply, Report, Request, Skip, Strictness, Timing, WaitAccount } from "../../src/protocol/messages.ts";
 import type { HiddenNode, NodeId, Tracked } from "../../src/protocol/node.ts";
 import type { Patch } from "../../src/protocol/patch.ts";
 import type { Cause } from "./work/cause.ts";
@@ -22,16 +22,31 @@ export interface Reader<Handle> {
   stop(): void;
 }
 
+export interface SettleTerms {
+  readonly strictness: Strictness;
+  readonly withinMs: number;
+  readonly skip?: Skip;
+}
+
 /** Knows what work the app has open, and who began it. It outlives a connection, as that work does. */
 export interface Settler {
   /** An action starts, or our scrolling to its element: the work that follows is its own. */
   begin(scrolling?: boolean): void;
-  /** Resolves when the work that `strictness` names has finished, or `live` turns false. */
-  settled(strictness: Strictness, withinMs: number, live: () => boolean): Promise<void>;
+  /**
+   * Resolves when the work that `terms` names has finished, or `live` turns false. It resolves
+   * to `idle` when only time is left, and the runtime has to be asked before that is skipped.
+   */
+  settled(terms: SettleTerms, live: () => boolean): Promise<"idle" | undefined>;
   /** Whether `settled` would have nothing to wait for before an action. */
   isQuiet(live: () => boolean): Promise<boolean>;
   /** Names the open work, and marks it as having outlived a deadline. */
   pending(): string[];
+  /** Returns what has been waited for since the last call, if there is anything to tell. */
+  account(): WaitAccount | undefined;
+  /** Called for each patch that is sent. */
+  patched(): void;
+  /** Sets the app's clock ahead by the time that earlier documents have skipped. */
+  inheritTime(skippedMs: number): void;
   /** Whether background work made the changes that are being flushed. */
   inBackground(): boolean;
   /** Set if they come of work from before the last action: our scrolling to its element, or the app's load. */
@@ -75,6 +90,9 @@ export interface Actor {
   stop?(): void;
 }
 
+/** What a platform tells the runtime besides patches. */
+export type HostReport = Extract<Report, { type: "error" | "skipped" }>;
+
 /** The settings and callbacks that the agent gives a platform when it starts it. */
 export interface Host {
   readonly firstId: NodeId;
@@ -85,7 +103,7 @@ export interface Host {
   changed(): void;
   /** Flushes at once, so that changes from background work and from a step never share a patch. */
   flush(): void;
-  error(message: string): void;
+  report(report: HostReport): void;
 }
 
 export interface Meter {

@@ -2,6 +2,7 @@ import type { Capability } from "../../src/protocol/input.ts";
 import { clock } from "../../src/clock/real.ts";
 import { Hooks, listenAgain } from "../core/hooks.ts";
 import type { Actor, Host, Platform, Settler } from "../core/platform.ts";
+import { EarlyHost } from "../core/work/early-host.ts";
 import { actorCapabilities, createActor, watchScrollListeners } from "./act/index.ts";
 import type { TrustedInput } from "./act/trusted.ts";
 import type { DomReader } from "./read/dom-reader.ts";
@@ -34,6 +35,7 @@ export class WebPlatform implements Platform<Node> {
   readonly startMeter = startMeter;
   reader: DomReader | undefined;
   private host: Host | undefined;
+  private readonly earlyHost: EarlyHost;
   private readonly hooks = new Hooks();
   private readonly settler: Settler;
   private readonly navigates: boolean;
@@ -55,20 +57,12 @@ export class WebPlatform implements Platform<Node> {
       "level",
       "focus",
       "notifications",
+      "skipping",
     ];
     this.hooks.onUndo(watchInternals(window));
     if (!emulated) this.hooks.onUndo(watchScrollListeners(window));
-    const host = (): Host | undefined => this.host;
-    this.settler = startSettler(window, {
-      firstId: 0,
-      driven: options.trusted !== undefined,
-      get backgroundRequests() {
-        return host()?.backgroundRequests ?? [];
-      },
-      changed: () => host()?.changed(),
-      flush: () => host()?.flush(),
-      error: (message) => host()?.error(message),
-    });
+    this.earlyHost = new EarlyHost({ driven: options.trusted !== undefined });
+    this.settler = startSettler(window, this.earlyHost);
     this.hooks.onUndo(() => this.settler.stop());
     this.surviveRewrites();
   }
@@ -80,6 +74,7 @@ export class WebPlatform implements Platform<Node> {
 
   async start(host: Host): ReturnType<Platform<Node>["start"]> {
     this.host = host;
+    this.earlyHost.connect(host);
     await this.parsed();
     const { window, settler, options } = this;
     const reader = startReader(window, host);
@@ -90,6 +85,7 @@ export class WebPlatform implements Platform<Node> {
 
   stop(): void {
     this.host = this.reader = undefined;
+    this.earlyHost.connect(undefined);
     this.hooks.undo();
   }
 

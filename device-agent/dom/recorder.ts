@@ -70,7 +70,7 @@ export function startRecorder(name: string): void {
     const turn = ++turns;
     const live = (): boolean => turn === turns;
     const settle = async (): Promise<void> => {
-      if (live()) await findAgent()?.agent.settler?.settled("outcome", SETTLE_MS, live);
+      if (live()) await findAgent()?.agent.settler?.settled({ strictness: "outcome", withinMs: SETTLE_MS }, live);
       if (live()) tell("rest");
     };
     if (!pointer.down) later(() => void settle(), REST_MS);

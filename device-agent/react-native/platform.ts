@@ -1,5 +1,6 @@
 import { Hooks } from "../core/hooks.ts";
 import type { Host, Platform } from "../core/platform.ts";
+import { EarlyHost } from "../core/work/early-host.ts";
 import { messageOf } from "../../src/protocol/errors.ts";
 import { capabilities, NativeActor } from "./act/actor.ts";
 import { errorUtils } from "./act/events.ts";
@@ -20,7 +21,7 @@ function metroRequests(): string[] {
 export class NativePlatform implements Platform<View> {
   readonly platform = os;
   readonly capabilities = capabilities;
-  private host: Host | undefined;
+  private readonly host = new EarlyHost({ tooling: metroRequests() });
   private readonly hooks = new Hooks();
   private readonly work: NativeWork;
   private readonly rendered: Promise<void>;
@@ -28,17 +29,7 @@ export class NativePlatform implements Platform<View> {
   constructor() {
     // This comes first, since it throws in a release build.
     const hasRendered = mountedRoots().length > 0;
-    const tooling = metroRequests();
-    const host = (): Host | undefined => this.host;
-    this.work = new NativeWork({
-      firstId: 1,
-      get backgroundRequests() {
-        return [...tooling, ...(host()?.backgroundRequests ?? [])];
-      },
-      changed: () => host()?.changed(),
-      flush: () => host()?.flush(),
-      error: (message) => host()?.error(message),
-    });
+    this.work = new NativeWork(this.host);
     this.rendered = new Promise((resolve) => {
       if (hasRendered) resolve();
       else onCommit(this.hooks, () => resolve());
@@ -51,31 +42,32 @@ export class NativePlatform implements Platform<View> {
   }
 
   async start(host: Host): ReturnType<Platform<View>["start"]> {
-    this.host = host;
+    this.host.connect(host);
     await this.rendered;
     const { work } = this;
     const reader = new NativeReader(host, (view, isNew) => work.viewUpdated(view, isNew));
-    return { reader, settler: work.tracker, actor: new NativeActor(reader, work) };
+    return { reader, settler: work.settler, actor: new NativeActor(reader, work) };
   }
 
   stop(): void {
-    this.host = undefined;
+    this.host.connect(undefined);
     this.hooks.undo();
-    this.work.tracker.stop();
+    this.work.settler.stop();
   }
 
   private watchErrors(): void {
     const utils = errorUtils();
     const previous = utils.getGlobalHandler();
     const handler: typeof previous = (error, fatal) => {
-      this.host?.error(messageOf(error));
+      this.host.report({ type: "error", message: messageOf(error) });
       previous(error, fatal);
     };
     utils.setGlobalHandler(handler);
     // An error thrown while rendering bypasses the global handler. React Native marks it and passes it to
     // `console.error`.
     this.hooks.after(console, "error", (_console, [error]) => {
-      if ((error as { isComponentError?: boolean } | undefined)?.isComponentError) this.host?.error(messageOf(error));
+      if ((error as { isComponentError?: boolean } | undefined)?.isComponentError)
+        this.host.report({ type: "error", message: messageOf(error) });
     });
     this.hooks.onUndo(() => {
       if (utils.getGlobalHandler() === handler) utils.setGlobalHandler(previous);

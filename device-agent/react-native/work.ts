@@ -1,10 +1,14 @@
 import { clock } from "../../src/clock/real.ts";
 import { Hooks } from "../core/hooks.ts";
 import type { Host } from "../core/platform.ts";
-import { BACKGROUND, SHORT_MS } from "../core/work/cause.ts";
+import { appNow } from "../core/time/app-clock.ts";
+import { FRAME_MS, OWN_TIMER_MS, REPLY_MS } from "../core/time/limits.ts";
+import { BACKGROUND } from "../core/work/cause.ts";
 import { trackNetwork } from "../core/work/network.ts";
-import { FRAME_MS, trackTimers } from "../core/time/timers.ts";
-import { WorkTracker, type Work } from "../core/work/tracker.ts";
+import { trackTimers } from "../core/time/timers.ts";
+import { WorkSettler } from "../core/work/settler.ts";
+import { WorkTracker } from "../core/work/tracker.ts";
+import type { Work } from "../core/work/work.ts";
 import { Animated } from "./native.ts";
 import { hasEffectsDue, hasRenderDue, mountedRoots, onCommit, onEffectsRun } from "./react-internals.ts";
 import type { View } from "./read/view.ts";
@@ -29,6 +33,7 @@ class HooksSparingImmediates extends Hooks {
 /** The app's open work: what any JavaScript has, and React's renders, animations and native replies. */
 export class NativeWork {
   readonly tracker: WorkTracker;
+  readonly settler: WorkSettler;
   private render: Work | undefined;
   private effects: Work | undefined;
   private reply: Work | undefined;
@@ -36,6 +41,7 @@ export class NativeWork {
   constructor(host: Host) {
     const hooks = new HooksSparingImmediates();
     this.tracker = new WorkTracker(host);
+    this.settler = new WorkSettler(this.tracker);
     this.tracker.onStop.add(() => hooks.undo());
     trackTimers(this.tracker, hooks, globalThis);
     trackNetwork(this.tracker, hooks, globalThis);
@@ -66,7 +72,7 @@ export class NativeWork {
   async rendered(live: () => boolean): Promise<void> {
     const busy = (): boolean => this.effects !== undefined || mountedRoots().some(hasRenderDue);
     // The wait is limited, since a person would go on typing during a long transition too.
-    const until = clock.now() + SHORT_MS;
+    const until = clock.now() + REPLY_MS;
     do await clock.yieldTask();
     while (busy() && live() && clock.now() < until);
   }
@@ -97,7 +103,7 @@ export class NativeWork {
       finish(this.render);
       tracker.end(this.effects);
       this.effects = hasEffectsDue(root)
-        ? tracker.open("React effects", { expires: clock.now() + SHORT_MS })
+        ? tracker.open("React effects", { expires: clock.now() + REPLY_MS })
         : undefined;
       noteRender();
       if (!tracker.inBackground()) tracker.stir();
@@ -120,7 +126,7 @@ export class NativeWork {
         return tracker.enter(cause);
       }
       const delay = animation._delay ?? 0;
-      const work = tracker.open("animation", { ms: ANIMATION_MS, long: delay > SHORT_MS, due: clock.now() + delay });
+      const work = tracker.open("animation", { ms: ANIMATION_MS, long: delay > OWN_TIMER_MS, due: appNow() + delay });
       return proceed([animation, (result) => tracker.run(work, () => done?.(result))]);
     });
   }

@@ -1,12 +1,17 @@
-/** Real time, for the agent and the run loop: no fake timer and none of our hooks can reach it. */
+import { replacedByPlaywright } from "./playwright-clock.ts";
+import { replacedBySinon } from "./sinon.ts";
+
+/** Real time, for the agent and the run loop. Neither fake timers nor the skipping of idle time affect it. */
 export interface Clock {
   /** Milliseconds since an arbitrary start. */
   readonly now: () => number;
   /** Calls `run` once, after `ms`. The result cancels it. */
   readonly after: (ms: number, run: () => void) => () => void;
-  /** Resolves in a new task, so after every microtask that is queued. No timer is waited for. */
+  /** Calls `run` in a task of its own, with no timer's delay. Calls run in their order. */
+  readonly post: (run: () => void) => void;
+  /** Resolves in a new task, and so after every microtask that is queued now. */
   readonly yieldTask: () => Promise<void>;
-  /** While one of these is true, a yield lets a few more of the app's tasks go ahead of it. */
+  /** While one of these returns true, `yieldTask` lets a few more of the app's tasks run first. */
   readonly ahead: Set<() => boolean>;
 }
 
@@ -20,11 +25,10 @@ const NORMAL_PRIORITY = 3;
 
 const scope = globalThis as unknown as Bag;
 
-/** Playwright's clock keeps the originals as `builtins`; Sinon's (vitest, Jest) as `_name`. */
+/** The global of this name, or the original if Playwright's clock or Sinon has put a fake in its place. */
 export function real<Value>(name: string, holder: Bag = scope): Value {
-  const current = holder[name] as { clock?: Bag } | undefined;
-  const playwright = scope["__pwClock"] as { builtins?: Bag } | undefined;
-  return (playwright?.builtins?.[name] ?? current?.clock?.[`_${name}`] ?? current) as Value;
+  const current = holder[name];
+  return (replacedByPlaywright(scope, name) ?? replacedBySinon(current, name) ?? current) as Value;
 }
 
 /** Node's own timers, which a DOM emulation may have taken out of the global scope. */
@@ -32,7 +36,7 @@ const nodeTimers = (scope["process"] as { getBuiltinModule?(name: string): Bag }
   "timers",
 );
 
-/** Marks our own tasks and listeners, for the hooks that would take them for the app's. */
+/** Marks the agent's own callbacks, listeners and sockets, so that its hooks don't count them as the app's work. */
 export const OURS = Symbol.for("button-heist.task");
 
 function taskQueue(after: Clock["after"]): (run: () => void) => void {
@@ -48,12 +52,16 @@ function taskQueue(after: Clock["after"]): (run: () => void) => void {
   const post = port2.postMessage.bind(port2);
   const queue: (() => void)[] = [];
   let [posted, done] = [0, 0];
-  // WebKit loses a message that is on its way as a page is put away for going back. The next stands in for it.
+  // WebKit loses a message that is in flight as a page enters the back/forward cache, so each message
+  // carries a count, and also runs the callbacks of any that were lost before it.
   port1.onmessage = ({ data }: MessageEvent<number>) => {
-    for (; done < data; done++) queue.shift()?.();
+    while (done < data) {
+      done++;
+      queue.shift()?.();
+    }
   };
   return (run) => {
-    // Naming the port keeps it from being collected.
+    // The reference to the port keeps it from being garbage collected.
     queue.push(() => port1 && run());
     post(++posted);
   };
@@ -75,8 +83,8 @@ function createClock(): Clock {
       if (![...ahead].some((busy) => busy())) return;
     }
   }
-  return { now: time.now.bind(time), after, ahead, yieldTask };
+  return { now: time.now.bind(time), after, post: enqueue, ahead, yieldTask };
 }
 
-// A second copy of this module may load once the first has hooked the timers, so they share one.
+// A second copy of this module may load after the first has hooked the timers, so all copies share one clock.
 export const clock = (scope[Symbol.for("button-heist.clock")] ??= createClock()) as Clock;

@@ -34,6 +34,8 @@ export function blockOf(id: NodeId): number {
 export class IdBlocks {
   /** What the agent of each new document starts out tracking. */
   tracked: Tracked | undefined;
+  /** How far the app's clock is ahead of real time. Each new document takes that over. */
+  skippedMs = 0;
   private next = 0;
   private readonly backgroundRequests: readonly string[];
 
@@ -47,6 +49,7 @@ export class IdBlocks {
       firstId: this.next++ * IDS_PER_DOCUMENT + 1,
       backgroundRequests: this.backgroundRequests,
       tracked: this.tracked,
+      ...(this.skippedMs > 0 && { skippedMs: this.skippedMs }),
     };
   }
 }
@@ -153,6 +156,7 @@ export class Relay {
     if (message.type === "leaving") return this.leave(true);
     if (message.type === "broken") return this.deliver({ type: "lost", reason: message.reason });
     if (message.type === "patch") this.patches++;
+    if (message.type === "skipped") this.blocks.skippedMs = Math.max(this.blocks.skippedMs, message.totalMs);
     if (!("id" in message)) return this.deliver(message);
     const { id } = message;
     if (this.live.unanswered?.id !== id) return;

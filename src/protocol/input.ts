@@ -82,6 +82,8 @@ export type Capability =
   | "notifications"
   | "focus"
   | "measure"
+  /** The agent understands `Skip`. */
+  | "skipping"
   /** The options of pointer inputs that have these names. */
   | "holding"
   | "at"

@@ -31,9 +31,37 @@ export function isPhone({ platform }: Pick<Hello, "platform">): boolean {
  * Which open work holds up settling.
  * - `outcome`: the last action's, and page-load work that hasn't yet outlived a deadline.
  * - `absence`: also page-load work that has.
- * - `exhaustive`: also the last action's timers over 500 ms that fall due within `withinMs`.
+ * - `exhaustive`: also the last action's long timers, loops, streams and workers, for up to `withinMs`.
  */
 export type Strictness = "outcome" | "absence" | "exhaustive";
+
+/**
+ * Lets an agent skip the app's idle time. When only timers and animations are left, it answers `settled`
+ * with `idle`, and jumps once it has been asked again with `upToMs`.
+ */
+export interface Skip {
+  /** How far the app's clock may jump. */
+  readonly upToMs?: number;
+  /** Whether what the step expects holds now. It is absent if the step expects nothing. */
+  readonly expectation?: "met" | "unmet";
+  /** The step has settled and still waits for a change. Long timers count too, and the only answer is `idle`. */
+  readonly watching?: true;
+}
+
+/** Something that a step waited for. */
+export interface Wait {
+  /** The work, for a person: `request GET /api/cart`, `timer of 300 ms`. */
+  readonly for: string;
+  /** The real time that the wait took, and the app's time that was skipped besides. */
+  readonly ms: number;
+  readonly skippedMs?: number;
+}
+
+/** The waits since the last account, and the last action's work that is open but not waited for. */
+export interface WaitAccount {
+  readonly waits: readonly Wait[];
+  readonly left?: readonly string[];
+}
 
 /** Sent once to each agent, which answers with a `reset` patch when its app has a tree. */
 export interface Start {
@@ -42,6 +70,8 @@ export interface Start {
   readonly firstId: NodeId;
   /** Requests whose URL contains one of these never hold up a step. */
   readonly backgroundRequests: readonly string[];
+  /** The idle time that earlier documents have skipped. The app's clock starts that far ahead. */
+  readonly skippedMs?: number;
   readonly tracked?: Tracked;
 }
 
@@ -55,7 +85,13 @@ export type Ask =
   /** Answered by `settled` at once, after every change so far, with no wait for open work. */
   | { readonly type: "sync" }
   /** Answered by `settled`, after every change so far has been reported. */
-  | { readonly type: "settle"; readonly strictness: Strictness; readonly withinMs: number; readonly realTime?: true }
+  | {
+      readonly type: "settle";
+      readonly strictness: Strictness;
+      readonly withinMs: number;
+      readonly realTime?: true;
+      readonly skip?: Skip;
+    }
   /**
    * Answered by `begin`, `acted` and then `settled`; or, with nothing sent to the app, by
    * `stale`, by `refused`, or by `covered` and later `stale`. No input starts after `withinMs`.
@@ -71,6 +107,7 @@ export type Ask =
       readonly measure?: true;
       /** The agent must not skip idle time. A run sets it on every `act` and `settle`, or on none. */
       readonly realTime?: true;
+      readonly skip?: Skip;
       /** The runtime sent no `settle` first. The reply is `stale` unless the app is quiet and the runtime had every patch. */
       readonly eager?: true;
       /** How many patches the link had received from this agent. The link adds it to an eager action. */
@@ -101,37 +138,39 @@ export interface Timing {
   readonly longTasks?: readonly number[];
 }
 
-export type Reply = { readonly id: number } & (
-  | { readonly type: "settled"; readonly timing?: Timing }
-  /** The element is in view and the input comes next. Change predicates take their baseline here. */
-  | { readonly type: "begin" }
-  /** `result` is the pasteboard's text, where a rotor landed, or a PNG in base64. */
-  | {
-      readonly type: "acted";
-      readonly result?: string;
-      /** The element that was activated can't take the keyboard's focus. */
-      readonly pointerOnly?: true;
-    }
-  /** No input was sent. The node has gone, changed or been uncovered, so the runtime should resolve its target again. */
-  | { readonly type: "stale" }
-  | { readonly type: "covered"; readonly by: string }
-  /** The action can't be done, which fails the step unless the element is disabled. After `begin`, it means that the action broke off. */
-  | {
-      readonly type: "refused";
-      /** `connectionLost` says that the app is away for now, and the device stays open. */
-      readonly kind: "unsupported" | "elementDisabled" | "elementNotFound" | "elementCovered" | "connectionLost";
-      readonly reason: string;
-    }
-  /**
-   * `rows` are the roots of rows that this search hasn't shown before, nor found rendered when
-   * it began. `end` is `complete` after the last screen (at once, with no such list), or
-   * `bounded` when the search gave up.
-   */
-  | { readonly type: "scanned"; readonly rows: readonly NodeId[]; readonly end?: "complete" | "bounded" }
-  /** The app's open work in words, such as `request GET /api/cart`. URLs carry no query or credentials. */
-  | { readonly type: "pending"; readonly work: readonly string[] }
-  | { readonly type: "hidden"; readonly nodes: readonly HiddenNode[] }
-);
+export type Reply = { readonly id: number } &
+  /** With `idle`, the app has not settled yet: see `Skip`. */
+  (
+    | { readonly type: "settled"; readonly timing?: Timing; readonly idle?: true }
+    /** The element is in view and the input comes next. Change predicates take their baseline here. */
+    | { readonly type: "begin" }
+    /** `result` is the pasteboard's text, where a rotor landed, or a PNG in base64. */
+    | {
+        readonly type: "acted";
+        readonly result?: string;
+        /** The element that was activated can't take the keyboard's focus. */
+        readonly pointerOnly?: true;
+      }
+    /** No input was sent. The node has gone, changed or been uncovered, so the runtime should resolve its target again. */
+    | { readonly type: "stale" }
+    | { readonly type: "covered"; readonly by: string }
+    /** The action can't be done, which fails the step unless the element is disabled. After `begin`, it means that the action broke off. */
+    | {
+        readonly type: "refused";
+        /** `connectionLost` says that the app is away for now, and the device stays open. */
+        readonly kind: "unsupported" | "elementDisabled" | "elementNotFound" | "elementCovered" | "connectionLost";
+        readonly reason: string;
+      }
+    /**
+     * `rows` are the roots of rows that this search hasn't shown before, nor found rendered when
+     * it began. `end` is `complete` after the last screen (at once, with no such list), or
+     * `bounded` when the search gave up.
+     */
+    | { readonly type: "scanned"; readonly rows: readonly NodeId[]; readonly end?: "complete" | "bounded" }
+    /** The app's open work in words, such as `request GET /api/cart`. URLs carry no query or credentials. */
+    | { readonly type: "pending"; readonly work: readonly string[] }
+    | { readonly type: "hidden"; readonly nodes: readonly HiddenNode[] }
+  );
 
 export const errorSources = ["exception", "document", "request", "console"] as const;
 
@@ -157,5 +196,8 @@ export type Report =
   /** The app's selector engine doesn't accept a tracked selector. */
   | { readonly type: "invalidSelector"; readonly selector: string }
   | ({ readonly type: "error" } & AppError)
+  /** The app's clock is about to jump by `ms`, and will then be `totalMs` ahead of real time. */
+  | { readonly type: "skipped"; readonly ms: number; readonly totalMs: number }
+  | ({ readonly type: "waited" } & WaitAccount)
   /** A person's input, sent only while it is being recorded. Runs ignore it. */
   | ({ readonly type: "gesture" } & Gesture);

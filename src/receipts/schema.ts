@@ -51,6 +51,8 @@ const failure = z.object({
   candidates,
 });
 
+const waits = z.array(z.object({ for: text, ms: z.number(), skippedMs: z.optional(z.number()) }));
+
 const step: z.ZodMiniType = z.object({
   type: text,
   path: text,
@@ -62,6 +64,7 @@ const step: z.ZodMiniType = z.object({
   keys: texts,
   findings: z.optional(z.array(z.object({ kind: text, message: text, element: node }))),
   pending: texts,
+  settling: z.optional(z.object({ waited: waits, skippedMs: z.number(), left: texts })),
   errors: texts,
   diagnostics: z.optional(z.array(z.object({ source: text, origin: text, message: text }))),
   command: z.optional(planPart(commandSchema)),
@@ -82,6 +85,7 @@ const payloads = new Map<string, z.ZodMiniType>([
   ["patch", patch],
   ["error", error],
   ["start", z.object({ errors: z.optional(z.array(z.omit(error, { type: true }))) })],
+  ["waited", z.object({ waits, left: texts })],
   ["scanned", z.object({ rows: ids })],
   ["pending", z.object({ work: z.array(text) })],
   ["hidden", z.object({ nodes: z.array(hiddenNode) })],

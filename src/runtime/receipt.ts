@@ -1,5 +1,5 @@
 import type { Bindings, Command, Plan, Predicate, StepType } from "../plan/model.ts";
-import type { AppError, Hello, Report } from "../protocol/messages.ts";
+import type { AppError, Hello, Report, Wait } from "../protocol/messages.ts";
 import type { NodeId, Semantics, TreeNode } from "../protocol/node.ts";
 import type { Announcement, Overlay, Place } from "../protocol/patch.ts";
 import type { Lost } from "./link.ts";
@@ -99,6 +99,15 @@ export interface FrameStats {
   readonly longTasks?: readonly number[];
 }
 
+/** How a step spent its time waiting for the app. */
+export interface Settling {
+  readonly waited: readonly Wait[];
+  /** The app's idle time that was skipped. `durationMs` and the other times of a receipt include it. */
+  readonly skippedMs: number;
+  /** The action's work that was still open and wasn't waited for, such as a toast's timer. */
+  readonly left?: readonly string[];
+}
+
 /** Where a step was written. */
 export interface SourceLocation {
   readonly file: string;
@@ -127,6 +136,7 @@ export interface StepReceipt extends Effects {
   readonly keys?: readonly string[];
   /** In a run that measures. */
   readonly frames?: FrameStats;
+  readonly settling?: Settling;
   /** Work that was still open at the deadline. */
   readonly pending?: readonly string[];
   /** The command and predicate, refs filled in. */
@@ -161,7 +171,7 @@ export interface Snapshot {
 
 /** Everything that the reducer is told. `at` is in milliseconds from the start of the run. */
 export type HistoryEvent = { readonly at: number } & (
-  | Exclude<Report, { type: "gesture" | "invalidSelector" }>
+  | Exclude<Report, { type: "gesture" | "invalidSelector" | "skipped" }>
   | Lost
   /** `errors` are those that the app reported since the last run on its device. */
   | { readonly type: "start"; readonly errors?: readonly AppError[] }

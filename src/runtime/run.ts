@@ -3,6 +3,7 @@ import type { Step } from "../plan/model.ts";
 import type { Ask, Report, Request } from "../protocol/messages.ts";
 import type { Device } from "./device.ts";
 import { tenths } from "./flow/record.ts";
+import { IdleTime } from "./idle-time.ts";
 import type { Intent, Lost } from "./link.ts";
 import type { Delta } from "./mirror.ts";
 import type { HistoryEvent, Job, Receipt, StepReceipt } from "./receipt.ts";
@@ -71,6 +72,10 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
     const endings: ReturnType<NonNullable<RunContext["onStep"]>>[] = [];
     /** Maps the device's request ids to the run's own, which are the same on every replay. */
     const ids = new Map<number, number>();
+    const idleTime = new IdleTime(job, device.mirror);
+    let skippedMs = 0;
+    /** The run's time is the app's, so deadlines pass as they would have if nothing had been skipped. */
+    const elapsed = (): number => clock.now() - started + skippedMs;
     let state = initialState(job);
     let alarm: { readonly at: number; readonly cancel: () => void } | undefined;
     let weight = 0;
@@ -85,6 +90,28 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
       device.send({ type: "rest" });
     };
 
+    const ring = (): void => {
+      alarm?.cancel();
+      alarm = undefined;
+      feed({ type: "alarm" });
+    };
+
+    const setAlarm = (at: number, now: number): void => {
+      alarm?.cancel();
+      alarm = { at, cancel: clock.after(Math.min(Math.ceil(at - now), 2 ** 31 - 1), ring) };
+    };
+
+    const onSkipped = (ms: number): void => {
+      skippedMs += ms;
+      if (alarm && alarm.at <= elapsed()) ring();
+      else if (alarm) setAlarm(alarm.at, elapsed());
+    };
+
+    const onIdle = (id: number | undefined): void => {
+      const permit = state.task && idleTime.permit(state.task, elapsed());
+      if (permit) device.send(permit, {}, (next) => id !== undefined && ids.set(next, id));
+    };
+
     const carryOut = (decision: Decision, now: number): void => {
       for (const mark of decision.marks) {
         if (mark.kind === "end") endings.pop()?.(mark.status);
@@ -97,22 +124,15 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
       if (signal?.aborted) return abort();
       if (device.lost !== undefined) return feed({ type: "lost", reason: device.lost });
       // An alarm that comes too soon is harmless, so one that is already set is kept.
-      if (!alarm || decision.until < alarm.at) {
-        alarm?.cancel();
-        const ring = (): void => {
-          alarm = undefined;
-          feed({ type: "alarm" });
-        };
-        alarm = {
-          at: decision.until,
-          cancel: clock.after(Math.min(Math.ceil(decision.until - now), 2 ** 31 - 1), ring),
-        };
+      if (!alarm || decision.until < alarm.at) setAlarm(decision.until, now);
+      if (decision.kind !== "perform") {
+        const watch = state.task && idleTime.watch(state.task, now);
+        return watch && device.send(watch);
       }
-      if (decision.kind !== "perform") return;
       const { request, intent } = decision;
       const send = (ask: Ask): void => {
         if (over) return;
-        device.send(withJobOptions(ask, job), intent, (id) => ids.set(id, request.id));
+        device.send(idleTime.sending(withJobOptions(ask, job), elapsed()), intent, (id) => ids.set(id, request.id));
       };
       runSecrets.sending(request);
       if (!interceptor?.take(request, { record: feed, send }, intent)) send(request);
@@ -121,7 +141,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
     const feed = (untimed: Untimed<HistoryEvent>, delta?: Delta): void => {
       if (over) return;
       try {
-        const event = { ...untimed, at: history.events.length === 0 ? 0 : tenths(clock.now() - started) };
+        const event = { ...untimed, at: history.events.length === 0 ? 0 : tenths(elapsed()) };
         history.events.push(event);
         const [next, decision] = reduce(state, { event, mirror: device.mirror, delta });
         state = next;
@@ -140,6 +160,8 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
         return;
       }
       const id = "id" in report ? ids.get(report.id) : undefined;
+      if (report.type === "skipped") return onSkipped(report.ms);
+      if (report.type === "settled" && report.idle) return onIdle(id);
       if (!("id" in report)) feed(report, delta);
       else if (id !== undefined) feed({ ...report, id });
       weight += 1 + (report.type === "patch" ? (report.put?.length ?? 0) : 0);

@@ -61,10 +61,15 @@ const { patch, hiddenNode, error: appError } = treeSchemas({ list, shortList, on
 
 const timing = z.object({ frames: list(z.number()), spanMs: z.number(), longTasks: z.optional(list(z.number())) });
 
+const duration = z.number().check(z.nonnegative());
+const wait = z.object({ for: z.string(), ms: duration, skippedMs: z.optional(duration) });
+
 const fromAgent = z.discriminatedUnion("type", [
   patch,
   z.object({ id, type: z.literal(["begin", "stale"]) }),
-  z.object({ id, type: z.literal("settled"), timing: z.optional(timing) }),
+  z.object({ id, type: z.literal("settled"), timing: z.optional(timing), idle: flag }),
+  z.object({ type: z.literal("skipped"), ms: duration, totalMs: duration }),
+  z.object({ type: z.literal("waited"), waits: list(wait), left: z.optional(list(z.string())) }),
   z.object({ id, type: z.literal("acted"), result: optionalText, pointerOnly: flag }),
   z.object({ id, type: z.literal("covered"), by: z.string() }),
   z.object({

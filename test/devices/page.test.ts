@@ -78,6 +78,7 @@ describe("attaching", () => {
     const receipt = await run(
       device,
       `waitFor(exists(element(label("Name"), value("Ada")))); activate(label("Go")).expect(focused(label("Go")));`,
+      "appError",
     );
     expect(receipt.steps[1].errors?.[0]).toContain("boom");
     await page.goto((await siteOf({})).page(counter));

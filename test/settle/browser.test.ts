@@ -18,7 +18,7 @@ import {
 import { attach } from "../../src/devices/page/attach.ts";
 import { useBrowser } from "../support/browser.ts";
 import { serve, type Site } from "../support/serve.ts";
-import { expectCaught, expectIgnored, expectUnchanged, go, receiptOf, ticking } from "./heists.ts";
+import { expectCaught, expectIgnored, expectUnchanged, expectUnproved, go, receiptOf, ticking } from "./heists.ts";
 import {
   batching,
   browserBackground,
@@ -208,7 +208,7 @@ test.for([
   ],
   [
     "a transition that nothing listens to",
-    { html: "<style>h1 { transition: color 2s }</style>", go: `document.querySelector("h1").style.color = "red"` },
+    { html: "<style>h1 { transition: color 1s }</style>", go: `document.querySelector("h1").style.color = "red"` },
   ],
 ])("a step waits for no frame because of %s", async ([, kind]) => {
   const { device, page } = await open(kind, (each) => each.addInitScript(STOPPABLE));
@@ -304,7 +304,8 @@ test("a step doesn't wait for a paused clock, and sees it once it runs again", a
       await page.clock.pauseAt(60_000);
     },
   );
-  await runHeist(harmless, { device });
+  await runHeist(go.expect(appeared(label("Started"))), { device });
+  await expectUnproved(device, "timer of 100 ms");
   await page.clock.runFor(100);
   await runHeist(waitFor(exists(label("Wrong"))), { device });
   await page.clock.resume();
@@ -318,7 +319,7 @@ test("uncaught errors and rejections are in the receipt, and still reach the pag
   const errors: string[] = [];
   page.on("pageerror", ({ message }) => errors.push(message));
   onTestFinished(() => void page.removeAllListeners("pageerror"));
-  const receipt = JSON.stringify(await runHeist(harmless, { device }));
+  const receipt = JSON.stringify(await runHeist(harmless, { device, allowErrors: true }));
   expect(receipt).toContain("Error: thrown");
   expect(receipt).toContain("Error: rejected");
   expect(errors.sort()).toEqual(["rejected", "thrown"]);

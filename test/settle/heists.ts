@@ -6,8 +6,10 @@ import {
   exists,
   formatReceipt,
   label,
+  missing,
   never,
   runHeist,
+  waitFor,
 } from "../../src/api/index.ts";
 
 export const go = activate(label("Go"));
@@ -22,6 +24,13 @@ export async function expectCaught(device) {
   const receipt = await receiptOf(go.expect(appeared(label("Started")), never(appeared(label("Wrong")))), { device });
   expect(receipt.failure?.kind, formatReceipt(receipt)).toBe("expectationUnmet");
   expect(formatReceipt(receipt)).toMatch(/\+ "Wrong"/);
+}
+
+/** The last action has left a timer on a clock that the test has stopped, so no absence can be proved yet. */
+export async function expectUnproved(device, timer: string) {
+  const receipt = await receiptOf(waitFor(missing(label("Wrong")), { timeout: 200 }), { device });
+  expect(receipt.failure?.kind, formatReceipt(receipt)).toBe("timedOut");
+  expect(receipt.steps[0].pending).toContain(`${timer} on the test's stopped clock`);
 }
 
 /** A page whose button says "Done" late, and whose other button does nothing, while `tick` goes on. */

@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test,
 import { attach } from "../../src/api/dom.ts";
 import { appeared, exists, formatReceipt, label, missing, never, runHeist, waitFor } from "../../src/api/index.ts";
 import { serve, type Site } from "../support/serve.ts";
-import { expectCaught, expectIgnored, expectUnchanged, go, receiptOf, ticking } from "./heists.ts";
+import { expectCaught, expectIgnored, expectUnchanged, expectUnproved, go, receiptOf, ticking } from "./heists.ts";
 import { BODY, commonBackground, commonWork, type Kind, routes, scriptOf } from "./kinds.ts";
 
 let site: Site;
@@ -113,7 +113,8 @@ describe("fake timers", () => {
     if (when === "before") vi.useFakeTimers();
     const device = await attached();
     if (when === "after") vi.useFakeTimers();
-    await runHeist(harmless, { device });
+    await runHeist(go.expect(appeared(label("Started"))), { device });
+    await expectUnproved(device, "timer of 50 ms");
     vi.advanceTimersByTime(50);
     await runHeist(waitFor(exists(label("Wrong"))), { device });
     vi.useRealTimers();
@@ -130,8 +131,16 @@ describe("fake timers", () => {
   test("hold nothing up in a window whose timers are built on them", async () => {
     const device = await ownWindow({ go: "setTimeout(wrong, 50); requestAnimationFrame(wrong)" });
     vi.useFakeTimers();
-    const step = go.expect(appeared(label("Started")), never(appeared(label("Wrong"))), { timeout: 1500 });
-    expect((await runHeist(step, { device })).status).toBe("passed");
+    const { steps } = await runHeist(go.expect(appeared(label("Started")), { timeout: 1500 }), { device });
+    expect(steps[0].pending).toBeUndefined();
+    await expectUnproved(device, "timer of 50 ms");
+  });
+
+  test("don't stand in the way of an absence, when only jsdom has set one", async () => {
+    mount({});
+    const device = await attached();
+    vi.useFakeTimers();
+    expect((await runHeist(harmless, { device })).status).toBe("passed");
   });
 
   test("don't reach the clock, even when they came first", async () => {

@@ -1,75 +1,89 @@
+import { clock } from "../../../src/clock/real.ts";
 import type { Patch } from "../../../src/protocol/patch.ts";
 import type { Host } from "../platform.ts";
-import { BACKGROUND, type Cause } from "./cause.ts";
+import { BACKGROUND_IDLE_MS, CAUSE_MICROTASKS, REJECTION_TASKS } from "../time/limits.ts";
+import { BACKGROUND, type Cause, LEFT_BEHIND } from "./cause.ts";
 
-/** How many microtasks after a callback still count as that callback's doing. */
-const LINGER = 100;
-
-/** An event, whose phase is 0 once it has been dispatched. */
+/** An event. Its phase is 0 once it has been dispatched. */
 export interface Dispatch {
   readonly eventPhase: number;
 }
 
-/** Knows why the code that is running now runs: for the last action, an earlier one, or none. */
+/** Knows why the code that is running now runs: for the last action, for an earlier one, or for none. */
 export class Attribution {
-  /** Called at the edges of background work, while the cause is still the old one. */
+  /** Called when the running code changes between a step's and the background's, while the old cause still holds. */
   readonly onEdge = new Set<() => void>();
   /** The cause of code that no hook of ours called, where the platform can tell. */
   guess: () => Cause | undefined = () => undefined;
-  /** Whether such code may be work from before the agent came. */
+  /** Whether such code may be work that the app began before the agent came. */
   mayBeUntracked: (() => boolean) | undefined;
+  /** The number of the last action. It is 0 until the first one. */
   step = 0;
   stopped = false;
+  /** Counts the times that the app's code has been entered: for a step, and in all. */
+  readonly runs = { own: 0, all: 0 };
 
   private cause: Cause | undefined;
   private event: Dispatch | undefined;
-  private hops = 0;
-  private lingering: Promise<void> | undefined;
-  private last: Cause = { step: 0 };
-  /** The last time that we scrolled to an element, which is counted like an action. */
+  /** How many more microtasks `cause` holds for. */
+  private microtasksLeft = 0;
+  private countdown: Promise<void> | undefined;
+  private lastOwn: Cause = { step: 0 };
+  /** The cause of the app's code that was entered last, and of the step's if that ran in the last few tasks. */
+  private latest: Cause = { step: 0 };
+  private recentOwn: Cause | undefined;
+  private backgroundRanAt = -Infinity;
+  /** The number that our last scrolling to an element was given. It is counted like an action. */
   private scrollStep = NaN;
 
   constructor(readonly host: Host) {}
 
   current(): Cause {
-    if (this.hops > 0) this.hops = LINGER;
-    const known = this.known() ?? this.guess();
-    return (
-      known ?? {
-        ...this.last,
-        step: this.step,
-        guessed: true,
-        uncertainty: this.mayBeUntracked?.() ? "untracked" : undefined,
-      }
-    );
+    if (this.microtasksLeft > 0) this.microtasksLeft = CAUSE_MICROTASKS;
+    return this.known() ?? this.guess() ?? this.likeliest();
   }
 
   /** The cause of the running code, if a hook of ours has given it. */
   known(): Cause | undefined {
-    return this.hops > 0 || this.event?.eventPhase ? this.cause : undefined;
+    return this.microtasksLeft > 0 || this.event?.eventPhase ? this.cause : undefined;
   }
 
   uncertainty(): Cause["uncertainty"] {
     return this.current().uncertainty;
   }
 
-  /** What runs from now to the end of `event`, and in the microtasks just after, has this cause. */
+  /** Gives this cause to what runs from now to the end of `event`, and in the microtasks that follow. */
   enter(cause: Cause, event?: Dispatch): void {
     if (this.stopped) return;
     // The step's own code has dispatched this event, and goes on after it.
     if (event && this.displacedBy(cause)) return;
     if (this.isOwn(cause) === this.inBackground()) this.edge();
-    this.cause = this.isOwn(cause) || cause.background || this.isScroll(cause) ? cause : BACKGROUND;
+    this.cause = this.latest = this.isOwn(cause) || cause.background || this.isScroll(cause) ? cause : BACKGROUND;
+    this.runs.all++;
+    if (this.isOwn(cause)) this.noteOwn(cause);
+    // An earlier step's timer runs once, but a loop may be behind any later code that no hook explains.
+    else if (cause.background && cause !== LEFT_BEHIND) this.noteBackground();
     this.remember(cause);
     this.event = event;
-    const idle = this.hops <= 0;
-    this.hops = LINGER;
-    if (idle) this.lingering = this.linger();
+    const isCounting = this.microtasksLeft > 0;
+    this.microtasksLeft = CAUSE_MICROTASKS;
+    if (!isCounting) this.countdown = this.countMicrotasks();
   }
 
-  /** Makes `cause` the likeliest one for code whose own is lost. */
+  /** The causes that may be behind something that is only reported a task or two after it happened. */
+  recentCauses(): Cause[] {
+    const { latest, recentOwn } = this;
+    return recentOwn && recentOwn !== latest ? [latest, recentOwn] : [latest];
+  }
+
+  /** Says that background work has just run, so that code of unknown cause may be its doing. */
+  noteBackground(): void {
+    this.backgroundRanAt = clock.now();
+  }
+
+  /** Makes `cause` the likeliest one for code whose own cause is lost. */
   remember(cause: Cause): void {
-    if (this.isOwn(cause)) this.last = cause;
+    if (this.isOwn(cause)) this.lastOwn = cause;
   }
 
   /** Whether the last action, or the loading of the app, is behind `cause`. */
@@ -84,36 +98,61 @@ export class Attribution {
   earlierCause(): Patch["cause"] {
     const cause = this.current();
     if (this.isScroll(cause)) return "scroll";
-    // A short step may act before the load is over, or before one of its loops is found out.
+    // A short step may act before the load is over, or before one of the load's loops has been recognised.
     return cause.step === 0 && this.step > 0 && cause.sites ? "background" : undefined;
   }
 
   /** Whether the scrolling that led up to the last action is behind `cause`. */
-  protected isScroll(cause: Cause): boolean {
+  isScroll(cause: Cause): boolean {
     return cause.step === this.scrollStep && cause.step === this.step - 1;
   }
 
-  /** Counts an action. All the scrolling that leads up to one counts once. */
-  protected advance(scrolling: boolean): void {
+  /** Counts an action. All the scrolling that leads up to one action counts once. */
+  advance(scrolling: boolean): void {
     if (!scrolling || this.step !== this.scrollStep) this.step++;
     if (scrolling) this.scrollStep = this.step;
   }
 
-  /** Ends the present cause early. */
-  protected leave(): void {
+  /** Ends the present cause before its microtasks have run out. */
+  leave(): void {
     if (this.inBackground()) this.edge();
     this.cause = undefined;
   }
 
   /** The step's own cause, if its microtasks are still running and `cause` is not of that step. */
   protected displacedBy(cause: Cause): Cause | undefined {
-    return this.hops > 0 && this.cause?.step === this.step && cause.step !== this.step ? this.cause : undefined;
+    const isOwnRunning = this.microtasksLeft > 0 && this.cause?.step === this.step;
+    return isOwnRunning && cause.step !== this.step ? this.cause : undefined;
   }
 
-  /** Calls `then` once no microtasks of another step than that of `cause` are running: their causes would mix. */
+  /** Calls `then` once no microtasks of another step than that of `cause` are running, since their causes would mix. */
   protected inTurn<Result>(cause: Cause, then: () => Result): Result | Promise<Result> {
-    const taken = this.hops > 0 && this.cause !== undefined && this.cause.step !== cause.step;
-    return taken && this.lingering ? this.lingering.then(() => this.inTurn(cause, then)) : then();
+    const taken = this.microtasksLeft > 0 && this.cause !== undefined && this.cause.step !== cause.step;
+    return taken && this.countdown ? this.countdown.then(() => this.inTurn(cause, then)) : then();
+  }
+
+  private noteOwn(cause: Cause): void {
+    const isWatching = this.recentOwn !== undefined;
+    this.recentOwn = cause;
+    let seen = ++this.runs.own;
+    let quietTasks = 0;
+    const check = (): void => {
+      quietTasks = seen === this.runs.own ? quietTasks + 1 : 0;
+      seen = this.runs.own;
+      if (quietTasks < REJECTION_TASKS) clock.post(check);
+      else this.recentOwn = undefined;
+    };
+    if (!isWatching) clock.post(check);
+  }
+
+  private hasBackground(): boolean {
+    return clock.now() - this.backgroundRanAt < BACKGROUND_IDLE_MS;
+  }
+
+  /** Code that no hook explains is waited for as the step's, but it proves nothing if something else could be behind it. */
+  private likeliest(): Cause {
+    const uncertainty = this.hasBackground() ? "unknown" : this.mayBeUntracked?.() ? "untracked" : undefined;
+    return { ...this.lastOwn, step: this.step, guessed: true, uncertainty };
   }
 
   private edge(): void {
@@ -122,19 +161,19 @@ export class Attribution {
   }
 
   /**
-   * Promises carry no context, so a cause lasts for a run of microtasks. That always ends inside
-   * the same task: no later task can inherit it by accident.
+   * Promises carry no context, so a cause lasts for a number of microtasks. The count always
+   * ends inside the same task, so that no later task can inherit the cause by accident.
    */
-  private async linger(): Promise<void> {
+  private async countMicrotasks(): Promise<void> {
     // The app may have replaced `Promise` with one that has a queue of its own.
     // oxlint-disable-next-line typescript/await-thenable
-    while (--this.hops > 0) await undefined;
+    while (--this.microtasksLeft > 0) await undefined;
     if (!this.cause || this.isOwn(this.cause) || this.stopped) return;
-    this.hops = 1;
+    this.microtasksLeft = 1;
     try {
       this.edge();
     } finally {
-      this.hops = 0;
+      this.microtasksLeft = 0;
     }
   }
 }

@@ -1,70 +1,88 @@
-import { clock } from "../../../src/clock/real.ts";
+// Every piece of work has a cause: the step that began it, or the background. This file says when a
+// chain of work has become a loop, and so stops being the step's.
+import { appNow } from "../time/app-clock.ts";
+import { LOAD_LOOP_MS, LOOP_TASKS, OWN_TIMER_MS, STEP_LOOP_MS } from "../time/limits.ts";
 
-/** Timers up to this long are waited for, and so is the reply to a message. */
-export const SHORT_MS = 500;
-
-/** How long a chain may go round without reaching new code before it is background. */
-const STEP_LOOP_MS = 1000;
-const LOAD_LOOP_MS = 500;
-const LOOP_TASKS = 1000;
-
-/** Why some code runs: the action behind it, and the chain of work in between. */
+/** Why some code runs: the action behind it, and the chain of work between that action and the code. */
 export interface Cause {
-  /** Counts the actions. 0 is the loading of the app. */
+  /** The number of the action. 0 is the loading of the app. */
   readonly step: number;
   readonly background?: boolean;
-  /** The call sites along the chain. Absent at its root. */
+  /** For background work: the step that started its loop or interval. */
+  readonly startedIn?: number;
+  /** The call sites along the chain. The action itself has none. */
   readonly sites?: readonly string[];
-  /** Nominal time since the chain last reached a new site, which a slow machine can't run up. */
+  /** The nominal time since the chain last reached a new site. Unlike real time, a slow machine doesn't add to it. */
   readonly spent?: number;
-  /** When it reached that site. Quick requests in a row get their full second of real time. */
+  /** When it reached that site, on the app's clock. Quick requests in a row are judged by this instead. */
   readonly since?: number;
+  /** The chain has come back to a call site that it had already passed. */
+  readonly repeats?: boolean;
   /** The kinds of batch that a background chain has been through. A second of one kind makes it a loop. */
-  readonly passed?: readonly string[];
-  /** Bare tasks in a row. */
+  readonly batches?: readonly string[];
+  /** How many tasks with no delay have run in a row. */
   readonly tasks?: number;
-  /** The chain was lost on the way, and this is the likeliest one. */
+  /** No hook saw how the code was reached, and this is the likeliest chain. */
   readonly guessed?: boolean;
-  /** It may not be the step's at all: it is a batch that the background began, or older than the agent. */
-  readonly uncertainty?: "batch" | "untracked";
+  /**
+   * Why it may not be the step's at all.
+   * - `batch`: the background asked for this frame or timer, and the step may have added to it.
+   * - `untracked`: the agent came late, so this may be a timer that it never saw being set.
+   * - `unknown`: no hook explains the code, and background work is going on.
+   */
+  readonly uncertainty?: "batch" | "untracked" | "unknown";
 }
 
 export const BACKGROUND: Cause = { step: -1, background: true };
+
+/** The cause of what an earlier step or test began and did not wait for, such as the timer that hides a toast. */
+export const LEFT_BEHIND: Cause = { step: -1, background: true };
 
 function callSite(): string {
   // Test runners map every stack through source maps, which takes milliseconds.
   const errors = Error as { prepareStackTrace?: unknown; stackTraceLimit?: number };
   const { prepareStackTrace, stackTraceLimit } = errors;
   if (prepareStackTrace) errors.prepareStackTrace = undefined;
-  // Deep enough to see past our hook and the app's own `sleep` or HTTP client.
+  // This is deep enough to see past our hook and the app's own `sleep` or HTTP client.
   if (stackTraceLimit !== undefined) errors.stackTraceLimit = 16;
-  const site = new Error().stack ?? "";
+  const stack = new Error().stack ?? "";
   if (prepareStackTrace) errors.prepareStackTrace = prepareStackTrace;
   if (stackTraceLimit !== undefined) errors.stackTraceLimit = stackTraceLimit;
-  return site;
+  // The frames below the app's callback differ between a native timer and one that a jump fired.
+  const entry = stack.search(/^.*\bappCallback\b/m);
+  return entry < 0 ? stack : stack.slice(0, entry);
 }
 
+/** Calls the app's `callback` under a name that `callSite` recognises. A property's name survives minification. */
+export const { appCallback } = {
+  appCallback: <Result>(callback: () => Result): Result => {
+    // Safari drops the frame of a tail call.
+    const result = callback();
+    return result;
+  },
+};
+
 /**
- * The cause of work that `parent` begins. `ms` is the work's nominal length, 0 for a bare task.
- * `endless` collects the call sites that were found looping.
+ * The cause of work that `parent` begins. `ms` is the work's nominal length, and 0 for a task with no delay.
+ * `loopingSites` collects the call sites that have been found looping.
  */
-export function extend(parent: Cause, ms: number, endless: Set<string>, named?: string): Cause {
+export function extend(parent: Cause, ms: number, loopingSites: Set<string>, namedSite?: string): Cause {
   if (parent.background) return parent;
   const { step, sites, spent = 0, since = 0, tasks = 0, guessed, uncertainty } = parent;
-  if (ms === 0) return tasks < LOOP_TASKS ? { ...parent, tasks: tasks + 1 } : BACKGROUND;
+  const loop = (): Cause => (uncertainty ? BACKGROUND : { ...BACKGROUND, startedIn: step });
+  if (ms === 0) return tasks < LOOP_TASKS ? { ...parent, tasks: tasks + 1 } : loop();
 
-  // The first link can't be a repeat, so most steps take no stack at all.
-  const recognisable = (guessed || uncertainty === "batch") && endless.size > 0;
-  if (!sites && !recognisable) return { step, uncertainty, sites: [] };
-  const site = named ?? callSite();
-  if (recognisable && endless.has(site)) return BACKGROUND;
-  const length = Math.min(ms, SHORT_MS);
+  // The first link can't be a repeat, so most steps take no stack trace at all.
+  const mayBeKnownLoop = (guessed || uncertainty === "batch") && loopingSites.size > 0;
+  if (!sites && !mayBeKnownLoop) return { step, uncertainty, sites: [] };
+  const site = namedSite ?? callSite();
+  if (mayBeKnownLoop && loopingSites.has(site)) return BACKGROUND;
+  const length = Math.min(ms, OWN_TIMER_MS);
   if (!sites?.includes(site))
-    return { step, uncertainty, sites: [...(sites ?? []), site], spent: length, since: clock.now() };
-  // Animations may be jumped over, so real time says nothing about them.
-  const lasted = named?.startsWith("animation") ? spent : Math.min(spent, clock.now() - since);
-  if (lasted < (step === 0 ? LOAD_LOOP_MS : STEP_LOOP_MS))
-    return { step, uncertainty, sites, since, spent: spent + length };
-  if (!named) endless.add(site);
-  return BACKGROUND;
+    return { step, uncertainty, sites: [...(sites ?? []), site], spent: length, since: appNow() };
+  // A timer can seem a millisecond early, which must not give its loop another turn.
+  if (Math.min(spent, appNow() - since + 2) < (step === 0 ? LOAD_LOOP_MS : STEP_LOOP_MS))
+    return { step, uncertainty, sites, since, spent: spent + length, repeats: true };
+  if (!namedSite) loopingSites.add(site);
+  return loop();
 }

@@ -1,19 +1,20 @@
+// Tracks what the app sends outside: requests, and messages to sockets and other peers.
 import { clock, OURS } from "../../../src/clock/real.ts";
 import type { Hooks } from "../hooks.ts";
-import { BACKGROUND, type Cause, SHORT_MS } from "./cause.ts";
-import type { Work, WorkOptions, WorkTracker } from "./tracker.ts";
+import { EXCHANGE_MS, LOST_MS, REPLY_MS } from "../time/limits.ts";
+import { BACKGROUND, type Cause } from "./cause.ts";
+import { reportError } from "./errors.ts";
+import type { WorkTracker } from "./tracker.ts";
+import type { Work, WorkOptions } from "./work.ts";
 
-type Scope = Partial<Pick<typeof globalThis, "fetch" | "Response" | "XMLHttpRequest" | "WebSocket">>;
+type Scope = Partial<Pick<typeof globalThis, "fetch" | "Response" | "XMLHttpRequest" | "WebSocket" | "EventSource">>;
 
-/** The nominal length of a request or a message, for telling a loop from a short chain. */
-export const EXCHANGE_MS = 100;
-
-/** Sockets of the development server and the test runner. */
+/** Matches the sockets of the development server and the test runner, which are no part of the app. */
 const TOOLING = /__vitest|vite-(hmr|ping)|webpack-hmr/;
 
 /** Keeps the agent's own socket out of the app's work. */
 export function ignoreSocket(socket: object): void {
-  // A mark, so that a second agent in the page knows it too.
+  // The socket itself is marked, so that a second agent in the page ignores it too.
   Object.assign(socket, { [OURS]: true });
 }
 
@@ -33,8 +34,23 @@ export function openRequest(tracker: WorkTracker, kind: string, url: string, opt
     ...options,
     ...(isNamed() && { cause: BACKGROUND }),
     // The settings can arrive after the page has begun its requests.
-    holds: () => !isNamed() && options?.holds?.() !== false,
+    holds: () => (options?.pushes || !isNamed()) && options?.holds?.() !== false,
   });
+}
+
+/** Opens work for an HTTP request of the app's script. */
+function openHttpRequest(tracker: WorkTracker, method: string, url: string, holds: () => boolean): Work {
+  const work = openRequest(tracker, `request ${method}`, url, { holds, isRequest: true });
+  // Node has opened a socket by the next task, unless a mock is answering.
+  if (tracker.isOffline) clock.post(() => tracker.isOffline?.() || tracker.noteContact(work.cause));
+  else if (!/^(data|blob):/i.test(url)) tracker.noteContact(work.cause);
+  return work;
+}
+
+/** Reports a request that got no answer (status 0), or an answer that says that it failed. */
+function reportFailure(tracker: WorkTracker, { name, cause }: Work, status: number): void {
+  if (status > 0 && status < 400) return;
+  reportError(tracker, "request", `${name.replace("request ", "")}: ${status || "failed"}`, cause);
 }
 
 function absolute(url: string, base: string | undefined): string {
@@ -61,33 +77,53 @@ export function trackPromises(
     });
 }
 
+/** The app's exchange of messages with a socket, a worker, a channel or an event stream. */
+export interface Conversation {
+  /** Call for each message that the app sends. */
+  sent(options?: WorkOptions): void;
+  /** Call when the peer has gone. */
+  close(): void;
+}
+
 /**
- * Follows a socket or a worker. What it says is background, unless the step has spoken to it.
- * The result is called for each message sent.
+ * Follows a peer. A message from it is the reply to the oldest one that is unanswered. Otherwise it is
+ * background, unless the step has spoken to the peer. `isOpen` says whether it can still send anything.
  */
-export function converse(tracker: WorkTracker, peer: EventTarget, name: string): () => void {
-  const asked: Work[] = [];
+export function converse(tracker: WorkTracker, peer: EventTarget, name: string, isOpen?: () => boolean): Conversation {
+  const unanswered: Work[] = [];
+  const holds = (): boolean => !(OURS in peer) && isOpen?.() !== false;
+  const line = tracker.open(`messages from ${name}`, { pushes: true, holds });
   let spoken: Cause = BACKGROUND;
   let pushedAt = -Infinity;
-  const expire = (): number => {
-    const now = clock.now();
-    while ((asked[0]?.expires ?? now) < now) tracker.end(asked.shift());
-    return now;
+  const dropLapsed = (now: number): void => {
+    // A late reply still belongs to its step, but must not be mistaken for the reply to a later message.
+    while ((unanswered[0]?.answerBy ?? now) < now) tracker.end(unanswered.shift());
   };
-  peer.addEventListener("message", (event) => {
+  const receive = (event: Event): void => {
     if (OURS in peer) return;
-    const now = expire();
+    const now = clock.now();
+    dropLapsed(now);
     // From a peer that also speaks unasked, no message is known to be the reply.
-    const chatty = now - pushedAt < 2 * SHORT_MS;
-    if (!asked[0]) pushedAt = now;
-    const cause = asked[0]?.cause;
-    if (!chatty) tracker.end(asked.shift());
+    const isChatty = now - pushedAt < 2 * REPLY_MS;
+    if (!unanswered[0]) pushedAt = now;
+    const cause = unanswered[0]?.cause;
+    if (!isChatty) tracker.end(unanswered.shift());
     spoken = cause ?? (spoken.step === tracker.step ? tracker.follow(spoken, EXCHANGE_MS, name) : BACKGROUND);
     tracker.enter(spoken, event);
-  });
-  return () => {
-    const now = expire();
-    asked.push(tracker.open(`message to ${name}`, { ms: EXCHANGE_MS, expires: now + SHORT_MS }));
+    if (tracker.isOwn(spoken)) tracker.stir();
+  };
+  peer.addEventListener("message", receive);
+  return {
+    sent(options) {
+      const now = clock.now();
+      dropLapsed(now);
+      const work = tracker.open(`message to ${name}`, { ms: EXCHANGE_MS, answerBy: now + REPLY_MS, holds, ...options });
+      unanswered.push(work);
+      if (work.cause.step === tracker.step) line.cause = spoken = work.cause;
+    },
+    close() {
+      for (const work of [line, ...unanswered.splice(0)]) tracker.end(work);
+    },
   };
 }
 
@@ -99,17 +135,28 @@ function trackFetch(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () 
       const promise = proceed();
       const request = input as Partial<Request> | undefined;
       const method = String(init?.method ?? request?.method ?? "GET").toUpperCase();
-      const work = openRequest(tracker, `request ${method}`, String(request?.url ?? (input as string)), { holds });
-      const named = promise?.then?.((response) => {
-        names.set(Object(response) as object, work.name);
-        return response;
-      });
+      const work = openHttpRequest(tracker, method, String(request?.url ?? (input as string)), holds);
+      const named = promise?.then?.(
+        (response) => {
+          names.set(Object(response) as object, work.name);
+          // An opaque response has no status.
+          if (response?.status) reportFailure(tracker, work, response.status);
+          return response;
+        },
+        (error: unknown) => {
+          if (!(init?.signal ?? request?.signal)?.aborted) reportFailure(tracker, work, 0);
+          throw error;
+        },
+      );
       return tracker.promised(work, named ?? promise);
     });
   for (const key of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"] as const)
     hooks.method(scope.Response?.prototype as Record<typeof key, () => Promise<unknown>>, key, (proceed, response) => {
       const promise = proceed();
-      return tracker.promised(tracker.open(names.get(response) ?? "response body", { holds }), promise);
+      return tracker.promised(
+        tracker.open(names.get(response) ?? "response body", { holds, isRequest: true }),
+        promise,
+      );
     });
 }
 
@@ -126,12 +173,14 @@ function trackXhr(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () =>
         if (!work) return;
         // A handler may already have opened it again, for the next request.
         if (xhr.readyState === 4 || xhr.readyState === 0) tracker.end(work);
+        if (type === "load" ? xhr.status > 0 : type === "error" || type === "timeout")
+          reportFailure(tracker, work, xhr.status);
         if (xhr.readyState > 1) tracker.enter(work.cause, event);
       });
     return state;
   };
   const prototype = scope.XMLHttpRequest?.prototype;
-  // Listeners are called in order, and ours must come before the app's.
+  // Listeners are called in order, so ours are added before the app can add any.
   hooks.construct<[], XMLHttpRequest, "XMLHttpRequest">(scope, "XMLHttpRequest", (proceed) => {
     const xhr = proceed();
     watch(xhr);
@@ -142,7 +191,7 @@ function trackXhr(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () =>
     tracker.end(state.work);
     Object.assign(state, { method: String(method).toUpperCase(), url: String(url), work: undefined });
   });
-  // The events of an abort are the doing of whoever asks for it.
+  // An abort sends its events at once, and they belong to the code that asked for it, not to the request.
   hooks.method(prototype, "abort", (proceed, xhr) => {
     const state = watch(xhr);
     tracker.end(state.work);
@@ -151,24 +200,27 @@ function trackXhr(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () =>
   });
   hooks.after(prototype, "send", (xhr) => {
     const state = watch(xhr);
-    if (xhr.readyState !== 4)
-      state.work = openRequest(tracker, `request ${state.method ?? "GET"}`, state.url ?? "", { holds });
+    if (xhr.readyState !== 4) state.work = openHttpRequest(tracker, state.method ?? "GET", state.url ?? "", holds);
   });
 }
 
-function trackSockets(tracker: WorkTracker, hooks: Hooks, scope: Scope): void {
-  const sends = new WeakMap<object, () => void>();
-  const watch = (socket: WebSocket): (() => void) => {
-    const send = sends.get(socket) ?? converse(tracker, socket, `socket ${describeUrl(socket.url)}`);
-    sends.set(socket, send);
-    return send;
+function trackSockets(tracker: WorkTracker, hooks: Hooks, scope: Scope, alive: () => boolean): void {
+  const conversations = new WeakMap<object, Conversation>();
+  const watch = (socket: WebSocket): Conversation => {
+    let conversation = conversations.get(socket);
+    if (!conversation) {
+      conversation = converse(tracker, socket, `socket ${describeUrl(socket.url)}`, alive);
+      conversations.set(socket, conversation);
+      socket.addEventListener("close", () => conversation?.close());
+    }
+    return conversation;
   };
   const prototype = scope.WebSocket?.prototype;
   hooks.construct<[string], WebSocket, "WebSocket">(scope, "WebSocket", (proceed, args) => {
     const socket = proceed();
     if (tracker.muted || TOOLING.test(args.join())) return socket;
     const counted = (): boolean => !(OURS in socket);
-    const work = openRequest(tracker, "socket", socket.url, { expires: clock.now() + 4 * SHORT_MS, holds: counted });
+    const work = openRequest(tracker, "socket", socket.url, { expires: clock.now() + LOST_MS, holds: counted });
     for (const type of ["open", "close"])
       socket.addEventListener(type, (event) => {
         if (counted()) tracker.enter(tracker.works.has(work) ? work.cause : BACKGROUND, event);
@@ -178,14 +230,32 @@ function trackSockets(tracker: WorkTracker, hooks: Hooks, scope: Scope): void {
     return socket;
   });
   hooks.after(prototype, "send", (socket) => {
-    const named = tracker.host.backgroundRequests.some((part) => socket.url.includes(part));
-    if (!(OURS in socket) && !named && !TOOLING.test(socket.url + socket.protocol)) watch(socket)();
+    const isNamed = tracker.host.backgroundRequests.some((part) => socket.url.includes(part));
+    if (OURS in socket || isNamed || TOOLING.test(socket.url + socket.protocol)) return;
+    watch(socket).sent();
+    tracker.noteContact(tracker.current());
   });
+}
+
+/** An event stream's messages are background, but a step that opens one and proves only absences follows it. */
+function trackEventStreams(tracker: WorkTracker, hooks: Hooks, scope: Scope, alive: () => boolean): void {
+  const streams = new WeakMap<object, Work>();
+  hooks.construct<[string], EventSource, "EventSource">(scope, "EventSource", (proceed, [url]) => {
+    const source = proceed();
+    if (TOOLING.test(String(url))) return source;
+    const holds = (): boolean => alive() && source.readyState !== source.CLOSED;
+    const work = openRequest(tracker, "messages from", String(url), { pushes: true, holds });
+    streams.set(source, work);
+    source.addEventListener("error", () => holds() || tracker.end(work));
+    return source;
+  });
+  hooks.after(scope.EventSource?.prototype, "close", (source) => tracker.end(streams.get(source)));
 }
 
 /** Tracks the requests and sockets of one global scope. `alive` is false once it has gone. */
 export function trackNetwork(tracker: WorkTracker, hooks: Hooks, scope: object, alive = (): boolean => true): void {
   trackFetch(tracker, hooks, scope, alive);
   trackXhr(tracker, hooks, scope, alive);
-  trackSockets(tracker, hooks, scope);
+  trackSockets(tracker, hooks, scope, alive);
+  trackEventStreams(tracker, hooks, scope, alive);
 }

@@ -1,70 +1,56 @@
-import type { Strictness } from "../../../src/protocol/messages.ts";
 import { clock } from "../../../src/clock/real.ts";
-import type { Host, Settler } from "../platform.ts";
+import type { Strictness } from "../../../src/protocol/messages.ts";
+import type { Host } from "../platform.ts";
+import { AppClock, appNow } from "../time/app-clock.ts";
 import { Attribution, type Dispatch } from "./attribution.ts";
-import { BACKGROUND, type Cause, extend } from "./cause.ts";
+import { appCallback, type Cause, extend, LEFT_BEHIND } from "./cause.ts";
+import type { Work, WorkOptions } from "./work.ts";
 
-export interface Work {
-  /** For a person: `request GET /api/cart`. */
-  readonly name: string;
-  cause: Cause;
-  /** When it should finish, if that is known. */
-  due?: number;
-  /** Too long to wait for, unless an absence has to be proved. */
-  long?: boolean;
-  /** When to give up on it. */
-  expires?: number;
-  /** False while it can't finish by itself. */
-  holds?: () => boolean;
-  /** A scheduler's task, which also runs whatever is queued after it was posted. */
-  shared?: boolean;
-  /** Its callback adds nothing to a scheduler's task. */
-  apart?: boolean;
-  /** It has outlived a deadline. */
-  overdue?: boolean;
-}
-
-export interface WorkOptions extends Partial<Omit<Work, "name">> {
-  /** Its nominal length, which tells a loop from a short chain. Absent for a bare task. */
-  readonly ms?: number;
-  /** Stands in for the call site. */
-  readonly site?: string;
-}
-
-/** Knows the app's open work and its causes. Platforms feed it through hooks. */
-export class WorkTracker extends Attribution implements Settler {
+/** Knows the app's open work, its causes, and which of it holds up the step. Platforms feed it through hooks. */
+export class WorkTracker extends Attribution {
+  readonly time = new AppClock();
   readonly works = new Set<Work>();
-  /** The background's frames and timers of no length, in which a library may run all that is queued by then. */
+  /** The background's frames and timers with no delay, which a step may take over. See batches.ts. */
   readonly batches = new Set<Work>();
-  /** Called as a step begins or asks to settle: the test may have swapped the timers. */
+  /** Called as a step begins or asks to settle, since the test may have swapped the timers by then. */
   readonly onRefresh = new Set<() => void>();
-  /** Called when all looks quiet, to open the work that no hook announces. */
+  /** Called when nothing but time holds the step, to open the work that no hook announces. */
   readonly onQuiet = new Set<() => void>();
-  /** Called before a wait for a timer or a request, during which such work could come and go unseen. */
+  /** Called before a wait for a request or the like, during which such work could come and go unseen. */
   readonly onWait = new Set<() => void>();
   readonly onBegin = new Set<() => void>();
   readonly onRest = new Set<() => void>();
   readonly onStop = new Set<() => void>();
+  /** Called whenever the settler should look at the open work again. */
+  readonly onStir = new Set<() => void>();
+  /** The app's clock may jump only if there is at least one of these, and all return true. */
+  readonly skipConditions = new Set<() => boolean>();
+  /** Whether the process has no socket or file open, so that a mock must be answering its requests. */
+  isOffline: (() => boolean) | undefined;
+  /** The running test, where tests share one window. */
+  currentTest: (() => unknown) | undefined;
   /** True while our own code, or the platform's, calls a hooked timer. */
   muted = false;
   /** The work whose callback is on the stack. */
   running: Work | undefined;
   /** True during a run. */
   active = false;
+  /** The step's code has run, or may have, since the settler last looked. */
+  stirred = false;
+  /** The terms of the settling that was last asked for. `deadline` is on the app's clock. */
+  terms: { readonly strictness: Strictness; readonly deadline: number } = { strictness: "outcome", deadline: 0 };
+  /** The last step during which the app sent something to a server, and whether a loop has ever done so. */
+  readonly contact = { step: NaN, polls: false };
 
-  private stirred = false;
-  private strictness: Strictness = "outcome";
-  private deadline = 0;
-  private readonly endless = new Set<string>();
-  /** The shared tasks that background work has posted. */
-  private readonly queued = new Set<Work>();
-  private readonly waiters = new Set<() => void>();
+  private readonly loopingSites = new Set<string>();
+  /** The schedulers' tasks that background work has posted. */
+  private readonly backgroundTasks = new Set<Work>();
 
   constructor(host: Host) {
     super(host);
     // Otherwise input could land between a ticker's update and its render, and be given the credit.
     // WebKit may also run background microtasks at the start of a task of ours.
-    const busy = (): boolean => this.active && (this.queued.size > 0 || this.known()?.background === true);
+    const busy = (): boolean => this.active && (this.backgroundTasks.size > 0 || this.known()?.background === true);
     clock.ahead.add(busy);
     this.onStop.add(() => clock.ahead.delete(busy));
   }
@@ -72,63 +58,77 @@ export class WorkTracker extends Attribution implements Settler {
   /** Opens work for the running code. `end` closes it. */
   open(name: string, options: WorkOptions = {}): Work {
     const cause = options.cause ?? this.follow(this.current(), options.ms ?? 0, options.site);
-    const work = { ...options, name, cause };
+    const work = { ...options, name, cause, test: this.currentTest?.() };
     if (this.stopped) return work;
     this.works.add(work);
-    if (work.shared && !this.isOwn(cause)) this.queued.add(work);
+    if (work.shared && !this.isOwn(cause)) this.backgroundTasks.add(work);
     return work;
   }
 
   follow(parent: Cause, ms: number, site?: string): Cause {
-    return extend(parent, ms, this.endless, site);
+    return extend(parent, ms, this.loopingSites, site);
   }
 
   end(work: Work | undefined): void {
     if (!work) return;
-    this.queued.delete(work);
+    this.backgroundTasks.delete(work);
     this.batches.delete(work);
-    if (this.works.delete(work) && (this.isOwn(work.cause) || this.isScroll(work.cause))) this.stir();
+    if (!this.works.delete(work)) return;
+    if (this.isOwn(work.cause) || this.isScroll(work.cause) || this.isFollowed(work)) this.stir();
+    else this.wake();
   }
 
-  /** The app has run, or may have: look again after one more task. */
+  /** Says that the step's code has run, or may have, so that the settler lets one more task pass. */
   stir(): void {
     this.stirred = true;
-    for (const wake of this.waiters) wake();
+    this.wake();
   }
 
-  /** Ends `work`, and calls the app's `callback` as its effect. */
-  run<Result>(work: Work, callback: () => Result, again = false): Result {
-    if (!again) this.end(work);
+  /** Has the settler look at the open work again. */
+  wake(): void {
+    for (const wake of this.onStir) wake();
+  }
+
+  /** Notes that the running code has sent something to a server. */
+  noteContact(cause: Cause): void {
+    this.contact.step = this.step;
+    if (cause.repeats || cause.background) this.contact.polls = true;
+  }
+
+  /** Calls the app's `callback` as the effect of `work`, which ends unless it `repeats`. */
+  run<Result>(work: Work, callback: () => Result, repeats = false): Result {
+    if (!repeats) this.end(work);
     // What the load didn't wait for is no part of a later step.
-    const left = work.cause.step !== this.step && (work.long || (work.expires ?? Infinity) < clock.now());
-    const cause = left && !this.isScroll(work.cause) ? BACKGROUND : work.cause;
+    const lapsed = Math.min(work.expires ?? Infinity, work.answerBy ?? Infinity) < clock.now();
+    const isLeft = !work.cause.background && work.cause.step !== this.step && (work.long || lapsed);
+    const cause = isLeft && !this.isScroll(work.cause) ? LEFT_BEHIND : work.cause;
     // Fake clocks, and React Native, run several timers before the microtasks of the first.
     const displaced = this.displacedBy(cause);
     this.enter(cause, undefined, work.shared || work.apart);
     const outer = this.running;
     this.running = work;
     try {
-      return callback();
+      return appCallback(callback);
     } finally {
       this.running = outer;
       if (displaced) this.enter(displaced, undefined, true);
     }
   }
 
-  /** Unless it is `apart` from schedulers, a step's code may add to their tasks, which become the step's. */
+  /** Unless it is `apart` from schedulers, a step's code may add to their tasks, which then become the step's. */
   override enter(cause: Cause, event?: Dispatch, apart = false): void {
     super.enter(cause, event);
     if (apart || !this.isOwn(cause)) return;
     const { step, uncertainty } = cause;
-    for (const work of this.queued) work.cause = { step, uncertainty, guessed: true };
-    this.queued.clear();
+    for (const work of this.backgroundTasks) work.cause = { step, uncertainty, guessed: true };
+    this.backgroundTasks.clear();
     // Two busy libraries would otherwise hand the step back and forth for ever.
     if (uncertainty) return;
     for (const work of this.batches) if (work.cause.background) work.cause = { step, uncertainty: "batch" };
     this.batches.clear();
   }
 
-  /** Ends `work` with `promise`. The app gets the result in place of `promise`. */
+  /** Ends `work` when `promise` is settled. Give the app the result in place of `promise`. */
   promised<Value>(work: Work, promise: Promise<Value>): Promise<Value> {
     if (typeof promise?.then !== "function") {
       this.end(work);
@@ -145,7 +145,7 @@ export class WorkTracker extends Attribution implements Settler {
     );
   }
 
-  /** Calls a hooked timer without counting it. */
+  /** Calls a hooked timer without counting it as the app's work. */
   mute<Result>(call: () => Result): Result {
     const before = this.muted;
     this.muted = true;
@@ -158,108 +158,27 @@ export class WorkTracker extends Attribution implements Settler {
 
   /** Whether `work` holds up the settling that was last asked for. */
   holds(work: Work): boolean {
-    const scrolled = this.isScroll(work.cause);
-    if (!(scrolled || this.isOwn(work.cause)) || ((scrolled || work.overdue) && this.strictness === "outcome"))
-      return false;
-    const recent = scrolled || work.cause.step === this.step;
-    const awaited = this.strictness === "exhaustive" && recent && (work.due ?? 0) < this.deadline;
-    return (!work.long || awaited) && work.holds?.() !== false;
+    return (this.mustEnd(work) || this.isFollowed(work)) && work.holds?.() !== false;
   }
 
-  begin(scrolling = false): void {
-    this.refresh();
-    for (const note of this.onBegin) note();
-    this.advance(scrolling);
-    this.enter({ step: this.step }, undefined, true);
-    this.stir();
+  /** Whether the step isn't over until `work` has ended. If it is still open at the deadline, the receipt says so. */
+  mustEnd(work: Work): boolean {
+    const { strictness, deadline } = this.terms;
+    const isScroll = this.isScroll(work.cause);
+    if (!(isScroll || this.isOwn(work.cause)) || work.pushes) return false;
+    if (strictness === "outcome" && (isScroll || work.overdue || work.onlyForAbsence)) return false;
+    if (work.answerBy !== undefined && work.answerBy < clock.now()) return false;
+    const isRecent = isScroll || work.cause.step === this.step;
+    // The test alone can make a stopped clock's timer fire, and until it does, no absence is proved.
+    if (work.isStopped?.() && (strictness === "outcome" || !isRecent)) return false;
+    return !work.long || (strictness === "exhaustive" && isRecent && (work.due ?? 0) < deadline);
   }
 
-  async settled(strictness: Strictness, withinMs: number, live: () => boolean): Promise<void> {
-    await this.look(strictness, withinMs, live, true);
-  }
-
-  isQuiet(live: () => boolean): Promise<boolean> {
-    return this.look("outcome", 0, live, false);
-  }
-
-  pending(): string[] {
-    const open = [...this.works].filter((work) => this.holds(work));
-    for (const work of open) work.overdue = true;
-    this.stir();
-    return [...new Set(open.map((work) => work.name))];
-  }
-
-  /** The run is over. */
-  rest(): void {
-    this.active = false;
-    for (const note of this.onRest) note();
-    this.stir();
-  }
-
-  stop(): void {
-    this.stopped = true;
-    this.works.clear();
-    this.rest();
-    for (const note of this.onStop) note();
-  }
-
-  /** True once a whole task has passed with no work open, and none ending. */
-  private async look(strictness: Strictness, withinMs: number, live: () => boolean, wait: boolean): Promise<boolean> {
-    this.refresh();
-    this.strictness = strictness;
-    this.deadline = clock.now() + withinMs;
-    this.stir();
-    while (live() && !this.stopped) {
-      this.stirred = false;
-      await clock.yieldTask();
-      if (!live() || this.stopped) break;
-      let open = this.holding();
-      if (!open && !this.stirred) {
-        for (const look of this.onQuiet) look();
-        open = this.holding();
-      }
-      if (open && !wait) break;
-      if (open && !open.shared) for (const look of this.onWait) look();
-      if (open) await this.change(open);
-      else if (!this.stirred) {
-        this.remember({ step: this.step });
-        // What the reader finds as it concludes is no untracked's doing.
-        if (this.mayBeUntracked) this.enter({ step: this.step }, undefined, true);
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private holding(): Work | undefined {
-    for (const work of this.works) if (this.holds(work)) return work;
-    return undefined;
-  }
-
-  private refresh(): void {
-    // With direct calls a request can arrive in the microtasks of the app's own callback.
-    this.leave();
-    this.active = true;
-    for (const refresh of this.onRefresh) refresh();
-    const now = clock.now();
-    // Timers cleared behind our back. The margin is for a page that was too busy to run them.
-    for (const work of this.works) if ((work.expires ?? now) < now - 60_000) this.end(work);
-  }
-
-  /** Sleeps until some work ends, or `open` expires. */
-  private change(open: Work): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        cancel?.();
-        this.waiters.delete(wake);
-        resolve();
-      };
-      const expire = (): void => {
-        this.end(open);
-        wake();
-      };
-      const cancel = open.expires ? clock.after(Math.max(0, open.expires - clock.now()), expire) : undefined;
-      this.waiters.add(wake);
-    });
+  /** Whether the step watches `work`, which may never end, for as long as it has time. */
+  private isFollowed(work: Work): boolean {
+    const { strictness, deadline } = this.terms;
+    const { step, startedIn = step } = work.cause;
+    if (startedIn !== this.step || Math.max(work.due ?? 0, appNow()) >= deadline || work.isStopped?.()) return false;
+    return strictness === "exhaustive" || work.followed === true;
   }
 }

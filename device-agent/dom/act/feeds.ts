@@ -1,5 +1,6 @@
 // Infinite lists. They declare no size and load more rows when their end comes into view, so only scrolling there finds them.
 import { Hooks } from "../../core/hooks.ts";
+import { isBeforeApp } from "../work/watched-document.ts";
 import { OURS } from "../../../src/clock/real.ts";
 import type { RequestContext } from "../../core/platform.ts";
 import { childElements, flatParent } from "../read/flat-tree.ts";
@@ -18,13 +19,8 @@ const audiences = new WeakMap<Window, { listens: WeakSet<object>; observes: bool
 
 /** Call before the app runs, so that a list that nobody watches needn't be scrolled. The result undoes it. */
 export function watchScrollListeners(window: View): () => void {
-  const { document } = window;
   const hooks = new Hooks();
-  const early = document.readyState === "loading" || document.URL === "about:blank";
-  if (
-    early &&
-    [...document.scripts].every((script) => script === document.currentScript || script.src.endsWith("/agent.js"))
-  ) {
+  if (isBeforeApp(window)) {
     const audience = { listens: new WeakSet(), observes: false };
     audiences.set(window, audience);
     hooks.after(window.EventTarget.prototype, "addEventListener", (target, [type, listener]) => {

@@ -1,25 +1,58 @@
+// Tracks the work of a real browser's window, and of the same-origin frames in it.
 import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
-import { BACKGROUND } from "../../core/work/cause.ts";
+import { sharedTime } from "../../core/time/app-clock.ts";
+import { LOAD_MS } from "../../core/time/limits.ts";
+import { hasShiftedDate } from "../../core/time/readings.ts";
+import { hasTestClock, trackTimers } from "../../core/time/timers.ts";
+import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
+import { trackConsole, UncaughtErrors } from "../../core/work/errors.ts";
 import { trackNetwork } from "../../core/work/network.ts";
-import { trackTimers } from "../../core/time/timers.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
-import { trackAnimations } from "./animations.ts";
+import { trackAbortTimeouts } from "../time/abort-timeout.ts";
+import { trackAnimations } from "../time/animations.ts";
+import { carrySkippedTime, shiftWindow } from "../time/readings.ts";
 import { trackEvents } from "./events.ts";
-import { RESOURCES, trackLoad, trackNavigation, trackResources } from "./loading.ts";
+import { RESOURCES, trackLoad, trackResources, trackStart } from "./loading.ts";
+import { trackNavigation } from "./navigation.ts";
 import { trackObservers } from "./observers.ts";
-import { awaitFrame, awaitQueued, type WatchedDocument, type WatchedWindow } from "./watched-document.ts";
+import { causeOfUntracedPost, trackPeers } from "./peers.ts";
 import { trackScrolling } from "./scrolling.ts";
-import { causeOfEvent, trackTasks } from "./tasks.ts";
+import { trackServices } from "./services.ts";
+import { awaitFrame, awaitQueued, isBeforeApp, type WatchedDocument, type WatchedWindow } from "./watched-document.ts";
 
-/** Sent to a frame's element from inside it, before its scripts run, by whoever can. */
+/** An agent that starts in a same-origin frame sends this to the frame's element, so that the parent's agent hooks it in time. */
 export const FRAME_EVENT = "buttonheist:frame";
 
 const CHANGES = { subtree: true, childList: true, attributes: true, characterData: true };
 
+/** Events that the page's own streams and endless animations send. */
+const STREAMED = /^(animationiteration|timeupdate|storage)$/;
+
 interface Watched {
   readonly page: WatchedDocument;
   readonly lookForAnimations: ReturnType<typeof trackAnimations>;
+}
+
+/** The cause of the event that is being dispatched, for listeners that none of ours precedes. */
+function causeOfEvent({ tracker, window, origins }: WatchedDocument): Cause | undefined {
+  const event = window.event;
+  const target = event?.target;
+  if (!event || !target) return undefined;
+  if (STREAMED.test(event.type) || target instanceof window.EventSource) {
+    tracker.noteBackground();
+    return BACKGROUND;
+  }
+  if (target instanceof window.MessagePort) return causeOfUntracedPost();
+  // An element's origin is that of its load or its animation, and says nothing about a click on it.
+  if (target instanceof window.Node && !/^(load|error|animation|transition)/.test(event.type)) return undefined;
+  return origins.get((target as IDBRequest).transaction ?? target) ?? origins.get(target);
+}
+
+/** Whether a frame runs scripts that this agent can't hook, and so keeps a clock of its own. */
+function isForeign(frame: HTMLIFrameElement): boolean {
+  const runsScripts = !frame.hasAttribute("sandbox") || frame.sandbox.contains("allow-scripts");
+  return frame.isConnected && frame.contentWindow !== null && frame.contentDocument === null && runsScripts;
 }
 
 /** Follows a document's changes, shadow roots included, for the work that they begin. */
@@ -32,7 +65,7 @@ function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => voi
 
   const found = (element: Element): void => {
     if (element.localName === "iframe") watchFrame(element);
-    // Until the parser is done, the load event vouches for these, and some may have loaded already.
+    // What the parser adds is covered by the document's load event, and may have loaded already.
     if (document.readyState !== "loading") watchResource(element);
   };
   const observer = new window.MutationObserver((records) => {
@@ -40,8 +73,9 @@ function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => voi
       const element = target as Element;
       if (attributeName === "open") {
         // A dialog's close event comes with the next frame.
-        if (element.localName === "dialog" && !element.hasAttribute("open")) awaitFrame(page, "close event");
-        else awaitQueued(page, "toggle event");
+        if (element.localName === "dialog" && !element.hasAttribute("open")) {
+          if (!tracker.inBackground()) awaitFrame(page, "close event");
+        } else awaitQueued(page, "toggle event");
       } else if (/^(src|srcset|srcdoc|href)$/.test(attributeName ?? "") && element.matches(RESOURCES)) found(element);
       for (const node of addedNodes as NodeListOf<Element>) {
         if (node.nodeType !== 1) continue;
@@ -87,18 +121,22 @@ function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => voi
   });
 }
 
-/** Tracks the work of a real browser's window, and of the same-origin frames in it. */
 export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWindow): void {
   const watched = new Map<Document, Watched>();
   const origins: WatchedDocument["origins"] = new WeakMap();
-  const frames = new WeakSet<Element>();
+  const frames = new Set<Element>();
+  const errors = new UncaughtErrors(tracker);
 
   const prune = (all = false): void => {
     for (const [document, { page }] of watched) {
       if (!all && page.alive()) continue;
       page.hooks.undo();
       watched.delete(document);
+      // The work of a frame that has gone would otherwise keep that frame in memory.
+      for (const work of tracker.works)
+        if (!work.isStopped && work.holds?.() === false && work.name !== "media") tracker.end(work);
     }
+    for (const frame of frames) if (!frame.isConnected) frames.delete(frame);
   };
 
   function watchFrame(element: Element): void {
@@ -127,7 +165,7 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
     };
     for (const [earlier, { page }] of watched) {
       if (page.window !== window) continue;
-      // Quietened hooks would lose the timers that are already set, so they stay.
+      // The window's hooks stay, because new ones would not know of the timers that are already set.
       watched.delete(earlier);
       hooks.onUndo(() => page.hooks.undo());
       const next = { ...page, document };
@@ -138,22 +176,41 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
     const page: WatchedDocument = { tracker, hooks: new Hooks(), window, document, alive, origins };
     const entry = { page, lookForAnimations: (): void => {} };
     watched.set(document, entry);
-    trackTimers(tracker, page.hooks, window, alive);
+    const origin = window === top ? tracker.time : { inheritedMs: sharedTime.skippedMs };
+    if (!hasTestClock(window)) shiftWindow(page.hooks, window, origin);
+    trackTimers(tracker, page.hooks, window, { alive, origin });
+    trackAbortTimeouts(tracker, page.hooks, window, alive);
     trackNetwork(tracker, page.hooks, window, alive);
-    for (const track of [trackEvents, trackTasks, trackLoad, trackNavigation, trackScrolling]) track(page);
+    trackConsole(tracker, page.hooks, window);
+    trackEvents(page, errors);
+    for (const track of [trackPeers, trackServices, trackLoad, trackNavigation, trackScrolling]) track(page);
     entry.lookForAnimations = trackChanges(page, watchFrame);
 
     const frame = window === top ? null : window.frameElement;
     page.hooks.listen(window, "pagehide", () => {
       if (!frame) return;
       // The next page in this frame is waited for, and hooked as soon as it is there.
-      const work = tracker.open("frame load", { holds: () => frame.isConnected, expires: clock.now() + 30_000 });
+      const work = tracker.open("frame load", { holds: () => frame.isConnected, expires: clock.now() + LOAD_MS });
       frame.addEventListener("load", () => tracker.end(work), { once: true });
       clock.after(0, () => tracker.stopped || watchFrame(frame));
     });
   }
 
+  const isEarly = isBeforeApp(top);
+  carrySkippedTime(tracker, hooks, top);
   watch(top);
+  const first = watched.get(top.document)?.page;
+  if (first && isEarly && top.parent === top) trackStart(first);
+
+  // Windows that talk to each other but have separate agents can't jump together, so they keep real time.
+  const opened: Window[] = [];
+  hooks.after(top, "open", (_, __, window) => window && opened.push(window));
+  const isAlone = (): boolean =>
+    top.parent === top &&
+    [top.opener as Window | null, ...opened].every((window) => !window || window.closed) &&
+    ![...frames].some((frame) => isForeign(frame as HTMLIFrameElement));
+  tracker.skipConditions.add(() => isEarly && !hasTestClock(top) && hasShiftedDate(top) && isAlone());
+
   hooks.onUndo(() => prune(true));
   tracker.onRefresh.add(prune);
   tracker.guess = () => {
@@ -163,7 +220,8 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
     }
     return undefined;
   };
-  // Animations announce nothing as they start, so those found at an edge are the earlier side's.
+  // Nothing announces that a CSS animation has started. Those that are found when the running code changes
+  // between a step's and the background's were started by the code that ran before.
   tracker.onEdge.add(() => {
     if (tracker.active) for (const { lookForAnimations } of watched.values()) lookForAnimations();
   });
@@ -171,7 +229,7 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
     for (const { lookForAnimations } of watched.values()) lookForAnimations(BACKGROUND);
   });
 
-  // A fake clock may be installed right after us. The parser runs observers before any script.
+  // Playwright's clock may be installed right after the agent. The parser calls this observer before any script runs.
   const parser = new top.MutationObserver(() => {
     parser.disconnect();
     for (const refresh of tracker.onRefresh) refresh();

@@ -1,44 +1,36 @@
-import { clock, OURS, real } from "../../../src/clock/real.ts";
+// Tracks the work of jsdom and happy-dom, whose apps run in the test's own process.
+import { clock, OURS } from "../../../src/clock/real.ts";
 import type { Hooks } from "../../core/hooks.ts";
-import { SHORT_MS } from "../../core/work/cause.ts";
+import type { Timer } from "../../core/time/app-clock.ts";
+import { LOST_MS } from "../../core/time/limits.ts";
+import { hasShiftedDate, shiftDate, shiftPerformance } from "../../core/time/readings.ts";
+import { hasTestClock, openTimer, trackTimers } from "../../core/time/timers.ts";
+import { pendingVitestImports } from "../../core/vitest-worker.ts";
+import { trackConsole, UncaughtErrors } from "../../core/work/errors.ts";
 import { trackNetwork, trackPromises } from "../../core/work/network.ts";
-import { trackTimers } from "../../core/time/timers.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
-import { describeError, trackEvents } from "./events.ts";
+import { trackAbortTimeouts } from "../time/abort-timeout.ts";
+import { isLiveTimer, onImmediate, onTimeout } from "../time/node-timers.ts";
+import { trackEvents } from "./events.ts";
 import { trackLoad } from "./loading.ts";
+import { trackBroadcasts } from "./peers.ts";
+import { CRYPTO } from "./services.ts";
 import type { WatchedDocument, WatchedWindow } from "./watched-document.ts";
-import { CRYPTO } from "./tasks.ts";
-
-interface Immediate {
-  _onImmediate: ((...args: unknown[]) => unknown) | null;
-  _destroyed: boolean;
-  ref(): unknown;
-}
-
-interface Timeout {
-  _onTimeout: (...args: unknown[]) => unknown;
-  readonly _idleTimeout: number;
-  readonly _repeat: number | null;
-  hasRef(): boolean;
-}
 
 interface NodeProcess {
-  /** Electron's pages can have a process too. */
+  /** It is "renderer" in Electron's pages, which can have a process too. */
   readonly type?: string;
   emit(type: string, ...args: unknown[]): boolean;
   getBuiltinModule(name: "timers"): Record<string, unknown>;
+  getActiveResourcesInfo?(): string[];
 }
 
-interface VitestWorker {
-  readonly resolvingModules?: ReadonlySet<string>;
-  readonly evaluatedModules?: {
-    readonly idToModuleMap: ReadonlyMap<string, { readonly promise?: Promise<unknown>; readonly evaluated: boolean }>;
-  };
-}
+const scope = globalThis as { process?: NodeProcess };
 
-const scope = globalThis as { process?: NodeProcess; __vitest_worker__?: VitestWorker };
+/** The kinds of resource that mean that Node is waiting for a socket, a name server, a file or a worker thread. */
+const OUTSIDE_RESOURCE = /^(TCPSocket|TLS|UDP|Connect|GetAddrInfo|FSReq|FileHandle|CloseReq)/;
 
-/** jsdom or happy-dom, whether the agent runs in the test's process or as one of the window's scripts. */
+/** Whether the window is jsdom's or happy-dom's. The agent may run in the test's process, or as one of its scripts. */
 export function isEmulated(window: Window): boolean {
   return isNode() || !("getAnimations" in window.document);
 }
@@ -47,60 +39,36 @@ function isNode(): boolean {
   return typeof scope.process?.getBuiltinModule === "function" && scope.process.type !== "renderer";
 }
 
-/**
- * React takes its own copy of `setImmediate` as it is imported, long before we come.
- * Node makes every immediate through `ref`, so that is where they can all be seen.
- */
-function trackImmediates(tracker: WorkTracker, hooks: Hooks): void {
-  const timers = scope.process?.getBuiltinModule("timers");
-  const sample = tracker.mute(() => real<(run: () => void) => Immediate>("setImmediate", timers)(() => {}));
-  hooks.after(Object.getPrototypeOf(sample) as Immediate, "ref", (immediate) => {
-    const callback = immediate._onImmediate;
-    if (tracker.muted || !callback || OURS in callback) return;
-    const work = tracker.open("task", { shared: true, holds: () => !immediate._destroyed, expires: clock.now() + 50 });
-    immediate._onImmediate = (...args) => tracker.run(work, () => callback.apply(immediate, args));
-  });
+/** jsdom sets a timer to send `selectionchange` on every change of focus, and nothing else marks it as jsdom's. */
+export function isJsdomCallback(callback: object): boolean {
+  return Function.prototype.toString.call(callback).includes('"selectionchange"');
 }
 
-/**
- * React keeps its own `setTimeout` too, for the pause before it replaces a Suspense fallback.
- * Node marks each new timer as not destroyed, and an old one as destroyed when it is cleared.
- */
+/** Tracks the timers and immediates that are set through copies of Node's functions from before the agent. */
 function trackKeptTimers(tracker: WorkTracker, hooks: Hooks): void {
   const timers = scope.process?.getBuiltinModule("timers");
-  const sample = tracker.mute(() => real<(run: () => void) => Timeout>("setTimeout", timers)(() => {}));
-  const prototype = Object.getPrototypeOf(sample) as Timeout;
-  const below = Object.getOwnPropertyDescriptor(prototype, "_destroyed");
-  function set(this: Timeout): void {
-    const { _onTimeout: callback, _idleTimeout: ms } = this;
+  onImmediate(hooks, timers, ({ callback, intercept }, holds) => {
+    if (tracker.muted || OURS in callback) return;
+    const work = tracker.open("task", { shared: true, holds });
+    intercept((call) => tracker.run(work, call));
+  });
+  onTimeout(hooks, timers, ({ id, callback, ms, intercept, take }) => {
     // The runner's timers come this way too, so only those from the app's own callbacks count.
-    if (tracker.muted || !tracker.active || !tracker.known() || this._repeat || OURS in callback) {
-      if (below?.set) return below.set.call(this, false);
-      return void Object.defineProperty(this, "_destroyed", { value: false, writable: true, enumerable: true });
-    }
-    const due = clock.now() + ms;
-    const options = { ms: Math.max(ms, 4), due, long: ms > SHORT_MS, holds: () => this.hasRef() };
-    const work = tracker.open(`timer of ${Math.round(ms)} ms`, options);
-    this._onTimeout = (...args) => tracker.run(work, () => callback.apply(this, args));
-    let destroyed = false;
-    Object.defineProperty(this, "_destroyed", {
-      get: () => destroyed,
-      set(value: boolean) {
-        destroyed = value;
-        if (value) tracker.end(work);
-      },
-    });
-  }
-  Object.defineProperty(prototype, "_destroyed", { set, configurable: true });
-  hooks.onUndo(() => {
-    // Under a later agent's hook it stays, and passes every timer on.
-    if (Object.getOwnPropertyDescriptor(prototype, "_destroyed")?.set !== set) return;
-    if (below) Object.defineProperty(prototype, "_destroyed", below);
-    else Reflect.deleteProperty(prototype, "_destroyed");
+    if (tracker.muted || !tracker.active || !tracker.known() || OURS in callback) return undefined;
+    const isLive = (): boolean => isLiveTimer(id);
+    const work = openTimer(tracker, "timer", ms, { holds: isLive });
+    const timer: Timer = { due: work.due ?? 0, isLive, fire: () => void tracker.run(work, take()) };
+    tracker.time.add(timer);
+    // Node's own timers don't keep the process alive, and are refreshed and reused, so they stay in real time.
+    intercept((call) => (isLive() && tracker.works.has(work) ? tracker.time.ring(timer) : call()));
+    return () => {
+      tracker.time.remove(timer);
+      tracker.end(work);
+    };
   });
 }
 
-/** Node's ports also carry the runner's traffic, so only channels made from now on are counted. */
+/** Node's ports also carry the runner's traffic, so only channels that are made from now on are counted. */
 function trackChannels(tracker: WorkTracker, hooks: Hooks): void {
   hooks.construct<[], MessageChannel, "MessageChannel">(globalThis, "MessageChannel", (proceed) => {
     const channel = proceed();
@@ -109,10 +77,7 @@ function trackChannels(tracker: WorkTracker, hooks: Hooks): void {
       const value = (...args: unknown[]): void => {
         post(...args);
         const work = tracker.open("task");
-        void clock
-          .yieldTask()
-          .then(clock.yieldTask)
-          .then(() => tracker.end(work));
+        clock.post(() => clock.post(() => tracker.end(work)));
       };
       Object.defineProperty(port, "postMessage", { value, configurable: true, writable: true });
     }
@@ -122,39 +87,67 @@ function trackChannels(tracker: WorkTracker, hooks: Hooks): void {
 
 /** Under vitest a dynamic import is a request to the runner, which keeps a list of them. */
 function trackImports(tracker: WorkTracker): void {
-  // A module that is waiting on this very run, at its top level, must not be waited for.
+  // A module may be waiting for this very run at its top level, so each is waited for only once, and not for long.
   const awaited = new WeakSet<object>();
   tracker.onQuiet.add(() => {
-    const { resolvingModules, evaluatedModules } = scope.__vitest_worker__ ?? {};
-    for (const { promise, evaluated } of evaluatedModules?.idToModuleMap.values() ?? []) {
-      if (!promise || evaluated || awaited.has(promise)) continue;
+    const { loading, isResolving } = pendingVitestImports();
+    for (const promise of loading) {
+      if (awaited.has(promise)) continue;
       awaited.add(promise);
-      const work = tracker.open("dynamic import", { expires: clock.now() + 2000 });
+      const work = tracker.open("dynamic import", { expires: clock.now() + LOST_MS });
       tracker.promised(work, promise).catch(() => {});
     }
-    if (resolvingModules?.size) tracker.open("dynamic import", { expires: clock.now() + 2 });
+    if (isResolving) tracker.open("dynamic import", { expires: clock.now() + 2 });
   });
+}
+
+function trackProcess(tracker: WorkTracker, hooks: Hooks, errors: UncaughtErrors): void {
+  const { process } = scope;
+  trackKeptTimers(tracker, hooks);
+  trackChannels(tracker, hooks);
+  trackImports(tracker);
+  // A listener of our own would stop the process, or the runner, from reporting these.
+  hooks.after(process, "emit", (_, [type, error]) => {
+    if (type === "uncaughtExceptionMonitor") errors.thrown(error);
+    else if (type === "unhandledRejection") errors.rejected(error);
+  });
+  tracker.isOffline = () => process?.getActiveResourcesInfo?.().some((kind) => OUTSIDE_RESOURCE.test(kind)) === false;
+
+  // The test may have faked `Date` when the agent came, and put it back since.
+  const shift = (): unknown =>
+    hasTestClock(globalThis) ||
+    (shiftDate(hooks, globalThis) && shiftPerformance(hooks, globalThis, { inheritedMs: 0 }));
+  shift();
+  tracker.onRefresh.add(shift);
+  tracker.skipConditions.add(() => !hasTestClock(globalThis) && hasShiftedDate(globalThis));
 }
 
 /** Tracks the work of an emulated window. Its app may use the window's globals, or the process's. */
 export function trackEmulation(tracker: WorkTracker, hooks: Hooks, window: WatchedWindow): void {
   const { document } = window;
   const page: WatchedDocument = { tracker, hooks, window, document, alive: () => true, origins: new WeakMap() };
-  for (const global of new Set([globalThis, window])) {
-    trackTimers(tracker, hooks, global);
+  const errors = new UncaughtErrors(tracker);
+  // vitest's window is the process's global object under another name.
+  const globals = new Set([globalThis, window]);
+  for (const global of globals) {
+    trackTimers(tracker, hooks, global, {
+      isLive: isLiveTimer,
+      isPlatformCallback: isJsdomCallback,
+      mayKeepRealTime: true,
+    });
     trackNetwork(tracker, hooks, global);
+    trackBroadcasts(tracker, hooks, global);
   }
+  for (const global of new Map([...globals].map((each) => [each.console, each])).values())
+    trackConsole(tracker, hooks, global);
+  for (const global of new Map([...globals].map((each) => [each.AbortSignal, each])).values())
+    trackAbortTimeouts(tracker, hooks, global);
   trackPromises(tracker, hooks, globalThis.Blob?.prototype, "Blob", "arrayBuffer bytes text");
   trackPromises(tracker, hooks, globalThis.SubtleCrypto?.prototype, "SubtleCrypto", CRYPTO);
-  trackEvents(page);
+  trackEvents(page, errors);
   trackLoad(page);
   if (!isNode()) return;
-  trackImmediates(tracker, hooks);
-  trackKeptTimers(tracker, hooks);
-  trackChannels(tracker, hooks);
-  trackImports(tracker);
-  // A listener of our own would stop the process, or the runner, from reporting these.
-  hooks.after(scope.process, "emit", (_, [type, error]) => {
-    if (type === "uncaughtExceptionMonitor" || type === "unhandledRejection") tracker.host.error(describeError(error));
-  });
+  trackProcess(tracker, hooks, errors);
+  // A window that runs scripts has a `Date` of its own, but builds `performance` on the process's.
+  if ("Date" in window) shiftDate(hooks, window);
 }

@@ -1,18 +1,25 @@
 import { OURS } from "../../../src/clock/real.ts";
+import type { UncaughtErrors } from "../../core/work/errors.ts";
 import { awaitQueued, type WatchedDocument } from "./watched-document.ts";
 
+/** Events that begin with a person's input. */
 const INPUT =
   "pointerdown pointermove pointerup pointerover mousedown mouseup click keydown keyup beforeinput input change " +
   "dragstart drop cut paste cancel";
 
-export function describeError(error: unknown): string {
-  const { name, message } = Object(error) as Partial<Error>;
-  if (typeof message === "string") return name ? `${name}: ${message}` : message;
-  return Object(error) === error ? Object.prototype.toString.call(error) : String(error);
-}
+/** Events that a browser sends after those, but that the app's own code can cause too. */
+const FOLLOWING =
+  "dblclick auxclick contextmenu keypress mousemove mouseover mouseout mouseenter mouseleave pointerout pointerenter " +
+  "pointerleave touchstart touchend wheel focus blur focusin focusout submit reset invalid copy dragenter dragover dragend";
 
-/** Input, queued events and uncaught errors: what browsers and their emulations have in common. */
-export function trackEvents(page: WatchedDocument): void {
+/** The browser's notice that it has put off some observations to the next frame. Nothing was thrown. */
+const OBSERVER_NOTICE = /^(Uncaught )?ResizeObserver loop/;
+
+/** All that a page is told of an error in a script from another origin. */
+const OPAQUE_ERROR = /^Script error\.?$/;
+
+/** Tracks what browsers and their emulations have in common: input, queued events and uncaught errors. */
+export function trackEvents(page: WatchedDocument, errors: UncaughtErrors): void {
   const { tracker, hooks, window } = page;
   const listen = <E extends Event>(type: string, listener: (event: E) => void): void => {
     // Vitest stops reporting errors once `window.addEventListener` has been given an error listener.
@@ -23,26 +30,31 @@ export function trackEvents(page: WatchedDocument): void {
     hooks.onUndo(() => methods.removeEventListener.call(emulated, type, listener as EventListener, true));
   };
 
-  // Each input starts a chain of its own, so a debounce that every key re-arms is never a loop.
+  // Each input starts a chain of its own, so that a debounce that every key sets again is never taken for a loop.
   for (const type of INPUT.split(" "))
     listen(type, (event) => {
-      // Unless the app has sent it to itself.
-      if (tracker.running || (!event.isTrusted && !(OURS in event) && tracker.active && tracker.known()?.background))
-        return;
-      tracker.enter({ step: tracker.step }, event);
+      const isFromBackground = !event.isTrusted && !(OURS in event) && tracker.active && tracker.known()?.background;
+      if (!tracker.running && !isFromBackground) tracker.enter({ step: tracker.step }, event);
+    });
+  for (const type of FOLLOWING.split(" "))
+    listen(type, (event) => {
+      if (event.isTrusted && !tracker.known()) tracker.enter({ step: tracker.step }, event);
     });
 
-  // A hook on postMessage would change the event's source, so messages are counted as they land.
-  listen("message", (event) => {
+  // A hook on postMessage would change the event's source, so messages are counted as they arrive.
+  listen<MessageEvent>("message", (event) => {
     const cause = tracker.follow(tracker.current(), 0);
-    tracker.enter(cause, event);
+    // Another window may be sending a ticker's messages, and none of its work can be seen from here.
+    const isForeign = event.source !== null && event.source !== window && event.origin !== window.origin;
+    tracker.enter(isForeign && !cause.background ? { ...cause, uncertainty: "unknown" } : cause, event);
     if (tracker.isOwn(cause)) tracker.stir();
   });
   listen("beforetoggle", () => awaitQueued(page, "toggle event"));
 
   listen<ErrorEvent>("error", ({ error, message }) => {
-    // A failed image or script sends a plain event.
-    if (message !== undefined) tracker.host.error(describeError(error ?? message));
+    // An image or a script that fails to load sends a plain event, with no message.
+    if (message === undefined) return;
+    if (error || !(OBSERVER_NOTICE.test(message) || OPAQUE_ERROR.test(message))) errors.thrown(error ?? message);
   });
-  listen<PromiseRejectionEvent>("unhandledrejection", ({ reason }) => tracker.host.error(describeError(reason)));
+  listen<PromiseRejectionEvent>("unhandledrejection", ({ reason }) => errors.rejected(reason));
 }

@@ -1,5 +1,7 @@
 import { Hooks } from "../../core/hooks.ts";
 import type { Host, Settler } from "../../core/platform.ts";
+import { currentVitestTest } from "../../core/vitest-worker.ts";
+import { WorkSettler } from "../../core/work/settler.ts";
 import { WorkTracker } from "../../core/work/tracker.ts";
 import { trackBrowser } from "./browser.ts";
 import { isEmulated, trackEmulation } from "./emulation.ts";
@@ -9,23 +11,29 @@ export { FRAME_EVENT } from "./browser.ts";
 
 const ACT = "IS_REACT_ACT_ENVIRONMENT";
 
-/** A message from a socket, a worker or a stream, while the step awaits no reply. */
+/** Whether `event` is a message from a socket, a worker or a stream, while the step awaits no reply. */
 function isPushed(tracker: WorkTracker, event: Event): boolean {
   if (event.type !== "message" || (event as MessageEvent).source) return false;
   return ![...tracker.works].some((work) => work.name.startsWith("message to") && tracker.holds(work));
 }
 
-/** Starts tracking the app's work. Only work begun from now on is seen, so call it early. */
-export function startSettler(window: Window, host: Host): Settler {
-  const tracker = new WorkTracker(host);
-  const hooks = new Hooks();
-  (isEmulated(window) ? trackEmulation : trackBrowser)(tracker, hooks, window as WatchedWindow);
+/** The vitest test that is running, if that can be told. A hook between tests, or a concurrent test, gives none. */
+function runningTest(): object | undefined {
+  const test = currentVitestTest();
+  return test?.context && !test.concurrent ? test : undefined;
+}
 
-  // In an app that is already running, a callback that no hook or event explains may be an old timer's.
-  if (window.document.body?.firstElementChild)
-    tracker.mayBeUntracked = () => !window.event || isPushed(tracker, window.event);
+/** An agent that comes to a running app doesn't know of the timers that are already set. */
+function allowForRunningApp(tracker: WorkTracker, window: Window): void {
+  // vitest's tests share a window, and the next one's app will find the agent there.
+  const test = runningTest();
+  const isSameApp = (): boolean => test === undefined || runningTest() === test;
+  tracker.mayBeUntracked = () => isSameApp() && (!window.event || isPushed(tracker, window.event));
+  if (tracker.skipConditions.size > 0) tracker.skipConditions.add(() => !isSameApp());
+}
 
-  // During a run React schedules as it does for a user, so it has no cause to warn about `act`.
+/** During a run React schedules as it does for a user, so it must not warn that an update wasn't wrapped in `act`. */
+function suspendActWarnings(tracker: WorkTracker): void {
   let suspended = false;
   tracker.onRefresh.add(() => {
     if (!tracker.active || Reflect.get(globalThis, ACT) !== true) return;
@@ -35,6 +43,16 @@ export function startSettler(window: Window, host: Host): Settler {
     if (suspended) Reflect.set(globalThis, ACT, true);
     suspended = false;
   });
+}
+
+/** Starts tracking the app's work. Only work that is begun from now on is seen, so call it early. */
+export function startSettler(window: Window, host: Host): Settler {
+  const tracker = new WorkTracker(host);
+  const hooks = new Hooks();
+  tracker.currentTest = runningTest;
+  (isEmulated(window) ? trackEmulation : trackBrowser)(tracker, hooks, window as WatchedWindow);
+  if (window.document.body?.firstElementChild) allowForRunningApp(tracker, window);
+  suspendActWarnings(tracker);
   tracker.onStop.add(() => hooks.undo());
-  return tracker;
+  return new WorkSettler(tracker);
 }

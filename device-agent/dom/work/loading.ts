@@ -1,24 +1,15 @@
+// Tracks a document's own load, and the scripts, style sheets, frames and images that are added to it.
 import { clock } from "../../../src/clock/real.ts";
-import { unhooked } from "../../core/hooks.ts";
-import { SHORT_MS } from "../../core/work/cause.ts";
-import { describeUrl, openRequest } from "../../core/work/network.ts";
-import type { Work } from "../../core/work/tracker.ts";
-import { awaitQueued, type WatchedDocument, until } from "./watched-document.ts";
-
-/** How long a load is waited for when its end may never be reported. */
-const DOUBT_MS = 1500;
-/** A page is never told that its navigation ended in a 204 or a download. Alone, it waits for longer. */
-const NAVIGATION_MS = 3000;
+import { DOUBTFUL_LOAD_MS } from "../../core/time/limits.ts";
+import { openRequest } from "../../core/work/network.ts";
+import type { Work } from "../../core/work/work.ts";
+import { until, type WatchedDocument } from "./watched-document.ts";
 
 export const RESOURCES = "script[src],link[href],iframe,img";
 
+const CONTENT = "a,button,input,select,textarea,img,svg,canvas,video,iframe,object,embed,[role],[aria-label]";
 const FETCHED_LINK = /\b(stylesheet|modulepreload)\b/i;
 const RUNNABLE = /^(|module|.*(java|ecma)script)$/i;
-
-interface NavigateEvent extends Event {
-  readonly destination: { readonly url: string; readonly sameDocument: boolean };
-  readonly downloadRequest: string | null;
-}
 
 /** The address that `element` is sure to load, and to report with an event. */
 function addressOf(element: Element): string | undefined {
@@ -54,7 +45,7 @@ export function trackResources(page: WatchedDocument): (element: Element) => voi
     const doubtful = kind === "script" && !(element as HTMLScriptElement).async;
     const work = openRequest(tracker, kind === "link" ? "link to" : kind, url, {
       site: kind,
-      expires: doubtful ? clock.now() + DOUBT_MS : undefined,
+      expires: doubtful ? clock.now() + DOUBTFUL_LOAD_MS : undefined,
       // Removal ends the load of a frame or a style sheet without an event.
       holds: () => alive() && (kind === "script" || kind === "img" || element.isConnected),
     });
@@ -79,59 +70,36 @@ export function trackLoad({ tracker, hooks, window, document, alive }: WatchedDo
   hooks.listen(window, "load", (event) => event.target === document && tracker.end(work));
 }
 
-/** WebKit asks its main process before it sends `beforeunload`. A question that we put there next is answered after. */
-async function askBrowser({ navigator: { permissions } }: Window): Promise<unknown> {
-  return permissions && unhooked(Reflect.get(permissions, "query")).call(permissions, { name: "geolocation" });
+/** Whether the page shows any text, control or picture. */
+function hasContent(root: Element | ShadowRoot): boolean {
+  for (const node of root.childNodes) {
+    if (node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim()) return true;
+    if (node.nodeType !== Node.ELEMENT_NODE) continue;
+    const element = node as Element;
+    if (element.matches("script,style,template,noscript,[hidden]")) continue;
+    // A custom element may have its content in a closed shadow root.
+    if (element.matches(CONTENT) || customElements.get(element.localName) || hasContent(element.shadowRoot ?? element))
+      return true;
+  }
+  return false;
 }
 
-/** Holds a step while the document is about to go, or to change its place in the history. */
-export function trackNavigation(page: WatchedDocument): void {
-  const { tracker, hooks, window, alive } = page;
-  const patience = tracker.host.driven ? DOUBT_MS : NAVIGATION_MS;
-  let leaving: Work | undefined;
-  let moving: Work | undefined;
-  const leave = (name: string, ms?: number): void => {
-    tracker.end(leaving);
-    leaving = tracker.open(name, { holds: alive, expires: ms && clock.now() + ms });
+/** A page that has scripts and has yet to show anything is still starting, and no absence is proved on it. */
+export function trackStart({ tracker, hooks, window, document }: WatchedDocument): void {
+  let work: Work | undefined;
+  let hasStarted = false;
+  const observer = new window.MutationObserver(() => look());
+  const look = (): void => {
+    if (hasStarted || document.readyState === "loading") return;
+    hasStarted = !document.body || hasContent(document.body);
+    if (hasStarted) {
+      observer.disconnect();
+      tracker.end(work);
+    } else if (!work && tracker.step === 0 && [...document.scripts].some(({ src }) => !src.endsWith("/agent.js"))) {
+      work = tracker.open("the start of a page that is still blank", { cause: { step: 0 }, onlyForAbsence: true });
+      observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    }
   };
-  const arrive = (): void => {
-    tracker.end(leaving);
-    awaitQueued(page, "navigation");
-  };
-
-  const navigation = Reflect.get(window, "navigation") as EventTarget | undefined;
-  hooks.listen<NavigateEvent>(navigation, "navigate", ({ destination: { url, sameDocument }, downloadRequest }) => {
-    if (typeof downloadRequest === "string" || !(sameDocument || /^(https?|file|blob|about):/.test(url))) return;
-    leave(`navigation to ${describeUrl(url)}`, sameDocument ? undefined : patience);
-  });
-  hooks.listen(navigation, "navigatesuccess", arrive);
-  hooks.listen(navigation, "navigateerror", arrive);
-  if (!navigation) {
-    hooks.listen(window, "beforeunload", () => leave("navigation", patience));
-    // Here nothing announces a navigation or a change of hash until a later task.
-    let checked = false;
-    const look = (): void => {
-      checked = !checked;
-      if (!checked || tracker.inBackground()) return;
-      const work = tracker.open("navigation", { holds: alive, expires: clock.now() + patience });
-      const end = (): void => tracker.end(work);
-      clock.after(0, () => void askBrowser(window).then(end, end));
-    };
-    hooks.join(tracker.onQuiet, look);
-  }
-  hooks.listen(window, "pageshow", () => tracker.end(leaving));
-
-  // A form is submitted in a task of its own.
-  hooks.listen(window, "submit", () => awaitQueued(page, "form submission"));
-  hooks.after(window.HTMLFormElement.prototype, "submit", () => awaitQueued(page, "form submission"));
-
-  for (const key of ["back", "forward", "go"] as const)
-    hooks.after(window.History.prototype, key, () => {
-      tracker.end(moving);
-      moving = tracker.open("history move", { expires: clock.now() + SHORT_MS });
-    });
-  hooks.listen(window, "popstate", () => {
-    tracker.end(moving);
-    awaitQueued(page, "history move");
-  });
+  hooks.join(tracker.onQuiet, look);
+  hooks.onUndo(() => observer.disconnect());
 }

@@ -1,9 +1,8 @@
-// ResizeObserver and IntersectionObserver speak in the next frame, which is waited for only if they may have news.
+// ResizeObserver and IntersectionObserver report in the next real frame. A step waits for that frame
+// only if what they watch has moved or changed size.
+import { MOST_MEASURED_ELEMENTS } from "../../core/time/limits.ts";
 import { flatParent } from "../read/flat-tree.ts";
 import { awaitFrame, onFrame, type WatchedDocument } from "./watched-document.ts";
-
-/** Measuring more elements than this, twice, takes about as long as the wait that it would save. */
-const MOST_MEASURED = 200;
 
 type Targets = Map<ResizeObserver | IntersectionObserver, Set<WeakRef<Element>>>;
 
@@ -25,7 +24,7 @@ function layoutOf({ window, document }: WatchedDocument, observed: Targets): str
   const sized = new Set<Element>();
   const placed = new Map<Element, boolean>();
   for (const [observer, targets] of observed) {
-    // That one also reports what lies over its targets.
+    // An observer that tracks visibility also reports what lies over its targets, which isn't measured here.
     if (Reflect.get(observer, "trackVisibility")) return undefined;
     for (const ref of targets) {
       const target = ref.deref();
@@ -35,7 +34,7 @@ function layoutOf({ window, document }: WatchedDocument, observed: Targets): str
         for (let up = flatParent(target); up && !placed.has(up); up = flatParent(up)) placed.set(up, false);
         if (observer.root instanceof window.Element) placed.set(observer.root, true);
       } else sized.add(target);
-      if (sized.size + placed.size > MOST_MEASURED) return undefined;
+      if (sized.size + placed.size > MOST_MEASURED_ELEMENTS) return undefined;
     }
   }
   return [

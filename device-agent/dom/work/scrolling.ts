@@ -1,24 +1,22 @@
-import type { Work } from "../../core/work/tracker.ts";
+import { LONGEST_SCROLL_FRAMES, SMOOTH_SCROLL_FRAMES } from "../../core/time/limits.ts";
+import type { Work } from "../../core/work/work.ts";
 import { afterFrame, type WatchedDocument } from "./watched-document.ts";
-
-/** A smooth scroll can take a few frames to start. */
-const SMOOTH_FRAMES = 5;
-const SCROLL_FRAMES = 180;
 
 /** Scroll events come with the next frame, and a smooth scroll goes on for many. */
 export function trackScrolling(page: WatchedDocument): void {
   const { tracker, hooks, window, document } = page;
   let work: Work | undefined;
   let framesLeft = 0;
-  let patience = 0;
+  /** How many frames without a scroll event end the wait. */
+  let stillFrames = 0;
 
   const watch = (frames: number): void => {
     if (tracker.inBackground()) return;
     const idle = !work;
     tracker.end(work);
     work = tracker.open("scrolling");
-    framesLeft = patience = Math.max(frames, idle ? 0 : patience);
-    if (idle) tick(SCROLL_FRAMES);
+    framesLeft = stillFrames = Math.max(frames, idle ? 0 : stillFrames);
+    if (idle) tick(LONGEST_SCROLL_FRAMES);
   };
   const tick = (limit: number): void =>
     afterFrame(page, () => {
@@ -33,7 +31,7 @@ export function trackScrolling(page: WatchedDocument): void {
     if (tracker.inBackground()) return;
     const behavior = (options as ScrollOptions | undefined)?.behavior;
     const element = target instanceof window.Element ? target : document.documentElement;
-    watch(behavior === "smooth" || (behavior !== "instant" && isSmooth(element)) ? SMOOTH_FRAMES : 1);
+    watch(behavior === "smooth" || (behavior !== "instant" && isSmooth(element)) ? SMOOTH_SCROLL_FRAMES : 1);
   };
 
   for (const owner of [window, window.Element.prototype] as unknown as Record<string, (options: unknown) => void>[])
@@ -52,11 +50,11 @@ export function trackScrolling(page: WatchedDocument): void {
     if (x !== before.x || y !== before.y) return scrolled(element);
     // WebKit scrolls a little later, and so does any browser if the scrolling is smooth.
     const outside = right < 0 || bottom < 0 || x > window.innerWidth || y > window.innerHeight;
-    if (outside && element.matches(":focus")) watch(SMOOTH_FRAMES);
+    if (outside && element.matches(":focus")) watch(SMOOTH_SCROLL_FRAMES);
   });
   hooks.listen(window, "hashchange", () => scrolled(window));
-  hooks.listen(window, "wheel", () => watch(SMOOTH_FRAMES));
+  hooks.listen(window, "wheel", () => watch(SMOOTH_SCROLL_FRAMES));
   hooks.listen(window, "scroll", () => {
-    if (work && patience > 1) framesLeft = patience;
+    if (work && stillFrames > 1) framesLeft = stillFrames;
   });
 }

@@ -1,12 +1,13 @@
 import { clock, real } from "../../../src/clock/real.ts";
 import type { Hooks } from "../../core/hooks.ts";
+import { FRAME_MS, LOST_MS } from "../../core/time/limits.ts";
 import type { Cause } from "../../core/work/cause.ts";
-import { FRAME_MS } from "../../core/time/timers.ts";
-import type { Work, WorkTracker } from "../../core/work/tracker.ts";
+import type { WorkTracker } from "../../core/work/tracker.ts";
+import type { Work } from "../../core/work/work.ts";
 
 export type WatchedWindow = Window & typeof globalThis;
 
-/** One document under watch: the top one, or a same-origin frame's. */
+/** One document whose work is tracked: the top one, or a same-origin frame's. */
 export interface WatchedDocument {
   readonly tracker: WorkTracker;
   readonly hooks: Hooks;
@@ -14,11 +15,18 @@ export interface WatchedDocument {
   readonly document: Document;
   /** False once its frame has gone or navigated. */
   readonly alive: () => boolean;
-  /** What began the work that an event from this target reports. */
+  /** For an event's target, the cause of the work that its events report. */
   readonly origins: WeakMap<object, Cause>;
 }
 
-/** Ends `work` at the first of these events. Their handlers, and later ones, inherit its cause. */
+/** Whether none of the app's scripts has run yet, so that hooks installed now will see all that it does. */
+export function isBeforeApp({ document }: Window): boolean {
+  const isOurs = (script: HTMLScriptElement): boolean =>
+    script === document.currentScript || script.src.endsWith("/agent.js");
+  return (document.readyState === "loading" || document.URL === "about:blank") && [...document.scripts].every(isOurs);
+}
+
+/** Ends `work` at the first of these events. Their handlers, and those of later ones, inherit its cause. */
 export function until(page: WatchedDocument, work: Work, target: EventTarget, types: string): void {
   page.origins.set(target, work.cause);
   const done = (event: Event): void => {
@@ -29,35 +37,35 @@ export function until(page: WatchedDocument, work: Work, target: EventTarget, ty
   for (const type of types.split(" ")) target.addEventListener(type, done);
 }
 
-/** Holds a step for an event that the platform has queued, on a task source other than ours. */
+/** Holds a step for an event that the browser has queued. A timer of no length runs after any such task. */
 export function awaitQueued({ tracker }: WatchedDocument, name: string): void {
   if (tracker.inBackground()) return;
   const work = tracker.open(name);
   clock.after(0, () => tracker.end(work));
 }
 
-/** Calls `run` in the next frame, before its observations. It is no work of the app's. */
+/** Calls `run` in the next real frame, before its observers are told. This is not counted as the app's work. */
 export function onFrame({ tracker }: WatchedDocument, run: () => void): void {
   const request = real<(run: () => void) => void>("requestAnimationFrame");
   tracker.mute(() => request(run));
 }
 
-/** Calls `then` once the next frame has delivered its events and observations. */
+/** Calls `then` once the next real frame has delivered its events and observations. */
 export function afterFrame(page: WatchedDocument, then: () => void): void {
-  const finish = (): void => {
-    cancel();
-    clock.after(0, then);
-  };
+  let waiting = true;
   // A hidden page draws nothing, and neither does one that is covered or being closed.
-  const cancel = clock.after(document.hidden ? 0 : 2000, () => {
+  const cancel = clock.after(document.hidden ? 0 : LOST_MS, () => {
     waiting = false;
     then();
   });
-  let waiting = true;
-  onFrame(page, () => waiting && finish());
+  onFrame(page, () => {
+    if (!waiting) return;
+    cancel();
+    clock.post(then);
+  });
 }
 
-/** Holds a step until the next frame is over. */
+/** Holds a step until the next real frame is over. */
 export function awaitFrame(
   page: WatchedDocument,
   name: string,
@@ -65,10 +73,9 @@ export function awaitFrame(
   holds?: () => boolean,
 ): void {
   const { tracker } = page;
-  if (!tracker.isOwn(cause)) return;
   const work = tracker.open(name, { cause: tracker.follow(cause, FRAME_MS, name), holds });
   afterFrame(page, () => {
-    // What observers do in that frame continues this chain, so one that never stops is found out.
+    // What observers do in that frame continues this chain, so that one that never stops is recognised as a loop.
     tracker.remember(work.cause);
     tracker.end(work);
   });

@@ -2,7 +2,7 @@ import type { Capability, Edge, Input } from "../../../src/protocol/input.ts";
 import type { NodeId } from "../../../src/protocol/node.ts";
 import { clock } from "../../../src/clock/real.ts";
 import type { ActRequest, Actor, Outcome, RequestContext } from "../../core/platform.ts";
-import { FRAME_MS } from "../../core/time/timers.ts";
+import { FRAME_MS } from "../../core/time/limits.ts";
 import { android } from "../native.ts";
 import { fieldText } from "../read/fields.ts";
 import { nameOf } from "../read/hidden.ts";

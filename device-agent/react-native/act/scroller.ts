@@ -87,7 +87,7 @@ export class Scroller {
     try {
       tracker.enter({ step: tracker.step });
       this.work.expectNativeEvents();
-      await tracker.settled("outcome", 0, live);
+      await this.work.settler.settled({ strictness: "outcome", withinMs: 0 }, live);
       this.flush();
     } finally {
       this.moving--;

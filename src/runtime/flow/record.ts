@@ -9,6 +9,7 @@ import { frameStats } from "../frame-stats.ts";
 import { toArray } from "../list.ts";
 import type { NodeChange } from "../mirror.ts";
 import type { StepReceipt } from "../receipt.ts";
+import { addWaits } from "../settling.ts";
 import type { EventContext, Task } from "../task/task.ts";
 import { bindStep } from "./bind.ts";
 import type { Frame, Transition, Scope } from "./frame.ts";
@@ -52,7 +53,7 @@ export function recordTask(
   now: EventContext,
   earlier: readonly NodeChange[],
 ): [Frame, readonly NodeChange[]] {
-  const { baseline, openWork: pending, metAt, goal } = task;
+  const { baseline, openWork: pending, metAt, goal, settling } = task;
   const { subject, keyboard, timings, input } = task.action;
   const result = input?.acted?.result;
   const scene = goal.probe ? undefined : baseline?.scene;
@@ -68,6 +69,9 @@ export function recordTask(
     ...(timings && { frames: frameStats(Object.values(timings)) }),
     ...(subject && { subject }),
     ...(result !== undefined && { result }),
+    ...(settling?.waited.length || settling?.left
+      ? { settling: addWaits(frame.receipt.settling, { waits: settling.waited, left: settling.left }) }
+      : undefined),
     ...(pending?.length && { pending }),
     ...(baseline &&
       goal.predicate &&

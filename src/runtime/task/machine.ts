@@ -7,6 +7,7 @@ import { subjectFindings } from "../findings/controls.ts";
 import { append } from "../list.ts";
 import type { Delta } from "../mirror.ts";
 import type { HistoryEvent } from "../receipt.ts";
+import { addWaits } from "../settling.ts";
 import { holds, observe, startWatch } from "../watch/watch.ts";
 import { attempt, attemptFirst, prepare, scrollToElement } from "./act.ts";
 import { expire, explainFailure, giveUp, interrupt, judgeOverdue } from "./deadline.ts";
@@ -68,6 +69,10 @@ function onPatch(earlier: Task, delta: Delta, now: EventContext): Progress {
   if (task.phase.name === "awaitingElement" && command) {
     const mayBeReady = (!delta.cause && changed) || locate(now.mirror, command, task.action.choice).kind === "found";
     return mayBeReady ? prepare(task, now) : { task };
+  }
+  // Once a `never` is broken, following the step's work to the deadline could change nothing.
+  if (task.phase.name === "settling" && task.waitedFor.allOwnWork && isBroken(task)) {
+    return settle({ ...task, waitedFor: { ...task.waitedFor, allOwnWork: undefined } }, now);
   }
   if (task.phase.name !== "watching") return { task };
   if (afterChange && changed) return settle(task, now);
@@ -208,6 +213,9 @@ function onEvent(task: Task, event: HistoryEvent, delta: Delta | undefined, now:
       return delta ? onPatch(task, delta, now) : { task };
     case "error":
       return onError(task, event, now);
+    case "waited":
+      // What is left before the baseline is an earlier step's.
+      return { task: { ...task, settling: addWaits(task.settling, task.baseline ? event : { waits: event.waits }) } };
     case "key":
       return { task: onKey(task, event.key, now) };
     case "lost":

@@ -7,7 +7,7 @@ import type { Scene } from "../effects.ts";
 import type { HeardError } from "../errors.ts";
 import type { List } from "../list.ts";
 import type { Delta, Mirror } from "../mirror.ts";
-import type { Failure, Finding, Job } from "../receipt.ts";
+import type { Failure, Finding, Job, Settling } from "../receipt.ts";
 import type { Unrendered, Watch } from "../watch/watch.ts";
 
 /** All that the reducer knows of the present while it handles one event. */
@@ -171,6 +171,7 @@ export interface Task {
   readonly errors: List<HeardError>;
   /** The first of them that fails the step. */
   readonly fatalError?: HeardError;
+  readonly settling?: Settling;
   /** The work that was still open at the deadline. */
   readonly openWork?: readonly string[];
 }

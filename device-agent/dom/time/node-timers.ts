@@ -1,0 +1,105 @@
+// The one adapter of the private fields of Node's `Timeout` and `Immediate`. React takes its own copies of
+// `setTimeout` and `setImmediate` as it is imported, long before the agent comes, so those calls pass no hook.
+// test/time/private-apis.test.ts fails if an upgrade of Node moves these fields.
+import { real } from "../../../src/clock/real.ts";
+import type { Hooks } from "../../core/hooks.ts";
+
+type Callback = (...args: unknown[]) => unknown;
+
+interface Immediate {
+  _onImmediate: Callback | null;
+  _destroyed: boolean;
+  ref(): unknown;
+}
+
+interface Timeout {
+  _onTimeout: Callback;
+  _destroyed: boolean;
+  readonly _idleTimeout: number;
+  readonly _timerArgs?: unknown[];
+  readonly _repeat: number | null;
+  hasRef(): boolean;
+  close(): unknown;
+}
+
+/** A timer or an immediate that Node has just made. */
+export interface NodeCallback {
+  readonly callback: Callback;
+  /** Has Node call `ring` in place of the callback. */
+  intercept(ring: (call: () => unknown) => unknown): void;
+}
+
+export interface NodeTimeout extends NodeCallback {
+  readonly id: object;
+  readonly ms: number;
+  /** Cancels the timer, and returns a function that runs its callback. */
+  take(): () => unknown;
+}
+
+/** Whether a timer's id is that of one that is still set, and keeps the process alive as an app's timers do. */
+export function isLiveTimer(id: unknown): boolean {
+  const timer = Object(id) as Partial<Timeout>;
+  return timer.hasRef?.() !== false && !timer._destroyed;
+}
+
+function prototypeOf<Made>(name: string, timers: Record<string, unknown> | undefined): Made {
+  return Object.getPrototypeOf(real<(run: () => void) => unknown>(name, timers)(() => {})) as Made;
+}
+
+/** Calls `made` for every immediate in the process. Node makes each one through `ref`. */
+export function onImmediate(
+  hooks: Hooks,
+  timers: Record<string, unknown> | undefined,
+  made: (immediate: NodeCallback, isLive: () => boolean) => void,
+): void {
+  hooks.after(prototypeOf<Immediate>("setImmediate", timers), "ref", (immediate) => {
+    const callback = immediate._onImmediate;
+    if (!callback) return;
+    const intercept: NodeCallback["intercept"] = (ring) => {
+      immediate._onImmediate = (...args) => ring(() => callback.apply(immediate, args));
+    };
+    made({ callback, intercept }, () => !immediate._destroyed);
+  });
+}
+
+/**
+ * Calls `made` for every timeout in the process. It returns a function to call when that one is cleared,
+ * or nothing to leave it alone. Node marks a new timer as not destroyed, and a cleared one as destroyed.
+ */
+export function onTimeout(
+  hooks: Hooks,
+  timers: Record<string, unknown> | undefined,
+  made: (timeout: NodeTimeout) => (() => void) | undefined,
+): void {
+  const prototype = prototypeOf<Timeout>("setTimeout", timers);
+  const below = Object.getOwnPropertyDescriptor(prototype, "_destroyed");
+  function set(this: Timeout): void {
+    const { _onTimeout: callback, _idleTimeout: ms } = this;
+    const call = (): unknown => callback.apply(this, this._timerArgs ?? []);
+    const take = (): typeof call => {
+      this.close();
+      return call;
+    };
+    const intercept: NodeCallback["intercept"] = (ring) => void (this._onTimeout = () => ring(call));
+    const cleared = this._repeat ? undefined : made({ id: this, callback, ms, intercept, take });
+    if (!cleared) {
+      if (below?.set) return below.set.call(this, false);
+      return void Object.defineProperty(this, "_destroyed", { value: false, writable: true, enumerable: true });
+    }
+    let destroyed = false;
+    Object.defineProperty(this, "_destroyed", {
+      get: () => destroyed,
+      set(value: boolean) {
+        destroyed = value;
+        if (value) cleared();
+      },
+    });
+  }
+  Object.defineProperty(prototype, "_destroyed", { set, configurable: true });
+  hooks.onUndo(() => {
+    // If a later agent has put its own setter on top, this one stays, and passes every timer on.
+    if (Object.getOwnPropertyDescriptor(prototype, "_destroyed")?.set !== set) return;
+    if (below) Object.defineProperty(prototype, "_destroyed", below);
+    else Reflect.deleteProperty(prototype, "_destroyed");
+  });
+}
