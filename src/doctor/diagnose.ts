@@ -1,7 +1,6 @@
 import { printCommand, printExpected, printPredicate } from "../plan/print.ts";
-import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
+import { everyStep, type Receipt, type StepReceipt } from "../runtime/receipt.ts";
 import { failedStep } from "../runtime/reducer.ts";
-import { everyStep } from "../receipts/budget.ts";
 import { samePlan } from "../receipts/fingerprint.ts";
 import { Problem } from "../runtime/problem.ts";
 import { type Repaired, repairAction } from "./action.ts";

@@ -1,5 +1,5 @@
 // Limits on how fast and how smoothly each step's outcome came.
-import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
+import { everyStep, type Receipt, type StepReceipt } from "../runtime/receipt.ts";
 import { Problem } from "../runtime/problem.ts";
 
 /** Each limit applies to every step. All but `outcomeMs` need a run with `measure: true`. */
@@ -30,10 +30,6 @@ const figures: Record<keyof Budget, (step: StepReceipt) => number | undefined> =
   droppedRatio: ({ frames }) => frames?.droppedRatio,
   longTasks: ({ frames }) => frames?.longTasks?.length,
 };
-
-export function everyStep(steps: readonly StepReceipt[]): StepReceipt[] {
-  return steps.flatMap((step) => [step, ...everyStep(step.steps ?? [])]);
-}
 
 function limitsOf(budget: Budget): [keyof Budget, number][] {
   const limits = Object.entries(Object(budget) as Record<string, unknown>).filter(([, value]) => value !== undefined);

@@ -74,8 +74,17 @@ export function isNoise(element: Semantics): boolean {
   return !element.label && !element.value && !element.actions?.length && !TELLING.has(element.role);
 }
 
+/** A dialog's hint is usually the text inside it over again. */
+function withoutEcho(element: Semantics): Semantics {
+  return element.role.endsWith("dialog") ? { ...element, hint: undefined } : element;
+}
+
 /** A change in words, or nothing if a person couldn't tell. */
 export function describeChange(change: Change): string | undefined {
-  if (change.kind === "updated") return describeUpdate(change.before, change.element);
-  return isNoise(change.element) ? undefined : describeElement(change.element);
+  if (change.kind === "updated") return describeUpdate(withoutEcho(change.before), withoutEcho(change.element));
+  const { label, value, role } = change.element;
+  // The items of an unnamed menu or list box say that it is there.
+  if (isNoise(change.element) || (!label && !value && (role === "menu" || role === "listbox"))) return undefined;
+  const text = describeElement(withoutEcho(change.element));
+  return change.undone ? `${text} (${change.kind === "added" ? "came and went" : "went and came back"})` : text;
 }

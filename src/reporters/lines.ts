@@ -1,65 +1,20 @@
 // What a step says, before any format: every reporter lays out these same lines.
-import type { Candidate, Change, Failure, StepReceipt } from "../runtime/receipt.ts";
-import { describeChange, describeElement, nameElement, roleWord } from "./elements.ts";
-import { fingerprint } from "./fingerprint.ts";
+import type { Candidate, Failure, StepReceipt } from "../runtime/receipt.ts";
+import { changeLines, type Detail } from "./change-lines.ts";
+import { describeElement, isNoise, nameElement } from "./elements.ts";
 import { inert, quote } from "./inert.ts";
-import { type Line, type LineKind, MARKS, type StepText } from "./model.ts";
+import { withoutLocalDetails, withoutUploadFolders } from "./local-details.ts";
+import type { Line, LineKind, StepText } from "./model.ts";
 
-/** Up to this many changes are all listed. */
-const LISTED = 60;
-/** Past that, a role with more than `CROWD` changes of one kind keeps only its first few. */
-const CROWD = 12;
-const SAMPLE = 3;
+/** The most lines of one kind, other than changes, that a step shows. */
+const LONGEST_LIST = 12;
+/** A loop of more steps than this shows only those at its start and its end. */
+const LOOP = { longest: 60, start: 12, end: 3 } as const;
 const LOOPS: ReadonlySet<StepReceipt["type"]> = new Set(["for_each_element", "for_each_string", "repeat_until"]);
 
-/** Test servers take whichever port is free, so a local port says nothing about the app. */
-export function withoutPorts(text: string): string {
-  return text.replace(/(\blocalhost|\b127\.0\.0\.1|\[::1\]):\d+/g, "$1");
-}
-
-/** A status holds its message as a value and as a child, and then announces it. Once is enough. */
-export function withoutRepeats({ changes = [], announcements = [] }: StepReceipt): Change[] {
-  const holders = changes.flatMap((change) =>
-    change.kind === "updated" ? [change.before, change.element] : change.element,
-  );
-  const values = new Set(holders.flatMap(({ id, value }) => (value ? `${id} ${value}` : [])));
-  const spoken = new Set(announcements.map(({ node, text }) => `${node} ${text}`));
-  return changes.filter((change) => {
-    const { id, parent, label, value } = change.element;
-    if (change.kind !== "updated") return roleWord(change.element) !== "text" || !values.has(`${parent} ${label}`);
-    const rest = { ...change, before: { ...change.before, value } };
-    // The value of a field is news even when it is read out.
-    return Boolean(change.element.actions) || !spoken.has(`${id} ${value}`) || describeChange(rest) !== undefined;
-  });
-}
-
-/** Crowds are counted role by role, so one new button still shows among a thousand new rows. */
-function changeLines(changes: readonly Change[]): Line[] {
-  const told = changes.flatMap((change) => {
-    const text = describeChange(change);
-    return text === undefined ? [] : { kind: change.kind, role: roleWord(change.element), text };
-  });
-  const groups = new Map<string, { texts: string[]; seen: number }>();
-  return told
-    .map((item) => {
-      const group = groups.get(item.kind + item.role) ?? { texts: [], seen: 0 };
-      groups.set(item.kind + item.role, group);
-      group.texts.push(item.text);
-      return { ...item, group };
-    })
-    .flatMap(({ kind, role, text, group }) => {
-      const line = { tone: kind, lead: MARKS[kind], text };
-      if (told.length <= LISTED || group.texts.length <= CROWD || ++group.seen <= SAMPLE) return line;
-      if (group.seen > SAMPLE + 1) return [];
-      const rest = group.texts.slice(SAMPLE);
-      // This tells one crowd from another of the same size.
-      const digest = fingerprint(withoutPorts(rest.join("\n")));
-      return { ...line, text: `… ${rest.length} more ${role} elements (digest ${digest})` };
-    });
-}
-
 function list(tone: LineKind, lead: string, texts: readonly string[] = []): Line[] {
-  const shown = texts.length > CROWD ? [...texts.slice(0, CROWD - 2), `… ${texts.length - CROWD + 2} more`] : texts;
+  const kept = LONGEST_LIST - 2;
+  const shown = texts.length > LONGEST_LIST ? [...texts.slice(0, kept), `… ${texts.length - kept} more`] : texts;
   return shown.map((text) => ({ tone, lead, text: inert(text) }));
 }
 
@@ -88,13 +43,19 @@ function failureLines(failure: Failure): Line[] {
   ];
 }
 
-function focusLines({ focus }: StepReceipt): Line[] {
-  if (!focus) return [];
-  const [from, to] = [focus.from, focus.to].map((node) => (node ? nameElement(node) : "nothing"));
-  return list("focus", "focus", [`${from} → ${to}`]);
+/** Whether the focus ended where anyone would expect: on the element that was acted on, or nowhere on a new screen. */
+function isUsualFocus({ focus, subject, screen }: StepReceipt): boolean {
+  return focus?.to ? focus.to.id === subject?.id : screen !== undefined;
 }
 
-/** `4: Tab ×3, Enter`. */
+function focusLines(step: StepReceipt, detail: Detail): Line[] {
+  if (!step.focus || (detail === "brief" && isUsualFocus(step))) return [];
+  const [from, to] = [step.focus.from, step.focus.to].map((node) => (node ? nameElement(node) : "nothing"));
+  const isNowhere = [step.focus.from, step.focus.to].every((node) => !node || isNoise(node));
+  return from === to || isNowhere ? [] : list("focus", "focus", [`${from} → ${to}`]);
+}
+
+/** The keys of keyboard mode, with their number and with repeats counted: `4: Tab ×3, Enter`. */
 function keyLines({ keys }: StepReceipt): Line[] {
   if (!keys) return [];
   const starts = keys.flatMap((key, index) => (key === keys[index - 1] ? [] : index));
@@ -105,25 +66,31 @@ function keyLines({ keys }: StepReceipt): Line[] {
   return list("keys", "keys", [`${keys.length}: ${runs.join(", ")}`]);
 }
 
+/** A finding that a step made twice is given once, and its unnamed controls share a line. */
+function findingLines({ findings = [] }: StepReceipt): Line[] {
+  const unnamed = new Set(findings.flatMap(({ kind, message }) => (kind === "unnamedControl" ? message : [])));
+  const texts = findings.map(
+    ({ kind, message }) => `${kind}: ${kind === "unnamedControl" ? [...unnamed].join(" ") : message}`,
+  );
+  return list("finding", "finding", [...new Set(texts)]);
+}
+
 /** What the step did to the app, and what was noticed along the way. */
-function effectLines(step: StepReceipt): Line[] {
+function effectLines(step: StepReceipt, detail: Detail): Line[] {
   const spoken = step.announcements?.map(
     ({ text, priority }) => quote(text) + (priority === "assertive" ? " (assertive)" : ""),
   );
   return [
-    ...changeLines(withoutRepeats(step)),
+    ...changeLines(step, detail),
+    ...list("downloaded", "downloaded", step.downloads?.map(quote)),
     ...list("announced", "announced", spoken),
-    ...focusLines(step),
+    ...focusLines(step, detail),
     ...keyLines(step),
-    ...list(
-      "finding",
-      "finding",
-      step.findings?.map(({ kind, message }) => `${kind}: ${message}`),
-    ),
+    ...findingLines(step),
     ...list("warning", "warning", step.warnings),
     ...list("warning", "page error", step.errors),
     ...list("warning", "pending", step.pending),
-  ].map((line) => ({ ...line, text: withoutPorts(line.text) }));
+  ];
 }
 
 /** A tick beside `when(p)` or `waitFor(p)` reads as if `p` held, so any other way through is named. */
@@ -137,25 +104,29 @@ function branchNote({ type, path, status, steps = [] }: StepReceipt): string | u
   return place === "0" ? undefined : `case ${Number(place) + 1} held`;
 }
 
-function stepNote(step: StepReceipt): string {
-  const { failure, screen } = step;
-  const [from, to] = [screen?.from, screen?.to].map((title) => withoutPorts(inert(title || "(untitled)")));
-  return [failure?.kind, branchNote(step), screen && `screen changed: ${from} → ${to}`].filter(Boolean).join(", ");
+function screenNote({ screen }: StepReceipt): string | undefined {
+  if (!screen) return undefined;
+  const [from, to] = [screen.from, screen.to].map((title) => inert(title || "(untitled)"));
+  return from === to ? "screen changed, same title" : `screen changed: ${from} → ${to}`;
 }
 
-/** A step's own words, without the steps inside it. */
-export function describeStep(step: StepReceipt): Omit<StepText, "steps"> {
+/** A step's own words, without the steps inside it. A step that failed is always given in full. */
+export function describeStep(step: StepReceipt, detail: Detail = "full"): Omit<StepText, "steps"> {
+  const { status, source, failure, command } = step;
+  const portable = (text: string): string => withoutLocalDetails(withoutUploadFolders(text, command));
+  const lines = failure ? [...failureLines(failure), ...effectLines(step, "full")] : effectLines(step, detail);
   return {
-    status: step.status,
-    title: withoutPorts(inert(step.source)),
-    note: stepNote(step),
-    lines: [...(step.failure ? failureLines(step.failure) : []), ...effectLines(step)],
+    status,
+    title: portable(inert(source)),
+    note: portable([failure?.kind, branchNote(step), screenNote(step)].filter(Boolean).join(", ")),
+    // A file that couldn't be read is named with its whole path, since the path may be the mistake.
+    lines: lines.map((line) => (line.tone === "failure" ? line : { ...line, text: portable(line.text) })),
   };
 }
 
 /** The steps inside a step. The middle of a long loop becomes one step that counts it. */
 export function innerSteps({ type, steps = [] }: StepReceipt): readonly StepReceipt[] {
-  const skipped = LOOPS.has(type) && steps.length > LISTED ? steps.slice(CROWD, -SAMPLE) : [];
+  const skipped = LOOPS.has(type) && steps.length > LOOP.longest ? steps.slice(LOOP.start, -LOOP.end) : [];
   const [first] = skipped;
   if (!first) return steps;
   const { path, startMs, events } = first;
@@ -170,9 +141,9 @@ export function innerSteps({ type, steps = [] }: StepReceipt): readonly StepRece
     durationMs,
     events: { ...events, end: events.start },
   };
-  return [...steps.slice(0, CROWD), gap, ...steps.slice(-SAMPLE)];
+  return [...steps.slice(0, LOOP.start), gap, ...steps.slice(-LOOP.end)];
 }
 
-export function stepText(step: StepReceipt): StepText {
-  return { ...describeStep(step), steps: innerSteps(step).map(stepText) };
+export function stepText(step: StepReceipt, detail: Detail): StepText {
+  return { ...describeStep(step, detail), steps: innerSteps(step).map((inner) => stepText(inner, detail)) };
 }

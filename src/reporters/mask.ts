@@ -1,97 +1,104 @@
+// Turns the user's masks, and the text that is masked by default, into one `Masking` for a run.
 import type { Target } from "../plan/model.ts";
-import { netChanges } from "../runtime/changes.ts";
-import type { Change, Receipt, StepReceipt } from "../runtime/receipt.ts";
+import type { NodeId, TreeNode } from "../protocol/node.ts";
+import type { Masking } from "../runtime/effects.ts";
+import { replaceRanges } from "../runtime/ranges.ts";
+import type { Receipt } from "../runtime/receipt.ts";
 import { findAll } from "../runtime/resolve.ts";
-import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 import { Playhead } from "./playhead.ts";
+import { MASKED, maskMatches, PLAINLY_VOLATILE, rangesOf } from "./volatile.ts";
 
 /** Text that differs from run to run: a literal, a pattern, or all the text in a target. */
 export type Mask = string | RegExp | Target;
 
-const MASKED = "<masked>";
+export interface RunMasking extends Masking {
+  /** For what the test wrote, which only its own patterns mask. */
+  source(text: string): string;
+  /** Whether a target's mask covers the element. */
+  covers(id: NodeId | undefined): boolean;
+  /** Whether the element is only text inside a masked element. How much there is of that may vary too. */
+  hides(node: TreeNode): boolean;
+}
 
-/** The elements that the targets cover at any point in the run, and all that those ever say. */
-function coveredBy(targets: readonly Target[], { history }: Receipt): { ids: Set<NodeId>; texts: string[] } {
-  const [ids, texts] = [new Set<NodeId>(), new Set<string>()];
-  if (targets.length === 0) return { ids, texts: [] };
+/** A shorter text would be found elsewhere by chance on some runs, as "7" would. */
+const SHORTEST_REPEAT = 4;
+
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+/** The elements that the targets match at any point in the run, those inside them, and all that any of them says. */
+function coveredBy(
+  targets: readonly Target[],
+  { history }: Receipt,
+): { roots: Set<NodeId>; ids: Set<NodeId>; texts: Set<string> } {
+  const covered = { roots: new Set<NodeId>(), ids: new Set<NodeId>(), texts: new Set<string>() };
+  if (targets.length === 0) return covered;
   const playhead = new Playhead(history);
   const { mirror } = playhead;
   const collect = (): void => {
     const roots = targets.flatMap((target) => findAll(mirror, target, "known")).map(({ id }) => id);
+    for (const id of roots) covered.roots.add(id);
     for (const { id, label, value } of mirror.resolve([...roots, ...(mirror.descendantsOf(roots) ?? [])])) {
-      ids.add(id);
-      for (const text of [label, value]) if (text) texts.add(text);
+      covered.ids.add(id);
+      for (const text of [label, value]) if (text && text.length >= SHORTEST_REPEAT) covered.texts.add(text);
     }
   };
   collect();
   playhead.seek(history.events.length, collect);
-  return { ids, texts: [...texts].sort((a, b) => b.length - a.length) };
+  return covered;
 }
 
-/** A change from one masked text to another is none: it would show only on runs where a clock ticked. */
-function stillChanged(changes: readonly Change[]): Change[] {
-  const net = netChanges(
-    changes.map(({ element, ...change }) => ({
-      id: element.id,
-      before: change.kind === "updated" ? change.before : change.kind === "removed" ? element : undefined,
-      after: change.kind === "removed" ? undefined : element,
-    })),
-  );
-  const kept = new Set(
-    net.flatMap((change) => (change.kind === "updated" ? [change.before, change.element] : change.element)),
-  );
-  return changes.filter(({ element }) => kept.has(element));
+/** Finds any of the texts where it stands as whole words. */
+function repeatsOf(texts: ReadonlySet<string>): RegExp[] {
+  const longestFirst = [...texts].sort((one, other) => other.length - one.length).map(literal);
+  return texts.size > 0 ? [new RegExp(`(?<![A-Za-z\\d])(?:${longestFirst.join("|")})(?![A-Za-z\\d])`, "g")] : [];
 }
 
-export function maskSteps(receipt: Receipt, masks: readonly Mask[]): readonly StepReceipt[] {
-  if (masks.length === 0) return receipt.steps;
-  const patterns: (string | RegExp)[] = [];
+function stringsIn(json: unknown): string[] {
+  if (typeof json === "string") return [json];
+  return typeof json === "object" && json !== null ? Object.values(json).flatMap(stringsIn) : [];
+}
+
+/** The volatile-looking texts that the test itself types or expects. They are the same on every run. */
+function givenIn({ job }: Receipt): Set<string> {
+  return new Set(
+    stringsIn([job.plan, job.args]).flatMap((text) =>
+      rangesOf(text, PLAINLY_VOLATILE).map((range) => text.slice(...range).toLowerCase()),
+    ),
+  );
+}
+
+export function maskingFor(receipt: Receipt, masks: readonly Mask[], maskVolatile: boolean): RunMasking {
+  const patterns: RegExp[] = [];
   const targets: Target[] = [];
   for (const mask of masks) {
     if (mask instanceof RegExp) patterns.push(new RegExp(mask, `${mask.flags.replace(/[gy]/g, "")}g`));
-    else if (typeof mask === "string") patterns.push(mask);
+    else if (typeof mask === "string") patterns.push(new RegExp(literal(mask), "g"));
     else targets.push(mask);
   }
   const covered = coveredBy(targets, receipt);
+  // Other elements, announcements and titles may repeat what a covered element says.
+  const requested = [...patterns, ...repeatsOf(covered.texts)];
+  const volatile = maskVolatile ? PLAINLY_VOLATILE : [];
+  const given = maskVolatile ? givenIn(receipt) : new Set();
+  const isGiven = (match: string): boolean => given.has(match.toLowerCase());
+  const text = (original: string): string =>
+    replaceRanges(original, [...rangesOf(original, requested), ...rangesOf(original, volatile, isGiven)], MASKED);
 
-  const without = (found: readonly (string | RegExp)[], source: string): string =>
-    found.reduce<string>((result, mask) => result.replaceAll(mask, (match) => match && MASKED), source);
-  // Other elements, announcements and titles repeat what a covered element says. Short texts are
-  // left alone there, since a "7" would match by chance on some runs.
-  const volatile = [...covered.texts.filter(({ length }) => length > 3), ...patterns];
-  const text = (source: string): string => without(volatile, source);
-  const node = (element: TreeNode): TreeNode => {
-    const mask = (source: string): string => (covered.ids.has(element.id) ? MASKED : text(source));
-    const { label, value, hint, customContent } = element;
-    return {
-      ...element,
-      label: label && mask(label),
-      value: value && mask(value),
-      hint: hint && mask(hint),
-      customContent: customContent?.map((item) => ({ ...item, value: mask(item.value) })),
-    };
+  return {
+    text,
+    source: (original) => maskMatches(original, patterns),
+    covers: (id) => id !== undefined && covered.ids.has(id),
+    hides: ({ id, actions }) => covered.ids.has(id) && !covered.roots.has(id) && !actions?.length,
+    node(node) {
+      const mask = covered.ids.has(node.id) ? (): string => MASKED : text;
+      const { label, value, hint, customContent } = node;
+      return {
+        ...node,
+        label: label && mask(label),
+        value: value && mask(value),
+        hint: hint && mask(hint),
+        customContent: customContent?.map((item) => ({ ...item, value: mask(item.value) })),
+      };
+    },
   };
-  const change = (item: Change): Change => ({
-    ...item,
-    element: node(item.element),
-    ...(item.kind === "updated" && { before: node(item.before) }),
-  });
-  const step = ({ changes, screen, focus, failure, ...rest }: StepReceipt): StepReceipt => ({
-    ...rest,
-    source: without(patterns, rest.source),
-    changes: changes && stillChanged(changes.map(change)),
-    screen: screen && { from: text(screen.from), to: text(screen.to) },
-    focus: focus && { from: focus.from && node(focus.from), to: focus.to && node(focus.to) },
-    announcements: rest.announcements?.map((said) => ({
-      ...said,
-      text: covered.ids.has(said.node ?? NONE) ? MASKED : text(said.text),
-    })),
-    failure: failure && { ...failure, message: text(failure.message) },
-    findings: rest.findings?.map((finding) => ({ ...finding, message: text(finding.message) })),
-    warnings: rest.warnings?.map(text),
-    errors: rest.errors?.map(text),
-    pending: rest.pending?.map(text),
-    steps: rest.steps?.map(step),
-  });
-  return receipt.steps.map(step);
 }

@@ -4,7 +4,16 @@ import type { Change, FailureKind, SourceLocation, StepReceipt } from "../runtim
 
 export const REPORT_VERSION = 1;
 
-export type LineKind = Change["kind"] | "announced" | "focus" | "keys" | "finding" | "warning" | "failure" | "help";
+export type LineKind =
+  | Change["kind"]
+  | "downloaded"
+  | "announced"
+  | "focus"
+  | "keys"
+  | "finding"
+  | "warning"
+  | "failure"
+  | "help";
 
 export interface Line {
   readonly tone: LineKind;
@@ -24,7 +33,7 @@ export interface StepText {
 }
 
 /** What starts a line of a tree. The `subject` was acted on, and a `gap` stands for elements left out. */
-export const MARKS = { added: "+", removed: "-", updated: "~", subject: ">", gap: ".", none: " " } as const;
+export const MARKS = { added: "+", removed: "-", updated: "~", moved: "↕", subject: ">", gap: ".", none: " " } as const;
 
 export type TreeMark = keyof typeof MARKS;
 
@@ -75,6 +84,8 @@ export interface FileChange {
   readonly state: "differs" | "missing" | "updated" | "written";
   /** Lines that start with `-`, `+` or a space. */
   readonly diff: readonly string[];
+  /** If only volatile text differs: the patterns, as source, that would mask it. */
+  readonly masks?: readonly string[];
 }
 
 /** All that one try of a test produced. */

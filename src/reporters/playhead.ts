@@ -1,4 +1,4 @@
-import { Mirror } from "../runtime/mirror.ts";
+import { type Delta, Mirror } from "../runtime/mirror.ts";
 import type { History, Snapshot } from "../runtime/receipt.ts";
 
 /** One run mostly starts with the very nodes that the last one left, so correcting a mirror beats building one. */
@@ -22,12 +22,12 @@ export class Playhead {
   }
 
   /** Plays the events before `end`. */
-  seek(end: number, afterPatch?: () => void): Mirror {
+  seek(end: number, afterPatch?: (delta: Delta) => void): Mirror {
     for (; this.index < end; this.index++) {
       const event = this.history.events[this.index];
       if (event?.type !== "patch") continue;
-      this.mirror.apply(event);
-      afterPatch?.();
+      const delta = this.mirror.apply(event);
+      afterPatch?.(delta);
     }
     return this.mirror;
   }

@@ -34,8 +34,30 @@ export function formatRuns(runs: readonly RunView[], color = false): string {
   return runs.map((run) => formatStepTexts(run.steps, color)).join("\n\n");
 }
 
-export function formatChange({ state, path, diff }: FileChange): string {
-  return [`Receipt ${CHANGE_WORDS[state]} ${inert(path)}`, ...diff].join("\n");
+/** Says which side of a diff is which. A new file has only one. */
+export function diffLegend({ state }: FileChange): string | undefined {
+  if (state === "differs") return "- the file, + this run";
+  return state === "updated" ? "- the old file, + the new file" : undefined;
+}
+
+export function maskAdvice({ masks }: FileChange): string | undefined {
+  return (
+    masks &&
+    `Only text that looks volatile differs. If it is, mask it and update the file: toMatchReceipt({ mask: [${masks.join(", ")}] })`
+  );
+}
+
+export function changeHeadline({ state, path }: FileChange): string {
+  return `Receipt ${CHANGE_WORDS[state]} ${inert(path)}`;
+}
+
+export function formatChange(change: FileChange): string {
+  const [legend, advice] = [diffLegend(change), maskAdvice(change)];
+  return [
+    changeHeadline(change) + (legend ? ` (${legend})` : ""),
+    ...change.diff,
+    ...(advice ? ["", advice] : []),
+  ].join("\n");
 }
 
 export interface Cause {
@@ -53,7 +75,7 @@ export function causeOf(test: TestReport, color = false): Cause {
   const run = runs.findLast(({ status, excused }) => status === "failed" && !excused);
   const detail = [...(run ? [formatRuns([run], color)] : []), ...stale.map(formatChange), ...problems].join("\n\n");
   // The test may have caught a failed heist, so a later complaint is the surer cause.
-  if (stale[0]) return { kind: "receiptChanged", headline: formatChange({ ...stale[0], diff: [] }), detail };
+  if (stale[0]) return { kind: "receiptChanged", headline: changeHeadline(stale[0]), detail };
   if (problems[0]) return { kind: "assertion", headline: problems[0].split("\n", 1).join(""), detail, run };
   if (run?.failure)
     return { kind: run.failure.kind, headline: `${run.failure.kind}: ${run.failure.source}`, detail, run };

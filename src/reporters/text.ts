@@ -1,8 +1,10 @@
 import picocolors from "picocolors";
 import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
+import type { Detail } from "./change-lines.ts";
 import { stepText } from "./lines.ts";
 import type { Line, LineKind, StepText } from "./model.ts";
-import { maskSteps, type Mask } from "./mask.ts";
+import { type Mask, maskingFor } from "./mask.ts";
+import { maskedSteps } from "./masked-steps.ts";
 
 export { describeElement } from "./elements.ts";
 export type { Mask };
@@ -11,6 +13,8 @@ export interface FormatOptions {
   /** Adds terminal colours. */
   readonly color?: boolean;
   readonly mask?: readonly Mask[];
+  /** Masks relative times, UUIDs and hashes. It is on unless it is `false`. */
+  readonly maskVolatile?: boolean;
 }
 
 type Colors = ReturnType<typeof picocolors.createColors>;
@@ -22,6 +26,8 @@ const TONES = {
   added: "green",
   removed: "red",
   updated: "yellow",
+  moved: "yellow",
+  downloaded: "cyan",
   announced: "cyan",
   focus: "dim",
   keys: "dim",
@@ -52,10 +58,20 @@ export function formatStepTexts(steps: readonly StepText[], color = false): stri
 
 /** One step and the steps inside it. */
 export function formatStep(step: StepReceipt, options: Pick<FormatOptions, "color"> = {}): string {
-  return formatStepTexts([stepText(step)], options.color);
+  return formatStepTexts([stepText(step, "full")], options.color);
+}
+
+/** A run as it happened, with no volatile text masked, for the message of a failure. */
+export function formatRun({ steps }: Receipt, detail: Detail = "brief"): string {
+  return formatStepTexts(steps.map((step) => stepText(step, detail)));
 }
 
 /** The text kept for review. The same behaviour gives the same bytes: no times, ports or ids. */
 export function formatReceipt(receipt: Receipt, options: FormatOptions = {}): string {
-  return formatStepTexts(maskSteps(receipt, options.mask ?? []).map(stepText), options.color);
+  const { mask = [], maskVolatile = true, color } = options;
+  const steps = maskedSteps(receipt, maskingFor(receipt, mask, maskVolatile));
+  return formatStepTexts(
+    steps.map((step) => stepText(step, "brief")),
+    color,
+  );
 }

@@ -3,7 +3,8 @@ import type { NodeId } from "../protocol/node.ts";
 import { isNoise, nameElement } from "./elements.ts";
 import { excerpt } from "./excerpt.ts";
 import { inert, plural, quote } from "./inert.ts";
-import { innerSteps, describeStep, withoutRepeats } from "./lines.ts";
+import { withoutRepeats } from "./change-lines.ts";
+import { describeStep, innerSteps } from "./lines.ts";
 import type { TreeMark, TimelineEntry, RunView, StepView } from "./model.ts";
 import { Playhead } from "./playhead.ts";
 
@@ -68,7 +69,7 @@ function timelineOf({ events, startMs }: StepReceipt, { history }: Receipt): Tim
 }
 
 function countsOf(step: StepReceipt): StepView["counts"] {
-  const counts = { added: 0, removed: 0, updated: 0 };
+  const counts = { added: 0, removed: 0, updated: 0, moved: 0 };
   for (const { kind, element } of withoutRepeats(step)) if (kind === "updated" || !isNoise(element)) counts[kind]++;
   return counts;
 }

@@ -1,4 +1,4 @@
-import { formatReceipt } from "../reporters/text.ts";
+import { formatRun } from "../reporters/text.ts";
 import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
 import { framesOf, framesOfStep, thrownIn } from "./sites.ts";
 
@@ -24,7 +24,7 @@ export class HeistError extends Error {
   /** `caller` is where the run was started. */
   constructor(receipt: Receipt, caller?: Error) {
     const { failure } = receipt;
-    const text = formatReceipt(receipt);
+    const text = formatRun(receipt);
     super(failure ? `${failure.source} failed: ${failure.kind}\n\n${text}${fakeTimerNote(receipt)}` : text);
     this.#receipt = receipt;
     const steps = failedSteps(receipt.steps).flatMap((step) => framesOfStep(step).slice(0, 1));

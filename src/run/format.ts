@@ -1,11 +1,11 @@
 // Receipts, verdicts and budgets as text, for users, the matchers and the commands.
 import { toTarget } from "../dsl/compile.ts";
 import type { Target } from "../dsl/index.ts";
-import { everyStep, type Overrun } from "../receipts/budget.ts";
+import { type Overrun } from "../receipts/budget.ts";
 import type { VisionResult } from "../vision/verdicts.ts";
 import { inert, plural } from "../reporters/inert.ts";
 import { formatReceipt as format } from "../reporters/text.ts";
-import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
+import { everyStep, type Receipt, type StepReceipt } from "../runtime/receipt.ts";
 
 type Mask = string | RegExp | Target;
 
@@ -13,14 +13,16 @@ export interface FormatOptions {
   readonly color?: boolean;
   /** Volatile text to leave out: a string, a pattern, or the text of the elements that a target matches. */
   readonly mask?: Mask | readonly Mask[];
+  /** `false` keeps relative times, UUIDs and hashes, which are otherwise masked. */
+  readonly maskVolatile?: boolean;
 }
 
 /** The text kept for review. It changes only when the app's behaviour does. */
-export function formatReceipt(receipt: Receipt, { color, mask = [] }: FormatOptions = {}): string {
+export function formatReceipt(receipt: Receipt, { color, mask = [], maskVolatile }: FormatOptions = {}): string {
   const masks = [mask]
     .flat()
     .map((item) => (typeof item === "string" || item instanceof RegExp ? item : toTarget(item, "A mask")));
-  return format(receipt, { color, mask: masks });
+  return format(receipt, { color, mask: masks, maskVolatile });
 }
 
 export function verdictLines(results: readonly VisionResult[]): string[] {

@@ -7,12 +7,19 @@ import { appeared, disappeared, exists, label, missing, notification, screenChan
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { ExpectOptions } from "../dsl/steps.ts";
 import type { TextMatch } from "../dsl/text.ts";
-import { type Budget, checkBudget, everyStep } from "../receipts/budget.ts";
+import { type Budget, checkBudget } from "../receipts/budget.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import { printPredicate } from "../plan/print.ts";
-import { formatReceipt } from "../reporters/text.ts";
+import { formatRun } from "../reporters/text.ts";
 import type { Device } from "../runtime/device.ts";
-import { type FailureKind, type FindingKind, findingKinds, RECEIPT_VERSION, type Receipt } from "../runtime/receipt.ts";
+import {
+  everyStep,
+  type FailureKind,
+  type FindingKind,
+  findingKinds,
+  RECEIPT_VERSION,
+  type Receipt,
+} from "../runtime/receipt.ts";
 import { holdsIn } from "../runtime/replay.ts";
 import { hasMaskedText, unmaskedOf } from "../runtime/secrets/unmasked.ts";
 import { matchFile, type ReceiptFileOptions, type ReceiptStore } from "./receipt-file.ts";
@@ -113,7 +120,7 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
       );
     }
     const text = (): string =>
-      `Expected ${printPredicate(predicate)} ${held ? "in no step, but it held" : "in some step, but it held in none"}:\n\n${formatReceipt(receipt)}`;
+      `Expected ${printPredicate(predicate)} ${held ? "in no step, but it held" : "in some step, but it held in none"}:\n\n${formatRun(receipt, "full")}`;
     return matcherResult(state, runner.attempt(state), held !== Boolean(state.isNot), text);
   };
 
@@ -121,7 +128,7 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
     async toFulfill(received, steps, options) {
       const receipt = await run(this, "toFulfill", steps, { ...options, device: asDevice("toFulfill", received) });
       const passed = receipt.status === "passed";
-      const text = (lead: string) => (): string => `${lead}:\n\n${formatReceipt(receipt)}`;
+      const text = (lead: string) => (): string => `${lead}:\n\n${formatRun(receipt)}`;
       if (!this.isNot) return matcherResult(this, undefined, passed, text("Expected the steps to pass"));
       if (passed)
         return matcherResult(this, runner.attempt(this), false, text("Expected the steps to fail, but they passed"));
@@ -144,7 +151,7 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
       };
       const receipt = await run(this, "toExpose", step, options);
       const text = (): string =>
-        `Expected the interface ${this.isNot ? "not " : ""}to expose the target:\n\n${formatReceipt(receipt)}`;
+        `Expected the interface ${this.isNot ? "not " : ""}to expose the target:\n\n${formatRun(receipt)}`;
       return matcherResult(this, undefined, receipt.status === "passed", text);
     },
 
@@ -177,7 +184,7 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
         findings?.some((each) => !kind || each.kind === kind),
       );
       const text = (): string =>
-        `Expected ${found ? "no" : "a"} ${kind ?? "accessibility"} finding:\n\n${formatReceipt(receipt)}`;
+        `Expected ${found ? "no" : "a"} ${kind ?? "accessibility"} finding:\n\n${formatRun(receipt)}`;
       return matcherResult(this, runner.attempt(this), found !== Boolean(this.isNot), text);
     },
 

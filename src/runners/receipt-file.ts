@@ -2,6 +2,7 @@ import { formatReceipt, type FormatOptions } from "../run/format.ts";
 import { optionsOf } from "../dsl/given.ts";
 import { diffBySteps } from "../reporters/diff.ts";
 import { inert } from "../reporters/inert.ts";
+import { masksThatWouldFix } from "../reporters/mask-advice.ts";
 import type { FileChange } from "../reporters/model.ts";
 import { formatChange } from "../reporters/summary.ts";
 import type { Receipt } from "../runtime/receipt.ts";
@@ -9,7 +10,7 @@ import { receiptPath, type TestName } from "./receipt-path.ts";
 import type { TestAttempt } from "./test-attempt.ts";
 import type { MatcherResult } from "./matcher-result.ts";
 
-export type ReceiptFileOptions = Pick<FormatOptions, "mask">;
+export type ReceiptFileOptions = Pick<FormatOptions, "mask" | "maskVolatile">;
 
 /** A runner's snapshot rules. Paths are from the test file's folder. */
 export interface ReceiptStore {
@@ -41,7 +42,7 @@ export function matchFile(
   store: ReceiptStore,
   attempt: TestAttempt,
 ): MatcherResult | Promise<MatcherResult> {
-  optionsOf("toMatchReceipt", options, "mask");
+  optionsOf("toMatchReceipt", options, "mask", "maskVolatile");
   if (store.ignored) return { pass: true, message: () => "" };
   const path = receiptPath(store.test, ++attempt.receiptFiles);
   const heading = `# ${inert(store.test.titles.join(" › "))}\n\n`;
@@ -54,7 +55,13 @@ export function matchFile(
     const state = kept === undefined ? (written ? "written" : "missing") : written ? "updated" : "differs";
     const diff = kept === undefined ? diffBySteps("", text.slice(heading.length)) : diffBySteps(kept, text);
     // The file may be from before a text was known to be secret.
-    const change: FileChange = { path, state, diff: diff.map((line) => attempt.redact(line)) };
+    const masks = state === "differs" && kept !== undefined ? masksThatWouldFix(kept, text) : [];
+    const change: FileChange = {
+      path,
+      state,
+      diff: diff.map((line) => attempt.redact(line)),
+      ...(masks.length > 0 && { masks }),
+    };
     attempt.changes.push(change);
     if (written && !pass) {
       const message = `A new receipt was written to ${path}. Review it, and run the test again.`;

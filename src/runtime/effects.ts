@@ -1,74 +1,146 @@
-import type { TreeNode } from "../protocol/node.ts";
+import type { Predicate } from "../plan/model.ts";
+import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 import { merge, netChanges } from "./changes.ts";
 import type { Delta, Mirror, NodeChange } from "./mirror.ts";
+import { expectsAnnouncement, type Matches, matchesOf, outcomeOf } from "./outcome.ts";
 import type { Change, Effects } from "./receipt.ts";
 import { isNewScreen, type Screen, screenOf } from "./screen.ts";
 import { MAX_DEPTH } from "./tree.ts";
 
-/** Where the user is. */
+/** What a step's effects are measured from: the screen, the focus, and what its expectation matches. */
 export interface Scene {
   readonly screen: Screen;
   readonly focus?: TreeNode;
+  readonly matches: Matches;
 }
 
-export function sceneOf(mirror: Mirror): Scene {
-  return { screen: screenOf(mirror), focus: mirror.get(mirror.focus) };
+export function sceneOf(mirror: Mirror, expected?: Predicate): Scene {
+  return { screen: screenOf(mirror), focus: mirror.get(mirror.focus), matches: matchesOf(expected, mirror) };
 }
 
-/** A screen or dialog that was left is named once; what it held isn't listed. */
-function removalsOf(changes: readonly Change[], from: Screen, to: Screen): Change[] {
-  if (isNewScreen({ ...from, dialogs: to.dialogs }, to)) return [];
-  const removed = changes.filter((change) => change.kind === "removed");
-  const gone = new Map(removed.map(({ element }) => [element.id, element]));
+/** Replaces the text that differs from run to run. It applies before changes are compared, so that such text makes none. */
+export interface Masking {
+  text(text: string): string;
+  node(node: TreeNode): TreeNode;
+}
+
+export interface EffectOptions {
+  /** The expectation, if it was met. */
+  readonly met?: Predicate;
+  readonly masking?: Masking;
+}
+
+const NO_MASKING: Masking = { text: (text) => text, node: (node) => node };
+
+function maskScreen(screen: Screen, masking: Masking): Screen {
+  const [heading = "", title = "", ...dialogs] = [screen.heading, screen.title, ...screen.dialogs].map((text) =>
+    masking.text(text),
+  );
+  return { ...screen, heading, title, dialogs };
+}
+
+/** Whether the user is now somewhere else. A reload, or a new route under the same title, leaves them where they were. */
+function leftScreen(from: Screen, to: Screen): boolean {
+  const titleOf = ({ heading, title }: Screen): string => heading || title;
+  // While a dialog is open, the title is the dialog's, so only the heading says what is under it.
+  const sameTitle =
+    from.dialogs.length + to.dialogs.length > 0 ? from.heading === to.heading : titleOf(from) === titleOf(to);
+  return isNewScreen({ ...from, dialogs: to.dialogs }, to) && !sameTitle;
+}
+
+/** A screen or dialog that was left is named once, and what it held isn't listed. */
+function removalsOf(net: readonly Change[], all: readonly NodeChange[], from: Screen, to: Screen): Change[] {
+  if (leftScreen(from, to)) return [];
+  const removed = net.filter((change) => change.kind === "removed");
+  if (from.dialogs.length === 0) return removed;
+  const gone = new Map(all.map(({ id, before, after }) => [id, after ? undefined : before]));
   const inDialog = (node: TreeNode | undefined, depth: number): boolean =>
     node !== undefined &&
     depth < MAX_DEPTH &&
     (node.role.endsWith("dialog") || inDialog(gone.get(node.parent), depth + 1));
-  return from.dialogs.length === 0 ? removed : removed.filter(({ element }) => !inDialog(gone.get(element.parent), 0));
+  return removed.filter(({ element }) => !inDialog(gone.get(element.parent), 0));
 }
 
+/** An app may replace the focused element by one just like it, which a user doesn't notice. */
 function sameFocus(from: TreeNode | undefined, to: TreeNode | undefined): boolean {
   return from?.id === to?.id || (from?.role === to?.role && from?.label === to?.label && from?.parent === to?.parent);
 }
 
+/** Removals first, then the rest in reading order. What came and went has no place in that order, and is last. */
+function inOrder(changes: readonly Change[], mirror: Mirror): Change[] {
+  const present = new Map<NodeId, Change>();
+  const [removed, gone]: [Change[], Change[]] = [[], []];
+  for (const change of changes) {
+    const { id } = change.element;
+    if (change.kind === "removed") removed.push(change);
+    else if (mirror.get(id) && !present.has(id)) present.set(id, change);
+    else gone.push(change);
+  }
+  const placed = mirror.inReadingOrder(mirror.resolve(present.keys())).flatMap(({ id }) => present.get(id) ?? []);
+  return [...removed, ...placed, ...gone];
+}
+
 /**
- * A step's net effects. Changes that ended up behind an overlay come back as `carried`, and count
- * toward the step in which they return. What scrolling and background work did meanwhile is left out.
+ * A step's net effects. Changes that ended up behind an overlay come back as `carried`, and count toward the step in
+ * which they return. What scrolling and background work did is left out, unless it met the step's expectation.
  */
 export function effectsOf(
   all: readonly Delta[],
   before: Scene | undefined,
   mirror: Mirror,
   earlier: readonly NodeChange[],
+  { met, masking = NO_MASKING }: EffectOptions = {},
 ): { effects: Effects; carried: readonly NodeChange[] } {
   if (!before) return { effects: {}, carried: earlier };
+  const shown = (change: NodeChange): NodeChange =>
+    masking === NO_MASKING
+      ? change
+      : {
+          ...change,
+          before: change.before && masking.node(change.before),
+          after: change.after && masking.node(change.after),
+        };
 
-  const deltas = all.filter((delta) => !delta.cause);
-  const aside = all.filter((delta) => delta.cause);
-  const arrivals = aside.flatMap((delta) => delta.changes.filter((change) => !change.before));
-  const latecomers = new Set(arrivals.map(({ id }) => id));
+  const own = all.filter((delta) => !delta.cause);
+  const arrivals = all.flatMap((delta) => (delta.cause ? delta.changes.filter((change) => !change.before) : []));
+  const broughtByOthers = new Set(arrivals.map(({ id }) => id));
   // Background work may since have taken a node away. One that it brought and the step removed is no net change.
-  const merged = merge([...earlier, ...deltas.flatMap((delta) => delta.changes)]).filter(
+  const merged = merge([...earlier, ...own.flatMap((delta) => delta.changes)]).filter(
     ({ id, after }) =>
-      (after === undefined) === (mirror.get(id) === undefined) && (after !== undefined || !latecomers.has(id)),
+      (after === undefined) === (mirror.get(id) === undefined) && (after !== undefined || !broughtByOthers.has(id)),
   );
   const isBehind = ({ id, after }: NodeChange): boolean => after !== undefined && !mirror.isExposed(id);
-  const net = netChanges(merged.filter((change) => !isBehind(change))).filter(({ element }) => !element.closed);
-  const present = new Map(
-    net.filter((change) => change.kind !== "removed").map((change) => [change.element.id, change]),
+  const [from, to] = [maskScreen(before.screen, masking), maskScreen(screenOf(mirror), masking)];
+
+  const outcome = outcomeOf({
+    predicate: met,
+    matchedBefore: before.matches,
+    deltas: all,
+    mirror,
+    isNewScreen: leftScreen(from, to),
+    shown,
+  });
+  const lasting = outcome.filter(({ undone }) => !undone);
+  const listed = new Set(
+    lasting.flatMap((change) => [change.element.id, "before" in change ? change.before.id : NONE]),
   );
-  const now = sceneOf(mirror);
-  const changes = [
-    ...removalsOf(net, before.screen, now.screen),
-    ...mirror.inReadingOrder(mirror.resolve(present.keys())).flatMap(({ id }) => present.get(id) ?? []),
-  ];
-  const announcements = deltas.flatMap((delta) => delta.announcements);
+  const others = merged.filter((change) => !isBehind(change) && !listed.has(change.id));
+  const net = netChanges(others.map(shown)).filter(({ element }) => !element.closed);
+  const rest = [...removalsOf(net, merged, from, to), ...net.filter(({ kind }) => kind !== "removed")];
+  const changes = inOrder([...rest, ...outcome], mirror);
+
+  const announcements = all.flatMap(({ cause, announcements: heard }) =>
+    cause ? heard.filter((each) => cause === "background" && expectsAnnouncement(met, each)) : heard,
+  );
+  const downloads = all.flatMap((delta) => delta.downloads ?? []);
+  const [focusFrom, focusTo] = [before.focus, mirror.get(mirror.focus)].map((node) => node && masking.node(node));
   const effects: Effects = {
     ...(changes.length > 0 && { changes }),
-    ...(isNewScreen(before.screen, now.screen) && { screen: { from: before.screen.title, to: now.screen.title } }),
+    ...(isNewScreen(from, to) && { screen: { from: from.title, to: to.title } }),
     ...(announcements.length > 0 && { announcements }),
-    ...(!sameFocus(before.focus, now.focus) && {
-      focus: { ...(before.focus && { from: before.focus }), ...(now.focus && { to: now.focus }) },
+    ...(downloads.length > 0 && { downloads }),
+    ...(!sameFocus(focusFrom, focusTo) && {
+      focus: { ...(focusFrom && { from: focusFrom }), ...(focusTo && { to: focusTo }) },
     }),
   };
   return { effects, carried: merged.filter(isBehind) };

@@ -42,9 +42,16 @@ export interface Failure {
   readonly suggestion?: string;
 }
 
-export type Change =
+export type Change = {
+  /** It met the step's expectation. */
+  readonly outcome?: true;
+  /** The step undid it again: the element came and went, or went and came back. */
+  readonly undone?: true;
+} & (
   | { readonly kind: "added" | "removed"; readonly element: TreeNode }
-  | { readonly kind: "updated"; readonly element: TreeNode; readonly before: TreeNode };
+  | { readonly kind: "updated"; readonly element: TreeNode; readonly before: TreeNode }
+  | { readonly kind: "moved"; readonly element: TreeNode; readonly before: TreeNode }
+);
 
 /** The net effect of a step, without passing states, background work or what an overlay hides. */
 export interface Effects {
@@ -52,6 +59,8 @@ export interface Effects {
   readonly changes?: readonly Change[];
   readonly screen?: { readonly from: string; readonly to: string };
   readonly announcements?: readonly Announcement[];
+  /** The names of the files whose download began. */
+  readonly downloads?: readonly string[];
   /** An absent side means that nothing had focus. */
   readonly focus?: { readonly from?: TreeNode; readonly to?: TreeNode };
 }
@@ -216,4 +225,9 @@ export interface Receipt {
   readonly durationMs: number;
   readonly job: Job;
   readonly history: History;
+}
+
+/** The steps and all those inside them, each before its own inner steps. */
+export function everyStep(steps: readonly StepReceipt[]): StepReceipt[] {
+  return steps.flatMap((step) => [step, ...everyStep(step.steps ?? [])]);
 }

@@ -1,7 +1,7 @@
+import { everyStep } from "../../src/runtime/receipt.ts";
 import { describe, expect, test } from "vitest";
 import { formatReceipt, parseHeist } from "../../src/api/index.ts";
 import { tryHeist } from "../../src/run/run.ts";
-import { everyStep } from "../../src/receipts/budget.ts";
 import { testMarkup } from "../../src/reporters/html/test.ts";
 import { junitReport } from "../../src/reporters/junit.ts";
 import { markdownReport } from "../../src/reporters/markdown.ts";

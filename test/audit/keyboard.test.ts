@@ -1,7 +1,7 @@
+import { everyStep } from "../../src/runtime/receipt.ts";
 import { describe, expect, test } from "vitest";
 import { formatReceipt, parseHeist } from "../../src/api/index.ts";
 import { tryHeist } from "../../src/run/run.ts";
-import { everyStep } from "../../src/receipts/budget.ts";
 import { replay } from "../../src/runtime/replay.ts";
 import { open } from "../runtime/page.ts";
 import { useBrowser } from "../support/browser.ts";

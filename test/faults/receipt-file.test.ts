@@ -3,7 +3,7 @@ import { activate, label } from "../../src/dsl/index.ts";
 import { matchFile } from "../../src/runners/receipt-file.ts";
 import { receiptOf } from "../reporters/support.ts";
 
-const KEPT = '# pays\n\n✓ activate(label("Payé"))\n    focus nothing → "Payé" button\n';
+const KEPT = '# pays\n\n✓ activate(label("Payé"))\n';
 const receipt = await receiptOf("<button>Payé</button>", activate(label("Payé")));
 
 test.each([

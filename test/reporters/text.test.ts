@@ -18,7 +18,7 @@ import {
 import { locate, settleDevice, tryHeist } from "../../src/run/run.ts";
 import { diffBySteps } from "../../src/reporters/diff.ts";
 import { inert, quote } from "../../src/reporters/inert.ts";
-import { withoutPorts } from "../../src/reporters/lines.ts";
+import { withoutLocalDetails } from "../../src/reporters/local-details.ts";
 import { Playhead } from "../../src/reporters/playhead.ts";
 import { viewRun } from "../../src/reporters/view.ts";
 import { receiptPath } from "../../src/runners/receipt-path.ts";
@@ -68,12 +68,12 @@ test("gives each candidate of an ambiguous target", async () => {
 test("counts a thousand rows, and still names the button among them", async () => {
   const script = `out.innerHTML = Array.from({ length: 1000 }, (_, n) => n === 700 ? "<button>Odd</button>" : "<p>Row " + n + "</p>").join("")`;
   const receipt = await receiptOf(page(script), go);
-  expect(formatReceipt(receipt).split("\n").slice(1, -1)).toEqual([
+  expect(formatReceipt(receipt).split("\n").slice(1)).toEqual([
     '    + "Row 0" text',
     '    + "Row 1" text',
     '    + "Row 2" text',
-    expect.stringMatching(/^ {4}\+ … 996 more text elements \(digest [\da-f]{8}\)$/),
     '    + "Odd" button',
+    expect.stringMatching(/^ {4}\+ … 996 more text elements \(digest [\da-f]{8}\)$/),
   ]);
   expect(JSON.stringify(viewRun(receipt, () => undefined)).length).toBeLessThan(4000);
 });
@@ -126,7 +126,7 @@ test("masked text gives the same receipt whether or not it changed", async () =>
 
 test("leaves out local ports", () => {
   expect(
-    withoutPorts("http://localhost:5173/a http://127.0.0.1:40123 http://[::1]:80 https://shop.test:8443 10:30"),
+    withoutLocalDetails("http://localhost:5173/a http://127.0.0.1:40123 http://[::1]:80 https://shop.test:8443 10:30"),
   ).toBe("http://localhost/a http://127.0.0.1 http://[::1] https://shop.test:8443 10:30");
 });
 

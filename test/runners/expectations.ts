@@ -67,11 +67,9 @@ export const SAVES = `# saves
 
 ✓ activate(label("Next"))                      screen changed: Desk → Archive
     + "Archive" header
-    focus nothing → "Next" button
 ✓ activate(label("Save"))
     + "Saved copy" text
     announced "Saved"
-    focus "Next" button → "Save" button
 `;
 
 export const RECEIPT_FILES = ["orders-a-b_a8c2387d.txt", "saves.2.txt", "saves.txt"];
@@ -87,6 +85,6 @@ export function expectReceiptFiles(project, folder: string) {
 
 export function expectLostAnnouncement(output: string) {
   expect(output).toMatch(
-    /Error: Receipt differs from \S+saves.txt\n +✓ activate\(label\("Save"\)\)\n *- {5}announced "Saved"\n *\+ {5}finding notAnnounced: "Saved copy".*\n\n/,
+    /Error: Receipt differs from \S+saves.txt \(- the file, \+ this run\)\n +✓ activate\(label\("Save"\)\)\n *- {5}announced "Saved"\n *\+ {5}finding notAnnounced: "Saved copy".*\n\n/,
   );
 }

@@ -136,10 +136,8 @@ test("definitions take text and targets, from root arguments too", async () => {
         ✓ Form.fill(label("Name"), "Ada")
             ✓ typeText("Ada", { into: label("Name") })
                 ~ "Name" textbox: value "" → "Ada"
-                focus nothing → "Name" textbox
         ✓ activate(label("Agree"))
-            ~ "Agree" checkbox: now checked
-            focus "Name" textbox → "Agree" checkbox"
+            ~ "Agree" checkbox: now checked"
   `);
 });
 

@@ -84,7 +84,7 @@ const lineText = ({ lead, text }: Line): string => `${lead} ${text}`;
 /** What the step did: first its failure, warnings and announcements, then as many changes as fit the budget. */
 function compactLines({ source, steps, failure }: StepResult): string[] {
   const all = leaves(steps);
-  const told = all.map(describeStep);
+  const told = all.map((step) => describeStep(step));
   const notes = told.map(({ note }) => note).filter(Boolean);
   const why = failure && !all.some((step) => step.failure) ? [`${failure.kind}: ${inert(failure.message)}`] : [];
   const results = all.flatMap(({ result, command }) => (command?.type === "rotor" && result ? inert(result) : []));

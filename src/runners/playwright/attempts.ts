@@ -1,5 +1,5 @@
 import type { TestInfo } from "@playwright/test";
-import { formatReceipt } from "../../reporters/text.ts";
+import { formatRun } from "../../reporters/text.ts";
 import { TestAttempt } from "../test-attempt.ts";
 import { ATTACHMENT, pack } from "../transfer.ts";
 import { maskErrorContext } from "./error-context.ts";
@@ -37,7 +37,7 @@ function startAttempt(info: TestInfo): TestAttempt {
     },
 
     record(receipt, screenshot) {
-      attachTo(info, "receipt", "text/plain", formatReceipt(receipt));
+      attachTo(info, "receipt", "text/plain", formatRun(receipt));
       if (screenshot) attachTo(info, "screenshot", "image/png", screenshot);
       if (receipt.failure) attachTo(info, "receipt.json", "application/json", JSON.stringify(receipt));
     },

@@ -57,7 +57,9 @@ export function recordTask(
   const { subject, keyboard, timings, input } = task.action;
   const result = input?.acted?.result;
   const scene = goal.probe ? undefined : baseline?.scene;
-  const { effects, carried } = effectsOf(toArray(task.deltas), scene, now.mirror, earlier);
+  const { effects, carried } = effectsOf(toArray(task.deltas), scene, now.mirror, earlier, {
+    met: metAt === undefined ? undefined : goal.predicate,
+  });
   const acted = goal.command && baseline;
   const findings = findingsFor(task, effects, now);
   const receipt = {

@@ -1,5 +1,6 @@
 // Finds where a text repeats a secret. The cost depends on the text, and not on how many secrets there are.
-import { base64Forms, fold, type Range, unescapedForms } from "./spellings.ts";
+import { type Range, replaceRanges } from "../ranges.ts";
+import { base64Forms, fold, unescapedForms } from "./spellings.ts";
 
 /** A shorter value can't be told from ordinary text, so it is masked only in its field and in its step. */
 export const SHORTEST_SECRET = 4;
@@ -157,14 +158,8 @@ export class PartialEchoes {
 
 /** The text with `mask` in place of each echo. */
 export function maskEchoes(text: string, finders: readonly (WholeEchoes | PartialEchoes)[], mask: string): string {
-  const ranges = unescapedForms(text)
-    .flatMap((form) => finders.flatMap((finder) => finder.find(form.text)).map((range) => form.origin(range)))
-    .sort(([one], [other]) => one - other);
-  let masked = "";
-  let next = 0;
-  for (const [index, [start, end]] of ranges.entries()) {
-    if (index === 0 || start > next) masked += text.slice(next, start) + mask;
-    next = Math.max(next, end);
-  }
-  return masked + text.slice(next);
+  const ranges = unescapedForms(text).flatMap((form) =>
+    finders.flatMap((finder) => finder.find(form.text)).map((range) => form.origin(range)),
+  );
+  return replaceRanges(text, ranges, mask);
 }

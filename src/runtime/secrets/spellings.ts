@@ -1,7 +1,5 @@
 // Undoes what a page may do to a text when it repeats it, and remembers where each character came from.
-
-/** A start offset, and the offset just past the end. */
-export type Range = readonly [start: number, end: number];
+import type { Range } from "../ranges.ts";
 
 export interface Rewritten {
   readonly text: string;

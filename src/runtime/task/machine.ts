@@ -25,7 +25,13 @@ function takeBaseline(task: Task, now: EventContext): Task {
   const watch = task.watch ?? (goal.predicate && startWatch(goal.predicate, now.mirror));
   const held = goal.watch ? (goal.held ?? false) : watch !== undefined && holds(watch, now.mirror);
   const findings = goal.command && action.subject ? subjectFindings(now.mirror, goal.command, action.subject) : [];
-  const baseline = { at: now.at, index: now.index + 1, scene: sceneOf(now.mirror), held, findings };
+  const baseline = {
+    at: now.at,
+    index: now.index + 1,
+    scene: sceneOf(now.mirror, task.goal.predicate),
+    held,
+    findings,
+  };
   const next = { ...task, watch, baseline };
   return { ...next, deadline: Math.min(Math.max(task.deadline, windowEnd(next)), goal.latest) };
 }

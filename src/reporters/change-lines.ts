@@ -1,0 +1,170 @@
+// A step's changes as lines: its outcome first, each thing once, and a count for what is too much to read.
+import type { Change, StepReceipt } from "../runtime/receipt.ts";
+import { describeChange, roleWord } from "./elements.ts";
+import { fingerprint } from "./fingerprint.ts";
+import { plural } from "./inert.ts";
+import { type Line, MARKS } from "./model.ts";
+import { maskMatches, NOT_DIGESTED } from "./volatile.ts";
+import { withoutLocalDetails } from "./local-details.ts";
+
+/** `brief` is for review. `full` is for someone who has to find their way: after a failure, or at the command line. */
+export type Detail = "brief" | "full";
+
+/** How much a step shows of one kind of change. */
+interface Allowance {
+  /** Up to this many are all listed. */
+  readonly listed: number;
+  /** Past that, this many from the start are listed. */
+  readonly first: number;
+  /** So is any role with no more than this many, so that one new button shows among a thousand new rows. */
+  readonly rare: number;
+}
+
+const FULL: Allowance = { listed: 60, first: 3, rare: 12 };
+const BRIEF: Readonly<Record<Change["kind"] | "outcome" | "newScreen", Allowance>> = {
+  outcome: { listed: 12, first: 6, rare: 2 },
+  added: { listed: 8, first: 3, rare: 1 },
+  removed: { listed: 5, first: 2, rare: 0 },
+  updated: { listed: 12, first: 3, rare: 2 },
+  moved: { listed: 12, first: 3, rare: 0 },
+  newScreen: { listed: 6, first: 0, rare: 0 },
+};
+
+/** The roles that say what a screen or panel is, and what it has to tell. */
+const HEADLINES = new Set(["header", "alert", "status", "dialog", "alertdialog"]);
+
+interface Item {
+  readonly kind: Change["kind"];
+  readonly role: string;
+  readonly text: string;
+  readonly isNamed: boolean;
+  /** How many changes read just the same. */
+  count: number;
+}
+
+/**
+ * Leaves out what says the same twice: text that is its parent's name or value, a cell that is named by the
+ * control inside it, and the new value of a status that was also announced.
+ */
+export function withoutRepeats({ changes = [], announcements = [] }: StepReceipt): Change[] {
+  const elements = changes.flatMap((change) => ("before" in change ? [change.before, change.element] : change.element));
+  const said = new Set(elements.flatMap(({ id, label, value }) => [`${id} ${label}`, `${id} ${value}`]));
+  const saidInside = new Set(elements.flatMap(({ parent, label, actions }) => (actions ? `${parent} ${label}` : [])));
+  const announced = new Set(announcements.map(({ node, text }) => `${node} ${text}`));
+  return changes.filter((change) => {
+    const { id, parent, label, value, actions } = change.element;
+    if (change.outcome || change.kind === "moved") return true;
+    if (change.kind === "updated") {
+      const apartFromValue = { ...change, before: { ...change.before, value } };
+      // The value of a field is news even when it is read out.
+      return Boolean(actions) || !announced.has(`${id} ${value}`) || describeChange(apartFromValue) !== undefined;
+    }
+    const role = roleWord(change.element);
+    return role === "text"
+      ? !said.has(`${parent} ${label}`)
+      : !role.endsWith("cell") || !saidInside.has(`${id} ${label}`);
+  });
+}
+
+function itemsOf(changes: readonly Change[]): Item[] {
+  return changes.flatMap((change) => {
+    const { kind, element } = change;
+    const text = describeChange(change);
+    const isNamed = Boolean(element.label ?? element.value);
+    return text === undefined
+      ? []
+      : { kind, role: roleWord(element), text: withoutLocalDetails(text), isNamed, count: 1 };
+  });
+}
+
+/** Changes that read the same become one. New elements have to be neighbours for that, since their order matters. */
+function withCounts(items: readonly Item[]): Item[] {
+  const counted: Item[] = [];
+  const removed = new Map<string, Item>();
+  for (const item of items) {
+    const earlier = item.kind === "removed" ? removed.get(item.text) : counted.at(-1);
+    if (earlier?.kind === item.kind && earlier.text === item.text) earlier.count++;
+    else {
+      counted.push(item);
+      if (item.kind === "removed") removed.set(item.text, item);
+    }
+  }
+  return counted;
+}
+
+function lineOf({ kind, text, count }: Item): Line {
+  return { tone: kind, lead: MARKS[kind], text: count > 1 ? `${text} ×${count}` : text };
+}
+
+/** One line for the items that aren't listed. The digest tells them from others of the same number. */
+function countLine(kind: Change["kind"], items: readonly Item[]): Line {
+  const count = items.reduce((sum, item) => sum + item.count, 0);
+  const roles = new Set(items.map(({ role }) => role));
+  const texts = items.map((item) => maskMatches(lineOf(item).text, NOT_DIGESTED));
+  const digest = fingerprint((kind === "removed" ? texts.sort() : texts).join("\n"));
+  const what = plural(count, `more ${roles.size === 1 ? `${[...roles].join()} ` : ""}element`);
+  return { tone: kind, lead: MARKS[kind], text: `… ${what} (digest ${digest})` };
+}
+
+/** Picks from too many changes. Alerts come first, then headings, the first few, and those of a rare role. */
+function mostTelling(items: readonly Item[], { listed, first, rare }: Allowance): Set<Item> {
+  const headlines = items.filter(({ role }) => HEADLINES.has(role));
+  headlines.sort((one, other) => Number(one.role === "header") - Number(other.role === "header"));
+  const named = items.filter(({ isNamed }) => isNamed);
+  const byRole = new Map<string, Item[]>();
+  for (const item of named) if (!byRole.get(item.role)?.push(item)) byRole.set(item.role, [item]);
+  const ofRareRoles = [...byRole.values()].filter((group) => group.length <= rare).flat();
+  return new Set([...new Set([...headlines, ...named.slice(0, first), ...ofRareRoles])].slice(0, listed));
+}
+
+/** The items that get no line of their own. */
+function leftOut(items: readonly Item[], allowance: Allowance): Item[] {
+  if (items.length <= allowance.listed) return [];
+  const shown = mostTelling(items, allowance);
+  const rest = items.filter((item) => !shown.has(item));
+  return rest.length > 1 ? rest : [];
+}
+
+/** The lines of some items, in their order, and then a count for each kind that has too many. */
+function linesOf(items: readonly Item[], allowanceFor: (kind: Change["kind"]) => Allowance): Line[] {
+  const counted = [...new Set(items.map(({ kind }) => kind))].map((kind) => ({
+    kind,
+    rest: leftOut(
+      items.filter((item) => item.kind === kind),
+      allowanceFor(kind),
+    ),
+  }));
+  const hidden = new Set(counted.flatMap(({ rest }) => rest));
+  return [
+    ...items.filter((item) => !hidden.has(item)).map(lineOf),
+    ...counted.flatMap(({ kind, rest }) => (rest.length > 0 ? countLine(kind, rest) : [])),
+  ];
+}
+
+export function changeLines(step: StepReceipt, detail: Detail): Line[] {
+  const changes = withoutRepeats(step);
+  const opensDialog = changes.some(({ kind, element }) => kind === "added" && element.role.endsWith("dialog"));
+  const isNewScreen = step.screen !== undefined && step.screen.from !== step.screen.to && !opensDialog;
+  // An element of a new screen that has the name of one on the last screen is no update of it.
+  const asShown = (change: Change): Change =>
+    isNewScreen && change.kind === "updated" && change.before.id !== change.element.id
+      ? { ...change, kind: "added" }
+      : change;
+  const allowanceFor = (kind: keyof typeof BRIEF): Allowance =>
+    detail === "full" ? FULL : BRIEF[isNewScreen && kind === "added" ? "newScreen" : kind];
+  const items = (test: (change: Change) => unknown): Item[] => withCounts(itemsOf(changes.filter(test).map(asShown)));
+  return [
+    ...linesOf(
+      items(({ outcome }) => outcome),
+      () => allowanceFor("outcome"),
+    ),
+    ...linesOf(
+      items(({ outcome, kind }) => !outcome && kind === "removed"),
+      allowanceFor,
+    ),
+    ...linesOf(
+      items(({ outcome, kind }) => !outcome && kind !== "removed"),
+      allowanceFor,
+    ),
+  ];
+}
