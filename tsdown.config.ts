@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
+import { isolateAgent } from "./build/isolate.ts";
 import { commonJsTypes, notices, vitestEntry } from "./build/plugins.ts";
 
 // Declarations come from tsc, which writes them beside these bundles.
@@ -19,6 +20,7 @@ const script = (name: string, entry: string): UserConfig => ({
   globalName: "buttonHeist",
   minify: true,
   entry: { [name]: entry },
+  plugins: [isolateAgent()],
   outputOptions: { entryFileNames: "[name].js" },
 });
 
@@ -60,6 +62,7 @@ export default defineConfig([
     outDir: "dist/browser",
     entry: ["src/api/{browser,dom}.ts", "src/runners/*/browser.ts", "device-agent/dom/index.ts"],
     deps: withBundled,
+    plugins: [isolateAgent()],
   },
   {
     ...shared,

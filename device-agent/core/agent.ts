@@ -16,6 +16,7 @@ import type {
 import { LiveRequest } from "./live-request.ts";
 import { Tickers } from "./work/tickers.ts";
 import type { Tracked } from "../../src/protocol/node.ts";
+import { faultHandlers } from "./hooks.ts";
 
 /** How long a patch waits to share a message with the reply. Most steps settle sooner, and each message has a fixed cost. */
 const GATHER_MS = 3;
@@ -54,6 +55,7 @@ export class Agent {
   private cancelDrain: (() => void) | undefined;
   /** How many requests are being answered. */
   private answering = 0;
+  private readonly onFault = (error: unknown): void => this.fail(error);
   private flushDue = false;
   private flushing = false;
 
@@ -107,6 +109,7 @@ export class Agent {
   pause(): void {
     const { parts } = this;
     this.session = this.parts = undefined;
+    faultHandlers.delete(this.onFault);
     this.live.cancel();
     this.outbox = [];
     this.interruptions = this.patches = 0;
@@ -122,6 +125,7 @@ export class Agent {
   private async start(session: Start): Promise<void> {
     this.pause();
     this.session = session;
+    faultHandlers.add(this.onFault);
     this.tracked = session.tracked;
     const parts = await this.platform.start({
       firstId: session.firstId,

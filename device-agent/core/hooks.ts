@@ -11,11 +11,47 @@ type ResultOf<Method> = Method extends (...args: never[]) => infer Result ? Resu
 export type Around<Self, Args, Result> = (proceed: (args?: Args) => Result, self: Self, args: Args) => Result;
 
 const wrappers = new WeakMap<object, { readonly inner: Callable; on: boolean }>();
-const listeners = new WeakMap<EventTarget, Set<() => void>>();
+
+interface Listener {
+  readonly type: string;
+  readonly capture: boolean;
+  readonly handle: (event: Event) => void;
+  readonly heard: WeakSet<Event>;
+}
+
+const listeners = new WeakMap<EventTarget, Set<Listener>>();
+
+/** Each is told when one of our hooks or listeners throws. The app never sees such an error. */
+export const faultHandlers = new Set<(error: unknown) => void>();
+
+function reportFault(error: unknown): void {
+  for (const handler of faultHandlers) handler(error);
+}
 
 /** Adds our listeners to `target` again, after `document.open()` has erased them. */
 export function listenAgain(target: EventTarget): void {
-  for (const add of listeners.get(target) ?? []) add();
+  for (const { type, handle, capture } of listeners.get(target) ?? []) target.addEventListener(type, handle, capture);
+}
+
+/** Has our capturing listeners hear an event even when the app stops it before it reaches them. */
+export function hearStoppedEvents(events: Event | undefined, hooks: Hooks): void {
+  function deliver(event: Event, immediate: boolean): void {
+    if (event.eventPhase === event.NONE || event.eventPhase === event.BUBBLING_PHASE) return;
+    const path = event.composedPath();
+    const unreached = path.slice(0, path.indexOf(event.currentTarget as EventTarget) + (immediate ? 1 : 0));
+    for (const target of unreached.reverse()) {
+      for (const listener of listeners.get(target) ?? []) {
+        if (listener.capture && listener.type === event.type && !listener.heard.has(event)) listener.handle(event);
+      }
+    }
+  }
+  hooks.after(events, "stopPropagation", (event) => deliver(event, false));
+  hooks.after(events, "stopImmediatePropagation", (event) => deliver(event, true));
+  hooks.setter(
+    events,
+    "cancelBubble",
+    (proceed, event, [stop]) => (proceed(), stop ? deliver(event, false) : undefined),
+  );
 }
 
 /** The original function, under however many of our hooks wrap it. */
@@ -31,7 +67,7 @@ function descriptorOf(owner: object | null, key: PropertyKey): PropertyDescripto
 
 /**
  * A set of hooks and listeners that we put into the app, and can all take out again. A hook is a proxy, so
- * it keeps its function's name, length and properties. An owner or member that the platform lacks is
+ * it keeps its function's name, length, properties and source text, and it never throws an error of its own into the app. An owner or member that the platform lacks is
  * skipped.
  */
 export class Hooks {
@@ -82,8 +118,9 @@ export class Hooks {
   ): void {
     this.wrap(owner, key, "value", (on) => ({
       construct(inner, args, newTarget) {
-        const proceed = (given = args): Made => Reflect.construct(inner as unknown as Constructor, given, newTarget);
-        return on() ? around(proceed, args as Args) : proceed();
+        const call = (given = args as Args): Made =>
+          Reflect.construct(inner as unknown as Constructor, given, newTarget);
+        return on() ? shielded(call, (proceed) => around(proceed, args as Args)) : call();
       },
     }));
   }
@@ -91,14 +128,22 @@ export class Hooks {
   /** Adds a listener, which captures unless `capture` is false. */
   listen<E = Event>(target: EventTarget | undefined, type: string, listener: (event: E) => void, capture = true): void {
     if (!target) return;
-    Object.assign(listener, { [OURS]: true });
-    const add = (): void => target.addEventListener(type, listener as EventListener, capture);
-    const adds = listeners.get(target) ?? new Set();
-    listeners.set(target, adds.add(add));
-    add();
+    const heard = new WeakSet<Event>();
+    const handle = (event: Event): void => {
+      heard.add(event);
+      try {
+        listener(event as E);
+      } catch (error) {
+        reportFault(error);
+      }
+    };
+    const added = { type, capture, heard, handle: Object.assign(handle, { [OURS]: true }) };
+    const all = listeners.get(target) ?? new Set();
+    listeners.set(target, all.add(added));
+    target.addEventListener(type, handle, capture);
     this.onUndo(() => {
-      adds.delete(add);
-      target.removeEventListener(type, listener as EventListener, capture);
+      all.delete(added);
+      target.removeEventListener(type, handle, capture);
     });
   }
 
@@ -148,6 +193,14 @@ export class Hooks {
     );
     wrappers.set(proxy, wrapper);
     if (!write(proxy)) return;
+    if (key !== "toString") this.onUndo(keepSourceText(inner));
+    // An instance's `constructor` must stay the same object as the global that made it.
+    const prototype = (inner as { prototype?: object }).prototype;
+    const setConstructor = (from: unknown, to: unknown): void => {
+      if (prototype && Object.getOwnPropertyDescriptor(prototype, "constructor")?.value === from)
+        Reflect.defineProperty(prototype, "constructor", { value: to });
+    };
+    setConstructor(inner, proxy);
 
     this.onUndo(() => {
       // If the app has since wrapped our hook in its own, ours can't be taken out. It then only passes calls
@@ -157,9 +210,41 @@ export class Hooks {
       let fn = top;
       while (fn && wrappers.get(fn)?.on === false) fn = wrappers.get(fn)?.inner;
       if (!fn || fn === top) return;
+      setConstructor(top, fn);
       if (!own && !assigned && fn === inner) Reflect.deleteProperty(owner, key);
       else write(fn);
     });
+  }
+}
+
+/**
+ * Runs a hook so that the app gets what `call` gives or throws, and never an error of ours. If the hook fails before
+ * it has made the call, the call is made as the app wrote it.
+ */
+function shielded<Args, Result>(
+  call: (args?: Args) => Result,
+  hook: (proceed: (args?: Args) => Result) => Result,
+): Result {
+  let state = "waiting" as "waiting" | "returned" | "threw";
+  let outcome: unknown;
+  const proceed = (args?: Args): Result => {
+    try {
+      outcome = call(args);
+      state = "returned";
+      return outcome as Result;
+    } catch (error) {
+      [state, outcome] = ["threw", error];
+      throw error;
+    }
+  };
+  try {
+    return hook(proceed);
+  } catch (error) {
+    if (state === "threw") throw outcome;
+    // Arguments that make the call itself throw are the app's fault, whatever they did to our hook.
+    const result = state === "returned" ? (outcome as Result) : call();
+    reportFault(error);
+    return result;
   }
 }
 
@@ -169,6 +254,29 @@ function applying<Self, Args, Result>(
 ): ProxyHandler<Callable>["apply"] {
   return (inner, self: Self, args) => {
     if (!on()) return Reflect.apply(inner, self, args);
-    return around((given = args as Args) => Reflect.apply(inner, self, given as unknown[]), self, args as Args);
+    const call = (given = args as Args): Result => Reflect.apply(inner, self, given as unknown[]);
+    return shielded(call, (proceed) => around(proceed, self, args as Args));
   };
+}
+
+/** The hook on `Function.prototype.toString` in each realm, with the number of hooks that need it. */
+const sourceHooks = new WeakMap<object, { readonly hooks: Hooks; users: number }>();
+
+/**
+ * A proxy's source text has no name, and libraries such as Sentry read that text to see whether `fetch` is the
+ * browser's own. This makes each hook in `fn`'s realm give the text of the function that it wraps. The result undoes it.
+ */
+function keepSourceText(fn: object): () => void {
+  let functions: object | null = Object.getPrototypeOf(fn) as object | null;
+  while (functions && !Object.hasOwn(functions, "apply")) functions = Object.getPrototypeOf(functions) as object | null;
+  if (!functions) return () => {};
+  const shared = sourceHooks.get(functions) ?? { hooks: new Hooks(), users: 0 };
+  sourceHooks.set(functions, shared);
+  if (shared.users++ === 0) {
+    const sourceOf = Reflect.get(functions, "toString") as (this: object) => string;
+    shared.hooks.method(functions as { toString(): string }, "toString", (proceed, self) =>
+      wrappers.has(self) ? sourceOf.call(unhooked(self)) : proceed(),
+    );
+  }
+  return () => (--shared.users === 0 ? shared.hooks.undo() : undefined);
 }

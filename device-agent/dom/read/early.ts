@@ -1,6 +1,6 @@
 // The DOM hands some objects only to the script that creates or asks for them. These hooks record them, and so must
 // be in place before the app runs, which is long before the reader starts.
-import { Hooks } from "../../core/hooks.ts";
+import { hearStoppedEvents, Hooks } from "../../core/hooks.ts";
 import { FRAME_EVENT } from "../work/index.ts";
 import { elementBehind, internalsOf, type Realm } from "./aria.ts";
 import { closedRoots, frameDocument } from "./flat-tree.ts";
@@ -46,6 +46,7 @@ export function watchInternals(top: Window): () => void {
   function watch(window: Realm, own: Hooks): void {
     heldRulesOf(window.document).arrive();
     recordPrivateObjects(window, own);
+    hearStoppedEvents(window.Event.prototype, own);
     own.listen(window.document, FRAME_EVENT, (event) => {
       for (const document of frames.keys()) if (!document.defaultView) frames.delete(document);
       const document = frameDocument(event.target as Element);

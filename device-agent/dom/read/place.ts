@@ -19,8 +19,11 @@ export function watchPlace(window: Window, emulated: boolean, hooks: Hooks, chan
     ({ pathname, search, hash } = location);
     changed();
   };
-  hooks.after(history, "pushState", () => moved(false));
-  hooks.after(history, "replaceState", () => moved(true));
+  // A hook on the object itself would hide one that the app later puts on the prototype, and so is used only where it must be.
+  const histories =
+    emulated || Object.hasOwn(history, "pushState") ? history : (Object.getPrototypeOf(history) as History);
+  hooks.after(histories, "pushState", () => moved(false));
+  hooks.after(histories, "replaceState", () => moved(true));
   for (const type of ["popstate", "hashchange"]) hooks.listen(window, type, () => moved(false));
   const { navigation } = window as { navigation?: EventTarget };
   hooks.listen<{ navigationType: string | null }>(navigation, "currententrychange", ({ navigationType }) =>

@@ -147,7 +147,12 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
 export function watchRoot(root: Root, hooks: Hooks, signals: Signals): void {
   const on = <E extends Event>(types: string, handle: (target: Element, event: E) => void): void => {
     const listener = (event: E): void => {
-      const target = event.target as Node | null;
+      // An event that the app stopped further out is delivered from there, where its target is a shadow host.
+      const target = (
+        event.currentTarget === root
+          ? event.target
+          : event.composedPath().find((each) => (each as Node).getRootNode?.() === root)
+      ) as Node | null;
       if (target?.nodeType && isElement(target)) handle(target, event);
     };
     for (const type of types.split(" ")) hooks.listen(root, type, listener);

@@ -1,0 +1,177 @@
+// The agent shares its globals with the app. The app may declare `Map` or `innerWidth`, and a form's fields and a
+// document's named elements hide their members. Nothing imports this file by hand: `build/isolate.ts` rewrites the
+// agent's code for browsers so that it reaches every global and every member of the DOM through these functions.
+type Members = Record<PropertyKey, unknown>;
+type Callable = (...args: unknown[]) => unknown;
+
+const top = globalThis as unknown as Members;
+// oxlint-disable-next-line typescript/unbound-method -- None of these uses `this`.
+const { getOwnPropertyDescriptor, getOwnPropertyDescriptors, getPrototypeOf, hasOwn, create } = Object;
+const TAG = Symbol.toStringTag;
+
+/** The language's own globals. Those of another window can stand in for them. */
+const LANGUAGE =
+  /^(Array|JSON|Map|Math|Number|Object|Proxy|Reflect|RegExp|Set|String|WeakMap|WeakRef|WeakSet|parse\w+)$/;
+
+function isNative(value: unknown): boolean {
+  return typeof value === "function" && Function.prototype.toString.call(value).includes("[native code]");
+}
+
+/** jsdom and happy-dom implement their globals in JavaScript, so nothing there is native, and nothing is restored. */
+const inBrowser = isNative(getOwnPropertyDescriptor(top, "document")?.get);
+
+let spare: Members | undefined;
+
+/** A blank frame's window. It is made only when the app has replaced a built-in before the agent arrived. */
+function spareWindow(): Members {
+  if (spare) return spare;
+  const frame = document.createElement("iframe");
+  document.documentElement.append(frame);
+  const window = frame.contentWindow as unknown as Members;
+  // A browser may drop a window's properties when its frame is removed.
+  spare = create(null, getOwnPropertyDescriptors(window)) as Members;
+  frame.remove();
+  return spare;
+}
+
+/** A DOM interface whose global the app has taken, found as the constructor of one of its objects. */
+function interfaceNamed(name: string, document: Document): unknown {
+  const samples = [document, document.createElement("div"), document.createTextNode(""), document.createRange()];
+  for (const sample of [...samples, document.createEvent("CustomEvent"), document.createEvent("MouseEvent")]) {
+    for (let at = getPrototypeOf(sample) as Members | null; at; at = getPrototypeOf(at) as Members | null) {
+      if (at[TAG] === name) return at.constructor;
+    }
+  }
+  return undefined;
+}
+
+/** The names of the globals that the agent uses, each with whether the browser defines it by a getter. */
+const used = create(null) as Record<string, boolean>;
+
+/** One window's globals as they were when we first saw it. */
+class Globals {
+  private readonly found = create(null) as Record<string, PropertyDescriptor | undefined>;
+  private readonly checked = create(null) as Record<string, true>;
+
+  constructor(private readonly window: Members) {
+    for (const name in used) this.record(name);
+  }
+
+  record(name: string): void {
+    this.found[name] ??= getOwnPropertyDescriptor(this.window, name);
+  }
+
+  get(name: string): unknown {
+    if (!this.checked[name]) this.restore(name);
+    const descriptor = this.found[name];
+    if (!descriptor) return this.window[name];
+    return descriptor.get ? descriptor.get.call(this.window) : descriptor.value;
+  }
+
+  /** Makes up for a global that the app had replaced already. One that may be a polyfill or a wrapper is kept. */
+  private restore(name: string): void {
+    this.checked[name] = true;
+    const descriptor = this.found[name];
+    if (!inBrowser || !descriptor || descriptor.get) return;
+    const value = descriptor.value as Members | undefined;
+    if (isNative(value) || (typeof value === "object" && value?.[TAG] === name)) return;
+    const restored =
+      used[name] || LANGUAGE.test(name)
+        ? getOwnPropertyDescriptor(spareWindow(), name)
+        : { value: interfaceNamed(name, this.window["document"] as Document) ?? value };
+    this.found[name] = restored ?? descriptor;
+  }
+}
+
+const ours = new Globals(top);
+
+/** Records globals as they are now. Each module calls this as it loads, which is before the app runs if we came first. */
+export function pin(values: readonly string[], getters: readonly string[]): void {
+  for (const name of [...values, ...getters]) {
+    used[name] = getters.includes(name);
+    ours.record(name);
+  }
+}
+
+export function builtin(name: string): unknown {
+  return ours.get(name);
+}
+
+/** A function such as `Array.from`, which some libraries replace with one that works differently. */
+export function staticMethod(name: string, key: string): Callable {
+  const owner = ours.get(name) as Members;
+  const method = (
+    inBrowser && !isNative(owner[key]) ? ((spareWindow()[name] as Members)[key] ?? owner[key]) : owner[key]
+  ) as Callable;
+  if (name !== "JSON" || key !== "stringify") return method.bind(owner);
+  // A replacer sees a value before `toJSON` changed it. It makes the call slower, so it is passed only when needed.
+  function asGiven(this: Members, property: string): unknown {
+    return this[property];
+  }
+  return (value, replacer, indent) =>
+    method(value, replacer ?? ("toJSON" in [] || "toJSON" in String.prototype ? asGiven : undefined), indent);
+}
+
+/** Whether a property of a form or a document is one that the browser adds for a named element. */
+function isNamedElement(owner: Members, key: string, value: unknown): boolean {
+  if (typeof value !== "object" || value === null || !hasOwn(owner, key) || /^\d+$/.test(key)) return false;
+  const tag = (value as Members)[TAG];
+  // A frame's window stands for the frame, and has no tag if it is of another origin.
+  return typeof tag === "string"
+    ? /Element$|Collection$|NodeList$|^Window$/.test(tag)
+    : (value as Members)["window"] === value;
+}
+
+interface Views {
+  readonly read: Members;
+  readonly call: Members;
+}
+
+let views: WeakMap<object, Views> | undefined;
+
+/** Two stand-ins for an object: one to read its members from, and one to call its methods on. */
+function viewsOf(owner: Members, key: object, member: (name: string) => unknown): Views {
+  views ??= new (ours.get("WeakMap") as WeakMapConstructor)();
+  const View = ours.get("Proxy") as ProxyConstructor;
+  const read = (name: string | symbol): unknown => (typeof name === "string" ? member(name) : owner[name]);
+  const made = {
+    read: new View({}, { get: (_, name) => read(name) }),
+    call: new View({}, { get: (_, name) => (read(name) as Callable | undefined)?.bind?.(owner) }),
+  };
+  views.set(key, made);
+  return made;
+}
+
+function guard(owner: Members, tag: unknown): Views | undefined {
+  if (tag === "Window") {
+    // A frame keeps its window object when it navigates, while the globals in it are new.
+    const key = owner["location"] as object;
+    const known = views?.get(key);
+    if (known) return known;
+    const globals = owner === top ? ours : new Globals(owner);
+    return viewsOf(owner, key, (name) => globals.get(name));
+  }
+  if (tag !== "HTMLFormElement" && tag !== "HTMLDocument" && tag !== "Document") return undefined;
+  return (
+    views?.get(owner) ??
+    viewsOf(owner, owner, (name) => {
+      const value = owner[name];
+      if (!isNamedElement(owner, name, value)) return value;
+      return (ours.get("Reflect") as typeof Reflect).get(getPrototypeOf(owner) as object, name, owner) as unknown;
+    })
+  );
+}
+
+/** What to read a member of `owner` from. For all but forms, documents and windows, that is `owner` itself. */
+export function toRead(owner: unknown): unknown {
+  const tag = (owner as Members | undefined)?.[TAG];
+  return (tag !== undefined && guard(owner as Members, tag)?.read) || owner;
+}
+
+/** What to call a method of `owner` on. */
+export function toCall(owner: unknown): unknown {
+  const tag = (owner as Members | undefined)?.[TAG];
+  return (tag !== undefined && guard(owner as Members, tag)?.call) || owner;
+}
+
+pin(["Proxy", "Reflect", "WeakMap"], []);
