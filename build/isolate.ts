@@ -134,6 +134,9 @@ function rewrite(code: string, program: Syntax, { members, values, getters }: Do
 
   walk(program, [], (node, path) => {
     if (moved.some(({ start, end }) => node.start >= start && node.end <= end)) return;
+    // A constructor may be looked up by a name that is held in a string.
+    const quoted = node.type === "Literal" ? code.slice(node.start + 1, node.end - 1) : "";
+    if (/^[A-Z]/.test(quoted) && isGlobal(quoted)) pinned.add(quoted);
     if (node.type === "MemberExpression") {
       const { object, property } = node;
       const [parent, key] = placeOf(path);

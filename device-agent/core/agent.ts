@@ -143,8 +143,7 @@ export class Agent {
 
   /** Tells the reader what is tracked, and flushes. What that changes in the tree is our doing, as scrolling is. */
   private track(): void {
-    const invalid = (this.tracked && this.parts?.reader.track?.(this.tracked)) ?? [];
-    for (const selector of invalid) this.queue({ type: "invalidSelector", selector });
+    if (this.tracked) this.parts?.reader.track?.(this.tracked);
     this.flush(true);
   }
 

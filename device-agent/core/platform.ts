@@ -15,8 +15,8 @@ export interface Reader<Handle> {
   hidden(): HiddenNode[];
   /** Called before a flush that a verdict will rest on, so that the reader also looks for changes that nothing reports. */
   conclude?(): void;
-  /** Replaces what is tracked, as of the next flush. The result is the selectors that are not valid. */
-  track?(tracked: Tracked): string[];
+  /** Replaces what is tracked, as of the next flush. */
+  track?(tracked: Tracked): void;
   /** The run is over, so nothing need be kept current until the next `conclude`. */
   rest?(): void;
   stop(): void;
@@ -91,7 +91,7 @@ export interface Actor {
 }
 
 /** What a platform tells the runtime besides patches. */
-export type HostReport = Extract<Report, { type: "error" | "skipped" }>;
+export type HostReport = Extract<Report, { type: "invalidSelector" | "error" | "skipped" }>;
 
 /** The settings and callbacks that the agent gives a platform when it starts it. */
 export interface Host {

@@ -82,6 +82,10 @@ export interface Tracked {
 
 /** An element that the app has but keeps out of the interface. */
 export interface HiddenNode extends Semantics {
-  /** What hides the element, in words: `display: none on <div id="menu">`, `a closed <details>`. */
+  /**
+   * What hides the element, in words: `display: none on <div id="menu">`, `a closed <details>`.
+   * With `cssOnly`, the element is rendered but has no name:
+   * this is then its tag, and `selectors` are some that match it.
+   */
   readonly hiddenBy: string;
 }

@@ -13,7 +13,10 @@ export function merge(changes: Iterable<NodeChange>): NodeChange[] {
   return [...merged.values()];
 }
 
-const nameOf = (node: TreeNode): string => `${node.role}\n${node.label ?? ""}`;
+const nameOf = (node: TreeNode): string => `${node.cssOnly ? node.selectors?.join() : node.role}\n${node.label ?? ""}`;
+
+/** An element that only `css` finds is a change of its own only if it is bare, as a wire in a diagram is. */
+const repeatsInterface = (node: TreeNode | undefined): boolean => !!node?.cssOnly && !!(node.label ?? node.holds);
 
 // Identifiers are left out: generated ones differ on each render, and no user meets them.
 const speechOf = (node: TreeNode): string =>
@@ -49,6 +52,7 @@ export function netChanges(changes: readonly NodeChange[]): Change[] {
   const [gone, come] = [new Set<TreeNode>(), new Set<TreeNode>()];
   const pairs: [TreeNode, TreeNode][] = [];
   for (const { before, after } of changes) {
+    if (repeatsInterface(before) || repeatsInterface(after)) continue;
     if (before && after && nameOf(before) === nameOf(after)) {
       if (!sameSemantics(before, after) && speechOf(before) !== speechOf(after)) pairs.push([before, after]);
       continue;

@@ -84,6 +84,7 @@ export const findingKinds = [
   "notAnnounced",
   "unnamedControl",
   "identifierOnly",
+  "cssOnly",
   "keyboardUnreachable",
 ] as const;
 

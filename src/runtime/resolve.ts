@@ -53,6 +53,7 @@ const keys = {
   label: (node: TreeNode) => keyOf(node.label),
   identifier: (node: TreeNode) => keyOf(node.identifier),
   role: (node: TreeNode) => node.role,
+  css: (node: TreeNode) => (node.selectors ? 1 : undefined),
 };
 
 export function withRole(mirror: Mirror, role: string): TreeNode[] {
@@ -61,6 +62,7 @@ export function withRole(mirror: Mirror, role: string): TreeNode[] {
 
 function indexed(mirror: Mirror, check: Check): ReadonlySet<NodeId> | undefined {
   if (check.kind === "role") return mirror.lookUp("role", keys.role, check.value);
+  if (check.kind === "css") return mirror.lookUp("css", keys.css, 1);
   if (check.kind === "semantic") return indexed(mirror, check.semantic);
   if (check.kind !== "label" && check.kind !== "identifier") return undefined;
   if (check.match.mode !== "exact" && check.match.mode !== "exactly") return undefined;
@@ -70,12 +72,29 @@ function indexed(mirror: Mirror, check: Check): ReadonlySet<NodeId> | undefined 
 
 const isText = (node: TreeNode): boolean => node.role === "text" || node.role === "paragraph";
 
-function holdersOf(mirror: Mirror, target: Target, reach: Reach): Set<NodeId> {
+export function usesCss(checks: readonly Check[]): boolean {
+  return checks.some(({ kind }) => kind === "css");
+}
+
+/** An element whose text is its own label has no node inside it. As a `css` scope, it is taken to hold that text. */
+function isLeaf(mirror: Mirror, node: TreeNode): boolean {
+  return !node.holds && !mirror.hasChildren(node.id);
+}
+
+/** The elements that have a match of `target` inside. `withCss` says that they are sought by `css`. */
+function holdersOf(mirror: Mirror, target: Target, reach: Reach, withCss: boolean): Set<NodeId> {
   const holders = new Set<NodeId>();
+  const around = enclosing(mirror);
   for (const node of findAll(mirror, target, reach)) {
     // A cell or heading has its text as its name, not as a child.
-    if (!isText(node) && !node.actions && !mirror.hasChildren(node.id)) holders.add(node.id);
-    for (const { id } of mirror.ancestorsOf(node)) holders.add(id);
+    if (!isText(node) && !node.actions && !node.cssOnly && !mirror.hasChildren(node.id)) holders.add(node.id);
+    for (const id of around(node)) holders.add(id);
+  }
+  const shape = shapeOf(target);
+  if (withCss && shape.scopes.length === 0 && !usesCss(shape.checks)) {
+    const test = checksTest(shape.checks);
+    const leaves = mirror.resolve(mirror.lookUp("css", keys.css, 1)).filter((node) => isLeaf(mirror, node));
+    for (const leaf of leaves) if (test(leaf)) holders.add(leaf.id);
   }
   return holders;
 }
@@ -85,7 +104,7 @@ function compile(mirror: Mirror, checks: readonly Check[], reach: Reach): [Test<
   const pools = checks.map((check) => indexed(mirror, check)).filter((pool) => pool !== undefined);
   const test = checksTest<TreeNode>(checks, (check) => {
     if (check.kind !== "having") return (node) => (mirror.overlay?.layers.includes(node.id) ?? false) === check.value;
-    const holders = holdersOf(mirror, check.target, reach);
+    const holders = holdersOf(mirror, check.target, reach, usesCss(checks));
     if (checks.includes(check)) pools.push(holders);
     return (node) => holders.has(node.id);
   });
@@ -147,17 +166,32 @@ export function scopeOf({ scopes }: Shape): Target | undefined {
   return innermost && scopes.slice(0, -1).reduceRight((target, outer) => scoped(outer, target), innermost);
 }
 
+/** The scopes that hold only their own text. Of nested ones, the innermost stands for it. */
+function textLeaves(mirror: Mirror, scopes: readonly TreeNode[]): Set<TreeNode> {
+  const parents = new Set(scopes.map(({ parent }) => parent));
+  return new Set(scopes.filter((node) => node.label && isLeaf(mirror, node) && !parents.has(node.id)));
+}
+
 /** The matches before any ordinal is applied, in no particular order. */
 export function matchShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode[] {
   const [test, pools] = compile(mirror, shape.checks, reach);
   let pool = poolOf(mirror, shape.checks, pools);
   let inScope: Test<TreeNode> | undefined;
+  const byCss = usesCss(shape.checks);
+  /** The `css` scopes that stand for their own text. */
+  let leaves: ReadonlySet<TreeNode> | undefined;
   const scope = scopeOf(shape);
   if (scope) {
-    const roots = new Set(findScopes(mirror, scope, reach).map((node) => node.id));
-    const inside = mirror.descendantsOf(roots, pool.size);
+    const cssScope = usesCss(shapeOf(scope).checks);
+    // The wrapper of a modal is behind it, and yet holds all that is exposed.
+    const found = findScopes(mirror, scope, cssScope ? "known" : reach);
+    const roots = new Set(found.map((node) => node.id));
+    if (cssScope && !byCss) leaves = textLeaves(mirror, found);
+    // The nodes that only `css` finds are no node's children, so the way to them and through them is upward.
+    const inside = byCss || cssScope ? undefined : mirror.descendantsOf(roots, pool.size);
+    const around = inside ? undefined : enclosing(mirror);
     if (inside) pool = inside;
-    else inScope = (node) => mirror.ancestorsOf(node).some(({ id }) => roots.has(id));
+    else inScope = (node) => leaves?.has(node) || !!around?.(node).some((id) => roots.has(id));
   }
   const seesClosed = shape.checks.some((check) => check.kind === "role");
   const nodes = mirror
@@ -165,12 +199,14 @@ export function matchShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode
     .filter(
       (node) =>
         test(node) &&
-        (!node.closed || seesClosed) &&
-        (!shape.container || isContainer(mirror, node)) &&
+        (!node.closed || seesClosed || byCss) &&
+        (!node.cssOnly || byCss || leaves?.has(node)) &&
+        (!shape.container || byCss || isContainer(mirror, node)) &&
         (inScope?.(node) ?? true) &&
         (reach === "known" || mirror.isExposed(node.id)),
     );
-  return shape.innermost ? innermostOf(mirror, nodes) : withoutWrappers(mirror, nodes);
+  if (shape.innermost) return innermostOf(mirror, nodes);
+  return byCss ? nodes : withoutWrappers(mirror, nodes);
 }
 
 export function nth(mirror: Mirror, nodes: TreeNode[], ordinal: number | undefined): TreeNode[] {

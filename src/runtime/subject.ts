@@ -2,7 +2,7 @@ import type { Check, Command, Target } from "../plan/model.ts";
 import type { TreeNode } from "../protocol/node.ts";
 import { hasAction, nameOf, type Test } from "./checks.ts";
 import type { Mirror } from "./mirror.ts";
-import { matchShape, nth, shapeOf } from "./resolve.ts";
+import { matchShape, nth, shapeOf, usesCss } from "./resolve.ts";
 import { fold, textTest, withoutStar } from "./text.ts";
 
 const isControl: Test<TreeNode> = (node) => node.actions !== undefined;
@@ -65,6 +65,8 @@ export function withoutNamesakes(nodes: TreeNode[]): TreeNode[] {
 export function findSubjects(mirror: Mirror, target: Target, command?: Command): TreeNode[] {
   const shape = shapeOf(target);
   const matches = matchShape(mirror, shape, "exposed");
+  // A selector says exactly which elements are meant, so none of them is preferred.
+  if (usesCss(shape.checks)) return nth(mirror, matches, shape.ordinal);
   return shape.ordinal === undefined
     ? withoutStarred(preferred(matches, command), shape.checks)
     : nth(mirror, withoutNamesakes(matches), shape.ordinal);

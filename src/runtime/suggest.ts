@@ -1,7 +1,7 @@
 import type { Check, Command, Target } from "../plan/model.ts";
 import type { TreeNode } from "../protocol/node.ts";
 import type { Mirror } from "./mirror.ts";
-import { findAll, matchShape, shapeOf, targetOf } from "./resolve.ts";
+import { findAll, matchShape, shapeOf, targetOf, usesCss } from "./resolve.ts";
 import { findSubjects, withoutNamesakes } from "./subject.ts";
 
 /** How many ancestors are tried as a scope, and the most descendants that one may have to be named by its text. */
@@ -23,6 +23,8 @@ function isWritten(identifier: string | undefined): identifier is string {
 
 /** The ways to name a node by itself, plainest first. */
 function namesFor(node: TreeNode): Check[][] {
+  const [selector] = node.cssOnly ? (node.selectors ?? []) : [];
+  if (selector) return [[{ kind: "css", selector }]];
   const role: Check = { kind: "role", value: node.role };
   const label = node.label?.trim() ? exact("label", node.label) : undefined;
   const byLabel = label ? (node.closed ? [[role, label]] : [[label], [role, label]]) : [];
@@ -31,7 +33,10 @@ function namesFor(node: TreeNode): Check[][] {
 }
 
 function* scopesFor(mirror: Mirror, node: TreeNode): Generator<Target> {
-  for (const up of mirror.ancestorsOf(node).slice(0, SCOPE_DEPTH)) {
+  for (const up of mirror
+    .ancestorsOf(node)
+    .filter(({ cssOnly }) => !cssOnly)
+    .slice(0, SCOPE_DEPTH)) {
     for (const checks of namesFor(up)) yield { container: { checks } };
     const inside = mirror.resolve(mirror.descendantsOf([up.id], SCOPE_SIZE) ?? []);
     const others = mirror.inReadingOrder(inside.filter(({ label }) => label?.trim() && label !== node.label));
@@ -70,7 +75,7 @@ export function targetFinder(mirror: Mirror, command?: Command): (node: TreeNode
   const isUnique = memoized((scope: Target) => findAll(mirror, scope).length === 1);
   const ordinals = memoized((checks: Check[]) => {
     const matches = matchShape(mirror, shapeOf({ checks }), "exposed");
-    const ordered = mirror.inReadingOrder(command ? withoutNamesakes(matches) : matches);
+    const ordered = mirror.inReadingOrder(command && !usesCss(checks) ? withoutNamesakes(matches) : matches);
     return new Map(ordered.map(({ id }, ordinal) => [id, ordinal]));
   });
 
@@ -84,7 +89,7 @@ export function targetFinder(mirror: Mirror, command?: Command): (node: TreeNode
       const target = names.map((checks) => targetOf({ scopes: [scope], checks, container: false })).find(selects);
       if (target) return target;
     }
-    const checks = names.find(([first]) => first?.kind === "role") ?? [];
+    const checks = names.find(([first]) => first?.kind === "role" || first?.kind === "css") ?? [];
     const ordinal = ordinals(checks).get(node.id);
     return ordinal === undefined ? { checks } : { checks, ordinal };
   };

@@ -19,13 +19,12 @@ export interface Match {
   readonly ranks: number[];
 }
 
-export function isValidSelector(document: Document, selector: string): boolean {
+/** Nothing if the selector is not valid. jsdom may notice that only once the page has an element to test it on. */
+function queryAll(roots: readonly Root[], selector: string): Element[][] | undefined {
   try {
-    // jsdom parses a selector only when it has an element to test.
-    document.createElement("div").matches(selector);
-    return true;
+    return roots.map((root) => Array.from(root.querySelectorAll(selector))).filter((list) => list.length > 0);
   } catch {
-    return false;
+    return undefined;
   }
 }
 
@@ -71,12 +70,18 @@ function isRendered(element: Element, tree: BoxTree): boolean {
 }
 
 /** The rendered elements that match. A selector is tested in each document and shadow root on its own. */
-export function findMatches(selectors: readonly string[], roots: readonly Root[], tree: BoxTree): Map<Element, Match> {
+export function findMatches(
+  selectors: readonly string[],
+  roots: readonly Root[],
+  tree: BoxTree,
+  onInvalid: (selector: string) => void,
+): Map<Element, Match> {
   const matches = new Map<Element, Match>();
   for (const selector of selectors) {
-    const lists = roots.map((root) => Array.from(root.querySelectorAll(selector))).filter((list) => list.length > 0);
-    const found = lists.flat().filter((element) => isRendered(element, tree));
-    if (lists.length > 1) found.sort(inPageOrder);
+    const lists = queryAll(roots, selector);
+    if (!lists) onInvalid(selector);
+    const found = (lists ?? []).flat().filter((element) => isRendered(element, tree));
+    if (lists && lists.length > 1) found.sort(inPageOrder);
     found.forEach((element, rank) => {
       const match = matches.get(element) ?? { selectors: [], ranks: [] };
       matches.set(element, match);

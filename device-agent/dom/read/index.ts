@@ -10,12 +10,13 @@ import { type Box, closest, type ElementBox, inReadingOrder, isElementBox, isNod
 import { BoxTree } from "./boxes.ts";
 import { Changes } from "./changes.ts";
 import type { Classifier } from "./classify.ts";
-import { boxAround, isValidSelector } from "./css-matches.ts";
+import { boxAround } from "./css-matches.ts";
 import { isDisabled } from "./describe.ts";
 import type { DomReader } from "./dom-reader.ts";
 import { deepActiveElement, flatClosest, isElement, isText, pageParent } from "./flat-tree.ts";
 import { withoutStyleHooks } from "./held-rules.ts";
 import { findHidden } from "./hidden.ts";
+import { findMarkupNames } from "./markup-names.ts";
 import type { PageLookup } from "./names.ts";
 import { Nodes } from "./nodes.ts";
 import { entriesWithin, isRun } from "./order.ts";
@@ -89,7 +90,7 @@ export function startReader(window: Window, host: Host): DomReader {
     labelsOf: (box) => nodes.references.labelsOf(box),
     read() {},
   };
-  const tracking = new Tracking(tree, nodes, lookup, changed);
+  const tracking = new Tracking(tree, nodes, lookup, changed, (selector) => host.invalidSelector?.(selector));
   /** The boxes whose style was read again in this flush. */
   const restyled: ElementBox[] = [];
   const roots = (): Root[] => [...changes.roots.all.keys()];
@@ -230,11 +231,7 @@ export function startReader(window: Window, host: Host): DomReader {
       return Object.keys(patch).length > 0 ? patch : undefined;
     },
     conclude,
-    track(tracked) {
-      const invalid = tracked.selectors.filter((selector) => !isValidSelector(document, selector));
-      tracking.track({ ...tracked, selectors: tracked.selectors.filter((selector) => !invalid.includes(selector)) });
-      return invalid;
-    },
+    track: (tracked) => tracking.track(tracked),
     rest,
     handleOf(id) {
       const entry = nodes.entries.get(id);
@@ -278,7 +275,7 @@ export function startReader(window: Window, host: Host): DomReader {
       return box ? nodes.references.labelsOf(box) : [];
     },
     roots,
-    hidden: () => findHidden(tree, lookup),
+    hidden: () => [...findHidden(tree, lookup), ...findMarkupNames(tree)],
     stop() {
       stopped = true;
       cancelWait?.();

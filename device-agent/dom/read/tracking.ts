@@ -49,6 +49,7 @@ export class Tracking {
     private readonly nodes: Nodes,
     private readonly lookup: PageLookup,
     private readonly changed: () => void,
+    private readonly onInvalid: (selector: string) => void,
   ) {}
 
   private get active(): boolean {
@@ -80,7 +81,10 @@ export class Tracking {
     const everything = this.due || (concluding && tracked.visibility);
     const stale = new Set([...(everything ? nodes.entries.keys() : nodes.writer.stagedIds()), ...this.matched.keys()]);
     const meter = tracked.visibility && new VisibilityMeter();
-    this.updateMatches(findMatches(tracked.selectors, roots(), this.tree), meter);
+    this.updateMatches(
+      findMatches(tracked.selectors, roots(), this.tree, (selector) => this.refuse(selector)),
+      meter,
+    );
     for (const id of this.matched.keys()) stale.add(id);
     if (meter && !everything) for (const id of idsUnder(restyled)) stale.add(id);
 
@@ -99,6 +103,11 @@ export class Tracking {
 
   stop(): void {
     this.cancelPoll?.();
+  }
+
+  private refuse(selector: string): void {
+    this.tracked = { ...this.tracked, selectors: this.tracked.selectors.filter((each) => each !== selector) };
+    this.onInvalid(selector);
   }
 
   private pollAfter(ms: number): void {

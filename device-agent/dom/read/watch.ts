@@ -95,7 +95,7 @@ function follow(animation: Animation, signals: Signals): void {
 
 export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void {
   const prototypeOf = (name: string): Members | undefined =>
-    (Reflect.get(window, name) as { prototype: Members } | undefined)?.prototype;
+    (window[name as keyof Realm] as { prototype: Members } | undefined)?.prototype;
   const written = (self: object): void => {
     const element = elementBehind.get(self) ?? ("nodeType" in self ? self : (self as HTMLOptionsCollection)[0]);
     if (element) signals.state(element as Element);

@@ -14,13 +14,15 @@ export function roleName({ role }: Semantics): string {
 /** An element by its name and role: `"Pay" button`. Structure that needs no name is just its role: `list`. */
 export function nameElement(element: Semantics, quote: (text: string) => string = printString): string {
   const role = roleName(element);
+  if (element.cssOnly)
+    return `${element.label ? `${quote(element.label)} ` : ""}css(${quote(element.selectors?.[0] ?? "")})`;
   if (element.label) return `${quote(element.label)} ${role}`;
   return element.actions?.length || element.role === "image" ? `unnamed ${role}` : role;
 }
 
 /** `nameElement` for use in a sentence, where an element with no name needs an article. */
 export function describe(element: Semantics): string {
-  return element.label ? nameElement(element) : `an unnamed ${roleName(element)}`;
+  return element.label || element.cssOnly ? nameElement(element) : `an unnamed ${roleName(element)}`;
 }
 
 export function describeTime(ms: number): string {

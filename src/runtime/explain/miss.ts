@@ -1,5 +1,5 @@
 import type { Command } from "../../plan/model.ts";
-import { printMatch, printString, printTarget } from "../../plan/print.ts";
+import { printCommand, printMatch, printString, printTarget } from "../../plan/print.ts";
 import type { HiddenNode, Semantics, TreeNode } from "../../protocol/node.ts";
 import { hasAction } from "../checks.ts";
 import type { Mirror } from "../mirror.ts";
@@ -11,7 +11,7 @@ import { actionOf } from "../task/input.ts";
 import type { Miss } from "../task/locate.ts";
 import { describe, listOf } from "./describe.ts";
 import { commandHint, optionHint } from "./hints.ts";
-import { nearby, nearestOptions } from "./near.ts";
+import { nearby, nearestOptions, swap } from "./near.ts";
 import { onScreen } from "./on-screen.ts";
 
 const MOST_CANDIDATES = 8;
@@ -91,12 +91,14 @@ export function explainMiss(mirror: Mirror, command: Command, miss: Miss, hidden
     };
   }
   if (command.type === "choose" && miss.options) return missingOption(mirror, command, miss, miss.options);
-  const { reason, nearMisses } = nearby(mirror, miss.target, hidden, command);
+  const { reason, nearMisses, instead } = nearby(mirror, miss.target, hidden, command);
   const present = nearMisses.length > 0 ? "" : ` ${onScreen(mirror)}`;
   const fields = reason ? {} : fieldsInstead(mirror, command, nearMisses[0]?.element);
   // An element that is there but hidden was spelled right.
   const isThere = nearMisses.some(({ hiddenBy }) => hiddenBy);
-  const suggestion = fields.candidates || isThere ? undefined : commandHint(mirror, command, miss.target);
+  const respelled = fields.candidates || isThere ? undefined : commandHint(mirror, command, miss.target);
+  const byCss = instead && command.type === "activate" && printCommand(swap(command, miss.target, instead));
+  const suggestion = respelled ?? byCss;
   return {
     ...fields,
     kind: miss.kind,

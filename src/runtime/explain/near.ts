@@ -11,6 +11,7 @@ import { smallestTarget } from "../suggest.ts";
 import { fold } from "../text.ts";
 import { describe } from "./describe.ts";
 import { bare } from "./spelling.ts";
+import { inMarkup } from "./markup.ts";
 
 const MOST_NEAR_MISSES = 3;
 const THRESHOLD = 0.5;
@@ -81,6 +82,8 @@ function best<Node extends Semantics>(nodes: Iterable<Node>, checks: readonly Ch
 export interface Nearby {
   /** Why the element can't be reached, when it is there. */
   readonly reason?: string;
+  /** The target that reaches the element by `css`, when only its markup has the name. */
+  readonly instead?: Target;
   readonly nearMisses: readonly Candidate[];
 }
 
@@ -106,7 +109,7 @@ function outOfReach(mirror: Mirror, target: Target, hidden: readonly HiddenNode[
     return { reason: `${describe(behind)} is behind ${hiddenBy}.`, nearMisses: [{ element: behind, hiddenBy }] };
   }
   const test = checksTest(shape.checks);
-  const matches = hidden.filter(test).slice(0, MOST_NEAR_MISSES);
+  const matches = hidden.filter((node) => !node.cssOnly && test(node)).slice(0, MOST_NEAR_MISSES);
   const [first] = matches;
   if (first) {
     const nearMisses = matches.map(({ hiddenBy, ...element }) => ({ element, hiddenBy }));
@@ -141,7 +144,7 @@ export function nearby(mirror: Mirror, target: Target, hidden: readonly HiddenNo
   );
   const targets = nodes.map((node) => targetFor(mirror, node, checks, command));
   const nearMisses = nodes.map((element, index) => ({ element, target: printTarget(targets[index] ?? target) }));
-  if (!unreachable) return { reason, nearMisses };
+  if (!unreachable) return { reason, ...(!reason && inMarkup(target, hidden)), nearMisses };
   // The hidden match may be mere text, while the control that was meant is spelled a little differently.
   const control = command && nodes[0]?.actions ? nearMisses.slice(0, 1) : [];
   return { ...unreachable, nearMisses: [...unreachable.nearMisses, ...control] };

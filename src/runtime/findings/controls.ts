@@ -1,11 +1,11 @@
 // What is wrong with the controls that a step used or brought in.
 import type { Command } from "../../plan/model.ts";
-import { printString } from "../../plan/print.ts";
+import { printString, printTarget } from "../../plan/print.ts";
 import type { TreeNode } from "../../protocol/node.ts";
 import { describe, roleName } from "../explain/describe.ts";
 import type { Mirror } from "../mirror.ts";
 import type { Effects, Finding } from "../receipt.ts";
-import { findAll } from "../resolve.ts";
+import { findAll, shapeOf, usesCss } from "../resolve.ts";
 import { actionOf } from "../task/input.ts";
 
 /** A container with one of these roles tells its controls from others of the same name, even if it has no name. */
@@ -35,6 +35,13 @@ function whyOnlyIdentifier(mirror: Mirror, subject: TreeNode): string | undefine
   return hasTwin ? "another has the same name and context" : undefined;
 }
 
+/** Whether the element gives no other target a name or an identifier to go by, nor does a control that it is part of. */
+function needsCss(mirror: Mirror, subject: TreeNode): boolean {
+  if (!subject.cssOnly) return !subject.label && !subject.identifier;
+  const inNamedControl = mirror.ancestorsOf(subject).some(({ actions, label }) => actions && label);
+  return !inNamedControl && !mirror.resolve(subject.holds ?? []).some(({ actions, label }) => actions && label);
+}
+
 /** `mirror` is the interface just before the action. */
 export function subjectFindings(mirror: Mirror, command: Command, subject: TreeNode): Finding[] {
   const findings = isUnnamed(subject) ? [unnamed(subject)] : [];
@@ -42,6 +49,14 @@ export function subjectFindings(mirror: Mirror, command: Command, subject: TreeN
   const { identifier } = subject;
   // A surface to scroll or swipe on needs no name.
   const operated = subject.actions !== undefined || input.kind === "activate";
+  const clicked = operated || input.kind === "doubleClick" || input.kind === "rightClick";
+  if (clicked && target && usesCss(shapeOf(target).checks) && needsCss(mirror, subject)) {
+    const why = subject.cssOnly ? "it has no role" : "it has no name";
+    return [
+      ...findings,
+      { kind: "cssOnly", message: `Only ${printTarget(target)} finds this control: ${why}.`, element: subject },
+    ];
+  }
   if (!identifier || !operated || !JSON.stringify(target ?? {}).includes('"kind":"identifier"')) return findings;
   const why = whyOnlyIdentifier(mirror, subject);
   if (!why) return findings;
