@@ -54,15 +54,16 @@ export function hearStoppedEvents(events: Event | undefined, hooks: Hooks): void
   );
 }
 
+/** The object itself or the prototype of it that defines `key`. */
+export function holderOf(object: object | null | undefined, key: PropertyKey): object | undefined {
+  if (!object) return undefined;
+  return Object.hasOwn(object, key) ? object : holderOf(Object.getPrototypeOf(object) as object | null, key);
+}
+
 /** The original function, under however many of our hooks wrap it. */
 export function unhooked<Fn extends object>(fn: Fn): Fn {
   const wrapper = wrappers.get(fn);
   return wrapper ? unhooked(wrapper.inner as Fn) : fn;
-}
-
-function descriptorOf(owner: object | null, key: PropertyKey): PropertyDescriptor | undefined {
-  if (!owner) return undefined;
-  return Object.getOwnPropertyDescriptor(owner, key) ?? descriptorOf(Object.getPrototypeOf(owner), key);
 }
 
 /**
@@ -168,28 +169,34 @@ export class Hooks {
   }
 
   private wrap(
-    owner: object | undefined,
+    target: object | undefined,
     key: PropertyKey,
     wanted: Slot,
-    traps: (on: () => boolean) => ProxyHandler<Callable>,
+    traps: (on: (self?: unknown) => boolean) => ProxyHandler<Callable>,
   ): void {
-    const before = owner && descriptorOf(owner, key);
-    if (!owner || !before) return;
-    const own = Object.hasOwn(owner, key);
+    // An inherited member is hooked where it is defined. A copy on `target` would hide a wrapper that the app adds there later.
+    const owner = holderOf(target, key);
+    const before = owner && Object.getOwnPropertyDescriptor(owner, key);
+    if (!target || !owner || !before) return;
+    const isTarget = (self: unknown): boolean =>
+      owner === target ||
+      (self ?? globalThis) === target ||
+      Object.prototype.isPrototypeOf.call(target, self as object);
     // Test runners and React Native expose global functions through accessors.
     const assigned = wanted === "value" && !("value" in before);
-    const read = (): Callable | undefined => (assigned ? Reflect.get(owner, key) : descriptorOf(owner, key)?.[wanted]);
+    const read = (): Callable | undefined =>
+      assigned ? Reflect.get(owner, key) : Object.getOwnPropertyDescriptor(owner, key)?.[wanted];
     const write = (fn: Callable): boolean =>
       assigned
         ? Reflect.set(owner, key, fn)
-        : Reflect.defineProperty(owner, key, { ...descriptorOf(owner, key), [wanted]: fn });
+        : Reflect.defineProperty(owner, key, { ...Object.getOwnPropertyDescriptor(owner, key), [wanted]: fn });
 
     const inner = read();
     if (typeof inner !== "function") return;
     const wrapper = { inner, on: true };
     const proxy = new Proxy(
       inner,
-      traps(() => wrapper.on),
+      traps((self) => wrapper.on && isTarget(self)),
     );
     wrappers.set(proxy, wrapper);
     if (!write(proxy)) return;
@@ -211,8 +218,7 @@ export class Hooks {
       while (fn && wrappers.get(fn)?.on === false) fn = wrappers.get(fn)?.inner;
       if (!fn || fn === top) return;
       setConstructor(top, fn);
-      if (!own && !assigned && fn === inner) Reflect.deleteProperty(owner, key);
-      else write(fn);
+      write(fn);
     });
   }
 }
@@ -249,11 +255,11 @@ function shielded<Args, Result>(
 }
 
 function applying<Self, Args, Result>(
-  on: () => boolean,
+  on: (self: unknown) => boolean,
   around: Around<Self, Args, Result>,
 ): ProxyHandler<Callable>["apply"] {
   return (inner, self: Self, args) => {
-    if (!on()) return Reflect.apply(inner, self, args);
+    if (!on(self)) return Reflect.apply(inner, self, args);
     const call = (given = args as Args): Result => Reflect.apply(inner, self, given as unknown[]);
     return shielded(call, (proceed) => around(proceed, self, args as Args));
   };
@@ -267,8 +273,7 @@ const sourceHooks = new WeakMap<object, { readonly hooks: Hooks; users: number }
  * browser's own. This makes each hook in `fn`'s realm give the text of the function that it wraps. The result undoes it.
  */
 function keepSourceText(fn: object): () => void {
-  let functions: object | null = Object.getPrototypeOf(fn) as object | null;
-  while (functions && !Object.hasOwn(functions, "apply")) functions = Object.getPrototypeOf(functions) as object | null;
+  const functions = holderOf(Object.getPrototypeOf(fn) as object | null, "apply");
   if (!functions) return () => {};
   const shared = sourceHooks.get(functions) ?? { hooks: new Hooks(), users: 0 };
   sourceHooks.set(functions, shared);

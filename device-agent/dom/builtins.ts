@@ -20,13 +20,26 @@ function isNative(value: unknown): boolean {
 /** jsdom and happy-dom implement their globals in JavaScript, so nothing there is native, and nothing is restored. */
 const inBrowser = isNative(getOwnPropertyDescriptor(top, "document")?.get);
 
+/** A member as the browser defines it, whatever property of the object itself hides it. */
+function inherited(owner: object, name: string): unknown {
+  for (let at = getPrototypeOf(owner) as object | null; at; at = getPrototypeOf(at) as object | null) {
+    const descriptor = getOwnPropertyDescriptor(at, name);
+    if (descriptor) return descriptor.get ? descriptor.get.call(owner) : descriptor.value;
+  }
+  return undefined;
+}
+
+function make(document: object, what: string, argument?: string): unknown {
+  return (inherited(document, `create${what}`) as Callable).call(document, argument);
+}
+
 let spare: Members | undefined;
 
 /** A blank frame's window. It is made only when the app has replaced a built-in before the agent arrived. */
 function spareWindow(): Members {
   if (spare) return spare;
-  const frame = document.createElement("iframe");
-  document.documentElement.append(frame);
+  const frame = make(document, "Element", "iframe") as HTMLIFrameElement;
+  (inherited(document, "documentElement") as Element).append(frame);
   const window = frame.contentWindow as unknown as Members;
   // A browser may drop a window's properties when its frame is removed.
   spare = create(null, getOwnPropertyDescriptors(window)) as Members;
@@ -36,8 +49,8 @@ function spareWindow(): Members {
 
 /** A DOM interface whose global the app has taken, found as the constructor of one of its objects. */
 function interfaceNamed(name: string, document: Document): unknown {
-  const samples = [document, document.createElement("div"), document.createTextNode(""), document.createRange()];
-  for (const sample of [...samples, document.createEvent("CustomEvent"), document.createEvent("MouseEvent")]) {
+  const samples = [document, make(document, "Element", "div"), make(document, "TextNode"), make(document, "Range")];
+  for (const sample of [...samples, make(document, "Event", "CustomEvent"), make(document, "Event", "MouseEvent")]) {
     for (let at = getPrototypeOf(sample) as Members | null; at; at = getPrototypeOf(at) as Members | null) {
       if (at[TAG] === name) return at.constructor;
     }
@@ -156,8 +169,7 @@ function guard(owner: Members, tag: unknown): Views | undefined {
     views?.get(owner) ??
     viewsOf(owner, owner, (name) => {
       const value = owner[name];
-      if (!isNamedElement(owner, name, value)) return value;
-      return (ours.get("Reflect") as typeof Reflect).get(getPrototypeOf(owner) as object, name, owner) as unknown;
+      return isNamedElement(owner, name, value) ? inherited(owner, name) : value;
     })
   );
 }
@@ -174,4 +186,4 @@ export function toCall(owner: unknown): unknown {
   return (tag !== undefined && guard(owner as Members, tag)?.call) || owner;
 }
 
-pin(["Proxy", "Reflect", "WeakMap"], []);
+pin(["Proxy", "WeakMap"], []);

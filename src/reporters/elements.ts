@@ -71,7 +71,7 @@ function describeUpdate(before: Semantics, after: Semantics): string | undefined
 
 /** Unnamed structure, such as a list or a row, whose content speaks for it. */
 export function isNoise(element: Semantics): boolean {
-  return !element.label && !element.value && !element.actions?.length && !TELLING.has(element.role);
+  return !element.cssOnly && !element.label && !element.value && !element.actions?.length && !TELLING.has(element.role);
 }
 
 /** A dialog's hint is usually the text inside it over again. */

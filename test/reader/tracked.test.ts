@@ -1,7 +1,7 @@
 // css, visible and inView, from a plan to the page and back.
 import { JSDOM } from "jsdom";
 import { expect, onTestFinished, test } from "vitest";
-import { attachWindow } from "../../src/devices/attach-window.ts";
+import { attach as attachWindow } from "../../src/devices/attach-window.ts";
 import { formatReceipt } from "../../src/api/index.ts";
 import { replay } from "../../src/runtime/replay.ts";
 import { useBrowser } from "../support/browser.ts";
@@ -51,7 +51,7 @@ test.each(["Chromium", "jsdom"])("in %s, css finds, scopes and acts, and changes
     `activate(css(".icon-bin")).expect(disappeared(css(".card")), missing(label("Prune")))`,
   );
   expect(receipt.steps[0].findings.map(({ kind }) => kind)).toContain("cssOnly");
-  expect(replay(JSON.parse(JSON.stringify(receipt))).steps).toEqual(receipt.steps);
+  expect(replay(receipt.job, JSON.parse(JSON.stringify(receipt.history))).steps).toEqual(receipt.steps);
 
   const miss = await run(
     device,
@@ -127,7 +127,9 @@ test("visible and inView are what a sighted person sees", async () => {
   // No event or mutation tells of the end of this fade.
   await page.evaluate(
     () =>
-      void document.querySelector("[style='opacity:0']").animate({ opacity: [0, 1] }, { delay: 100, fill: "forwards" }),
+      void document
+        .querySelector("div[style='opacity:0']")
+        .animate({ opacity: [0, 1] }, { delay: 100, fill: "forwards" }),
   );
   await check(device, [`visible(label("transparent"))`]);
   await check(device, [`exists(label("plain"))`]);

@@ -46,7 +46,9 @@ export function nativeLink(
   key: "firstChild" | "nextSibling" | "previousSibling" | "parentNode",
 ): Node | null {
   const overridden = Object.hasOwn(node, key) || (key === "firstChild" && isElement(node) && tagOf(node).includes("-"));
-  return overridden ? (Reflect.get(node.ownerDocument ?? node, key, node) as Node | null) : node[key];
+  return overridden
+    ? (Reflect.get(Object.getPrototypeOf(node.ownerDocument ?? node) as object, key, node) as Node | null)
+    : node[key];
 }
 
 /** The parent element. `parentElement` itself can be overridden: see `nativeLink`. */

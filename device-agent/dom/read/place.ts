@@ -19,11 +19,8 @@ export function watchPlace(window: Window, emulated: boolean, hooks: Hooks, chan
     ({ pathname, search, hash } = location);
     changed();
   };
-  // A hook on the object itself would hide one that the app later puts on the prototype, and so is used only where it must be.
-  const histories =
-    emulated || Object.hasOwn(history, "pushState") ? history : (Object.getPrototypeOf(history) as History);
-  hooks.after(histories, "pushState", () => moved(false));
-  hooks.after(histories, "replaceState", () => moved(true));
+  hooks.after(history, "pushState", () => moved(false));
+  hooks.after(history, "replaceState", () => moved(true));
   for (const type of ["popstate", "hashchange"]) hooks.listen(window, type, () => moved(false));
   const { navigation } = window as { navigation?: EventTarget };
   hooks.listen<{ navigationType: string | null }>(navigation, "currententrychange", ({ navigationType }) =>

@@ -35,7 +35,6 @@ interface Measured {
 /** Below this opacity, nothing can be made out. */
 const LEAST_OPACITY = 0.02;
 const NOWHERE: Rect = { left: 0, top: 0, right: 0, bottom: 0 };
-const EVERYWHERE: Rect = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 const CLIPPED_AWAY: Clip = { reachable: NOWHERE, onScreen: NOWHERE };
 
 function intersect(a: Rect, b: Rect): Rect {
@@ -76,7 +75,8 @@ function clipOverflow(outer: Clip, port: Rect, scroller: Element, style: CSSStyl
     return overflow === "hidden" || overflow === "clip" ? "clips" : "scrolls";
   });
   const bounds = {
-    ...(x === "open" ? EVERYWHERE : port),
+    left: x === "open" ? -Infinity : port.left,
+    right: x === "open" ? Infinity : port.right,
     top: y === "open" ? -Infinity : port.top,
     bottom: y === "open" ? Infinity : port.bottom,
   };

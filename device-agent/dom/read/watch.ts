@@ -1,6 +1,6 @@
 // Hooks and listeners for the changes that a MutationObserver can't see.
 import { clock } from "../../../src/clock/real.ts";
-import { Hooks } from "../../core/hooks.ts";
+import { holderOf, Hooks } from "../../core/hooks.ts";
 import { elementBehind, type Realm } from "./aria.ts";
 import { recordPrivateObjects } from "./early.ts";
 import { isElement } from "./flat-tree.ts";
@@ -57,8 +57,7 @@ const ANIMATED = /visibility|display|^--/;
 
 /** Calls `then` after each use of a setter or method. */
 function onWrite(hooks: Hooks, owner: object | undefined, key: string, then: (self: object) => void): void {
-  let holder: object | null | undefined = owner;
-  while (holder && !Object.hasOwn(holder, key)) holder = Object.getPrototypeOf(holder) as object | null;
+  const holder = holderOf(owner, key);
   if (!holder) return;
   if (!Object.getOwnPropertyDescriptor(holder, key)?.get) return hooks.after(owner as Members, key, then);
   return hooks.setter(owner as Members, key, (proceed, self) => {
