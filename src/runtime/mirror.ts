@@ -140,9 +140,16 @@ export class Mirror extends Tree {
     // A menu that closes behind the dialog that it opened won't return, so its removal is shown at once.
     const showsRemoval = (node: TreeNode): boolean =>
       seen.has(node.id) || (popupRoles.has(node.role) && !this.latest(node.id));
+    // A wrapper that arrives around a modal is needed as its scope, although it isn't exposed itself.
+    const wrappers = new Set<NodeId>();
+    for (const root of this.overlay?.exposed ?? []) {
+      for (let up = this.latest(root); up && !wrappers.has(up.id); up = this.latest(up.parent)) wrappers.add(up.id);
+    }
     for (const [id, node] of updates) {
       const known = this.get(id);
-      const shown = node ? this.isExposed(id) : !known || [known, ...this.ancestorsOf(known)].some(showsRemoval);
+      const shown = node
+        ? this.isExposed(id) || (!known && wrappers.has(id))
+        : !known || [known, ...this.ancestorsOf(known)].some(showsRemoval);
       if (!shown) updates.delete(id);
     }
     for (const id of updates.keys()) this.held.delete(id);

@@ -36,8 +36,19 @@ function isSizedByContent(element: Element, window: Window): boolean {
   // A flex row stretches the height of its items, and insets stretch a positioned element.
   if (outer?.display.endsWith("flex") && outer.flexDirection.startsWith("row"))
     return unset("width") && unset("min-width") && !/absolute|fixed/.test(style.position);
-  const stretched = /absolute|fixed/.test(style.position) && !unset("top") && !unset("bottom");
+  const stretched =
+    /absolute|fixed/.test(style.position) && ["top", "bottom"].every((side) => String(map?.get(side)) !== "auto");
   return !stretched && unset("height") && unset("min-height") && style.writingMode === "horizontal-tb";
+}
+
+/** Makes sure that an element is a shadow host. The app can observe this, so it is done only for one that looks like it. */
+function dropsChild(element: Element, window: Window): boolean {
+  const probe = element.ownerDocument.createElement("span");
+  probe.slot = "button-heist-probe";
+  element.append(probe);
+  const dropped = window.getComputedStyle(probe).display === "";
+  probe.remove();
+  return dropped;
 }
 
 function hasUnreadContent({ node }: ElementBox, window: Window): boolean {
@@ -45,7 +56,11 @@ function hasUnreadContent({ node }: ElementBox, window: Window): boolean {
   const child = children.find(isElement);
   // A host's child that no slot takes is outside the flat tree, and so has no computed style.
   if (child) return window.getComputedStyle(child).display === "";
-  return !children.some((each) => isText(each) && hasWords(each.data)) && isSizedByContent(node, window);
+  return (
+    !children.some((each) => isText(each) && hasWords(each.data)) &&
+    isSizedByContent(node, window) &&
+    dropsChild(node, window)
+  );
 }
 
 /** The elements that could have a closed shadow root that we didn't see attached. */
