@@ -90,7 +90,9 @@ export function startReader(window: Window, host: Host): DomReader {
     labelsOf: (box) => nodes.references.labelsOf(box),
     read() {},
   };
-  const tracking = new Tracking(tree, nodes, lookup, changed, (selector) => host.invalidSelector?.(selector));
+  const tracking = new Tracking(tree, nodes, lookup, changed, (selector) =>
+    host.report({ type: "invalidSelector", selector }),
+  );
   /** The boxes whose style was read again in this flush. */
   const restyled: ElementBox[] = [];
   const roots = (): Root[] => [...changes.roots.all.keys()];
