@@ -1,54 +1,22 @@
 // Our MCP server beside @playwright/mcp on the same pages, and the cost of a command on a live session.
-import { execFile, execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { findBrowser, NO_BROWSER } from "../src/devices/browser.ts";
 import { serve } from "../test/support/serve.ts";
+import { bin, envIn, ourServer, RIVAL, theirServer } from "./support/mcp.ts";
 import { median, medianTime, ms, ratio, table, time } from "./support/measure.ts";
 import { pageOf, shapes } from "./support/pages.ts";
 
-const RIVAL = "0.0.88";
 const ELEMENTS = 2000;
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-const bin = (name: string): string => join(root, `dist/src/commands/bin/${name}.js`);
 const cwd = mkdtempSync(join(tmpdir(), "heist-bench-"));
-const env = { ...(process.env as Record<string, string>), BUTTONHEIST_STORAGE_DIR: cwd };
-
-/** It pins a pre-release of Playwright, so it is kept apart from our own dependencies. */
-function installRival(): string {
-  const prefix = join(root, `node_modules/.cache/playwright-mcp-${RIVAL}`);
-  const program = join(prefix, "node_modules/@playwright/mcp/cli.js");
-  const flags = ["--prefix", prefix, "--ignore-scripts", "--no-audit", "--no-fund"];
-  if (!existsSync(program)) execFileSync("npm", ["install", ...flags, `@playwright/mcp@${RIVAL}`]);
-  return program;
-}
-
-async function server(...args: string[]) {
-  const client = new Client({ name: "bench", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, env }));
-  async function call(name: string, parameters: Record<string, unknown> = {}) {
-    const { content, structuredContent, isError } = await client.callTool({ name, arguments: parameters });
-    const text = (content as { text?: string }[]).map((part) => part.text ?? "").join("");
-    if (isError) throw new Error(text);
-    return { text, structured: structuredContent ? JSON.stringify(structuredContent).length : 0 };
-  }
-  return { client, call, toolList: JSON.stringify((await client.listTools()).tools).length };
-}
-
-const browser = await findBrowser();
-if (!browser) throw new Error(NO_BROWSER);
 const site = await serve();
 const list = site.page(pageOf(shapes.list(ELEMENTS)));
-const ours = await server(bin("buttonheist-mcp"));
-const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-const theirs = await server(installRival(), "--headless", "--isolated", "--executable-path", browser, ...sandbox);
-const node = (...args: string[]) => promisify(execFile)(process.execPath, args, { cwd, env });
+const ours = await ourServer(cwd);
+const theirs = await theirServer(cwd);
+const node = (...args: string[]) => promisify(execFile)(process.execPath, args, { cwd, env: envIn(cwd) });
 
 try {
   const rows: (string | number)[][] = [];

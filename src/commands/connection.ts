@@ -5,8 +5,10 @@ import { type Caller, MAX_SECONDS } from "../settings/environment.ts";
 import { type Destination, resolveDestination } from "../connect/resolve.ts";
 import { openDestination } from "../connect/open.ts";
 import { onLost } from "../devices/lost.ts";
+import type { AppError } from "../protocol/messages.ts";
 import type { Device } from "../runtime/device.ts";
 import { Problem } from "../runtime/problem.ts";
+import { TreeMemory } from "./interface/tree-memory.ts";
 
 /** The app that a caller asked for. With nothing set, it is the default one. */
 export interface AppChoice {
@@ -21,6 +23,7 @@ export interface AppChoice {
 export interface LiveApp {
   readonly device: Device;
   readonly destination: Destination;
+  readonly trees: TreeMemory;
 }
 
 export interface ConnectionOptions {
@@ -38,8 +41,9 @@ export class Connection {
   running: string | undefined;
   #wanted: AppChoice;
   #live: LiveApp | undefined;
-  /** The latest device. It is kept after it has closed, since it still knows which text is secret. */
-  #redactor: Device | undefined;
+  /** The latest device. It is kept after it has closed, since it still knows which text is secret, and the last errors. */
+  #latest: Device | undefined;
+  readonly #reportedErrors = new WeakSet<AppError>();
   #dropped = false;
   #notice: string | undefined;
   #queue: Promise<unknown> = Promise.resolve();
@@ -96,9 +100,10 @@ export class Connection {
     if (earlier?.destination.url.href === destination.url.href && !isPage(destination)) return earlier;
 
     const timeout = connectTimeout === undefined ? undefined : connectTimeout * 1000;
-    const live = { destination, device: await openDestination(destination, { headed, timeout, signal }, caller) };
+    const device = await openDestination(destination, { headed, timeout, signal }, caller);
+    const live = { destination, device, trees: new TreeMemory() };
     this.#live = live;
-    this.#redactor = live.device;
+    this.#latest = live.device;
     this.#dropped = false;
     // A reconnection must reach this app again, and not whichever is the default by then.
     this.#wanted = { headed, connectTimeout, token, device: named ?? destination.url.href };
@@ -155,8 +160,15 @@ export class Connection {
     return notice;
   }
 
+  /** The app's errors and failed requests since the last call of this. */
+  takeErrors(): AppError[] {
+    const errors = this.#latest?.errors.filter((error) => !this.#reportedErrors.has(error)) ?? [];
+    for (const error of errors) this.#reportedErrors.add(error);
+    return errors;
+  }
+
   redact<Json>(json: Json): Json {
-    return this.#redactor ? this.#redactor.redact(json) : json;
+    return this.#latest ? this.#latest.redact(json) : json;
   }
 }
 

@@ -6,6 +6,8 @@ export interface Context {
   readonly caller: Caller;
   /** Where the command came from. Only a command from `cli` may load the user's code. */
   readonly surface: "cli" | "json_lines" | "mcp";
+  /** The reply will be given in the compact form, as under MCP. */
+  readonly compact?: boolean;
   /** `await connection.device(caller)` gives the app, connecting if need be. */
   readonly connection: Connection;
   /** Fires when the caller has gone or given up. */
@@ -22,6 +24,8 @@ export interface Model {
   readonly status: "ok" | "failed" | "error";
   /** A PNG in base64: an image in MCP, and bytes on the command line. */
   readonly pngData?: string;
+  /** The interface as text, which a compact reply ends with. */
+  readonly tree?: string;
 }
 
 export type Style = "human" | "compact";

@@ -4,6 +4,7 @@ import { PlanError } from "../plan/error.ts";
 import { inert } from "../reporters/inert.ts";
 import { Problem } from "../runtime/problem.ts";
 import { messageOf } from "../protocol/errors.ts";
+import { distinctErrors, errorLines } from "./app-errors.ts";
 import { flagsOf, longName } from "./cli/flags.ts";
 import type { Context, Descriptor, Model, Style } from "./descriptor.ts";
 
@@ -13,6 +14,12 @@ export interface Response {
   /** For MCP's `structuredContent`. */
   structured(): object | undefined;
 }
+
+/**
+ * The most characters of a tree that MCP sends twice, as text and as `structuredContent`. Some clients show a
+ * model only `structuredContent` if there is any, so a reply with a longer tree has none.
+ */
+export const LONGEST_REPEATED_TREE = 2000;
 
 export const exitCodes = { ok: 0, error: 1, failed: 2 } as const satisfies Record<Model["status"], number>;
 
@@ -45,20 +52,45 @@ export async function execute(descriptor: Descriptor, args: unknown, context: Co
     };
     const isQueued = descriptor.needs === "device" || descriptor.name === "connect";
     const { pngData, ...result } = await connection.busy(() => (isQueued ? connection.enqueue(run) : run()));
-    const notice = descriptor.needs === "device" ? connection.takeNotice() : undefined;
-    const noticed = notice ? { notice } : {};
-    const model = { ...connection.redact(result), status: result.status, ...(pngData && { pngData }), ...noticed };
-    return {
-      model,
-      text: (style) => [notice, descriptor.format(model, style)].filter(Boolean).join("\n"),
-      structured() {
-        const structured = descriptor.structured ? descriptor.structured(model) : model;
-        return structured && { ...structured, ...noticed, pngData: undefined };
-      },
-    };
+    const model = { ...connection.redact(result), status: result.status, ...(pngData && { pngData }) };
+    const structured = (): object | undefined => (descriptor.structured ? descriptor.structured(model) : model);
+    return withNews({ model, text: (style) => descriptor.format(model, style), structured }, descriptor, context);
   } catch (error) {
-    return errorResponse(error, (text) => connection.redact(text));
+    return withNews(
+      errorResponse(error, (text) => connection.redact(text)),
+      descriptor,
+      context,
+    );
   }
+}
+
+/** Adds what a reply about the app tells besides its own result: a reconnection, the app's errors, and a tree. */
+function withNews(response: Response, { needs }: Descriptor, { connection }: Context): Response {
+  if (needs === "nothing") return response;
+  const notice = needs === "device" ? connection.takeNotice() : undefined;
+  const appErrors = distinctErrors(connection.redact(connection.takeErrors()));
+  const { tree } = response.model;
+  // A failure's message may name an error already.
+  const linesBeside = (text: string): string[] =>
+    errorLines(appErrors.filter(({ message }) => !text.includes(inert(message))));
+  return {
+    model: { ...response.model, ...(notice && { notice }), ...(appErrors.length > 0 && { appErrors }) },
+    text(style) {
+      const own = response.text(style);
+      return [notice, own, ...linesBeside(own), tree].filter(Boolean).join("\n");
+    },
+    structured() {
+      const structured = response.structured();
+      const errors = errorLines(appErrors);
+      if (!structured || (tree?.length ?? 0) > LONGEST_REPEATED_TREE) return undefined;
+      return {
+        ...structured,
+        ...(notice && { notice }),
+        ...(errors.length > 0 && { appErrors: errors }),
+        ...(tree && { tree }),
+      };
+    },
+  };
 }
 
 export function errorResponse(error: unknown, redact = (text: string): string => text): Response {

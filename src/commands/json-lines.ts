@@ -32,7 +32,14 @@ export async function serveJsonLines(
   };
   const idleMs = idleTimeout === undefined ? idleTimeoutMs(caller) : idleTimeout * 1000;
   const connection = new Connection({ wanted, idleMs, onIdle: stop });
-  const context: Context = { caller, connection, surface: "json_lines", signal: stopped.signal, progress() {} };
+  const context: Context = {
+    caller,
+    connection,
+    surface: "json_lines",
+    compact: format === "compact",
+    signal: stopped.signal,
+    progress() {},
+  };
   process.stdout.once("close", stop);
   onInterrupt(() => {
     stop();

@@ -1,7 +1,7 @@
 // Generates docs/commands.md from the command descriptors.
 import * as z from "zod";
 import { catalog } from "./catalog/index.ts";
-import { connectionFlags, flagsOf, outputFlags } from "./cli/flags.ts";
+import { connectionFlags, flagsOf, longName, outputFlags } from "./cli/flags.ts";
 import { jsonLines } from "./cli/parse.ts";
 import type { Descriptor, Flag } from "./descriptor.ts";
 
@@ -24,6 +24,8 @@ const flagTable = (flags: readonly Flag[]): string[] =>
     ]),
   );
 
+const isRunFlag = (flag: Flag): boolean => /^(allow-errors?|real-time)$/.test(longName(flag));
+
 function section(descriptor: Descriptor): string[] {
   const { name, description, parameters, exposure, cli, notInMcp = [] } = descriptor;
   const { properties = {}, required = [] } = z.toJSONSchema(parameters, { io: "input" });
@@ -37,7 +39,7 @@ function section(descriptor: Descriptor): string[] {
     `## ${name}`,
     description,
     ...(keys.length > 0 ? [`Parameters: ${keys.join(", ")}.${bare}`] : []),
-    ...(exposure === "mcp" ? [] : flagTable(flagsOf(descriptor))),
+    ...(exposure === "mcp" ? [] : flagTable(flagsOf(descriptor).filter((flag) => !isRunFlag(flag)))),
   ];
 }
 
@@ -56,6 +58,13 @@ export function referencePage(): string {
     ...flagTable(outputFlags),
     "A command that needs an app, or is about the session, also takes these:",
     ...flagTable(connectionFlags),
+    "A command that has the parameters `allowErrors` and `realTime` takes them as:",
+    ...flagTable(
+      catalog
+        .filter(({ name }) => name === "perform")
+        .flatMap(flagsOf)
+        .filter(isRunFlag),
+    ),
     ...catalog.flatMap(section),
     `## ${jsonLines.name}`,
     jsonLines.description,

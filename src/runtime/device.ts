@@ -1,4 +1,4 @@
-import type { Ask, Hello, Report } from "../protocol/messages.ts";
+import type { AppError, Ask, Hello, Report } from "../protocol/messages.ts";
 import type { Announcement } from "../protocol/patch.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { toBase64 } from "../plan/base64.ts";
@@ -10,6 +10,7 @@ import type { Tracked } from "../protocol/node.ts";
 
 export const MAX_NODES = 500_000;
 const KEPT_ANNOUNCEMENTS = 256;
+const KEPT_ERRORS = 256;
 
 /** Called after the mirror has taken the report. `delta` comes with a patch. */
 export type Listener = (report: Report | Lost, delta?: Delta) => void;
@@ -20,6 +21,8 @@ export class Device {
   readonly secrets = new Secrets(this.mirror);
   /** The latest announcements, oldest first. */
   readonly announcements: Announcement[] = [];
+  /** The latest errors and failed requests, oldest first. */
+  readonly errors: AppError[] = [];
   /** Why the app can no longer be reached, once it can't. */
   lost: string | undefined;
   readonly link: Link;
@@ -114,6 +117,7 @@ export class Device {
     if (this.closed) return;
     if (report.type === "lost") this.lost = report.reason;
     if (report.type === "invalidSelector") this.tracked = undefined;
+    if (report.type === "error" && this.errors.push(report) > KEPT_ERRORS) this.errors.shift();
     let delta: Delta | undefined;
     try {
       if (report.type === "patch") delta = this.mirror.apply(report);

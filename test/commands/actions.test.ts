@@ -86,7 +86,7 @@ test("one model gives three forms, and the exit code follows the verdict", () =>
     );
   }));
 
-test("a step that changes much is still short in compact form, and says what it left out", () =>
+test("a step that changes much lists it all in compact form, so that no second call is needed", () =>
   onPage(
     `<button onclick="for (let i = 0; i < 40; i++) document.body.insertAdjacentHTML('beforeend', '<p>Row number ' + i)">Fill</button>`,
     async ({ here }) => {
@@ -99,8 +99,7 @@ test("a step that changes much is still short in compact form, and says what it 
         "-f",
         "compact",
       );
-      expect(stdout.length).toBeLessThanOrEqual(300);
-      expect(stdout.match(/^\+/gm)!.length + Number(/…(\d+) more/.exec(stdout)![1])).toBe(40);
+      expect(stdout.match(/^\+ "Row number \d+"/gm)).toHaveLength(40);
     },
   ));
 

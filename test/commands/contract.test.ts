@@ -79,7 +79,7 @@ test("the tool list and the instructions keep to their budgets", () => {
 
 test("the instructions teach only what the language has", () => {
   const called = [...INSTRUCTIONS.matchAll(/(?<![.\w])(\w+)\(/g)].map(([, name]) => name);
-  expect(called.filter((name) => !(name in language) && name !== "add")).toEqual([]);
+  expect(called.filter((name) => !(name in language) && !["test", "runHeist"].includes(name))).toEqual([]);
   const examples = INSTRUCTIONS.split("\n").filter((line) => /^(activate|typeText|waitFor)\(/.test(line));
   expect(language.parseHeist(examples.join("\n")).body).toHaveLength(3);
 });

@@ -8,9 +8,17 @@ import { buildPage } from "../support/kits.ts";
 import { serve } from "../support/serve.ts";
 import { agent, allEnd, childrenOf, COUNTER, eventually, family, MCP, pasted, project } from "./support.ts";
 
+const MENU = `<nav aria-label="Main"><a href="/one">First</a> <a href="/two">Second</a></nav>`;
+
 const site = await serve({
   "/shop": await buildPage(join(root, "examples/shop/main.tsx"), "Shop"),
   "/counter": COUNTER,
+  "/one": `<title>One</title>${MENU}<h1>One</h1>`,
+  "/two": `<title>Two</title>${MENU}<h1>Two</h1><ul><li>Fig <button>Add</button><li>Date <button>Add</button></ul>`,
+  "/api/save": (_, response) => response.writeHead(500).end(),
+  "/faulty": `<title>Faulty</title><link rel="icon" href="data:,"><label>Password <input id="key" type="password"></label>
+    <button onclick="fetch('/api/save', { method: 'POST' }).then(() => console.error('Not saved', key.value))">Save</button>
+    <script>missingAtStart()</script>`,
   "/long": Array.from({ length: 300 }, (_, at) => `<button>Button ${at}</button>`).join(""),
 });
 afterAll(() => site.close());
@@ -19,8 +27,8 @@ test("the official client buys three items, and the source of its steps runs unc
   const { client, call, pid } = await agent(project());
   expect(client.getInstructions()).toContain("activate(label(");
   expect((await client.listTools()).tools.map(({ name }) => name)).toContain("perform");
-  await call("connect", { url: `${site.url}/shop` });
-  expect((await call("get_interface")).text).toContain('"Milk" button');
+  const connected = await call("connect", { url: `${site.url}/shop` });
+  for (const form of [connected.text, connected.data.tree]) expect(form).toContain('"Milk" button');
 
   const steps = ["Milk", "Eggs", "Bread"].map(
     (item, at) => `activate(label('${item}')).expect(updated(label("subtotal"), value(contains("${at + 1} item"))))`,
@@ -29,7 +37,7 @@ test("the official client buys three items, and the source of its steps runs unc
   for (const step of [...steps, 'activate(label("Pay")).expect(screenChanged("Payment Complete"))']) {
     const { isError, text, data } = await call("perform", { step });
     expect(isError, text).toBeUndefined();
-    expect(Math.max(text.length, JSON.stringify(data).length), text).toBeLessThanOrEqual(300);
+    expect(text).not.toMatch(/…\d+ more/);
     sources.push(data.source);
   }
 
@@ -40,7 +48,8 @@ test("the official client buys three items, and the source of its steps runs unc
   expect([shot.content.length, readFileSync(shot.data.path).subarray(1, 4).toString()]).toEqual([1, "PNG"]);
   const inline = await call("get_screen", { inlineData: true });
   expect(inline.content[1]).toMatchObject({ type: "image", mimeType: "image/png" });
-  expect(JSON.stringify(inline.data).length).toBeLessThan(100);
+  // A client that prefers structuredContent would show a model no image.
+  expect(inline.data).toBeUndefined();
 
   const pids = family(pid);
   await client.close();
@@ -73,6 +82,33 @@ test("failures are flagged, a cancelled call frees the app, and a lost browser i
   await call("connect", { url: `${site.url}/long` });
   const long = await call("get_interface");
   expect([long.text, long.data]).toEqual([expect.stringContaining('"Button 299" button'), undefined]);
+});
+
+test("a new screen comes with its targets and without what was shown before", async () => {
+  const { call } = await agent(project());
+  await call("connect", { url: `${site.url}/one` });
+  const { text, data } = await call("perform", { step: 'activate(label("Second"))' });
+  expect(text).toMatchInlineSnapshot(`
+    "✓ activate(label("Second"))
+    screen changed: One → Two
+    Screen "Two". ^ is the target above, with this row's text.
+    "Main" navigation (as before)
+    "Two" header
+    list
+     - "Fig" | "Add" button → within(container(role("listitem"), having(label("Fig"))), label("Add"))
+     - "Date" | "Add" button ^"
+  `);
+  expect(text).toContain(data.tree);
+});
+
+test("the Apple tools are listed only where they can be used", async () => {
+  const namesIn = async (variables) => {
+    // With nothing on the path there is no xcrun, on a Mac too.
+    const { client } = await agent(project({ PATH: "", ...variables }));
+    return (await client.listTools()).tools.map(({ name }) => name);
+  };
+  expect(await namesIn({})).not.toContain("app_launch");
+  expect(await namesIn({ BUTTONHEIST_DEVICE: `controlkit://${new URL(site.url).host}` })).toContain("app_launch");
 });
 
 test("it runs no code, and refuses with a code and a next step", async () => {

@@ -54,6 +54,17 @@ test.each(pages)("the links in %s lead somewhere", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
+test("no documented command can fetch a package by our name, and the tarball's name is current", () => {
+  const { version } = JSON.parse(textOf("package.json"));
+  const faults = pages.flatMap((page) => [
+    ...(textOf(page).match(/(npm install|pnpm add).* button-heist(?![-/])|npx (?!--no -- )(\S+ )?button-?heist/g) ??
+      []),
+    ...blocksOf(page, "sh").flatMap((block) => block.match(/^buttonheist .*/gm) ?? []),
+    ...(textOf(page).match(/button-heist-[\d.]+tgz/g) ?? []).filter((name) => name !== `button-heist-${version}.tgz`),
+  ]);
+  expect(faults).toEqual([]);
+});
+
 test("the README lists every page", () => {
   expect(pages.slice(1).filter((page) => !textOf("README.md").includes(`(${page})`))).toEqual([]);
 });

@@ -19,6 +19,7 @@ import {
   targetFlags,
   timeoutArgument,
 } from "../shared/arguments.ts";
+import { runParameters } from "../shared/run-options.ts";
 import { actionCommand, runStep, stepForms } from "../shared/step.ts";
 
 export const withTarget = { flags: targetFlags, toArguments: (flags: Flags) => gatherTarget(flags) };
@@ -114,7 +115,11 @@ const wait = command({
   exposure: "cli",
   needs: "device",
   readOnly: true,
-  parameters: z.strictObject({ predicate: predicateArgument, timeout: timeoutArgument.default(defaultTimeouts.wait) }),
+  parameters: z.strictObject({
+    predicate: predicateArgument,
+    timeout: timeoutArgument.default(defaultTimeouts.wait),
+    ...runParameters,
+  }),
   cli: {
     flags: [
       ...targetFlags,
@@ -125,8 +130,8 @@ const wait = command({
     positional: "predicate",
     toArguments: gatherPredicate,
   },
-  run: async ({ predicate, timeout }, context) =>
-    runStep({ type: "wait", wait: { predicate: readPredicate(predicate), timeout } }, context),
+  run: async ({ predicate, timeout, ...options }, context) =>
+    runStep({ type: "wait", wait: { predicate: readPredicate(predicate), timeout } }, context, options),
   ...stepForms,
 });
 
@@ -142,11 +147,12 @@ const perform = command({
   needs: "device",
   parameters: z.strictObject({
     step: z.string().min(1).describe('Source, such as activate(label("Pay")).expect(appeared(label("Paid"))).'),
+    ...runParameters,
   }),
   cli: { positional: "step", moreHelp: describeVocabulary },
-  async run({ step: source }, context) {
+  async run({ step: source, ...options }, context) {
     const [step, another] = parseHeist(source).body;
-    if (step && !another && isOneStep(step)) return runStep(step, context);
+    if (step && !another && isOneStep(step)) return runStep(step, context, options);
     throw invalid("perform takes one action, or one waitFor with no else.", "Use run_heist for anything more.");
   },
   ...stepForms,

@@ -14,6 +14,7 @@ import { command, type Context, type Model } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
 import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "../shared/plan-input.ts";
 import { runForms, type RunResult } from "../shared/run-format.ts";
+import { runOptionsOf, runParameters } from "../shared/run-options.ts";
 import { prepareFile, saveFile } from "../shared/save-file.ts";
 import { runOnDevice, statusOf } from "../shared/step.ts";
 
@@ -45,6 +46,7 @@ const refineCommand = command({
     receipt: path.describe("Or a stored receipt: nothing is run.").optional(),
     argument: argumentParameter,
     timeout: z.number().positive().max(MAX_SECONDS).describe("Seconds for the whole run.").default(120),
+    ...runParameters,
     output,
   }),
   notInMcp: ["entry", "output"],
@@ -62,7 +64,7 @@ const refineCommand = command({
     const receipt = await runOnDevice(
       withRoom(plan),
       context,
-      { args: given, timeout: toMilliseconds(args.timeout) },
+      { ...runOptionsOf(args), args: given, timeout: toMilliseconds(args.timeout) },
       LINGER_MS,
     );
     if (receipt.failure) return { ...statusOf(receipt), steps: receipt.steps };

@@ -18,7 +18,9 @@ import { explain } from "../execute.ts";
 import { prepareFile, saveFile } from "../shared/save-file.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { argumentParameter, loadPlan, planCli, planParameters, readArguments } from "../shared/plan-input.ts";
+import { treeAfter } from "../shared/compact.ts";
 import { runForms } from "../shared/run-format.ts";
+import { runOptionsOf, runParameters } from "../shared/run-options.ts";
 import { runOnDevice, statusOf } from "../shared/step.ts";
 
 /** `problems` fail the test even if its steps passed. */
@@ -48,6 +50,7 @@ const runHeist = command({
     failOnFindings: z.boolean().describe("Fail a step that has an accessibility finding.").optional(),
     measure: z.boolean().describe("Report each step's frame rate and long tasks.").optional(),
     budget: budgetParameter.describe("Limits for each step.").optional(),
+    ...runParameters,
     junit: z.string().min(1).describe("Also write a JUnit report to this path.").optional(),
   }),
   notInMcp: ["entry", "junit"],
@@ -64,7 +67,14 @@ const runHeist = command({
     if (args.junit) prepareFile(caller, args.junit);
     const { keyboard, failOnFindings, budget } = args;
     const measure = args.measure ?? Object.keys(budget ?? {}).some((name) => name !== "outcomeMs");
-    const options = { args: given, timeout: toMilliseconds(args.timeout), keyboard, failOnFindings, measure };
+    const options = {
+      ...runOptionsOf(args),
+      args: given,
+      timeout: toMilliseconds(args.timeout),
+      keyboard,
+      failOnFindings,
+      measure,
+    };
     const receipt = await runOnDevice(plan, context, options);
     let overruns: Overrun[] = [];
     let problems: string[] = [];
@@ -80,7 +90,15 @@ const runHeist = command({
     }
     const overspent = overruns.length > 0 && ({ status: "failed", overruns } as const);
     const { name, steps, durationMs } = receipt;
-    return { ...statusOf(receipt), ...overspent, name, source: printHeist(receipt.job.plan), steps, durationMs };
+    return {
+      ...statusOf(receipt),
+      ...overspent,
+      name,
+      source: printHeist(receipt.job.plan),
+      steps,
+      durationMs,
+      ...treeAfter(steps, context),
+    };
   },
   ...runForms,
 });

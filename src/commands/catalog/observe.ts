@@ -8,7 +8,7 @@ import { findAll } from "../../runtime/resolve.ts";
 import { screenOf } from "../../runtime/screen.ts";
 import type { TreeNode } from "../../protocol/node.ts";
 import { command, type Context, type Flags } from "../descriptor.ts";
-import { invalid } from "../execute.ts";
+import { invalid, LONGEST_REPEATED_TREE } from "../execute.ts";
 import { Capture } from "../interface/capture.ts";
 import { outline } from "../interface/outline.ts";
 import { storeScreenshot, saveFile } from "../shared/save-file.ts";
@@ -22,9 +22,6 @@ async function settled({ connection, caller, signal }: Context): Promise<Device>
   await waitUntilSettled(device, signal);
   return device;
 }
-
-/** The characters of a tree that MCP may send twice, as text and as `structuredContent`. */
-const LONGEST_REPEATED = 2000;
 
 const scrolls = z.int().min(1).max(2000).optional();
 
@@ -65,10 +62,11 @@ const getInterface = command({
     };
   },
   format: (result, style) => outline(result, style === "human" ? "  " : " "),
-  // Some clients show a model only `structuredContent` if there is any, so it has the tree or isn't sent.
   structured({ status, screen, elements, omitted, detail }) {
     const tree = outline({ screen, detail, elements, omitted }, " ");
-    return tree.length <= LONGEST_REPEATED ? { status, screen, elements: elements.length, omitted, tree } : undefined;
+    return tree.length <= LONGEST_REPEATED_TREE
+      ? { status, screen, elements: elements.length, omitted, tree }
+      : undefined;
   },
 });
 

@@ -71,7 +71,10 @@ const connect = command({
       context.signal,
     );
     await waitUntilSettled(live.device, context.signal);
-    return stateOf(live, context);
+    if (!context.compact) return stateOf(live, context);
+    const { text: tree, whole } = live.trees.describe(live.device);
+    live.trees.remember(whole);
+    return { ...stateOf(live, context), tree };
   },
   ...stateForms,
 });

@@ -1,6 +1,7 @@
 // Turns a descriptor's parameters into flags, for both the parser and the reference page.
 import * as z from "zod";
 import type { Descriptor, Flag } from "../descriptor.ts";
+import { allowErrorsFlags } from "../shared/run-options.ts";
 
 export const formats = ["human", "compact", "json"] as const;
 export type Format = (typeof formats)[number];
@@ -52,7 +53,13 @@ export function flagsOf(descriptor: Descriptor): readonly Flag[] {
 function deriveFlags({ parameters, cli = {} }: Descriptor): Flag[] {
   const { flags = [], without = [] } = cli;
   const derived = Object.entries(z.toJSONSchema(parameters, { io: "input" }).properties ?? {})
-    .flatMap(([name, schema]) => (without.includes(name) || typeof schema === "boolean" ? [] : flagFor(name, schema)))
+    .flatMap(([name, schema]) =>
+      without.includes(name) || typeof schema === "boolean"
+        ? []
+        : name === "allowErrors"
+          ? allowErrorsFlags
+          : flagFor(name, schema),
+    )
     .filter((flag) => !flags.some((own) => longName(own) === longName(flag)));
   return [...flags, ...derived];
 }

@@ -3,6 +3,7 @@ import { catalog } from "../catalog/index.ts";
 import type { AppChoice } from "../connection.ts";
 import type { Descriptor, Flag, Flags } from "../descriptor.ts";
 import { invalid } from "../execute.ts";
+import { gatherAllowedErrors } from "../shared/run-options.ts";
 import { VERSION } from "../version.ts";
 import { connectionFlags, flagsOf, type Format, formats, outputFlags } from "./flags.ts";
 
@@ -79,7 +80,7 @@ function commandLine(descriptor: Descriptor, given: Flags, bare: unknown): Comma
   const wanted = descriptor.needs === "nothing" ? {} : connecting;
   // `connect` and `record` have some of the connection's flags as parameters of their own.
   const taken = Object.entries(connecting).filter(([name]) => name in given && name in descriptor.parameters.shape);
-  const flags: Record<string, unknown> = { ...own, ...Object.fromEntries(taken) };
+  const flags: Record<string, unknown> = { ...gatherAllowedErrors(own), ...Object.fromEntries(taken) };
   const positional = descriptor.cli?.positional;
   if (positional && bare !== undefined) {
     if (positional in flags) throw invalid(`${positional} is given twice.`, `Give it bare or as --${positional}.`);

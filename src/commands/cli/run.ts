@@ -12,7 +12,11 @@ export async function runCommandLine(
 ): Promise<Printed> {
   const progress = shared.quiet ? () => undefined : context.progress;
   progress(descriptor.name);
-  return print(await execute(descriptor, args, { ...context, surface: "cli", progress }), shared.format, terminal);
+  return print(
+    await execute(descriptor, args, { ...context, surface: "cli", compact: shared.format === "compact", progress }),
+    shared.format,
+    terminal,
+  );
 }
 
 export function printError(error: unknown, argv: readonly string[], terminal = process.stdout.isTTY): Printed {

@@ -48,6 +48,11 @@ function inlineAfter(elements: readonly ListedElement[], index: number): readonl
   return isRow || inside.every(({ closed }) => closed) ? inside : [];
 }
 
+/** A status or a group holds its text both as its value and as its child. Once is enough. */
+function repeatsValue({ role, label, depth, actions }: ListedElement, previous: ListedElement | undefined): boolean {
+  return role === "text" && !actions && previous?.depth === depth - 1 && previous.value === label;
+}
+
 function omissionLine({ reason, container, count }: Omission): string {
   const where = container === undefined ? "" : ` in ${container}`;
   if (reason === "scrollLimit") return `… maybe more${where}: the search stopped before the end.`;
@@ -55,7 +60,12 @@ function omissionLine({ reason, container, count }: Omission): string {
   return `… ${count} more${where}, past the limit of ${limit}. Ask for a subtree to see them.`;
 }
 
-export function outline({ screen, detail, elements, omitted }: Outlined, indent: string): string {
+/** `explainsTargets` adds the sentence that says how to write a target, which a caller needs only once. */
+export function outline(
+  { screen, detail, elements, omitted }: Outlined,
+  indent: string,
+  explainsTargets = true,
+): string {
   const full = detail === "full";
   /** The targets of earlier rows, with the row's own text taken out. */
   const patterns = new Set<string>();
@@ -80,7 +90,7 @@ export function outline({ screen, detail, elements, omitted }: Outlined, indent:
   const open: number[] = [];
   for (let index = 0, offscreen = false; index < elements.length; index++) {
     const element = elements[index];
-    if (!element || silent(element)) continue;
+    if (!element || silent(element) || (!full && repeatsValue(element, elements[index - 1]))) continue;
     if (element.offscreen && !offscreen) lines.push("Found by scrolling:");
     offscreen ||= element.offscreen === true;
     while ((open.at(-1) ?? -1) >= element.depth) open.pop();
@@ -100,7 +110,7 @@ export function outline({ screen, detail, elements, omitted }: Outlined, indent:
   }
 
   const legend = [
-    !full && `A control's target is label("its name") unless → gives one.`,
+    !full && explainsTargets && `A control's target is label("its name") unless → gives one.`,
     abbreviated && `${LIKEWISE} is the target above, with this row's text.`,
   ];
   const heading = [`Screen ${quote(screen)}.`, ...legend].filter(Boolean).join(" ");

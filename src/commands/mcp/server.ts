@@ -5,13 +5,15 @@ import { Connection, type AppChoice } from "../connection.ts";
 import { errorResponse, execute, invalid, type Response } from "../execute.ts";
 import { onInterrupt } from "../interrupt.ts";
 import { VERSION } from "../version.ts";
+import { canUseAppleTools, isOnControlKit } from "./apple-tools.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
-import { mcpCommands, toolOf } from "./tools.ts";
+import { listedCommands, mcpCommands, toolOf } from "./tools.ts";
 
 function resultOf(response: Response): CallToolResult {
   const { status, pngData } = response.model;
   const image = pngData ? [{ type: "image" as const, mimeType: "image/png", data: pngData }] : [];
-  const structured = response.structured();
+  // A client that prefers `structuredContent` shows a model nothing else, which would lose the image.
+  const structured = pngData ? undefined : response.structured();
   return {
     content: [{ type: "text", text: response.text("compact") }, ...image],
     ...(structured && { structuredContent: { ...structured } }),
@@ -22,13 +24,19 @@ function resultOf(response: Response): CallToolResult {
 function createServer(connection: Connection, caller: Caller, serverEnd: AbortSignal): Server {
   const server = new Server(
     { name: "buttonheist", version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler("tools/list", () => ({ tools: mcpCommands.map(toolOf) }));
+  let listsAppleTools = false;
+  server.setRequestHandler("tools/list", async () => {
+    listsAppleTools ||= await canUseAppleTools(connection, caller);
+    return { tools: listedCommands(listsAppleTools).map(toolOf) };
+  });
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal, notify, _meta } }) => {
     const descriptor = mcpCommands.find(({ name }) => name === params.name);
     if (!descriptor) {
-      const next = `Actions go through perform. The tools are ${mcpCommands.map(({ name }) => name).join(", ")}.`;
+      const next = `Actions go through perform. The tools are ${listedCommands(listsAppleTools)
+        .map(({ name }) => name)
+        .join(", ")}.`;
       return resultOf(errorResponse(invalid(`There is no tool ${JSON.stringify(params.name)}.`, next)));
     }
     const progressToken = _meta?.progressToken;
@@ -38,8 +46,13 @@ function createServer(connection: Connection, caller: Caller, serverEnd: AbortSi
       const notice = { progressToken, progress: ++count, message };
       notify({ method: "notifications/progress", params: notice }).catch(() => undefined);
     };
-    const context = { caller, connection, surface: "mcp" as const, signal, progress, serverEnd };
-    return resultOf(await execute(descriptor, params.arguments ?? {}, context));
+    const context = { caller, connection, surface: "mcp" as const, compact: true, signal, progress, serverEnd };
+    const response = await execute(descriptor, params.arguments ?? {}, context);
+    if (!listsAppleTools && isOnControlKit(connection)) {
+      listsAppleTools = true;
+      await server.sendToolListChanged();
+    }
+    return resultOf(response);
   });
   return server;
 }

@@ -1,6 +1,7 @@
 // Turns command descriptors into MCP tools.
 import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { appleCommands } from "../catalog/apple.ts";
 import { catalog } from "../catalog/index.ts";
 import type { Descriptor } from "../descriptor.ts";
 
@@ -12,6 +13,10 @@ export const mcpCommands: readonly Descriptor[] = catalog
     const kept = Object.entries(parameters.shape).filter(([name]) => !notInMcp.includes(name));
     return { ...descriptor, parameters: z.strictObject(Object.fromEntries(kept)) };
   });
+
+export function listedCommands(withApple: boolean): Descriptor[] {
+  return mcpCommands.filter(({ name }) => withApple || !appleCommands.some((apple) => apple.name === name));
+}
 
 /** Removes schema keywords that tell a model nothing, since every character of the tool list costs tokens. */
 function trim({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {

@@ -1,5 +1,6 @@
 // What every command that runs steps shares: running them on the connected app, and formatting the result.
 import * as z from "zod";
+import type { ProjectOptions } from "../../run/project-options.ts";
 import { receiptStoreFor } from "../../run/results.ts";
 import { type RunOptions, runPlan } from "../../run/run.ts";
 import { admit } from "../../plan/admit.ts";
@@ -10,11 +11,12 @@ import { actionFor } from "../../plan/vocabulary/commands.ts";
 import { combine } from "../../plan/vocabulary/predicates.ts";
 import { inert } from "../../reporters/inert.ts";
 import { describeStep } from "../../reporters/lines.ts";
-import type { Line } from "../../reporters/model.ts";
 import { formatStep } from "../../reporters/text.ts";
 import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
 import { findAll } from "../../runtime/resolve.ts";
+import { compactDetails, flatten, treeAfter } from "./compact.ts";
 import { waitUntilSettled } from "./read-device.ts";
+import { runOptionsOf, runParameters } from "./run-options.ts";
 import {
   type CliShape,
   command,
@@ -26,14 +28,9 @@ import {
 } from "../descriptor.ts";
 import { predicateArgument, readPredicate, type SourceOrJson, timeoutArgument } from "./arguments.ts";
 
-/** The length, in characters, at which the compact form of a passing step stops listing changes. */
-const COMPACT_BUDGET = 260;
-
 /** The timeout of a one-step run. It is longer than any step's deadline, so that the step's own deadline ends the run. */
 const ONE_STEP_MS = 3 * toMilliseconds(limits.timeout);
 const ANYTHING: Predicate = { type: "all", predicates: [] };
-/** The kinds of line that the compact form may leave out. */
-const OPTIONAL_TONES = new Set<Line["tone"]>(["added", "removed", "updated", "focus"]);
 
 export interface StepResult extends Model, Pick<Receipt, "failure" | "steps" | "durationMs"> {
   /** The whole step, ready to paste into a test. */
@@ -67,37 +64,36 @@ export function statusOf({ failure }: Receipt): Pick<StepResult, "status" | "fai
 }
 
 /** `seconds` is a deadline for an action with no expectation, which the language has no way to spell. */
-export async function runStep(step: Step, context: Context, seconds?: number): Promise<StepResult> {
+export async function runStep(
+  step: Step,
+  context: Context,
+  options: ProjectOptions = {},
+  seconds?: number,
+): Promise<StepResult> {
   const expecting = (expectation: Expectation | undefined, each: Step): Step =>
     seconds !== undefined && each.type === "action" ? { ...each, action: { ...each.action, expectation } } : each;
   const body = [expecting({ predicate: ANYTHING, timeout: seconds }, step)];
-  const receipt = await runOnDevice({ version: 3, extensions: 2, body }, context, { timeout: ONE_STEP_MS });
+  const receipt = await runOnDevice({ version: 3, extensions: 2, body }, context, {
+    ...runOptionsOf(options),
+    timeout: ONE_STEP_MS,
+  });
   // The receipt's copy of the step has its secrets masked.
   const source = receipt.job.plan.body.map((masked) => printStep(expecting(undefined, masked))).join("\n");
-  return { ...statusOf(receipt), source, steps: receipt.steps, durationMs: receipt.durationMs };
+  return {
+    ...statusOf(receipt),
+    source,
+    steps: receipt.steps,
+    durationMs: receipt.durationMs,
+    ...treeAfter(receipt.steps, context),
+  };
 }
 
-const leaves = (steps: readonly StepReceipt[]): StepReceipt[] =>
-  steps.flatMap((step) => [...leaves(step.steps ?? []), step]);
-const lineText = ({ lead, text }: Line): string => `${lead} ${text}`;
-
-/** What the step did: first its failure, warnings and announcements, then as many changes as fit the budget. */
-function compactLines({ source, steps, failure }: StepResult): string[] {
-  const all = leaves(steps);
-  const told = all.map((step) => describeStep(step));
-  const notes = told.map(({ note }) => note).filter(Boolean);
+function compactLines(result: StepResult): string[] {
+  const { steps, failure } = result;
+  const all = flatten(steps);
+  const notes = all.map((step) => describeStep(step).note).filter(Boolean);
   const why = failure && !all.some((step) => step.failure) ? [`${failure.kind}: ${inert(failure.message)}`] : [];
-  const results = all.flatMap(({ result, command }) => (command?.type === "rotor" && result ? inert(result) : []));
-  const effects = told.flatMap(({ lines }) => lines);
-  const urgent = effects.filter(({ tone }) => !OPTIONAL_TONES.has(tone));
-  const lines = [...notes, ...why, ...results, ...urgent.map(lineText)];
-  const rest = effects.filter((line) => !urgent.includes(line));
-
-  let room = (failure ? 3 * COMPACT_BUDGET : COMPACT_BUDGET) - JSON.stringify([source, lines]).length;
-  const fits = rest.findIndex((line) => (room -= JSON.stringify(lineText(line)).length + 1) < 0);
-  const shown = fits === -1 ? rest : rest.slice(0, Math.max(fits, 1));
-  const left = rest.slice(shown.length).filter(({ tone }) => tone !== "focus").length;
-  return [...lines, ...shown.map(lineText), ...(left > 0 ? [`…${left} more`] : [])];
+  return [...notes, ...why, ...all.flatMap(compactDetails(steps, result))];
 }
 
 export const stepForms = {
@@ -149,6 +145,7 @@ export function actionCommand<Shape extends z.ZodRawShape>({ parameters, ...spec
         })
         .optional(),
       timeout: timeoutArgument.optional(),
+      ...runParameters,
     }),
     async run(args, context) {
       const { expect, timeout } = args as { expect?: SourceOrJson | SourceOrJson[]; timeout?: number };
@@ -167,7 +164,7 @@ export function actionCommand<Shape extends z.ZodRawShape>({ parameters, ...spec
       // Admission would refuse a command that is only for a live session.
       const isLiveOnly = actionFor(action.type).liveOnly?.(action);
       const [admitted = step] = isLiveOnly ? [] : admit({ version: 3, extensions: 2, body: [step] }).body;
-      return runStep(admitted, context, expectation ? undefined : timeout);
+      return runStep(admitted, context, args as ProjectOptions, expectation ? undefined : timeout);
     },
   });
 }

@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { attach } from "../../devices/attach-window.ts";
 import { HeistError } from "../../run/error.ts";
 import { currentJestTest, jestTitles, jestUpdateMode, onJestTimeout } from "../../run/jest-state.ts";
+import { addProjectOptions, type ProjectOptions } from "../../run/project-options.ts";
 import { createMatchers, type HeistMatchers, type RunnerAdapter } from "../matchers.ts";
 import { readIfExists, writeWhole } from "../files.ts";
 import type { ReceiptStore } from "../receipt-file.ts";
@@ -52,6 +53,8 @@ const { expect, beforeEach, afterEach } = jestGlobals();
 const runner: RunnerAdapter<MatcherState> = { attempt: () => attempt, store: storeOf };
 
 collectRuns(() => attempt);
+// Jest puts the `globals` of its config in the global scope.
+addProjectOptions(() => (globalThis as { buttonHeistOptions?: ProjectOptions }).buttonHeistOptions);
 expect.extend({
   ...createMatchers(runner),
   ...createScreenMatchers(runner, ({ snapshotState }) => ({
