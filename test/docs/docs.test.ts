@@ -23,7 +23,7 @@ test("every TypeScript example compiles", () => {
     blocksOf(page, "ts").map((code, index) => [`${basename(page, ".md")}-${index + 1}.ts`, code]),
   );
   for (const [name, code] of examples) writeFileSync(join(folder, name), code);
-  const compilerOptions = { moduleDetection: "force", noUncheckedIndexedAccess: false };
+  const compilerOptions = { moduleDetection: "force", noUncheckedIndexedAccess: false, declaration: false };
   writeFileSync(
     join(folder, "tsconfig.json"),
     JSON.stringify({ extends: "../../tsconfig.json", compilerOptions, include: ["*.ts"] }),

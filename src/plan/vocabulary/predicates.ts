@@ -116,12 +116,12 @@ const events = [
 ] as const;
 
 // The predicates that hold others are recursive, so their types are written out.
-interface Joined<Type> {
+export interface Joined<Type> {
   readonly type: Type;
   readonly predicates: readonly Predicate[];
 }
 
-interface Never {
+export interface Never {
   readonly type: "never";
   readonly predicate: Predicate;
   readonly for?: number;

@@ -9,12 +9,12 @@ import { type CheckSubject, type CheckWord, defineCheck, propertyChecks } from "
 import type { Ref } from "./text.ts";
 import { indexBy, type NodeOf, printWord, unionOf } from "./word.ts";
 
-interface ExcludeCheck {
+export interface ExcludeCheck {
   readonly kind: "exclude";
   readonly check: Check;
 }
 
-interface HavingCheck {
+export interface HavingCheck {
   readonly kind: "having";
   readonly target: Target;
 }

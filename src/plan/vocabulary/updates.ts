@@ -23,7 +23,7 @@ import {
 export const properties = ["value", "hint", "label", "customContent", "traits", "actions", "rotors", "checks"] as const;
 export type Property = (typeof properties)[number];
 
-interface SetMatch<Item> {
+export interface SetMatch<Item> {
   readonly include: readonly Item[];
   readonly exclude: readonly Item[];
 }
