@@ -12,7 +12,7 @@ import { combine } from "../../plan/vocabulary/predicates.ts";
 import { inert } from "../../reporters/inert.ts";
 import { describeStep } from "../../reporters/lines.ts";
 import { formatStep } from "../../reporters/text.ts";
-import type { Receipt, StepReceipt } from "../../runtime/receipt.ts";
+import type { Receipt } from "../../runtime/receipt.ts";
 import { findAll } from "../../runtime/resolve.ts";
 import { compactDetails, flatten, treeAfter } from "./compact.ts";
 import { waitUntilSettled } from "./read-device.ts";
