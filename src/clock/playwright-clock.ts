@@ -1,5 +1,5 @@
 // The one adapter of the private state that Playwright's `page.clock` keeps in a page, the global `__pwClock`.
-// test/time/private-apis.test.ts fails if an upgrade moves these fields.
+// test/time/playwright-clock.test.ts fails if an upgrade moves these fields.
 
 interface PlaywrightClock {
   readonly builtins?: Record<string, unknown>;

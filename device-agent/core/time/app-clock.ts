@@ -30,6 +30,8 @@ export interface Timer {
   due: number;
   /** Set for an interval. */
   readonly period?: number;
+  /** It has no delay to speak of, and only defers work to a later task. */
+  readonly isImmediate?: boolean;
   /** Runs the app's callback. `early` says that its native alarm has yet to go off, and must be cancelled. */
   readonly fire: (early: boolean) => void;
   /** False once it has been cancelled in a way that no hook sees. */
@@ -56,6 +58,7 @@ export class AppClock {
   private frameDue = 0;
   private lastFrame = -Infinity;
   private posted = 0;
+  private holders = 0;
   private cancelAlarm: (() => void) | undefined;
   private stopped = false;
 
@@ -99,6 +102,8 @@ export class AppClock {
   /** A timer's native alarm has gone off. It fires now, unless a timer from before a jump must come first. */
   ring(timer: Timer): void {
     if (this.stopped) return timer.fire(false);
+    if (this.holders > 0 && timer.isImmediate) return this.run(timer, true);
+    if (this.holders > 0) this.onTime.delete(timer);
     if (!this.onTime.has(timer)) return this.arm();
     for (const earlier of this.timers) {
       if (earlier === timer) break;
@@ -107,6 +112,26 @@ export class AppClock {
       return this.arm();
     }
     this.run(timer, true);
+  }
+
+  /** Keeps all but immediate timers from firing, until the result is called. */
+  hold(): () => void {
+    let isHeld = true;
+    this.holders++;
+    this.arm();
+    return () => {
+      if (isHeld) this.holders--;
+      isHeld = false;
+      this.arm();
+    };
+  }
+
+  /** One function for each immediate timer, which fires it ahead of its native alarm. */
+  immediateTimers(): (() => void)[] {
+    const fire = (timer: Timer): void => {
+      if (this.timers.includes(timer) && timer.isLive()) this.run(timer, false);
+    };
+    return this.timers.filter(({ isImmediate }) => isImmediate).map((timer) => () => fire(timer));
   }
 
   addFrameCallback(callback: FrameCallback): void {
@@ -208,7 +233,7 @@ export class AppClock {
   private arm(): void {
     this.cancelAlarm?.();
     this.cancelAlarm = undefined;
-    const first = this.timers.length > this.onTime.size ? this.first() : undefined;
+    const first = this.holders === 0 && this.timers.length > this.onTime.size ? this.first() : undefined;
     if (!first) return;
     const fireFirst = (): void => {
       const timer = this.first();

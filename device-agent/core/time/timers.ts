@@ -51,6 +51,7 @@ function isTestClockStopped(scope: object): boolean {
 export function openTimer(tracker: WorkTracker, kind: string, ms: number, options: WorkOptions): Work {
   return tracker.open(`${kind} of ${Math.round(ms)} ms`, {
     ms: Math.max(ms, SHORTEST_PERIOD_MS),
+    delay: ms,
     due: appNow() + ms,
     long: ms > OWN_TIMER_MS,
     onClock: true,
@@ -155,7 +156,10 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
       };
       const work = isTimer
         ? openTimer(tracker, kind, ms, { ...shared, apart: isPlatform })
-        : tracker.open(kind, { ...shared, ...(kind === "task" ? { shared: true } : { ms: FRAME_MS }) });
+        : tracker.open(kind, {
+            ...shared,
+            ...(kind === "task" ? { shared: true } : { ms: FRAME_MS, isFrame: kind === "animation frame" }),
+          });
       const isBatch = kind === "timer" ? ms <= 1 : kind === "animation frame";
       const beforeBatch = isBatch ? offerBatch(tracker, work, kind, callback) : undefined;
       const firstCause = work.cause;
@@ -188,6 +192,7 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
       const timer: Timer = {
         due: work.due ?? 0,
         period: kind === "interval" ? ms : undefined,
+        isImmediate: kind === "timer" && ms <= 1,
         isLive: isSet,
         fire: (early) => (early ? runEarly() : run(rest)),
       };
@@ -242,8 +247,8 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
 }
 
 /**
- * Makes an interval's work stand for its next tick. Ticks are background, but a step follows an interval
- * that it started for as long as it would follow any other loop: RxJS builds its timeouts on intervals.
+ * Makes an interval's work stand for its next tick. Every step waits for the first tick, since RxJS builds
+ * its timeouts on intervals. Later ticks are background.
  */
 function becomeTick(tracker: WorkTracker, work: Work, first: Cause, period: number, ticks: number): void {
   if (tracker.holds(work)) tracker.stir();

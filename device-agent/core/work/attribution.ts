@@ -76,6 +76,11 @@ export class Attribution {
     return recentOwn && recentOwn !== latest ? [latest, recentOwn] : [latest];
   }
 
+  /** Resolves when the microtasks that are credited to the last callback have run. */
+  async microtasksDone(): Promise<void> {
+    await this.countdown;
+  }
+
   /** Says that background work has just run, so that code of unknown cause may be its doing. */
   noteBackground(): void {
     this.backgroundRanAt = clock.now();

@@ -1,7 +1,7 @@
 // Reports the app's errors, and says of each whether it happened in the step's own work.
 import type { AppError } from "../../../src/protocol/messages.ts";
 import type { Hooks } from "../hooks.ts";
-import type { Cause } from "./cause.ts";
+import { BACKGROUND, type Cause } from "./cause.ts";
 import type { WorkTracker } from "./tracker.ts";
 
 /** A longer message is cut. The limit is generous, because a secret that is cut in two can't be masked. */
@@ -26,14 +26,24 @@ function describeLog([first, ...rest]: unknown[]): string {
   return [text, ...rest.map(describeError)].join(" ");
 }
 
-/** Whether the last action, or a loop that it started, is certainly behind `cause`. */
-function isActions(tracker: WorkTracker, { step, startedIn = step }: Cause): boolean {
-  return startedIn === tracker.step;
+/** Whether the last action, or a loop that it started, is behind `cause`. The load's loops are only background. */
+function isActions(tracker: WorkTracker, { step, startedIn }: Cause): boolean {
+  return step === tracker.step || (startedIn === tracker.step && startedIn > 0);
 }
 
 export function reportError(tracker: WorkTracker, source: AppError["source"], message: string, cause: Cause): void {
   const own = isActions(tracker, cause);
   tracker.host.report({ type: "error", source, message: message.slice(0, LONGEST_MESSAGE), ...(own && { own }) });
+}
+
+/** The message and the place where the error was made. Deeper frames differ between a native timer and a jump. */
+function signatureOf(error: unknown): string {
+  return (
+    describeError(error) +
+    String((Object(error) as Partial<Error>).stack)
+      .split("\n", 2)
+      .join()
+  );
 }
 
 /** Reports the exceptions and rejections of one app, which may have several frames. */
@@ -45,31 +55,26 @@ export class UncaughtErrors {
   /** Call for an uncaught exception, while the task that threw it is still running. */
   thrown(error: unknown): void {
     const cause = this.tracker.current();
-    this.report(error, cause.guessed || cause.uncertainty ? this.suspectsOf(cause) : [cause]);
+    if (!cause.uncertainty) return reportError(this.tracker, "exception", this.note(error, cause), cause);
+    this.reportDoubtful(error, this.tracker.active ? cause : BACKGROUND);
   }
 
   /** Call for an unhandled rejection. Browsers tell of one in a later task, and other code may have run in between. */
   rejected(reason: unknown): void {
-    this.report(reason, this.tracker.recentCauses());
+    const suspects = this.tracker.recentCauses();
+    this.reportDoubtful(reason, suspects.find((cause) => isActions(this.tracker, cause)) ?? BACKGROUND);
   }
 
-  private suspectsOf(likeliest: Cause): Cause[] {
-    const { tracker } = this;
-    // A timer that is older than the agent may have thrown, but a dead button must not pass on that doubt.
-    return likeliest.uncertainty === "unknown" ? tracker.recentCauses() : [likeliest];
+  /** An error that may be the step's is the step's, unless the background has thrown it from the same place before. */
+  private reportDoubtful(error: unknown, suspect: Cause): void {
+    const cause = this.fromBackground.has(signatureOf(error)) ? BACKGROUND : suspect;
+    reportError(this.tracker, "exception", this.note(error, cause), cause);
   }
 
-  /** If both the step and the background may be behind an error, it is the step's unless the background has had it before. */
-  private report(error: unknown, suspects: Cause[]): void {
-    const { tracker, fromBackground } = this;
-    const message = describeError(error);
-    const own = suspects.find((cause) => isActions(tracker, cause));
-    const isCertain = suspects.length === 1 && !own?.uncertainty;
-    const blamed = own && (isCertain || !fromBackground.has(message)) ? own : { step: -1 };
-    if (blamed !== own && fromBackground.size < MOST_REMEMBERED) fromBackground.add(message);
-    reportError(tracker, "exception", message, blamed);
-    // The step must not settle before its error has been sent.
-    if (blamed === own) tracker.stir();
+  /** Remembers an error that is the background's, and describes it. */
+  private note(error: unknown, cause: Cause): string {
+    if (cause.background && this.fromBackground.size < MOST_REMEMBERED) this.fromBackground.add(signatureOf(error));
+    return describeError(error);
   }
 }
 

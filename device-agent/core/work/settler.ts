@@ -61,6 +61,24 @@ export class WorkSettler implements Settler {
     return waits.length + left.size > 0 ? { waits, ...(left.size > 0 && { left: [...left] }) } : undefined;
   }
 
+  immediateWork(withinMs: number): "timer" | "frame" | "task" | undefined {
+    const { tracker } = this;
+    const isOwn = (work: Work): boolean =>
+      work.cause.step === tracker.step && work.holds?.() !== false && !work.isStopped?.();
+    const own = [...tracker.works].filter(isOwn);
+    if (own.some(({ delay = Infinity }) => delay <= withinMs)) return "timer";
+    return own.some(({ isFrame }) => isFrame) ? "frame" : own.some(({ shared }) => shared) ? "task" : undefined;
+  }
+
+  runDueTimers(): Promise<void> | undefined {
+    const timers = this.tracker.time.immediateTimers();
+    return timers.length > 0 ? this.runInOneTask(timers) : undefined;
+  }
+
+  holdTimers(): () => void {
+    return this.tracker.time.hold();
+  }
+
   patched(): void {
     this.skipper.patched();
   }
@@ -131,6 +149,15 @@ export class WorkSettler implements Settler {
       if (outcome !== "jumped") await this.change(outcome.until ?? open);
     }
     return undefined;
+  }
+
+  /** Runs callbacks as the browser would in tasks of their own: each is followed by its microtasks, and errors are uncaught. */
+  private async runInOneTask(callbacks: readonly (() => void)[]): Promise<void> {
+    for (const callback of callbacks) {
+      queueMicrotask(callback);
+      await Promise.resolve();
+      await this.tracker.microtasksDone();
+    }
   }
 
   private conclude(): "quiet" {

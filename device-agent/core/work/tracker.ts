@@ -179,6 +179,6 @@ export class WorkTracker extends Attribution {
     const { strictness, deadline } = this.terms;
     const { step, startedIn = step } = work.cause;
     if (startedIn !== this.step || Math.max(work.due ?? 0, appNow()) >= deadline || work.isStopped?.()) return false;
-    return strictness === "exhaustive" || work.followed === true;
+    return strictness === "exhaustive" || (strictness === "absence" && work.followed === true);
   }
 }

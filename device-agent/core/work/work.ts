@@ -9,9 +9,13 @@ export interface Work {
   onClock?: boolean;
   /** When it should end, on the app's clock. */
   due?: number;
+  /** For a timer, the delay that it was set with. */
+  delay?: number;
+  /** It is a callback for the next animation frame. */
+  isFrame?: boolean;
   /** A step doesn't wait for it, unless the step proves only absences or its expectation is unmet. */
   long?: boolean;
-  /** The step that started this interval waits for its next tick, though ticks are background. */
+  /** If the step that started this interval proves an absence, it waits for the next tick, though ticks are background. */
   followed?: boolean;
   /** A socket, stream, worker or channel. It has no end, and may deliver a message at any time. */
   pushes?: boolean;

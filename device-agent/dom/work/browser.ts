@@ -83,8 +83,8 @@ function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => voi
         if (node.firstElementChild) node.querySelectorAll(RESOURCES).forEach(found);
       }
     }
-    if (tracker.inBackground()) return;
     layoutChanged();
+    if (tracker.inBackground()) return;
     // A removal may have ended a load that would otherwise never report.
     tracker.stir();
   });

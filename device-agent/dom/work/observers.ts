@@ -1,6 +1,7 @@
 // ResizeObserver and IntersectionObserver report in the next real frame. A step waits for that frame
 // only if what they watch has moved or changed size.
 import { MOST_MEASURED_ELEMENTS } from "../../core/time/limits.ts";
+import type { Work } from "../../core/work/work.ts";
 import { flatParent } from "../read/flat-tree.ts";
 import { awaitFrame, onFrame, type WatchedDocument } from "./watched-document.ts";
 
@@ -49,19 +50,35 @@ export function trackObservers(page: WatchedDocument): () => void {
   const { tracker, hooks, window } = page;
   const observed: Targets = new Map();
   const refs = new WeakMap<Element, WeakRef<Element>>();
-  /** The layout as the action began, until the next frame. */
-  let before: string | undefined;
+  /** The layout that the observers have last been told of, if that is known. */
+  let told: string | undefined;
+  /** Whether the layout differs from that, once it has been measured. */
   let moved: boolean | undefined;
-  let waiting = false;
+  let waiting: Work | undefined;
 
-  const hasNews = (): boolean => before === undefined || (moved ??= layoutOf(page, observed) !== before);
+  const hasNews = (): boolean => told === undefined || (moved ??= layoutOf(page, observed) !== told);
+  const measure = (): void => {
+    told = tracker.active && page.alive() ? layoutOf(page, observed) : undefined;
+    moved = undefined;
+  };
+  // Observers are called in the order that they were made, so this one sees the layout that the app's are about to see.
+  const firstObserver = new window.ResizeObserver(() => {
+    firstObserver.disconnect();
+    measure();
+  });
   const due = (): void => {
     moved = undefined;
-    if (waiting || tracker.inBackground()) return;
+    const cause = tracker.current();
+    if (!tracker.isOwn(cause)) return void (told = undefined);
     // Later changes are drawn in the same frame, unless a new step has begun by then.
-    waiting = true;
-    void Promise.resolve().then(() => (waiting = false));
-    awaitFrame(page, "layout observers", tracker.current(), hasNews);
+    if (waiting?.cause.step === cause.step) return;
+    const work = awaitFrame(page, "layout observers", cause, hasNews);
+    waiting = work;
+    onFrame(page, () => {
+      if (waiting === work) waiting = undefined;
+      told = undefined;
+      if (tracker.active && page.document.documentElement) firstObserver.observe(page.document.documentElement);
+    });
   };
   const hasTargets = (): boolean => {
     for (const [observer, targets] of observed) {
@@ -78,18 +95,20 @@ export function trackObservers(page: WatchedDocument): () => void {
   let hadTargets = false;
   hooks.join(tracker.onBegin, () => {
     hadTargets = page.alive() && hasTargets();
-    before = hadTargets ? layoutOf(page, observed) : undefined;
-    if (before) onFrame(page, () => (before = undefined));
+    // A frame that is still awaited has news from before the action, which the layout of now would hide.
+    if (!hadTargets) told = undefined;
+    else if (!waiting) measure();
   });
 
   for (const type of [window.ResizeObserver, window.IntersectionObserver]) {
     const prototype = type?.prototype as ResizeObserver | undefined;
     hooks.after(prototype, "observe", (observer, [element]) => {
+      if (observer === firstObserver) return;
       const ref = refs.get(element) ?? new WeakRef(element);
       refs.set(element, ref);
       observed.set(observer, (observed.get(observer) ?? new Set()).add(ref));
       // A new target is always reported.
-      before = undefined;
+      told = undefined;
       due();
     });
     hooks.after(prototype, "unobserve", (observer, [element]) => {

@@ -71,7 +71,7 @@ export function awaitFrame(
   name: string,
   cause = page.tracker.current(),
   holds?: () => boolean,
-): void {
+): Work {
   const { tracker } = page;
   const work = tracker.open(name, { cause: tracker.follow(cause, FRAME_MS, name), holds });
   afterFrame(page, () => {
@@ -79,4 +79,5 @@ export function awaitFrame(
     tracker.remember(work.cause);
     tracker.end(work);
   });
+  return work;
 }
