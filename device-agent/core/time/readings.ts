@@ -8,7 +8,6 @@ export interface TimeOrigin {
 }
 
 interface Instant {
-  add(duration: { milliseconds: number }): Instant;
   toZonedDateTimeISO(zone: unknown): Record<string, () => unknown>;
 }
 
@@ -16,7 +15,10 @@ interface Scope {
   readonly Date: DateConstructor;
   readonly Intl?: typeof Intl;
   readonly performance?: Performance;
-  readonly Temporal?: { readonly Now: Record<string, (zone?: unknown) => unknown> };
+  readonly Temporal?: {
+    readonly Now: Record<string, (zone?: unknown) => unknown>;
+    readonly Instant: { fromEpochMilliseconds(ms: number): Instant };
+  };
 }
 
 /** Counts the app's readings of the time. A timer that is set again without one can't have seen a jump. */
@@ -58,8 +60,7 @@ export function shiftDate(owner: Hooks, global: object): boolean {
   const hooks = lastingHooks(owner, NativeDate.prototype);
   const nativeNow = NativeDate.now.bind(NativeDate);
   // Rounding up keeps a timer that fires after a jump from seeming to be early.
-  const shift = (): number => Math.ceil(shiftSince({ inheritedMs: 0 }));
-  const now = (): number => nativeNow() + shift();
+  const now = (): number => nativeNow() + Math.ceil(shiftSince({ inheritedMs: 0 }));
 
   hooks.method(NativeDate, "now", now);
   hooks.method(scope, "Date", () => new NativeDate(now()).toString());
@@ -75,10 +76,13 @@ export function shiftDate(owner: Hooks, global: object): boolean {
   });
 
   const Now = Temporal?.Now;
-  hooks.method(Now, "instant", (proceed) => (proceed() as Instant).add({ milliseconds: shift() }));
+  const instant = (): Instant | undefined => Temporal?.Instant.fromEpochMilliseconds(now());
+  hooks.method(Now, "instant", instant);
   for (const type of ["zonedDateTime", "plainDateTime", "plainDate", "plainTime"])
-    hooks.method(Now, `${type}ISO`, (_, __, [zone = Now?.["timeZoneId"]?.()]) => {
-      const zoned = (Now?.["instant"]?.() as Instant | undefined)?.toZonedDateTimeISO(zone);
+    hooks.method(Now, `${type}ISO`, (proceed, _, [zone = Now?.["timeZoneId"]?.()]) => {
+      // This throws for a time zone that doesn't exist, as the app expects.
+      proceed();
+      const zoned = instant()?.toZonedDateTimeISO(zone);
       return type === "zonedDateTime" ? zoned : zoned?.[`toP${type.slice(1)}`]?.();
     });
   return true;

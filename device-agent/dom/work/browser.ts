@@ -9,6 +9,7 @@ import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
 import { trackConsole, UncaughtErrors } from "../../core/work/errors.ts";
 import { trackNetwork } from "../../core/work/network.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
+import { shadowRootOf } from "../read/flat-tree.ts";
 import { trackAbortTimeouts } from "../time/abort-timeout.ts";
 import { trackAnimations } from "../time/animations.ts";
 import { carrySkippedTime, shiftWindow } from "../time/readings.ts";
@@ -102,9 +103,10 @@ function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => voi
   const search = (root: ParentNode): void => {
     for (const element of root.querySelectorAll("*")) {
       if (element.localName === "iframe") watchFrame(element);
-      if (!element.shadowRoot) continue;
-      addShadow(element.shadowRoot);
-      search(element.shadowRoot);
+      const shadow = shadowRootOf(element);
+      if (!shadow) continue;
+      addShadow(shadow);
+      search(shadow);
     }
   };
   hooks.after(window.Element.prototype, "attachShadow", (_, __, root) => addShadow(root));

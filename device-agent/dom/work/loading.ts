@@ -3,6 +3,7 @@ import { clock } from "../../../src/clock/real.ts";
 import { DOUBTFUL_LOAD_MS } from "../../core/time/limits.ts";
 import { openRequest } from "../../core/work/network.ts";
 import type { Work } from "../../core/work/work.ts";
+import { shadowRootOf } from "../read/flat-tree.ts";
 import { until, type WatchedDocument } from "./watched-document.ts";
 
 export const RESOURCES = "script[src],link[href],iframe,img";
@@ -77,8 +78,7 @@ function hasContent(root: Element | ShadowRoot): boolean {
     if (node.nodeType !== Node.ELEMENT_NODE) continue;
     const element = node as Element;
     if (element.matches("script,style,template,noscript,[hidden]")) continue;
-    // A custom element may have its content in a closed shadow root.
-    if (element.matches(CONTENT) || customElements.get(element.localName) || hasContent(element.shadowRoot ?? element))
+    if (element.matches(CONTENT) || [element, shadowRootOf(element)].some((inner) => inner && hasContent(inner)))
       return true;
   }
   return false;

@@ -33,7 +33,7 @@ export function trackNavigation(page: WatchedDocument): void {
     awaitQueued(page, "navigation");
   };
 
-  const navigation = Reflect.get(window, "navigation") as EventTarget | undefined;
+  const { navigation } = window as { navigation?: EventTarget };
   hooks.listen<NavigateEvent>(navigation, "navigate", ({ destination: { url, sameDocument }, downloadRequest }) => {
     if (typeof downloadRequest === "string" || !(sameDocument || /^(https?|file|blob|about):/.test(url))) return;
     leave(`navigation to ${describeUrl(url)}`, sameDocument ? undefined : longestMs);

@@ -57,7 +57,8 @@ export function trackServices(page: WatchedDocument): void {
     const work = open("image");
   });
 
-  const prototypeOf = (name: string): object | undefined => Reflect.get(window, name)?.prototype;
+  const prototypeOf = (name: string): object | undefined =>
+    (window as unknown as Record<string, { prototype?: object } | undefined>)[name]?.prototype;
   const surely = (): WorkOptions => ({ holds });
   for (const [name, keys] of Object.entries(ANSWERING))
     trackPromises(tracker, hooks, prototypeOf(name), name, keys, surely);
