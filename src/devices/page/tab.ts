@@ -7,6 +7,7 @@ import type { NodeId } from "../../protocol/node.ts";
 import { boxesIn } from "./layout.ts";
 import { readFromPage } from "../../wire/schema.ts";
 import { hasDocument, ignore, Injection } from "./injection.ts";
+import { SkippedTimeScript } from "./skipped-time.ts";
 import { type Unlisted, unlisted } from "./unlisted.ts";
 
 /** A document with an agent of its own: a tab's, or a cross-origin frame's. */
@@ -28,6 +29,7 @@ export interface TabEvents {
 export class Tab {
   readonly documents = new Map<Frame, PageDocument>();
   private readonly injection: Injection;
+  private readonly skippedTime: SkippedTimeScript;
   /** A DevTools session carries a step in a third of the time of Playwright's `evaluate` and bindings. */
   private devTools: CDPSession | undefined;
   private unlisted: Unlisted = (call) => call();
@@ -36,6 +38,7 @@ export class Tab {
     readonly page: Page,
     private readonly events: TabEvents,
   ) {
+    this.skippedTime = new SkippedTimeScript(page);
     this.injection = Injection.of(page.context());
     this.injection.open(page, (frame, payload) => this.read(frame, payload));
     page.on("framedetached", this.forget);
@@ -120,6 +123,7 @@ export class Tab {
       for (const message of readFromPage(payload.slice(start))) {
         const document = this.documents.get(frame);
         if (document?.id === id) {
+          if (this.skippedTime.hear(message)) this.unlisted(() => this.skippedTime.update());
           if (message.type !== "hello") this.events.said(document, message);
         } else if (message.type === "hello" && !frame.isDetached()) {
           const { type: _, ...hello } = message;
