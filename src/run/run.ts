@@ -34,6 +34,8 @@ export interface RunExtras {
   readonly onDevice?: (device: Device) => void;
   /** After each action, also wait for its timers that fall due within this time. */
   readonly lingerMs?: number;
+  /** Nobody will see the receipt, so the app's errors are left for the next run's. */
+  readonly leavesErrors?: boolean;
 }
 
 let findReceiptStore: () => ReceiptStore | undefined = () => undefined;
@@ -47,7 +49,7 @@ export function setReceiptStore(find: typeof findReceiptStore): void {
 export async function runPlan(
   plan: Plan,
   given: RunOptions = {},
-  { store, lingerMs, onDevice }: RunExtras = {},
+  { store, lingerMs, onDevice, leavesErrors }: RunExtras = {},
 ): Promise<Receipt> {
   if (given instanceof Device) throw new TypeError("Pass the device as an option: runHeist(steps, { device }).");
   const options = withProjectOptions(given);
@@ -85,6 +87,7 @@ export async function runPlan(
       },
       {
         clock,
+        leavesErrors,
         signal,
         interceptor: codeInterceptor(device, { clock, measure, next: keys, onThrow: (error) => thrown.push(error) }),
         onStep(step, path, title) {
@@ -128,6 +131,10 @@ export async function settleDevice(
 ): Promise<void> {
   const predicate = { type: "all", predicates: [] } as const;
   const wait: Step = { type: "wait", wait: { predicate, timeout: defaultTimeouts.step } };
-  const { failure } = await runPlan({ version: 3, body: [wait] }, { ...options, device, allowErrors: true });
+  const { failure } = await runPlan(
+    { version: 3, body: [wait] },
+    { ...options, device, allowErrors: true },
+    { leavesErrors: true },
+  );
   if (failure) throw new Error(failure.message);
 }

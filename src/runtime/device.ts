@@ -29,6 +29,8 @@ export class Device {
   private readonly listeners = new Set<Listener>();
   private queue: Promise<unknown> | undefined;
   private lastRequest = 0;
+  /** How many of the latest errors are in no receipt yet. */
+  private newErrors = 0;
   /** The JSON of what the app is tracking, or undefined if it must be told again. */
   private tracked: string | undefined = JSON.stringify({ selectors: [] });
   private closing: Promise<void> | undefined;
@@ -67,6 +69,13 @@ export class Device {
     if (json === this.tracked || this.closed) return;
     this.tracked = json;
     this.link.track?.(tracked);
+  }
+
+  /** The errors that have come since the last call. */
+  takeNewErrors(): AppError[] {
+    const errors = this.errors.slice(Math.max(0, this.errors.length - this.newErrors));
+    this.newErrors = 0;
+    return errors;
   }
 
   /** Runs `work` when all earlier work has ended, so that two heists never interleave. */
@@ -117,7 +126,10 @@ export class Device {
     if (this.closed) return;
     if (report.type === "lost") this.lost = report.reason;
     if (report.type === "invalidSelector") this.tracked = undefined;
-    if (report.type === "error" && this.errors.push(report) > KEPT_ERRORS) this.errors.shift();
+    if (report.type === "error") {
+      if (this.errors.push(report) > KEPT_ERRORS) this.errors.shift();
+      this.newErrors++;
+    }
     let delta: Delta | undefined;
     try {
       if (report.type === "patch") delta = this.mirror.apply(report);

@@ -3,6 +3,7 @@ import type { Step } from "../plan/model.ts";
 import type { Ask, Report, Request } from "../protocol/messages.ts";
 import type { Device } from "./device.ts";
 import { tenths } from "./flow/record.ts";
+import { HistoryThinner } from "./history-thinner.ts";
 import { IdleTime } from "./idle-time.ts";
 import type { Intent, Lost } from "./link.ts";
 import type { Delta } from "./mirror.ts";
@@ -39,6 +40,8 @@ export interface RunContext {
   readonly clock: Clock;
   readonly interceptor?: Interceptor;
   readonly signal?: AbortSignal;
+  /** Nobody will see this run's receipt, so the app's errors are left for the next one. */
+  readonly leavesErrors?: boolean;
   /** Called as each step starts. `title` gives its source with secrets masked. */
   readonly onStep?: (
     step: Step,
@@ -62,12 +65,17 @@ function withJobOptions(ask: Ask, { measure, realTime }: Job): Ask {
   return { ...ask, realTime: true, ...(measure && ask.type === "act" && { measure }) };
 }
 
-function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }: RunContext): Promise<Receipt> {
+function drive(
+  device: Device,
+  job: Job,
+  { clock, signal, onStep, interceptor, leavesErrors }: RunContext,
+): Promise<Receipt> {
   return new Promise((resolve, reject) => {
     const tracked = trackedBy([job.plan, job.args]);
     device.track(tracked);
     const started = clock.now();
     const history = { baseline: device.mirror.snapshot(), events: [] as HistoryEvent[] };
+    const thinner = new HistoryThinner(history.events);
     const runSecrets = new RunSecrets(job, device.secrets, device.mirror);
     const endings: ReturnType<NonNullable<RunContext["onStep"]>>[] = [];
     /** Maps the device's request ids to the run's own, which are the same on every replay. */
@@ -86,6 +94,8 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
       alarm?.cancel();
       interceptor?.stop();
       unsubscribe();
+      // The errors that came during the run are in its history.
+      if (!leavesErrors) device.takeNewErrors();
       signal?.removeEventListener("abort", abort);
       device.send({ type: "rest" });
     };
@@ -144,6 +154,7 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
         const event = { ...untimed, at: history.events.length === 0 ? 0 : tenths(elapsed()) };
         history.events.push(event);
         const [next, decision] = reduce(state, { event, mirror: device.mirror, delta });
+        thinner.reduced(delta, state, next);
         state = next;
         carryOut(decision, event.at);
       } catch (error) {
@@ -177,7 +188,8 @@ function drive(device: Device, job: Job, { clock, signal, onStep, interceptor }:
     const abort = (): void => signal && feed(abortOf(signal));
     const unsubscribe = device.subscribe(onReport);
     signal?.addEventListener("abort", abort);
-    feed({ type: "start" });
+    const errors = leavesErrors ? [] : device.takeNewErrors();
+    feed({ type: "start", ...(errors.length > 0 && { errors }) });
   });
 }
 

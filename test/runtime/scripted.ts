@@ -18,17 +18,36 @@ export function runSimulated(device, input, { timeout = 60_000, args, ...context
   const after = (ms, ring) => {
     const at = now + ms;
     const tick = () => {
-      if (busy()) return void (timer = setImmediate(tick));
+      if (busy()) return void (pause = setTimeout(tick, 1));
       now = Math.max(now, at);
       ring();
     };
-    let timer = setImmediate(tick);
-    return () => clearImmediate(timer);
+    let pause;
+    const timer = setImmediate(tick);
+    return () => {
+      clearImmediate(timer);
+      clearTimeout(pause);
+    };
   };
   const plan = toPlan(input);
   const { platform, capabilities } = device.hello;
   const job = { plan, args: toBindings(plan, args), timeoutMs: timeout, platform, capabilities };
   return run(device, job, { ...context, clock: { now: () => now, after } });
+}
+
+/** Runs heists on a real agent. Time passes only while it has nothing to answer, so a slow machine changes no verdict. */
+export function simulatedOn(device) {
+  let open;
+  const send = device.link.send.bind(device.link);
+  device.link.send = (request, intent) => {
+    // A request that only follows the timers of a waiting step may never be answered.
+    open = request.skip?.watching ? undefined : request.id;
+    send(request, intent);
+  };
+  device.subscribe(({ id, type }) => {
+    if (id === open && type !== "begin" && type !== "acted") open = undefined;
+  });
+  return (steps, options) => runSimulated(device, steps, options, () => open !== undefined);
 }
 
 /**

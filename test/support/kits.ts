@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import writeFileAtomic from "write-file-atomic";
@@ -33,8 +33,8 @@ export function casesOf(set: "field" | "kits" | "more"): Case[] {
   return JSON.parse(readFileSync(join(cases, set, "cases.json"), "utf8"));
 }
 
-/** An app's entry file as one self-contained page. */
-export async function buildPage(entry: string, title: string): Promise<string> {
+/** An app's entry file as one self-contained page. `edited` gives other contents for some of its files. */
+export async function buildPage(entry: string, title: string, edited: Record<string, string> = {}): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [entry],
     outdir: "out",
@@ -45,6 +45,13 @@ export async function buildPage(entry: string, title: string): Promise<string> {
     jsx: "automatic",
     define: { "process.env.NODE_ENV": '"production"' },
     logLevel: "error",
+    plugins: Object.entries(edited).map(([path, contents]) => ({
+      name: path,
+      setup: ({ onLoad }) =>
+        onLoad({ filter: new RegExp(`${basename(path)}$`) }, (file) =>
+          file.path === path ? { contents, loader: "tsx" } : null,
+        ),
+    })),
   });
   const text = (extension: string) => outputFiles.find((file) => file.path.endsWith(extension))?.text ?? "";
   return `<!doctype html>
