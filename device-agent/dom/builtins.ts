@@ -158,7 +158,7 @@ function viewsOf(owner: Members, key: object, member: (name: string) => unknown)
 function guard(owner: Members, tag: unknown): Views | undefined {
   if (tag === "Window") {
     // A frame keeps its window object when it navigates, while the globals in it are new.
-    const key = owner["location"] as object;
+    const key = owner === top ? top : (owner["location"] as object);
     const known = views?.get(key);
     if (known) return known;
     const globals = owner === top ? ours : new Globals(owner);

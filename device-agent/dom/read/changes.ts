@@ -12,6 +12,7 @@ import {
   isElement,
   isText,
   nativeLink,
+  parentOf,
   tagOf,
   shadowRootOf,
 } from "./flat-tree.ts";
@@ -125,9 +126,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
 
   sheetLoaded(owner: Element): void {
     this.parts.sheets.check(owner.getRootNode() as Root);
-    // A `<style>` was read when it was inserted. Only its imports can have come since.
-    if (owner.localName === "link" || owner.textContent.includes("@import"))
-      this.parts.sheets.reread((owner as HTMLLinkElement).sheet);
+    this.parts.sheets.loaded((owner as HTMLLinkElement).sheet);
     this.changed();
   }
 
@@ -137,7 +136,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
     const { restyler } = this;
     const records = this.records.concat(this.observer.takeRecords());
     this.records = [];
-    for (const record of records) {
+    for (const record of this.parts.emulated ? records : []) {
       const target = asAppSeesIt(record.target);
       if (target !== record.target) Object.assign(record, { target });
     }
@@ -151,7 +150,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
       active !== this.active;
     this.signalled = false;
 
-    this.scanRecords(records);
+    const removed = this.scanRecords(records);
     sheets.update(concluding);
     const restyled = sheets.index.stale.size > 0;
     if (busy && sheets.index.hasUnreadableSheet) sheets.index.stale.add("*");
@@ -171,7 +170,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
     }
     for (const box of volatile) restyler.stale.add(box);
 
-    for (const record of records) for (const node of Array.from(record.removedNodes)) tree.remove(node);
+    for (const node of removed) tree.remove(node);
     for (const element of this.replacedContent) {
       const box = tree.boxOf(element);
       if (box) tree.refresh(box, true);
@@ -198,28 +197,38 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
     });
   }
 
-  /** Finds the shadow roots, frames, labels, ids and style sheets that these records added or removed. */
-  private scanRecords(records: readonly MutationRecord[]): void {
+  /** Finds the shadow roots, frames, labels, ids and style sheets that these records added or removed. The result is the removed nodes. */
+  private scanRecords(records: readonly MutationRecord[]): Node[] {
     const { sheets, nodes } = this.parts;
     const { roots } = this;
     const moved = new Set<Node>();
     const targets = new Set<Node>();
+    const removed: Node[] = [];
     for (const record of records) {
-      const { target } = record;
-      const holder = isText(target) ? target.parentNode : target;
-      const styles = /^(style|link)$/.test((holder as Element | null)?.localName ?? "");
+      const { target, type } = record;
+      const holder = type === "characterData" ? target.parentNode : target;
+      const tag = (holder as Element | null)?.localName;
+      const styles = tag === "style" || tag === "link";
       if (styles && record.attributeName === "media") sheets.reread((holder as HTMLStyleElement).sheet);
       roots.rootsAltered ||= styles;
-      if (styles || record.type === "childList") targets.add(target);
-      if (record.type !== "childList") continue;
-      for (const node of [...Array.from(record.removedNodes), ...Array.from(record.addedNodes)]) moved.add(node);
-      const frame = (target as Document).defaultView?.frameElement;
+      if (styles || type === "childList") targets.add(target);
+      if (type !== "childList") continue;
+      const { removedNodes, addedNodes } = record;
+      for (let index = 0; index < removedNodes.length; index++) removed.push(removedNodes[index] as Node);
+      for (let index = 0; index < addedNodes.length; index++) moved.add(addedNodes[index] as Node);
+      const frame = !tag && (target as Document).defaultView?.frameElement;
       if (frame && roots.frames.has(frame)) this.replacedContent.add(frame);
     }
     const inPage = (node: Node): boolean => node.isConnected && roots.all.has(node.ownerDocument as Document);
-    for (const node of moved) if (!inPage(node)) roots.scan(node, false);
+    for (const node of removed) moved.add(node);
+    for (const node of moved) if (isElement(node) && !inPage(node)) roots.scan(node, false);
+    // A subtree that was built in place has a record for each of its elements, and needs only one scan.
+    const inMoved = (node: Node): boolean => {
+      const parent = parentOf(node);
+      return !!parent && (moved.has(parent) || inMoved(parent));
+    };
     for (const node of new Set([...moved, ...this.replacedContent])) {
-      if (!inPage(node)) continue;
+      if (!isElement(node) || !inPage(node) || inMoved(node)) continue;
       if (node.ownerDocument?.readyState === "loading") roots.asParsed(() => roots.scan(node, true));
       else roots.scan(node, true);
     }
@@ -230,6 +239,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
     }
     roots.rootsAltered = false;
     if (moved.size > 0) nodes.references.changed("");
+    return removed;
   }
 
   private fire(record: MutationRecord): void {
@@ -242,7 +252,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
       if (!parent) return;
       nodes.touch(isText(target) ? target : parent);
       // happy-dom names no siblings for an insertion.
-      const added = record.addedNodes[0];
+      const added = this.parts.emulated ? record.addedNodes[0] : undefined;
       restyler.childrenChanged(
         parent,
         record.previousSibling ?? added?.previousSibling,
@@ -258,11 +268,11 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
     const value = element.getAttribute(name);
     restyler.mark(element);
     restyler.fire(`[${name.toLowerCase()}`, element);
-    if (name === "class") {
+    if (name === "class" && !restyler.isContained(element)) {
       const [before, now] = [classKeys(oldValue), classKeys(value)];
       for (const key of [...before, ...now])
         if (before.includes(key) !== now.includes(key)) restyler.fire(key, element);
-    } else if (name === "style") {
+    } else if (name === "style" && (oldValue?.includes("--") || value?.includes("--"))) {
       const inherited = (text: string | null): string =>
         sheets.index
           .declarations(text ?? "")

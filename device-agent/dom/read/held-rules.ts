@@ -1,7 +1,7 @@
 // A script that holds a rule's `style` or `styleMap` can change the rule at any time. Browsers give no setter to hook
 // for `style.display = "none"`, so such rules are compared with their last text.
 import { clock } from "../../../src/clock/real.ts";
-import type { Hooks } from "../../core/hooks.ts";
+import { type Hooks, unhooked } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
 
 /** This many rules are compared at every flush. Any more, as when a script has looked through a whole sheet, only before a verdict. */
@@ -23,6 +23,20 @@ export function withoutStyleHooks<Result>(read: () => Result): Result {
 
 export function isOurRead(): boolean {
   return shared.reading === true;
+}
+
+/** The browser's own getter of `style`, by the prototype of a rule. Going through our hook would slow the reading of a whole sheet. */
+const styleGetters = new WeakMap<object, ((this: object) => CSSStyleDeclaration) | undefined>();
+
+/** A rule's declarations as text, read without holding the rule. */
+export function declarationsOf(rule: CSSStyleRule): string {
+  const prototype = Object.getPrototypeOf(rule) as object;
+  if (!styleGetters.has(prototype)) {
+    // oxlint-disable-next-line typescript/unbound-method -- It is called with a rule as `this`.
+    const getter = Object.getOwnPropertyDescriptor(prototype, "style")?.get;
+    styleGetters.set(prototype, getter && unhooked(getter));
+  }
+  return (styleGetters.get(prototype)?.call(rule) ?? (rule.style as CSSStyleDeclaration | undefined))?.cssText ?? "";
 }
 
 /** The rules of one document that a script may be holding. */
@@ -48,7 +62,7 @@ export class HeldRules {
   }
 
   hold(rule: CSSStyleRule): void {
-    const text = this.texts.get(rule) ?? withoutStyleHooks(() => rule.style.cssText);
+    const text = this.texts.get(rule) ?? withoutStyleHooks(() => declarationsOf(rule));
     this.texts.delete(rule);
     this.texts.set(rule, text);
   }
@@ -64,11 +78,11 @@ export class HeldRules {
     let skipped = all ? 0 : this.texts.size - COMPARED_ALWAYS;
     for (const [rule, before] of this.texts) {
       if (skipped-- > 0) continue;
-      const text = rule.style.cssText;
+      const text = declarationsOf(rule);
       if (!rule.parentStyleSheet) this.texts.delete(rule);
       else if (text !== before) changed.push([rule, before]);
     }
-    for (const [rule] of changed) this.texts.set(rule, rule.style.cssText);
+    for (const [rule] of changed) this.texts.set(rule, declarationsOf(rule));
     return changed;
   }
 }

@@ -40,7 +40,7 @@ export class Restyler {
   /** Marks the elements whose style may differ now that a class, attribute or pseudo-class has changed on `element`. */
   fire(feature: string, element: Element | null | undefined): void {
     const triggers = this.index.triggers.get(feature);
-    if (!triggers || !element || !this.once(feature, element)) return;
+    if (!triggers || !element || this.isContained(element) || !this.once(feature, element)) return;
     const keys = this.keys(element);
     for (const { guard, path, subjects } of triggers.values()) {
       if (hasAny(keys, guard) && subjects.some((subject) => subject.seen)) this.follow(element, path, 0);
@@ -49,7 +49,9 @@ export class Restyler {
 
   fireUpward(feature: string, start: Element | undefined): void {
     if (!this.index.triggers.has(feature)) return;
-    for (let element = start; element; element = pageParent(element)) this.fire(feature, element);
+    const upward = `upward ${feature}`;
+    for (let element = start; element && this.once(upward, element); element = pageParent(element))
+      this.fire(feature, element);
   }
 
   fireEverywhere(feature: string): void {
@@ -59,9 +61,10 @@ export class Restyler {
 
   /** Call when children of `parent` were added or removed between the siblings `previous` and `next`. */
   childrenChanged(parent: Element, previous?: Node | null, next?: Node | null): void {
+    this.fireUpward(":valid", parent);
+    if (this.isContained(parent)) return;
     this.fire(":empty", parent);
     this.fire(":children", parent);
-    this.fireUpward(":valid", parent);
     if (![":edge", ":earlier", ":later"].some((feature) => this.index.triggers.has(feature))) return;
     const nearest = (
       node: Node | null | undefined,
@@ -98,6 +101,13 @@ export class Restyler {
   endFlush(): void {
     this.stale.clear();
     this.taken.clear();
+  }
+
+  /** Whether the element is so deep in a hidden or new subtree that a change to it can restyle nothing that has a box. */
+  isContained(element: Element): boolean {
+    if (this.index.hasUpwardTriggers || this.tree.boxOf(element)) return false;
+    const parent = above(element);
+    return !!parent && this.tree.boxOf(parent)?.hidden !== false && !shadowRootOf(parent);
   }
 
   private once(what: PathStep | string, element: Element): boolean {

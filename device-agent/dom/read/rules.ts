@@ -1,4 +1,5 @@
-import { findTriggers, type Keys, parseSelectors, type PathStep, subjectOf } from "./selectors.ts";
+import { findTriggers, type Keys, parseSelectors, quickSubjects, type PathStep, subjectOf } from "./selectors.ts";
+import { declarationsOf } from "./held-rules.ts";
 
 /** A rule may give the element generated text. */
 export const GENERATES = 1;
@@ -32,6 +33,8 @@ export interface Subject {
   flags: number;
   /** Whether any element has had the key. Until one has, these rules' triggers can be ignored. */
   seen: boolean;
+  /** The rules whose selectors are parsed only once the key is seen. A page uses few of its sheets' rules. */
+  unparsed: Declared[];
   /** The rules themselves. They are kept only in jsdom and happy-dom, where we run the cascade ourselves. */
   readonly rules: Set<Rule>;
 }
@@ -48,6 +51,8 @@ export interface SheetRules {
   /** The keys of the elements that the sheet's rules can style. */
   readonly keys: Set<string>;
   current: boolean;
+  /** It has an `@import`, whose rules may load later. */
+  imports?: boolean;
 }
 
 interface Context {
@@ -56,6 +61,15 @@ interface Context {
   readonly media: readonly string[];
   readonly conditional?: boolean;
   readonly volatile?: boolean;
+}
+
+/** A rule with its selector, and its declarations of the properties that we read. */
+interface Declared {
+  readonly source: CSSStyleRule;
+  readonly selector: string;
+  readonly declared: string;
+  readonly context: Context;
+  parsed?: boolean;
 }
 
 /** The selector for the element that has a selector's `::before` or `::after`. */
@@ -75,8 +89,18 @@ export class RuleIndex {
   readonly stale = new Set<string>();
   /** Some sheet's rules can't be read, so any change may alter the style of any element. */
   hasUnreadableSheet = false;
-  /** `pattern` covers more properties than when the sheets were read, so they must be read again. */
-  patternGrew = false;
+  /** Whether some trigger leads from an element to its ancestors, as those of `:has()` do. */
+  hasUpwardTriggers = false;
+  /** `pattern` covers more properties than when `mayMatter` was last gone through. */
+  private patternGrew = false;
+  /** The rules that set a custom property or an animation, and so may come to matter as `pattern` grows. */
+  private mayMatter: {
+    source: CSSStyleRule;
+    selector: () => string;
+    context: Context;
+    text: string;
+    declared: string;
+  }[] = [];
   /** Matches the declarations of the properties that we read, and of the custom properties that those use. */
   private pattern = RuleIndex.patternFor([]);
   private readonly extra = new Set<string>();
@@ -111,6 +135,39 @@ export class RuleIndex {
     this.read(rule, { sheet, media: [sheet.sheet.media?.mediaText ?? ""].filter(Boolean) });
   }
 
+  /** Indexes the rules that set a property that has come to matter since they were read. */
+  catchUp(): void {
+    while (this.patternGrew) {
+      this.patternGrew = false;
+      this.mayMatter = this.mayMatter.filter(({ context }) => context.sheet.current);
+      for (const rule of this.mayMatter) {
+        const declared = this.declarations(rule.text).join(";");
+        if (declared === rule.declared) continue;
+        rule.declared = declared;
+        this.add({ source: rule.source, selector: rule.selector(), declared, context: rule.context });
+      }
+    }
+  }
+
+  /** Call with an element's keys before its style is read. */
+  see(keys: readonly string[]): void {
+    for (const key of keys) {
+      const subject = this.subjects.get(key);
+      if (!subject || subject.seen) continue;
+      subject.seen = true;
+      if (subject.unparsed.length === 0) continue;
+      for (const rule of subject.unparsed.splice(0)) this.parse(rule, false);
+      // A parsed rule may be filed under another of these keys, even one that has been passed already.
+      return this.see(keys);
+    }
+  }
+
+  private subjectFor(key: string): Subject {
+    const subject = this.subjects.get(key) ?? { flags: 0, seen: key === "*", unparsed: [], rules: new Set<Rule>() };
+    this.subjects.set(key, subject);
+    return subject;
+  }
+
   private watchProperty(property: string): void {
     if (this.extra.has(property)) return;
     this.pattern = RuleIndex.patternFor(this.extra.add(property));
@@ -130,36 +187,63 @@ export class RuleIndex {
       return;
     }
     const media = [...context.media, sheet.media?.mediaText ?? ""].filter(Boolean);
-    for (const rule of Array.from(rules)) this.read(rule, { ...context, media });
+    this.readList(rules, { ...context, media });
   }
 
+  private readList(rules: CSSRuleList, context: Context): void {
+    for (let index = 0, { length } = rules; index < length; index++) this.read(rules[index] as CSSRule, context);
+  }
+
+  /** This runs for every rule of every sheet, so it asks the CSSOM for as little as it can. */
   private read(rule: CSSRule, context: Context): void {
     const any = rule as Partial<CSSStyleRule & CSSImportRule & CSSKeyframesRule & CSSContainerRule>;
-    if (any.styleSheet) {
-      return this.readImport(any.styleSheet, { ...context, media: [...context.media, any.media?.mediaText ?? ""] });
+    const styles = "selectorText" in rule;
+    if (!styles && "styleSheet" in rule) {
+      context.sheet.imports = true;
+      const media = [...context.media, any.media?.mediaText ?? ""];
+      return any.styleSheet ? this.readImport(any.styleSheet, { ...context, media }) : undefined;
     }
-    if (any.findRule) {
+    if (!styles && any.findRule) {
       if (/[{;\s](display|visibility|content)\s*:/.test(rule.cssText)) this.watchProperty("animation(?:-name)?");
-      return;
+      return undefined;
     }
-    const written = any.selectorText;
-    let { selector } = context;
-    if (written) selector = selector ? written.replace(/(?<!\\)&/g, () => `:is(${context.selector})`) : written;
-    if (selector && any.style) this.readStyle(rule as CSSStyleRule, selector, context);
-    if (!any.cssRules?.length) return;
-    const inner = {
-      ...context,
-      selector,
-      media: any.media ? [...context.media, any.media.mediaText] : context.media,
-      conditional: context.conditional || !written,
-      volatile: context.volatile || "containerName" in rule || "start" in rule,
+    const selector = (): string => {
+      const written = (styles && any.selectorText) || "";
+      if (!written || !context.selector) return written || (context.selector ?? "");
+      return written.replace(/(?<!\\)&/g, () => `:is(${context.selector})`);
     };
-    for (const child of Array.from(any.cssRules)) this.read(child, inner);
+    const text = styles || context.selector ? declarationsOf(rule as CSSStyleRule) : "";
+    if (text) {
+      const source = rule as CSSStyleRule;
+      const declared = this.declarations(text).join(";");
+      if (/(^|; )(--|animation)/.test(text)) this.mayMatter.push({ source, selector, context, text, declared });
+      if (declared) this.add({ source, selector: selector(), declared, context });
+    }
+    const { cssRules } = any;
+    if (!cssRules?.length) return undefined;
+    return this.readList(cssRules, {
+      ...context,
+      selector: selector(),
+      media: any.media ? [...context.media, any.media.mediaText] : context.media,
+      conditional: context.conditional || !styles,
+      volatile: context.volatile || "containerName" in rule || "start" in rule,
+    });
   }
 
-  private readStyle(source: CSSStyleRule, text: string, context: Context): void {
-    const declared = this.declarations(source.style.cssText).join(";");
-    if (!declared) return;
+  private add(rule: Declared): void {
+    const keys = quickSubjects(rule.selector);
+    const subjects = keys.map((key) => this.subjectFor(key));
+    // A custom property reaches the subject's descendants, which a key of the subject would not mark.
+    if (/(^|;)--/.test(rule.declared) || subjects.some(({ seen }) => seen)) return this.parse(rule, true);
+    for (const subject of subjects) subject.unparsed.push(rule);
+    for (const key of keys) this.stale.add(key);
+  }
+
+  /** Indexes a rule's flags and triggers. `isNew` says that elements may have been read without it. */
+  private parse(found: Declared, isNew: boolean): void {
+    const { source, selector: text, declared, context } = found;
+    if (found.parsed || !context.sheet.current) return;
+    found.parsed = true;
     this.onRule(source, context.sheet.sheet);
     // A custom property is inherited, so its change reaches descendants that look unchanged.
     const inherited = /(^|;)--/.test(declared);
@@ -178,8 +262,7 @@ export class RuleIndex {
       const conditional = !!context.conditional || context.media.length > 0;
       const rule = { source, sheet: context.sheet, selector: originOf(selector.text), pseudoElement, conditional };
       const subjects = keys.map((key) => {
-        const subject = this.subjects.get(key) ?? { flags: 0, seen: key === "*", rules: new Set<Rule>() };
-        this.subjects.set(key, subject);
+        const subject = this.subjectFor(key);
         subject.flags |= flags;
         if (this.keepsRules) subject.rules.add(rule);
         return subject;
@@ -187,12 +270,13 @@ export class RuleIndex {
       const reach = deep ? ["*"] : keys;
       for (const key of reach) {
         context.sheet.keys.add(key);
-        this.stale.add(key);
+        if (isNew) this.stale.add(key);
       }
       for (const query of context.media) if (query) this.onMedia(query, reach, context.sheet.sheet);
       findTriggers(selector, deep ? [["*", []]] : [], (feature, guard, path) => {
         // An element is always read again when its own attributes change.
         if (path.length === 0 && feature[0] !== ":") return;
+        this.hasUpwardTriggers ||= path.some(([move]) => move === "^");
         const triggers = this.triggers.get(feature) ?? new Map<string, Trigger>();
         this.triggers.set(feature, triggers.set(JSON.stringify([guard, path, keys]), { guard, path, subjects }));
       });

@@ -157,3 +157,26 @@ export function findTriggers(selector: Selector, rest: readonly PathStep[], repo
     if (compound.move) path = [[compound.move, keys], ...path];
   }
 }
+
+/**
+ * For each selector in a list, a key that its subject must have, found without parsing. It is `*` if there is none,
+ * or if the selector is too unusual for these patterns.
+ */
+export function quickSubjects(source: string): string[] {
+  let text = source;
+  if (/\\[\da-f]|::(part|slotted)|\||"[^"]*[\]\\][^"]*"/i.test(text)) return ["*"];
+  // An escaped character, as in Tailwind's `.md\:flex`, is moved out of the way of the patterns below.
+  const escaped = text.includes("\\");
+  if (escaped)
+    text = text.replace(/\\([ -~])/g, (_, plain: string) => String.fromCharCode(0xe000 + plain.charCodeAt(0)));
+  if (text.includes("[")) text = text.replace(/\[[^\]]*\]/g, ":attribute");
+  for (let before = ""; before !== text && text.includes("(");)
+    [before, text] = [text, text.replace(/\([^()]*\)/g, "")];
+  return text.split(",").map((selector) => {
+    const compound = /[^ >+~]*$/.exec(selector.trim())?.[0] ?? "";
+    const key = /[.#][^.#:]+/.exec(compound)?.[0] ?? /^[a-z][\w-]*/i.exec(compound)?.[0] ?? "*";
+    return (
+      escaped ? key.replace(/[\ue020-\ue07e]/g, (moved) => String.fromCharCode(moved.charCodeAt(0) - 0xe000)) : key
+    ).toLowerCase();
+  });
+}

@@ -55,6 +55,12 @@ export class Sheets {
     if (sheet) this.staleSheets.add(sheet);
   }
 
+  /** Call when a sheet's `load` event says that its imports have come. */
+  loaded(sheet: CSSStyleSheet | null): void {
+    const rules = sheet && this.inUse.get(sheet)?.rules;
+    if (rules?.imports || (rules && this.index.hasUnreadableSheet)) this.reread(sheet);
+  }
+
   drop(root: Root): void {
     this.staleRoots.delete(root);
     for (const sheet of this.byRoot.get(root) ?? []) this.release(sheet);
@@ -80,12 +86,9 @@ export class Sheets {
     }
     for (const root of this.staleRoots) this.compare(root);
     this.staleRoots.clear();
-    do {
-      const sheets = index.patternGrew ? [...this.inUse.keys()] : [...this.staleSheets];
-      index.patternGrew = false;
-      this.staleSheets.clear();
-      for (const sheet of sheets) this.read(sheet);
-    } while (index.patternGrew);
+    for (const sheet of this.staleSheets) this.read(sheet);
+    this.staleSheets.clear();
+    index.catchUp();
     // An unreadable sheet's media queries are unknown. Those on size are covered by the `resize` event, and the
     // colour scheme is the other likely kind.
     if (index.hasUnreadableSheet) this.query("(prefers-color-scheme: dark)", this.window)?.keys.add("*");

@@ -126,10 +126,10 @@ export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): St
   const subjects: Subject[] = [];
   if (index?.subjects.size) {
     const keys = keysOfBox(box);
+    index.see(keys);
     for (let at = 0; at <= keys.length; at++) {
       const subject = index.subjects.get(keys[at] ?? "*");
       if (!subject) continue;
-      subject.seen = true;
       flags |= subject.flags;
       subjects.push(subject);
     }
