@@ -1,5 +1,6 @@
 import type { FromAgent, ToAgent } from "../../src/protocol/envelope.ts";
 import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/protocol/messages.ts";
+import { sendingAllowanceMs } from "../../src/protocol/input.ts";
 import { messageOf } from "../../src/protocol/errors.ts";
 import { clock } from "../../src/clock/real.ts";
 import type {
@@ -46,6 +47,8 @@ export class Agent {
   private readonly live = new LiveRequest();
   /** An action that has yet to begin, and may be scrolling to its element. */
   private revealing: Request | undefined;
+  private note: string | undefined;
+  private stopStandingAside: (() => void) | undefined;
   private meter: Meter | undefined;
   private interruptions = 0;
   /** How many patches this session has had. */
@@ -69,6 +72,8 @@ export class Agent {
   }
 
   receive(message: ToAgent): void {
+    // A `sync` follows each `join`. Any other message means that the action in the other frame is over.
+    if (message.type !== "sync") this.stopStandingAside?.();
     if (message.type === "start") {
       this.start(message).catch((error: unknown) => this.fail(error));
     } else if (message.type === "pause") {
@@ -80,6 +85,7 @@ export class Agent {
     } else if (message.type === "join") {
       this.flush();
       this.parts?.settler.begin();
+      if (message.standAside) this.stopStandingAside = this.parts?.actor.standAside?.();
     } else if (message.type === "resume") {
       this.interruptions--;
     } else if (message.type === "act" && this.interruptions > 0) {
@@ -204,6 +210,8 @@ export class Agent {
     if (early || gone || recycled) return this.reply(request, { id, type: "stale" });
 
     this.revealing = request;
+    this.note = undefined;
+    const startedAt = clock.now();
     const outcome = await actor
       .act(request, context)
       .catch((error: unknown): Outcome => ({ type: "refused", kind: "unsupported", reason: messageOf(error) }));
@@ -211,8 +219,9 @@ export class Agent {
     if (!this.live.is(request)) return;
     this.flush();
     this.live.accept({ id, ...outcome });
-    this.queue({ id, ...outcome });
-    await this.settle(request, { ...request, withinMs: Math.max(0, deadline - clock.now()) }, settler);
+    this.queue({ id, ...outcome, ...(this.note === undefined ? {} : { note: this.note }) });
+    const sendingMs = Math.min(sendingAllowanceMs(request.input), clock.now() - startedAt);
+    await this.settle(request, { ...request, withinMs: Math.max(0, deadline + sendingMs - clock.now()) }, settler);
   }
 
   private async settle(request: Request, terms: SettleTerms, settler: Settler): Promise<void> {
@@ -228,8 +237,11 @@ export class Agent {
 
   private contextOf(request: Request, deadline: number): RequestContext {
     const { id } = request;
+    const settler = this.parts?.settler;
+    const allowance = (): number =>
+      request.type === "act" && this.live.stage === "begun" ? sendingAllowanceMs(request.input) : 0;
     return {
-      live: () => this.live.is(request) && clock.now() < deadline,
+      live: () => this.live.is(request) && clock.now() < deadline + allowance(),
       flush: () => this.flush(),
       scrolled: () => this.parts?.settler.begin(true),
       quiet: async (strictness, most = Infinity) => {
@@ -250,6 +262,11 @@ export class Agent {
         this.measure("measure" in request);
       },
       covered: (by) => this.reply(request, { id, type: "covered", by }),
+      explain: (note) => (this.note = note),
+      isOwnWork: () => !settler?.inBackground() && !settler?.earlierCause() && !settler?.uncertainty(),
+      immediateWork: (withinMs = 1) => settler?.immediateWork?.(withinMs),
+      runDueTimers: () => settler?.runDueTimers?.(),
+      holdTimers: () => settler?.holdTimers?.() ?? (() => {}),
     };
   }
 

@@ -53,10 +53,18 @@ export interface Settler {
   earlierCause(): Patch["cause"];
   /** Set if they may as well be the background's. */
   uncertainty(): Cause["uncertainty"];
+  /** The first of these that the last action's own work has open: a timer of at most `withinMs`, a frame callback, a task. */
+  immediateWork?(withinMs: number): ImmediateWork | undefined;
+  /** Fires the app's timers that have no delay, without waiting for the browser to. It returns undefined if it can't. */
+  runDueTimers?(): Promise<void> | undefined;
+  /** Keeps the app's other timers from firing until the result is called. */
+  holdTimers?(): () => void;
   /** The run is over. */
   rest(): void;
   stop(): void;
 }
+
+export type ImmediateWork = "timer" | "frame" | "task";
 
 export type ActRequest = Extract<Request, { type: "act" }>;
 
@@ -74,6 +82,14 @@ export interface RequestContext {
   begin(): void;
   /** Tells the runtime what covers the element, while the actor waits for the cover to go. */
   covered(by: string): void;
+  /** Gives a reason why the input may have had no effect, which a failure of the step will show. */
+  explain(note: string): void;
+  /** Whether the running code is known to be work that this action began. */
+  isOwnWork(): boolean;
+  /** These three are the settler's. By default a timer is immediate if it has at most 1 ms. */
+  immediateWork(withinMs?: number): ImmediateWork | undefined;
+  runDueTimers(): Promise<void> | undefined;
+  holdTimers(): () => void;
 }
 
 type Answer<Type> = Omit<Extract<Reply, { type: Type }>, "id">;
@@ -87,6 +103,8 @@ export interface Actor {
   endScan(restore: boolean): Promise<void>;
   /** Whether a search is scrolling, in which case the app's changes come from that scrolling and not from an action. */
   scanning?(): boolean;
+  /** Keeps real presses from the app, while they are meant for another frame, until the result is called. */
+  standAside?(): () => void;
   stop?(): void;
 }
 

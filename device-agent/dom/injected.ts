@@ -1,5 +1,6 @@
 import type { FromPage, ToPage } from "../../src/protocol/envelope.ts";
 import type { NodeId } from "../../src/protocol/node.ts";
+import type { InputDriver } from "../../src/protocol/real-input.ts";
 import { Agent, helloOf } from "../core/agent.ts";
 import { randomName } from "../core/dial.ts";
 import { Hooks } from "../core/hooks.ts";
@@ -20,9 +21,14 @@ export class InjectedAgent {
   private lastCall = 0;
   private devToolsBinding: Binding | undefined;
 
-  constructor(private readonly name: string) {
+  constructor(
+    private readonly name: string,
+    hasDevTools: boolean,
+  ) {
     const { hooks } = this;
-    this.platform = new WebPlatform(window, { trusted: (input) => this.askForInput(input) });
+    const send: InputDriver["send"] = (inputs) => this.askForInput(inputs);
+    const input = { send, holdsTouch: hasDevTools, dragsAndDrops: true };
+    this.platform = new WebPlatform(window, { input, driven: true });
     this.agent = new Agent(this.platform, (messages) => this.post(messages));
     offerInspect(window, hooks);
     onDeparture(window, hooks, (next) => {
@@ -126,7 +132,7 @@ function runsScript(): boolean {
 }
 
 /** Starts this document's agent if it has none, and has it say hello through the binding `name`. */
-export function inject(name: string): "noScript" | void {
+export function inject(name: string, hasDevTools: boolean): "noScript" | void {
   const devToolsBinding = Reflect.get(window, `${name}Fast`) as Binding | undefined;
   Reflect.deleteProperty(window, `${name}Fast`);
   if (window.frameElement) return handToParent(window);
@@ -137,7 +143,7 @@ export function inject(name: string): "noScript" | void {
   // A new tab's first page takes over the window of its blank one.
   if (agent?.document !== document) {
     agent?.stop();
-    agent = new InjectedAgent(name);
+    agent = new InjectedAgent(name, hasDevTools);
     Object.defineProperty(window, key, { value: agent, configurable: true });
   }
   agent.greet(window === window.top ? devToolsBinding : undefined);

@@ -1,10 +1,11 @@
 import type { Capability } from "../../src/protocol/input.ts";
+import type { InputDriver } from "../../src/protocol/real-input.ts";
 import { clock } from "../../src/clock/real.ts";
 import { Hooks, listenAgain } from "../core/hooks.ts";
 import type { Actor, Host, Platform, Settler } from "../core/platform.ts";
 import { EarlyHost } from "../core/work/early-host.ts";
-import { actorCapabilities, createActor, watchScrollListeners } from "./act/index.ts";
-import type { TrustedInput } from "./act/trusted.ts";
+import { actorCapabilities, createActor, InputGate, watchScrollListeners } from "./act/index.ts";
+import type { RealInputTools } from "./act/actor-state.ts";
 import type { DomReader } from "./read/dom-reader.ts";
 import { startMeter } from "./meter.ts";
 import { startReader, watchInternals } from "./read/index.ts";
@@ -17,8 +18,10 @@ export type AppWindow = Window & typeof globalThis;
 const PARSE_MS = 2000;
 
 export interface WebOptions {
-  /** Sends real input, where the carrier can. */
-  readonly trusted?: (input: TrustedInput) => Promise<string | undefined>;
+  /** Sends real input, where the link can. */
+  readonly input?: InputDriver | undefined;
+  /** Whether Playwright drives the page. */
+  readonly driven?: boolean;
   /** Whether actions may navigate the page. They must not when the test itself runs in it. */
   readonly navigates?: boolean;
 }
@@ -39,10 +42,11 @@ export class WebPlatform implements Platform<Node> {
   private readonly hooks = new Hooks();
   private readonly settler: Settler;
   private readonly navigates: boolean;
+  private readonly real: RealInputTools | undefined;
 
   constructor(
     private readonly window: AppWindow,
-    private readonly options: WebOptions = {},
+    options: WebOptions = {},
   ) {
     const emulated = isEmulated(window);
     this.platform = emulated ? "jsdom" : "web";
@@ -59,9 +63,10 @@ export class WebPlatform implements Platform<Node> {
       "notifications",
       "skipping",
     ];
+    this.real = options.input && { driver: options.input, gate: new InputGate(window, this.hooks) };
     this.hooks.onUndo(watchInternals(window));
     if (!emulated) this.hooks.onUndo(watchScrollListeners(window));
-    this.earlyHost = new EarlyHost({ driven: options.trusted !== undefined });
+    this.earlyHost = new EarlyHost({ driven: options.driven === true });
     this.settler = startSettler(window, this.earlyHost);
     this.hooks.onUndo(() => this.settler.stop());
     this.surviveRewrites();
@@ -76,9 +81,9 @@ export class WebPlatform implements Platform<Node> {
     this.host = host;
     this.earlyHost.connect(host);
     await this.parsed();
-    const { window, settler, options } = this;
+    const { window, settler, real } = this;
     const reader = startReader(window, host);
-    const actor = createActor(window, { reader, trusted: options.trusted });
+    const actor = createActor(window, { reader, real });
     if (this.host === host) this.reader = reader;
     return { reader, settler, actor: this.navigates ? opening(window, actor) : actor };
   }

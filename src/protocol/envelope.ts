@@ -7,8 +7,11 @@ export type ToAgent =
   | Request
   /** Replaces what is tracked. It doesn't cancel the live request. */
   | { readonly type: "track"; readonly tracked: Tracked }
-  /** An action is starting in another frame, so the work that follows in this frame belongs to that action too. */
-  | { readonly type: "join" }
+  /**
+   * An action is starting in another frame, so the work that follows in this frame belongs to that action too.
+   * With `standAside`, it is meant for an element there, and a press that lands here must not reach the app.
+   */
+  | { readonly type: "join"; readonly standAside?: boolean }
   /** The link has seen `interrupted`, so the agent may perform the actions that arrive after this. */
   | { readonly type: "resume" }
   /** Tells the agent to stop reading the app until the next `start`. */

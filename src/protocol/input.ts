@@ -95,3 +95,11 @@ export type Capability =
   | "css"
   | "visibility"
   | "downloads";
+
+/** A page may need a frame for each key. */
+const MS_PER_KEY = 25;
+
+/** The most time that sending an input may add to a step's deadline. Only the time that it really takes is added. */
+export function sendingAllowanceMs(input: Input): number {
+  return input.kind === "typeText" ? input.text.length * MS_PER_KEY : 0;
+}

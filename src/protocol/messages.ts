@@ -150,8 +150,13 @@ export type Reply = { readonly id: number } &
         readonly result?: string;
         /** The element that was activated can't take the keyboard's focus. */
         readonly pointerOnly?: true;
+        /** A sentence on why the input may have had no effect, for a failure's message. */
+        readonly note?: string;
       }
-    /** No input was sent. The node has gone, changed or been uncovered, so the runtime should resolve its target again. */
+    /**
+     * The node has gone, changed or been uncovered, so the runtime should resolve its target again. The app got no
+     * input, or after `begin` no click: the pointer moved, but the page changed so that its press would have missed.
+     */
     | { readonly type: "stale" }
     | { readonly type: "covered"; readonly by: string }
     /** The action can't be done, which fails the step unless the element is disabled. After `begin`, it means that the action broke off. */

@@ -19,7 +19,7 @@ export class WireError extends Error {
 }
 
 /** Stops at the first bad item, so that a long list of them costs no more than one. */
-function list<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
+export function list<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]> {
   let compiled: typeof item | undefined;
   return z.pipe(
     z.unknown(),
@@ -64,13 +64,13 @@ const timing = z.object({ frames: list(z.number()), spanMs: z.number(), longTask
 const duration = z.number().check(z.nonnegative());
 const wait = z.object({ for: z.string(), ms: duration, skippedMs: z.optional(duration) });
 
-const fromAgent = z.discriminatedUnion("type", [
+export const fromAgent = z.discriminatedUnion("type", [
   patch,
   z.object({ id, type: z.literal(["begin", "stale"]) }),
   z.object({ id, type: z.literal("settled"), timing: z.optional(timing), idle: flag }),
   z.object({ type: z.literal("skipped"), ms: duration, totalMs: duration }),
   z.object({ type: z.literal("waited"), waits: list(wait), left: z.optional(list(z.string())) }),
-  z.object({ id, type: z.literal("acted"), result: optionalText, pointerOnly: flag }),
+  z.object({ id, type: z.literal("acted"), result: optionalText, pointerOnly: flag, note: optionalText }),
   z.object({ id, type: z.literal("covered"), by: z.string() }),
   z.object({
     id,
@@ -89,7 +89,7 @@ const fromAgent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("broken"), reason: z.string() }),
 ]);
 
-const hello = {
+export const hello = {
   protocol: z.number(),
   platform: z.string(),
   name: z.string(),
@@ -110,7 +110,7 @@ const pageBatch = list<FromPage>(
 );
 
 /** An error names the place in the message and never its content, which may be secret. */
-function read<Message>(schema: z.ZodMiniType<Message>, json: string): Message {
+export function read<Message>(schema: z.ZodMiniType<Message>, json: string): Message {
   if (json.length > MAX_MESSAGE_BYTES)
     throw new WireError(`a message over the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MB`);
   let data: unknown;

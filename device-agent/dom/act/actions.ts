@@ -1,15 +1,17 @@
+// The web's handler for each kind of input.
 import type { Input } from "../../../src/protocol/input.ts";
-import { clock } from "../../../src/clock/real.ts";
-import { describeTag } from "../read/flat-tree.ts";
-import type { Need, Perform, Reached, ActionCall } from "./actionability.ts";
+import { describeTag, flatContains } from "../read/flat-tree.ts";
+import type { ActionCall, Need, Perform, Reached } from "./actionability.ts";
+import { type Acting, ActionRefused } from "./actor-state.ts";
 import { click } from "./click.ts";
 import { EDIT_KEYS, getPasteboard, selectWord, setPasteboard } from "./clipboard.ts";
-import { closest, editorOf, findAll, focusOf, isTextField, isPickerField } from "./elements.ts";
+import { closest, editorOf, findAll, focusOf, isPickerField, isTextField } from "./elements.ts";
+import { runImmediateWork } from "./events.ts";
 import { isFocusable, moveFocus } from "./focus.ts";
 import { drag, scroll, swipe, tap } from "./gestures.ts";
-import { chordOf, press } from "./keyboard.ts";
-import { moveMouse, moveTo } from "./pointer.ts";
-import { ActionRefused, type ActorState } from "./actor-state.ts";
+import { press } from "./keyboard.ts";
+import { chordOf } from "./keys.ts";
+import { mouseOf } from "./mouse.ts";
 import { prepareTyping } from "./typing.ts";
 import { prepareUpload } from "./upload.ts";
 import { collapse, expand, pick, prepareAdjust, prepareCustom } from "./widgets.ts";
@@ -17,21 +19,20 @@ import { collapse, expand, pick, prepareAdjust, prepareCustom } from "./widgets.
 export interface Action<Given> {
   readonly needs: Need;
   readonly needsLayout?: true;
-  /** A person doing this would give the page user activation. */
-  readonly unlocks?: true;
-  /** Refuses what it can before anything is sent. Nothing means that the runtime should look again. */
+  /** Refuses what it can before anything is sent. It returns undefined when the runtime should look again. */
   prepare(call: ActionCall<Given>): Perform | undefined;
 }
 
 /** For an action that makes no sense without an element. */
-function on<Given>(prepare: (state: ActorState, reached: Reached, input: Given) => Perform): Action<Given>["prepare"] {
-  return ({ state, reached, input, request }) => {
-    if (!reached) throw new ActionRefused(`${request.input.kind} needs an element`);
-    return prepare(state, reached, input);
+function on<Given>(prepare: (acting: Acting, reached: Reached, input: Given) => Perform): Action<Given>["prepare"] {
+  return (call) => {
+    if (!call.reached) throw new ActionRefused(`${call.request.input.kind} needs an element`);
+    return prepare(call, call.reached, call.input);
   };
 }
 
-function pressOn(state: ActorState, reached: Reached | undefined, chord: string): Perform {
+function prepareKey(acting: Acting, reached: Reached | undefined, chord: string): Perform {
+  const { state } = acting;
   chordOf(state.window, chord);
   const element = reached?.element;
   const target = element && (findAll(element, isFocusable)[0] ?? closest(element, "[tabindex],a[href],button"));
@@ -39,11 +40,10 @@ function pressOn(state: ActorState, reached: Reached | undefined, chord: string)
     throw new ActionRefused(`${describeTag(element)} can't take the focus, so no key can reach it`);
   return async () => {
     // A key for a menu or a dialog goes to the part of it that has the focus.
-    const inside =
-      element && !isFocusable(element) && findAll(element, (at) => at === focusOf(state.window)).length > 0;
+    const inside = element && !isFocusable(element) && flatContains(element, focusOf(state.window));
     if (target && !inside) {
       moveFocus(state, target);
-      await clock.yieldTask();
+      await runImmediateWork(acting);
     }
     await press(state, chord);
   };
@@ -52,48 +52,46 @@ function pressOn(state: ActorState, reached: Reached | undefined, chord: string)
 export const ACTIONS: { [Kind in Input["kind"]]?: Action<Input & { kind: Kind }> } = {
   activate: {
     needs: "enabled",
-    unlocks: true,
     prepare: on(
-      (state, reached) => () =>
-        reached.element.localName === "option" ? pick(state, reached) : click(state, reached.aim),
+      (acting, reached, { holding }) =>
+        () =>
+          reached.element.localName === "option" ? pick(acting, reached) : click(acting, reached, { holding }),
+    ),
+  },
+  doubleClick: {
+    needs: "enabled",
+    prepare: on(
+      (acting, reached, { holding }) =>
+        () =>
+          click(acting, reached, { count: 2, holding }),
+    ),
+  },
+  rightClick: {
+    needs: "enabled",
+    prepare: on(
+      (acting, reached, { holding }) =>
+        () =>
+          click(acting, reached, { button: "right", holding }),
     ),
   },
   typeText: { needs: "enabled", prepare: prepareTyping },
-  increment: { needs: "enabled", prepare: on((state, { element }) => prepareAdjust(state, element, 1)) },
-  decrement: { needs: "enabled", prepare: on((state, { element }) => prepareAdjust(state, element, -1)) },
-  expand: { needs: "enabled", prepare: on((state, reached) => () => expand(state, reached)) },
-  pick: { needs: "enabled", unlocks: true, prepare: on((state, reached) => () => pick(state, reached)) },
-  collapse: {
-    needs: "present",
-    prepare: on(
-      (state, { element }) =>
-        () =>
-          collapse(state, element),
-    ),
-  },
-  customAction: {
-    needs: "enabled",
-    unlocks: true,
-    prepare: on((state, reached, { name }) => prepareCustom(state, reached, name)),
-  },
-  hover: {
-    needs: "touchable",
-    prepare: on(
-      (state, { aim }) =>
-        () =>
-          state.trusted ? moveMouse(state, aim, "hovering") : moveTo(state, aim),
-    ),
-  },
+  increment: { needs: "enabled", prepare: on((acting, { element }) => prepareAdjust(acting, element, 1)) },
+  decrement: { needs: "enabled", prepare: on((acting, { element }) => prepareAdjust(acting, element, -1)) },
+  expand: { needs: "enabled", prepare: on((acting, reached) => () => expand(acting, reached)) },
+  pick: { needs: "enabled", prepare: on((acting, reached) => () => pick(acting, reached)) },
+  collapse: { needs: "present", prepare: on((acting, reached) => () => collapse(acting, reached.element)) },
+  customAction: { needs: "enabled", prepare: on((acting, reached, { name }) => prepareCustom(acting, reached, name)) },
+  hover: { needs: "touchable", prepare: on((acting, reached) => () => mouseOf(acting).move(reached.aim)) },
   reveal: { needs: "inView", prepare: on(() => () => {}) },
-  press: { needs: "enabled", prepare: ({ state, reached, input }) => pressOn(state, reached, input.key) },
-  upload: { needs: "enabled", prepare: on((state, reached, { files }) => prepareUpload(state, reached, files)) },
-  tap: { needs: "enabled", unlocks: true, prepare: tap },
+  press: { needs: "enabled", prepare: (call) => prepareKey(call, call.reached, call.input.key) },
+  upload: { needs: "enabled", prepare: on((acting, reached, { files }) => prepareUpload(acting, reached, files)) },
+  tap: { needs: "enabled", prepare: tap },
   longPress: { needs: "enabled", prepare: tap },
   swipe: { needs: "touchable", needsLayout: true, prepare: swipe },
   drag: { needs: "enabled", prepare: drag },
   scroll: { needs: "present", needsLayout: true, prepare: scroll },
   scrollToEdge: { needs: "present", needsLayout: true, prepare: scroll },
-  dismiss: { needs: "present", prepare: ({ state }) => pressOn(state, undefined, "Escape") },
+  dismiss: { needs: "present", prepare: (call) => prepareKey(call, undefined, "Escape") },
   dismissKeyboard: {
     needs: "present",
     prepare({ state }) {
@@ -105,8 +103,10 @@ export const ACTIONS: { [Kind in Input["kind"]]?: Action<Input & { kind: Kind }>
   },
   edit: {
     needs: "enabled",
-    prepare: ({ state, reached, input: { action } }) =>
-      action === "select" ? () => selectWord(focusOf(state.window)) : pressOn(state, reached, EDIT_KEYS[action]),
+    prepare: ({ input: { action }, ...call }) =>
+      action === "select"
+        ? () => selectWord(focusOf(call.state.window))
+        : prepareKey(call, call.reached, EDIT_KEYS[action]),
   },
   setPasteboard: {
     needs: "present",

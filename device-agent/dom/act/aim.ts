@@ -1,24 +1,14 @@
+// Finds the point at which to press an element.
 import type { Point } from "../../../src/protocol/input.ts";
 import type { NodeId } from "../../../src/protocol/node.ts";
-import { describeTag, flatClosest, flatContains, flatParent } from "../read/flat-tree.ts";
-import { closest, CONTROL, findAll, hasLayout, ancestryOf, styleOf, viewOf } from "./elements.ts";
-import { type Aim, boxesOf, contentBoxes, hasSize, hitAt, imageOf, outerPoint } from "./geometry.ts";
+import { describeTag, flatClosest, flatContains, hostOf } from "../read/flat-tree.ts";
 import type { ActorState } from "./actor-state.ts";
-
-/** What is in the way: an element, or words for a cause that isn't one. */
-export interface Cover {
-  readonly by: Element | string;
-}
-
-/** What an action is meant for: an element, or some of its text. */
-export interface Subject {
-  readonly element: Element;
-  readonly texts: readonly Text[];
-}
+import { ancestryOf, closest, CONTROL, findAll, hasLayout, isEditorProxy, styleOf, viewOf } from "./elements.ts";
+import { type Aim, boxesOf, contentBoxes, hasSize, hitAt, outerPoint, pointIn, pointsOnStroke } from "./geometry.ts";
+import { controlAt, type Cover, editorBoxOf, isVisuallyHidden, judgeHit, SMALL, type Subject } from "./hit-test.ts";
 
 const OFF_SCREEN = "the edge of the viewport";
-/** A control and its trimmings are less high than this. A panel is more. */
-const SMALL = 100;
+/** The points that are tried in a box, across and down. The middle comes first. */
 const FRACTIONS = [0.5, 0.15, 0.85];
 
 export function subjectOf({ reader }: ActorState, id: NodeId): Subject | undefined {
@@ -36,51 +26,7 @@ export function drawnTwin(option: Element, label: string | undefined): Element |
   return innermost && rows.every((row) => row.contains(innermost)) ? innermost : undefined;
 }
 
-function isUnseen(element: Element): boolean {
-  return !hasSize(element) || styleOf(element).opacity === "0";
-}
-
-/** Judges a hit on an ancestor: a wrapper or host, unless it veils the element or shows where that is cut off. */
-function throughAncestor(element: Element, hit: Element, point: Point): Element | Cover {
-  const ancestry = ancestryOf(element);
-  for (const between of ancestry.slice(1, ancestry.indexOf(hit))) {
-    const box = between.getBoundingClientRect();
-    const outside = point.x < box.left || point.x > box.right || point.y < box.top || point.y > box.bottom;
-    const { overflow, clipPath } = styleOf(between);
-    const clips = (outside && /hidden|clip|auto|scroll/.test(overflow)) || clipPath !== "none";
-    // A box of one pixel is the usual way to keep a control for screen readers.
-    if (clips && (box.width > 1 || box.height > 1)) return { by: `the edge of ${describeTag(between)}` };
-  }
-  const blind = ancestry.filter((_, index) =>
-    ancestry.slice(0, index + 1).every((at) => styleOf(at).pointerEvents === "none"),
-  );
-  const outermost = blind.at(-1);
-  if (outermost) {
-    const passesOn = element.localName === "input" ? blind.length === 1 : !element.matches(CONTROL);
-    return passesOn && !hit.matches("html,body") ? hit : { by: `pointer-events: none on ${describeTag(outermost)}` };
-  }
-  const veiled =
-    ["::before", "::after"].some((pseudo) => /absolute|fixed/.test(styleOf(hit, pseudo).position)) &&
-    !isUnseen(element) &&
-    (element.getRootNode() as Document).elementsFromPoint(point.x, point.y).includes(element);
-  return veiled ? { by: hit } : element;
-}
-
-/** Whether `hit` is part of the drawing that stands in for a native input, inside a wrapper of its own. */
-function drawsInput(element: Element, hit: Element): boolean {
-  if (!element.matches("input,select") || !(isUnseen(element) || element.matches("[role=combobox]"))) return false;
-  const wrapper = ancestryOf(element)
-    .slice(1, 4)
-    .find((at) => flatContains(at, hit));
-  return (
-    !!wrapper &&
-    [wrapper, hit].every((at) => at.getBoundingClientRect().height < SMALL) &&
-    !wrapper.matches("body,form") &&
-    findAll(wrapper, (at) => at !== element && at.matches("input:not([type=hidden],[aria-hidden]),select")).length === 0
-  );
-}
-
-/** The element or ancestor that has a size, and that a transform draws with none. An input may be so, beside its drawing. */
+/** The element or ancestor that a transform has scaled to nothing. An input is left out, since a drawing may stand in for it. */
 function shrunken(element: Element): Element | undefined {
   return (ancestryOf(element) as HTMLElement[]).findLast(
     (at) => at.offsetWidth > 1 && at.offsetHeight > 1 && !hasSize(at) && at.localName !== "input",
@@ -102,96 +48,135 @@ function findAimWithoutLayout({ reader }: ActorState, element: Element): Aim | C
   const wraps = reader.nodeOf(reader.idOf(element) ?? 0)?.role === "generic" && !element.hasAttribute("tabindex");
   const [only, another] = wraps ? findAll(element, (at) => at.matches(CONTROL) && reader.isExposed(at)) : [];
   const target = only && !another && only.textContent.trim() === element.textContent.trim() ? only : element;
-  const blind = reader.ignoresPointer(target) && target.matches(CONTROL) && target.localName !== "input";
-  return blind ? { by: "pointer-events: none" } : { target, x: 0, y: 0 };
+  if (!reader.ignoresPointer(target) || !target.matches(CONTROL) || target.localName === "input") {
+    return { target, x: 0, y: 0 };
+  }
+  const host = hostOf(target.getRootNode());
+  return host && !reader.ignoresPointer(host) ? { target: host, x: 0, y: 0 } : { by: "pointer-events: none" };
+}
+
+/** Points spread over the parts of boxes that are on the screen. */
+function* pointsIn(element: Element, boxes: readonly DOMRect[]): Generator<Point> {
+  const view = viewOf(element);
+  const {
+    offsetLeft = 0,
+    offsetTop = 0,
+    width = view.innerWidth,
+    height = view.innerHeight,
+  } = view.visualViewport ?? {};
+  for (const box of boxes.slice(0, 4)) {
+    const left = Math.max(box.left, offsetLeft);
+    const top = Math.max(box.top, offsetTop);
+    const right = Math.min(box.right, offsetLeft + width);
+    const bottom = Math.min(box.bottom, offsetTop + height);
+    if (right <= left || bottom <= top) continue;
+    for (const down of FRACTIONS) {
+      for (const across of FRACTIONS) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
+    }
+  }
+}
+
+/** The points at which a person might press the subject, best first. */
+function* candidatePoints({ reader }: ActorState, { element, texts, at }: Subject): Generator<Point> {
+  if (at) return yield pointIn(element, at);
+  if (isEditorProxy(element)) return yield* pointsIn(element, boxesOf(editorBoxOf(element) ?? element));
+  // A person clicks the words of a cell or a heading, which may be all that listens.
+  const words = element.matches("td,th,h1,h2,h3,h4,h5,h6") ? contentBoxes(element).slice(0, 1) : [];
+  yield* pointsIn(element, texts.length > 0 ? texts.flatMap(contentBoxes) : [...words, ...boxesOf(element)]);
+  yield* pointsIn(element, reader.labelsOf(element).flatMap(boxesOf));
+  yield* pointsOnStroke(element);
+}
+
+/** What lies over an aim in the same-origin documents around its own. */
+function coverOverFrame({ window }: ActorState, aim: Aim): Cover | undefined {
+  let cover: Cover | undefined;
+  outerPoint(window, aim, (frame, point) => {
+    const over = hitAt(frame.ownerDocument, point);
+    if (over !== frame) cover = { by: over ?? OFF_SCREEN };
+  });
+  return cover;
 }
 
 /**
- * Finds a point at which the subject can be touched, as the page is scrolled now. A hit on a
- * wrapper counts only when `inView`, since it also happens where a scroller hides the element.
+ * Aims at an element that can't be seen. A drawing in its wrapper may take the pointer for it. Otherwise it is
+ * for screen readers and the keyboard, and counts as covered only if its wrapper is.
  */
-export function findAim(state: ActorState, { element, texts }: Subject, inView: boolean): Aim | Cover {
-  if (!hasLayout(state.window)) return findAimWithoutLayout(state, element);
-  const labels = state.reader.labelsOf(element);
+function aimAtUnseen(state: ActorState, element: Element): Aim | Cover | undefined {
+  const away = shrunken(element);
+  if (away) return { by: `the transform on ${describeTag(away)}` };
+  const ancestry = ancestryOf(element);
+  const outermostHidden = ancestry.findLastIndex(isVisuallyHidden);
+  if (outermostHidden < 0 && boxesOf(element).length > 0) return undefined;
+  const wrapper = ancestry.slice(Math.max(0, outermostHidden) + 1).find(hasSize);
+  if (!wrapper) return undefined;
+  const { x, y } = element.getBoundingClientRect();
+  const place = element.getClientRects().length > 0 ? [{ x, y }] : [];
+  let offScreen: Aim | undefined;
   let cover: Cover | undefined;
-  let secondBest: Aim | undefined;
-  /** The controls inside the element that were hit, each with a point on it. */
-  const inner = new Map<Element, Aim>();
-
-  const judge = (point: Point): Aim | undefined => {
+  for (const point of [...pointsIn(element, boxesOf(wrapper)), ...place]) {
     const hit = hitAt(element.ownerDocument, point);
-    if (!hit) return undefined;
-    let verdict: Element | Cover = { by: hit };
-    let best = false;
-    if (flatContains(element, hit)) {
-      // A control inside the element would take the click for itself.
-      const taker = flatClosest(hit, (at) => at === element || at.matches(CONTROL)) as Element;
-      best = taker === element;
-      verdict = best ? hit : element;
-      if (!best && !inner.has(taker)) inner.set(taker, { ...point, target: hit });
-    } else if (hit === imageOf(element) || labels.some((label) => flatContains(label, hit))) {
-      best = true;
-      verdict = element;
-    } else if (flatContains(hit, element)) {
-      if (!inView) return undefined;
-      verdict = throughAncestor(element, hit, point);
-      best = hit === (element.getRootNode() as ShadowRoot).host;
-    } else if (inView && drawsInput(element, hit)) verdict = element;
+    if (!hit) continue;
+    if (judgeHit(state, element, hit, point) === "standIn") return { ...point, target: hit };
+    if (flatContains(wrapper, hit) && !(hit.matches("html") && element.ownerDocument.querySelector("dialog:modal"))) {
+      offScreen ??= { ...point, target: element, offScreen: true };
+    } else cover ??= { by: hit };
+  }
+  return offScreen ?? cover;
+}
 
-    if ("nodeType" in verdict) {
-      const aim = { ...point, target: verdict };
-      outerPoint(state.window, aim, (frame, outer) => {
-        const over = hitAt(frame.ownerDocument, outer);
-        if (over !== frame) verdict = { by: over ?? OFF_SCREEN };
-      });
-      if ("nodeType" in verdict) {
-        if (best) return aim;
-        secondBest ??= aim;
-        return undefined;
-      }
-    }
-    cover ??= verdict;
-    return undefined;
-  };
+/**
+ * Finds a point at which the subject can be pressed, as the page is scrolled now. `scrolled` says that
+ * scrolling has been tried, so that a point which misses the element itself is the best that there will be.
+ */
+export function findAim(state: ActorState, subject: Subject, scrolled: boolean): Aim | Cover {
+  const { element } = subject;
+  if (!hasLayout(state.window)) return findAimWithoutLayout(state, element);
+  let cover: Cover | undefined;
+  let standIn: Aim | undefined;
+  /** The controls inside the element that were hit, each with a point on it. */
+  const inner = new Map<Element | undefined, Aim>();
 
-  const search = (boxes: DOMRect[]): Aim | undefined => {
-    const { innerWidth, innerHeight } = viewOf(element);
-    for (const box of boxes.slice(0, 4)) {
-      const left = Math.max(box.left, 0);
-      const top = Math.max(box.top, 0);
-      const width = Math.min(box.right, innerWidth) - left;
-      const height = Math.min(box.bottom, innerHeight) - top;
-      if (width <= 0 || height <= 0) continue;
-      for (const down of FRACTIONS) {
-        for (const across of FRACTIONS) {
-          const aim = judge({ x: left + width * across, y: top + height * down });
-          if (aim) return aim;
-        }
-      }
-    }
-    return undefined;
-  };
-
-  // A person clicks the words of a cell or a heading, which may be all that listens.
-  const words = element.matches("td,th,h1,h2,h3,h4,h5,h6") ? contentBoxes(element).slice(0, 1) : [];
-  const own = texts.length > 0 ? texts.flatMap(contentBoxes) : [...words, ...boxesOf(element)];
-  let aim = search(own) ?? search(labels.flatMap(boxesOf));
-  if (!aim && !secondBest && own.length === 0 && inView) {
-    const away = shrunken(element);
-    if (away) return { by: `the transform on ${describeTag(away)}` };
-    // What only a screen reader sees has no box to touch, so its wrapper's stands in.
-    const wrapper = flatClosest(flatParent(element) ?? element, hasSize);
-    const box = element.getBoundingClientRect();
-    const spot = wrapper && element.getClientRects().length > 0 && hitAt(element.ownerDocument, box);
-    if (spot && flatContains(wrapper, spot) && !wrapper.matches("body,html"))
-      aim = { target: element, x: box.x, y: box.y };
-    else aim = spot ? judge({ x: box.x, y: box.y }) : search(wrapper ? boxesOf(wrapper) : []);
+  for (const point of candidatePoints(state, subject)) {
+    const target = hitAt(element.ownerDocument, point);
+    if (!target) continue;
+    const aim = { x: point.x, y: point.y, target };
+    const kind = judgeHit(state, element, target, point);
+    const obstacle = typeof kind === "string" ? coverOverFrame(state, aim) : kind;
+    if (obstacle) cover ??= obstacle;
+    else if (kind === "own" || subject.at) return aim;
+    else if (kind === "standIn") standIn ??= aim;
+    else if (!inner.has(controlAt(target, element))) inner.set(controlAt(target, element), aim);
   }
   // One control that fills the element, as an input does its wrapper, gets any click that a person makes there.
   const [filling, another] = inner.values();
-  aim ??= secondBest && ((!another && filling) || secondBest);
-  if (!aim && !cover && inView && isSkipLink(element)) return { target: element, x: 0, y: 0 };
-  return aim ?? cover ?? { by: OFF_SCREEN };
+  if (filling) return another ? aimBetweenControls(state, element) : filling;
+  if (standIn) return standIn;
+  if (!scrolled || subject.at) return cover ?? { by: OFF_SCREEN };
+  const unseen = aimAtUnseen(state, element);
+  if (unseen && "target" in unseen) return coverOverFrame(state, unseen) ?? unseen;
+  if (!cover && isSkipLink(element)) return { target: element, x: 0, y: 0, offScreen: true };
+  return unseen ?? cover ?? { by: OFF_SCREEN };
+}
+
+/** Looks more closely for a gap in an element that is full of controls. With none, no pointer can press the element itself. */
+function aimBetweenControls(state: ActorState, element: Element): Aim {
+  for (const y of [0.5, 0.02]) {
+    for (let x = 0.01; x < 1; x += 0.049) {
+      const point = pointIn(element, { x, y });
+      const target = hitAt(element.ownerDocument, point);
+      if (target && judgeHit(state, element, target, point) === "own") return { ...point, target };
+    }
+  }
+  return { ...pointIn(element, { x: 0.5, y: 0.5 }), target: element, offScreen: true };
+}
+
+/** Whether a press on `hit` at the aim's point does what a press on the aim's target would have. */
+export function isAsGoodAs(state: ActorState, { element, at }: Subject, aim: Aim, hit: Element): boolean {
+  if (hit === aim.target) return true;
+  if (!hasLayout(state.window) || !element.isConnected || hit.ownerDocument !== element.ownerDocument) return false;
+  const kind = judgeHit(state, element, hit, aim);
+  if (kind === "inner") return at !== undefined || controlAt(hit, element) === controlAt(aim.target, element);
+  return typeof kind === "string";
 }
 
 /** A cover in words: its nearest named part, and the tag. */

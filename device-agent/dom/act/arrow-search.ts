@@ -3,7 +3,8 @@ import type { RequestContext } from "../../core/platform.ts";
 import { focusOf } from "./elements.ts";
 import { withinFrames } from "./events.ts";
 import { hasSize } from "./geometry.ts";
-import { chordOf, emulateKeys } from "./keyboard.ts";
+import { emulateKeys } from "./keyboard.ts";
+import { chordOf } from "./keys.ts";
 import type { ListSearch } from "./list-search.ts";
 import type { ActorState } from "./actor-state.ts";
 

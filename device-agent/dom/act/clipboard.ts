@@ -1,11 +1,12 @@
 import type { EditAction } from "../../../src/protocol/input.ts";
+import type { InputDriver } from "../../../src/protocol/real-input.ts";
 import { Hooks } from "../../core/hooks.ts";
 import { edit, selectedText } from "./editing.ts";
 import { editorOf, focusOf, inputType, isTextField } from "./elements.ts";
 import { fire } from "./events.ts";
+import { chordInputs, chordOf } from "./keys.ts";
 import { ActionRefused, type ActorState } from "./actor-state.ts";
 import { createTransfer } from "./transfer.ts";
-import type { Trusted } from "./trusted.ts";
 
 export const EDIT_KEYS: Record<Exclude<EditAction, "select">, string> = {
   copy: "ControlOrMeta+c",
@@ -66,7 +67,7 @@ export function selectWord(target: Element): void {
 /** Reads or writes the real clipboard by pressing its shortcut, which needs no permission. The page hears none of the events. */
 async function borrowKey(
   state: ActorState,
-  trusted: Trusted,
+  driver: InputDriver,
   type: "copy" | "paste",
   use: (data: DataTransfer) => void,
 ): Promise<void> {
@@ -81,7 +82,7 @@ async function borrowKey(
     used = true;
   });
   try {
-    await trusted({ kind: "key", key: EDIT_KEYS[type] });
+    await driver.send(chordInputs(chordOf(state.window, EDIT_KEYS[type])));
   } finally {
     hooks.undo();
   }
@@ -89,18 +90,19 @@ async function borrowKey(
 }
 
 export async function setPasteboard(state: ActorState, text: string): Promise<void> {
-  const { trusted, window } = state;
+  const { window } = state;
+  const driver = state.real?.driver;
   state.pasteboard = { text };
-  if (!trusted) return;
-  await trusted({ kind: "allowClipboard" });
+  if (!driver) return;
+  await driver.send([{ kind: "allowClipboard" }]);
   if (window.navigator.clipboard) await window.navigator.clipboard.writeText(text);
-  else await borrowKey(state, trusted, "copy", (data) => data.setData("text/plain", text));
+  else await borrowKey(state, driver, "copy", (data) => data.setData("text/plain", text));
 }
 
 export async function getPasteboard(state: ActorState): Promise<string> {
-  if (!state.trusted) return held(state).text;
+  if (!state.real) return held(state).text;
   let text = "";
-  await borrowKey(state, state.trusted, "paste", (data) => (text = data.getData("text/plain")));
+  await borrowKey(state, state.real.driver, "paste", (data) => (text = data.getData("text/plain")));
   return text;
 }
 

@@ -1,5 +1,15 @@
 import { Hooks } from "../../core/hooks.ts";
-import { editorOf, type Field, findAll, hasLayout, inputType, isTextField, setNative, viewOf } from "./elements.ts";
+import {
+  editorOf,
+  type Field,
+  findAll,
+  hasLayout,
+  inputType,
+  isEditorProxy,
+  isTextField,
+  setNative,
+  viewOf,
+} from "./elements.ts";
 import { fire, fireChange } from "./events.ts";
 import type { ActorState } from "./actor-state.ts";
 
@@ -19,7 +29,7 @@ export function textAndSelection(field: Field): { text: string; start: number; e
 }
 
 export function isWritable(element: Element): boolean {
-  return isTextField(element) ? !element.readOnly && !element.disabled : !!editorOf(element);
+  return isTextField(element) ? !element.readOnly && !element.disabled : !!editorOf(element) || isEditorProxy(element);
 }
 
 /** Selects all of a field, an editor or the page. */
@@ -120,6 +130,7 @@ export function edit(
   // React's onBeforeInput listens to this older event.
   if (data && "TextEvent" in view && !fire(element, "InputEvent", "textInput", { data })) return;
   if (field) oweChange(state, field);
+  if (!field && isEditorProxy(element)) return editThroughContext(element, type, data);
 
   if (hasLayout(view)) {
     // WebKit sends a `beforeinput` of its own.
@@ -132,6 +143,26 @@ export function edit(
   if (/^(history|format)/.test(type)) return;
   const changed = field ? editField(field, type, data) : editRange(ranges[0], type, data);
   if (changed) fire(element, "InputEvent", "input", { ...init, cancelable: false });
+}
+
+interface EditContext extends EventTarget {
+  readonly selectionStart: number;
+  readonly selectionEnd: number;
+  updateText(start: number, end: number, text: string): void;
+  updateSelection(start: number, end: number): void;
+}
+
+/** For an element with an `EditContext`, the browser changes no DOM, and tells the context of the edit. */
+function editThroughContext(element: Element, type: string, data: string | null): void {
+  const context = Reflect.get(element, "editContext") as EditContext;
+  if (!type.startsWith("insert") || data === null) return;
+  const [start = 0, end = 0] = [context.selectionStart, context.selectionEnd].sort((a, b) => a - b);
+  const caret = start + data.length;
+  context.updateText(start, end, data);
+  context.updateSelection(caret, caret);
+  const TextUpdate = Reflect.get(viewOf(element), "TextUpdateEvent") as new (type: string, init: object) => Event;
+  const range = { updateRangeStart: start, updateRangeEnd: end, selectionStart: caret, selectionEnd: caret };
+  context.dispatchEvent(new TextUpdate("textupdate", { text: data, ...range }));
 }
 
 function editField(field: Field, type: string, data: string | null): boolean {

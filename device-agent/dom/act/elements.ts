@@ -88,6 +88,17 @@ export function editorOf(element: Element): HTMLElement | undefined {
   return (host.parentElement && editorOf(host.parentElement)) ?? host;
 }
 
+/**
+ * Whether the element only takes the keys for an editor that draws its text elsewhere, as in Monaco,
+ * Ace and xterm.js: it has an `EditContext`, or is a textarea that can't be seen.
+ */
+export function isEditorProxy(element: Element): boolean {
+  if ((element as { editContext?: unknown }).editContext) return !element.hasChildNodes();
+  if (element.localName !== "textarea" || !hasLayout(viewOf(element))) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width <= 2 || height <= 2 || styleOf(element).opacity === "0" || element.parentElement?.clientHeight === 0;
+}
+
 /** Writes past any setter that a framework has put on the element, as the browser's own edits do. */
 export function setNative(element: Element, key: "value" | "checked", value: unknown): void {
   Reflect.set(Object.getPrototypeOf(element) as object, key, value, element);

@@ -1,6 +1,7 @@
 import { clock, OURS } from "../../../src/clock/real.ts";
-import { unhooked } from "../../core/hooks.ts";
-import { hasLayout, type View, viewOf } from "./elements.ts";
+import { Hooks, unhooked } from "../../core/hooks.ts";
+import type { Acting } from "./actor-state.ts";
+import { ancestryOf, hasLayout, type View, viewOf } from "./elements.ts";
 
 type Maker = "Event" | `${"Mouse" | "Pointer" | "Keyboard" | "Input" | "Focus" | "Clipboard" | "Drag" | "UI"}Event`;
 
@@ -35,6 +36,48 @@ export async function fireValue(target: Element): Promise<void> {
 /** Lets promise callbacks run, as they do between the events of one real input, with no task between. */
 export async function runMicrotasks(): Promise<void> {
   for (let turn = 0; turn < 12; turn++) await Promise.resolve();
+}
+
+/**
+ * Cancels the next events of a type at `target` once the app's last listener has had them, so that the browser
+ * does nothing by default. The result stops that, and says whether the app itself let the first event through.
+ */
+export function suppressDefault(target: Element, type: string): () => boolean {
+  const view = viewOf(target);
+  const hooks = new Hooks();
+  let first: Event | undefined;
+  let passed: boolean | undefined;
+  const cancel = (event: Event): void => {
+    first ??= event;
+    const isLastStop = event.cancelBubble || (event.currentTarget === view && event.eventPhase > event.CAPTURING_PHASE);
+    if (!isLastStop) return;
+    passed ??= !event.defaultPrevented;
+    event.preventDefault();
+  };
+  for (const stop of [...ancestryOf(target), view.document, view]) {
+    for (const capture of [true, false]) hooks.listen(stop, type, cancel, capture);
+  }
+  return () => {
+    hooks.undo();
+    return passed ?? first?.defaultPrevented === false;
+  };
+}
+
+/**
+ * Lets the work run that the last event began with no delay, as it would before a person's next move.
+ * After real input Chromium runs no task until the next frame, so nothing is awaited unless such work is open.
+ */
+export async function runImmediateWork({ state, context }: Acting, { frames = true } = {}): Promise<void> {
+  if (!state.real) await clock.yieldTask();
+  let framesLeft = frames ? 1 : 0;
+  // Such work may begin more of it, but a loop must not hold up the input for ever.
+  for (let round = 0; round < 4; round++) {
+    const work = context.immediateWork();
+    if (work === "timer") await (context.runDueTimers() ?? pause(0));
+    else if (work === "task") await clock.yieldTask();
+    else if (work === "frame" && framesLeft-- > 0) await nextFrame(state.window);
+    else return;
+  }
 }
 
 export function pause(ms: number): Promise<void> {

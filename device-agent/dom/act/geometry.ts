@@ -1,11 +1,13 @@
 // Where things are drawn, and what is at a point.
 import type { Point } from "../../../src/protocol/input.ts";
-import { frameDocument } from "../read/flat-tree.ts";
+import { frameDocument, isText, shadowRootOf } from "../read/flat-tree.ts";
 import { styleOf, type View, viewOf } from "./elements.ts";
 
 /** Where input lands: the element that gets the events, and a point in its own viewport. */
 export interface Aim extends Point {
   readonly target: Element;
+  /** The target is there only for screen readers and the keyboard, so no pointer can hit it. */
+  readonly offScreen?: true;
 }
 
 function isBig(box: DOMRect): boolean {
@@ -46,15 +48,41 @@ export function boxesOf(element: Element): DOMRect[] {
   return boxes.length > 0 || styleOf(element).overflow === "hidden" ? boxes : contentBoxes(element);
 }
 
+/** The slot that draws the text at a point of a shadow host. A hit test gives the host for such text, but events go to the slot. */
+function slotAt(host: Element, root: ShadowRoot, { x, y }: Point): Element | undefined {
+  const holds = (box: DOMRect): boolean => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+  return [...root.querySelectorAll("slot")].find(
+    (slot) =>
+      styleOf(slot).pointerEvents !== "none" &&
+      slot.assignedNodes().some((node) => isText(node) && node.parentNode === host && contentBoxes(node).some(holds)),
+  );
+}
+
 /** The innermost element at a point of one document. */
-export function hitAt(document: Document, { x, y }: Point): Element | undefined {
-  let hit = document.elementFromPoint(x, y) ?? undefined;
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
-    if (!inner || inner.getRootNode() !== hit.shadowRoot) break;
+export function hitAt(document: Document, point: Point): Element | undefined {
+  let hit = document.elementFromPoint(point.x, point.y) ?? undefined;
+  for (let root = hit && shadowRootOf(hit); hit && root; root = shadowRootOf(hit)) {
+    const inner = root.elementFromPoint(point.x, point.y);
+    if (!inner || inner.getRootNode() !== root) return slotAt(hit, root, point) ?? hit;
     hit = inner;
   }
   return hit;
+}
+
+/** The point at a fraction of an element's box. A fraction of 1 is still on the element. */
+export function pointIn(element: Element, fraction: Point): Point {
+  const box = element.getBoundingClientRect();
+  const offset = (size: number, part: number): number => (part === 1 ? size - 1 : size * part);
+  return { x: box.x + offset(box.width, fraction.x), y: box.y + offset(box.height, fraction.y) };
+}
+
+/** Points along the outline of an SVG shape, whose stroke may pass nowhere near the middle of its box. */
+export function pointsOnStroke(element: Element): Point[] {
+  const shape = element as SVGGeometryElement;
+  const matrix = "getPointAtLength" in element && element.getClientRects().length > 0 && shape.getScreenCTM();
+  if (!matrix) return [];
+  const length = shape.getTotalLength();
+  return length ? [0.5, 0.3, 0.7].map((part) => shape.getPointAtLength(length * part).matrixTransform(matrix)) : [];
 }
 
 /** A point of a frame's viewport, as a point of the viewport around it; or, with -1, the other way. */
@@ -75,6 +103,13 @@ export function outerPoint(window: View, aim: Aim, visit?: (frame: Element, poin
     visit?.(view.frameElement, point);
   }
   return point;
+}
+
+/** The aim's point on the part of the agent's viewport that shows. On a phone that can be smaller than the layout's. */
+export function screenPoint(window: View, aim: Aim): Point {
+  const { x, y } = outerPoint(window, aim);
+  const { offsetLeft = 0, offsetTop = 0 } = window.visualViewport ?? {};
+  return { x: x - offsetLeft, y: y - offsetTop };
 }
 
 /** What is at a point of a document's viewport, through the frames that we can read. */

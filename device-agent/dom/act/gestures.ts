@@ -1,17 +1,20 @@
 import type { Direction, Edge, Input, Point, Spot } from "../../../src/protocol/input.ts";
 import { clock } from "../../../src/clock/real.ts";
 import { flatClosest, flatContains } from "../read/flat-tree.ts";
-import { bringIntoView, type Perform, type ActionCall } from "./actionability.ts";
-import { describeCover, findAim, type Subject, subjectOf } from "./aim.ts";
-import { click } from "./click.ts";
-import { findAll, hasLayout, ancestryOf, styleOf, viewOf } from "./elements.ts";
-import { runMicrotasks, fire, nextFrame, pause } from "./events.ts";
-import { type Aim, aimAt, outerPoint } from "./geometry.ts";
-import { coordinates, moveMouse, moveTo } from "./pointer.ts";
-import { Press } from "./press.ts";
-import { scrollBy, scrollerOf, scrolls } from "./scrollers.ts";
+import { type ActionCall, bringIntoView, type Perform } from "./actionability.ts";
 import { ActionRefused, type ActorState } from "./actor-state.ts";
-import { createTransfer } from "./transfer.ts";
+import { describeCover, findAim, subjectOf } from "./aim.ts";
+import { click, type Pressable, pressOn } from "./click.ts";
+import { draggableOf } from "./drag-and-drop.ts";
+import { ancestryOf, findAll, hasLayout, styleOf } from "./elements.ts";
+import { EmulatedPointer } from "./emulated-pointer.ts";
+import { nextFrame, pause } from "./events.ts";
+import { type Aim, aimAt, outerPoint, pointIn } from "./geometry.ts";
+import type { Subject } from "./hit-test.ts";
+import { whileHolding } from "./keyboard.ts";
+import { fingerOf, mouseOf } from "./mouse.ts";
+import type { Pointer } from "./pointer.ts";
+import { scrollBy, scrollerOf, scrolls } from "./scrollers.ts";
 
 type Given<Kind> = ActionCall<Input & { kind: Kind }>;
 
@@ -30,26 +33,16 @@ function pointOf({ state, reached }: ActionCall<unknown>, spot: Spot | undefined
   const { x, y } = spot?.unit ?? { x: 0.5, y: 0.5 };
   if (!reached) return { x: state.window.innerWidth * x, y: state.window.innerHeight * y };
   if (!spot) return outerPoint(state.window, reached.aim);
-  const box = reached.element.getBoundingClientRect();
-  // A fraction of 1 is still on the element.
-  const inside = (size: number, part: number): number => (part === 1 ? size - 1 : size * part);
-  return outerPoint(state.window, {
-    target: reached.element,
-    x: box.x + inside(box.width, x),
-    y: box.y + inside(box.height, y),
-  });
+  return outerPoint(state.window, { target: reached.element, ...pointIn(reached.element, { x, y }) });
 }
 
-function startOf(call: ActionCall<unknown>, spot: Spot | undefined): Aim {
-  if (!spot && call.reached) return call.reached.aim;
+/** Where a gesture begins: on its element, or on whatever is at a point of the screen. */
+function startOf(call: ActionCall<unknown>, spot: Spot | undefined): Pressable {
   const point = pointOf(call, spot);
+  if (call.reached && !(spot && "point" in spot)) return call.reached;
   const aim = aimAt(call.state.window.document, point);
   if (!aim) throw new ActionRefused(`the point (${point.x}, ${point.y}) is outside the viewport`, "elementNotFound");
-  return aim;
-}
-
-function hasTouch({ window }: ActorState): boolean {
-  return window.navigator.maxTouchPoints > 0;
+  return { aim, subject: { element: aim.target, texts: [], at: point } };
 }
 
 /** Waits, but not past the request's end. */
@@ -60,10 +53,9 @@ async function hold({ context }: ActionCall<unknown>, ms: number): Promise<void>
 }
 
 export function tap(call: Given<"tap" | "longPress">): Perform {
-  const { state, input } = call;
-  const aim = startOf(call, input.at);
-  return () =>
-    click(state, aim, hasTouch(state), input.kind === "longPress" ? () => hold(call, input.durationMs) : undefined);
+  const { input } = call;
+  const start = startOf(call, input.at);
+  return () => click(call, start, input.kind === "longPress" ? { hold: () => hold(call, input.durationMs) } : {});
 }
 
 /** Moves along a line, a frame or more for each part. */
@@ -76,8 +68,8 @@ async function travel(
 ): Promise<void> {
   for (let step = 1; step <= STEPS; step++) {
     const part = step / STEPS;
-    await move({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
-    await Promise.all([hold(call, ms / STEPS), nextFrame(call.state.window)]);
+    const point = { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
+    await Promise.all([move(point), hold(call, ms / STEPS), nextFrame(call.state.window)]);
   }
 }
 
@@ -85,7 +77,8 @@ async function travel(
 export function swipe(call: Given<"swipe">): Perform {
   const { state, input, reached } = call;
   const { window } = state;
-  const start = startOf(call, input.from);
+  const pressable = startOf(call, input.from);
+  const start = pressable.aim;
   const from = outerPoint(window, start);
   let to: Point;
   if ("direction" in input.to) {
@@ -101,28 +94,30 @@ export function swipe(call: Given<"swipe">): Perform {
   });
 
   return async () => {
-    const press = new Press(state, start.target, true);
+    const finger = fingerOf(call, true);
     try {
-      await press.down(start);
-      await travel(call, from, to, input.durationMs ?? 150, (point) => press.move(at(point)));
+      await pressOn(call, finger, pressable);
+      await travel(call, from, to, input.durationMs ?? 150, (point) => finger.move(at(point)));
       const axis = Math.abs(to.x - from.x) > Math.abs(to.y - from.y) ? "x" : "y";
       const pans = new RegExp(`auto|manipulation|pan-${axis}`);
       const stop = flatClosest(start.target, (each) => !pans.test(styleOf(each).touchAction) || scrolls(each, axis));
-      if (press.native && stop && pans.test(styleOf(stop).touchAction)) {
+      // A real finger has scrolled by itself.
+      if (finger instanceof EmulatedPointer && finger.defaultAllowed && stop && pans.test(styleOf(stop).touchAction)) {
         scrollBy(stop, axis, from[axis] - to[axis]);
         await nextFrame(window);
       }
-      await press.up(at(to), false);
+      await finger.up();
     } finally {
-      press.end();
+      finger.dispose();
     }
   };
 }
 
 export function drag(call: Given<"drag">): Perform | undefined {
   const { state, input, request } = call;
-  const { window, trusted } = state;
-  const start = startOf(call, input.from);
+  const { window, real } = state;
+  const pressable = startOf(call, input.from);
+  const start = pressable.aim;
   const onto = request.onto ? subjectOf(state, request.onto) : undefined;
   if (request.onto && !onto) return undefined;
   // Measured before the press, since a sortable list moves its rows out of the way.
@@ -142,44 +137,39 @@ export function drag(call: Given<"drag">): Perform | undefined {
     );
   };
 
-  if (!hasLayout(window)) {
-    if (!onto || !draggableOf(start.target))
-      throw new ActionRefused("only HTML drag and drop works without a real browser's layout");
-    return async () => {
-      const mouse = emulatedMouse(state, start);
-      const aim = { target: onto.element, x: 0, y: 0 };
-      await mouse.down();
-      for (const each of [start, aim, aim]) await mouse.move(each).then(clock.yieldTask);
-      await mouse.up();
-    };
+  if (!hasLayout(window) && !(onto && draggableOf(start.target))) {
+    throw new ActionRefused("only HTML drag and drop works without a real browser's layout");
   }
-
-  return async () => {
-    const mouse: Mouse = trusted
-      ? {
-          down: () => moveMouse(state, start, "following").then(() => trusted({ kind: "down" })),
-          move: (aim) => moveMouse(state, aim, "following"),
-          up: () => trusted({ kind: "up" }),
-        }
-      : emulatedMouse(state, start);
-    const { documentElement } = window.document;
-    const move = (point: Point): Promise<unknown> =>
-      mouse.move(aimAt(window.document, point) ?? { ...point, target: documentElement });
-    const from = outerPoint(window, start);
-    await mouse.down();
-    try {
-      await nextFrame(window);
-      // Libraries start a drag only after a few pixels, and the place to drop on may be off screen.
-      if (!known) await move({ x: from.x + 12, y: from.y + 12 });
-      const to = known || (await end(onto as Subject));
-      await travel(call, from, to, input.durationMs ?? 0, move);
-      // A drop zone hears `dragover` only on the move after the one that entered it.
-      await move(to);
-      await hold(call, 60);
-    } finally {
-      await mouse.up();
+  const pull = async (mouse: Pointer): Promise<void> => {
+    if (onto && !hasLayout(window)) {
+      const aim = { target: onto.element, x: 0, y: 0 };
+      for (const each of [start, aim, aim]) await mouse.move(each).then(clock.yieldTask);
+      return;
     }
+    const move = (point: Point): Promise<unknown> =>
+      mouse.move(aimAt(window.document, point) ?? { ...point, target: window.document.documentElement });
+    const from = outerPoint(window, start);
+    await nextFrame(window);
+    // Libraries start a drag only after a few pixels, and the place to drop on may be off screen.
+    if (!known) await move({ x: from.x + 12, y: from.y + 12 });
+    const to = known || (await end(onto as Subject));
+    await travel(call, from, to, input.durationMs ?? 0, move);
+    // A drop zone hears `dragover` only on the move after the one that entered it.
+    await move(to);
+    await hold(call, 60);
   };
+
+  return () =>
+    whileHolding(state, input.holding, async (held) => {
+      const needsEmulation = real && !real.driver.dragsAndDrops && draggableOf(start.target);
+      const mouse = needsEmulation ? new EmulatedPointer(call, false, held) : mouseOf(call, held);
+      try {
+        await pressOn(call, mouse, pressable);
+        await pull(mouse).finally(() => mouse.up());
+      } finally {
+        mouse.dispose();
+      }
+    });
 }
 
 /** Refuses a place to drop on that no scrolling uncovers, and leaves the page scrolled as it was. */
@@ -189,71 +179,6 @@ function checkReachable(state: ActorState, onto: Subject, dragged: Element | und
   for (const { at, left, top } of places) at.scrollTo?.({ left, top, behavior: "instant" });
   if ("target" in found || (dragged && typeof found.by !== "string" && flatContains(dragged, found.by))) return;
   throw new ActionRefused(`the place to drop on is covered by ${describeCover(state, found)}`, "elementCovered");
-}
-
-interface Mouse {
-  down(): Promise<unknown>;
-  move(aim: Aim): Promise<unknown>;
-  up(): Promise<unknown>;
-}
-
-function draggableOf(element: Element): Element | undefined {
-  return ancestryOf(element).find((at) => at.matches("[draggable=true],:is(a[href],img):not([draggable=false])"));
-}
-
-export function dragEvent(
-  type: string,
-  aim: Aim,
-  dataTransfer: DataTransfer,
-  relatedTarget: Element | null = null,
-): boolean {
-  const maker = hasLayout(viewOf(aim.target)) ? "DragEvent" : "MouseEvent";
-  return fire(aim.target, maker, type, { ...coordinates(aim), relatedTarget }, { dataTransfer });
-}
-
-/** Our own mouse. Like the browser's, it turns into drag and drop when it pulls at something draggable. */
-function emulatedMouse(state: ActorState, start: Aim): Mouse {
-  const press = new Press(state, start.target, false);
-  const data = createTransfer(start.target);
-  let source: Element | undefined;
-  let at = start;
-  let over: Element | undefined;
-  let accepted = false;
-  let moved = false;
-  return {
-    async down() {
-      await moveTo(state, start);
-      await press.down(start);
-    },
-    async move(aim) {
-      at = aim;
-      if (!source) await press.move(aim);
-      const pulled = !moved && press.native ? draggableOf(start.target) : undefined;
-      moved = true;
-      if (pulled && dragEvent("dragstart", { ...start, target: pulled }, data)) {
-        source = pulled;
-        press.cancel(start);
-        await clock.yieldTask();
-      }
-      if (!source) return;
-      dragEvent("drag", { ...aim, target: source }, data);
-      if (over !== aim.target) {
-        dragEvent("dragenter", aim, data, over);
-        if (over) dragEvent("dragleave", { ...aim, target: over }, data, aim.target);
-        over = aim.target;
-        await runMicrotasks();
-      }
-      data.dropEffect = data.effectAllowed === "copy" || data.effectAllowed === "link" ? data.effectAllowed : "move";
-      accepted = !dragEvent("dragover", aim, data) && (data.dropEffect as string) !== "none";
-    },
-    async up() {
-      if (!source) return press.up(at, true);
-      if (!accepted) data.dropEffect = "none";
-      dragEvent(accepted ? "drop" : "dragleave", at, data);
-      await runMicrotasks();
-      dragEvent("dragend", { ...at, target: source }, data);
-    },
-  };
 }
 
 /** Scrolls the scroller at, in or around the element; with none, the page's or its largest. */

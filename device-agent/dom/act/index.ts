@@ -10,11 +10,10 @@ import { shareClipboard } from "./clipboard.ts";
 import { hasLayout, type View } from "./elements.ts";
 import { isPointerOnly } from "./pointer-only.ts";
 import { Scanner } from "./scan.ts";
-import { ActionRefused, type ActorState } from "./actor-state.ts";
-import type { Trusted } from "./trusted.ts";
+import { ActionRefused, type ActorState, PressMissed, type RealInputTools } from "./actor-state.ts";
 
 export { watchScrollListeners } from "./feeds.ts";
-export type { Trusted, TrustedInput } from "./trusted.ts";
+export { InputGate } from "./input-gate.ts";
 
 export interface DomActor extends Actor {
   /** True while changes come from our own scrolling, to search a list or to reach an element. */
@@ -26,12 +25,13 @@ const actions: Partial<Record<Input["kind"], Action<Input>>> = ACTIONS as Record
 
 export function actorCapabilities(window: Window): Capability[] {
   const kinds = Object.keys(ACTIONS) as Input["kind"][];
-  return kinds.filter((kind) => hasLayout(window as View) || !actions[kind]?.needsLayout);
+  if (hasLayout(window as View)) return [...kinds, "holding", "at"];
+  return [...kinds.filter((kind) => !actions[kind]?.needsLayout), "holding"];
 }
 
-export function createActor(window: Window, parts: { reader: DomReader; trusted?: Trusted | undefined }): DomActor {
-  const { reader, trusted } = parts;
-  const state: ActorState = { window: window as View, reader, trusted, hooks: new Hooks(), hovered: [] };
+export function createActor(window: Window, parts: { reader: DomReader; real?: RealInputTools | undefined }): DomActor {
+  const { reader, real } = parts;
+  const state: ActorState = { window: window as View, reader, real, hooks: new Hooks(), hovered: [] };
   const scanner = new Scanner(state);
   let fresh = true;
 
@@ -41,17 +41,11 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     if (!action || (action.needsLayout && !hasLayout(state.window))) {
       throw new ActionRefused(action ? `${input.kind} needs a real browser's layout` : `the web has no ${input.kind}`);
     }
-    if (fresh && !trusted) shareClipboard(state);
+    if (fresh && !real) shareClipboard(state);
     fresh = false;
-    // Our events don't count as a person's, and popups, the clipboard and full screen need one's.
-    if (trusted && action.unlocks && !window.navigator.userActivation?.isActive) {
-      await trusted({ kind: "activation" });
-      // A ticker's queued render goes first, or it would be credited to the input.
-      await clock.yieldTask();
-    }
 
     await scanner.end(false);
-    const reached = node ? await reachElement(state, request, context, action.needs) : undefined;
+    const reached = node ? await reachElement({ state, context }, request, action.needs) : undefined;
     if ((node && !reached) || !context.live()) return { type: "stale" };
     const perform = action.prepare({ state, context, request, input, reached });
     if (!perform) return { type: "stale" };
@@ -59,6 +53,8 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
     const pointerOnly = input.kind === "activate" && reached && isPointerOnly(reached.element);
     context.begin();
     const result = await perform();
+    state.uncovering = undefined;
+    if (input.kind !== "expand") state.openedSelect = undefined;
     await clock.yieldTask();
     return typeof result === "string"
       ? { type: "acted", result }
@@ -67,13 +63,15 @@ export function createActor(window: Window, parts: { reader: DomReader; trusted?
 
   return {
     act: (request, context) =>
-      act(request, context).catch((error: unknown) => {
+      act(request, context).catch((error: unknown): Outcome => {
         if (error instanceof ActionRefused) return error.outcome;
+        if (error instanceof PressMissed) return { type: "stale" };
         throw error;
       }),
     scan: (scopes, context) => scanner.next(scopes, context),
     endScan: (restore) => scanner.end(restore),
     scanning: () => !!state.scrolling,
+    standAside: () => real?.gate.open(({ type }) => type.startsWith("key")) ?? (() => {}),
     stop() {
       state.edited?.forget();
       state.hooks.undo();

@@ -150,7 +150,16 @@ async function navigate(state: ActorState, target: Element, key: string, held: H
   else if (editorOf(target)) {
     const selection = target.ownerDocument.getSelection();
     const word = held.ctrlKey || held.altKey;
-    const unit = arrow ? (vertical ? "line" : word ? "word" : "character") : "lineboundary";
+    const toEdge = arrow ? held.metaKey && vertical : held.ctrlKey;
+    const unit = toEdge
+      ? "documentboundary"
+      : arrow
+        ? vertical
+          ? "line"
+          : word
+            ? "word"
+            : "character"
+        : "lineboundary";
     if (!selection?.modify) needsDriver(key);
     selection.modify(held.shiftKey ? "extend" : "move", forward ? "forward" : "backward", unit);
   } else scrollByKey(target, key);

@@ -1,14 +1,10 @@
+import type { Key } from "../../../src/protocol/real-input.ts";
 import { clock } from "../../../src/clock/real.ts";
-import { Hooks } from "../../core/hooks.ts";
-import { focusOf, hasLayout, ancestryOf, type View, viewOf } from "./elements.ts";
-import { runMicrotasks, fire } from "./events.ts";
-import { afterKeyDown, afterKeyPress, afterKeyUp } from "./key-defaults.ts";
-import { type HeldModifiers, type Key, MODIFIERS, parseChord } from "./keys.ts";
 import type { ActorState } from "./actor-state.ts";
-
-export function chordOf(window: View, chord: string): Key[] {
-  return parseChord(chord, /Mac|iP/.test(window.navigator.platform));
-}
+import { focusOf, hasLayout, viewOf } from "./elements.ts";
+import { fire, runMicrotasks, suppressDefault } from "./events.ts";
+import { afterKeyDown, afterKeyPress, afterKeyUp } from "./key-defaults.ts";
+import { chordInputs, chordOf, type HeldModifiers, keyInput, MODIFIERS, modifiersOf } from "./keys.ts";
 
 function keyEvent(target: Element, type: string, { key, code, keyCode }: Key, held: HeldModifiers): boolean {
   const charCode = type === "keypress" ? (key === "Enter" ? 13 : (key.codePointAt(0) ?? 0)) : 0;
@@ -17,20 +13,10 @@ function keyEvent(target: Element, type: string, { key, code, keyCode }: Key, he
   const view = viewOf(target);
   if (!hasLayout(view) || !view.navigator.vendor.startsWith("Apple")) return send();
 
-  // WebKit acts on some keys from script, and we would act again. So we cancel each after its last listener.
-  const hooks = new Hooks();
-  let passed: boolean | undefined;
-  const cancel = (event: Event): void => {
-    if (!event.cancelBubble && (event.currentTarget !== view || event.eventPhase < 2)) return;
-    passed ??= !event.defaultPrevented;
-    event.preventDefault();
-  };
-  for (const stop of [...ancestryOf(target), view.document, view]) {
-    for (const capture of [true, false]) hooks.listen(stop, type, cancel, capture);
-  }
-  const through = send();
-  hooks.undo();
-  return passed ?? through;
+  // WebKit performs the default action of some emulated keys, which we would then perform a second time.
+  const stop = suppressDefault(target, type);
+  send();
+  return stop();
 }
 
 /**
@@ -67,10 +53,41 @@ export async function emulateKeys(state: ActorState, keys: readonly Key[], defau
   return passed;
 }
 
-/** Presses a chord on the focus: for real where there is a driver. */
+/** Presses a chord, with real keys where there are some. */
 export async function press(state: ActorState, chord: string): Promise<void> {
   const keys = chordOf(state.window, chord);
-  // The driver's keyboard is a US one.
-  if (state.trusted && keys.every((key) => key.code)) await state.trusted({ kind: "key", key: chord });
+  if (state.real) await state.real.driver.send(chordInputs(keys));
   else await emulateKeys(state, keys);
+}
+
+/** Presses a key for the page's listeners alone: the browser does nothing with it. It returns false if the page cancelled it. */
+export async function pressWithoutDefault(state: ActorState, key: string): Promise<boolean> {
+  if (!state.real) return emulateKeys(state, chordOf(state.window, key), false);
+  const stop = suppressDefault(focusOf(state.window), "keydown");
+  try {
+    await press(state, key);
+    return stop();
+  } finally {
+    stop();
+  }
+}
+
+/** Holds keys down while `act` runs. Emulated pointer events need the modifiers that `act` is given. */
+export async function whileHolding(
+  state: ActorState,
+  names: readonly string[] = [],
+  act: (held: HeldModifiers) => Promise<void>,
+): Promise<void> {
+  const keys = names.flatMap((name) => chordOf(state.window, name));
+  const driver = keys.length > 0 ? state.real?.driver : undefined;
+  const emulate = (type: string, key: Key, down: readonly Key[]): boolean =>
+    keyEvent(focusOf(state.window), type, key, modifiersOf(down));
+  if (driver) await driver.send(keys.map((key) => keyInput("keyDown", key)));
+  else keys.forEach((key, index) => emulate("keydown", key, keys.slice(0, index + 1)));
+  try {
+    await act(modifiersOf(keys));
+  } finally {
+    if (driver) await driver.send(keys.toReversed().map((key) => keyInput("keyUp", key)));
+    else for (const [index, key] of [...keys.entries()].reverse()) emulate("keyup", key, keys.slice(0, index));
+  }
 }

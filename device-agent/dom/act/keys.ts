@@ -1,12 +1,5 @@
+import type { Key, RealInput } from "../../../src/protocol/real-input.ts";
 import { ActionRefused } from "./actor-state.ts";
-
-export interface Key {
-  readonly key: string;
-  readonly code: string;
-  readonly keyCode: number;
-  /** It is typed with Shift held. */
-  readonly shifted?: boolean;
-}
 
 const NAMED: Record<string, number> = {
   Backspace: 8,
@@ -73,8 +66,33 @@ function keyOfName(name: string, shift: boolean): Key {
   throw new ActionRefused(`there is no key ${JSON.stringify(name)}`);
 }
 
+export function isApple({ navigator }: Window): boolean {
+  return /Mac|iP/.test(navigator.platform);
+}
+
+/** A key, and its name as the chord spells it. */
+export interface NamedKey extends Key {
+  readonly name: string;
+}
+
 /** The keys of a chord such as `Shift+Tab`, in the order that they go down. */
-export function parseChord(chord: string, mac: boolean): Key[] {
+export function chordOf(window: Window, chord: string): NamedKey[] {
+  const mac = isApple(window);
   const names = chord.split(/\+(?!$)/).map((name) => (name === "ControlOrMeta" ? (mac ? "Meta" : "Control") : name));
-  return names.map((name) => keyOfName(name, names.includes("Shift")));
+  return names.map((name) => ({ ...keyOfName(name, names.includes("Shift")), name }));
+}
+
+/** The real inputs that press a chord's keys in order, and then release them. */
+export function chordInputs(keys: readonly NamedKey[]): RealInput[] {
+  return [...keys.map((key) => keyInput("keyDown", key)), ...keys.toReversed().map((key) => keyInput("keyUp", key))];
+}
+
+export function keyInput(kind: "keyDown" | "keyUp", { name, ...key }: NamedKey): RealInput {
+  return { kind, name, key };
+}
+
+/** The modifiers among keys that are down. */
+export function modifiersOf(keys: readonly Key[]): HeldModifiers {
+  const held = Object.entries(MODIFIERS).filter(([name]) => keys.some(({ key }) => key === name));
+  return Object.fromEntries(held.map(([, member]) => [member, true]));
 }

@@ -1,13 +1,18 @@
+import type { Point } from "../../../src/protocol/input.ts";
 import { flatClosest, flatContains, flatParent } from "../read/flat-tree.ts";
-import type { Subject } from "./aim.ts";
-import { findAll, styleOf } from "./elements.ts";
-import { contentBoxes, hasSize, hitAt, imageOf, outerPoint } from "./geometry.ts";
+import type { Subject } from "./hit-test.ts";
+import { ancestryOf, findAll, styleOf } from "./elements.ts";
+import { contentBoxes, hasSize, hitAt, imageOf, outerPoint, pointIn } from "./geometry.ts";
 import type { ActorState } from "./actor-state.ts";
 
 export type Axis = "x" | "y";
 
 /** Scrolls the subject to a place in each scroller around it, and says whether that moved it. */
-export function scrollTo(state: ActorState, { element, texts }: Subject, where: ScrollIntoViewOptions): boolean {
+export function scrollTo(
+  state: ActorState,
+  { element, texts, at: fraction }: Subject,
+  where: ScrollIntoViewOptions,
+): boolean {
   const out = !hasSize(element) || element.getBoundingClientRect().right < 0;
   const label = out ? (imageOf(element) ?? state.reader.labelsOf(element)[0]) : undefined;
   const shown = label ?? findAll(element, (at) => at.getClientRects().length > 0)[0] ?? flatParent(element) ?? element;
@@ -29,7 +34,18 @@ export function scrollTo(state: ActorState, { element, texts }: Subject, where: 
     const { top, height } = scroller ? viewportOf(scroller) : box;
     if (scroller && (box.top < top || box.bottom > top + height)) scrollBy(scroller, "y", box.top - top - height / 2);
   }
+  if (fraction) revealPoint(element, fraction);
   return place() !== before;
+}
+
+/** Scrolls a point of an element into view. The element may be far larger than its scrollers. */
+function revealPoint(element: Element, fraction: Point): void {
+  for (const scroller of ancestryOf(element).slice(1)) {
+    const { left, top, width, height } = viewportOf(scroller);
+    const { x, y } = pointIn(element, fraction);
+    if ((x < left || x >= left + width) && scrolls(scroller, "x")) scrollBy(scroller, "x", x - left - width / 2);
+    if ((y < top || y >= top + height) && scrolls(scroller, "y")) scrollBy(scroller, "y", y - top - height / 2);
+  }
 }
 
 export function isRootScroller(element: Element): boolean {

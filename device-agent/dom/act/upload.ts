@@ -7,8 +7,8 @@ import type { Reached } from "./actionability.ts";
 import { click } from "./click.ts";
 import { closest, findAll, hasLayout, inputType, isNativelyDisabled, type View, viewOf } from "./elements.ts";
 import { fireValue, withinFrames } from "./events.ts";
-import { dragEvent } from "./gestures.ts";
-import { ActionRefused, type ActorState } from "./actor-state.ts";
+import { dragEvent } from "./drag-and-drop.ts";
+import { ActionRefused, type Acting } from "./actor-state.ts";
 import { createTransfer } from "./transfer.ts";
 
 function fileOf(view: View, { name, type, base64 }: FileData): File {
@@ -42,8 +42,8 @@ async function give(input: HTMLInputElement, files: File[]): Promise<void> {
 }
 
 /** Clicks, and catches the file chooser that this opens, also for an input that is in no document. */
-async function openChooser(state: ActorState, { aim }: Reached): Promise<HTMLInputElement | undefined> {
-  const view = viewOf(aim.target);
+async function openChooser(acting: Acting, reached: Reached): Promise<HTMLInputElement | undefined> {
+  const view = viewOf(reached.aim.target);
   const hooks = new Hooks();
   let chooser: HTMLInputElement | undefined;
   const hear = (event: Event): void => {
@@ -64,8 +64,8 @@ async function openChooser(state: ActorState, { aim }: Reached): Promise<HTMLInp
     else proceed();
   });
   try {
-    await click(state, aim);
-    await withinFrames(state.window, 6, () => !!chooser);
+    await click(acting, reached);
+    await withinFrames(acting.state.window, 6, () => !!chooser);
     return chooser;
   } finally {
     hooks.undo();
@@ -101,7 +101,7 @@ async function drop({ aim }: Reached, files: File[]): Promise<boolean> {
 }
 
 export function prepareUpload(
-  state: ActorState,
+  acting: Acting,
   reached: Reached,
   given: readonly FileData[] | undefined,
 ): () => Promise<void> {
@@ -118,7 +118,7 @@ export function prepareUpload(
   return async () => {
     const clickable = closest(element, "button,a,input,[role=button],[role=menuitem]");
     if (!clickable && (await drop(reached, files))) return;
-    const chooser = await openChooser(state, reached);
+    const chooser = await openChooser(acting, reached);
     if (chooser) {
       check(chooser, files.length);
       await give(chooser, files);

@@ -1,17 +1,18 @@
 // Lists, sliders and secondary actions, native and custom.
-import { clock } from "../../../src/clock/real.ts";
-import { describeTag } from "../read/flat-tree.ts";
+// Actions on composite widgets: the parts of `choose`, custom actions, and sliders and spin buttons.
+import { describeTag, flatContains } from "../read/flat-tree.ts";
 import { inspect } from "../read/index.ts";
-import { findAim } from "./aim.ts";
 import type { Reached } from "./actionability.ts";
+import { type Acting, ActionRefused } from "./actor-state.ts";
+import { findAim } from "./aim.ts";
 import { click } from "./click.ts";
 import { closest, findAll, focusOf, inputType, isNativelyDisabled, isPickerField, styleOf } from "./elements.ts";
-import { fireValue, withinFrames } from "./events.ts";
+import { nextFrame, runImmediateWork, withinFrames } from "./events.ts";
 import { isFocusable, moveFocus } from "./focus.ts";
-import { chordOf, press, emulateKeys } from "./keyboard.ts";
-import { select, step } from "./native-controls.ts";
-import { moveTo } from "./pointer.ts";
-import { ActionRefused, type ActorState } from "./actor-state.ts";
+import { press, pressWithoutDefault } from "./keyboard.ts";
+import { mouseOf } from "./mouse.ts";
+import { step } from "./native-controls.ts";
+import { openSelect, pickOption } from "./pickers.ts";
 
 const ADJUSTABLE =
   "input[inputmode=numeric],input[inputmode=decimal],input[type=range],input[type=number],[role=slider],[role=spinbutton],[role=scrollbar],[role=separator][tabindex]";
@@ -25,56 +26,47 @@ function expanded(control: Element): string | null {
   );
 }
 
-export async function expand(state: ActorState, { element, aim }: Reached): Promise<void> {
-  if (expanded(element) === "true" || element.matches("select,[role=listbox],[role=radiogroup]")) return;
+export async function expand(acting: Acting, reached: Reached): Promise<void> {
+  const { state } = acting;
+  const { element } = reached;
+  if (element.localName === "select") return openSelect(acting, element as HTMLSelectElement, reached);
+  if (expanded(element) === "true" || element.matches("[role=listbox],[role=radiogroup]")) return;
   if (element.matches("input[list]:not([aria-expanded])")) {
     throw new ActionRefused("a <datalist> is drawn by the browser, out of any script's reach: use typeText");
   }
-  await click(state, aim);
+  await click(acting, reached);
   // A combobox that takes text may open only for a key.
   if (!element.matches("input,[role=combobox]")) return;
   if (await withinFrames(state.window, 3, () => expanded(element) !== "false" || !element.isConnected)) return;
-  if (findAll(element, (at) => at === focusOf(state.window)).length > 0)
-    await emulateKeys(state, chordOf(state.window, "ArrowDown"), false);
+  if (flatContains(element, focusOf(state.window))) await pressWithoutDefault(state, "ArrowDown");
 }
 
-export async function pick(state: ActorState, { element, aim }: Reached): Promise<void> {
-  const list = element.closest("select");
-  if (!list) {
-    // In a list that takes several, a second click would take the choice back.
-    const chosen = element.matches("[aria-selected=true],[aria-checked=true]");
-    const several = closest(element, "[aria-multiselectable=true]") ?? element.matches("[role$=checkbox]");
-    return chosen && several ? undefined : click(state, aim);
+export async function pick(acting: Acting, reached: Reached): Promise<void> {
+  const { element } = reached;
+  if (element.localName === "option" && element.closest("select")) {
+    return pickOption(acting, element as HTMLOptionElement, reached);
   }
-  await moveTo(state, aim);
-  moveFocus(state, list);
-  await clock.yieldTask();
-  // A list may fill itself afresh when it gets the focus.
-  const { text } = element as HTMLOptionElement;
-  const option = list.contains(element) ? element : [...list.options].find((each) => each.text === text);
-  if (!option || !list.isConnected)
-    throw new ActionRefused("the option went away as its list got the focus", "elementNotFound");
-  if (isNativelyDisabled(option))
-    throw new ActionRefused("the option was disabled as its list got the focus", "elementDisabled");
-  if (select(option as HTMLOptionElement, true)) await fireValue(list);
+  // In a list that takes several, a second click would take the choice back.
+  const chosen = element.matches("[aria-selected=true],[aria-checked=true]");
+  const several = closest(element, "[aria-multiselectable=true]") ?? element.matches("[role$=checkbox]");
+  if (!chosen || !several) await click(acting, reached);
 }
 
-export async function collapse(state: ActorState, control: Element): Promise<void> {
-  const { window, reader } = state;
+export async function collapse(acting: Acting, control: Element): Promise<void> {
+  const { state } = acting;
   if (expanded(control) === "false") return;
-  const aim = reader.isExposed(control) ? findAim(state, { element: control, texts: [] }, true) : undefined;
+  const subject = { element: control, texts: [] };
+  const aim = state.reader.isExposed(control) ? findAim(state, subject, true) : undefined;
+  if (!closest(control, "dialog,[role$=dialog],[popover]")) return press(state, "Escape");
   // A list that lies over its control is a layer of its own, and takes Escape for itself.
-  if (!closest(control, "dialog,[role$=dialog],[popover]") || !aim || "by" in aim) {
-    await emulateKeys(state, chordOf(window, "Escape"), !closest(control, "dialog,[popover]"));
-    return;
-  }
+  if (!aim || "by" in aim) return void (await pressWithoutDefault(state, "Escape"));
   // Otherwise Escape might reach the dialog.
-  await click(state, aim);
-  if (!(await withinFrames(window, 3, () => expanded(control) !== "true"))) moveFocus(state, undefined);
+  await click(acting, { subject, aim });
+  if (!(await withinFrames(state.window, 3, () => expanded(control) !== "true"))) moveFocus(state, undefined);
 }
 
 /** The web's custom actions are the controls that `aria-actions` points at. They often show only on hover. */
-export function prepareCustom(state: ActorState, { element, aim }: Reached, name: string): () => Promise<void> {
+export function prepareCustom(acting: Acting, { element, aim }: Reached, name: string): () => Promise<void> {
   const ids = element.getAttribute("aria-actions")?.split(/\s+/) ?? [];
   const controls = ids.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
   const names = controls.map((control) => inspect(control).label || control.textContent.trim());
@@ -84,10 +76,21 @@ export function prepareCustom(state: ActorState, { element, aim }: Reached, name
   if (isNativelyDisabled(control) || control.matches("[aria-disabled=true]")) {
     throw new ActionRefused(`${describeTag(control)} is disabled`, "elementDisabled");
   }
-  return () => click(state, { ...aim, target: control });
+  return async () => {
+    const subject = { element: control, texts: [] };
+    let found = findAim(acting.state, subject, true);
+    if ("by" in found || found.offScreen) {
+      await mouseOf(acting).move(aim);
+      await nextFrame(acting.state.window);
+      found = findAim(acting.state, subject, true);
+    }
+    // Assistive technology offers the action even where its control is never drawn.
+    await click(acting, { subject, aim: "target" in found ? found : { ...aim, target: control, offScreen: true } });
+  };
 }
 
-export function prepareAdjust(state: ActorState, element: Element, sign: 1 | -1): () => Promise<void> {
+export function prepareAdjust(acting: Acting, element: Element, sign: 1 | -1): () => Promise<void> {
+  const { state } = acting;
   const found = findAll(element, (at) => at.matches(ADJUSTABLE) || isPickerField(at));
   const widget = found[0] === element || found.length === 1 ? found[0] : undefined;
   if (!widget || inputType(widget) === "color")
@@ -102,9 +105,11 @@ export function prepareAdjust(state: ActorState, element: Element, sign: 1 | -1)
     const { window } = state;
     const upOrDown = sign > 0 ? "ArrowUp" : "ArrowDown";
     moveFocus(state, handle);
-    await clock.yieldTask();
-    if (/number/.test(inputType(widget)) || isPickerField(widget)) {
-      if (await emulateKeys(state, chordOf(window, upOrDown), false)) await step(widget as HTMLInputElement, sign);
+    await runImmediateWork(acting);
+    if (/number|range/.test(inputType(widget))) return press(state, upOrDown);
+    if (isPickerField(widget)) {
+      // The browser's own arrow would change whichever part of a date has the focus.
+      if (await pressWithoutDefault(state, upOrDown)) await step(widget as HTMLInputElement, sign);
       return;
     }
     const sideways = sign > 0 === (styleOf(widget).direction !== "rtl") ? "ArrowRight" : "ArrowLeft";
@@ -116,7 +121,7 @@ export function prepareAdjust(state: ActorState, element: Element, sign: 1 | -1)
     }
     const value = (): string => `${widget.getAttribute("aria-valuenow")} ${widget.getAttribute("aria-valuetext")}`;
     const before = value();
-    const ignored = await emulateKeys(state, chordOf(window, upOrDown), false);
+    const ignored = await pressWithoutDefault(state, upOrDown);
     if (ignored && !widget.matches("[role]")) throw new ActionRefused(`${describeTag(widget)} ignores the arrow keys`);
     // ARIA asks a slider for both pairs of arrows, but many know only the pair along their track.
     if (
@@ -124,7 +129,7 @@ export function prepareAdjust(state: ActorState, element: Element, sign: 1 | -1)
       widget.matches("[role=slider]") &&
       !(await withinFrames(window, 4, () => value() !== before || !widget.isConnected))
     ) {
-      await emulateKeys(state, chordOf(window, sideways), false);
+      await pressWithoutDefault(state, sideways);
     }
   };
 }

@@ -122,8 +122,9 @@ export class FrameTree {
     const others = this.shown().filter((each) => each !== child);
     if (child || others.length > 0) {
       // Frames talk by messages, so the work that an action begins may run in any of them.
-      if (child) this.relay.tell({ type: "join" });
-      for (const { tree } of others) tree.tell({ type: "join" });
+      const join = { type: "join", standAside: node !== undefined && onto === undefined } as const;
+      if (child) this.relay.tell(join);
+      for (const { tree } of others) tree.tell(join);
       await this.askAll({ type: "sync" }, others);
       if (!this.live.is(request)) return { id, type: "stale" };
     }

@@ -24,12 +24,16 @@ const injections = new WeakMap<BrowserContext, Injection>();
  */
 export class Injection {
   readonly name = `__buttonHeist${randomBytes(4).toString("hex")}`;
-  readonly script = `(() => { ${(source ??= agentSource())}\nreturn buttonHeist.inject("${this.name}"); })()`;
+  readonly script: string;
+  readonly hasDevTools: boolean;
   readonly ready: Promise<Disposable[]>;
   private readonly inboxes = new Map<Page, Inbox>();
   private readonly released = new WeakSet<Page>();
 
   private constructor(private readonly context: BrowserContext) {
+    this.hasDevTools = context.browser()?.browserType().name() === "chromium";
+    const start = `buttonHeist.inject("${this.name}", ${this.hasDevTools})`;
+    this.script = `(() => { ${(source ??= agentSource())}\nreturn ${start}; })()`;
     this.ready = this.install();
   }
 

@@ -16,7 +16,6 @@ import { goTo, refusalToOpen } from "./open.ts";
 import { coveredScreenshot, secretFields } from "./screenshot.ts";
 import { TabStack } from "./tab-stack.ts";
 import type { PageDocument, Tab } from "./tab.ts";
-import { performTrusted } from "./trusted.ts";
 
 /** How long `close` waits for the agents to be taken out, which never finishes in a page that hangs. */
 const CLOSE_MS = 2000;
@@ -33,6 +32,8 @@ export class PageLink implements Link {
   private readonly live = new LiveRequest();
   /** The live request's `settled` came while a tab was opening or loading, so it is asked for again afterwards. */
   private settledEarly = false;
+  /** The tab that has had real input since the last action ended. */
+  private actingTab: Tab | undefined;
   private closing: Promise<void> | undefined;
 
   private constructor(options: LinkOptions) {
@@ -81,6 +82,7 @@ export class PageLink implements Link {
   send(request: Request): void {
     if (this.closing) return;
     this.tabs.running = request.type !== "rest";
+    this.releaseInput();
     this.live.start(request);
     this.settledEarly = false;
     if (this.dialogs.open) this.dialogs.answer(request);
@@ -172,11 +174,18 @@ export class PageLink implements Link {
     if (message.type !== "trusted") return relay?.receive(message);
     const { call, input } = message;
     // Any script in a page can call a binding, so only the document that was asked to act gets real input.
-    if (!relay?.acting) return post({ type: "performed", call, error: "no action is under way" });
-    performTrusted(frame.page(), frame, input).then(
-      (result) => post({ type: "performed", call, result: result ?? undefined }),
+    const tab = this.tabs.current;
+    if (!relay?.acting || !tab) return post({ type: "performed", call, error: "no action is under way" });
+    this.actingTab = tab;
+    tab.perform(frame, input).then(
+      (result) => post({ type: "performed", call, result }),
       (error: unknown) => post({ type: "performed", call, error: messageOf(error) }),
     );
+  }
+
+  private releaseInput(): void {
+    this.actingTab?.releaseInput();
+    this.actingTab = undefined;
   }
 
   /** Has the page answer the live request with `settled`. */
@@ -231,6 +240,7 @@ export class PageLink implements Link {
     if (this.closing) return;
     if (report.type === "lost") void this.close();
     else if ("id" in report && !this.live.accept(report)) return;
+    if (this.live.stage === "acted" || this.live.stage === "answered") this.releaseInput();
     this.receive?.(report);
   }
 }

@@ -6,8 +6,10 @@ import type { Box } from "../../runtime/link.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import { boxesIn } from "./layout.ts";
 import { readFromPage } from "../../wire/schema.ts";
+import { DevToolsInput, type SendCommand } from "../devtools-input.ts";
 import { hasDocument, ignore, Injection } from "./injection.ts";
 import { SkippedTimeScript } from "./skipped-time.ts";
+import { PageInput } from "./real-input.ts";
 import { type Unlisted, unlisted } from "./unlisted.ts";
 
 /** A document with an agent of its own: a tab's, or a cross-origin frame's. */
@@ -33,6 +35,7 @@ export class Tab {
   /** A DevTools session carries a step in a third of the time of Playwright's `evaluate` and bindings. */
   private devTools: CDPSession | undefined;
   private unlisted: Unlisted = (call) => call();
+  private input: PageInput | undefined;
 
   constructor(
     readonly page: Page,
@@ -59,6 +62,18 @@ export class Tab {
     if (!this.main && (await inject(page.mainFrame())) === "noScript")
       throw new Error("The page has JavaScript turned off.");
     await Promise.all(page.frames().slice(1).filter(hasDocument).map(inject));
+  }
+
+  /** Performs the real input that the agent in `frame` asked for. It isn't listed in Playwright's reports and traces. */
+  perform(frame: Frame, request: unknown): Promise<string | undefined> {
+    const send = this.devTools?.send.bind(this.devTools) as SendCommand | undefined;
+    const input = (this.input ??= new PageInput(this.page, send && new DevToolsInput(send)));
+    return this.unlisted(() => input.perform(frame, request));
+  }
+
+  /** Call when an action has ended, however it did. */
+  releaseInput(): void {
+    this.unlisted(() => this.input?.releaseAll());
   }
 
   /** The document whose agent reads the element of `frame`. */
@@ -88,6 +103,7 @@ export class Tab {
   }
 
   async close(): Promise<void> {
+    this.releaseInput();
     this.page.off("framedetached", this.forget);
     this.documents.clear();
     await Promise.all([this.injection.release(this.page), this.devTools?.detach().catch(ignore)]);
@@ -95,7 +111,7 @@ export class Tab {
 
   private async openDevTools(): Promise<void> {
     const { page } = this;
-    if (page.context().browser()?.browserType().name() !== "chromium") return;
+    if (!this.injection.hasDevTools) return;
     const session = await page.context().newCDPSession(page);
     const name = `${this.injection.name}Fast`;
     session.on("Runtime.bindingCalled", (call) => {

@@ -1,5 +1,6 @@
 // From a command to its input: waiting for the element, searching for it, and sending the request.
 import type { Command } from "../../plan/model.ts";
+import { sendingAllowanceMs } from "../../protocol/input.ts";
 import type { Ask } from "../../protocol/messages.ts";
 import { explainMiss } from "../explain/miss.ts";
 import { findAll, shapeOf } from "../resolve.ts";
@@ -41,7 +42,9 @@ function awaitElement(task: Task, command: Command, miss: Miss, now: EventContex
 type InputRequest = Omit<Extract<Ask, { type: "act" }>, "type" | "strictness" | "withinMs">;
 
 function sendInput(task: Task, request: InputRequest, choice: Choice | undefined, now: EventContext): Progress {
-  const next = withAction(task, { input: { request: now.index, choice } });
+  const next = withAction(task, {
+    input: { request: now.index, choice, allowanceMs: sendingAllowanceMs(request.input) },
+  });
   return ask(next, now, { name: "acting" }, { type: "act", ...request, ...settlingTerms(task, now) });
 }
 

@@ -25,7 +25,7 @@ function wasWaitingInVain(task: Task, now: EventContext): boolean {
 }
 
 function isUnsent(task: Task): boolean {
-  return task.goal.command !== undefined && (!task.baseline || isChoosing(task));
+  return task.goal.command !== undefined && (!task.baseline || isChoosing(task) || task.action.missed === true);
 }
 
 function timedOut(task: Task, what: string): Progress {

@@ -71,7 +71,9 @@ export function answerNo(task: Task): Progress {
 export function failUnmet(task: Task, watch: Watch, now: EventContext, hidden: readonly HiddenNode[]): Progress {
   const failure = explainUnmet(watch, now.mirror, { hidden, unrendered: task.listSearch?.found, deltas: task.deltas });
   const expired = isOverdue(task.phase) && !isBroken(task) ? task.goal.limit : undefined;
-  return { task, verdict: { met: false, failure, unmet: true, expired } };
+  const note = task.action.input?.acted?.note;
+  const explained = note ? { ...failure, message: `${failure.message} ${note}` } : failure;
+  return { task, verdict: { met: false, failure: explained, unmet: true, expired } };
 }
 
 /** What a task whose predicate holds must still wait for, if anything. */

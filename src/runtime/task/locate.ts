@@ -67,7 +67,14 @@ function locateOption(mirror: Mirror, option: Match, choice: Choice): Found | Mi
 
 function startChoice(mirror: Mirror, option: Match, control: TreeNode): Found | Miss {
   const from = control.id;
-  if (ownOptions(mirror, { from }).length > 0) return locateOption(mirror, option, { from, others: "all" });
+  const own = ownOptions(mirror, { from });
+  if (own.length > 0) {
+    const choice = { from, others: "all" } as const;
+    const found = locateOption(mirror, option, choice);
+    // A native select may load its options only when it is opened.
+    const mayLoad = found.kind === "elementNotFound" && own.every(({ closed }) => closed);
+    return mayLoad ? { kind: "found", input: { kind: "expand" }, node: control, subject: control, choice } : found;
+  }
   const showing = showingOptions(mirror);
   if (control.traits?.includes("expanded")) {
     return locateOption(mirror, option, {

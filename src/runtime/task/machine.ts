@@ -15,7 +15,7 @@ import { isBroken, isMet, judge, windowEnd } from "./judge.ts";
 import { addScannedRows, neededListSearch, recount, searchLists } from "./list-search.ts";
 import { locate } from "./locate.ts";
 import { alarmOf, ask, fail, idle, isOverdue, provesAbsence, settle, withAction } from "./phases.ts";
-import type { EventContext, Goal, Progress, Task } from "./task.ts";
+import type { EventContext, Goal, Progress, SentInput, Task } from "./task.ts";
 
 type ReplyOf<Type extends Reply["type"]> = Extract<Reply, { type: Type }>;
 
@@ -135,15 +135,19 @@ function onKey(task: Task, key: string, now: EventContext): Task {
 }
 
 function onStale(task: Task, now: EventContext): Progress {
-  if (now.at >= task.deadline) return expire(task, now);
   const { choice, input } = task.action;
+  if (input?.begun && !choice?.closed) {
+    const again = withAction(task, { choice: input.begun.choice, input: undefined, missed: true });
+    return onStale({ ...again, deadline: task.deadline - (input.allowanceMs ?? 0) }, now);
+  }
+  if (now.at >= task.deadline) return expire(task, now);
   if (choice?.picked === undefined || !input) return prepare(task, now);
   // The list that `choose` was about to close has closed by itself.
   return settle(withAction(task, { choice: input.choice, input: { ...input, acted: {} } }), now);
 }
 
 function onRefused(task: Task, { kind, reason }: ReplyOf<"refused">, now: EventContext): Progress {
-  if (kind === "elementDisabled" && !task.baseline) {
+  if (kind === "elementDisabled" && (!task.baseline || (task.action.missed && !task.action.input?.begun))) {
     return idle(withAction(task, { obstacle: { kind: "disabled", reason } }), { name: "awaitingElement" });
   }
   // An agent breaks off an action that runs out of time, and that is a timeout like any other.
@@ -152,16 +156,42 @@ function onRefused(task: Task, { kind, reason }: ReplyOf<"refused">, now: EventC
   return fail(task, { kind, message: reason, ...fields });
 }
 
+/** A long text takes time to type, so the deadline moves out while the input is sent. */
+function onBegin(task: Task, input: SentInput, now: EventContext): Task {
+  const { choice, missed, obstacle } = task.action;
+  const allowanceMs = Math.max(0, Math.min(input.allowanceMs ?? 0, task.goal.latest - task.deadline));
+  const begun = { ...input, allowanceMs, begun: { at: now.at, choice } };
+  // After a miss, the cover that caused it stays the reason until a press gets through.
+  const next = takeBaseline(
+    withAction(task, { input: begun, choice: input.choice, obstacle: missed ? obstacle : undefined }),
+    now,
+  );
+  return { ...next, deadline: next.deadline + allowanceMs };
+}
+
+function onActed(
+  task: Task,
+  input: SentInput,
+  { result, pointerOnly, note }: ReplyOf<"acted">,
+  now: EventContext,
+): Task {
+  const unusedMs = Math.max(0, (input.allowanceMs ?? 0) - (now.at - (input.begun?.at ?? 0)));
+  const acted = { ...input, acted: { result, pointerOnly, note } };
+  return withAction(
+    { ...task, deadline: task.deadline - unusedMs },
+    { input: acted, missed: false, obstacle: undefined },
+  );
+}
+
 function onReply(task: Task, reply: Reply, now: EventContext): Progress {
   const { phase } = task;
   const { input } = task.action;
   // These two are taken in any phase: the input may have gone out just as the deadline cancelled it.
   if (reply.id === input?.request && reply.type === "begin") {
-    return { task: takeBaseline(withAction(task, { choice: input.choice, obstacle: undefined }), now) };
+    return { task: onBegin(task, input, now) };
   }
   if (reply.id === input?.request && reply.type === "acted") {
-    const acted = { result: reply.result, pointerOnly: reply.pointerOnly };
-    return { task: withAction(task, { input: { ...input, acted } }) };
+    return { task: onActed(task, input, reply, now) };
   }
   if (!("request" in phase) || reply.id !== phase.request) return { task };
   switch (reply.type) {

@@ -118,8 +118,12 @@ export interface SentInput {
   readonly request: number;
   /** How far `choose` will have got if this input begins. */
   readonly choice?: Choice;
+  /** How much the time that it takes to send may add to the deadline. */
+  readonly allowanceMs?: number;
+  /** Set at `begin`: when that was, and the task's choice before it. */
+  readonly begun?: { readonly at: number; readonly choice: Choice | undefined };
   /** The agent's answer, once it has sent the whole input. */
-  readonly acted?: { readonly result?: string; readonly pointerOnly?: boolean };
+  readonly acted?: { readonly result?: string; readonly pointerOnly?: boolean; readonly note?: string };
 }
 
 /** How far the task's command has got. It stays empty in a task that has none. */
@@ -129,6 +133,8 @@ export interface ActionState {
   readonly subject?: TreeNode;
   readonly obstacle?: Obstacle;
   readonly input?: SentInput;
+  /** An input began, but its press would have missed and was kept from the app. No other has been sent since. */
+  readonly missed?: boolean;
   readonly choice?: Choice;
   /** `setChecked` has activated a mixed checkbox for the second time. */
   readonly repeated?: true;

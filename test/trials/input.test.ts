@@ -1,0 +1,5 @@
+import { testTrials } from "./trials.ts";
+
+testTrials("input", {
+  needPlaywright: ["is-trusted-click", "focus-visible-after-click", "click-row-then-hover-action", "hover-row-actions"],
+});
