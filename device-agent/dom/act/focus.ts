@@ -1,4 +1,4 @@
-import { flatChildren, flatClosest, flatContains, frameDocument, isElement } from "../read/flat-tree.ts";
+import { flatChildren, flatClosest, flatContains, frameDocument, isElement, shadowRootOf } from "../read/flat-tree.ts";
 import { caretToEnd } from "./editing.ts";
 import {
   editorOf,
@@ -14,7 +14,7 @@ import { fire } from "./events.ts";
 import type { ActorState } from "./actor-state.ts";
 
 export function isFocusable(element: Element): boolean {
-  const takes = element.localName === "button" || element.matches(FOCUSABLE) || element.shadowRoot?.delegatesFocus;
+  const takes = element.localName === "button" || element.matches(FOCUSABLE) || shadowRootOf(element)?.delegatesFocus;
   return !!takes && !isNativelyDisabled(element);
 }
 
@@ -48,7 +48,7 @@ export function moveFocus(state: ActorState, next: Element | undefined, scroll =
 /** Moves the focus as a press on `target` would. */
 export function focusByPointer(state: ActorState, target: Element): void {
   const next = flatClosest(target, (at) => at.ownerDocument === target.ownerDocument && isFocusable(at));
-  const held = next?.shadowRoot?.delegatesFocus && flatContains(next, focusOf(state.window));
+  const held = next && shadowRootOf(next)?.delegatesFocus && flatContains(next, focusOf(state.window));
   if (held || next === focusOf(state.window)) return;
   // A click in a field's blank part puts the caret after the text. `focus()` puts it before.
   if (next && isTextField(next)) caretToEnd(next);
@@ -82,11 +82,11 @@ function tabOrder(root: Element, from: Element): Element[] {
         !isNativelyDisabled(element) &&
         index >= 0 &&
         style.visibility !== "hidden" &&
-        !element.shadowRoot?.delegatesFocus &&
+        !shadowRootOf(element)?.delegatesFocus &&
         !frame &&
         !isPassedRadio(element, from);
       const stops = stop || element === from ? [element] : [];
-      const scoped = frame ?? ((element.shadowRoot ?? element.localName === "slot") ? element : undefined);
+      const scoped = frame ?? ((shadowRootOf(element) ?? element.localName === "slot") ? element : undefined);
       if (scoped && (index >= 0 || flatContains(element, from))) stops.push(...tabOrder(scoped, from));
       if (stops.length > 0) groups.push({ index: index > 0 ? index : 1e9, stops });
       if (!scoped) visit(element);

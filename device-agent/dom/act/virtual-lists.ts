@@ -1,5 +1,5 @@
 // Finds lists that render only the rows near the viewport, and measures them.
-import { flatChildren, flatContains, flatParent, isElement } from "../read/flat-tree.ts";
+import { flatChildren, flatContains, flatParent, isElement, shadowRootOf } from "../read/flat-tree.ts";
 import { styleOf } from "./elements.ts";
 import { type Axis, isRootScroller, scrollerOf, scrolls, viewportOf } from "./scrollers.ts";
 
@@ -69,7 +69,7 @@ function childrenOf(element: Element): Element[] {
 /** Spacers and blank placeholders are not content. */
 function hasContent(element: Element): boolean {
   return (
-    !!element.shadowRoot ||
+    !!shadowRootOf(element) ||
     /\S/.test(element.textContent) ||
     element.matches("img,[aria-label]") ||
     !!element.querySelector("img,svg,input,button,slot,canvas,[aria-label]")
@@ -151,7 +151,7 @@ export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): Vir
   const suspects = new Set<Element>();
   for (const root of roots) {
     for (const element of root.querySelectorAll("[style],[aria-setsize],[aria-rowcount]")) {
-      let at = element.firstElementChild || element.shadowRoot ? element : flatParent(element);
+      let at = element.firstElementChild || shadowRootOf(element) ? element : flatParent(element);
       for (; at && !suspects.has(at); at = flatParent(at)) suspects.add(at);
     }
   }
