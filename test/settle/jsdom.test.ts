@@ -86,6 +86,11 @@ describe("in the runner's window", () => {
     await expectCaught(device);
   });
 
+  test("a wrong thing is caught after a request through a fetch that the app has kept", async () => {
+    mount({ load: "const kept = fetch", go: `await kept("${site.url}/slow"); wrong()` });
+    await expectCaught(await attached());
+  });
+
   test("a mocked request that never answers holds nothing up", async () => {
     vi.stubGlobal(
       "fetch",

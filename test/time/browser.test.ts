@@ -24,6 +24,7 @@ async function open(kind: Kind) {
 
 const LONG = { timeout: 200_000 };
 const doneLate = expecting("Done", "{ timeout: 55000 }");
+const neverWrong = `activate(label("Go")).expect(never(appeared(label("Wrong"))))`;
 const said = (page) => page.locator("#out p").allTextContents();
 
 describe("idle time is skipped", () => {
@@ -224,6 +225,14 @@ describe("a step that proves only an absence follows", () => {
         go: `const reader = (await fetch("/pause")).body.getReader(); while (!(await reader.read()).done); wrong()`,
       },
       "a long timeout of a signal": { go: "AbortSignal.timeout(4000).onabort = wrong" },
+      "what a frame loop draws for it": {
+        load: "let failsAt = Infinity; (function loop() { Date.now() > failsAt ? wrong() : requestAnimationFrame(loop) })()",
+        go: "failsAt = Date.now() + 500",
+      },
+      "what a stream that was already open brings": {
+        load: `let asked; new EventSource("/events").addEventListener("tick", () => asked && wrong())`,
+        go: `await fetch("/quick"); asked = true`,
+      },
       "a broadcast": {
         load: `const peer = new BroadcastChannel("a"), own = new BroadcastChannel("a"); own.onmessage = wrong;
           peer.onmessage = () => setTimeout(() => peer.postMessage(1), 50)`,
@@ -235,18 +244,30 @@ describe("a step that proves only an absence follows", () => {
       response.writeHead(200, { "Content-Type": "application/json" }).write(" ");
       setTimeout(() => response.end("1"), 650);
     };
-    await verdictOf(
-      (await open(kind)).device,
-      `activate(label("Go")).expect(never(appeared(label("Wrong"))))`,
-      "expectationUnmet",
-    );
+    await verdictOf((await open(kind)).device, neverWrong, "expectationUnmet");
+  });
+
+  test("a timer function that the app kept before a late agent came", async () => {
+    const page = await newPage();
+    await page.goto(site.page(pageOf({ load: "const set = setTimeout", go: "set(wrong, 100)" })));
+    await verdictOf(await attach(page), neverWrong, "expectationUnmet");
+  });
+
+  test("a native import over the socket", async () => {
+    const app = { page: "", routes: { ...routes, "/": pageOf({ go: `import("/wrong.js")` }) } };
+    await verdictOf((await dialled(await newPage(), app)).device, neverWrong, "expectationUnmet");
   });
 
   test("an interval that never ends up to its deadline, and then passes", async () => {
     const { device } = await open({ go: "setInterval(tick, 500)" });
-    const receipt = await verdictOf(device, `activate(label("Go")).expect(never(appeared(label("Wrong"))))`);
+    const receipt = await verdictOf(device, neverWrong);
     expect(receipt.durationMs).toBeGreaterThan(4000);
   });
+});
+
+test("a step that also expects something to happen follows its interval for a second", async () => {
+  const { device } = await open({ go: "let n = 0; setInterval(() => ++n === 9 && wrong(), 100)" });
+  await verdictOf(device, `${started}.expect(never(appeared(label("Wrong"))))`, "expectationUnmet");
 });
 
 test("a page that is blank until a long timer has run proves no absence before that", async () => {

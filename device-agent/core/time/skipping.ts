@@ -95,7 +95,7 @@ export class Skipper {
     const now = appNow();
     let due = this.tracker.time.nextDue;
     for (const work of this.tracker.works)
-      if (work.isAnimation && (work.due ?? 0) > now) due = Math.min(due, work.due ?? 0);
+      if (work.isMilestone && (work.due ?? 0) > now) due = Math.min(due, work.due ?? 0);
     return due;
   }
 
@@ -135,8 +135,7 @@ export class Skipper {
   private couldBeOvertaken({ expectation }: Skip, goal: Work): boolean {
     const { tracker } = this;
     const { contact, step, terms } = tracker;
-    const isOpenEnded = (work: Work): boolean => (work.pushes ?? work.overdue) === true && work.holds?.() !== false;
-    const mayPush = [...tracker.works].some(isOpenEnded);
+    const mayPush = tracker.mayBePushed();
     const isTalking = contact.step === step;
     if (expectation === "unmet" || terms.strictness !== "outcome") {
       const isEarlier = (goal.cause.startedIn ?? goal.cause.step) !== step;

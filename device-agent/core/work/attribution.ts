@@ -112,6 +112,11 @@ export class Attribution {
     return cause.step === this.scrollStep && cause.step === this.step - 1;
   }
 
+  /** Whether we are scrolling to an element, or through a list, and have yet to act. */
+  get isScrolling(): boolean {
+    return this.step === this.scrollStep;
+  }
+
   /** Counts an action. All the scrolling that leads up to one action counts once. */
   advance(scrolling: boolean): void {
     if (!scrolling || this.step !== this.scrollStep) this.step++;
@@ -150,7 +155,8 @@ export class Attribution {
     if (!isWatching) clock.post(check);
   }
 
-  private hasBackground(): boolean {
+  /** Whether a loop, an interval or a stream has run lately. */
+  hasBackground(): boolean {
     return clock.now() - this.backgroundRanAt < BACKGROUND_IDLE_MS;
   }
 

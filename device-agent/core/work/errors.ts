@@ -17,7 +17,7 @@ export function describeError(error: unknown): string {
 }
 
 /** Formats the arguments of a console call, with the `%s` substitutions that React's messages use. */
-function describeLog([first, ...rest]: unknown[]): string {
+export function describeLog([first, ...rest]: unknown[]): string {
   if (typeof first !== "string") return [first, ...rest].map(describeError).join(" ");
   const text = first.replace(/%[sdifoOc]/g, (code) => {
     const value = rest.length > 0 ? describeError(rest.shift()) : code;

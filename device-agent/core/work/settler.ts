@@ -5,9 +5,9 @@ import type { WaitAccount } from "../../../src/protocol/messages.ts";
 import type { Patch } from "../../../src/protocol/patch.ts";
 import type { Settler, SettleTerms } from "../platform.ts";
 import { appNow } from "../time/app-clock.ts";
-import { BUSY_PAGE_MS, MOST_LISTED } from "../time/limits.ts";
+import { BUSY_PAGE_MS, MOST_LISTED, OWN_TIMER_MS } from "../time/limits.ts";
 import { Skipper } from "../time/skipping.ts";
-import { type Cause, LEFT_BEHIND } from "./cause.ts";
+import { BACKGROUND, type Cause, LEFT_BEHIND } from "./cause.ts";
 import type { WorkTracker } from "./tracker.ts";
 import { WaitLog } from "./waits.ts";
 import type { Work } from "./work.ts";
@@ -16,6 +16,7 @@ export class WorkSettler implements Settler {
   private readonly skipper: Skipper;
   private readonly waits = new WaitLog();
   private test: unknown;
+  private lastWatch: Work | undefined;
 
   constructor(readonly tracker: WorkTracker) {
     this.skipper = new Skipper(tracker, this.waits);
@@ -138,9 +139,10 @@ export class WorkSettler implements Settler {
         for (const look of tracker.onQuiet) look();
         open = this.holding();
       } else if (open && !open.shared && wait) for (const look of tracker.onWait) look();
-      awaited = open;
       if (open && !wait) break;
+      awaited = open;
       if (tracker.stirred && (!open || open.onClock)) continue;
+      awaited = open ??= this.watchForIndirectOutcome();
       if (!open && !terms.skip?.watching) return this.conclude();
       if (tracker.time.isCatchingUp) continue;
 
@@ -158,6 +160,27 @@ export class WorkSettler implements Settler {
       await Promise.resolve();
       await this.tracker.microtasksDone();
     }
+  }
+
+  /**
+   * An outcome can come by a way that isn't the step's own work: a frame loop draws it, a stream that was open
+   * brings it, or no hook sees it. Where there is such a way, a step that proves only absences watches a while longer.
+   */
+  private watchForIndirectOutcome(): Work | undefined {
+    const { tracker } = this;
+    const { step, terms } = tracker;
+    if (terms.strictness !== "exhaustive" || tracker.isScrolling || this.lastWatch?.cause.startedIn === step) return;
+    if (!tracker.hasBackground() && !tracker.mayBePushed()) return undefined;
+    const due = Math.min(appNow() + OWN_TIMER_MS, terms.deadline - 1);
+    tracker.end(this.lastWatch);
+    this.lastWatch = tracker.open("an outcome from the background", {
+      cause: { ...BACKGROUND, startedIn: step },
+      holds: () => appNow() < due,
+      due,
+      onClock: true,
+      isMilestone: true,
+    });
+    return tracker.holds(this.lastWatch) ? this.lastWatch : undefined;
   }
 
   private conclude(): "quiet" {

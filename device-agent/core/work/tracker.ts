@@ -27,6 +27,8 @@ export class WorkTracker extends Attribution {
   readonly skipConditions = new Set<() => boolean>();
   /** Whether the process has no socket or file open, so that a mock must be answering its requests. */
   isOffline: (() => boolean) | undefined;
+  /** Whether the app may have work open that no hook sees. */
+  hasUnseenWork: (() => boolean) | undefined;
   /** The running test, where tests share one window. */
   currentTest: (() => unknown) | undefined;
   /** True while our own code, or the platform's, calls a hooked timer. */
@@ -61,6 +63,7 @@ export class WorkTracker extends Attribution {
     const work = { ...options, name, cause, test: this.currentTest?.() };
     if (this.stopped) return work;
     this.works.add(work);
+    if (cause.startedIn !== undefined && !work.isMilestone) this.noteBackground();
     if (work.shared && !this.isOwn(cause)) this.backgroundTasks.add(work);
     return work;
   }
@@ -156,6 +159,12 @@ export class WorkTracker extends Attribution {
     }
   }
 
+  /** Whether something outside the app's own code may send it a message at any time. */
+  mayBePushed(): boolean {
+    for (const work of this.works) if ((work.pushes ?? work.overdue) && work.holds?.() !== false) return true;
+    return this.hasUnseenWork?.() === true;
+  }
+
   /** Whether `work` holds up the settling that was last asked for. */
   holds(work: Work): boolean {
     return (this.mustEnd(work) || this.isFollowed(work)) && work.holds?.() !== false;
@@ -178,7 +187,13 @@ export class WorkTracker extends Attribution {
   private isFollowed(work: Work): boolean {
     const { strictness, deadline } = this.terms;
     const { step, startedIn = step } = work.cause;
-    if (startedIn !== this.step || Math.max(work.due ?? 0, appNow()) >= deadline || work.isStopped?.()) return false;
+    if (
+      this.isScrolling ||
+      startedIn !== this.step ||
+      Math.max(work.due ?? 0, appNow()) >= deadline ||
+      work.isStopped?.()
+    )
+      return false;
     return strictness === "exhaustive" || (strictness === "absence" && work.followed === true);
   }
 }

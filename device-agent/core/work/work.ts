@@ -31,8 +31,8 @@ export interface Work {
   onlyForAbsence?: boolean;
   /** An HTTP request. In Node, a mock may be answering it. */
   isRequest?: boolean;
-  /** An animation. `due` is the next moment at which it has an event to send. */
-  isAnimation?: boolean;
+  /** No timer stands for it, but a jump must stop when it is due, as at an animation's next event. */
+  isMilestone?: boolean;
   /** It repeats for ever, so no step waits for it. */
   isEndless?: boolean;
   /** It is a scheduler's task, which also runs whatever is queued after it was posted. */

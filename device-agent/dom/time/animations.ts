@@ -83,7 +83,7 @@ export function trackAnimations(
       due: appNow() + ms,
       long: ms >= LONG_ANIMATION_MS,
       holds: () => alive() && (onClock || isTimed(animation)),
-      isAnimation: true,
+      isMilestone: true,
       isEndless,
       onClock,
     });

@@ -135,8 +135,10 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
       page.hooks.undo();
       watched.delete(document);
       // The work of a frame that has gone would otherwise keep that frame in memory.
-      for (const work of tracker.works)
-        if (!work.isStopped && work.holds?.() === false && work.name !== "media") tracker.end(work);
+      for (const work of tracker.works) {
+        const mayOutlast = work.onClock ?? work.pushes ?? work.isRequest ?? work.answerBy ?? work.holds === page.alive;
+        if (mayOutlast && work.holds?.() === false) tracker.end(work);
+      }
     }
     for (const frame of frames) if (!frame.isConnected) frames.delete(frame);
   };
@@ -203,6 +205,11 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
   watch(top);
   const first = watched.get(top.document)?.page;
   if (first && isEarly && top.parent === top) trackStart(first);
+
+  // Work that no hook sees may end at any time, like a push. Playwright's link sees a native `import()`.
+  const mayImport = ({ type, src, text }: HTMLScriptElement): boolean =>
+    src ? type === "module" : text.includes("import(");
+  tracker.hasUnseenWork = () => !isEarly || (!tracker.host.driven && [...top.document.scripts].some(mayImport));
 
   // Windows that talk to each other but have separate agents can't jump together, so they keep real time.
   const opened: Window[] = [];

@@ -7,8 +7,9 @@ import { hasShiftedDate, shiftDate, shiftPerformance } from "../../core/time/rea
 import { hasTestClock, openTimer, trackTimers } from "../../core/time/timers.ts";
 import { pendingVitestImports } from "../../core/vitest-worker.ts";
 import { trackConsole, UncaughtErrors } from "../../core/work/errors.ts";
-import { trackNetwork, trackPromises } from "../../core/work/network.ts";
+import { describeUrl, openRequest, trackNetwork, trackPromises } from "../../core/work/network.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
+import type { Work } from "../../core/work/work.ts";
 import { trackAbortTimeouts } from "../time/abort-timeout.ts";
 import { isLiveTimer, onImmediate, onTimeout } from "../time/node-timers.ts";
 import { trackEvents } from "./events.ts";
@@ -17,17 +18,26 @@ import { trackBroadcasts } from "./peers.ts";
 import { CRYPTO } from "./services.ts";
 import type { WatchedDocument, WatchedWindow } from "./watched-document.ts";
 
+interface UndiciRequest {
+  readonly method: string;
+  readonly origin: unknown;
+  readonly path: string;
+}
+
+type Subscribe = (channel: string, listener: (message: { readonly request: UndiciRequest }) => void) => void;
+
 interface NodeProcess {
   /** It is "renderer" in Electron's pages, which can have a process too. */
   readonly type?: string;
   emit(type: string, ...args: unknown[]): boolean;
   getBuiltinModule(name: "timers"): Record<string, unknown>;
+  getBuiltinModule(name: "diagnostics_channel"): Record<"subscribe" | "unsubscribe", Subscribe>;
   getActiveResourcesInfo?(): string[];
 }
 
 const scope = globalThis as { process?: NodeProcess };
 
-/** The kinds of resource that mean that Node is waiting for a socket, a name server, a file or a worker thread. */
+/** The kinds of resource that mean that Node is waiting for a socket, a name server or a file. */
 const OUTSIDE_RESOURCE = /^(TCPSocket|TLS|UDP|Connect|GetAddrInfo|FSReq|FileHandle|CloseReq)/;
 
 /** Whether the window is jsdom's or happy-dom's. The agent may run in the test's process, or as one of its scripts. */
@@ -68,6 +78,29 @@ function trackKeptTimers(tracker: WorkTracker, hooks: Hooks): void {
   });
 }
 
+/** HTTP clients keep their own copy of `fetch` as they are imported. Node's diagnostics channels show its requests. */
+function trackKeptFetch(tracker: WorkTracker, hooks: Hooks): void {
+  const channels = scope.process?.getBuiltinModule("diagnostics_channel");
+  const requests = new WeakMap<object, Work>();
+  const on: Subscribe = (channel, listener) => {
+    channels?.subscribe(channel, listener);
+    hooks.onUndo(() => channels?.unsubscribe(channel, listener));
+  };
+  on("undici:request:create", ({ request }) => {
+    const { method, origin, path } = request;
+    const name = `request ${method} ${describeUrl(path)}`;
+    if ([...tracker.works].some((work) => work.isRequest && work.name === name)) return;
+    const work = openRequest(tracker, `request ${method}`, String(origin) + path);
+    requests.set(request, work);
+    tracker.noteContact(work.cause);
+  });
+  for (const channel of ["undici:request:headers", "undici:request:error"])
+    on(channel, ({ request }) => {
+      const work = requests.get(request);
+      if (work) tracker.run(work, () => {});
+    });
+}
+
 /** Node's ports also carry the runner's traffic, so only channels that are made from now on are counted. */
 function trackChannels(tracker: WorkTracker, hooks: Hooks): void {
   hooks.construct<[], MessageChannel, "MessageChannel">(globalThis, "MessageChannel", (proceed) => {
@@ -104,6 +137,7 @@ function trackImports(tracker: WorkTracker): void {
 function trackProcess(tracker: WorkTracker, hooks: Hooks, errors: UncaughtErrors): void {
   const { process } = scope;
   trackKeptTimers(tracker, hooks);
+  trackKeptFetch(tracker, hooks);
   trackChannels(tracker, hooks);
   trackImports(tracker);
   // A listener of our own would stop the process, or the runner, from reporting these.

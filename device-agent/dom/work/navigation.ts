@@ -26,7 +26,9 @@ export function trackNavigation(page: WatchedDocument): void {
   let moving: Work | undefined;
   const leave = (name: string, ms?: number): void => {
     tracker.end(leaving);
-    leaving = tracker.open(name, { holds: alive, expires: ms && clock.now() + ms });
+    // Playwright's link goes on waiting for a slow server by itself. Without it, a step that proves only absences does.
+    const limit = ms && clock.now() + ms;
+    leaving = tracker.open(name, { holds: alive, ...(tracker.host.driven ? { expires: limit } : { answerBy: limit }) });
   };
   const arrive = (): void => {
     tracker.end(leaving);

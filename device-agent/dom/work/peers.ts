@@ -128,13 +128,12 @@ export function trackBroadcasts(
 
 /** Media and calls keep real time, and send events whenever they like. */
 function trackMedia({ tracker, hooks, window, alive }: WatchedDocument): void {
-  const known = new WeakSet<object>();
+  const playing = new WeakMap<HTMLMediaElement, Work>();
   const watch = (media: HTMLMediaElement): void => {
-    if (known.has(media)) return;
-    known.add(media);
-    const ref = new WeakRef(media);
-    const isPlaying = (): boolean => alive() && ref.deref()?.paused === false;
-    tracker.open("media", { pushes: true, holds: isPlaying });
+    tracker.end(playing.get(media));
+    const work = tracker.open("media", { pushes: true, holds: () => alive() && !media.paused });
+    playing.set(media, work);
+    media.addEventListener("pause", () => media.paused && tracker.end(work), { once: true });
   };
   hooks.after(window.HTMLMediaElement.prototype, "play", watch);
   hooks.listen(window, "play", ({ target }) => target instanceof window.HTMLMediaElement && watch(target));
