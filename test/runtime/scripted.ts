@@ -1,4 +1,5 @@
 // A device whose app is a script of whole trees, on a clock that jumps: timeouts take no real time.
+import { clock } from "../../src/clock/real.ts";
 import { TreeWriter } from "../../src/protocol/tree-writer.ts";
 import { toBindings, toPlan } from "../../src/dsl/compile.ts";
 import { Device } from "../../src/runtime/device.ts";
@@ -17,17 +18,16 @@ export function runSimulated(device, input, { timeout = 60_000, args, ...context
   let now = 0;
   const after = (ms, ring) => {
     const at = now + ms;
+    let cancelled = false;
+    // These go through the real clock, so that an agent in this process doesn't take them for the app's timers.
     const tick = () => {
-      if (busy()) return void (pause = setTimeout(tick, 1));
+      if (cancelled) return;
+      if (busy()) return void clock.after(1, tick);
       now = Math.max(now, at);
       ring();
     };
-    let pause;
-    const timer = setImmediate(tick);
-    return () => {
-      clearImmediate(timer);
-      clearTimeout(pause);
-    };
+    clock.post(tick);
+    return () => void (cancelled = true);
   };
   const plan = toPlan(input);
   const { platform, capabilities } = device.hello;
