@@ -15,6 +15,7 @@ function progressOf({ task, frames }: State): string {
     part.seen,
     part.unmatchedScopes.length,
     part.type === "never" && part.behind?.seen,
+    part.type === "anyChange" && part.outcome,
     part.type === "inOrder" && part.reached,
     part.type === "updated" && [part.armed.size, part.hits.size, part.replaced],
     (part.type === "appeared" || part.type === "disappeared") && part.last,

@@ -37,6 +37,42 @@ test.each([
     false,
     [page([]), page([text(2, "Tick")], { cause: "background" })],
   ],
+  [
+    "a refetch that brings the same rows is no change",
+    elementsChanged(),
+    false,
+    [page([text(2, "A")]), page([]), page([text(3, "A")])],
+  ],
+  [
+    "nor is a value that is rolled back",
+    elementsChanged(),
+    false,
+    [page([field(2, "1")]), page([field(2, "2")]), page([field(2, "1")])],
+  ],
+  [
+    "a message that comes and goes is a change",
+    elementsChanged(),
+    true,
+    [page([]), page([text(2, "Copied")]), page([])],
+  ],
+  [
+    "a removal that lasts is a change",
+    elementsChanged(),
+    true,
+    [page([text(2, "A"), text(3, "B")]), page([]), page([text(4, "A")])],
+  ],
+  [
+    "another order is a change",
+    elementsChanged(),
+    true,
+    [page([text(2, "A"), text(3, "B")]), page([]), page([text(4, "B"), text(5, "A")])],
+  ],
+  [
+    "a change of unknown cause is none",
+    elementsChanged(),
+    false,
+    [page([]), page([text(2, "Tick")], { unsure: true })],
+  ],
   ["a new text is a change", elementsChanged(), true, [page([text(2, "A")]), page([text(2, "B")])]],
   [
     "our scrolling makes nothing appear",

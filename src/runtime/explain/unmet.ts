@@ -174,7 +174,7 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
             : "No download began.",
       };
     case "anyChange":
-      return { message: "Nothing changed." };
+      return { message: watch.seen ? "What changed was undone before the app settled." : "Nothing changed." };
     case "never":
       if (watch.part.seen) return { message: `${print(watch.part.source)} happened.` };
       if (watch.behind?.seen) return { message: `${print(watch.part.source)} happened behind an overlay.` };

@@ -2,13 +2,12 @@
 import type { Assertion, Match, Predicate, StatePredicate, Target } from "../../plan/model.ts";
 import { isStatePredicate, predicatesIn } from "../../plan/vocabulary/predicates.ts";
 import type { Announcement } from "../../protocol/patch.ts";
-import { netChanges } from "../changes.ts";
 import type { Delta, Mirror } from "../mirror.ts";
-import { movesOf } from "../moves.ts";
 import { findAll, nodeTest } from "../resolve.ts";
 import { isNewScreen, type Screen, screenOf } from "../screen.ts";
 import { textTest } from "../text.ts";
 import { isAbsentState, presentMatches, scopesToMatch, stillUnmatched } from "./absence.ts";
+import { type AnyChangeWatch, observeAnyChange, startAnyChange } from "./any-change.ts";
 import { countHolds, type CountWatch, observeCount, startCount } from "./count.ts";
 import { stateHolds, type Unrendered } from "./state.ts";
 import { observeUpdate, startUpdate, updateHolds, type UpdateWatch } from "./update.ts";
@@ -46,6 +45,7 @@ interface NeverWatch extends Progress {
 }
 
 type Kind =
+  | AnyChangeWatch
   | CountWatch
   | UpdateWatch
   | ScreenWatch
@@ -57,7 +57,6 @@ type Kind =
         | { readonly type: "state"; readonly state: StatePredicate; readonly wasAbsent: boolean }
         | { readonly type: "notification"; readonly notification: Notification }
         | { readonly type: "downloaded"; readonly name?: Match; readonly names: readonly string[] }
-        | { readonly type: "anyChange" }
         | { readonly type: "all"; readonly parts: readonly Watch[] }
       ));
 
@@ -142,7 +141,7 @@ function startKind(source: Predicate | Assertion, mirror: Mirror, countsReturn: 
       return { type: "downloaded", name: source.name, names: [], ...unmet };
     case "changed": {
       if (source.scope === "elements") {
-        return source.assertions.length > 0 ? all(source.assertions.map(start)) : { type: "anyChange", ...unmet };
+        return source.assertions.length > 0 ? all(source.assertions.map(start)) : startAnyChange();
       }
       const first = screenOf(mirror);
       return { type: "screen", match: source.match, first, last: first, changed: false, ...unmet };
@@ -214,11 +213,8 @@ function observeKind(watch: Watch, delta: Delta, mirror: Mirror): Kind {
       const fired = names.some((name) => !watch.name || textTest(watch.name)(name));
       return { ...watch, names: [...watch.names, ...names], ...progress(watch, fired) };
     }
-    case "anyChange": {
-      const isOwn = !delta.cause && !delta.unsure;
-      const fired = isOwn && (netChanges(delta.changes).length > 0 || movesOf([delta], mirror).length > 0);
-      return { ...watch, ...progress(watch, fired) };
-    }
+    case "anyChange":
+      return observeAnyChange(watch, delta, mirror);
     case "all": {
       const parts = watch.parts.map(next);
       return {
@@ -265,8 +261,9 @@ export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): bo
     }
     case "notification":
     case "downloaded":
-    case "anyChange":
       return watch.seen;
+    case "anyChange":
+      return watch.outcome !== "none";
     case "all":
       return watch.parts.every((part) => holds(part, mirror, unrendered));
     case "inOrder": {
