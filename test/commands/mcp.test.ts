@@ -101,6 +101,22 @@ test("a new screen comes with its targets and without what was shown before", as
   expect(text).toContain(data.tree);
 });
 
+test("each reply tells of the errors and failed requests since the last one", async () => {
+  const { call } = await agent(project());
+  const connected = await call("connect", { url: `${site.url}/faulty` });
+  expect(connected.text).toMatch(/^! uncaught: .*missingAtStart is not defined/m);
+  const saved = await call("run_heist", {
+    plan: 'typeText("hunter2-key", { into: label("Password") }); activate(label("Save"))',
+  });
+  expect(saved.isError).toBeUndefined();
+  expect(saved.data.appErrors).toEqual([
+    expect.stringMatching(/^! request failed: POST .*\/api\/save: 500/),
+    expect.stringMatching(/^! console\.error: Not saved •+$/),
+  ]);
+  for (const line of saved.data.appErrors) expect(saved.text).toContain(line);
+  expect((await call("get_interface")).text).not.toContain("!");
+});
+
 test("the Apple tools are listed only where they can be used", async () => {
   const namesIn = async (variables) => {
     // With nothing on the path there is no xcrun, on a Mac too.
