@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { expect } from "vitest";
@@ -37,25 +37,61 @@ export function shell(cwd: string, nodeFolder?: string) {
   return { cwd, env, attempt, run };
 }
 
-/** An empty project that has `files`, and has installed `packages` and nothing else. */
-export async function install(type: "module" | "commonjs", packages: string[], files: Record<string, string>) {
+export type Manager = "npm" | "pnpm";
+
+/** The environment keeps installs quick and quiet. No flag changes how versions are resolved. */
+const QUIET = { npm_config_audit: "false", npm_config_fund: "false", npm_config_prefer_offline: "true" };
+
+function create(type: "module" | "commonjs", files: Record<string, string>) {
   const cwd = mkdtempSync(join(scratch, "project-"));
-  mkdirSync(join(cwd, "node_modules"));
   for (const [name, text] of Object.entries({ "package.json": JSON.stringify({ type }), ...files })) {
     writeFileSync(join(cwd, name), text);
   }
-  await shell(cwd).run("npm", "install", "--save-dev", "--prefer-offline", "--no-audit", "--no-fund", ...packages);
   return cwd;
 }
 
-/** Checks `files`, and every declaration that they load, under both of the resolutions in use. */
-export async function typeCheck(cwd: string, files: string[], more: object = {}) {
-  for (const [module, moduleResolution] of [
-    ["nodenext", "nodenext"],
-    ["preserve", "bundler"],
-  ]) {
-    const compilerOptions = { module, moduleResolution, target: "es2022", strict: true, noEmit: true, ...more };
-    writeFileSync(join(cwd, "tsconfig.check.json"), JSON.stringify({ compilerOptions, files }));
-    await shell(cwd).run(join(root, "node_modules/.bin/tsc"), "-p", "tsconfig.check.json");
+let tools: Promise<string> | undefined;
+
+/** The path of a program that only these tests need. attw needs a TypeScript of its own, so they aren't our dependencies. */
+export async function tool(name: "pnpm" | "publint" | "attw" | "tsc") {
+  const packages = ["pnpm@10.34.11", "publint@0.3.25", "@arethetypeswrong/cli@0.18.5", "typescript@5.4.5"];
+  return join(await (tools ??= install("npm", "module", packages, {})), "node_modules/.bin", name);
+}
+
+/** An empty project that has `files`, and has installed `packages` and nothing else. */
+export async function install(
+  manager: Manager,
+  type: "module" | "commonjs",
+  packages: string[],
+  files: Record<string, string>,
+) {
+  const { cwd, env, run } = shell(create(type, files));
+  Object.assign(env, QUIET);
+  await run(manager === "npm" ? "npm" : await tool("pnpm"), "add", "--save-dev", ...packages);
+  return cwd;
+}
+
+const resolutions = { nodenext: "nodenext", node16: "node16", bundler: "preserve", node10: "commonjs" };
+
+/** Checks `files`, and every declaration that they load, on our TypeScript or on the oldest that the manual names. */
+export async function typeCheck(
+  cwd: string,
+  files: string[],
+  { on, under, ...more }: { on: 5 | 7; under: (keyof typeof resolutions)[]; [option: string]: unknown },
+) {
+  const tsc = on === 5 ? await tool("tsc") : join(root, "node_modules/.bin/tsc");
+  for (const moduleResolution of under) {
+    const options = {
+      module: resolutions[moduleResolution],
+      moduleResolution,
+      target: "es2022",
+      strict: true,
+      noEmit: true,
+    };
+    writeFileSync(
+      join(cwd, "tsconfig.check.json"),
+      JSON.stringify({ compilerOptions: { ...options, ...more }, files }),
+    );
+    await shell(cwd).run(tsc, "-p", "tsconfig.check.json");
   }
 }

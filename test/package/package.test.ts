@@ -1,33 +1,24 @@
-// The package as a stranger gets it: installed in an empty project, with only the peers that each use needs.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// The package as a stranger gets it: installed in an empty project, with no flags, beside the peers that each use needs.
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import which from "which";
+import { peers } from "../../src/peers/index.ts";
 import { root } from "../support/browser.ts";
-import { serve, type Site } from "../support/serve.ts";
-import { install, locked, scratch, shell, typeCheck } from "./install.ts";
+import { install, locked, scratch, shell, tool, typeCheck } from "./install.ts";
+import { commands, jest, PAGE, playwright, STEP, vitest } from "./runners.ts";
 
-const PAGE = `<button onclick="this.after('Saved')">Save</button>`;
-const STEP = `activate(label("Save")).expect(appeared(label("Saved")))`;
-const LANGUAGE = `import { activate, appeared, label } from "button-heist";`;
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
+const oldest = (name: keyof typeof peers) => `${name}@${peers[name].oldest.join(".")}.0`;
+const script = (source: string) => ["node", "--input-type=module", "-e", source] as const;
 
-/** The oldest release that a peer's range allows. The install from git takes the versions that we develop with. */
-function oldest(name: string) {
-  const floor = manifest.peerDependencies[name]?.slice(">=".length).split(".");
-  return floor ? `${name}@${[...floor, 0, 0].slice(0, 3).join(".")}` : locked(name);
-}
+/** The folder of the current release of Node, where micromamba can get it. */
+let currentNode: Promise<string | undefined>;
 
-let tarball: string;
-let site: Site;
-/** The folders of each Node to run on: this one, and the current release where micromamba can get it. */
-let nodes: Promise<string[]>;
-
-async function currentNode() {
-  if (!which.sync("micromamba", { nothrow: true })) return [];
+async function getCurrentNode() {
+  if (!which.sync("micromamba", { nothrow: true })) return undefined;
   const prefix = join(scratch, "node");
   await shell(scratch).run(
     "micromamba",
@@ -40,172 +31,160 @@ async function currentNode() {
     "conda-forge",
     "nodejs",
   );
-  return [join(prefix, "bin")];
-}
-
-async function onEachNode(cwd: string, use: (project: ReturnType<typeof shell>) => Promise<unknown>) {
-  for (const folder of await nodes) await use(shell(cwd, folder));
+  return join(prefix, "bin");
 }
 
 beforeAll(async () => {
-  nodes = currentNode().then((current) => [dirname(process.execPath), ...current]);
-  site = await serve({ "/": PAGE });
-  await shell(root).run("npm", "pack", "--pack-destination", scratch);
-  tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
+  currentNode = getCurrentNode();
+  await Promise.all([shell(root).run("npm", "pack", "--pack-destination", scratch), tool("pnpm")]);
 });
 
-afterAll(async () => {
-  await site?.close();
-  rmSync(scratch, { recursive: true, force: true });
-});
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-const projects = {
-  vitest: {
-    peers: ["vitest", "jsdom"],
-    files: () => ({
-      "vitest.config.js": `export default { test: { include: ["*.test.ts"], environment: "jsdom", testTimeout: 60000, reporters: ["default", "button-heist/vitest/reporter"] } };`,
-      "save.test.ts": `${LANGUAGE}
-        import { expect, test } from "button-heist/vitest";
-        test("saves", async ({ runHeist }) => {
-          document.body.innerHTML = ${JSON.stringify(PAGE)};
-          expect(await runHeist(${STEP})).toHaveAppeared(label("Saved"));
-        });`,
-    }),
-    async use({ cwd, run }) {
-      rmSync(join(cwd, "buttonheist-report"), { recursive: true, force: true });
-      expect(await run("vitest", "run")).toContain("1 passed");
-      expect(readFileSync(join(cwd, "buttonheist-report/index.html"), "utf8")).toContain("Saved");
-    },
-  },
-  playwright: {
-    peers: ["@playwright/test"],
-    files: () => ({
-      "playwright.config.mts": `import { findBrowser } from "button-heist/playwright";
-        export default { timeout: 120000, reporter: [["list"], ["button-heist/playwright/reporter"]], use: { launchOptions: { executablePath: await findBrowser() } } };`,
-      "save.spec.ts": `${LANGUAGE}
-        import { expect, test } from "button-heist/playwright";
-        test("saves", async ({ page, runHeist }) => {
-          await page.goto("${site.url}");
-          expect(await runHeist(${STEP})).toHaveAppeared(label("Saved"));
-        });`,
-    }),
-    async use({ cwd, run }) {
-      rmSync(join(cwd, "buttonheist-report"), { recursive: true, force: true });
-      expect(await run("playwright", "test", "save.spec.ts")).toContain("1 passed");
-      expect(readFileSync(join(cwd, "buttonheist-report/index.html"), "utf8")).toContain("Saved");
-    },
-  },
-  commands: {
-    peers: ["playwright-core"],
-    files: () => ({}),
-    async use({ cwd, env, run }) {
-      expect(await run("buttonheist", "perform", STEP, "--url", site.url)).toContain('"status":"ok"');
-      const client = new Client({ name: "test", version: "1" });
-      const args = ["--no", "--", "buttonheist-mcp", "--url", site.url];
-      await client.connect(new StdioClientTransport({ command: "npx", args, cwd, env }));
-      const result = await client
-        .callTool({ name: "perform", arguments: { step: STEP } })
-        .finally(() => client.close());
-      expect(result.content).toMatchObject([{ text: expect.stringContaining(`✓ ${STEP}`) }]);
-    },
-  },
-};
+// npm takes the oldest release of each runner on this Node, and pnpm the newest on the current Node.
+describe.concurrent.each(["npm", "pnpm"] as const)("installed by %s", (manager) => {
+  const pick = <Value>(older: Value, newer: Value) => (manager === "npm" ? older : newer);
+  const shellIn = async (cwd: string) => shell(cwd, pick(undefined, await currentNode));
+
+  test.for([
+    pick(oldest("vitest"), "vitest@2.1.9"),
+    pick("vitest@3.0.0", "vitest@3.2.4"),
+    pick("vitest@4.0.1", locked("vitest")),
+    "vitest@5.1.2",
+  ])("it runs in %s", async (runner, { skip }) => {
+    const isFive = runner.startsWith("vitest@5");
+    skip(isFive && !(await currentNode), "vitest 5 needs a newer Node, which micromamba gets");
+    const cwd = await install(manager, "module", [tarball, runner, "jsdom@26.1.0"], vitest.files);
+    const project = isFive ? shell(cwd, await currentNode) : await shellIn(cwd);
+    await vitest.use(project);
+    await typeCheck(cwd, ["save.test.ts"], {
+      on: 7,
+      under: [pick("nodenext", "bundler")],
+      types: [],
+      skipLibCheck: true,
+    });
+    if (manager === "pnpm") return;
+
+    writeFileSync(join(cwd, "__receipts__/save.test.ts/gone.txt"), "# a\n\n✓ b");
+    await project.run(
+      "vitest",
+      "run",
+      "save",
+      "--reporter=button-heist/vitest/reporter",
+      "--testNamePattern=nothing",
+      "--update",
+    );
+    expect(readdirSync(join(cwd, "__receipts__/save.test.ts"))).toEqual(["saves.txt"]);
+  });
+
+  test(`it runs in Jest ${pick(29, 30)}, and its types resolve in CommonJS on TypeScript 5`, async () => {
+    const [version, types] = pick(["29.7.0", "29.5.14"], ["30.5.2", "30.0.0"]);
+    const packages = ["jest", "jest-environment-jsdom", "@jest/globals"].map((name) => `${name}@${version}`);
+    const cwd = await install(manager, "commonjs", [tarball, ...packages, `@types/jest@${types}`], jest.files);
+    await jest.use(await shellIn(cwd));
+    await typeCheck(cwd, ["types.ts"], {
+      on: 5,
+      under: [pick("node10", "node16")],
+      types: ["jest"],
+      skipLibCheck: true,
+    });
+  });
+
+  test(`it runs in Playwright, by CLI and by MCP, in ${pick("a CommonJS", "an ES module")} project`, async () => {
+    const packages = (["@playwright/test", "playwright-core"] as const).map(pick(oldest, locked));
+    const files = { ...playwright.files, ...commands.files, "config.ts": `import "button-heist/playwright/reporter";` };
+    const cwd = await install(
+      manager,
+      pick("commonjs", "module"),
+      [tarball, ...packages, locked("@types/node")],
+      files,
+    );
+    await playwright.use(await shellIn(cwd));
+    await commands.use(await shellIn(cwd));
+    await typeCheck(cwd, ["save.spec.ts", "config.ts", "playwright.config.mts"], {
+      on: 7,
+      under: ["nodenext"],
+      types: ["node"],
+    });
+  });
+});
 
 describe.concurrent("the package", () => {
-  test("installs from a git URL, and runs in both runners, by CLI and by MCP", async () => {
-    const all = Object.values(projects);
-    const packages = [
-      `git+${pathToFileURL(root).href.replace(/\/$/, "")}`,
-      ...all.flatMap(({ peers }) => peers.map(locked)),
-    ];
-    const files = Object.assign({}, ...all.map((each) => each.files()));
-    const cwd = await install("module", packages, files);
-    for (const { use } of all) await use(shell(cwd));
+  test("installs from a git URL", async () => {
+    const url = `git+${pathToFileURL(root).href.replace(/\/$/, "")}`;
+    const cwd = await install("npm", "module", [url], { "save.ts": commands.files["save.ts"] });
+    expect(await shell(cwd).run("buttonheist", "validate_heist", "save.ts")).toContain('"admissible":true');
   });
 
-  test("runs in vitest", async () => {
-    const { peers, files, use } = projects.vitest;
-    const cwd = await install("module", [tarball, ...[...peers, "@types/node"].map(oldest)], {
-      ...files(),
-      "config.ts": `import "button-heist/vitest/reporter"; import plugin from "button-heist/vite"; plugin();`,
-    });
-    await onEachNode(cwd, use);
-    await typeCheck(cwd, ["save.test.ts", "config.ts"], { target: "esnext", types: ["node"] });
-  });
-
-  test("runs in vitest 5", async ({ skip }) => {
-    const [, current] = await nodes;
-    skip(!current, "vitest 5 needs a newer Node, which micromamba gets");
-    const { files, use } = projects.vitest;
-    const cwd = await install("module", [tarball, "vitest@5.1.2", locked("jsdom")], files());
-    await use(shell(cwd, current));
-    mkdirSync(join(cwd, "__receipts__/save.test.ts"), { recursive: true });
-    for (const name of ["saves", "gone"])
-      writeFileSync(join(cwd, `__receipts__/save.test.ts/${name}.txt`), "# a\n\n✓ b");
-    await shell(cwd, current).run("vitest", "run", "--update", "--testNamePattern=nothing");
-    expect(readdirSync(join(cwd, "__receipts__/save.test.ts"))).toEqual(["saves.txt"]);
-    await typeCheck(cwd, ["save.test.ts"], { target: "esnext", types: [], skipLibCheck: true });
-  });
-
-  test("runs in Playwright, in a CommonJS project", async () => {
-    const { peers, files, use } = projects.playwright;
-    const cwd = await install("commonjs", [tarball, ...[...peers, "@types/node"].map(oldest)], {
-      ...files(),
-      "config.ts": `import "button-heist/playwright/reporter";`,
-    });
-    await onEachNode(cwd, use);
-    await typeCheck(cwd, ["save.spec.ts", "config.ts", "playwright.config.mts"], { types: ["node"] });
-  });
-
-  test("adds its agent to a Vite dev server", async () => {
-    const cwd = await install("module", [tarball, oldest("vite")], {
+  test("installs beside peers that are too old, and says so only where one is used", async () => {
+    const old = ["vitest@1.6.1", oldest("vite"), "@playwright/test@1.58.0", "@anthropic-ai/sdk@0.39.0"];
+    const cwd = await install("npm", "module", [tarball, ...old], {
+      ...commands.files,
       "index.html": PAGE,
       "serve.js": `import plugin from "button-heist/vite"; import { createServer } from "vite";
         const server = await (await createServer({ plugins: [plugin()], server: { host: "127.0.0.1", port: 0 } })).listen();
         console.log(await (await fetch(server.resolvedUrls.local[0])).text());
         await server.close();`,
     });
-    expect(await shell(cwd).run("node", "serve.js")).toMatch(/<script[^>]*button-?heist/i);
+    const { run, attempt } = shell(cwd);
+    expect(await run("node", "serve.js")).toMatch(/<script[^>]*button-?heist/i);
+    expect(await run("buttonheist", "validate_heist", "save.ts")).toContain('"admissible":true');
+    for (const [advice, [program, ...args]] of Object.entries({
+      "needs vitest 2.0 or later, and this project has 1.6.1": script(`await import("button-heist/vitest")`),
+      "npm install --save-dev @playwright/test@latest": script(`await import("button-heist/playwright")`),
+      "needs playwright-core 1.59 or later": ["buttonheist", "get_interface", "--url", "page.html"],
+    })) {
+      expect(await attempt(program, ...args)).toEqual({ code: 1, output: expect.stringContaining(advice) });
+    }
   });
 
-  test("runs by CLI and by MCP", async () => {
-    const cwd = await install("module", [tarball, ...projects.commands.peers.map(oldest)], {});
-    await onEachNode(cwd, projects.commands.use);
-  });
-
-  test("loads with no peer, from CommonJS too, and names each peer that is missing", async () => {
-    const cwd = await install("commonjs", [tarball], {
+  test("is small, loads with no peer, from CommonJS too, and names each peer that is missing", async () => {
+    const cwd = await install("npm", "commonjs", [tarball], {
+      "page.html": PAGE,
       "print.js": `const { parseHeist, printHeist } = require("button-heist"); require("button-heist/dom");
-        console.log(printHeist(parseHeist(${JSON.stringify(STEP)})));`,
+        import("button-heist").then((imported) => console.log(imported.printHeist === printHeist, printHeist(parseHeist(${JSON.stringify(STEP)}))));`,
       "types.ts": `export * as main from "button-heist"; export * as dom from "button-heist/dom";
         export * as agent from "button-heist/agent"; export * as native from "button-heist/react-native";`,
     });
-    for (const peer of Object.keys(manifest.peerDependencies)) {
-      expect(existsSync(join(cwd, "node_modules", peer)), peer).toBe(false);
+    const modules = join(cwd, "node_modules");
+    const installed = Object.keys(JSON.parse(readFileSync(join(modules, ".package-lock.json"), "utf8")).packages);
+    const entries = readdirSync(modules, { recursive: true, encoding: "utf8" });
+    const bytesOnDisk = entries.reduce((sum, entry) => sum + lstatSync(join(modules, entry)).blocks * 512, 0);
+    console.log(`${installed.length} packages, ${(bytesOnDisk / 1e6).toFixed(1)} MB on disk`);
+    expect(installed.length).toBeLessThanOrEqual(20);
+    expect(bytesOnDisk).toBeLessThanOrEqual(20e6);
+    for (const peer of Object.keys(manifest.peerDependencies))
+      expect(existsSync(join(modules, peer)), peer).toBe(false);
+
+    await typeCheck(cwd, ["types.ts"], { on: 7, under: ["nodenext", "bundler"], types: [] });
+    await typeCheck(cwd, ["types.ts"], { on: 5, under: ["node16", "node10"], types: [], esModuleInterop: true });
+    const { run, attempt } = shell(cwd);
+    expect(await run("node", "print.js")).toContain(`true ${STEP}`);
+    for (const [peer, [program, ...args]] of Object.entries({
+      "playwright-core": ["buttonheist", "get_interface", "--url", "page.html"],
+      vitest: script(`await import("button-heist/vitest")`),
+      "@playwright/test": script(`(await import("button-heist/playwright")).test("a", () => {})`),
+    })) {
+      expect(await attempt(program, ...args)).toEqual({
+        code: 1,
+        output: expect.stringContaining(`npm install --save-dev ${peer}`),
+      });
     }
-    await typeCheck(cwd, ["types.ts"], { types: [] });
-    await onEachNode(cwd, async ({ run, attempt }) => {
-      expect(await run("node", "print.js")).toContain(STEP);
-      const script = (source: string) => ["node", "--input-type=module", "-e", source];
-      for (const [peer, [program, ...args]] of Object.entries({
-        "playwright-core": ["buttonheist", "get_interface", "--url", site.url],
-        vitest: script(`await import("button-heist/vitest")`),
-        "@playwright/test": script(`(await import("button-heist/playwright")).test("a", () => {})`),
-      })) {
-        expect(await attempt(program, ...args)).toEqual({
-          code: 1,
-          output: expect.stringContaining(`npm install --save-dev ${peer}`),
-        });
-      }
-    });
   });
 
   test("is clean by publint and attw", async () => {
-    // attw needs a TypeScript of its own, so they stay out of this project's dependencies.
-    const { run } = shell(await install("module", ["publint@0.3.25", "@arethetypeswrong/cli@0.18.5"], {}));
-    await run("publint", "--strict", tarball);
-    // A classic script has no types.
-    await run("attw", tarball, "--profile", "esm-only", "--exclude-entrypoints", "agent.js");
+    const { run } = shell(scratch);
+    await run(await tool("publint"), "--strict", tarball);
+    // These have no types: a classic script, and the target of our own vitest entry.
+    await run(
+      await tool("attw"),
+      tarball,
+      "--profile",
+      "esm-only",
+      "--exclude-entrypoints",
+      "agent.js",
+      "internal/vitest",
+    );
   });
 
   test("imports each of its dependencies, and nothing that it doesn't declare", () => {
@@ -218,7 +197,7 @@ describe.concurrent("the package", () => {
         ),
       ])
       .map(([, name]) => name)
-      .filter((name) => !(name in manifest.peerDependencies));
+      .filter((name) => name !== manifest.name && !(name in manifest.peerDependencies));
     expect([...new Set(imported)].sort()).toEqual(Object.keys(manifest.dependencies));
   });
 });
