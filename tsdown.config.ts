@@ -1,14 +1,22 @@
 import { resolve } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
+import { chunksFor } from "./build/chunks.ts";
 import { isolateAgent } from "./build/isolate.ts";
 import { commonJsTypes, notices, vitestEntry } from "./build/plugins.ts";
 
-// Declarations come from tsc, which writes them beside these bundles.
-const shared: UserConfig = { dts: false, root: ".", fixedExtension: false, logLevel: "warn", clean: true };
+// These warn of things that are meant, or that depend on how busy the machine is.
+const checks = { legacyCjs: false, ineffectiveDynamicImport: false, pluginTimings: false };
+
+// build/types.config.ts writes the declarations beside these bundles.
+const shared: UserConfig = { dts: false, root: ".", fixedExtension: false, logLevel: "warn", clean: true, checks };
 
 // Whatever the source imports from devDependencies is bundled, so users install only the parts that we use.
-// zod/mini is bundled too, since it then loads in a fraction of the time.
-const withBundled: UserConfig["deps"] = { alwaysBundle: ["zod/mini"], onlyBundle: false };
+const withBundled: UserConfig["deps"] = { onlyBundle: false };
+
+// A test runner loads the package anew for each test file, so its size and its number of files both cost time.
+const withoutComments = { comments: false };
+// None of these may import a peer, since every entry point shares their files. Jest's has what all runners have in common.
+const loadedByTests = { core: "src/api/index.ts", "dom-agent": "src/api/dom.ts", runners: "src/runners/jest/index.ts" };
 
 const fromNode = (name: string): [string, string] => [resolve("src/runners/jest/node-globals.ts"), name];
 
@@ -30,6 +38,11 @@ export default defineConfig([
     platform: "node",
     entry: ["src/api/{index,agent,dom,vite}.ts", "src/runners/*/{index,reporter}.ts", "src/commands/bin/*.ts"],
     deps: withBundled,
+    inputOptions: { preserveEntrySignatures: "allow-extension" },
+    outputOptions: {
+      ...withoutComments,
+      codeSplitting: chunksFor({ cli: "src/commands/bin/buttonheist.ts", ...loadedByTests }),
+    },
     plugins: [notices(), commonJsTypes(), vitestEntry()],
   },
   // For Jest, which can't require an ES module. Node itself takes the build above, for `require` too.
@@ -40,8 +53,9 @@ export default defineConfig([
     outDir: "dist/cjs",
     entry: ["src/api/{index,agent,dom}.ts", "src/runners/{jest,playwright}/index.ts"],
     // Under jest-environment-jsdom, "ws" resolves to a stub for browsers.
-    deps: { alwaysBundle: ["zod/mini", "ws"], neverBundle: ["bufferutil", "utf-8-validate"], onlyBundle: false },
+    deps: { alwaysBundle: ["ws"], neverBundle: ["bufferutil", "utf-8-validate"], onlyBundle: false },
     inputOptions: {
+      preserveEntrySignatures: "allow-extension",
       transform: {
         inject: {
           TextDecoder: fromNode("TextDecoder"),
@@ -51,8 +65,7 @@ export default defineConfig([
         },
       },
     },
-    outputOptions: { dynamicImportInCjs: false },
-    checks: { legacyCjs: false },
+    outputOptions: { ...withoutComments, dynamicImportInCjs: false, codeSplitting: chunksFor(loadedByTests) },
     plugins: [notices()],
   },
   {

@@ -41,6 +41,13 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
+// This comes first because it is the slowest: npm installs our own dependencies, and builds.
+test.concurrent("the package installs from a git URL", async () => {
+  const url = `git+${pathToFileURL(root).href.replace(/\/$/, "")}`;
+  const cwd = await install("npm", "module", [url], { "save.ts": commands.files["save.ts"] });
+  expect(await shell(cwd).run("buttonheist", "validate_heist", "save.ts")).toContain('"admissible":true');
+});
+
 // npm takes the oldest release of each runner on this Node, and pnpm the newest on the current Node.
 describe.concurrent.each(["npm", "pnpm"] as const)("installed by %s", (manager) => {
   const pick = <Value>(older: Value, newer: Value) => (manager === "npm" ? older : newer);
@@ -110,12 +117,6 @@ describe.concurrent.each(["npm", "pnpm"] as const)("installed by %s", (manager) 
 });
 
 describe.concurrent("the package", () => {
-  test("installs from a git URL", async () => {
-    const url = `git+${pathToFileURL(root).href.replace(/\/$/, "")}`;
-    const cwd = await install("npm", "module", [url], { "save.ts": commands.files["save.ts"] });
-    expect(await shell(cwd).run("buttonheist", "validate_heist", "save.ts")).toContain('"admissible":true');
-  });
-
   test("installs beside peers that are too old, and says so only where one is used", async () => {
     const old = ["vitest@1.6.1", oldest("vite"), "@playwright/test@1.58.0", "@anthropic-ai/sdk@0.39.0"];
     const cwd = await install("npm", "module", [tarball, ...old], {
@@ -175,16 +176,11 @@ describe.concurrent("the package", () => {
   test("is clean by publint and attw", async () => {
     const { run } = shell(scratch);
     await run(await tool("publint"), "--strict", tarball);
-    // These have no types: a classic script, and the target of our own vitest entry.
-    await run(
-      await tool("attw"),
-      tarball,
-      "--profile",
-      "esm-only",
-      "--exclude-entrypoints",
-      "agent.js",
-      "internal/vitest",
-    );
+    const attw = await tool("attw");
+    await run(attw, tarball, "--entrypoints", ".", "dom", "playwright", "jest", "agent", "react-native");
+    // These are ES modules alone, and have CommonJS types too, for projects that a runner or Vite loads as ES modules.
+    const esmOnly = ["playwright/reporter", "vitest", "vitest/reporter", "vite"];
+    await run(attw, tarball, "--profile", "esm-only", "--ignore-rules", "false-cjs", "--entrypoints", ...esmOnly);
   });
 
   test("imports each of its dependencies, and nothing that it doesn't declare", () => {
