@@ -36,7 +36,7 @@ export function matcherTests(test, expect) {
     expect(() => expect(receipt).not.toHaveAnnounced(secret("x"))).toThrow(/can't look for a secret/);
     expect(() => expect({}).not.toHaveChangedScreen()).toThrow(/takes a receipt/);
     expect(() => expect(receipt).not.toMatchReceipt()).toThrow(/with \.not/);
-    expect(() => expect(receipt).toMatchReceipt(/Saved/)).toThrow("{ mask: ... }");
+    expect(() => expect(receipt).toMatchReceipt(/Saved/)).toThrow("{ mask: ..., maskVolatile: ... }");
     expect(() => expect(receipt).toHaveAppeared("Saved copy", "Unicorn")).toThrow("an argument too many");
   });
 
