@@ -10,8 +10,8 @@ import { actionOf } from "../runtime/task/input.ts";
 import { textTest } from "../runtime/text.ts";
 import type { TreeNode } from "../protocol/node.ts";
 import { type Json, rewrite, sameJson } from "../plan/rewrite.ts";
-import type { Case, Side } from "./case.ts";
-import { type Refusal, refusal, type Suggestion } from "./diagnosis.ts";
+import type { Comparison, ComparedRun } from "./comparison.ts";
+import { type NoRepair, noRepair, type Suggestion } from "./diagnosis.ts";
 import type { Pairing } from "./pairing.ts";
 import { successorOf } from "./successor.ts";
 
@@ -23,9 +23,9 @@ export interface Repaired {
 
 const isTarget = (part: Json): boolean => "checks" in part || "container" in part || "within" in part;
 
-/** The step's expectation often names the element that it acts on, and would miss it in the same way. */
+/** Repairs the targets in a step's expectation that named the same element as its action, since they would miss too. */
 function follow(
-  doctor: Case,
+  comparison: Comparison,
   pairing: Pairing,
   old: TreeNode,
   node: TreeNode,
@@ -41,29 +41,32 @@ function follow(
     );
     const [only, other] = findAll(pairing.before, naming);
     if (only?.id !== old.id || other || sameJson(findAll(pairing.after, naming), [node])) return target;
-    const renamed = doctor.renamed(naming, old, node);
+    const renamed = comparison.renamed(naming, old, node);
     if (findAll(pairing.after, renamed).includes(node) && !sameJson(renamed, naming))
-      return doctor.renamed(target, old, node);
+      return comparison.renamed(target, old, node);
     return sameJson(naming, target) ? smallestTarget(pairing.after, node) : target;
   });
 }
 
-function lastBegin({ history, span }: Side): number {
+function lastBegin({ history, span }: ComparedRun): number {
   return history.events.slice(0, span.end).findLastIndex(({ type }) => type === "begin");
 }
 
-function repairOption(doctor: Case, command: Extract<Command, { type: "choose" }>): Repaired | Refusal | undefined {
-  const { pass, fail } = doctor;
+function repairOption(
+  comparison: Comparison,
+  command: Extract<Command, { type: "choose" }>,
+): Repaired | NoRepair | undefined {
+  const { pass, fail } = comparison;
   if (fail.step.failure?.kind !== "elementNotFound") return undefined;
-  const pairing = doctor.compare(pass.at(lastBegin(pass)), fail.at(fail.span.end));
+  const pairing = comparison.compare(pass.at(lastBegin(pass)), fail.at(fail.span.end));
   const { option } = command.payload;
   const test = textTest(option);
   const [old, other] = [...pairing.before.all()].filter(
     (node) => /option|radio|menuitem|treeitem/.test(node.role) && test(node.label) && pairing.before.isExposed(node.id),
   );
   if (!old || other)
-    return refusal("notComparable", `The passing run doesn't show which option ${printMatch(option)} was.`);
-  const repair = doctor.retarget(pairing, old, {
+    return noRepair("notComparable", `The passing run doesn't show which option ${printMatch(option)} was.`);
+  const repair = comparison.retarget(pairing, old, {
     checks: [
       { kind: "role", value: old.role },
       { kind: "label", match: option },
@@ -81,60 +84,62 @@ function repairOption(doctor: Case, command: Extract<Command, { type: "choose" }
 }
 
 function repairTarget(
-  doctor: Case,
+  comparison: Comparison,
   pairing: Pairing,
   command: Command,
   target: Target,
   acts: boolean,
-): Repaired | Refusal | undefined {
-  const { pass, fail } = doctor;
+): Repaired | NoRepair | undefined {
+  const { pass, fail } = comparison;
   const meant = acts ? command : undefined;
   const [old, other] = findSubjects(pairing.before, target, meant);
   if (!old || other || (acts && old.id !== pass.step.subject?.id)) {
-    return refusal("notComparable", `In the passing run, ${printTarget(target)} didn't select one element.`);
+    return noRepair("notComparable", `In the passing run, ${printTarget(target)} didn't select one element.`);
   }
   const [found, second] = findSubjects(pairing.after, target, meant);
   if (found && !second) {
-    // An ordinal or a namesake can lead the action to another element, and then only the expectation fails.
-    const fate = successorOf(pairing, old, doctor.given);
-    const strayed = "node" in fate ? fate.node !== found : pairing.was(found) && pairing.was(found) !== old;
+    // An ordinal, or another element of the same name, can send the action to the wrong element. Only the expectation
+    // fails then.
+    const successor = successorOf(pairing, old, comparison.given);
+    const hitAnother =
+      "node" in successor ? successor.node !== found : pairing.was(found) && pairing.was(found) !== old;
     const counts = shapeOf(target).ordinal !== undefined;
-    if (!strayed || (!counts && found.role === old.role)) return undefined;
+    if (!hitAnother || (!counts && found.role === old.role)) return undefined;
   }
-  const repair = doctor.retarget(pairing, old, target, meant);
+  const repair = comparison.retarget(pairing, old, target, meant);
   if (!("node" in repair)) {
     const hidden = fail.step.failure?.nearMisses?.find(({ hiddenBy }) => hiddenBy);
     const reason = hidden && `${describe(hidden.element)} is still there, but hidden by ${hidden.hiddenBy}.`;
-    return reason ? refusal("outOfReach", reason) : repair;
+    return reason ? noRepair("outOfReach", reason) : repair;
   }
   const { node, confidence, reasons } = repair;
   const name = describe(node);
   if (
     old.actions &&
     !old.actions.every((action) => node.actions?.some((each) => sameJson(each, action))) &&
-    command.type !== "activate"
+    !["activate", "doubleClick", "rightClick"].includes(command.type)
   ) {
-    return refusal("behaviourChanged", `${name} no longer takes that action.`);
+    return noRepair("behaviourChanged", `${name} no longer takes that action.`);
   }
   if (node.traits?.includes("notEnabled") && !old.traits?.includes("notEnabled")) {
-    return refusal("behaviourChanged", `${describe(old)} is now ${name}, which is disabled.`);
+    return noRepair("behaviourChanged", `${describe(old)} is now ${name}, which is disabled.`);
   }
   return {
     suggestions: [{ from: printTarget(target), to: printTarget(repair.target), confidence, reasons }],
     command: swap(command, target, repair.target),
-    predicate: follow(doctor, pairing, old, node, fail.step.predicate),
+    predicate: follow(comparison, pairing, old, node, fail.step.predicate),
   };
 }
 
 /** Gives nothing if the action reached the element that it did before. */
-export function repairAction(doctor: Case, command: Command): Repaired | Refusal | undefined {
-  const { pass, fail } = doctor;
+export function repairAction(comparison: Comparison, command: Command): Repaired | NoRepair | undefined {
+  const { pass, fail } = comparison;
   const { target, onto } = actionOf(command);
   if (!target) return undefined;
-  const pairing = doctor.compare(pass.at(pass.span.begin), fail.at(fail.span.begin));
+  const pairing = comparison.compare(pass.at(pass.span.begin), fail.at(fail.span.begin));
   return (
-    repairTarget(doctor, pairing, command, target, true) ??
-    (onto && repairTarget(doctor, pairing, command, onto, false)) ??
-    (command.type === "choose" ? repairOption(doctor, command) : undefined)
+    repairTarget(comparison, pairing, command, target, true) ??
+    (onto && repairTarget(comparison, pairing, command, onto, false)) ??
+    (command.type === "choose" ? repairOption(comparison, command) : undefined)
   );
 }

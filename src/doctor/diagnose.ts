@@ -4,8 +4,8 @@ import { failedStep } from "../runtime/reducer.ts";
 import { samePlan } from "../receipts/fingerprint.ts";
 import { Problem } from "../runtime/problem.ts";
 import { type Repaired, repairAction } from "./action.ts";
-import { Case, Side } from "./case.ts";
-import { type Diagnosis, type Refusal, refusal } from "./diagnosis.ts";
+import { Comparison, ComparedRun } from "./comparison.ts";
+import { type Diagnosis, type NoRepair, noRepair } from "./diagnosis.ts";
 import { repairExpectation } from "./expectation.ts";
 
 function check(pass: Receipt, fail: Receipt): StepReceipt {
@@ -21,23 +21,23 @@ function check(pass: Receipt, fail: Receipt): StepReceipt {
   return failed;
 }
 
-function repair(doctor: Case): Repaired | Refusal {
-  const { command, predicate, failure, type } = doctor.fail.step;
+function repair(comparison: Comparison): Repaired | NoRepair {
+  const { command, predicate, failure, type } = comparison.fail.step;
   const { kind, message = "" } = failure ?? {};
-  if (!samePlan([command, predicate], [doctor.pass.step.command, doctor.pass.step.predicate])) {
-    return refusal("notComparable", "The step had other arguments in the passing run.");
+  if (!samePlan([command, predicate], [comparison.pass.step.command, comparison.pass.step.predicate])) {
+    return noRepair("notComparable", "The step had other arguments in the passing run.");
   }
   if (kind === "connectionLost" || kind === "appError" || kind === "explicitFailure")
-    return refusal("notComparable", `No target is at fault: ${message}`);
-  const action = command && repairAction(doctor, command);
+    return noRepair("notComparable", `No target is at fault: ${message}`);
+  const action = command && repairAction(comparison, command);
   if (action) return action;
   const judged = kind === "expectationUnmet" || (kind === "timedOut" && type === "wait");
   return predicate && judged
-    ? repairExpectation(doctor, predicate)
-    : refusal("behaviourChanged", `The target is not at fault: ${message}`);
+    ? repairExpectation(comparison, predicate)
+    : noRepair("behaviourChanged", `The target is not at fault: ${message}`);
 }
 
-/** A step's first line. A timeout and a body stay as they are written. */
+/** The source of a step without its options and body, which a repair never changes. */
 function sourceOf({ type, source }: StepReceipt, { command, predicate }: Omit<Repaired, "suggestions">): string {
   if (type === "wait") return predicate ? `waitFor(${printPredicate(predicate)})` : source;
   return `${command ? printCommand(command) : source}${predicate ? `.expect(${printExpected(predicate)})` : ""}`;
@@ -50,12 +50,12 @@ export function diagnose(pass: Receipt, fail: Receipt): Diagnosis {
   const step = { path, source: sourceOf(failed, failed), failure: failure?.kind ?? "" };
   const twin = everyStep(pass.steps).find((each) => each.path === path);
   if (!twin) {
-    const refused = refusal("notComparable", "The passing run took another branch, and never ran this step.");
+    const refused = noRepair("notComparable", "The passing run took another branch, and never ran this step.");
     return { step, changes: [], suggestions: [], refusal: refused };
   }
-  const doctor = new Case(new Side(pass, twin), new Side(fail, failed), pass);
-  const result = repair(doctor);
-  const changes = doctor.changes();
+  const comparison = new Comparison(new ComparedRun(pass, twin), new ComparedRun(fail, failed), pass);
+  const result = repair(comparison);
+  const changes = comparison.changes();
   if (!("suggestions" in result)) return { step, changes, suggestions: [], refusal: result };
   return { step, changes, suggestions: result.suggestions, repaired: sourceOf(failed, result) };
 }

@@ -8,7 +8,7 @@ export interface Suggestion {
   readonly reasons: readonly string[];
 }
 
-export type RefusalKind =
+export type NoRepairKind =
   | "removed"
   | "notTheSame"
   | "undecidable"
@@ -17,14 +17,14 @@ export type RefusalKind =
   | "behaviourChanged"
   | "notComparable";
 
-export interface Refusal {
-  readonly kind: RefusalKind;
+export interface NoRepair {
+  readonly kind: NoRepairKind;
   readonly reason: string;
   /** For `undecidable`: a target for each element that it could be. */
   readonly choices?: readonly string[];
 }
 
-export const refusal = (kind: RefusalKind, reason: string): Refusal => ({ kind, reason });
+export const noRepair = (kind: NoRepairKind, reason: string): NoRepair => ({ kind, reason });
 
 export interface Diagnosis {
   /** The step that failed, and how. */
@@ -35,7 +35,7 @@ export interface Diagnosis {
   readonly suggestions: readonly Suggestion[];
   /** The whole step with the suggestions made, and its parameters filled in. */
   readonly repaired?: string;
-  readonly refusal?: Refusal;
+  readonly refusal?: NoRepair;
   /** The files that were compared, if it was given paths. */
   readonly files?: { readonly lastPass: string; readonly newFail: string };
   /** Files in the folders that were passed over, with why. */

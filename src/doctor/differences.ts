@@ -13,7 +13,7 @@ function placeOf(mirror: Mirror, node: TreeNode): string {
   return home ? describe(home) : "the page";
 }
 
-/** What became of one element, if it isn't just as it was. */
+/** A line that says how one element changed, or nothing if it didn't. */
 function changeOf(pairing: Pairing, old: TreeNode, node: TreeNode): string | undefined {
   if (fold(old.label ?? "") !== fold(node.label ?? "") || old.role !== node.role) {
     return `renamed  ${describe(old)} → ${describe(node)}`;
@@ -34,7 +34,10 @@ function changeOf(pairing: Pairing, old: TreeNode, node: TreeNode): string | und
   return state(old) === state(node) ? undefined : `changed  ${describe(node)}: ${state(old)} → ${state(node)}`;
 }
 
-/** How two interfaces differ. `found` are pairs that took weighing, and come first. */
+/**
+ * Lines that say how two interfaces differ. `found` holds the pairs that `successorOf` made, which are listed
+ * first.
+ */
 export function differencesIn(pairing: Pairing, found: ReadonlyMap<TreeNode, TreeNode>): string[] {
   const { before, after } = pairing;
   const taken = new Set([...found.values()].map(({ id }) => id));

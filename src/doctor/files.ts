@@ -52,7 +52,7 @@ async function* withStatus({ isFolder, entries }: Source, status: Receipt["statu
   }
 }
 
-/** Of folders, it takes the newest failure whose plan has passed, and that plan's last pass before it. */
+/** Given folders, this compares the newest failure whose plan has ever passed with the last pass before it. */
 export async function diagnoseStored(lastPass: string | Receipt, newFail: string | Receipt): Promise<Diagnosis> {
   const skipped = new Set<string>();
   const passes = await sourceOf(lastPass, "The last pass", skipped);

@@ -1,13 +1,14 @@
-// Which element of one run's interface is which in another's. Node ids mean nothing across runs.
+// Pairs the elements of one run's interface with those of another. Node ids can't do that, since they differ between
+// runs.
 import type { Mirror } from "../runtime/mirror.ts";
 import { fold } from "../runtime/text.ts";
 import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 
-export type Ground = "identifier" | "name" | "content" | "place";
+export type PairingBasis = "identifier" | "name" | "content" | "place";
 
 const nameOf = ({ role, label = "" }: TreeNode): string => `${role} ${fold(label)}`;
 
-/** Frameworks number their ids in the order of rendering, so those name a position and no element. */
+/** An identifier that a person wrote. Frameworks number theirs in the order of rendering, so those identify nothing. */
 const identifierOf = ({ identifier = "" }: TreeNode): string | undefined =>
   /^[a-z][a-z_.-]*$/i.test(identifier) && !identifier.includes("_r_") ? identifier : undefined;
 
@@ -20,7 +21,7 @@ function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string | un
   return groups;
 }
 
-/** An overlay's own wrappers may be held back, so a root is any node whose parent isn't there. */
+/** Every node whose parent isn't in the mirror. The wrappers around an overlay may be held back, and so absent. */
 function rootsOf(mirror: Mirror): TreeNode[] {
   const parents = new Set([NONE]);
   for (const { parent } of mirror.all()) if (!mirror.get(parent)) parents.add(parent);
@@ -38,9 +39,9 @@ function bottomUp(mirror: Mirror): TreeNode[] {
   return nodes.reverse();
 }
 
-/** Pairs only what is beyond doubt, and leaves the rest to be weighed. */
+/** Pairs only the elements that are certainly the same. `successorOf` scores the others. */
 export class Pairing {
-  private readonly forward = new Map<NodeId, { readonly node: TreeNode; readonly ground: Ground }>();
+  private readonly forward = new Map<NodeId, { readonly node: TreeNode; readonly basis: PairingBasis }>();
   private readonly back = new Map<NodeId, TreeNode>();
 
   constructor(
@@ -57,7 +58,7 @@ export class Pairing {
       for (const node of this.pairChildren(one, other))
         if (before.hasChildren(node.id)) parents.push([node.id, this.now(node)?.id ?? NONE]);
     }
-    // What is left may have moved, where its name has become unique among the unpaired.
+    // An element that is still unpaired may have moved, so it is paired by name if no other unpaired one has that name.
     const isFree =
       (mirror: Mirror, paired: (node: TreeNode) => unknown) =>
       (node: TreeNode): string | undefined => {
@@ -81,8 +82,8 @@ export class Pairing {
     return node && this.back.get(node.id);
   }
 
-  groundFor(old: TreeNode): Ground | undefined {
-    return this.forward.get(old.id)?.ground;
+  basisFor(old: TreeNode): PairingBasis | undefined {
+    return this.forward.get(old.id)?.basis;
   }
 
   /** Whether two nodes have the same parent, as far as that is known. */
@@ -92,9 +93,9 @@ export class Pairing {
       : !this.after.get(node.parent);
   }
 
-  private pair(old: TreeNode, node: TreeNode, ground: Ground): boolean {
+  private pair(old: TreeNode, node: TreeNode, basis: PairingBasis): boolean {
     if (this.forward.has(old.id) || this.back.has(node.id)) return false;
-    this.forward.set(old.id, { node, ground });
+    this.forward.set(old.id, { node, basis });
     this.back.set(node.id, old);
     return true;
   }
@@ -102,14 +103,14 @@ export class Pairing {
   private pairUnique(
     olds: readonly TreeNode[],
     news: readonly TreeNode[],
-    ground: Ground,
+    basis: PairingBasis,
     oldKey: (node: TreeNode) => string | undefined,
     newKey = oldKey,
   ): TreeNode[] {
     const others = groupBy(news, newKey);
     return [...groupBy(olds, oldKey)].flatMap(([key, [old, twin]]) => {
       const [node, second] = others.get(key) ?? [];
-      return old && node && !twin && !second && this.pair(old, node, ground) ? [old] : [];
+      return old && node && !twin && !second && this.pair(old, node, basis) ? [old] : [];
     });
   }
 
@@ -123,7 +124,7 @@ export class Pairing {
     if (home) this.pair(old, home, "content");
   }
 
-  /** Namesakes under one parent are told apart by the paired siblings around them. */
+  /** Pairs the children that share a name, telling them apart by the paired siblings on either side. */
   private pairChildren(one: NodeId, other: NodeId): TreeNode[] {
     const olds = childrenIn(this.before, one);
     if (olds.every(({ id }) => this.forward.has(id))) return [];
@@ -131,7 +132,8 @@ export class Pairing {
     const names = new Set(news.filter((node) => !this.was(node)).map(nameOf));
     if (!olds.some((old) => !this.now(old) && names.has(nameOf(old)))) return [];
     const paired: TreeNode[] = [];
-    // A row is known by what it holds: the place of one that went is soon taken by another.
+    // A row is identified by its content and not its position, since the next row takes the place of one that is
+    // removed.
     const bare = (mirror: Mirror, node: TreeNode): string =>
       isRow(node) ? [node, ...mirror.childrenOf(node.id)].map(nameOf).join("\n") : nameOf(node);
     const full = (mirror: Mirror, node: TreeNode): string =>
@@ -159,7 +161,7 @@ export class Pairing {
       const others = groupBy(newKeys.keys(), (node) => newKeys.get(node));
       for (const [key, group] of groupBy(oldKeys.keys(), (node) => oldKeys.get(node))) {
         const twins = others.get(key) ?? [];
-        // As many namesakes as before, between the same neighbours, are the same ones in the same order.
+        // Elements of one name are paired in order if there are as many as before, between the same neighbours.
         if (twins.length !== group.length || (group.length > 1 && sides.length < 2)) continue;
         for (const [index, old] of group.entries())
           if (this.pair(old, twins[index] as TreeNode, "place")) paired.push(old);
@@ -173,7 +175,7 @@ export function isRow({ role }: TreeNode): boolean {
   return role === "listitem" || role === "row" || role === "article";
 }
 
-/** For each of some siblings, the nearest anchor before it (`side` -1) or after it (1). */
+/** For each sibling, the id of the nearest paired one before it (`side` -1) or after it (1). */
 export function nearestAnchors(
   siblings: readonly TreeNode[],
   anchor: (node: TreeNode) => NodeId | undefined,

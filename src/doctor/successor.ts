@@ -3,7 +3,7 @@ import { describe } from "../runtime/explain/describe.ts";
 import type { Mirror } from "../runtime/mirror.ts";
 import { fold } from "../runtime/text.ts";
 import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
-import { type Confidence, type Refusal, refusal } from "./diagnosis.ts";
+import { type Confidence, type NoRepair, noRepair } from "./diagnosis.ts";
 import { childrenIn, isRow, nearestAnchors, type Pairing } from "./pairing.ts";
 import { contradiction, likeness, otherMessage, wordChanges, wordsOf } from "./wording.ts";
 
@@ -14,7 +14,7 @@ export interface Successor {
 }
 
 /** `rivals` are elements that it could equally be. */
-export type Fate = Successor | (Refusal & { readonly rivals?: readonly TreeNode[] });
+export type SuccessorSearch = Successor | (NoRepair & { readonly rivals?: readonly TreeNode[] });
 
 const KINDS = [
   ["button", "link", "menuitem", "tab"],
@@ -24,10 +24,13 @@ const KINDS = [
   ["text", "paragraph", "heading"],
 ];
 
-/** Scores: what is needed to be suggested, to be `medium` and to be `high`, and the lead needed over the next best. */
+/**
+ * The scores needed for a suggestion, for `medium` and for `high` confidence, and the lead needed over the runner-
+ * up.
+ */
 const [ENOUGH, MEDIUM, HIGH, LEAD] = [50, 65, 95, 20];
 
-const GROUNDS = {
+const BASIS_REASONS = {
   identifier: "It has the same identifier.",
   name: "It has the same name and role.",
   content: "It holds the same elements.",
@@ -57,7 +60,7 @@ function standIn(pairing: Pairing, old: TreeNode): TreeNode | undefined {
   return were?.length === are?.length ? are?.[were?.indexOf(old) ?? -1] : undefined;
 }
 
-/** Whether the two names differ just where the old one differed from its neighbours: "Remove Milk", "Remove Tea". */
+/** Whether the new name belongs to another item of the same list, as "Remove Tea" does beside "Remove Milk". */
 function isAnotherItem(mirror: Mirror, old: TreeNode, label: string): boolean {
   const { lost, gained, kept } = wordChanges(old.label ?? "", label);
   if (lost.length === 0 || gained.length === 0 || kept.length === 0) return false;
@@ -72,7 +75,7 @@ function isAnotherItem(mirror: Mirror, old: TreeNode, label: string): boolean {
   });
 }
 
-/** The text beside an element that repeats its name: where that is other text now, the element is another's. */
+/** Whether the element is in a row with different text now, in which case it is another row's control. */
 function lostItsRow(pairing: Pairing, old: TreeNode, node: TreeNode): boolean {
   const [row, home] = [pairing.before.ancestorsOf(old).find(isRow), pairing.after.ancestorsOf(node).find(isRow)];
   if (!row || !home) return false;
@@ -129,7 +132,10 @@ function objectionTo(pairing: Pairing, old: TreeNode, node: TreeNode, given: Rea
   return contradiction(from, to) ?? (isAnotherItem(pairing.before, old, to) ? "it names another item" : undefined);
 }
 
-/** How much of the old interface is still there. With little, this is another screen and likeness is chance. */
+/**
+ * The share of the old interface that is still there. If it is small, this is another screen, and any likeness is
+ * chance.
+ */
 function overlap(pairing: Pairing, old: TreeNode): number {
   const { before, after } = pairing;
   const others = [...before.all()].filter((node) => node.label && node.id !== old.id && before.isExposed(node.id));
@@ -138,19 +144,21 @@ function overlap(pairing: Pairing, old: TreeNode): number {
 }
 
 /** `given` are the words that the heist typed or picked. */
-export function successorOf(pairing: Pairing, old: TreeNode, given: ReadonlySet<string>): Fate {
+export function successorOf(pairing: Pairing, old: TreeNode, given: ReadonlySet<string>): SuccessorSearch {
   const { after } = pairing;
-  const [paired, ground] = [pairing.now(old), pairing.groundFor(old)];
-  const differs = (node: TreeNode, why: string): Fate =>
-    refusal("notTheSame", `${describe(old)} is gone. ${describe(node)} is like it, but ${why}.`);
-  if (paired && ground) {
+  const [paired, basis] = [pairing.now(old), pairing.basisFor(old)];
+  const differs = (node: TreeNode, why: string): SuccessorSearch =>
+    noRepair("notTheSame", `${describe(old)} is gone. ${describe(node)} is like it, but ${why}.`);
+  if (paired && basis) {
     if (!after.isExposed(paired.id))
-      return refusal("outOfReach", `${describe(paired)} is still there, but behind an overlay.`);
+      return noRepair("outOfReach", `${describe(paired)} is still there, but behind an overlay.`);
     const objection = objectionTo(pairing, old, paired, given);
-    return objection ? differs(paired, objection) : { node: paired, confidence: "high", reasons: [GROUNDS[ground]] };
+    return objection
+      ? differs(paired, objection)
+      : { node: paired, confidence: "high", reasons: [BASIS_REASONS[basis]] };
   }
   const inPlace = standIn(pairing, old);
-  // An element that was there before, beside the old one, is not what the old one became.
+  // Only new elements are candidates: one that already stood beside the old element can't have replaced it.
   const fresh = [...after.all()].filter(
     (node) => !pairing.was(node) && isSameKind(old, node) && after.isExposed(node.id),
   );
@@ -160,19 +168,19 @@ export function successorOf(pairing: Pairing, old: TreeNode, given: ReadonlySet<
     .sort((one, other) => other.score - one.score);
   const [best] = ranked;
   if (overlap(pairing, old) < 0.25 && !(best && best.score >= HIGH)) {
-    return refusal(
+    return noRepair(
       "otherScreen",
       `The app shows another screen than when ${describe(old)} was on it. Look at the steps before.`,
     );
   }
-  if (!best || best.score < ENOUGH) return refusal("removed", `${describe(old)} is gone, and nothing took its place.`);
+  if (!best || best.score < ENOUGH) return noRepair("removed", `${describe(old)} is gone, and nothing took its place.`);
   const objection = objectionTo(pairing, old, best.node, given);
   if (objection) return differs(best.node, objection);
   const rivals = ranked.filter(({ score }) => score > best.score - LEAD).map(({ node }) => node);
   if (rivals.length > 1) {
-    return { ...refusal("undecidable", `${rivals.length} elements could equally be ${describe(old)}.`), rivals };
+    return { ...noRepair("undecidable", `${rivals.length} elements could equally be ${describe(old)}.`), rivals };
   }
-  // Where several of one name became fewer, nothing says that this one is the survivor.
+  // If another element that has gone fits the candidate as well, there is no telling which of the two it replaced.
   const rival = [...pairing.before.all()].find(
     (other) =>
       other !== old &&
@@ -181,7 +189,7 @@ export function successorOf(pairing: Pairing, old: TreeNode, given: ReadonlySet<
       weigh(pairing, other, best.node, false).score >= Math.min(best.score, HIGH - LEAD) &&
       best.node !== inPlace,
   );
-  if (rival) return refusal("undecidable", `${describe(best.node)} could as well be what was ${describe(rival)}.`);
+  if (rival) return noRepair("undecidable", `${describe(best.node)} could as well be what was ${describe(rival)}.`);
   const confidence = best.score >= HIGH ? "high" : best.score >= MEDIUM ? "medium" : "low";
   return { node: best.node, confidence, reasons: best.reasons };
 }

@@ -1,4 +1,4 @@
-// Whether one text is another one reworded, or says something else.
+// Judges whether one text is a rewording of another, or says something else.
 import { distance } from "fastest-levenshtein";
 import { fold } from "../runtime/text.ts";
 
@@ -7,7 +7,7 @@ const FILLERS = new Set("a an the to of in on for my your this that is was has b
 const TROUBLE =
   /^(no|not|never|cannot|can't|couldn't|didn't|wasn't|isn't|won't|unable|fail\w*|error\w*|invalid|denied|declined|rejected|refused|wrong|sorry|oops|problem|expired|unavailable|incomplete|pending|cancell?ed|undefined|null|nan)$/;
 
-/** A word from each side of one of these is never a rewording. */
+/** Pairs of word lists with opposite meanings. Swapping a word of one list for a word of the other is no rewording. */
 const OPPOSITES = [
   ["add create new save keep restore undo", "remove delete discard clear erase destroy"],
   [
@@ -42,7 +42,7 @@ export function wordChanges(from: string, to: string): { lost: string[]; gained:
 
 /** From 0 to 1: how much of the wording two texts share. */
 export function likeness(from: string, to: string): number {
-  // The rows of a list ask the same question one after another.
+  // The last answer is cached, since every row of a list compares the same two texts.
   if (latest.from !== from || latest.to !== to) latest = { from, to, answer: measure(from, to) };
   return latest.answer;
 }

@@ -1,4 +1,5 @@
 // Plans are plain JSON, so one walk serves every search and substitution in them.
+import { attachmentOf, withAttachment } from "./attachments.ts";
 
 export type Json = Readonly<Record<string, unknown>>;
 
@@ -11,7 +12,7 @@ export function rewrite<Whole>(whole: Whole, replace: (part: Json) => object | u
   if (!isJson(whole)) return whole;
   if (Array.isArray(whole)) return whole.map((item: unknown) => rewrite(item, replace)) as Whole;
   const entries = (): [string, unknown][] => Object.entries(whole).map(([key, item]) => [key, rewrite(item, replace)]);
-  return (replace(whole) ?? Object.fromEntries(entries())) as Whole;
+  return (replace(whole) ?? withAttachment(Object.fromEntries(entries()), attachmentOf(whole))) as Whole;
 }
 
 const TEXT_KEYS = new Set(["value", "values", "text", "url"]);

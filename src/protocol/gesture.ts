@@ -12,7 +12,10 @@ export interface Gesture {
 export const gestureKinds = [
   "over",
   "scroll",
+  /** The primary button went down. Its texts are the keys that were held, and a selector for the element. */
   "down",
+  /** The same, for the secondary button. */
+  "rightClick",
   /** A click with no pointer or key behind it, as assistive technology sends. */
   "click",
   /** The pointer was let go far from where it went down. */
@@ -30,6 +33,7 @@ export const gestureKinds = [
   "cancel",
   /** The page itself asked for another document. */
   "leave",
+  /** Its texts are the URL and, if the person used that button, `back`, `forward` or `reload`. */
   "arrive",
   /** The app has settled after the last gesture. */
   "rest",

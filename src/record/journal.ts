@@ -7,38 +7,42 @@ import { exact } from "../runtime/suggest.ts";
 import type { Gesture } from "../protocol/gesture.ts";
 import type { NodeId, TreeNode } from "../protocol/node.ts";
 import type { Patch } from "../protocol/patch.ts";
-import { dragging, hovering, type Move, moveOf, pressing } from "./moves.ts";
+import { dragging, hovering, type RecordedAction, recordedActionOf, pressing } from "./actions.ts";
 
-const DOUBLE_CLICK = "a double click was recorded as single clicks, which the app may take differently";
-
-export interface Entry extends Move {
-  /** The index of the first event after it. */
+export interface Entry extends RecordedAction {
+  /** The index in `events` of the first event after this action. */
   readonly begin: number;
-  /** When its last input came. */
+  /** The time of the action's last input. */
   readonly at: number;
-  /** When the app settled after it. */
-  rested?: number;
-  /** The app changed before it next settled. */
-  answered?: boolean;
-  /** It brought up one of the browser's own dialogs. */
-  asks?: boolean;
-  /** The last value of its element. */
+  /** The time at which the app settled after the action. */
+  settledAt?: number;
+  /** Whether the interface changed between the action and the app's settling. */
+  responded?: boolean;
+  /** Whether the action opened one of the browser's own dialogs, such as `confirm`. */
+  opensDialog?: boolean;
+  /** The latest value of the action's element, which is where a dragged slider ended. */
   value?: string;
 }
 
-/** Whether an entry is more than a gesture that the app ignored. */
-export const counts = ({ optional, answered }: Entry): boolean => !optional || answered === true;
+/** Whether an entry stays in the recording. An optional one does only if the app responded to it. */
+export const isKept = ({ optional, responded }: Entry): boolean => !optional || responded === true;
+
+/** Whether an entry is a click that landed on no named element. */
+const isOnNothing = ({ node, command, note, optional }: Entry): boolean =>
+  (!command && !note) || (command?.type === "activate" && !node && optional === true);
 
 export class Journal {
   readonly baseline: Snapshot;
   readonly events: HistoryEvent[] = [];
   readonly entries: Entry[] = [];
-  /** Whose doing a change is, until the app has rested. */
-  private cause: Entry | { readonly hover?: Move } | "scroll" | undefined;
+  /** What the app's changes are credited to until it next settles: an action, a hover or scrolling. */
+  private cause: Entry | { readonly hover?: RecordedAction } | "scroll" | undefined;
   /** What the pointer was over when each node appeared. */
-  private readonly revealed = new Map<NodeId, Move>();
+  private readonly revealed = new Map<NodeId, RecordedAction>();
   /** The latest press and what it landed on, since it may turn out to be a drag. */
-  private press: { readonly entry: Entry; readonly grip: Move | undefined } | undefined;
+  private press:
+    | { readonly entry: Entry; readonly previous?: Entry; readonly dragStart: RecordedAction | undefined }
+    | undefined;
   private leaving = false;
 
   constructor(
@@ -48,60 +52,71 @@ export class Journal {
     this.baseline = device.mirror.snapshot();
     device.subscribe((report, delta) => {
       if (report.type === "patch" && delta) this.changed(report, delta);
-      if (report.type === "gesture") this.hear(report);
+      if (report.type === "gesture") this.onGesture(report);
     });
   }
 
   tabOpened(): void {
     const note = "another tab opened, and nothing in it was recorded. A run goes on in that tab until it closes";
-    Object.assign(this.entries.findLast(counts) ?? {}, { note });
+    Object.assign(this.entries.findLast(isKept) ?? {}, { note });
   }
 
   private changed(patch: Patch, delta: Delta): void {
     const { cause, device, entries } = this;
     const own = typeof cause === "object" && "begin" in cause ? cause : undefined;
-    // What hovering or scrolling brings is no step's outcome, and a replay wouldn't bring it.
+    // Changes from hovering or scrolling are marked, since a replay wouldn't cause them and no step may expect them.
     const aside = cause !== undefined && !own && !patch.reset;
     this.events.push({ ...patch, type: "patch", at: this.now(), ...(aside && { cause: "scroll" }) });
     const hover = typeof cause === "object" && "hover" in cause && cause.hover;
     for (const { id, before } of delta.changes) if (hover && !before) this.revealed.set(id, hover);
-    if (own && !patch.cause) own.answered ||= netChanges(delta.changes).length > 0 || !!patch.active || delta.navigated;
-    if (own && !own.command && !own.note) this.adopt(own, delta);
+    if (own && !patch.cause)
+      own.responded ||= netChanges(delta.changes).length > 0 || !!patch.active || !!patch.downloads || delta.navigated;
+    if (own && isOnNothing(own)) this.attributeToControl(own, delta);
     const last = entries.at(-1);
     if (last?.node) last.value = device.mirror.get(last.node.id)?.value ?? last.value;
   }
 
-  private add(move: Move, begin = this.events.length): Entry {
-    const entry = { ...move, begin, at: this.now() };
+  private add(action: RecordedAction, begin = this.events.length): Entry {
+    const entry = { ...action, begin, at: this.now() };
     this.entries.push(entry);
     this.cause = entry;
     return entry;
   }
 
-  private hear(gesture: Gesture): void {
+  private onGesture(gesture: Gesture): void {
     const { mirror, secrets } = this.device;
     const { kind, path, texts } = gesture;
-    const move = moveOf(gesture, mirror, (node) => secrets.isField(node));
-    if (move?.command?.type === "typeText") this.type(move);
-    else if (move) this.act(move, gesture);
+    const action = recordedActionOf(gesture, mirror, (node) => secrets.isField(node));
+    if (action?.command?.type === "typeText") this.type(action);
+    else if (action) this.act(action, gesture);
     else if (kind === "over") this.pointAt(path);
     else if (kind === "drop") this.drop(path);
-    else if (kind === "doubleClick") Object.assign(this.entries.at(-1) ?? {}, { note: DOUBLE_CLICK });
+    else if (kind === "doubleClick") this.mergeDoubleClick();
     else if (kind === "scroll") this.scroll();
     else if (kind === "rest") this.rest();
     else if (kind === "leave") this.leaving = true;
-    else if (kind === "arrive") this.arrive(texts[0] ?? "");
+    else if (kind === "arrive") this.arrive(texts[0] ?? "", texts[1]);
     else this.answer(kind === "accept", texts[0]);
   }
 
-  private act(move: Move, { kind, path }: Gesture): void {
-    const hover = kind === "down" && move.node && this.revealed.get(move.node.id);
+  private act(action: RecordedAction, { kind, path }: Gesture): void {
+    const hover = kind === "down" && action.node && this.revealed.get(action.node.id);
     if (hover) this.add(hover);
     this.revealed.clear();
     // The click that opens the file picker is part of the upload.
-    if (kind === "upload" && this.entries.at(-1)?.node?.id === move.node?.id) this.entries.pop();
-    const entry = this.add(move);
-    if (kind === "down") this.press = { entry, grip: hovering(this.device.mirror, path) };
+    if (kind === "upload" && this.entries.at(-1)?.node?.id === action.node?.id) this.entries.pop();
+    const entry = this.add(action);
+    if (kind === "down")
+      this.press = { entry, previous: this.press?.entry, dragStart: hovering(this.device.mirror, path) };
+  }
+
+  /** The first of the two clicks names the element, since it may have changed what is under the pointer. */
+  private mergeDoubleClick(): void {
+    const [first, second] = this.entries.slice(-2);
+    if (first?.command?.type !== "activate" || first !== this.press?.previous || second !== this.press.entry) return;
+    this.entries.length -= 2;
+    const merged = this.add({ ...first, command: { ...first.command, type: "doubleClick" } }, first.begin);
+    Object.assign(merged, { responded: first.responded || second.responded, settledAt: undefined });
   }
 
   private pointAt(path: Gesture["path"]): void {
@@ -109,31 +124,37 @@ export class Journal {
     this.cause = { hover: hovering(this.device.mirror, path) };
   }
 
-  /** The press was no click after all. One that moved a slider, or scrolled, is already told as that. */
+  /** Replaces the latest press with a drag. A press that moved a slider or scrolled has been dealt with already. */
   private drop(path: Gesture["path"]): void {
     const { press, entries } = this;
     if (!press || press.entry !== entries.at(-1) || press.entry.slides) return;
     entries.pop();
-    this.add(dragging(press.grip, hovering(this.device.mirror, path)), press.entry.begin);
+    const { command } = press.entry;
+    const holding = command?.type === "activate" ? command.payload.holding : undefined;
+    this.add(dragging(press.dragStart, hovering(this.device.mirror, path), holding), press.entry.begin);
   }
 
-  /** A press on nothing that then scrolls was on a scroll bar. */
+  /** A press on no element that is followed by scrolling was on a scroll bar, so it is dropped. */
   private scroll(): void {
     const last = this.entries.at(-1);
     if (last && last === this.cause) {
-      if (last.command ?? last.note) return;
+      if (!isOnNothing(last)) return;
       this.entries.pop();
     }
     this.cause = "scroll";
   }
 
   /** All typing into one field, with its corrections, is one step. */
-  private type(move: Move): void {
+  private type(action: RecordedAction): void {
     const { entries } = this;
-    const index = entries.findLastIndex(counts);
+    const index = entries.findLastIndex(isKept);
     const first = entries[index];
-    if (first?.command?.type !== "typeText" || move.command?.type !== "typeText" || first.node?.id !== move.node?.id) {
-      return void this.add(move);
+    if (
+      first?.command?.type !== "typeText" ||
+      action.command?.type !== "typeText" ||
+      first.node?.id !== action.node?.id
+    ) {
+      return void this.add(action);
     }
     const { mode, target } = first.command.payload;
     entries.length = index;
@@ -141,14 +162,14 @@ export class Journal {
       {
         node: first.node,
         note: first.note,
-        command: { type: "typeText", payload: { ...move.command.payload, mode, target } },
+        command: { type: "typeText", payload: { ...action.command.payload, mode, target } },
       },
       first.begin,
     );
   }
 
-  /** A click on a control's wrapper shows whose it was by what responds to it. */
-  private adopt(entry: Entry, { changes }: Delta): void {
+  /** After a click on an unnamed wrapper, a list that opens or a slider that moves shows which control was meant. */
+  private attributeToControl(entry: Entry, { changes }: Delta): void {
     const opens = (node: TreeNode): boolean => node.traits?.includes("expanded") ?? false;
     const { before, after } =
       changes.find(
@@ -159,24 +180,28 @@ export class Journal {
             ? each.before.value !== each.after.value
             : opens(each.after) && !opens(each.before)),
       ) ?? {};
-    if (after) Object.assign(entry, pressing(this.device.mirror, after), { node: before });
+    if (after) Object.assign(entry, pressing(this.device.mirror, after), { node: before, note: undefined });
   }
 
   private rest(): void {
     const last = this.entries.at(-1);
-    if (last && last === this.cause) last.rested = this.now();
+    if (last && last === this.cause) last.settledAt = this.now();
     this.cause = undefined;
   }
 
-  private arrive(url: string): void {
-    if (!this.leaving && /^(https?|file):/.test(url)) this.add({ command: { type: "open", payload: { url } } });
+  private arrive(url: string, how: string | undefined): void {
+    // A recording has to start with an address, even if the page was open already.
+    const isButton = this.entries.length > 0 && (how === "back" || how === "forward" || how === "reload");
+    if (!this.leaving && /^(https?|file):/.test(url)) {
+      this.add({ command: isButton ? { type: how } : { type: "open", payload: { url } } });
+    }
     this.leaving = false;
     this.cause = undefined;
   }
 
-  /** The page was blocked meanwhile, and the history has no trace of the dialog. */
+  /** Records the answer to a browser dialog. The dialog blocked the page, so the history has no nodes for it. */
   private answer(accepted: boolean, text: string | undefined): void {
-    Object.assign(this.entries.at(-1) ?? {}, { answered: true, asks: true });
+    Object.assign(this.entries.at(-1) ?? {}, { responded: true, opensDialog: true });
     if (text !== undefined) {
       const target = { checks: [{ kind: "role", value: "textbox" } as const] };
       this.add({ command: { type: "typeText", payload: { mode: "replace", text, target } } });

@@ -1,4 +1,5 @@
-// Picks each step's expectations: proposed from its first run, and kept if they replay on every run.
+// Picks each step's expectations. They are proposed from the step's first run, and kept only if they hold in all its
+// runs.
 import { bindPredicate } from "../plan/bind.ts";
 import { combine } from "../plan/vocabulary/predicates.ts";
 import { defaultTimeouts, limits } from "../plan/limits.ts";
@@ -9,19 +10,19 @@ import type { History } from "../runtime/receipt.ts";
 import { forward, heldOver } from "../runtime/history.ts";
 import { fold } from "../runtime/text.ts";
 import { rewrite, sameJson, textsIn } from "../plan/rewrite.ts";
-import { isBusy, type Proposal, proposalsFor, type Setting } from "./proposals.ts";
+import { isBusy, type Proposal, proposalsFor, type RunFacts } from "./proposals.ts";
 import { stabiliser } from "./stable.ts";
-import { outcomeOf, restlessIn, type Stretch } from "./stretch.ts";
+import { outcomeOf, backgroundNodesIn, type HistorySlice } from "./outcome.ts";
 
-const MOST = 3;
-/** What a second expectation of one kind is worth less, and the least that any but the first must be worth. */
-const REPEAT = 30;
-const LEAST = 30;
-/** A deadline leaves this many times the time that the step was seen to take. */
+const MAX_EXPECTATIONS = 3;
+/** A second expectation of one kind loses `REPEAT_PENALTY` of its worth. Any but the best must be worth `MIN_WORTH`. */
+const REPEAT_PENALTY = 30;
+const MIN_WORTH = 30;
+/** A slow step gets a timeout of this many times the time that it took. */
 const MARGIN = 4;
 
 /** A step of the plan, and one run of it. */
-export interface Turn extends Stretch {
+export interface StepRun extends HistorySlice {
   readonly step: Step;
 }
 
@@ -46,39 +47,39 @@ function pick(proposals: readonly Proposal[]): Predicate[] {
   const picked: Proposal[] = [];
   const worth = (proposal: Proposal): number =>
     proposal.worth -
-    REPEAT * picked.filter(({ kind }) => kind === proposal.kind).length * (proposal.kind === "removed" ? 2 : 1);
-  while (picked.length < MOST) {
+    REPEAT_PENALTY * picked.filter(({ kind }) => kind === proposal.kind).length * (proposal.kind === "removed" ? 2 : 1);
+  while (picked.length < MAX_EXPECTATIONS) {
     const [best] = proposals
       .filter(({ predicate }) => !picked.some((each) => sameJson(each.predicate, predicate)))
       .sort((one, other) => worth(other) - worth(one));
-    if (!best || (picked.length > 0 && worth(best) < LEAST)) break;
+    if (!best || (picked.length > 0 && worth(best) < MIN_WORTH)) break;
     picked.push(best);
   }
   return picked.map(({ predicate }) => predicate);
 }
 
-function draftsOf(turns: readonly Turn[], history: History, setting: Setting): Map<Step, Draft> {
+function draftsOf(runs: readonly StepRun[], history: History, facts: RunFacts): Map<Step, Draft> {
   const drafts = new Map<Step, Draft>();
-  // One mirror reads what a turn did, and the other follows it to replay the proposals.
+  // `ahead` moves to the end of each run to read its outcome, while `behind` replays the proposals from its start.
   const [ahead, behind] = [Mirror.from(history.baseline), Mirror.from(history.baseline)];
   let at = 0;
-  for (const turn of turns) {
-    const outcome = outcomeOf(turn, history, forward(ahead, history, at, turn.begin));
-    const draft = drafts.get(turn.step) ?? {
-      proposals: proposalsFor(turn, outcome, ahead, setting).map((proposal) => ({
+  for (const run of runs) {
+    const outcome = outcomeOf(run, history, forward(ahead, history, at, run.begin));
+    const draft = drafts.get(run.step) ?? {
+      proposals: proposalsFor(run, outcome, ahead, facts).map((proposal) => ({
         ...proposal,
-        predicate: withRefs(proposal.predicate, turn.bindings),
+        predicate: withRefs(proposal.predicate, run.bindings),
       })),
       tookMs: 0,
       busy: false,
     };
-    const bound = draft.proposals.map(({ predicate }) => bindPredicate(predicate, turn.bindings));
-    const held = heldOver(turn, bound, history, forward(behind, history, at, turn.begin));
+    const bound = draft.proposals.map(({ predicate }) => bindPredicate(predicate, run.bindings));
+    const held = heldOver(run, bound, history, forward(behind, history, at, run.begin));
     draft.proposals = draft.proposals.filter((_, index) => held[index]);
     draft.tookMs = Math.max(draft.tookMs, outcome.tookMs);
     draft.busy ||= outcome.changes?.some(({ kind, element }) => kind !== "removed" && isBusy(element)) ?? false;
-    drafts.set(turn.step, draft);
-    at = turn.end;
+    drafts.set(run.step, draft);
+    at = run.end;
   }
   return drafts;
 }
@@ -89,20 +90,25 @@ function expecting(step: Step, expectation: Expectation): Step {
   return step.type === "repeat_until" ? { ...step, repeat_until: { ...step.repeat_until, expectation } } : step;
 }
 
-/** Gives the steps of `turns`, which are in order and don't overlap, the expectations that the history supports. */
+/** Gives the steps of `runs`, which are in order and don't overlap, the expectations that the history supports. */
 export function addExpectations(
   plan: Plan,
-  turns: readonly Turn[],
+  runs: readonly StepRun[],
   history: History,
   ignored?: ReadonlySet<string>,
 ): { plan: Plan; notes: string[] } {
   const given = [
-    ...new Set(textsIn([plan, turns.map(({ bindings }) => Object.values(bindings.texts).map((text) => ({ text })))])),
+    ...new Set(textsIn([plan, runs.map(({ bindings }) => Object.values(bindings.texts).map((text) => ({ text })))])),
   ];
-  const setting = { stable: stabiliser(given), restless: restlessIn(history), given: given.map(fold), ignored };
+  const facts = {
+    stable: stabiliser(given),
+    backgroundNodes: backgroundNodesIn(history),
+    given: given.map(fold),
+    ignored,
+  };
   const refined = new Map<object, Step>();
   const notes: string[] = [];
-  for (const [step, { proposals, tookMs, busy }] of draftsOf(turns, history, setting)) {
+  for (const [step, { proposals, tookMs, busy }] of draftsOf(runs, history, facts)) {
     const predicates = pick(proposals);
     if (busy) notes.push(`${printStepHead(step)} ended while the app was still busy, so its outcome may be missing.`);
     else if (predicates.length === 0)

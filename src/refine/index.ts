@@ -14,12 +14,12 @@ const isReceipt = (input: unknown): input is Receipt => typeof input === "object
  * late outcomes; a receipt is taken as it is.
  */
 export async function refine(input: HeistInput | Receipt, options?: RunOptions): Promise<Refinement> {
-  const [{ refineReceipt }, { LINGER_MS, withRoom }] = await Promise.all([
+  const [{ refineReceipt }, { LATE_OUTCOME_MS, withLongDeadlines }] = await Promise.all([
     import("./refine.ts"),
     import("./refinement.ts"),
   ]);
   if (isReceipt(input)) return refineReceipt(input);
-  const receipt = await runPlan(withRoom(toPlan(input)), options, { lingerMs: LINGER_MS });
+  const receipt = await runPlan(withLongDeadlines(toPlan(input)), options, { lingerMs: LATE_OUTCOME_MS });
   if (receipt.failure) throw new HeistError(receipt);
   return refineReceipt(receipt);
 }

@@ -29,10 +29,10 @@ function withParameters(plan: Plan, added: readonly string[]): Plan {
   return { ...rest, ...(all.length > 1 ? { parameters: all } : all[0] && { parameter: all[0] }) };
 }
 
-class Lifter {
+class SecretExtractor {
   readonly names: string[] = [];
   private readonly taken: Set<string>;
-  private readonly lifted = new Map<Plan, { readonly body: readonly Step[]; readonly needs: readonly string[] }>();
+  private readonly extracted = new Map<Plan, { readonly body: readonly Step[]; readonly needs: readonly string[] }>();
 
   constructor(plan: Plan) {
     this.taken = new Set(namesIn(plan));
@@ -46,7 +46,7 @@ class Lifter {
   }
 
   private body(plan: Plan, root: Plan): { body: readonly Step[]; needs: readonly string[] } {
-    const known = this.lifted.get(plan);
+    const known = this.extracted.get(plan);
     if (known) return known;
     const needs = new Set<string>();
     const fresh = (hint?: string): string => {
@@ -60,16 +60,16 @@ class Lifter {
     const call = (invoke: Payloads["invoke"]): object => {
       const callee = findDefinition(root, plan, invoke.path);
       const own = argumentsOf(invoke).map((argument, index): Argument => {
-        if (!("value" in argument && isMasked(argument.value))) return rewrite(argument, lift);
+        if (!("value" in argument && isMasked(argument.value))) return rewrite(argument, extract);
         return { type: "string", value_ref: fresh(callee && parametersOf(callee)[index]?.name) };
       });
       const passed = callee ? this.body(callee, root).needs : [];
       for (const name of passed) needs.add(name);
       const all = [...own, ...passed.map((value_ref): Argument => ({ type: "string", value_ref }))];
-      const expectation = invoke.expectation && { expectation: rewrite(invoke.expectation, lift) };
+      const expectation = invoke.expectation && { expectation: rewrite(invoke.expectation, extract) };
       return { path: invoke.path, ...(all.length > 1 ? { arguments: all } : { argument: all[0] }), ...expectation };
     };
-    const lift = (part: Json): object | undefined => {
+    const extract = (part: Json): object | undefined => {
       const { text, ...rest } = part;
       if (part["type"] === "invoke") return { type: "invoke", invoke: call(part["invoke"] as Payloads["invoke"]) };
       if (part["type"] === "heist") {
@@ -78,24 +78,24 @@ class Lifter {
         return { type: "heist", heist: this.plan(inner, inner, false) };
       }
       if (isMasked(text) && "mode" in part) {
-        return { ...rewrite(rest, lift), text_ref: fresh(textsIn(part["target"]).at(-1)) };
+        return { ...rewrite(rest, extract), text_ref: fresh(textsIn(part["target"]).at(-1)) };
       }
       if (Array.isArray(part["values"]) && part["values"].some(isMasked)) {
         const values = part["values"].map((item: unknown) => (isMasked(item) ? { ref: fresh() } : item));
-        return { ...rewrite({ ...part, values: [] }, lift), values };
+        return { ...rewrite({ ...part, values: [] }, extract), values };
       }
       const key = ["text", "value", "url"].find((name) => isMasked(part[name]));
       return (key && { ...part, [key]: { ref: fresh(key === "url" ? key : undefined) } }) || undefined;
     };
-    const result = { body: rewrite(plan.body, lift), needs: [...needs] };
-    this.lifted.set(plan, result);
+    const result = { body: rewrite(plan.body, extract), needs: [...needs] };
+    this.extracted.set(plan, result);
     return result;
   }
 }
 
 /** The plan with a parameter for each masked text, and the names of those. */
-export function liftSecrets(plan: Plan): { plan: Plan; secrets: string[] } {
+export function extractSecrets(plan: Plan): { plan: Plan; secrets: string[] } {
   if (!JSON.stringify(plan).includes(SECRET_MASK)) return { plan, secrets: [] };
-  const lifter = new Lifter(plan);
-  return { plan: lifter.plan(plan, plan), secrets: lifter.names };
+  const extractor = new SecretExtractor(plan);
+  return { plan: extractor.plan(plan, plan), secrets: extractor.names };
 }

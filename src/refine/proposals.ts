@@ -11,10 +11,11 @@ import type { NodeId, TreeNode } from "../protocol/node.ts";
 import type { Trait } from "../protocol/traits.ts";
 import { textsIn } from "../plan/rewrite.ts";
 import type { Stabiliser } from "./stable.ts";
-import type { Outcome, Stretch } from "./stretch.ts";
+import type { Outcome, HistorySlice } from "./outcome.ts";
 
 const WORTH = {
   screen: 100,
+  downloaded: 95,
   opened: 90,
   subject: 85,
   spoken: 80,
@@ -25,10 +26,13 @@ const WORTH = {
   passing: 10,
   focus: 5,
 };
-/** A step that doesn't wait for its late outcome lets the next one run into it. */
-const LATE = 30;
-/** The most of one kind that are tried, so that a long list costs little. */
-const TRIED = 6;
+/**
+ * Added to the worth of an outcome that came late. A step must wait for that, or the next step would start too
+ * early.
+ */
+const LATE_BONUS = 30;
+/** How many elements of one kind are considered, so that a long list costs little. */
+const MAX_TRIED = 6;
 
 export interface Proposal {
   readonly kind: keyof typeof WORTH;
@@ -36,13 +40,13 @@ export interface Proposal {
   readonly worth: number;
 }
 
-/** What holds for a whole run. */
-export interface Setting {
+/** What is known of the heist's whole run, and not just of one step. */
+export interface RunFacts {
   readonly stable: Stabiliser;
-  readonly restless: ReadonlySet<NodeId>;
+  readonly backgroundNodes: ReadonlySet<NodeId>;
   /** The heist's own texts, folded. */
   readonly given: readonly string[];
-  /** Roles that say nothing of a step in this run. */
+  /** Elements with these roles, and all inside them, are never proposed. */
   readonly ignored?: ReadonlySet<string>;
 }
 
@@ -59,7 +63,7 @@ const STATES: readonly Trait[] = [
 ];
 const WAITING = /^(loading|please wait)\b|^\p{L}+ing\b.{0,30}(…|\.\.\.)$/iu;
 
-/** Whether the node says that work is under way. How long that shows depends on the machine. */
+/** Whether the node is a sign of loading. How long one shows depends on the machine, so no step may expect it. */
 export function isBusy({ role, traits, label = "", value = "" }: TreeNode): boolean {
   return (role === "progressbar" && !value) || !!traits?.includes("busy") || WAITING.test(label) || WAITING.test(value);
 }
@@ -71,30 +75,37 @@ class Proposer {
   readonly proposals: Proposal[] = [];
   private readonly find: (node: TreeNode) => Target;
   private readonly changes: readonly Change[];
-  private readonly told: readonly string[];
+  private readonly announced: readonly string[];
 
   constructor(
-    private readonly stretch: Stretch,
+    private readonly slice: HistorySlice,
     private readonly outcome: Outcome,
     private readonly mirror: Mirror,
-    private readonly setting: Setting,
+    private readonly facts: RunFacts,
   ) {
     this.find = targetFinder(mirror);
     this.changes = (outcome.changes ?? []).filter(
-      ({ element }) => !setting.restless.has(element.id) && !isBusy(element) && !this.isIgnored(element),
+      ({ element }) => !facts.backgroundNodes.has(element.id) && !isBusy(element) && !this.isIgnored(element),
     );
-    this.told = [outcome.title ?? "", ...(outcome.announcements ?? []).map(({ text }) => text)].map(fold);
+    this.announced = [outcome.title ?? "", ...(outcome.announcements ?? []).map(({ text }) => text)].map(fold);
   }
 
   screen(): void {
     const { title, announcements = [] } = this.outcome;
-    const { stable, restless } = this.setting;
+    const { stable, backgroundNodes } = this.facts;
     const match = title ? stable(title) : undefined;
     if (title !== undefined) this.add("screen", { type: "changed", scope: "screen", ...(match && { match }) }, title);
-    // Of all that one region said, only the last is an outcome.
+    // When one live region made several announcements, only its last is proposed.
     for (const { text, node } of new Map(announcements.map((each) => [each.node, each])).values()) {
-      const words = WAITING.test(text) || (node && restless.has(node)) ? undefined : stable(text);
+      const words = WAITING.test(text) || (node && backgroundNodes.has(node)) ? undefined : stable(text);
       if (words) this.add("spoken", { type: "notification", text: words }, text);
+    }
+  }
+
+  downloads(): void {
+    for (const file of this.outcome.downloads) {
+      const name = this.facts.stable(file);
+      this.add("downloaded", { type: "downloaded", ...(name && { name }) }, file);
     }
   }
 
@@ -108,12 +119,15 @@ class Proposer {
   }
 
   updates(): void {
-    const { subject, command } = this.stretch;
+    const { subject, command } = this.slice;
     const updates = this.changes
       .filter((change) => change.kind === "updated")
       .filter(({ element, before }) => this.outcome.title === undefined || element.id === before.id);
     const own = updates.filter(({ element }) => element.id === subject);
-    for (const { element, before } of [...own, ...updates.filter((each) => !own.includes(each)).slice(0, 3 * TRIED)]) {
+    for (const { element, before } of [
+      ...own,
+      ...updates.filter((each) => !own.includes(each)).slice(0, 3 * MAX_TRIED),
+    ]) {
       const check = this.difference(before, element);
       const written = element.id === subject && command && "payload" in command && "target" in command.payload;
       const ref = written && isRef(command.payload.target) ? command.payload.target : undefined;
@@ -124,7 +138,7 @@ class Proposer {
     }
   }
 
-  /** One element speaks for each piece of new content. */
+  /** Proposes one element from each subtree that was added. */
   additions(): void {
     const added = new Map(
       this.changes.flatMap(({ kind, element }) => (kind === "added" ? [[element.id, element]] : [])),
@@ -136,21 +150,21 @@ class Proposer {
       const root = around.at(-1)?.id ?? node.id;
       if (!pieces.get(root)?.push(node)) pieces.set(root, [node]);
     }
-    for (const piece of [...pieces.values()].slice(0, TRIED)) {
-      const fresh = piece.slice(0, 10 * TRIED).filter(({ label = "" }) => !this.isTold(label));
-      // The buttons of a toast add nothing to its announcement.
-      const telling = piece.some(({ label = "" }) => this.isTold(label)) ? fresh.filter(isText) : fresh;
+    for (const piece of [...pieces.values()].slice(0, MAX_TRIED)) {
+      const fresh = piece.slice(0, 10 * MAX_TRIED).filter(({ label = "" }) => !this.isAnnounced(label));
+      // If the new content was announced, as a toast is, then expecting its buttons as well would prove nothing more.
+      const telling = piece.some(({ label = "" }) => this.isAnnounced(label)) ? fresh.filter(isText) : fresh;
       const rank = (node: TreeNode): number => 4 * +this.isGiven(node) + 2 * +isText(node) + +!!node.actions;
-      for (const node of telling.sort((one, other) => rank(other) - rank(one)).slice(0, TRIED)) {
+      for (const node of telling.sort((one, other) => rank(other) - rank(one)).slice(0, MAX_TRIED)) {
         const target = this.unique(node) ?? this.named(node);
         if (!target) continue;
-        // Which rows of a long list are rendered depends on the window.
+        // A row of a scrolling list is worth less, since the window's size decides which rows are rendered.
         const scrolls = this.mirror.ancestorsOf(node).some(({ scrollable }) => scrollable);
         const cost =
           (scrolls && pieces.size > 1 ? 15 : 0) +
           ("checks" in target ? 0 : 10) +
           (/\p{L}/u.test(node.label ?? "") ? 0 : 15);
-        // What two screens share doesn't appear, and which screen came before may vary.
+        // On a new screen `exists` is safer than `appeared`, which fails if the previous screen had the same element.
         const isNew = this.outcome.title !== undefined;
         const predicate = isNew ? ({ type: "exists", target } as const) : changed({ type: "appeared", target });
         this.add("added", predicate, node.id, 10 * +this.isGiven(node) - cost);
@@ -166,40 +180,40 @@ class Proposer {
     const inPopup = (node: TreeNode | undefined, depth = 0): boolean =>
       !!node && depth < gone.size && (POPUPS.has(node.role) || inPopup(gone.get(node.parent), depth + 1));
     const rewritten = new Set(this.changes.flatMap(({ kind, element }) => (kind === "added" ? [element.parent] : [])));
-    const isNamed = ({ label = "" }: TreeNode): boolean => this.setting.given.includes(fold(label));
+    const isNamed = ({ label = "" }: TreeNode): boolean => this.facts.given.includes(fold(label));
     const nodes = [...gone.values()].filter(
       (node) => (isText(node) || node.actions) && !inPopup(node) && (isNamed(node) || !rewritten.has(node.parent)),
     );
     const ranked = nodes.map((node) => ({ node, rank: 2 * +isNamed(node) + +isText(node) }));
-    for (const { node } of ranked.sort((one, other) => other.rank - one.rank).slice(0, TRIED)) {
+    for (const { node } of ranked.sort((one, other) => other.rank - one.rank).slice(0, MAX_TRIED)) {
       const target = this.named(node);
       if (target) this.add("removed", changed({ type: "disappeared", target }), node.id, 22 * +isNamed(node));
     }
   }
 
-  /** For a step that left nothing else behind. */
-  traces(): void {
+  /** Proposes passing content and the focus, which are worth little and serve a step that changed nothing else. */
+  transients(): void {
     const { passing, focus } = this.outcome;
     const notes = passing.filter(
-      (node) => !isBusy(node) && !this.setting.restless.has(node.id) && !this.isIgnored(node),
+      (node) => !isBusy(node) && !this.facts.backgroundNodes.has(node.id) && !this.isIgnored(node),
     );
     for (const node of notes.slice(-1)) {
       const target = this.named(node);
       if (target) this.add("passing", changed({ type: "appeared", target }), node.id);
     }
-    const target = focus?.to && focus.to.id !== this.stretch.subject ? this.unique(focus.to) : undefined;
+    const target = focus?.to && focus.to.id !== this.slice.subject ? this.unique(focus.to) : undefined;
     if (target) this.add("focus", { type: "focused", target }, "");
   }
 
   private add(kind: Proposal["kind"], predicate: Predicate, about: NodeId | string, extra = 0): void {
-    const late = this.outcome.late.has(about) && WORTH[kind] > WORTH.removed ? LATE : 0;
+    const late = this.outcome.late.has(about) && WORTH[kind] > WORTH.removed ? LATE_BONUS : 0;
     this.proposals.push({ kind, predicate, worth: WORTH[kind] + late + extra });
   }
 
   private difference(before: TreeNode, after: TreeNode): Check | undefined {
-    const { stable, ignored } = this.setting;
-    const isSubject = after.id === this.stretch.subject;
-    if (after.value !== before.value && !after.secret && !(this.isTold(after.value ?? "") && !after.actions)) {
+    const { stable, ignored } = this.facts;
+    const isSubject = after.id === this.slice.subject;
+    if (after.value !== before.value && !after.secret && !(this.isAnnounced(after.value ?? "") && !after.actions)) {
       const match = after.value ? stable(after.value) : ({ mode: "isEmpty" } as const);
       if (match) return { kind: "value", match };
     }
@@ -208,10 +222,10 @@ class Proposer {
     const states = STATES.filter(
       (trait) => has(before, trait) !== has(after, trait) && !(trait === "expanded" && popup),
     );
-    // A button that disables itself is usually only waiting.
+    // A button that disables itself is usually just waiting for a request, so that state is not proposed.
     const gained = states.find((trait) => has(after, trait) && !(trait === "notEnabled" && isSubject));
     if (gained) return { kind: "traits", values: [gained] };
-    // The tab or radio button that gave way says no more than the one that was picked.
+    // That one tab or radio button lost the selection adds nothing to the fact that another gained it.
     const gaveWay = (trait: Trait): boolean => !isSubject && (/selected|current/.test(trait) || after.role === "radio");
     const lost = states.find((trait) => has(before, trait) && !gaveWay(trait));
     if (lost) return { kind: "exclude", check: { kind: "traits", values: [lost] } };
@@ -220,7 +234,7 @@ class Proposer {
   }
 
   private naming({ label }: TreeNode): Check[] {
-    const match = label ? this.setting.stable(label) : undefined;
+    const match = label ? this.facts.stable(label) : undefined;
     return match ? [{ kind: "label", match }] : [];
   }
 
@@ -232,33 +246,34 @@ class Proposer {
   /** A target for this node alone, unless that takes a position or a text that may change. */
   private unique(node: TreeNode): Target | undefined {
     const target = this.find(node);
-    const isStable = textsIn(target).every((text) => this.setting.stable(text)?.mode === "exact");
+    const isStable = textsIn(target).every((text) => this.facts.stable(text)?.mode === "exact");
     return isStable && shapeOf(target).ordinal === undefined ? target : undefined;
   }
 
-  private isTold(text: string): boolean {
-    return text !== "" && this.told.some((told) => told.includes(fold(text)));
+  private isAnnounced(text: string): boolean {
+    return text !== "" && this.announced.some((announced) => announced.includes(fold(text)));
   }
 
   private isGiven({ label = "" }: TreeNode): boolean {
     const words = ` ${fold(label)} `;
-    return this.setting.given.some((text) => words.includes(` ${text} `));
+    return this.facts.given.some((text) => words.includes(` ${text} `));
   }
 
   private isIgnored(node: TreeNode): boolean {
-    const { ignored } = this.setting;
+    const { ignored } = this.facts;
     return !!ignored && [node, ...this.mirror.ancestorsOf(node)].some(({ role }) => ignored.has(role));
   }
 }
 
-/** `mirror` is at the end of the stretch. */
-export function proposalsFor(stretch: Stretch, outcome: Outcome, mirror: Mirror, setting: Setting): Proposal[] {
-  const proposer = new Proposer(stretch, outcome, mirror, setting);
+/** `mirror` is at the end of the slice. */
+export function proposalsFor(slice: HistorySlice, outcome: Outcome, mirror: Mirror, facts: RunFacts): Proposal[] {
+  const proposer = new Proposer(slice, outcome, mirror, facts);
   proposer.screen();
+  proposer.downloads();
   proposer.popups();
   proposer.updates();
   proposer.additions();
   proposer.removals();
-  proposer.traces();
+  proposer.transients();
   return proposer.proposals;
 }

@@ -4,8 +4,9 @@ import type { Bindings, Step } from "../plan/model.ts";
 import type { History, Receipt, StepReceipt } from "../runtime/receipt.ts";
 import { spansOf } from "../runtime/history.ts";
 import { withoutBareDeadlines } from "../plan/rewrite.ts";
+import { actionFor } from "../plan/vocabulary/commands.ts";
 import { Problem } from "../runtime/problem.ts";
-import { addExpectations, type Turn } from "./expectations.ts";
+import { addExpectations, type StepRun } from "./expectations.ts";
 import { type Refinement, refinementOf } from "./refinement.ts";
 
 /** Whether a step, or the last one inside it, already says what it should do. */
@@ -14,11 +15,13 @@ function isProved(step: StepReceipt): boolean {
   return step.expected !== undefined || step.type === "wait" || (last !== undefined && isProved(last));
 }
 
-function turnOf(step: Step, ran: StepReceipt, outer: Bindings): Turn[] {
+function runOf(step: Step, ran: StepReceipt, outer: Bindings): StepRun[] {
   const spans = spansOf([ran]);
   const [first, last] = [spans[0], spans.at(-1)];
   const waived = step.type === "action" && step.action.without_expectation !== undefined;
-  if (!first || !last || waived || isProved(ran)) return [];
+  // What `setChecked` changes depends on the state that it finds, so no change can be expected of every run.
+  const provesItself = step.type === "action" && actionFor(step.action.command.type).lint === "selfProving";
+  if (!first || !last || waived || provesItself || isProved(ran)) return [];
   const command = step.type === "action" ? step.action.command : undefined;
   const [written, bound] = [command, ran.command].map((each) =>
     each && "payload" in each && "target" in each.payload ? each.payload.target : undefined,
@@ -29,30 +32,30 @@ function turnOf(step: Step, ran: StepReceipt, outer: Bindings): Turn[] {
 }
 
 /** The steps that can take an expectation, as they ran. A call takes one for its whole body. */
-function turnsOf(step: Step, ran: StepReceipt, bindings: Bindings): Turn[] {
+function runsOf(step: Step, ran: StepReceipt, bindings: Bindings): StepRun[] {
   if (step.type === "action" || step.type === "invoke" || step.type === "repeat_until") {
-    return turnOf(step, ran, bindings);
+    return runOf(step, ran, bindings);
   }
   const bodies = step.type === "heist" ? [{ path: ".body", steps: step.heist.body }] : bodiesOf(step);
   return (ran.steps ?? []).flatMap((inner) => {
     const [, where = "", index] = /^(.*)\[(\d+)\]$/.exec(inner.path.slice(ran.path.length)) ?? [];
-    const [iteration = "", turn] = /\.iterations\[(\d+)\]/.exec(where) ?? [];
+    const [iteration = "", count] = /\.iterations\[(\d+)\]/.exec(where) ?? [];
     const written = bodies.find(({ path }) => where.replace(iteration, "").endsWith(path))?.steps[Number(index)];
     if (!written) return [];
-    if (step.type !== "for_each_string") return turnsOf(written, inner, bindings);
-    const item = step.for_each_string.values[Number(turn)] ?? "";
+    if (step.type !== "for_each_string") return runsOf(written, inner, bindings);
+    const item = step.for_each_string.values[Number(count)] ?? "";
     const text = isRef(item) ? (bindings.texts[item.ref] ?? "") : item;
-    return turnsOf(written, inner, {
+    return runsOf(written, inner, {
       ...bindings,
       texts: { ...bindings.texts, [step.for_each_string.parameter]: text },
     });
   });
 }
 
-/** What lands while the next step is still looking for its element belongs to the step before. */
-function withLateChanges(turn: Turn, next: number | undefined, { events }: History): Turn {
-  const waited = events.slice(turn.end, next ?? turn.end);
-  return { ...turn, end: turn.end + 1 + waited.findLastIndex((event) => event.type === "patch" && !event.cause) };
+/** Extends a run over the changes that came while the next step was still looking for its element. */
+function withLateChanges(run: StepRun, next: number | undefined, { events }: History): StepRun {
+  const waited = events.slice(run.end, next ?? run.end);
+  return { ...run, end: run.end + 1 + waited.findLastIndex((event) => event.type === "patch" && !event.cause) };
 }
 
 /** The steps of a passing run, with the expectations that its history supports. */
@@ -63,8 +66,11 @@ export function refineReceipt({ failure, steps, job, history }: Receipt): Refine
   }
   const plan = withoutBareDeadlines(job.plan);
   const spans = spansOf(steps);
-  const turns = turnsOf({ type: "heist", heist: plan }, { path: "$", steps } as StepReceipt, job.args).map((turn) =>
-    withLateChanges(turn, spans.find(({ begin }) => begin >= turn.end)?.begin, history),
+  const runs = runsOf({ type: "heist", heist: plan }, { path: "$", steps } as StepReceipt, job.args).map((run) =>
+    withLateChanges(run, spans.find(({ begin }) => begin >= run.end)?.begin, history),
   );
-  return refinementOf(addExpectations(plan, turns, history));
+  const refined = addExpectations(plan, runs, history);
+  const hasCode = spans.some(({ step }) => step.command?.type === "step");
+  const notes = hasCode ? ["The source has only the title of each step(...): put its function back."] : [];
+  return refinementOf({ ...refined, notes: [...notes, ...refined.notes] });
 }

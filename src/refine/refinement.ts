@@ -4,16 +4,19 @@ import type { Plan, Step } from "../plan/model.ts";
 import { printHeist } from "../plan/print.ts";
 import { rawSiteOf, withSite } from "../plan/sites.ts";
 import { rewrite } from "../plan/rewrite.ts";
-import { liftSecrets } from "./parameters.ts";
+import { extractSecrets } from "./parameters.ts";
 
 /** How long after an action its timers still count as its outcome, in a run that is made for refining. */
-export const LINGER_MS = 2000;
+export const LATE_OUTCOME_MS = 2000;
 
-/** In seconds. A bare action has no way to ask for more than the usual, which a long search may need. */
+/**
+ * The timeout in seconds for an action with no expectation, which has no way to ask for the time that a long
+ * search needs.
+ */
 const DEADLINE = 20;
 
-/** The plan to run for refining. Refining takes its deadlines out again. */
-export function withRoom(plan: Plan): Plan {
+/** Gives each action that has no expectation the longer timeout. Refining removes those timeouts again. */
+export function withLongDeadlines(plan: Plan): Plan {
   const expectation = { predicate: { type: "all", predicates: [] }, timeout: DEADLINE } as const;
   return rewrite(plan, (part) => {
     const step = part as Step;
@@ -34,14 +37,14 @@ export interface Refinement {
 }
 
 export function refinementOf(refined: { plan: Plan; notes: readonly string[] }): Refinement {
-  const { plan: lifted, secrets } = liftSecrets(refined.plan);
-  const named = secrets.length > 0 ? { name: "steps", ...lifted } : lifted;
+  const { plan: extracted, secrets } = extractSecrets(refined.plan);
+  const named = secrets.length > 0 ? { name: "steps", ...extracted } : extracted;
   try {
     const plan = admitBuilt(named);
     return { source: printHeist(plan), plan, secrets, notes: refined.notes };
   } catch (error) {
     if (!(error instanceof PlanError)) throw error;
-    // A recording that is over a limit can be cut down by hand, but not made again for free.
+    // The source is still given, since cutting a long recording down by hand is easier than recording it again.
     const notes = [`This won't run as it is. ${error.message}`, ...refined.notes];
     return { source: printHeist(named), plan: named, secrets, notes };
   }

@@ -1,4 +1,4 @@
-// Which part of a text will read the same on the next run.
+// Finds the part of a text that will read the same on the next run.
 import type { Match } from "../plan/model.ts";
 import { SECRET_MASK } from "../plan/print.ts";
 import { fold } from "../runtime/text.ts";

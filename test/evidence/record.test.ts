@@ -232,28 +232,42 @@ test("a drag between named elements is a step, and any other is noted", async ()
   expect(notes).toEqual(["After step 3, a drag was left out: it didn't go from one named element to another."]);
 });
 
-test("clicks that no action sends, and other tabs, are noted and lend no step their outcome", async () => {
-  const page = `<!doctype html><title>Files</title><h1>Files</h1><a href="/inbox" target="_blank">Help</a><p id="out"></p>
-    <button onclick="out.textContent = event.shiftKey ? 'Range' : 'Picked ' + event.detail" oncontextmenu="out.textContent = 'Menu'; return false">Report</button>`;
-  const { source, notes } = await recorded({ "/": page, "/inbox": INBOX }, "", async (tab, pause) => {
-    for (const options of [{ button: "right" }, { modifiers: ["Shift"] }] as const) {
-      await tab.getByText("Report").click(options);
-      await pause();
-    }
+const FILES = `<!doctype html><title>Files</title><h1>Files</h1><a href="/inbox" target="_blank">Help</a><p id="out"></p>
+  <button onclick="out.textContent = event.shiftKey ? 'Range' : 'Picked'" ondblclick="out.textContent = 'Opened'"
+    oncontextmenu="out.textContent = 'Menu'; return false" onauxclick="event.button === 1 && (out.textContent = 'Middle')">Report</button>
+  <div><i class="bin" style="display: block; height: 20px"></i>
+    <i class="bin" style="display: block; height: 20px" onclick="out.textContent = 'Binned'"></i></div>
+  <a href="data:,a" download="report.csv">Export</a>`;
+
+test("a click that no action sends, and another tab, are noted and lend no step their outcome", async () => {
+  const { source, notes } = await recorded({ "/": FILES, "/inbox": INBOX }, "", async (tab, pause) => {
+    await tab.getByText("Report").click({ button: "middle" });
+    await pause();
     await Promise.all([tab.context().waitForEvent("page"), tab.getByText("Help").click()]);
   });
-  expect(source).not.toMatch(/Menu|Range|activate\(label\("Report/);
-  expect(notes.slice(0, 3)).toEqual([
-    "After step 1, a right click was left out: no action sends one.",
-    "After step 1, a click with Shift held was left out: no action sends one.",
+  expect(source).not.toMatch(/Middle|activate\(label\("Report/);
+  expect(notes.slice(0, 2)).toEqual([
+    "After step 1, a middle click was left out: no action sends one.",
     "After step 2, another tab opened, and nothing in it was recorded. A run goes on in that tab until it closes.",
   ]);
 });
 
-test("a double click is noted", async () => {
-  const page = `<!doctype html><title>Files</title><h1>Files</h1><button>Report</button>`;
-  const { notes } = await recorded({ "/": page }, "", (tab) => tab.getByText("Report").dblclick());
-  expect(notes[0]).toMatch(/^After step 3, a double click was recorded as single clicks/);
+test("right, double and modified clicks, an unnamed control, a download and a reload are steps", async () => {
+  const { source, notes } = await recorded({ "/": FILES }, "", async (tab, pause) => {
+    const report = tab.getByText("Report");
+    const gestures = [
+      () => report.click({ button: "right" }),
+      () => report.click({ modifiers: ["Shift"] }),
+      () => report.dblclick(),
+      () => tab.locator(".bin").first().click(),
+      () => tab.locator(".bin").last().click(),
+      () => Promise.all([tab.waitForEvent("download"), tab.getByText("Export").click()]),
+      () => tab.reload(),
+    ];
+    for (const gesture of gestures) await gesture().then(pause);
+  });
+  expect(source).toMatchInlineSnapshot();
+  expect(notes).toEqual(["After step 5, css had to be used, since what was clicked has no role or name."]);
 });
 
 test("a recording that is over a plan's limits is still given, with why it won't run", async () => {

@@ -6,7 +6,7 @@ import { type Diagnosis, doctor } from "../../doctor/index.ts";
 import { readReceipt } from "../../receipts/index.ts";
 import { refine, type Refinement } from "../../refine/index.ts";
 import type { Recording } from "../../record/recording.ts";
-import { LINGER_MS, withRoom } from "../../refine/refinement.ts";
+import { LATE_OUTCOME_MS, withLongDeadlines } from "../../refine/refinement.ts";
 import { toMilliseconds } from "../../plan/limits.ts";
 import { inert } from "../../reporters/inert.ts";
 import { pageUrl } from "../connection.ts";
@@ -62,10 +62,10 @@ const refineCommand = command({
     const plan = await loadPlan(args, context);
     const given = readArguments(plan, args.argument);
     const receipt = await runOnDevice(
-      withRoom(plan),
+      withLongDeadlines(plan),
       context,
       { ...runOptionsOf(args), args: given, timeout: toMilliseconds(args.timeout) },
-      LINGER_MS,
+      LATE_OUTCOME_MS,
     );
     if (receipt.failure) return { ...statusOf(receipt), steps: receipt.steps };
     return deliver(await refine(receipt), args.output, context);

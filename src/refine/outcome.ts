@@ -7,7 +7,7 @@ import { isNewScreen } from "../runtime/screen.ts";
 import type { NodeId, TreeNode } from "../protocol/node.ts";
 
 /** One run of a step: from its action to the last change that is credited to it. */
-export interface Stretch {
+export interface HistorySlice {
   readonly begin: number;
   readonly end: number;
   /** When the step began to look for its element. */
@@ -19,18 +19,19 @@ export interface Stretch {
 }
 
 export interface Outcome extends Effects {
-  /** The title of a new screen. A dialog is none. */
+  readonly downloads: readonly string[];
+  /** The title of the screen that the step led to. Opening a dialog doesn't count as a new screen here. */
   readonly title?: string;
   /** The nodes that changed, and the texts that were spoken, after the step had first settled. */
   readonly late: ReadonlySet<NodeId | string>;
-  /** What came and went again. */
+  /** The nodes that appeared during the step and were gone by its end. */
   readonly passing: readonly TreeNode[];
-  /** From the start of the step to its last change. */
+  /** The time from the start of the step to its last change. */
   readonly tookMs: number;
 }
 
-/** Moves `mirror` from the start of the stretch to its end. */
-export function outcomeOf({ begin, end, startMs }: Stretch, history: History, mirror: Mirror): Outcome {
+/** Moves `mirror` from the start of the slice to its end. */
+export function outcomeOf({ begin, end, startMs }: HistorySlice, history: History, mirror: Mirror): Outcome {
   const before = sceneOf(mirror);
   const log: Delta[] = [];
   const late = new Set<NodeId | string>();
@@ -57,6 +58,7 @@ export function outcomeOf({ begin, end, startMs }: Stretch, history: History, mi
     );
   return {
     ...effectsOf(log, before, mirror, []).effects,
+    downloads: log.flatMap(({ downloads = [] }) => downloads),
     title: moved ? screen.title : undefined,
     late,
     passing,
@@ -65,7 +67,7 @@ export function outcomeOf({ begin, end, startMs }: Stretch, history: History, mi
 }
 
 /** The nodes that change with no step behind it, such as a clock's. */
-export function restlessIn({ events }: History): Set<NodeId> {
+export function backgroundNodesIn({ events }: History): Set<NodeId> {
   const moved = events.flatMap((event) => (event.type === "patch" && event.cause === "background" && event.put) || []);
   return new Set(moved.map(({ id }) => id));
 }

@@ -11,14 +11,14 @@ import { exact, smallestTarget } from "../runtime/suggest.ts";
 import { fold } from "../runtime/text.ts";
 import type { TreeNode } from "../protocol/node.ts";
 import { rewrite, textsIn } from "../plan/rewrite.ts";
-import { type Refusal, refusal } from "./diagnosis.ts";
+import { type NoRepair, noRepair } from "./diagnosis.ts";
 import { differencesIn } from "./differences.ts";
 import { Pairing } from "./pairing.ts";
 import { type Successor, successorOf } from "./successor.ts";
 import { wordsOf } from "./wording.ts";
 
 /** One run of the step. */
-export class Side {
+export class ComparedRun {
   readonly history: History;
   private readonly mirrors = new Map<number, Mirror>();
 
@@ -29,7 +29,7 @@ export class Side {
     this.history = receipt.history;
   }
 
-  /** What the step's predicate was judged on. */
+  /** The part of the history on which the step's predicate was judged. */
   get span(): Span {
     const { step } = this;
     const first = spansOf(step.steps ?? [])[0];
@@ -38,7 +38,7 @@ export class Side {
     return { step, begin: covers && first ? first.begin : step.events.begin, end };
   }
 
-  /** The interface before an event. It is shared, so it must not be moved on. */
+  /** The interface before the event at `index`. The mirror is cached, so callers must not apply patches to it. */
   at(index: number): Mirror {
     const patches = this.history.events.slice(0, index).findLastIndex(({ type }) => type === "patch") + 1;
     const mirror = this.mirrors.get(patches) ?? mirrorAt(this.history, patches);
@@ -53,7 +53,7 @@ export interface Repair extends Successor {
 
 const namesElement = ({ kind }: Check): boolean => ["label", "semantic", "identifier", "role", "having"].includes(kind);
 
-export class Case {
+export class Comparison {
   /** The words that the heist typed or picked. An outcome that loses one of them is wrong, not reworded. */
   readonly given: ReadonlySet<string>;
   private readonly pairings: Pairing[] = [];
@@ -61,8 +61,8 @@ export class Case {
   private latest: Pairing | undefined;
 
   constructor(
-    readonly pass: Side,
-    readonly fail: Side,
+    readonly pass: ComparedRun,
+    readonly fail: ComparedRun,
     passed: Receipt,
   ) {
     const inputs = spansOf(passed.steps).flatMap(({ step: { command, subject, events } }) => {
@@ -81,23 +81,29 @@ export class Case {
     return this.latest;
   }
 
-  /** How the interfaces differ where the doctor found its answer. */
+  /** How the two runs' interfaces differ, at the point where the repair was found or else at the end of the step. */
   changes(): string[] {
     const [found] = this.found;
     const pairing = this.latest ?? this.compare(this.pass.at(this.pass.span.end), this.fail.at(this.fail.span.end));
     return found ? differencesIn(...found) : differencesIn(pairing, new Map());
   }
 
-  /** A target for what `old`, which `target` selected, has become. */
-  retarget(pairing: Pairing, old: TreeNode, target: Target, command?: Command): Repair | Refusal {
-    const fate = successorOf(pairing, old, this.given);
+  /** Finds the element that `old` has become, and a target for it. `target` is what selected `old`. */
+  retarget(pairing: Pairing, old: TreeNode, target: Target, command?: Command): Repair | NoRepair {
+    if (old.cssOnly) {
+      return noRepair(
+        "notComparable",
+        `Only css reaches ${printTarget(target)}, and a receipt doesn't hold the markup.`,
+      );
+    }
+    const successor = successorOf(pairing, old, this.given);
     const { after } = pairing;
-    if (!("node" in fate)) {
-      const { rivals, ...refused } = fate;
+    if (!("node" in successor)) {
+      const { rivals, ...refused } = successor;
       const choices = rivals?.slice(0, 5).map((node) => printTarget(smallestTarget(after, node, command)));
       return { ...refused, ...(choices && { choices }) };
     }
-    const { node } = fate;
+    const { node } = successor;
     this.found.set(pairing, new Map(this.found.get(pairing)).set(old, node));
     const shape = shapeOf(target);
     const selects = (candidate: Target): boolean => {
@@ -106,7 +112,7 @@ export class Case {
         matches.includes(node) && matches.length <= Math.max(1, command ? 1 : findAll(pairing.before, target).length)
       );
     };
-    // The writer's own target is kept as far as it goes, and so is every check on the element's state.
+    // The repair changes the user's own target as little as it can, and keeps every check of the element's state.
     const own = this.renamed(target, old, node);
     const smallest = shapeOf(smallestTarget(after, node, command));
     const states = command ? [] : shape.checks.filter((check) => !namesElement(check));
@@ -115,10 +121,10 @@ export class Case {
       (candidate) => selects(candidate) && !printTarget(candidate).includes(SECRET_MASK),
     );
     if (!repaired)
-      return refusal("behaviourChanged", `${describe(node)} is there, but not as ${printTarget(target)} asks.`);
-    if (repaired === own || smallest.ordinal === undefined) return { ...fate, target: repaired };
-    const reasons = [...fate.reasons, "Only its position tells it from others, so give it a name of its own."];
-    return { ...fate, target: repaired, reasons, confidence: fate.confidence === "high" ? "medium" : "low" };
+      return noRepair("behaviourChanged", `${describe(node)} is there, but not as ${printTarget(target)} asks.`);
+    if (repaired === own || smallest.ordinal === undefined) return { ...successor, target: repaired };
+    const reasons = [...successor.reasons, "Only its position tells it from others, so give it a name of its own."];
+    return { ...successor, target: repaired, reasons, confidence: successor.confidence === "high" ? "medium" : "low" };
   }
 
   /** A target or predicate with the new name wherever it had exactly the old one. */
