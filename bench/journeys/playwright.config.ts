@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "@playwright/test";
 import which from "which";
 
@@ -19,7 +20,7 @@ export default defineConfig({
   reporter: [
     ["list"],
     ["json", { outputFile: "test-results/times.json" }],
-    ["button-heist/playwright/reporter", { formats: ["json", "html"] }],
+    [fileURLToPath(import.meta.resolve("button-heist/playwright/reporter")), { formats: ["json", "html"] }],
   ],
   use: {
     baseURL: `http://127.0.0.1:${process.env.PORT ?? 38411}`,

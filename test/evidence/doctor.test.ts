@@ -189,3 +189,33 @@ test("receipts of other plans, or the wrong way round, are errors", async () => 
   await expect(doctor(fail, pass)).rejects.toMatchObject({ code: "doctor.not_a_pass" });
   await expect(doctor(pass, pass)).rejects.toMatchObject({ code: "doctor.nothing_failed" });
 });
+
+describe("the words of extensions 2", () => {
+  test.each([
+    [
+      'setChecked(label("Gift wrap"), true)',
+      [["Gift wrap", "Gift wrapping"]],
+      'setChecked(label("Gift wrapping"), true)',
+    ],
+    [
+      'activate(label("Pay"), { holding: "Shift" })',
+      [[">Pay<", ">Pay now<"]],
+      'activate(label("Pay now"), { holding: "Shift" })',
+    ],
+    ["activate(label(/^Pay$/))", [[">Pay<", ">Pay now<"]], 'activate(label("Pay now"))'],
+    ['typeText("A", { into: css("#who") })', [['"who"', '"name"']], 'typeText("A", { into: label("Name") })'],
+  ])("%s is repaired", async (source, edits, repaired) => {
+    expect(await examine(SHOP, edits, source)).toMatchObject({ repaired, mended: "passed" });
+  });
+
+  test("a list with an item too many is not narrowed until it passes", async () => {
+    const source = 'waitFor(listed(role("link"), ["Help"]))';
+    const { refusal } = await examine(SHOP, [["</h1>", '</h1><a href="#ad">Advert</a>']], source);
+    expect(refusal.kind).toBe("behaviourChanged");
+  });
+
+  test("an element that only css reaches has no successor", async () => {
+    const { refusal } = await examine(`${SHOP}<i class="bin"></i>`, [['"bin"', '"trash"']], 'activate(css(".bin"))');
+    expect(refusal).toMatchObject({ kind: "notComparable", reason: expect.stringContaining("Only css reaches") });
+  });
+});

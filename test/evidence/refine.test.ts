@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { parseHeist, refine, runHeist } from "../../src/api/index.ts";
+import { parseHeist, refine, runHeist, step } from "../../src/api/index.ts";
 import { stabiliser } from "../../src/refine/stable.ts";
 import { domDevice, LOGIN } from "../commands/support.ts";
 import { withoutTimeouts } from "./breakages.ts";
@@ -147,4 +147,19 @@ test("a failed run is refused", async () => {
   const { device } = await domDevice(CART);
   const error = await refine(parseHeist('fail("no")'), { device }).catch((thrown) => thrown);
   await expect(refine(error.receipt)).rejects.toMatchObject({ code: "refine.run_failed" });
+});
+
+test("the test's own code is refined too, and keeps its function in the plan", async () => {
+  let { device, window } = await domDevice(CART);
+  const add = () => window.list.insertAdjacentHTML("beforeend", "<li>Milk in the cart</li>");
+  const { source, plan, notes } = await refine(step("Add", add), { device });
+  expect(withoutTimeouts(source)).toBe('step("Add").expect(appeared(label("Milk in the cart")));\n');
+  expect(notes).toEqual(["The source has only the title of each step(...): put its function back."]);
+  ({ device, window } = await domDevice(CART));
+  expect((await runHeist(plan, { device })).status).toBe("passed");
+});
+
+test("setChecked gets no expectation, which would fail where the box is checked already", async () => {
+  const steps = 'setChecked(label("Gift"), true);\n';
+  expect((await refined('<label><input type="checkbox"> Gift</label>', steps)).source).toBe(steps);
 });
