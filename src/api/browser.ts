@@ -1,7 +1,9 @@
 // All of `button-heist` that runs anywhere. It is the whole package under the `browser` condition.
+import "../run/interface/read.ts";
+
 export * from "../dsl/index.ts";
 export { type Budget, checkBudget, type Overrun } from "../receipts/budget.ts";
-export type { Device } from "../runtime/device.ts";
+export type { Device, ElementData } from "../runtime/device.ts";
 export type {
   Candidate,
   Change,

@@ -8,7 +8,7 @@ import { onLost } from "../devices/lost.ts";
 import type { AppError } from "../protocol/messages.ts";
 import type { Device } from "../runtime/device.ts";
 import { Problem } from "../runtime/problem.ts";
-import { TreeMemory } from "./interface/tree-memory.ts";
+import { TreeMemory } from "./shared/tree-memory.ts";
 
 /** The app that a caller asked for. With nothing set, it is the default one. */
 export interface AppChoice {

@@ -2,11 +2,12 @@ import type { AppError, Ask, Hello, Report } from "../protocol/messages.ts";
 import type { Announcement } from "../protocol/patch.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { toBase64 } from "../plan/base64.ts";
+import type { Target } from "../plan/model.ts";
 import type { Intent, Link, Lost } from "./link.ts";
 import { type Delta, Mirror } from "./mirror.ts";
 import { redact } from "./secrets/redact.ts";
 import { Secrets } from "./secrets/secrets.ts";
-import type { Tracked } from "../protocol/node.ts";
+import type { Semantics, Tracked } from "../protocol/node.ts";
 
 export const MAX_NODES = 500_000;
 const KEPT_ANNOUNCEMENTS = 256;
@@ -14,6 +15,29 @@ const KEPT_ERRORS = 256;
 
 /** Called after the mirror has taken the report. `delta` comes with a patch. */
 export type Listener = (report: Report | Lost, delta?: Delta) => void;
+
+/** An element as `device.read` gives it. A property that it doesn't have is left out. */
+export interface ElementData extends Omit<Semantics, "selectors" | "holds" | "cssOnly"> {
+  readonly focused?: true;
+}
+
+/** A target as the language's builders give it. */
+interface BuiltTarget {
+  readonly kind: "target" | "check";
+  readonly node: Target;
+}
+
+interface InterfaceReader {
+  read(device: Device, target: BuiltTarget): Promise<ElementData[]>;
+  outline(device: Device): Promise<string>;
+}
+
+let interfaceReader: InterfaceReader;
+
+/** Reading takes the language and the reporters, which this folder can't import. Each entry point supplies it. */
+export function setInterfaceReader(reader: InterfaceReader): void {
+  interfaceReader = reader;
+}
 
 /** An app that heists can run on, with a live mirror of its interface. */
 export class Device {
@@ -87,6 +111,16 @@ export class Device {
     const queue = result.then(release, release);
     this.queue = queue;
     return result;
+  }
+
+  /** The matches of a target once the app has settled, in reading order, as plain data with secrets masked. */
+  read(target: BuiltTarget): Promise<ElementData[]> {
+    return interfaceReader.read(this, target);
+  }
+
+  /** The interface as text, once the app has settled. */
+  outline(): Promise<string> {
+    return interfaceReader.outline(this);
   }
 
   /** A copy of any JSON with this device's secrets masked. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Capture } from "../../src/commands/interface/capture.ts";
-import { outline } from "../../src/commands/interface/outline.ts";
+import { Capture } from "../../src/run/interface/capture.ts";
+import { outline } from "../../src/run/interface/outline.ts";
 import { Device } from "../../src/runtime/device.ts";
 
 const buttons = (parent: number, first: number, count: number) =>

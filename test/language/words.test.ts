@@ -157,6 +157,37 @@ describe("a file made in memory", () => {
   });
 });
 
+describe("reading a device", () => {
+  const page = `<h1>Shop</h1><ul id="list"><li><a href="/ash">Ash</a><i class="bin"></i></ul>
+    <input type="password" aria-label="Password" value="hunter2-horse">
+    <button id="more" onclick="setTimeout(() => list.insertAdjacentHTML('afterbegin', '<li><a href=/elm>Elm</a>'), 20)">More</button>`;
+  const { css, role } = language;
+
+  test("read gives plain data in reading order, without secrets", async () => {
+    const { device, window } = await open(page);
+    window.more.click();
+    expect(await device.read(role("link"))).toStrictEqual([
+      { role: "link", label: "Elm", url: "/elm", traits: ["link"], actions: ["activate"] },
+      { role: "link", label: "Ash", url: "/ash", traits: ["link"], actions: ["activate"] },
+    ]);
+    expect(await device.read(label("Password"))).toMatchObject([{ value: "••••" }]);
+    expect(await device.read(language.within(role("dialog"), label("Oak")))).toEqual([]);
+    await expect(device.read("Ash")).rejects.toThrow('as in label("Save")');
+  });
+
+  test("reads of different selectors can overlap, and a bad one is refused", async () => {
+    const { device } = await open(page);
+    const [bins, headings] = await Promise.all([device.read(css(".bin")), device.read(css("h1"))]);
+    expect(bins).toEqual([{ role: "generic" }]);
+    expect(headings).toEqual([{ role: "heading", label: "Shop", level: 1, traits: ["header"] }]);
+    await expect(device.read(css("a["))).rejects.toThrow("not a CSS selector");
+  });
+
+  test("outline gives the interface as text", async () => {
+    expect(await (await open(page)).device.outline()).toMatchInlineSnapshot();
+  });
+});
+
 describe("the mark", () => {
   test.each([
     `activate(label(/a/))`,

@@ -4,17 +4,17 @@ import { unsupported } from "../../screenshots/unsupported.ts";
 import { printTarget } from "../../plan/print.ts";
 import { inert, quote } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
-import { findAll } from "../../runtime/resolve.ts";
+import { findSettled } from "../../run/interface/read.ts";
 import { screenOf } from "../../runtime/screen.ts";
 import type { TreeNode } from "../../protocol/node.ts";
 import { command, type Context, type Flags } from "../descriptor.ts";
 import { invalid, LONGEST_REPEATED_TREE } from "../execute.ts";
-import { Capture } from "../interface/capture.ts";
-import { outline } from "../interface/outline.ts";
+import { Capture } from "../../run/interface/capture.ts";
+import { outline } from "../../run/interface/outline.ts";
 import { storeScreenshot, saveFile } from "../shared/save-file.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { gatherTarget, readOptionalTarget, targetArgument, targetFlags } from "../shared/arguments.ts";
-import { waitUntilSettled } from "../shared/read-device.ts";
+import { waitUntilSettled } from "../../run/interface/query.ts";
 import { runStep } from "../shared/step.ts";
 
 async function settled({ connection, caller, signal }: Context): Promise<Device> {
@@ -40,9 +40,11 @@ const getInterface = command({
   cli: { flags: targetFlags, toArguments: (flags) => gatherTarget(flags, "subtree") },
   async run({ subtree, detail, ...limits }, context) {
     const target = readOptionalTarget(subtree);
-    const device = await settled(context);
+    const device = await (target ? context.connection.device(context.caller) : settled(context));
     const { mirror } = device;
-    const matches = new Set(target ? findAll(mirror, target) : mirror.roots());
+    const found = target ? await findSettled(device, target, context.signal) : mirror.roots();
+    // An element that only css reaches stands for the part of the interface that is inside it.
+    const matches = new Set(found.flatMap((node) => (node.holds?.length ? mirror.resolve(node.holds) : node)));
     if (target && matches.size === 0) {
       const reason = `Nothing matches ${printTarget(target)}.`;
       throw new Problem("request.element_not_found", reason, "Leave out the subtree to see what there is.");

@@ -10,9 +10,9 @@ import { inert } from "../../reporters/inert.ts";
 import type { Device } from "../../runtime/device.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { explain, invalid } from "../execute.ts";
-import { Capture, type Omission } from "../interface/capture.ts";
+import { Capture, type Omission } from "../../run/interface/capture.ts";
 import { storeScreenshot, prepareFile, saveFile } from "../shared/save-file.ts";
-import { waitUntilSettled } from "../shared/read-device.ts";
+import { waitUntilSettled } from "../../run/interface/query.ts";
 
 const share = z.number().min(0).max(1);
 const model = z.string().min(1).describe("The Claude model.").optional();

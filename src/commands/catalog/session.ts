@@ -9,7 +9,7 @@ import { inert, quote } from "../../reporters/inert.ts";
 import type { LiveApp } from "../connection.ts";
 import { command, type Context, type Model } from "../descriptor.ts";
 import { oneOf } from "../shared/arguments.ts";
-import { waitUntilSettled, queryDevice } from "../shared/read-device.ts";
+import { waitUntilSettled, queryDevice } from "../../run/interface/query.ts";
 
 const none = z.strictObject({});
 const text = z.string().min(1);

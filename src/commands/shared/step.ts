@@ -15,7 +15,7 @@ import { formatStep } from "../../reporters/text.ts";
 import type { Receipt } from "../../runtime/receipt.ts";
 import { findAll } from "../../runtime/resolve.ts";
 import { compactDetails, flatten, treeAfter } from "./compact.ts";
-import { waitUntilSettled } from "./read-device.ts";
+import { waitUntilSettled } from "../../run/interface/query.ts";
 import { runOptionsOf, runParameters } from "./run-options.ts";
 import {
   type CliShape,

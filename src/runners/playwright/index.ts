@@ -2,6 +2,7 @@ import type { ExpectMatcherState } from "@playwright/test";
 import type { Page } from "playwright-core";
 import { type AttachOptions, attach as attachPage } from "../../devices/page/attach.ts";
 import { checkPeer } from "../../peers/index.ts";
+import "../../run/interface/read.ts";
 import { addProjectOptions, type ProjectOptions } from "../../run/project-options.ts";
 import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";

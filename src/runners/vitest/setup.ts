@@ -1,6 +1,7 @@
 import { expect, test as base, type TestAPI } from "vitest";
 import { defaultDevice } from "../../run/default-device.ts";
 import type { ProjectOptions } from "../../run/project-options.ts";
+import "../../run/interface/read.ts";
 import { runHeist } from "../../run/run.ts";
 import type { Device } from "../../runtime/device.ts";
 import { createMatchers, type HeistMatchers, type RunnerAdapter } from "../matchers.ts";

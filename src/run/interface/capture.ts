@@ -5,7 +5,7 @@ import { isNoise } from "../../reporters/elements.ts";
 import type { Device } from "../../runtime/device.ts";
 import { targetFinder } from "../../runtime/suggest.ts";
 import type { Semantics, TreeNode } from "../../protocol/node.ts";
-import { queryDevice } from "../shared/read-device.ts";
+import { queryDevice } from "./query.ts";
 
 export const MAX_PER_CONTAINER = 300;
 export const MAX_ELEMENTS = 5000;

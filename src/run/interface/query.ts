@@ -1,19 +1,19 @@
-// Helpers for commands that read a device without running a heist.
-import { settleDevice } from "../../run/run.ts";
+// Helpers that read a device without running a heist.
+import { settleDevice } from "../run.ts";
 import { defaultTimeouts } from "../../plan/limits.ts";
 import type { Device } from "../../runtime/device.ts";
 import type { Ask, Reply } from "../../protocol/messages.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { messageOf } from "../../protocol/errors.ts";
 
-function unanswered({ lost }: Device, reason: string): Problem {
+export function unanswered({ lost }: Device, reason: string): Problem {
   return lost === undefined
     ? new Problem("request.timeout", reason, "Check that the app isn't paused or stuck, and try again.")
     : new Problem("connection.lost", lost, "Connect again.");
 }
 
 /** Lets the app settle, so that what is read next is current. */
-export function waitUntilSettled(device: Device, signal: AbortSignal): Promise<void> {
+export function waitUntilSettled(device: Device, signal?: AbortSignal): Promise<void> {
   return settleDevice(device, { signal }).catch((error: unknown) => {
     throw unanswered(device, messageOf(error));
   });

@@ -1,8 +1,8 @@
 // The trees that replies add unasked: after `connect`, and after a step that leads to a new screen.
 import type { Device } from "../../runtime/device.ts";
 import { screenOf } from "../../runtime/screen.ts";
-import { Capture } from "./capture.ts";
-import { outline } from "./outline.ts";
+import { Capture } from "../../run/interface/capture.ts";
+import { outline } from "../../run/interface/outline.ts";
 
 /** The most characters of a tree that a reply adds unasked. */
 const MAX_LENGTH = 10_000;
