@@ -29,7 +29,7 @@ interface Parts {
 }
 
 export function helloOf(platform: Platform<unknown>): Hello {
-  const { capabilities } = platform;
+  const capabilities = [...platform.capabilities, "code" as const];
   return { protocol: PROTOCOL_VERSION, platform: platform.platform, name: platform.name(), capabilities };
 }
 
@@ -209,6 +209,8 @@ export class Agent {
     const recycled = node !== undefined && label !== undefined && (reader.labelOf(node) ?? "") !== label;
     if (early || gone || recycled) return this.reply(request, { id, type: "stale" });
 
+    // The test's own code is the action. The runtime runs it on `begin`, and then asks for `settle`.
+    if (request.input.kind === "code") return context.begin();
     this.revealing = request;
     this.note = undefined;
     const startedAt = clock.now();

@@ -29,7 +29,9 @@ function repair(comparison: Comparison): Repaired | NoRepair {
   }
   if (kind === "connectionLost" || kind === "appError" || kind === "explicitFailure")
     return noRepair("notComparable", `No target is at fault: ${message}`);
-  const action = command && repairAction(comparison, command);
+  // The two commands are the same, but the failed run masks text whose field it never found.
+  const unmasked = comparison.pass.step.command;
+  const action = unmasked && repairAction(comparison, unmasked);
   if (action) return action;
   const judged = kind === "expectationUnmet" || (kind === "timedOut" && type === "wait");
   return predicate && judged

@@ -95,7 +95,7 @@ export class Journal {
     else if (kind === "scroll") this.scroll();
     else if (kind === "rest") this.rest();
     else if (kind === "leave") this.leaving = true;
-    else if (kind === "arrive") this.arrive(texts[0] ?? "", texts[1]);
+    else if (kind === "arrive") this.arrive(texts[0] ?? "");
     else this.answer(kind === "accept", texts[0]);
   }
 
@@ -189,12 +189,8 @@ export class Journal {
     this.cause = undefined;
   }
 
-  private arrive(url: string, how: string | undefined): void {
-    // A recording has to start with an address, even if the page was open already.
-    const isButton = this.entries.length > 0 && (how === "back" || how === "forward" || how === "reload");
-    if (!this.leaving && /^(https?|file):/.test(url)) {
-      this.add({ command: isButton ? { type: how } : { type: "open", payload: { url } } });
-    }
+  private arrive(url: string): void {
+    if (!this.leaving && /^(https?|file):/.test(url)) this.add({ command: { type: "open", payload: { url } } });
     this.leaving = false;
     this.cause = undefined;
   }

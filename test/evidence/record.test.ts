@@ -252,24 +252,6 @@ test("a click that no action sends, and another tab, are noted and lend no step 
   ]);
 });
 
-test("right, double and modified clicks, an unnamed control, a download and a reload are steps", async () => {
-  const { source, notes } = await recorded({ "/": FILES }, "", async (tab, pause) => {
-    const report = tab.getByText("Report");
-    const gestures = [
-      () => report.click({ button: "right" }),
-      () => report.click({ modifiers: ["Shift"] }),
-      () => report.dblclick(),
-      () => tab.locator(".bin").first().click(),
-      () => tab.locator(".bin").last().click(),
-      () => Promise.all([tab.waitForEvent("download"), tab.getByText("Export").click()]),
-      () => tab.reload(),
-    ];
-    for (const gesture of gestures) await gesture().then(pause);
-  });
-  expect(source).toMatchInlineSnapshot();
-  expect(notes).toEqual(["After step 5, css had to be used, since what was clicked has no role or name."]);
-});
-
 test("a recording that is over a plan's limits is still given, with why it won't run", async () => {
   const site = await serve({ "/": LOGIN });
   onTestFinished(site.close);

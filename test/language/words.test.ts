@@ -184,7 +184,14 @@ describe("reading a device", () => {
   });
 
   test("outline gives the interface as text", async () => {
-    expect(await (await open(page)).device.outline()).toMatchInlineSnapshot();
+    expect(await (await open(page)).device.outline()).toMatchInlineSnapshot(`
+      "Screen "Shop". A control's target is label("its name") unless → gives one.
+      "Shop" header
+      list
+        - "Ash" link
+      "Password" textbox = "••••"
+      "More" button"
+    `);
   });
 });
 
