@@ -26,6 +26,8 @@ const SNIPPETS = [
   "<form><input value=v required><output>3</output></form>",
   "<fieldset><legend>legend</legend><input></fieldset>",
   '<ul><li>a</li><li class="b">b</li><li>c</li></ul>',
+  '<ul><li aria-posinset="3">third</li>between<li aria-posinset="1">first</li></ul>',
+  '<p aria-posinset="4">fourth</p>',
   "<table><tr><th>h</th><td>d <p>e</p></td></tr></table>",
   "<details><summary>sum</summary>inside <i>it</i></details>",
   '<h2 id="c">head</h2>',
@@ -84,6 +86,7 @@ const ATTRIBUTES = Object.entries({
   "aria-expanded": ["true"],
   "aria-disabled": ["true"],
   "aria-live": ["polite"],
+  "aria-posinset": ["1", "2", "5"],
   "data-testid": ["t"],
   "data-x": ["1", "2"],
   style: ["display: none", "display: block", "visibility: hidden", "--d: none", "text-transform: capitalize"],
@@ -125,6 +128,11 @@ const CHANGES = {
     template.innerHTML = pick(SNIPPETS, b).replace(document === globalThis.document ? "" : "<iframe></iframe>", "");
     parent.insertBefore(template.content, pick([...parent.childNodes, null], c));
     return pick(SNIPPETS, b);
+  },
+  stream({ document, parent }, _, b) {
+    const text = pick(["word", " word", "word ", " ", "\u00a0", "\n"], b);
+    parent.append(b % 5 === 0 ? Object.assign(document.createElement("span"), { textContent: text }) : text);
+    return JSON.stringify(text);
   },
   remove: ({ node }) => node?.remove(),
   move({ nodes, parent }, _, b, c) {
@@ -276,7 +284,10 @@ const setups = fc.array(change("insert", "insert", "insert", "rule", "rule", "cl
   maxLength: 40,
   size: "max",
 });
-const batch = fc.array(change(...Object.keys(CHANGES), "insert", "class", "attribute"), { minLength: 1, maxLength: 4 });
+const batch = fc.array(change(...Object.keys(CHANGES), "insert", "class", "attribute", "stream", "stream"), {
+  minLength: 1,
+  maxLength: 4,
+});
 
 /** Gives the number of runs made, and a shrunk account of the first that went wrong. */
 export async function fuzz(window, seed, numRuns) {

@@ -23,6 +23,7 @@ function isButtonOrImage(role: string): boolean {
 }
 
 function messageOf(root: ElementBox): string {
+  if (root.content) return root.content;
   const read = (box: Box, withButtons: boolean): string => {
     if (box.kind === TEXT) return box.text;
     const { role, described, textConsumed } = box as ElementBox;

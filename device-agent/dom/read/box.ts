@@ -42,8 +42,8 @@ export const plainStyle: Style = { display: "inline", visible: true, transform: 
 /** A run of inline text, which is one `text` node of the tree. In reading order it comes just before its `anchor`. */
 export interface TextRun {
   id: NodeId;
-  readonly label: string;
-  readonly pieces: readonly Box[];
+  label: string;
+  readonly pieces: Box[];
   readonly anchor: Box;
   /** The innermost element that contains the whole run. */
   readonly container: ElementBox;

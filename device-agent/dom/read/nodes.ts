@@ -25,6 +25,9 @@ import { References } from "./references.ts";
 import { blockOf, containerOf, piecesAround } from "./runs.ts";
 import { absorb, delegateOf, describeNode, semanticsOf } from "./semantics.ts";
 import { childrenInReadingOrder, declaredPosition } from "./sibling-order.ts";
+import { sameSemantics } from "../../../src/protocol/equality.ts";
+import { type AppendedText, endsWith, findAppendedText } from "./appended-text.ts";
+import { cellRoles } from "./roles.ts";
 
 const textTraits = ["staticText"] as const;
 
@@ -46,6 +49,8 @@ export class Nodes {
   private readonly captions = new Map<Node, number>();
   private readonly changedCaptions: Node[] = [];
   private readonly stale = new Set<ElementBox>();
+  /** The nodes whose own name or state has changed in this flush. */
+  private readonly redescribed = new Set<ElementBox>();
   private readonly touched = new Set<Node>();
   private readonly texts = new Set<Box>();
   private readonly editPoints = new Set<Box>();
@@ -110,8 +115,10 @@ export class Nodes {
   repair(): void {
     const tree = this.tree();
     tree.thinTombstones();
+    const appended = findAppendedText(this.editPoints, this.freshFrom);
     this.describeStale(tree);
-    this.absorbText(tree);
+    const extended = appended && this.extendRun(appended);
+    this.absorbText(tree, extended);
     for (const editPoint of this.editPoints) {
       if (editPoint.parent?.destroyed !== 0) continue;
       for (const piece of [pieceBeside(editPoint, "prev"), pieceBeside(editPoint, "next")])
@@ -126,7 +133,16 @@ export class Nodes {
     }
     this.reorder(tree);
     for (const entry of this.toPut) if (this.entries.get(entry.id) === entry) this.put(entry, ownedAfter);
-    for (const each of [this.stale, this.touched, this.texts, this.editPoints, this.toPut, this.spareIds]) each.clear();
+    for (const each of [
+      this.stale,
+      this.touched,
+      this.texts,
+      this.editPoints,
+      this.toPut,
+      this.spareIds,
+      this.redescribed,
+    ])
+      each.clear();
     this.freshFrom = nextSerial();
   }
 
@@ -153,7 +169,9 @@ export class Nodes {
       if (reader.destroyed) continue;
       const { namedBy } = reader;
       this.references.forget(reader);
+      const before = reader.described;
       reader.described = describeNode(reader, lookup);
+      if (before && !sameSemantics(before, reader.described)) this.redescribed.add(reader);
       const position = reader.aria ? declaredPosition(reader) : 0;
       if (position !== reader.position || (position && touched.has(reader.node))) this.editPoints.add(reader);
       if (position) this.withPositions.add(closest(reader.parent, isNode) ?? tree.root);
@@ -169,7 +187,7 @@ export class Nodes {
    * Decides which text each changed node takes as its label or value. This waits until every name is known,
    * since a control's label gives no text.
    */
-  private absorbText(tree: BoxTree): void {
+  private absorbText(tree: BoxTree, extended: ReadonlySet<ElementBox> | undefined): void {
     for (const node of this.changedCaptions.splice(0)) {
       const source = tree.boxOf(node);
       if (!source || source.serial >= this.freshFrom) continue;
@@ -182,7 +200,7 @@ export class Nodes {
     for (const box of this.stale) {
       if (box.destroyed) continue;
       const { absorbed, delegate } = box;
-      absorb(box, (withWords) => this.isCaption(withWords));
+      if (!extended?.has(box)) absorb(box, (withWords) => this.isCaption(withWords));
       if (absorbed !== box.absorbed) for (const piece of [absorbed, box.absorbed]) if (piece) this.texts.add(piece);
       this.toPut.add(box);
       box.delegate = undefined;
@@ -191,6 +209,34 @@ export class Nodes {
         box.delegate = delegateOf(box, (withWords) => this.isCaption(withWords));
       if (box.delegate) this.toPut.add(Object.assign(box.delegate, { host: box }));
     }
+  }
+
+  /**
+   * Adds streamed text to its run, and to the nodes that have that run in their label or value. The result is the
+   * nodes around the run that need not look at their text again. It is undefined if more than the text has changed.
+   */
+  private extendRun({ last, pieces, text, holder }: AppendedText): Set<ElementBox> | undefined {
+    const around = new Set<ElementBox>();
+    for (let box = holder; box; box = closest(box.parent, isNode)) around.add(box);
+    const end = pieces.at(-1) as Box;
+    const isSimple = (box: ElementBox): boolean =>
+      box.kind !== SPAN &&
+      !cellRoles.has(box.role) &&
+      !this.redescribed.has(box) &&
+      (!box.content || endsWith(box, end));
+    if (this.changedCaptions.length > 0 || this.isCaption([last]) || ![...around].every(isSimple)) return undefined;
+    for (const box of around) if (box.content) box.content += text;
+    const { run } = last;
+    for (const piece of pieces) {
+      this.texts.delete(piece);
+      piece.run = run;
+      run?.pieces.push(piece);
+    }
+    if (run) this.toPut.add(Object.assign(run, { label: run.label + text }));
+    // A node whose text was the same as its name, and so was no value, must compare them again.
+    for (const box of around) if (!box.content && box.described?.label) around.delete(box);
+    for (const box of this.editPoints) if (!isNode(box)) this.editPoints.delete(box);
+    return around;
   }
 
   private count(sources: readonly Element[] | undefined, by: number): void {
