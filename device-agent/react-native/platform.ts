@@ -1,14 +1,12 @@
 import { Hooks } from "../core/hooks.ts";
 import type { Host, Platform } from "../core/platform.ts";
 import { EarlyHost } from "../core/work/early-host.ts";
-import { messageOf } from "../../src/protocol/errors.ts";
 import { capabilities, NativeActor } from "./act/actor.ts";
-import { errorUtils } from "./act/events.ts";
 import { AppRegistry, os, TurboModuleRegistry } from "./native.ts";
 import { mountedRoots, onCommit } from "./react-internals.ts";
 import { NativeReader } from "./read/reader.ts";
 import type { View } from "./read/view.ts";
-import { NativeWork } from "./work.ts";
+import { NativeWork } from "./work/index.ts";
 
 /** The URLs of a development build's own requests to Metro, which no step should wait for. */
 function metroRequests(): string[] {
@@ -20,7 +18,6 @@ function metroRequests(): string[] {
 /** React Native, for the shared agent. Work is tracked from the start, before any test connects. */
 export class NativePlatform implements Platform<View> {
   readonly platform = os;
-  readonly capabilities = capabilities;
   private readonly host = new EarlyHost({ tooling: metroRequests() });
   private readonly hooks = new Hooks();
   private readonly work: NativeWork;
@@ -29,12 +26,15 @@ export class NativePlatform implements Platform<View> {
   constructor() {
     // This comes first, since it throws in a release build.
     const hasRendered = mountedRoots().length > 0;
-    this.work = new NativeWork(this.host);
+    this.work = new NativeWork(this.host, !hasRendered);
     this.rendered = new Promise((resolve) => {
       if (hasRendered) resolve();
       else onCommit(this.hooks, () => resolve());
     });
-    this.watchErrors();
+  }
+
+  get capabilities(): Platform<View>["capabilities"] {
+    return capabilities();
   }
 
   name(): string {
@@ -53,24 +53,5 @@ export class NativePlatform implements Platform<View> {
     this.host.connect(undefined);
     this.hooks.undo();
     this.work.settler.stop();
-  }
-
-  private watchErrors(): void {
-    const utils = errorUtils();
-    const previous = utils.getGlobalHandler();
-    const handler: typeof previous = (error, fatal) => {
-      this.host.report({ type: "error", message: messageOf(error) });
-      previous(error, fatal);
-    };
-    utils.setGlobalHandler(handler);
-    // An error thrown while rendering bypasses the global handler. React Native marks it and passes it to
-    // `console.error`.
-    this.hooks.after(console, "error", (_console, [error]) => {
-      if ((error as { isComponentError?: boolean } | undefined)?.isComponentError)
-        this.host.report({ type: "error", message: messageOf(error) });
-    });
-    this.hooks.onUndo(() => {
-      if (utils.getGlobalHandler() === handler) utils.setGlobalHandler(previous);
-    });
   }
 }

@@ -160,10 +160,18 @@ export interface Cell {
   readonly props: { readonly cellKey: string; readonly index: number };
 }
 
-/** The `VirtualizedList`, or the row of one, whose outermost view this is. */
-export function listPartsOf(fiber: Fiber): { list?: VirtualList; cell?: Cell } {
-  const parts: { list?: VirtualList; cell?: Cell } = {};
-  for (const { tag, stateNode } of componentsOf(fiber)) {
+interface ListParts {
+  list?: VirtualList;
+  cell?: Cell;
+  /** A component takes `renderItem`, as lists of any make do. */
+  rendersItems?: boolean;
+}
+
+/** The list, or the row of one, whose outermost view this is. */
+export function listPartsOf(fiber: Fiber): ListParts {
+  const parts: ListParts = {};
+  for (const { tag, stateNode, memoizedProps } of componentsOf(fiber)) {
+    if ((memoizedProps as Props | null)?.["renderItem"]) parts.rendersItems = true;
     if (tag !== tags.class) continue;
     const { _scrollMetrics, scrollToIndex, props } = stateNode as Record<string, object | undefined>;
     if (_scrollMetrics && scrollToIndex) parts.list = stateNode as VirtualList;

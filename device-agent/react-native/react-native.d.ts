@@ -15,13 +15,14 @@ declare module "react-native" {
     readonly opacity?: number;
     readonly overflow?: string;
     readonly pointerEvents?: string;
+    readonly position?: string;
     readonly transform?: unknown;
   }
 
   export interface AlertButton {
     text?: string;
     style?: string;
-    onPress?: () => void;
+    onPress?: (answer?: unknown) => void;
   }
 
   export const AccessibilityInfo: {
@@ -37,11 +38,33 @@ declare module "react-native" {
       buttons?: AlertButton[] | null,
       options?: { cancelable?: boolean; onDismiss?: () => void },
     ): void;
+    prompt(
+      title?: string | null,
+      message?: string | null,
+      answer?: AlertButton[] | AlertButton["onPress"] | null,
+      type?: string,
+      defaultValue?: string,
+    ): void;
   };
+  export const ActionSheetIOS: {
+    showActionSheetWithOptions(
+      sheet: {
+        title?: string;
+        message?: string;
+        options: string[];
+        cancelButtonIndex?: number;
+        disabledButtonIndices?: number[];
+      },
+      choose: (index: number) => void,
+    ): void;
+  };
+  export const Dimensions: { get(name: "screen"): { width: number; height: number } };
+  export const ToastAndroid: Record<"show" | "showWithGravity" | "showWithGravityAndOffset", (text: string) => void>;
   export interface Animation {
     __iterations?: number;
     __isLooping?: boolean;
     _delay?: number;
+    _useNativeDriver?: boolean;
   }
 
   export const Animated: {
@@ -52,6 +75,7 @@ declare module "react-native" {
   export const DeviceEventEmitter: {
     emit(name: string, ...args: unknown[]): void;
     addListener(name: string, listener: () => void): { remove(): void };
+    listenerCount(name: string): number;
   };
   export const Platform: {
     readonly OS: string;

@@ -16,7 +16,7 @@ describe("ControlKit", () => {
     ["macOS", "D", "activate typeText focus reveal tap drag scroll press dismiss takeScreenshot"],
   ])("%s at revision %s has what it has a method for", async (platform, revision, capabilities) => {
     const { device } = await rig(controlKit, shop(), { platform, revision });
-    expect(device.hello.capabilities.join(" ")).toBe(capabilities);
+    expect(device.hello.capabilities.join(" ")).toBe(`${capabilities} placeholder`);
   });
 
   test.each([
@@ -111,7 +111,8 @@ describe("ControlKit", () => {
       expect(app.typed.Name).toBe("Ada");
       await run(`waitFor(missing(value("Ada")))`, "unsupported");
       await run(`waitFor(exists(element(label("Sync"), exclude(traits("checked")))))`, "unsupported");
-      await run(`typeText("m", { into: label("Name") }).expect(exists(label("Sync")))`);
+      await run(`setChecked(label("Sync"), false)`, "unsupported");
+      await run(`typeText("m", { into: placeholder("Name") }).expect(exists(label("Sync")))`);
       expect(app.typed.Name).toBe("Adam");
     },
   );
@@ -200,6 +201,7 @@ describe("UITestingBridge", () => {
     const views = [{ type: "Switch", label: "Sync", value: "1" }, button("Pay", undefined, { disabled: true })];
     const { run } = await rig(uiTesting, new App(() => views));
     await run(`waitFor(missing(traits("checked")))`, "unsupported");
+    await run(`setChecked(label("Sync"), false)`, "unsupported");
     await run(`waitFor(exists(element(label("Pay"), exclude(traits("notEnabled")))))`, "unsupported");
     await run(`waitFor(missing(label("Delete")))`);
     views.push(button("Delete", undefined, { described: true }));

@@ -102,7 +102,7 @@ describe.each([
     ]);
     const { run } = await rig(start, app);
     const { steps } = await run(`
-      activate(label("Delete")).expect(screenChanged("Sure?"), missing(label("Milk")));
+      activate(label("Delete")).expect(screenChanged("Sure?"), obscured(label("Milk")));
       activate(label("Yes")).expect(disappeared(label("Milk")), exists(label("Eggs")));`);
     expect(steps[0].changes.filter(({ kind }) => kind === "removed")).toEqual([]);
     expect(steps[1].changes.map(({ element }) => element.label)).not.toContain("Eggs");
@@ -124,6 +124,22 @@ describe.each([
       `activate(within(container(having(label("Eggs x1"))), role("button"))); activate(label("remove").ordinal(2))`,
     );
     expect(removed).toEqual(["Eggs", "Tea"]);
+  });
+
+  test("a row that goes to another place has moved", async () => {
+    const rows = ["Milk", "Eggs", "Tea"];
+    const cell = (label) => ({ type: "Cell", label, children: [text(`${label} x1`)] });
+    const app = new App(() => [button("Sort", () => rows.push(rows.shift())), ...rows.map(cell)]);
+    const { run } = await rig(start, app);
+    await run(`activate(label("Sort")).expect(elementsChanged())`);
+  });
+
+  test.skipIf(start === uiTesting)("a switch is set, and only pressed if it has to be", async () => {
+    let on = true;
+    const app = new App(() => [{ type: "Switch", label: "Sync", value: on ? "1" : "0", press: () => (on = !on) }]);
+    const { run } = await rig(start, app);
+    await run(`setChecked(label("Sync"), true); setChecked(label("Sync"), false)`);
+    expect([on, app.presses]).toEqual([false, ["press Sync"]]);
   });
 
   test("text is appended or replaced", async () => {

@@ -1,6 +1,16 @@
-import { activate, appeared, choose, count, customAction, decrement, disappeared, dismiss } from "button-heist";
+import {
+  activate,
+  appeared,
+  choose,
+  count,
+  customAction,
+  decrement,
+  disappeared,
+  dismiss,
+  obscured,
+} from "button-heist";
 import { dismissKeyboard, exists, focused, formatReceipt, hover, identifier, increment } from "button-heist";
-import { label, longPress, missing, notification, press, role, screenChanged, traits } from "button-heist";
+import { label, longPress, notification, press, role, screenChanged, traits } from "button-heist";
 import { typeText, updated, value, waitFor } from "button-heist";
 import { describe, expect, test } from "vitest";
 import { h, launch, React, RN } from "./launch.ts";
@@ -216,7 +226,7 @@ describe.each(platforms)("actions on %s", (platform) => {
       );
     });
     const receipt = await app.run(
-      activate(label("Size")).expect(screenChanged("Sizes"), missing(label("Size"))),
+      activate(label("Size")).expect(screenChanged("Sizes"), obscured(label("Size"))),
       dismiss().expect(screenChanged("Order")),
       choose("Large", { from: label("Size") }).expect(updated(label("Size"), value("Large"))),
     );

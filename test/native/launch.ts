@@ -1,5 +1,5 @@
-import { formatReceipt, listen, runHeist } from "button-heist";
-import { onTestFinished } from "vitest";
+import { formatReceipt, listen, parseHeist, runHeist } from "button-heist";
+import { expect, onTestFinished } from "vitest";
 import { bundlePath } from "./metro.ts";
 import { startPhone } from "./stand-in/phone.ts";
 
@@ -12,7 +12,7 @@ let last;
 
 export function boot(platform, options) {
   last?.close();
-  const phone = startPhone(bundlePath("kit", platform), { platform, ...options });
+  const phone = startPhone(bundlePath(options?.expo ? "expo" : "kit", platform), { platform, ...options });
   onTestFinished(() => phone.close());
   last = phone;
   const { kit } = phone.global;
@@ -55,9 +55,10 @@ function outline(mirror, nodes = mirror.roots(), depth = 0) {
 }
 
 /** Runs `App`, which gets its world's `global` as a prop, with the agent connected over a socket. */
-export async function launch(platform, App, { serve, ...options } = {}) {
+export async function launch(platform, App, { serve, hermes, expo, globals, ...options } = {}) {
   const listener = await openListener(options);
-  const phone = boot(platform, { serve, forward: { "localhost:1": new URL(listener.url).host } });
+  const phone = boot(platform, { serve, hermes, expo, forward: { "localhost:1": new URL(listener.url).host } });
+  Object.assign(phone.global, globals);
   const agent = phone.global.kit.startAgent({ url: "ws://localhost:1", token: listener.token });
   phone.show(App);
   const device = await listener.device();
@@ -67,6 +68,14 @@ export async function launch(platform, App, { serve, ...options } = {}) {
     agent,
     device,
     run,
+    /** Runs source text, which must pass or fail with the kind given. */
+    async check(source, kind = "passed", more = {}) {
+      const receipt = await runHeist(parseHeist(source), { device, ...more }).catch(
+        (error) => error.receipt ?? Promise.reject(error),
+      );
+      expect(receipt.failure?.kind ?? "passed", formatReceipt(receipt)).toBe(kind);
+      return receipt;
+    },
     /** The failure of steps that must fail. */
     async fail(...steps) {
       const receipt = await run(...steps).then(

@@ -8,7 +8,11 @@ export const example = join(root, "examples/shop-native");
 export const requireNative = createRequire(join(example, "package.json"));
 
 const out = join(example, "node_modules/.cache/bundles");
-const entries = { shop: join(example, "index.js"), kit: join(import.meta.dirname, "kit.js") };
+const entries = {
+  shop: join(example, "index.js"),
+  kit: join(import.meta.dirname, "kit.js"),
+  expo: join(import.meta.dirname, "expo-kit.js"),
+};
 
 export const platforms = ["ios", "android"];
 

@@ -12,6 +12,9 @@ type Scope = Partial<Pick<typeof globalThis, "fetch" | "Response" | "XMLHttpRequ
 /** Matches the sockets of the development server and the test runner, which are no part of the app. */
 const TOOLING = /__vitest|vite-(hmr|ping)|webpack-hmr/;
 
+/** React Native asks Metro for the stack of each warning. That is no sign that the app talks to a server. */
+const SYMBOLICATION = /\/symbolicate$/;
+
 /** Keeps the agent's own socket out of the app's work. */
 export function ignoreSocket(socket: object): void {
   // The socket itself is marked, so that a second agent in the page ignores it too.
@@ -39,8 +42,9 @@ export function openRequest(tracker: WorkTracker, kind: string, url: string, opt
 }
 
 /** Opens work for an HTTP request of the app's script. */
-function openHttpRequest(tracker: WorkTracker, method: string, url: string, holds: () => boolean): Work {
+export function openHttpRequest(tracker: WorkTracker, method: string, url: string, holds: () => boolean): Work {
   const work = openRequest(tracker, `request ${method}`, url, { holds, isRequest: true });
+  if (SYMBOLICATION.test(url)) return work;
   // Node has opened a socket by the next task, unless a mock is answering.
   if (tracker.isOffline) clock.post(() => tracker.isOffline?.() || tracker.noteContact(work.cause));
   else if (!/^(data|blob):/i.test(url)) tracker.noteContact(work.cause);
@@ -48,8 +52,8 @@ function openHttpRequest(tracker: WorkTracker, method: string, url: string, hold
 }
 
 /** Reports a request that got no answer (status 0), or an answer that says that it failed. */
-function reportFailure(tracker: WorkTracker, { name, cause }: Work, status: number): void {
-  if (status > 0 && status < 400) return;
+export function reportFailure(tracker: WorkTracker, { name, cause }: Work, status: number): void {
+  if ((status > 0 && status < 400) || SYMBOLICATION.test(name)) return;
   reportError(tracker, "request", `${name.replace("request ", "")}: ${status || "failed"}`, cause);
 }
 
@@ -129,6 +133,20 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
 
 function trackFetch(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () => boolean): void {
   const names = new WeakMap<object, string>();
+  const hookedBodies = new WeakSet<object>([Object.prototype]);
+  const trackBodies = (prototype: object | null | undefined): void => {
+    if (!prototype || hookedBodies.has(prototype)) return;
+    hookedBodies.add(prototype);
+    for (const key of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"] as const)
+      hooks.method(prototype as Record<typeof key, () => Promise<unknown>>, key, (proceed, response) => {
+        const promise = proceed();
+        return tracker.promised(
+          tracker.open(names.get(response) ?? "response body", { holds, isRequest: true }),
+          promise,
+        );
+      });
+  };
+  trackBodies(scope.Response?.prototype);
   // A mock answers when its test says so, which may be never.
   if (!(scope.fetch as { _isMockFunction?: boolean } | undefined)?._isMockFunction)
     hooks.method(scope, "fetch", (proceed, _, [input, init]) => {
@@ -139,6 +157,9 @@ function trackFetch(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () 
       const named = promise?.then?.(
         (response) => {
           names.set(Object(response) as object, work.name);
+          // Expo's fetch and some polyfills give a response of a class of their own.
+          if (typeof response?.text === "function" && !(scope.Response && response instanceof scope.Response))
+            trackBodies(Object.getPrototypeOf(response) as object | null);
           // An opaque response has no status.
           if (response?.status) reportFailure(tracker, work, response.status);
           return response;
@@ -149,14 +170,6 @@ function trackFetch(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () 
         },
       );
       return tracker.promised(work, named ?? promise);
-    });
-  for (const key of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"] as const)
-    hooks.method(scope.Response?.prototype as Record<typeof key, () => Promise<unknown>>, key, (proceed, response) => {
-      const promise = proceed();
-      return tracker.promised(
-        tracker.open(names.get(response) ?? "response body", { holds, isRequest: true }),
-        promise,
-      );
     });
 }
 

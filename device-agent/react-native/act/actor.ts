@@ -3,27 +3,30 @@ import type { NodeId } from "../../../src/protocol/node.ts";
 import { clock } from "../../../src/clock/real.ts";
 import type { ActRequest, Actor, Outcome, RequestContext } from "../../core/platform.ts";
 import { FRAME_MS } from "../../core/time/limits.ts";
-import { android } from "../native.ts";
+import { android, hasReanimated } from "../native.ts";
 import { fieldText } from "../read/fields.ts";
 import { nameOf } from "../read/hidden.ts";
 import type { NativeReader } from "../read/reader.ts";
 import { isDisabled, tidy } from "../read/semantics.ts";
 import type { View } from "../read/view.ts";
-import type { NativeWork } from "../work.ts";
+
+import type { NativeWork } from "../work/index.ts";
 import { activate, hasOwnActivation, sendAction, toggle, whyNotActivate } from "./activate.ts";
 import { coverOf } from "./cover.ts";
 import { keysOf, pressKey, setText } from "./keyboard.ts";
 import { ACTED, refuse, STALE } from "./outcomes.ts";
-import { dismiss, magicTap } from "./screen.ts";
+import { back, dismiss, magicTap } from "./screen.ts";
 import { canScroll, isHorizontal, scrollTowards, trackOf } from "./scroll.ts";
 import { Scroller } from "./scroller.ts";
 import { touchBlocker, touchDown } from "./touch.ts";
 
-export const capabilities: readonly Capability[] = [
+export const capabilities = (): Capability[] => [
   ...(["activate", "typeText", "press", "increment", "decrement", "customAction"] as const),
   ...(["expand", "pick", "collapse", "dismiss", "dismissKeyboard", "tap", "longPress"] as const),
   ...(["reveal", "scroll", "scrollToEdge", "notifications", "focus"] as const),
+  ...(["doubleClick", "back", "placeholder", "level", "url", "skipping"] as const),
   ...(android ? [] : (["magicTap"] as const)),
+  ...(hasReanimated() ? [] : (["visibility"] as const)),
 ];
 
 const edgeOf = { up: "top", down: "bottom", left: "left", right: "right" } as const;
@@ -75,6 +78,8 @@ export class NativeActor implements Actor {
         return ACTED;
       case "dismiss":
         return dismiss(this.reader, context);
+      case "back":
+        return back(this.reader, context);
       case "magicTap":
         return magicTap(this.reader, context);
       case "scroll":
@@ -117,7 +122,7 @@ export class NativeActor implements Actor {
   private needsTouch(view: View, { kind }: Input): boolean {
     if (kind === "activate" || kind === "expand" || kind === "pick") return !hasOwnActivation(view);
     if (kind === "typeText" || kind === "press") return view !== this.reader.editing();
-    return kind === "tap" || kind === "longPress";
+    return kind === "tap" || kind === "longPress" || kind === "doubleClick";
   }
 
   private async actOn(view: View, input: Input, context: RequestContext): Promise<Outcome> {
@@ -150,6 +155,8 @@ export class NativeActor implements Actor {
         );
         return action ? perform(() => sendAction(view, action.name)) : refuse(`it has no action "${input.name}"`);
       }
+      case "doubleClick":
+        return this.doubleTap(view, context);
       case "tap":
       case "longPress":
         if (input.at) return refuse("a touch in React Native goes to the middle of an element: give no point");
@@ -158,6 +165,18 @@ export class NativeActor implements Actor {
       default:
         return refuse(`React Native can't ${input.kind} from JavaScript`);
     }
+  }
+
+  /** Two touches, with the app's render in between. */
+  private async doubleTap(view: View, context: RequestContext): Promise<Outcome> {
+    const tap = (): void => (view.kind === "switch" ? toggle(view) : touchDown(view)());
+    context.begin();
+    tap();
+    await this.work.rendered(() => context.live());
+    if (!context.live() || !view.mounted) return refuse("the element went before the second tap", "elementNotFound");
+    this.resume();
+    tap();
+    return ACTED;
   }
 
   private async touch(view: View, ms: number, context: RequestContext): Promise<Outcome> {

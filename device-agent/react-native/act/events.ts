@@ -1,17 +1,9 @@
 // Calls the handlers of native views as React Native's event system does.
-import { clock } from "../../../src/clock/real.ts";
+import { errorUtils } from "../native.ts";
 import type { View } from "../read/view.ts";
 
 type Payload = Record<string, unknown>;
 type Handler = (event: object) => unknown;
-
-export interface ErrorUtils {
-  reportFatalError(error: unknown): void;
-  getGlobalHandler(): (error: unknown, fatal?: boolean) => void;
-  setGlobalHandler(handler: (error: unknown, fatal?: boolean) => void): void;
-}
-
-export const errorUtils = (): ErrorUtils => (globalThis as unknown as { ErrorUtils: ErrorUtils }).ErrorUtils;
 
 /**
  * An event's target. React makes a view's ref only on demand, so without one we give its tag, which `Pressability`
@@ -39,7 +31,7 @@ export class NativeEvent {
         nativeEvent: { target: this.target.canonical?.nativeTag, ...this.payload },
         target: refOf(this.target),
         currentTarget: refOf(view),
-        timeStamp: clock.now(),
+        timeStamp: performance.now(),
         persist: () => {},
         preventDefault: () => (prevented = true),
         isDefaultPrevented: () => prevented,

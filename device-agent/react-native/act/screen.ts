@@ -42,12 +42,12 @@ function goBack(context: RequestContext): Outcome {
 }
 
 /** iOS answers the escape gesture by leaving the top screen of the innermost stack. */
-function pop(reader: NativeReader, context: RequestContext): Outcome {
+function pop(reader: NativeReader, context: RequestContext, otherwise: string): Outcome {
   let screen: View | undefined;
   (reader.projection.stack().pop() ?? reader.top).walk((view) => {
     if (canPop(view) && view.roots.length > 0) screen = view;
   });
-  if (!screen) return refuse("there is no modal, no screen to go back to, and no onAccessibilityEscape");
+  if (!screen) return refuse(otherwise);
   context.begin();
   send(screen, screen.props["preventNativeDismiss"] ? "onNativeDismissCancelled" : "onDismissed", { dismissCount: 1 });
   return ACTED;
@@ -57,10 +57,16 @@ export function dismiss(reader: NativeReader, context: RequestContext): Outcome 
   const escape = !android && takerOf(reader, "onAccessibilityEscape");
   if (escape) return sendTo(escape, "onAccessibilityEscape", context);
   const modal = reader.projection.stack().pop()?.windowPath().pop();
-  if (modal?.kind !== "modal") return android ? goBack(context) : pop(reader, context);
+  const nothing = "there is no modal, no screen to go back to, and no onAccessibilityEscape";
+  if (modal?.kind !== "modal") return android ? goBack(context) : pop(reader, context, nothing);
   return modal.props["onRequestClose"]
     ? sendTo(modal, "onRequestClose", context)
     : refuse("the dialog can't be dismissed");
+}
+
+/** Android's Back button, which closes a modal first. On iOS, the back button of a native stack's header. */
+export function back(reader: NativeReader, context: RequestContext): Outcome {
+  return android ? dismiss(reader, context) : pop(reader, context, "there is no screen to go back to");
 }
 
 export function magicTap(reader: NativeReader, context: RequestContext): Outcome {

@@ -4,7 +4,7 @@ import type { Actor, RequestContext } from "../../core/platform.ts";
 import { ownMode } from "../read/exposure.ts";
 import type { NativeReader } from "../read/reader.ts";
 import type { View } from "../read/view.ts";
-import type { NativeWork } from "../work.ts";
+import type { NativeWork } from "../work/index.ts";
 import { canScroll, type ScrollTarget, outOfSight } from "./scroll.ts";
 import { ListSearch } from "./search.ts";
 

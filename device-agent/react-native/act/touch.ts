@@ -1,4 +1,3 @@
-import { clock } from "../../../src/clock/real.ts";
 import type { View } from "../read/view.ts";
 import { NativeEvent } from "./events.ts";
 import { frameOf } from "../read/geometry.ts";
@@ -13,10 +12,10 @@ export function touchBlocker(view: View): View | undefined {
 /** Puts a finger on the middle of a view, through the responder system. The result lifts it. */
 export function touchDown(view: View): (cancel?: boolean) => void {
   const { x = 0, y = 0, width = 0, height = 0 } = frameOf(view) ?? {};
-  const [pageX, pageY, start] = [x + width / 2, y + height / 2, clock.now()];
+  const [pageX, pageY, start] = [x + width / 2, y + height / 2, performance.now()];
 
   function touchEvent(down: boolean): NativeEvent {
-    const now = clock.now();
+    const now = performance.now();
     const place = { pageX, pageY, locationX: width / 2, locationY: height / 2 };
     const touch = { ...place, identifier: 0, target: view.canonical?.nativeTag, timestamp: now };
     // PanResponder reads the history, not the event.

@@ -1,11 +1,13 @@
-import { NONE, type NodeId } from "../../../src/protocol/node.ts";
+import { NONE, type NodeId, type Visibility } from "../../../src/protocol/node.ts";
 import type { Announcement, Overlay, Patch } from "../../../src/protocol/patch.ts";
 import { TreeWriter } from "../../../src/protocol/tree-writer.ts";
 import { android } from "../native.ts";
 import { innerMode, ownMode, skippedBy, spokenOf } from "./exposure.ts";
 import { declaredLevel, dialogs } from "./roles.ts";
+import { isPresented } from "./screens.ts";
 import { describe, isLayer } from "./semantics.ts";
 import type { Mode, View } from "./view.ts";
+import { isShut, measureVisibility } from "./visibility.ts";
 
 /** Turns views into nodes, visiting only those on the way to a change. */
 export class Projection {
@@ -16,6 +18,7 @@ export class Projection {
   private readonly layers = new Set<View>();
   private readonly spoke: View[] = [];
   private mainHeading: View | undefined;
+  private measuring = false;
 
   constructor(
     private readonly top: View,
@@ -35,6 +38,12 @@ export class Projection {
     this.drop(view);
   }
 
+  /** Starts or stops giving each node its visibility. While that is on, every update measures every view. */
+  trackVisibility(on: boolean): void {
+    this.measuring = on;
+    if (!on) for (const view of this.nodes.values()) this.setVisibility(view, undefined);
+  }
+
   update(): Pick<Patch, "put" | "remove"> {
     if (this.project(this.top, "open")) this.link(NONE, this.top.nodes);
     // Native headings have no levels. The first of a screen is its title, as an <h1> is on the web.
@@ -43,9 +52,16 @@ export class Projection {
       for (const view of [main, this.mainHeading]) if (view) this.changed.add(view);
       this.mainHeading = main;
     }
+    if (this.measuring) measureVisibility(this.top, (view, visibility) => this.setVisibility(view, visibility));
     for (const view of this.changed) {
       if (!view.semantics) continue;
-      const node = { ...view.semantics, id: view.id, parent: view.parentId, after: view.afterId };
+      const node = {
+        ...view.semantics,
+        id: view.id,
+        parent: view.parentId,
+        after: view.afterId,
+        ...(view.visibility && { visibility: view.visibility }),
+      };
       this.writer.put(view === main ? { ...node, level: 1 } : node);
     }
     this.changed.clear();
@@ -57,7 +73,7 @@ export class Projection {
    * is in.
    */
   stack(): View[] {
-    const layers = [...this.layers];
+    const layers = [...this.layers].filter((view) => !isShut(view));
     const height = (view: View): number => layers.indexOf(view.windowPath().pop() as View);
     return [...layers].sort((a, b) => height(a) - height(b));
   }
@@ -88,6 +104,12 @@ export class Projection {
       }));
   }
 
+  private setVisibility(view: View, visibility: Visibility | undefined): void {
+    if (!view.semantics || view.visibility === visibility) return;
+    view.visibility = visibility;
+    this.changed.add(view);
+  }
+
   /** Returns whether the view's `roots` changed. */
   private project(view: View, given: Mode): boolean {
     if (!view.dirty && view.mode === given) return false;
@@ -104,7 +126,7 @@ export class Projection {
     for (const child of view.children) {
       if (typeof child === "string") continue;
       if (this.project(child, inner)) moved = true;
-      if (child.kind === "modal" || child.cell) continue;
+      if (child.kind === "modal" || child.cell || isPresented(child)) continue;
       view.dialog ??= child.dialog;
       if (child.dialog !== child) view.heading ??= child.heading;
     }
@@ -151,7 +173,7 @@ export class Projection {
 
   private drop(view: View): void {
     if (!view.semantics) return;
-    view.semantics = undefined;
+    view.semantics = view.visibility = undefined;
     this.nodes.delete(view.id);
     this.writer.remove(view.id);
   }

@@ -29,6 +29,7 @@ export interface Props {
   readonly placeholder?: string;
   readonly pointerEvents?: string;
   readonly role?: string;
+  readonly source?: { readonly uri?: string } | readonly { readonly uri?: string }[];
   readonly testID?: string;
   readonly text?: string;
   readonly textContentType?: string;

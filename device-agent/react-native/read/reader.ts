@@ -1,8 +1,8 @@
-import { NONE, type HiddenNode, type NodeId } from "../../../src/protocol/node.ts";
+import { NONE, type HiddenNode, type NodeId, type Tracked } from "../../../src/protocol/node.ts";
 import type { Announcement, Patch } from "../../../src/protocol/patch.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { Host, Reader } from "../../core/platform.ts";
-import { AccessibilityInfo, android, DeviceEventEmitter, findNodeHandle, TextInput } from "../native.ts";
+import { AccessibilityInfo, android, DeviceEventEmitter, findNodeHandle, TextInput, ToastAndroid } from "../native.ts";
 import type { HostInstance } from "../native.ts";
 import { mountedRoots, onCommit } from "../react-internals.ts";
 import { holdAlerts } from "./alerts.ts";
@@ -91,6 +91,12 @@ export class NativeReader implements Reader<View> {
     return this.projection.labelOf(id);
   }
 
+  /** There are no selectors here, and a plan that has one is refused before it runs. */
+  track({ visibility }: Tracked): string[] {
+    this.projection.trackVisibility(visibility === true);
+    return [];
+  }
+
   hidden(): HiddenNode[] {
     return hiddenNodes(this.tree.top);
   }
@@ -139,6 +145,10 @@ export class NativeReader implements Reader<View> {
     hooks.after(AccessibilityInfo, "announceForAccessibilityWithOptions", (_self, [text, options]) =>
       announce(text, !android && options?.priority === "high"),
     );
+    // TalkBack reads a toast out.
+    for (const method of android ? (["show", "showWithGravity", "showWithGravityAndOffset"] as const) : []) {
+      hooks.after(ToastAndroid, method, (_self, [text]) => announce(text, false));
+    }
     hooks.after(AccessibilityInfo, "setAccessibilityFocus", (_self, [tag]) => focus(tag));
     hooks.after(AccessibilityInfo, "sendAccessibilityEvent", (_self, [instance, type]) => {
       if (type === "focus") focus(tagOf(instance));

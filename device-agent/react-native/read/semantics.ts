@@ -1,10 +1,12 @@
 import type { NodeAction, Semantics } from "../../../src/protocol/node.ts";
 import { roleTraits, type Trait } from "../../../src/protocol/traits.ts";
 import { android } from "../native.ts";
+import { componentPropsOf } from "../react-internals.ts";
 import { contentOf, isElement } from "./exposure.ts";
 import { fieldText, isSecret } from "./fields.ts";
 import { activated, declaredLevel, declaredRole, dialogs, leafRoles, messages, writtenRole } from "./roles.ts";
-import { headerTitle } from "./screens.ts";
+import { headerTitle, isPresented } from "./screens.ts";
+import { isUnreadable } from "./unreadable.ts";
 import type { View } from "./view.ts";
 
 type Draft = { -readonly [Key in keyof Semantics]: Semantics[Key] };
@@ -31,8 +33,8 @@ export function isOn({ props }: View): boolean {
 }
 
 /** Whether the view is modal: while it shows, the screen reader reaches nothing outside it. */
-export function isLayer({ kind, props }: View): boolean {
-  return kind === "modal" || (!android && props["accessibilityViewIsModal"] === true);
+export function isLayer(view: View): boolean {
+  return view.kind === "modal" || isPresented(view) || (!android && view.props["accessibilityViewIsModal"] === true);
 }
 
 export function declares({ props }: View, action: string): boolean {
@@ -74,6 +76,16 @@ function valueOf(view: View, role: string): string | undefined {
   }
   const onlyText = messages.has(role) && view.nodes.every((node) => node.semantics?.role === "text");
   return onlyText ? tidy(contentOf(view)) : undefined;
+}
+
+/** An image's `uri`, or the `href` that a link of Expo Router or React Navigation is given. */
+function urlOf({ kind, props, fiber }: View, role: string): string | undefined {
+  if (role !== "link" && kind !== "image") return undefined;
+  const url =
+    kind === "image"
+      ? [props.source].flat()[0]?.uri
+      : (props["href"] ?? componentPropsOf(fiber).find(({ href }) => href)?.["href"]);
+  return typeof url === "string" && !url.startsWith("data:") ? url : undefined;
 }
 
 function traitsOf(view: View, role: string): Trait[] {
@@ -141,7 +153,9 @@ export function describe(view: View, element = isElement(view)): Semantics | und
     const onlyLink = view.nodes.length === 1 && first?.semantics?.label === label;
     if (view.lendsLabel || onlyLink || (!label && !live)) return undefined;
   }
-  if (role === "generic" && !(element || label || identifier || scrollable || live || isLayer(view))) return undefined;
+  const unreadable = isUnreadable(view);
+  const matters = element || label || identifier || scrollable || live || unreadable || isLayer(view);
+  if (role === "generic" && !matters) return undefined;
 
   const semantics: Draft = { role };
   const speaks = element || role !== "generic";
@@ -156,7 +170,12 @@ export function describe(view: View, element = isElement(view)): Semantics | und
   if (traits.length > 0) semantics.traits = traits;
   if (actions.length > 0) semantics.actions = actions;
   if (role === "heading") semantics.level = declaredLevel(view) ?? 2;
+  else if (role === "treeitem" && declaredLevel(view)) semantics.level = declaredLevel(view);
   if (scrollable) semantics.scrollable = true;
+  if (unreadable) semantics.unreadable = true;
+  if (view.kind === "field" && props.placeholder) semantics.placeholder = tidy(props.placeholder);
+  const url = urlOf(view, role);
+  if (url) semantics.url = url;
   if (view.kind === "field" && isSecret(view)) semantics.secret = true;
   return semantics;
 }

@@ -9,7 +9,7 @@ import {
   visitHostChildren,
 } from "../react-internals.ts";
 import type { Canonical, Fiber, FiberRoot } from "../react-internals.ts";
-import { isHeader } from "./screens.ts";
+import { isHeader, isStack } from "./screens.ts";
 import { View } from "./view.ts";
 
 export interface ViewEvents {
@@ -65,6 +65,8 @@ export class ViewTree {
     const kept = new Set(children);
     for (const child of view.views) if (!kept.has(child)) this.unmount(child);
     view.setChildren(children);
+    // Whether a screen shows depends on the screens above it.
+    if (isStack(view)) for (const screen of view.views) screen.touch();
   }
 
   private sync(fiber: Fiber, parent: View, suspended: boolean): View {
@@ -84,7 +86,8 @@ export class ViewTree {
   private mount(fiber: Fiber, canonical: Canonical, parent: View): View {
     const view = new View(hostTypeOf(fiber), parent);
     view.canonical = canonical;
-    const { list, cell } = listPartsOf(fiber);
+    const { list, cell, rendersItems = false } = listPartsOf(fiber);
+    view.rendersItems = rendersItems;
     view.list = list;
     view.cell = cell;
     this.views.set(canonical.nativeTag, view);

@@ -1,4 +1,4 @@
-import { NONE, type NodeId, type Semantics } from "../../../src/protocol/node.ts";
+import { NONE, type NodeId, type Semantics, type Visibility } from "../../../src/protocol/node.ts";
 import { StyleSheet, type ViewStyle } from "../native.ts";
 import type { Canonical, Cell, Fiber, VirtualList } from "../react-internals.ts";
 import type { Props } from "./props.ts";
@@ -48,6 +48,10 @@ export class View {
   mounted = true;
   list: VirtualList | undefined;
   cell: Cell | undefined;
+  /** It is the outermost view of a component that takes `renderItem`. */
+  rendersItems = false;
+  /** It is a dialog of ours, in place of a native one that has more in it. */
+  standsInForNative = false;
   /** On Android: the text of the view that `accessibilityLabelledBy` names. */
   borrowedLabel: string | undefined;
   /** On Android: this view is some control's label. */
@@ -60,6 +64,8 @@ export class View {
   mode: Mode = "open";
   /** Present while the view is a node. */
   semantics: Semantics | undefined;
+  /** Present while the runtime tracks visibility. */
+  visibility: Visibility | undefined;
   id: NodeId = NONE;
   parentId: NodeId = NONE;
   afterId: NodeId = NONE;

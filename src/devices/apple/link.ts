@@ -14,7 +14,7 @@ import { type Driver, type Search, sleep, type TreeContext } from "./driver.ts";
 import { ElementNotReady, StepRefused, Unreachable } from "./errors.ts";
 import { Projection } from "./projection.ts";
 import { paintOver, pixelsOf } from "./screenshot.ts";
-import { requireKnown } from "./unknown.ts";
+import { provedBy, requireKnown } from "./unknown.ts";
 
 /** The tree is read again before an action if the last capture is older than this. */
 const FRESH_MS = 100;
@@ -176,6 +176,7 @@ export class AppleLink<Source> implements Link {
     // The runtime judges the predicate now, unless the step's action is still to come.
     const { command, predicate } = this.intent;
     if (!command || this.actedStep === JSON.stringify(this.intent)) this.requireKnown(predicate);
+    this.requireKnown(provedBy(command));
     this.receive({ type: "settled", id: request.id });
   }
 
@@ -285,6 +286,7 @@ export class AppleLink<Source> implements Link {
     try {
       if (this.resting || clock.now() - this.seen.received > FRESH_MS) await this.look();
       this.requireKnown(this.intent.command && actionOf(this.intent.command).target);
+      this.requireKnown(provedBy(this.intent.command));
       const outcome = await this.driver.act({
         ...this.context(request),
         input: request.input,

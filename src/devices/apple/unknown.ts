@@ -1,6 +1,6 @@
 // A server may leave out an element's value or state, or cut it short. In the tree that looks the
 // same as an empty value or an absent trait, so a step whose verdict would rest on it is refused.
-import type { Check, Predicate, Target, Updated } from "../../plan/model.ts";
+import type { Check, Command, Predicate, Target, Updated } from "../../plan/model.ts";
 import type { Trait } from "../../protocol/traits.ts";
 import { checksTest } from "../../runtime/checks.ts";
 import { describe } from "../../runtime/explain/describe.ts";
@@ -26,6 +26,14 @@ function factsUpdated(update: Updated): readonly Fact[] {
   if (update.property === "checks") return [...(update.before ?? []), ...(update.after ?? [])].flatMap(factsOf);
   if (update.property !== "traits") return [update.property];
   return [update.before, update.after].flatMap((side) => [...(side?.include ?? []), ...(side?.exclude ?? [])]);
+}
+
+/** What an action itself reads of its element, as a predicate: `setChecked` reads whether it is checked. */
+export function provedBy(command: Command | undefined): Predicate | undefined {
+  if (command?.type !== "setChecked") return undefined;
+  const { target } = command.payload;
+  const update = { type: "updated", target, property: "traits", after: { include: ["checked"], exclude: [] } } as const;
+  return { type: "changed", scope: "elements", assertions: [update] };
 }
 
 function unknownFactError(item: Item, fact: Fact): StepRefused {

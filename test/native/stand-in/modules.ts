@@ -1,6 +1,6 @@
 import { WebSocket } from "ws";
 
-const absent = /FeatureFlags|Blob|ReactDevTools|Observer.*Cxx|ViewTransition|RedBox/;
+const absent = /Blob|ReactDevTools|Observer.*Cxx|ViewTransition|RedBox|^EX|Expo|Unimodule/;
 
 /** React Native's own WebSocket on real sockets. Only a forwarded address is ever dialled. */
 function webSockets({ platform, emit, post, forward, onClose }) {
@@ -24,12 +24,17 @@ function webSockets({ platform, emit, post, forward, onClose }) {
   };
 }
 
-/** Requests never leave the process: `serve(url)` gives each one's text. */
+/** `serve(url)` gives a response's text, or its `status` and a promise of its `body`. */
+export const responseOf = (served) =>
+  typeof served === "string" ? { status: 200, body: served } : { status: 200, ...served };
+
+/** Requests never leave the process. */
 function networking({ platform, emit, serve }) {
   let last = 0;
   async function answer(id, url, responseType) {
-    const text = await serve(url);
-    emit("didReceiveNetworkResponse", [id, 200, {}, url]);
+    const { status, body } = responseOf(await serve(url));
+    const text = await body;
+    emit("didReceiveNetworkResponse", [id, status, {}, url]);
     emit("didReceiveNetworkData", [id, responseType === "base64" ? Buffer.from(text).toString("base64") : text]);
     emit("didCompleteNetworkResponse", [id, null, false]);
   }
@@ -86,6 +91,16 @@ export function createModules(world) {
     NativeAnimatedTurboModule: animations(world),
     WebSocketModule: webSockets(world),
     Networking: networking(world),
+    // RCTTurboModule.mm and JavaTurboModule.cpp make a promise with the global constructor and a host function named "fn".
+    Storage: {
+      read: (ms) =>
+        new world.global.Promise(
+          new Proxy(function fn(resolve, _reject) {
+            world.after(resolve, ms);
+          }, {}),
+        ),
+      readWithCallback: (ms, done) => void world.after(done, ms),
+    },
   };
   const moduleOf = (module) =>
     new Proxy(

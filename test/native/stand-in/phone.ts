@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import vm from "node:vm";
+import { createExpo } from "./expo.ts";
 import { createFabric } from "./fabric.ts";
 import { createModules } from "./modules.ts";
 
@@ -9,7 +10,10 @@ const scripts = new Map();
  * Runs a Metro bundle in a JavaScript world of its own, over the stand-in for the native side.
  * `forward` maps the addresses that the app may dial to servers of the test's.
  */
-export function startPhone(bundle, { platform, minor, hermes = true, forward = {}, serve = async () => "" }) {
+export function startPhone(
+  bundle,
+  { platform, minor, hermes = true, expo = false, forward = {}, serve = async () => "" },
+) {
   const global = vm.createContext(vm.constants.DONT_CONTEXTIFY);
   const closers = [];
   const timers = new Map();
@@ -69,6 +73,7 @@ export function startPhone(bundle, { platform, minor, hermes = true, forward = {
     nativeLoggingHook: (text, level) => logs.push({ text, level }),
     nativeFabricUIManager: fabric.manager,
     nativeModuleProxy: createModules({
+      global,
       platform,
       minor,
       fabric,
@@ -101,6 +106,15 @@ export function startPhone(bundle, { platform, minor, hermes = true, forward = {
     requestAnimationFrame: (run) => after(() => run(performance.now()), 16),
     cancelAnimationFrame: cancel,
   });
+  // Expo's Babel preset would write the platform into the bundle. Hermes has the text codecs.
+  if (expo)
+    Object.assign(global, {
+      expo: createExpo({ global, serve, guard }),
+      process: { env: { EXPO_OS: platform } },
+      TextEncoder,
+      TextDecoder,
+      atob,
+    });
   delete global.console;
 
   if (!scripts.has(bundle)) scripts.set(bundle, new vm.Script(readFileSync(bundle, "utf8"), { filename: bundle }));

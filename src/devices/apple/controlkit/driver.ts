@@ -65,6 +65,7 @@ export class ControlKit implements Driver<Source> {
       press: has("io.button") || has("io.key"),
       dismiss: tv || has("io.key"),
       takeScreenshot: has("screenshot") || device !== undefined,
+      placeholder: true,
     };
     const capabilities = (Object.keys(can) as Capability[]).filter((name) => can[name]);
     const name = runner.bundleId ?? "ControlKit";

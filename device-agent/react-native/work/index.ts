@@ -1,17 +1,21 @@
-import { clock } from "../../src/clock/real.ts";
-import { Hooks } from "../core/hooks.ts";
-import type { Host } from "../core/platform.ts";
-import { appNow } from "../core/time/app-clock.ts";
-import { FRAME_MS, OWN_TIMER_MS, REPLY_MS } from "../core/time/limits.ts";
-import { BACKGROUND } from "../core/work/cause.ts";
-import { trackNetwork } from "../core/work/network.ts";
-import { trackTimers } from "../core/time/timers.ts";
-import { WorkSettler } from "../core/work/settler.ts";
-import { WorkTracker } from "../core/work/tracker.ts";
-import type { Work } from "../core/work/work.ts";
-import { Animated } from "./native.ts";
-import { hasEffectsDue, hasRenderDue, mountedRoots, onCommit, onEffectsRun } from "./react-internals.ts";
-import type { View } from "./read/view.ts";
+import { clock } from "../../../src/clock/real.ts";
+import { Hooks } from "../../core/hooks.ts";
+import type { Host } from "../../core/platform.ts";
+import { appNow } from "../../core/time/app-clock.ts";
+import { FRAME_MS, OWN_TIMER_MS, REPLY_MS } from "../../core/time/limits.ts";
+import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
+import { trackNetwork } from "../../core/work/network.ts";
+import { hasShiftedDate, shiftDate, shiftPerformance } from "../../core/time/readings.ts";
+import { hasTestClock, trackTimers } from "../../core/time/timers.ts";
+import { WorkSettler } from "../../core/work/settler.ts";
+import { WorkTracker } from "../../core/work/tracker.ts";
+import type { Work } from "../../core/work/work.ts";
+import { Animated, hasReanimated } from "../native.ts";
+import { hasEffectsDue, hasRenderDue, mountedRoots, onCommit, onEffectsRun } from "../react-internals.ts";
+import type { View } from "../read/view.ts";
+import { trackErrors } from "./errors.ts";
+import { hasExpo, trackExpoFetch } from "./expo.ts";
+import { trackNativeCalls } from "./native-calls.ts";
 
 /** A render that suspends ends without a commit, so a pending render is checked again after this long. */
 const RECHECK_MS = 50;
@@ -30,21 +34,41 @@ class HooksSparingImmediates extends Hooks {
   };
 }
 
+class NativeTracker extends WorkTracker {
+  /** Called when a callback of the step's, and its microtasks, have run. */
+  afterOwnCode: (cause: Cause) => void = () => {};
+
+  override enter(...args: Parameters<WorkTracker["enter"]>): void {
+    super.enter(...args);
+    const [cause] = args;
+    if (this.isOwn(cause)) void this.microtasksDone().then(() => this.isOwn(cause) && this.afterOwnCode(cause));
+  }
+}
+
 /** The app's open work: what any JavaScript has, and React's renders, animations and native replies. */
 export class NativeWork {
-  readonly tracker: WorkTracker;
+  readonly tracker: NativeTracker;
   readonly settler: WorkSettler;
   private render: Work | undefined;
   private effects: Work | undefined;
   private reply: Work | undefined;
 
-  constructor(host: Host) {
+  /** `isEarly` says that the app has not rendered yet, so that its components' timers will all be on our clock. */
+  constructor(host: Host, isEarly: boolean) {
     const hooks = new HooksSparingImmediates();
-    this.tracker = new WorkTracker(host);
+    this.tracker = new NativeTracker(host);
     this.settler = new WorkSettler(this.tracker);
     this.tracker.onStop.add(() => hooks.undo());
     trackTimers(this.tracker, hooks, globalThis);
     trackNetwork(this.tracker, hooks, globalThis);
+    trackExpoFetch(this.tracker, hooks);
+    trackNativeCalls(this.tracker, hooks);
+    trackErrors(this.tracker, hooks);
+    shiftDate(hooks, globalThis);
+    shiftPerformance(hooks, globalThis, this.tracker.time);
+    // Reanimated's animations and the calls to Expo's modules can't be seen, so a jump could overtake them.
+    const seesAllWork = (): boolean => isEarly && !hasReanimated() && !hasExpo();
+    this.tracker.skipConditions.add(() => seesAllWork() && !hasTestClock(globalThis) && hasShiftedDate(globalThis));
     this.trackReact(hooks);
     this.trackAnimations(hooks);
   }
@@ -83,13 +107,15 @@ export class NativeWork {
    */
   private trackReact(hooks: Hooks): void {
     const { tracker } = this;
-    const noteRender = (): void => {
+    const noteRender = (cause?: Cause): void => {
       if (this.render && tracker.works.has(this.render)) return;
       this.render = mountedRoots().some(hasRenderDue)
-        ? tracker.open("React render", { shared: true, expires: clock.now() + RECHECK_MS })
+        ? tracker.open("React render", { cause, shared: true, expires: clock.now() + RECHECK_MS })
         : undefined;
     };
     tracker.onEdge.add(noteRender);
+    // A render that is due once the step's code has run is the step's, and must not pass for a change of unknown cause.
+    tracker.afterOwnCode = (cause) => noteRender(tracker.follow(cause, 0));
     tracker.onQuiet.add(() => {
       if (this.render && !mountedRoots().some(hasRenderDue)) tracker.works.delete(this.render);
       noteRender();
@@ -126,7 +152,12 @@ export class NativeWork {
         return tracker.enter(cause);
       }
       const delay = animation._delay ?? 0;
-      const work = tracker.open("animation", { ms: ANIMATION_MS, long: delay > OWN_TIMER_MS, due: appNow() + delay });
+      const work = tracker.open("animation", {
+        ms: ANIMATION_MS,
+        long: delay > OWN_TIMER_MS,
+        due: appNow() + delay,
+        onClock: animation._useNativeDriver === false,
+      });
       return proceed([animation, (result) => tracker.run(work, () => done?.(result))]);
     });
   }
