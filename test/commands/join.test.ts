@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../src/connect/index.ts";
 import { joinHeist, withJoinedHeistSession } from "../../src/session/join.ts";
 import { runHeist, tryHeist } from "../../src/run/run.ts";
-import { activate, appeared, exists, label, missing, secret, typeText, waitFor } from "../../src/dsl/index.ts";
+import { activate, appeared, exists, label, obscured, secret, typeText, waitFor } from "../../src/dsl/index.ts";
 import { COUNTER, domDevice, eventually, LOGIN, project } from "./support.ts";
 
 // Nothing here may listen or announce beyond this machine.
@@ -104,7 +104,7 @@ test("a driver sees an open modal as the test does, and masks what the test mask
     <div id="modal" role="dialog" aria-modal="true" aria-label="Sure?" hidden>Sent to top-secret <button onclick="modal.hidden = true">OK</button></div>`);
   await runHeist([typeText(secret("top-secret"), { into: label("Name") }), activate(label("Open"))], { device });
   await withJoinedHeistSession(device, async ({ address }) => {
-    const steps = [waitFor(missing(label("Open"))), activate(label("OK")).expect(exists(label("Open")))];
+    const steps = [waitFor(obscured(label("Open"))), activate(label("OK")).expect(exists(label("Open")))];
     expect(JSON.stringify(await runHeist(steps, { device: await connect(address) }))).not.toContain("top-secret");
   });
 });

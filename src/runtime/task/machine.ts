@@ -4,6 +4,7 @@ import { sceneOf } from "../effects.ts";
 import { appErrorFailure, type HeardError, isFatal } from "../errors.ts";
 import { fieldsInstead } from "../explain/miss.ts";
 import { subjectFindings } from "../findings/controls.ts";
+import { appendDelta } from "../growing-text.ts";
 import { append } from "../list.ts";
 import type { Delta } from "../mirror.ts";
 import type { HistoryEvent } from "../receipt.ts";
@@ -66,7 +67,7 @@ function onPatch(earlier: Task, delta: Delta, now: EventContext): Progress {
   const observed = {
     ...earlier,
     watch: earlier.watch && observe(earlier.watch, delta, now.mirror),
-    deltas: earlier.baseline && append(earlier.deltas, delta),
+    deltas: earlier.baseline && appendDelta(earlier.deltas, delta),
     listSearch: searchOutdated ? undefined : earlier.listSearch,
   };
   const met = isMet(observed, now);
