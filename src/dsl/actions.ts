@@ -5,7 +5,7 @@ import type * as IR from "../plan/model.ts";
 import { editActions, type EditAction } from "../protocol/input.ts";
 import { action, pointerAction, type PointerAction } from "./action-builder.ts";
 import { toFile, type Upload } from "./files.ts";
-import { booleanOf, kindOf, nameOf, optionsOf, stringOf, wrong } from "./given.ts";
+import { booleanOf, kindOf, nameOf, optionsOf, stringOf, refuseArgument } from "./given.ts";
 import { type ClickOptions, type HoverOptions, toAt, toHolding } from "./pointer.ts";
 import type { Action } from "./steps.ts";
 import { toTarget, type Check, type Target } from "./targets.ts";
@@ -28,8 +28,8 @@ function withoutArguments(
   return action(type, 0, () => ({ type }));
 }
 
-function maybeTarget(target: Target | undefined, user: string): { target?: IR.Target } {
-  return target === undefined ? {} : { target: toTarget(target, user) };
+function maybeTarget(target: Target | undefined, recipient: string): { target?: IR.Target } {
+  return target === undefined ? {} : { target: toTarget(target, recipient) };
 }
 
 /** Presses a button, follows a link, toggles a checkbox: the element's default action. */
@@ -60,7 +60,12 @@ export const setChecked = action("setChecked", 2, (target: Target, checked: bool
 export const step = action("step", 2, (title: string, code: () => unknown): IR.Command => {
   const payload = { title: stringOf("The title of a step", title) };
   if (typeof code !== "function" || kindOf(code)) {
-    wrong("step", "a function", code, 'Write step("Save", () => page.click("#save")), so that it runs in its turn.');
+    refuseArgument(
+      "step",
+      "a function",
+      code,
+      'Write step("Save", () => page.click("#save")), so that it runs in its turn.',
+    );
   }
   return withAttachment({ type: "step", payload }, { code });
 });

@@ -1,4 +1,4 @@
-// From what a user hands over to what the runtime takes.
+// Turns what a user passes to `runHeist` into an admitted plan and its bindings.
 import { admit, admitBuilt, bindArguments, PlanError } from "../plan/admit.ts";
 import { parametersOf } from "../plan/definitions.ts";
 import { refuse } from "../plan/error.ts";
@@ -6,7 +6,7 @@ import { link } from "../plan/link.ts";
 import type { Bindings, Plan } from "../plan/model.ts";
 import { printHeist as printPlan } from "../plan/print.ts";
 import { positionOf, siteOf } from "../plan/sites.ts";
-import { isOptions, kindOf, wrong, type Built } from "./given.ts";
+import { isOptions, kindOf, refuseArgument, type Built } from "./given.ts";
 import { nestedPlans } from "./scope.ts";
 import { calleeOf, toSteps, type Steps } from "./steps.ts";
 import type { Target } from "./targets.ts";
@@ -23,7 +23,7 @@ export type HeistArguments = Readonly<Record<string, Argument>> | readonly Argum
 
 type Argument = string | Secret | Target;
 
-/** Admits what the builders made. A refusal points at the line that wrote the step at fault. */
+/** Admits a plan that the builders made. If it is refused, the error points at the line that wrote the faulty step. */
 export function admitWritten(plan: Plan): Plan {
   try {
     return admitBuilt(plan);
@@ -39,7 +39,8 @@ export function admitWritten(plan: Plan): Plan {
 
 export function toPlan(input: HeistInput): Plan {
   if (isOptions(input)) return nestedPlans.has(input) ? admitWritten(input as Plan) : admit(input);
-  if (typeof input === "string") wrong("A heist", "steps", input, "To read source text, use parseHeist(source).");
+  if (typeof input === "string")
+    refuseArgument("A heist", "steps", input, "To read source text, use parseHeist(source).");
   return admitWritten(link({ parameters: [], body: toSteps(input, "A heist"), listed: [] }, calleeOf));
 }
 

@@ -3,7 +3,7 @@ import { refuse } from "../plan/error.ts";
 import { link, type Routine } from "../plan/link.ts";
 import type * as IR from "../plan/model.ts";
 import { admitWritten } from "./compile.ts";
-import { isOptions, kindOf, noMore, optionsOf, stringOf, wrong } from "./given.ts";
+import { isOptions, kindOf, noMore, optionsOf, stringOf, refuseArgument } from "./given.ts";
 import { currentSite, isNested, nestedPlans, withVariables } from "./scope.ts";
 import { Call, calleeOf, isPlan, LIST_STEPS, toSteps, type Steps } from "./steps.ts";
 import { isTarget, TargetParam, toTarget, type Target } from "./targets.ts";
@@ -23,7 +23,7 @@ export interface Definition<Params extends readonly AnyParam[] = []> {
   readonly node: Routine;
 }
 
-export interface Holding {
+export interface DefinitionOptions {
   /** Definitions to hold even if no step calls them, or for `invoke` to find. */
   readonly definitions?: readonly Pick<Definition, "kind" | "node">[];
 }
@@ -50,24 +50,24 @@ function isParam(given: unknown): given is AnyParam {
 
 function toListed(given: unknown): Routine {
   if (kindOf(given) === "definition") return (given as Definition).node;
-  return wrong('"definitions"', "definitions", given, "List what define(...) gave, without calling it.");
+  return refuseArgument('"definitions"', "definitions", given, "List what define(...) gave, without calling it.");
 }
 
-function toRoutine(user: string, path: string | undefined, args: readonly unknown[]): Routine {
+function toRoutine(recipient: string, path: string | undefined, args: readonly unknown[]): Routine {
   const count = args.findIndex((arg) => !isParam(arg));
   const params = args.slice(0, Math.max(count, 0)) as AnyParam[];
   const [body, options, ...extra] = count < 0 ? [] : args.slice(count);
   if (typeof body === "string")
-    wrong(user, "parameters and then a body", body, 'Declare a parameter as param("name").');
+    refuseArgument(recipient, "parameters and then a body", body, 'Declare a parameter as param("name").');
   if (extra.length > 0 || (options !== undefined && (!isOptions(options) || isPlan(options)))) {
-    refuse("invalid_argument", `${user} was given an argument too many.`, LIST_STEPS);
+    refuse("invalid_argument", `${recipient} was given an argument too many.`, LIST_STEPS);
   }
   const isFunction = typeof body === "function" && !kindOf(body);
   if (isFunction && body.length > params.length) {
-    const hint = `Declare each one first, as in ${user}("name", param("item"), (item) => [ ... ]).`;
+    const hint = `Declare each one first, as in ${recipient}("name", param("item"), (item) => [ ... ]).`;
     refuse("invalid_argument", "The body takes more parameters than were declared.", hint);
   }
-  const { definitions = [] } = optionsOf(user, options as Holding | undefined, "definitions");
+  const { definitions = [] } = optionsOf(recipient, options as DefinitionOptions | undefined, "definitions");
   return Object.freeze({
     path,
     parameters: params.map(({ kind, node }): IR.Parameter => ({
@@ -75,7 +75,7 @@ function toRoutine(user: string, path: string | undefined, args: readonly unknow
       name: node.ref,
     })),
     body: withVariables(params, () =>
-      toSteps(isFunction ? (body as (...all: AnyParam[]) => unknown)(...params) : body, user),
+      toSteps(isFunction ? (body as (...all: AnyParam[]) => unknown)(...params) : body, recipient),
     ),
     listed: [definitions].flat().map(toListed),
   });
@@ -88,13 +88,13 @@ export function heist<const Params extends readonly AnyParam[]>(
 ): IR.Plan;
 export function heist<const Params extends readonly AnyParam[]>(
   name: string,
-  ...rest: [...Params, body: NoInfer<Body<Params>>, options: Holding]
+  ...rest: [...Params, body: NoInfer<Body<Params>>, options: DefinitionOptions]
 ): IR.Plan;
 export function heist<const Params extends readonly AnyParam[]>(
   ...rest: [...Params, body: NoInfer<Body<Params>>]
 ): IR.Plan;
 export function heist<const Params extends readonly AnyParam[]>(
-  ...rest: [...Params, body: NoInfer<Body<Params>>, options: Holding]
+  ...rest: [...Params, body: NoInfer<Body<Params>>, options: DefinitionOptions]
 ): IR.Plan;
 export function heist(...args: unknown[]): IR.Plan {
   const [name] = args;
@@ -106,9 +106,9 @@ export function heist(...args: unknown[]): IR.Plan {
   return Object.freeze(plan);
 }
 
-function toArgument(given: unknown, type: IR.Parameter["type"], user: string): IR.Argument {
-  if (type === "accessibility_target") return { type, target: toTarget(given, user) };
-  const text = toText(given, user);
+function toArgument(given: unknown, type: IR.Parameter["type"], recipient: string): IR.Argument {
+  if (type === "accessibility_target") return { type, target: toTarget(given, recipient) };
+  const text = toText(given, recipient);
   return isRef(text) ? { type, value_ref: text.ref } : { type, value: text };
 }
 
@@ -123,7 +123,7 @@ export function define<const Params extends readonly AnyParam[]>(
 ): Definition<Params>;
 export function define<const Params extends readonly AnyParam[]>(
   path: string,
-  ...rest: [...Params, body: NoInfer<Body<Params>>, options: Holding]
+  ...rest: [...Params, body: NoInfer<Body<Params>>, options: DefinitionOptions]
 ): Definition<Params>;
 export function define(path: string, ...rest: unknown[]): Definition<AnyParam[]> {
   const routine = toRoutine("define", stringOf("define", path), rest);

@@ -4,7 +4,7 @@ import { toBase64 } from "../plan/base64.ts";
 import { byteLength, limits } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
 import type { MemoryFile } from "../plan/vocabulary/files.ts";
-import { isOptions, kindOf, optionsOf, stringOf, wrong } from "./given.ts";
+import { isOptions, kindOf, optionsOf, stringOf, refuseArgument } from "./given.ts";
 import { toText, type Text } from "./text.ts";
 
 /** A file made in memory, in the form that Playwright's `setInputFiles` takes. */
@@ -24,7 +24,7 @@ const isFile = (given: unknown): given is File => Object.prototype.toString.call
 
 function toAttachment(buffer: unknown): Attachment {
   if (typeof buffer === "string") return { base64: toBase64(new TextEncoder().encode(buffer)) };
-  if (!ArrayBuffer.isView(buffer)) wrong('The "buffer" of a file', "a string or a Uint8Array", buffer, FORMS);
+  if (!ArrayBuffer.isView(buffer)) refuseArgument('The "buffer" of a file', "a string or a Uint8Array", buffer, FORMS);
   return { base64: toBase64(new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength)) };
 }
 
@@ -32,7 +32,7 @@ export function toFile(given: unknown): IR.Text | MemoryFile {
   if (typeof given === "string" || kindOf(given)) return toText(given, "upload");
   if (isFile(given))
     return withAttachment({ name: given.name, ...(given.type && { mimeType: given.type }) }, { file: given });
-  if (!isOptions(given)) wrong("upload", "files", given, FORMS);
+  if (!isOptions(given)) refuseArgument("upload", "files", given, FORMS);
   const { name, mimeType, buffer } = optionsOf("A file", given, "name", "mimeType", "buffer");
   const file = {
     name: stringOf('The "name" of a file', name),

@@ -1,6 +1,6 @@
 import { byteLength, DEFAULT_LOOP_LIMIT, defaultTimeouts, limits } from "../plan/limits.ts";
 import { NAME_PATTERN, version3Keywords } from "../plan/identifiers.ts";
-import { isOptions, noMore, optionsOf, stringOf, wholeOf, wrong } from "./given.ts";
+import { isOptions, noMore, optionsOf, stringOf, wholeOf, refuseArgument } from "./given.ts";
 import { toPredicate, type Predicate, type StatePredicate } from "./predicates.ts";
 import { currentSite, isNameInUse, withVariables } from "./scope.ts";
 import {
@@ -11,7 +11,7 @@ import {
   timeoutOf,
   toCase,
   toSteps,
-  toTerms,
+  toExpectationOptions,
   Wait,
   type ExpectOptions,
   type Steps,
@@ -24,10 +24,15 @@ import { Param, toText, type Text } from "./text.ts";
 export function waitFor(predicate: Predicate, options?: ExpectOptions, ...extra: never[]): Wait {
   const test = toPredicate(predicate, "waitFor");
   if (options !== undefined && !isOptions(options)) {
-    wrong("waitFor", "options", options, "Write a timeout as { timeout: 2000 }, and join predicates with allOf(...).");
+    refuseArgument(
+      "waitFor",
+      "options",
+      options,
+      "Write a timeout as { timeout: 2000 }, and join predicates with allOf(...).",
+    );
   }
   noMore("waitFor", extra, "Join predicates with allOf(...).");
-  const wait = { predicate: test, timeout: defaultTimeouts.wait, ...toTerms("waitFor", options) };
+  const wait = { predicate: test, timeout: defaultTimeouts.wait, ...toExpectationOptions("waitFor", options) };
   return new Wait({ type: "wait", wait }, currentSite(waitFor));
 }
 
@@ -42,7 +47,7 @@ export function when(predicate: StatePredicate, steps: Steps, ...extra: never[])
 /** Runs the steps, and again until the predicate holds. */
 export function repeatUntil(predicate: Predicate, steps: Steps, options?: TimeoutOptions, ...extra: never[]): Loop {
   noMore("repeatUntil", extra, LIST_STEPS);
-  if (options !== undefined && !isOptions(options)) wrong("repeatUntil", "options", options, LIST_STEPS);
+  if (options !== undefined && !isOptions(options)) refuseArgument("repeatUntil", "options", options, LIST_STEPS);
   const timeout = timeoutOf("repeatUntil", options) ?? defaultTimeouts.repeat;
   const loop = { predicate: toPredicate(predicate, "repeatUntil"), timeout, body: toSteps(steps, "repeatUntil") };
   return new Loop(loop, currentSite(repeatUntil));
@@ -58,7 +63,10 @@ export interface ElementLoopOptions extends LoopOptions {
   readonly limit?: number;
 }
 
-/** The name only makes printed plans read as they were written, so any unused one will do. */
+/**
+ * The name of the body's parameter, or else any unused name. It only serves to make a printed plan read as it was
+ * written.
+ */
 function variableName(body: (item: never) => Steps): string {
   const written = /^\(?\s*([^\s(),]+)\s*\)?\s*=>/.exec(body.toString())?.[1] ?? "";
   const fits = NAME_PATTERN.test(written) && !version3Keywords.has(written) && byteLength(written) <= limits.nameBytes;
@@ -78,7 +86,8 @@ export function forEach(
   ...extra: unknown[]
 ): Step {
   noMore("forEach", extra, LIST_STEPS);
-  if (typeof body !== "function") wrong("forEach", "a function", body, "Write forEach(items, (item) => [ ... ]).");
+  if (typeof body !== "function")
+    refuseArgument("forEach", "a function", body, "Write forEach(items, (item) => [ ... ]).");
   const isTexts = Array.isArray(over);
   const { as, limit = DEFAULT_LOOP_LIMIT } = optionsOf(
     "forEach",

@@ -5,22 +5,22 @@ import { DEFAULT_PRESS_SECONDS } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
 import { directions, type Direction, type Point } from "../protocol/input.ts";
 import { action } from "./action-builder.ts";
-import { isOptions, nameOf, noMore, optionsOf, secondsOf, wrong } from "./given.ts";
+import { isOptions, nameOf, noMore, optionsOf, secondsOf, refuseArgument } from "./given.ts";
 import { type HoldingOptions, toHolding, toPoint } from "./pointer.ts";
 import { isTarget, toTarget, type Target } from "./targets.ts";
 
-function onScreen(given: unknown, user: string, fraction: unknown): Point {
-  if (fraction === undefined) return toPoint(given, user);
+function onScreen(given: unknown, recipient: string, fraction: unknown): Point {
+  if (fraction === undefined) return toPoint(given, recipient);
   refuse(
     "invalid_argument",
-    `${user} was given a point and a place in an element.`,
+    `${recipient} was given a point and a place in an element.`,
     "Give a target, or the point alone.",
   );
 }
 
-function toTap(where: Target | Point, at: Point | undefined, user: string): IR.TapPayload {
-  if (isOptions(where)) return { point: onScreen(where, user, at) };
-  return { element: toTarget(where, user), ...(at !== undefined && { unitPoint: toPoint(at, '"at"') }) };
+function toTap(where: Target | Point, at: Point | undefined, recipient: string): IR.TapPayload {
+  if (isOptions(where)) return { point: onScreen(where, recipient, at) };
+  return { element: toTarget(where, recipient), ...(at !== undefined && { unitPoint: toPoint(at, '"at"') }) };
 }
 
 export const oneFingerTap = action("oneFingerTap", 2, (where: Target | Point, options?: { readonly at?: Point }) => ({
@@ -41,7 +41,7 @@ export const longPress = action(
 
 const isPoint = (given: unknown): given is Point => isOptions(given) && "x" in given;
 
-/** A gesture may be one object, with its start under `from`. */
+/** A gesture may be written as one object, as in `drag({ from, to })`. This splits that into its start and the rest. */
 function startOf<Path extends { readonly from?: unknown }>(
   where: Target | Point | Path,
   path: unknown,
@@ -60,7 +60,8 @@ function toSwipe(where: Target | Point, path: unknown): IR.SwipePayload {
     return toSwipe(where, optionsOf("A swipe in a direction", path, "direction").direction);
   }
   if (!isOptions(path)) {
-    if (typeof path !== "string") wrong("swipe", "a direction", path, 'Write swipe(target, "left"), target first.');
+    if (typeof path !== "string")
+      refuseArgument("swipe", "a direction", path, 'Write swipe(target, "left"), target first.');
     const direction = nameOf("direction", path, directions);
     return isOptions(where)
       ? { pointDirection: { start: toPoint(where, "swipe"), direction } }

@@ -5,7 +5,10 @@ import { limits, refuseOtherTimeoutLimit, toSeconds } from "../plan/limits.ts";
 import { printString } from "../plan/print.ts";
 import { didYouMean } from "../plan/spelling.ts";
 
-/** Every value of the language says what it is. It is a field, so two copies of the package agree. */
+/**
+ * The kinds of value that builders make. The kind is a field and not a class, so that two copies of this package
+ * agree on it.
+ */
 export type Kind = "secret" | "param" | "match" | "check" | "target" | "predicate" | "step" | "definition";
 
 export function kindOf(given: unknown): Kind | undefined {
@@ -27,41 +30,44 @@ function describe(given: unknown): string {
   return typeof given === "object" ? "an object" : `a ${typeof given}`;
 }
 
-export function wrong(user: string, wanted: string, given: unknown, hint: string): never {
-  refuse("invalid_argument", `${user} takes ${wanted}, but was given ${describe(given)}.`, hint);
+/** `recipient`, here and in all the builders, names the function or option that was given the value. */
+export function refuseArgument(recipient: string, wanted: string, given: unknown, hint: string): never {
+  refuse("invalid_argument", `${recipient} takes ${wanted}, but was given ${describe(given)}.`, hint);
 }
 
 export function isOptions(given: unknown): given is Readonly<Record<string, unknown>> {
   return Object.prototype.toString.call(given) === "[object Object]" && !kindOf(given);
 }
 
-/** A misspelt option would otherwise be ignored, and the step would do something else. */
+/** Gives the options, and refuses an unknown one: ignoring a misspelt option would make the step do something else. */
 export function optionsOf<Options extends object>(
-  user: string,
+  recipient: string,
   given: Options | undefined,
   ...known: (keyof Options & string)[]
 ): Partial<Options> {
   if (given === undefined) return {};
   if (!isOptions(given))
-    wrong(user, "options", given, `Write them as { ${known.map((key) => `${key}: ...`).join(", ")} }.`);
+    refuseArgument(recipient, "options", given, `Write them as { ${known.map((key) => `${key}: ...`).join(", ")} }.`);
   const unknown = Object.keys(given).find((key) => !(known as string[]).includes(key));
   if (unknown === undefined) return given;
-  refuse("unknown_key", `${user} has no option ${printString(unknown)}.`, didYouMean(unknown, known));
+  refuse("unknown_key", `${recipient} has no option ${printString(unknown)}.`, didYouMean(unknown, known));
 }
 
-/** An argument too many would be ignored: `exists(a, b)` would say nothing about `b`. */
-export function noMore(user: string, extra: readonly unknown[], hint = "Leave it out."): void {
+/** Refuses extra arguments. If they were ignored, `exists(a, b)` would pass without saying anything about `b`. */
+export function noMore(recipient: string, extra: readonly unknown[], hint = "Leave it out."): void {
   // `targets.map(exists)` passes an index and the array too.
   const isMapped = extra.length === 2 && typeof extra[0] === "number" && Array.isArray(extra[1]);
-  if (extra.length > 0 && !isMapped) refuse("invalid_argument", `${user} was given an argument too many.`, hint);
+  if (extra.length > 0 && !isMapped) refuse("invalid_argument", `${recipient} was given an argument too many.`, hint);
 }
 
-export function stringOf(user: string, given: unknown): string {
-  return typeof given === "string" ? given : wrong(user, "a plain string", given, "Write it in quotes.");
+export function stringOf(recipient: string, given: unknown): string {
+  return typeof given === "string" ? given : refuseArgument(recipient, "a plain string", given, "Write it in quotes.");
 }
 
-export function booleanOf(user: string, given: unknown): boolean {
-  return typeof given === "boolean" ? given : wrong(user, "true or false", given, "Write it without quotes.");
+export function booleanOf(recipient: string, given: unknown): boolean {
+  return typeof given === "boolean"
+    ? given
+    : refuseArgument(recipient, "true or false", given, "Write it without quotes.");
 }
 
 export function nameOf<Name extends string>(what: string, given: unknown, known: readonly Name[]): Name {
@@ -70,16 +76,17 @@ export function nameOf<Name extends string>(what: string, given: unknown, known:
   refuse("unknown_name", `${printString(name)} is not a ${what}.`, didYouMean(name, known));
 }
 
-export function wholeOf(user: string, given: unknown): number {
-  if (typeof given !== "number") wrong(user, "a number", given, "Write it without quotes.");
+export function wholeOf(recipient: string, given: unknown): number {
+  if (typeof given !== "number") refuseArgument(recipient, "a number", given, "Write it without quotes.");
   if (Number.isSafeInteger(given) && given >= 0) return given;
-  refuse("out_of_range", `${user} takes a whole number from 0, but was given ${given}.`, "Counting starts at 0.");
+  refuse("out_of_range", `${recipient} takes a whole number from 0, but was given ${given}.`, "Counting starts at 0.");
 }
 
-/** Milliseconds of the language as seconds of the IR. */
+/** Converts an option in milliseconds, which the language uses, to the seconds that a plan holds. */
 export function secondsOf(option: string, given: unknown): number {
   const most = limits.timeout * 1000;
-  if (typeof given !== "number") wrong(`"${option}"`, "a number of milliseconds", given, `Write ${option}: 2000.`);
+  if (typeof given !== "number")
+    refuseArgument(`"${option}"`, "a number of milliseconds", given, `Write ${option}: 2000.`);
   if (given > 0 && given <= most) return toSeconds(given);
   refuseOtherTimeoutLimit();
   const reason = `"${option}" must be above 0 and at most ${most} ms, but is ${given}.`;
@@ -102,7 +109,10 @@ export abstract class Built<Node> {
     this.node = freeze(node);
   }
 
-  /** Runners write the arguments of matchers into reports, and a step may hold a password. */
+  /**
+   * Hides the node, since test runners write a matcher's arguments into their reports and a step may hold a
+   * password.
+   */
   toJSON(): string {
     return `[${this.kind}]`;
   }

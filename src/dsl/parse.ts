@@ -33,7 +33,10 @@ const otherSyntax: Partial<Record<string, string>> = {
 class Reader {
   readonly source: SourceText;
   readonly constants = new Map<string, unknown>();
-  /** Each use of a constant counts as its whole text again, since constants can double at every line. */
+  /**
+   * The size of each constant. Every use counts it again, since a constant that uses the previous one twice
+   * doubles on each line.
+   */
   readonly #weights = new Map<string, number>();
   #weight = 0;
 
@@ -116,7 +119,8 @@ class Reader {
     for (const entry of node.properties) {
       if (entry.type !== "Property" || entry.computed) this.unsupported(entry);
       const key = entry.key.type === "Identifier" ? entry.key.name : String(this.value(entry.key, locals));
-      // An object in source text is options or a point: it can't pose as a value of the language.
+      // These keys are refused so that an object literal, which is only for options and points, can't pass for a built
+      // value.
       if (["kind", "node", "body", "version"].includes(key)) {
         this.source.refuse(
           entry,
@@ -131,7 +135,7 @@ class Reader {
     return Object.fromEntries(entries);
   }
 
-  /** A body is a function that reads its own syntax when the builder calls it, once. */
+  /** Turns an arrow function into a callback that interprets the arrow's syntax when a builder calls it. */
   #body(node: Syntax.ArrowFunctionExpression, outer: Names): Callable {
     if (node.async) this.source.refuse(node, "A body can't be async.", "Leave out async: steps run in order.");
     const names = node.params.map((each) => (each.type === "Identifier" ? each.name : this.unsupported(each)));
@@ -167,7 +171,10 @@ class Reader {
     this.source.refuse(property, `.${property.name} can't follow this.`, hint, "unknown_name");
   }
 
-  /** A chain is unrolled, since its length is not bounded by brackets. */
+  /**
+   * Reads a chain of method calls in a loop. The limit on nesting doesn't bound its length, so recursion could
+   * overflow the stack.
+   */
   #chain(last: Syntax.CallExpression, locals: Names): unknown {
     const links: [Syntax.CallExpression, Syntax.MemberExpression][] = [];
     let head: Syntax.AnyNode = last;
@@ -252,7 +259,7 @@ export function parseHeist(text: string, { file }: ParseOptions = {}): IR.Plan {
 function parseExpression<Result>(
   text: string,
   what: string,
-  convert: (value: unknown, user: string) => Result,
+  convert: (value: unknown, recipient: string) => Result,
 ): Result {
   const reader = new Reader(new SourceText(text));
   const [only, extra] = reader.source.parse().body;

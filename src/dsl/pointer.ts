@@ -2,7 +2,7 @@
 import { refuse } from "../plan/error.ts";
 import { keysOf } from "../plan/keys.ts";
 import type { Point } from "../protocol/input.ts";
-import { isOptions, optionsOf, stringOf, wrong } from "./given.ts";
+import { isOptions, optionsOf, stringOf, refuseArgument } from "./given.ts";
 
 export interface HoverOptions {
   /** Where in the element, as fractions of its frame: `{ x: 0, y: 0 }` is its top left corner. */
@@ -16,12 +16,12 @@ export interface HoldingOptions {
 
 export type ClickOptions = HoverOptions & HoldingOptions;
 
-export function toPoint(given: unknown, user: string): Point {
+export function toPoint(given: unknown, recipient: string): Point {
   if (isOptions(given)) {
     const { x, y } = optionsOf("A point", given, "x", "y");
     if (Number.isFinite(x) && Number.isFinite(y)) return { x, y } as Point;
   }
-  return wrong(user, "a point", given, "Write it as { x: 10, y: 20 }, with finite numbers.");
+  return refuseArgument(recipient, "a point", given, "Write it as { x: 10, y: 20 }, with finite numbers.");
 }
 
 export function toHolding(given: unknown): { holding?: readonly string[] } {

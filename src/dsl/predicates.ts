@@ -2,7 +2,18 @@ import { refuse } from "../plan/error.ts";
 import type * as IR from "../plan/model.ts";
 import { asAssertion } from "../plan/vocabulary/predicates.ts";
 import { properties, propertyOf, toUpdate, type Property } from "../plan/vocabulary/updates.ts";
-import { Built, isOptions, isRegExp, kindOf, nameOf, noMore, optionsOf, secondsOf, wholeOf, wrong } from "./given.ts";
+import {
+  Built,
+  isOptions,
+  isRegExp,
+  kindOf,
+  nameOf,
+  noMore,
+  optionsOf,
+  secondsOf,
+  wholeOf,
+  refuseArgument,
+} from "./given.ts";
 import { isTarget, JOIN_CHECKS, toChecks, toTarget, type Check, type Target } from "./targets.ts";
 import { toMatch, type TextMatch } from "./text.ts";
 
@@ -14,12 +25,12 @@ export class Predicate<Node extends IR.Predicate = IR.Predicate> extends Built<N
 /** A predicate about the interface as it is, not about a change. */
 export type StatePredicate = Predicate<IR.StatePredicate>;
 
-export function toPredicate(given: unknown, user = "This"): IR.Predicate {
+export function toPredicate(given: unknown, recipient = "This"): IR.Predicate {
   if (kindOf(given) === "predicate") return (given as Predicate).node;
   const hint = isTarget(given)
     ? "Say what must be true of it, as in exists(target) or appeared(target)."
     : 'A predicate is exists(label("Saved")), appeared(label("Saved")), screenChanged() or the like.';
-  return wrong(user, "a predicate", given, hint);
+  return refuseArgument(recipient, "a predicate", given, hint);
 }
 
 function state(
@@ -47,7 +58,7 @@ export const inView = state("inView");
 /** The labels of the matches, in reading order, are these and no more. */
 export function listed(target: Target, labels: readonly TextMatch[], ...extra: never[]): StatePredicate {
   const example = 'Write listed(role("option"), ["Small", "Large"]).';
-  if (!Array.isArray(labels)) wrong("listed", "an array of texts", labels, example);
+  if (!Array.isArray(labels)) refuseArgument("listed", "an array of texts", labels, example);
   noMore("listed", extra, example);
   const matches = labels.map((label) => toMatch(label, "listed"));
   return new Predicate({ type: "listed", target: toTarget(target, "listed"), labels: matches });
@@ -88,7 +99,7 @@ export interface Update {
 function toSide(given: Checks | undefined): readonly IR.Check[] | undefined {
   if (given === undefined) return undefined;
   if (typeof given === "string" || isRegExp(given) || kindOf(given) === "match") {
-    wrong("updated", "a check", given, 'Say which property changes, as in updated(target, value("On")).');
+    refuseArgument("updated", "a check", given, 'Say which property changes, as in updated(target, value("On")).');
   }
   return [given]
     .flat()
@@ -157,8 +168,8 @@ export function notification(
   });
 }
 
-export function toPredicates(given: readonly unknown[], user: string): IR.Predicate[] {
-  return (given.length > 0 ? given : [undefined]).map((each) => toPredicate(each, user));
+export function toPredicates(given: readonly unknown[], recipient: string): IR.Predicate[] {
+  return (given.length > 0 ? given : [undefined]).map((each) => toPredicate(each, recipient));
 }
 
 /** These are met one after another. */

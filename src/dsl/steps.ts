@@ -1,4 +1,5 @@
-// Steps and what can be chained onto them. Every method gives a new step with the same site.
+// Steps, and the methods that can be chained onto them. Each method gives a new step that keeps the original's call
+// site.
 import { admit } from "../plan/admit.ts";
 import { refuse } from "../plan/error.ts";
 import { defaultTimeouts, limits } from "../plan/limits.ts";
@@ -7,7 +8,17 @@ import type * as IR from "../plan/model.ts";
 import { rawSiteOf, withSite, type Site } from "../plan/sites.ts";
 import { combine, isStatePredicate } from "../plan/vocabulary/predicates.ts";
 import { refuseSteps } from "../plan/admit/size.ts";
-import { booleanOf, Built, isOptions, kindOf, noMore, optionsOf, secondsOf, stringOf, wrong } from "./given.ts";
+import {
+  booleanOf,
+  Built,
+  isOptions,
+  kindOf,
+  noMore,
+  optionsOf,
+  secondsOf,
+  stringOf,
+  refuseArgument,
+} from "./given.ts";
 import { toPredicate, toPredicates, type Predicate, type StatePredicate } from "./predicates.ts";
 import { nestedPlans } from "./scope.ts";
 
@@ -34,39 +45,44 @@ export class Step<Node extends IR.Step = IR.Step> extends Built<Node> {
   }
 }
 
-export function timeoutOf(user: string, options: TimeoutOptions | undefined): number | undefined {
-  const { timeout } = optionsOf(user, options, "timeout");
+export function timeoutOf(recipient: string, options: TimeoutOptions | undefined): number | undefined {
+  const { timeout } = optionsOf(recipient, options, "timeout");
   return timeout === undefined ? undefined : secondsOf("timeout", timeout);
 }
 
 /** The options of `.expect` or `waitFor` as the plan holds them. `earlier` has those of an earlier `.expect`. */
-export function toTerms(user: string, options: ExpectOptions | undefined, earlier?: Terms): Terms {
-  const given = optionsOf(user, options, "timeout", "settle");
+export function toExpectationOptions(
+  recipient: string,
+  options: ExpectOptions | undefined,
+  earlier?: ExpectationOptions,
+): ExpectationOptions {
+  const given = optionsOf(recipient, options, "timeout", "settle");
   const timeout = given.timeout === undefined ? earlier?.timeout : secondsOf("timeout", given.timeout);
   const settle = booleanOf('"settle"', given.settle ?? earlier?.settle ?? true);
   return { ...(timeout !== undefined && { timeout }), ...(!settle && { settle }) };
 }
 
-type Terms = Omit<IR.Expectation, "predicate">;
+type ExpectationOptions = Omit<IR.Expectation, "predicate">;
 
 /** What the `.expect` calls on a step have said so far. */
-interface Expected extends Terms {
+interface Expected extends ExpectationOptions {
   readonly predicates: readonly IR.Predicate[];
 }
 
 function addExpected(earlier: Expected | undefined, args: readonly unknown[]): Expected {
   const options = args.at(-1);
   const hasOptions = isOptions(options) || (options === undefined && args.length > 1);
-  if (typeof options === "number") wrong(".expect", "options", options, "Write a timeout as { timeout: 2000 }.");
+  if (typeof options === "number")
+    refuseArgument(".expect", "options", options, "Write a timeout as { timeout: 2000 }.");
   const added = toPredicates(hasOptions ? args.slice(0, -1) : args, ".expect");
-  const terms = toTerms(".expect", isOptions(options) ? options : undefined, earlier);
-  return { predicates: [...(earlier?.predicates ?? []), ...added], ...terms };
+  const settings = toExpectationOptions(".expect", isOptions(options) ? options : undefined, earlier);
+  return { predicates: [...(earlier?.predicates ?? []), ...added], ...settings };
 }
 
 function expecting(expected: Expected | undefined): { expectation?: IR.Expectation } {
   if (!expected) return {};
-  const { predicates, ...terms } = expected;
-  return { expectation: { predicate: combine(predicates), ...terms } };
+  const { predicates, ...settings } = expected;
+  return { expectation: { predicate: combine(predicates), ...settings } };
 }
 
 /** An action that has said what it expects, or why it expects nothing. */
@@ -201,7 +217,7 @@ function stepHint(given: unknown): string {
   return 'A step is activate(label("Save")), waitFor(...) or the like.';
 }
 
-export function toSteps(given: unknown, user: string): IR.Step[] {
+export function toSteps(given: unknown, recipient: string): IR.Step[] {
   const steps: IR.Step[] = [];
   let arrays = 0;
   function add(each: unknown, depth: number): void {
@@ -211,14 +227,17 @@ export function toSteps(given: unknown, user: string): IR.Step[] {
       for (const inner of each) add(inner, depth + 1);
     } else if (kindOf(each) === "step") steps.push((each as Step).node);
     else if (isPlan(each)) steps.push(inline(each));
-    else wrong(user, "steps", each, stepHint(each));
+    else refuseArgument(recipient, "steps", each, stepHint(each));
     if (steps.length > limits.steps) refuseSteps();
   }
   add(given, 0);
   return steps;
 }
 
-/** A plan is admitted as it would be alone, unless it was made where it could use outer refs. */
+/**
+ * Makes a plan a step of another. One that was built inside a body may use that body's refs, so it is admitted
+ * later with the whole.
+ */
 function inline(plan: IR.Plan): IR.Step {
   return Object.freeze({ type: "heist", heist: nestedPlans.has(plan) ? plan : admit(plan) });
 }

@@ -1,4 +1,5 @@
-// Source text to a syntax tree, within limits that hold before the parser can go deep or long.
+// Parses source text into a syntax tree. The limits are checked token by token, before the parser can recurse too deep
+// or run too long.
 import { getLineInfo, parse, tokTypes, type Node, type Program, type Token } from "acorn";
 import { PlanError, refuse, type Position, type RefusalCode } from "../plan/error.ts";
 import { byteLength, limits } from "../plan/limits.ts";
@@ -68,12 +69,13 @@ export class SourceText {
       else if (closing.has(type)) depth = (outer.pop() ?? 1) - 1;
       else if (type === tokTypes.comma || type === tokTypes.semi || type === tokTypes._const) depth = outer.at(-1) ?? 0;
       else if (!flat.has(type)) depth++;
-      // A chain of `if ...; else` nests across semicolons.
+      // Each `else if` makes the parser recurse, and a semicolon doesn't end that, so these are counted separately.
       if (type === tokTypes._if) branches++;
       if (depth + branches > limits.nesting) {
         this.refuse(token, `The source nests more than ${limits.nesting} levels deep.`, "Flatten it.", "too_deep");
       }
-      // The parser compares each declared name with all the others.
+      // Names are limited because the parser compares each declared name with all the others, which takes quadratic
+      // time.
       if (type === tokTypes.name && names.add(this.#text.slice(token.start, token.end)).size > limits.sourceNames) {
         this.refuse(token, `The source has more than ${limits.sourceNames} names.`, "Use fewer.", "too_large");
       }
@@ -90,7 +92,8 @@ export class SourceText {
     } catch (error) {
       if (!(error instanceof SyntaxError) || !("pos" in error)) throw error;
       const start = Number(error.pos);
-      // Acorn quotes a bad regular expression, which might be a mistyped secret.
+      // The quotation is cut from Acorn's message about a bad regular expression, since that might be a mistyped
+      // secret.
       const reason = error.message.replace(/ \(\d+:\d+\)$/, "").replace(/: \/.*/s, "");
       return this.refuse({ start }, `${reason}.`, this.#hintAt(start));
     }

@@ -18,7 +18,7 @@ import {
   optionsOf,
   stringOf,
   wholeOf,
-  wrong,
+  refuseArgument,
 } from "./given.ts";
 import { refOf } from "./scope.ts";
 import { Match, toMatch, type TextMatch } from "./text.ts";
@@ -69,22 +69,24 @@ function targetHint(given: unknown): string {
   return 'A target is a check such as label("Save"), or element(...), container(...) or within(...).';
 }
 
-export function toTarget(given: unknown, user = "This"): IR.Target {
-  if (!isTarget(given)) wrong(user, "a target", given, targetHint(given));
+export function toTarget(given: unknown, recipient = "This"): IR.Target {
+  if (!isTarget(given)) refuseArgument(recipient, "a target", given, targetHint(given));
   const { kind, node } = given;
   return "ref" in node ? refOf(given as { kind: typeof kind; node: IR.Ref }) : node;
 }
 
 /** The checks of a check, or of a plain `element(...)`. */
-export function toChecks(given: unknown, user: string): readonly IR.Check[] {
-  if (!isTarget(given)) wrong(user, "checks", given, targetHint(given).replace(/, or element.*/, "."));
+export function toChecks(given: unknown, recipient: string): readonly IR.Check[] {
+  if (!isTarget(given)) refuseArgument(recipient, "checks", given, targetHint(given).replace(/, or element.*/, "."));
   if ("checks" in given.node && given.node.ordinal === undefined) return given.node.checks;
   const hint = "To look inside a target use within(scope, target), and to pick by what is inside use having(target).";
-  refuse("invalid_argument", `${user} takes checks, but was given a target that is more than checks.`, hint);
+  refuse("invalid_argument", `${recipient} takes checks, but was given a target that is more than checks.`, hint);
 }
 
-function some<Item>(user: string, items: readonly Item[]): readonly Item[] {
-  return items.length > 0 ? items : refuse("invalid_argument", `${user} was given nothing.`, "Give it at least one.");
+function some<Item>(recipient: string, items: readonly Item[]): readonly Item[] {
+  return items.length > 0
+    ? items
+    : refuse("invalid_argument", `${recipient} was given nothing.`, "Give it at least one.");
 }
 
 export const JOIN_CHECKS = "To join checks, use element(check, check).";
@@ -176,20 +178,24 @@ export function customContent(
   second?: TextMatch | Check,
   ...extra: unknown[]
 ): Check {
-  const user = "customContent";
-  noMore(user, isOptions(first) && second !== undefined ? [second] : extra, "Use one customContent for each entry.");
+  const recipient = "customContent";
+  noMore(
+    recipient,
+    isOptions(first) && second !== undefined ? [second] : extra,
+    "Use one customContent for each entry.",
+  );
   const given: Content = isOptions(first)
-    ? optionsOf<Content>(user, first, "label", "value", "isImportant")
+    ? optionsOf<Content>(recipient, first, "label", "value", "isImportant")
     : isTarget(first)
       ? contentOf(second === undefined ? [first] : [first, second])
       : { label: first as TextMatch, value: second as TextMatch | undefined };
   const match = {
-    ...(given.label !== undefined && { label: toMatch(given.label, user) }),
-    ...(given.value !== undefined && { value: toMatch(given.value, user) }),
+    ...(given.label !== undefined && { label: toMatch(given.label, recipient) }),
+    ...(given.value !== undefined && { value: toMatch(given.value, recipient) }),
     ...(given.isImportant !== undefined && { isImportant: booleanOf("isImportant", given.isImportant) }),
   };
-  some(user, Object.keys(match));
-  return new Check({ kind: user, match });
+  some(recipient, Object.keys(match));
+  return new Check({ kind: recipient, match });
 }
 
 /** An element that has all of these rotors. */

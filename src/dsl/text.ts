@@ -1,7 +1,7 @@
 import { refuse } from "../plan/error.ts";
 import type * as IR from "../plan/model.ts";
 import { escapePattern, SECRET_MASK } from "../plan/print/syntax.ts";
-import { Built, isRegExp, kindOf, noMore, stringOf, wrong } from "./given.ts";
+import { Built, isRegExp, kindOf, noMore, stringOf, refuseArgument } from "./given.ts";
 import { refOf } from "./scope.ts";
 
 export class Secret extends Built<IR.Secret> {
@@ -22,14 +22,14 @@ export type Text = string | Secret | Param;
 /** Text, which matches as a whole; a RegExp; or one of `contains`, `prefix`, `suffix`, `exactly` and `isEmpty`. */
 export type TextMatch = Text | RegExp | Match;
 
-export function toText(given: unknown, user: string): IR.Text {
+export function toText(given: unknown, recipient: string): IR.Text {
   if (typeof given === "string") return given;
   if (kindOf(given) === "secret") return (given as Secret).node;
   if (kindOf(given) === "param") return refOf(given as Param);
   const hint = isRegExp(given)
     ? "A pattern stands by itself in a check, as in label(/^Order/)."
     : "Give a string, secret(...) or a param.";
-  return wrong(user, "text", given, hint);
+  return refuseArgument(recipient, "text", given, hint);
 }
 
 function toPattern({ source, flags }: RegExp): IR.Match {
@@ -40,9 +40,9 @@ function toPattern({ source, flags }: RegExp): IR.Match {
   return { mode: "pattern", source: escapePattern(source), flags: flags.replace(/[dg]/g, "") };
 }
 
-export function toMatch(given: unknown, user: string): IR.Match {
+export function toMatch(given: unknown, recipient: string): IR.Match {
   if (isRegExp(given)) return toPattern(given);
-  return kindOf(given) === "match" ? (given as Match).node : { mode: "exact", value: toText(given, user) };
+  return kindOf(given) === "match" ? (given as Match).node : { mode: "exact", value: toText(given, recipient) };
 }
 
 function matcher(mode: Extract<IR.Match, { value: unknown }>["mode"]): (text: Text) => Match {

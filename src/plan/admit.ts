@@ -1,4 +1,4 @@
-// The one gate that every plan passes before it is run, printed or written.
+// Admission: the validation that every plan passes before it is run, printed or written.
 import { attachmentOf, withAttachment } from "./attachments.ts";
 import { isRef, isSecret } from "./bind.ts";
 import { parametersOf } from "./definitions.ts";

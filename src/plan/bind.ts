@@ -21,7 +21,7 @@ function lookUp<Value>(values: Readonly<Record<string, Value>>, name: string): V
   return found ?? refuse("unresolved_ref", `The parameter "${name}" has no value.`, "Pass it as an argument.");
 }
 
-/** Under any other key, a ref is text. */
+/** The keys under which a ref stands for a target. Under any other key, it stands for a text. */
 const targetKeys = new Set(["target", "element", "within", "end"]);
 
 function fill(node: unknown, key: string, bindings: Substitution): unknown {
@@ -50,7 +50,7 @@ export function bindPredicate<Kind extends Predicate>(predicate: Kind, bindings:
   return fill(predicate, "predicate", bindings) as Kind;
 }
 
-/** A `text_ref` becomes `text`. */
+/** Fills in a command's refs. The `text_ref` of a `typeText` becomes its `text`. */
 export function bindCommand(command: Command, bindings: Substitution): Command {
   const bound = fill(command, "command", bindings) as Command;
   if (bound.type !== "typeText" || !("text_ref" in bound.payload)) return bound;

@@ -26,7 +26,7 @@ export function argumentsOf(invoke: Payloads["invoke"]): readonly Exclude<Argume
 }
 
 export interface Body {
-  /** From the step to the list, such as `.wait.else_body`. */
+  /** The JSON path from the step to this list of steps, such as `.wait.else_body`. */
   readonly path: string;
   readonly steps: readonly Step[];
 }

@@ -62,7 +62,8 @@ export function link(heist: Routine, calleeOf: CalleeOf): Plan {
     slot.routines.push(routine);
     for (const listed of routine.listed) place(slot, listed);
     visit(routine.body, slot, routine);
-    // A helper that defines the same thing each time it is called is no clash.
+    // Two definitions of one name are allowed if they are equal, as when a helper function calls `define` each time it
+    // runs.
     const text = ({ parameters, body }: Routine): string => JSON.stringify([parameters, body]);
     // Attached functions and bytes can't be compared, so two definitions that hold any are always different.
     if (first && (text(first) !== text(routine) || attachmentsIn(routine.body).length > 0)) {
@@ -95,7 +96,8 @@ export function link(heist: Routine, calleeOf: CalleeOf): Plan {
   }
 
   fill(root, heist);
-  // A caller's own definitions come first, so one of them could take a call meant for the root's.
+  // A path is looked up in the caller's own definitions first. One there with the same dotted path would hide the
+  // root's, so it is refused.
   for (const { caller, callee } of rootCalls) {
     const { path = "" } = callee;
     const own = path.split(".").reduce<Slot | undefined>((slot, name) => slot?.children.get(name), caller);

@@ -44,7 +44,10 @@ async function ifPresent(stats: Promise<Stats>): Promise<Stats | undefined> {
   }
 }
 
-/** Even parsing takes long when a file is nothing but brackets, so they are counted first. */
+/**
+ * Refuses a file with too many brackets and commas before it is parsed, since `JSON.parse` itself would take long
+ * on one.
+ */
 function checkPunctuation(text: string): void {
   const marks = /[[{,]/g;
   for (let left = 4 * limits.parts + limits.totalStringBytes; marks.test(text); left--) if (left === 0) refuseParts();
@@ -105,7 +108,10 @@ async function writePart(directory: string, name: string, text: string): Promise
   await writeFile(join(directory, name), text);
 }
 
-/** Builds the package beside its place, with any other files of the old one, and moves it in. */
+/**
+ * Builds the package in a temporary sibling folder, with the old package's other files, and then renames it into
+ * place.
+ */
 async function swapIn(directory: string, manifest: Manifest, planText: string): Promise<void> {
   await mkdir(dirname(directory), { recursive: true });
   const staging = await mkdtemp(join(dirname(directory), `.${basename(directory)}-`));
@@ -120,7 +126,7 @@ async function swapIn(directory: string, manifest: Manifest, planText: string): 
     holdsOld = replaces !== undefined;
     await rename(fresh, directory);
   } catch (error) {
-    // If this fails too, staging stays: it holds the only copy.
+    // If restoring the old package fails too, the temporary folder is kept, since it holds the only copy.
     if (holdsOld) await rename(old, directory);
     await rm(staging, { recursive: true, force: true });
     throw error;
@@ -131,7 +137,7 @@ async function swapIn(directory: string, manifest: Manifest, planText: string): 
 /** Writes a package in canonical bytes. A reader finds the old package or the new, never a mix. */
 export async function writeHeist(path: string | URL, input: Plan): Promise<void> {
   const named = packagePath(path);
-  // Steps that were handed over without a heist around them have no name either.
+  // Bare steps with no `heist` around them get the same error as a plan with no name.
   const plan = Array.isArray(input) || Object.hasOwn(input ?? {}, "node") ? undefined : admit(input);
   if (plan?.name === undefined) refuse("invalid_name", "A packaged plan needs a name.", 'Use heist("name", steps).');
   const text = canonicalJson(plan);
@@ -139,7 +145,7 @@ export async function writeHeist(path: string | URL, input: Plan): Promise<void>
     refuse("too_large", `The plan takes more than ${limits.planBytes} bytes.`, "Split the heist into several.");
   }
   const directory = (await ifPresent(stat(named))) ? await realpath(named) : named;
-  // With the same entry the manifest stands, so writing an unchanged plan changes no byte.
+  // The manifest is kept if the plan's name is the same, so writing an unchanged plan changes no byte.
   if ((await existingManifest(directory))?.entry === plan.name) return writePart(directory, "plan.json", text);
   const createdAt = new Date().toISOString().replace(/\.\d+Z$/, "Z");
   const producer = { name: "button-heist" };

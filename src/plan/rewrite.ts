@@ -7,7 +7,10 @@ export const isJson = (value: unknown): value is Json => typeof value === "objec
 
 export const sameJson = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
-/** A copy in which `replace` is offered each object, outermost first. What it returns isn't entered. */
+/**
+ * Copies JSON, offering each object to `replace`, outermost first. A replacement is used as it is, and isn't
+ * searched further.
+ */
 export function rewrite<Whole>(whole: Whole, replace: (part: Json) => object | undefined): Whole {
   if (!isJson(whole)) return whole;
   if (Array.isArray(whole)) return whole.map((item: unknown) => rewrite(item, replace)) as Whole;
@@ -24,7 +27,10 @@ export function textsIn(part: unknown, key = ""): string[] {
   return Object.entries(part).flatMap(([name, item]) => textsIn(item, Array.isArray(part) ? key : name));
 }
 
-/** A live command gives a deadline alone as an empty `all`, which the language can't spell. */
+/**
+ * Drops expectations of an empty `all`. A CLI command uses one to give a bare action a timeout, but the language
+ * can't write it.
+ */
 export function withoutBareDeadlines<Whole>(whole: Whole): Whole {
   return rewrite(whole, ({ expectation, ...rest }) =>
     isJson(expectation) && sameJson(expectation["predicate"], { type: "all", predicates: [] }) ? rest : undefined,

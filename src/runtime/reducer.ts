@@ -7,7 +7,7 @@ import { describeTime } from "./explain/describe.ts";
 import { predicateHint } from "./explain/hints.ts";
 import type { Frame, Transition, Signal } from "./flow/frame.ts";
 import { goalFor } from "./flow/goals.ts";
-import { lackFor } from "./flow/needs.ts";
+import { whyUnsupported } from "./flow/needs.ts";
 import { closeFrame, openFrame, recordTask } from "./flow/record.ts";
 import { nextTransition, readsInterface } from "./flow/steps.ts";
 import type { Intent } from "./link.ts";
@@ -88,7 +88,7 @@ export function failedStep(step: Pick<StepReceipt, "steps">): StepReceipt | unde
 }
 
 function transitionOf(frame: Frame, signal: Signal, state: State, now: EventContext): Transition {
-  const lack = signal.kind === "enter" ? lackFor(frame, now.job) : undefined;
+  const lack = signal.kind === "enter" ? whyUnsupported(frame, now.job) : undefined;
   if (lack) return { end: "failed", failure: lack };
   if (signal.kind === "enter" && !state.synced && readsInterface(frame.step)) {
     return { task: { ...goalFor(frame.scope, now, undefined), probe: true }, frame: { awaits: "interface" } };

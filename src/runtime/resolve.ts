@@ -120,7 +120,7 @@ function poolOf(mirror: Mirror, checks: readonly Check[], pools: ReadonlySet<Nod
   if (smallest && (smallest.size < 64 || checks.every((check) => isRelation(check) || indexed(mirror, check)))) {
     return smallest;
   }
-  // Anything else is scanned once, and its answer is then kept current like an index.
+  // For other checks the whole tree is scanned once, and the result is then kept up to date like an index.
   const own = checks.filter((check) => !isRelation(check));
   const test = checksTest(own);
   return mirror.lookUp(JSON.stringify(own), (node) => (test(node) ? 1 : undefined), 1);
@@ -226,7 +226,7 @@ export function findScopes(mirror: Mirror, scope: Target, reach: Reach = "expose
 
 function findShape(mirror: Mirror, shape: Shape, reach: Reach): TreeNode[] {
   if (shape.ordinal === undefined) return matchShape(mirror, shape, reach);
-  // An ordinal counts in the interface, and behind an overlay only when nothing there matches.
+  // An ordinal counts the exposed matches. It counts those behind an overlay only when none is exposed.
   const exposed = matchShape(mirror, shape, "exposed");
   return nth(
     mirror,

@@ -13,7 +13,7 @@ const checkableRoles = new Set(["checkbox", "switch", "radio", "menuitemcheckbox
 export const isCheckable: Test<TreeNode> = (node) =>
   checkableRoles.has(node.role) || !!node.traits?.includes("checked");
 
-/** How to tell the element that a command means from others of its name, best first. */
+/** Tests that pick out the element which a command means from others of the same name, best first. */
 function preferences(command: Command | undefined): Test<TreeNode>[] {
   switch (command?.type) {
     case "activate":

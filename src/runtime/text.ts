@@ -15,7 +15,7 @@ function foldKeepingEnds(text: string): string {
       .replace(/[\u2010-\u2015\u2212]/g, "-")
       .replaceAll("\u2026", "...")
       .replace(/\s+/g, " ")
-      // Through upper case, so that "Straße" equals the "STRASSE" that CSS makes of it.
+      // The text goes through upper case, so that "Straße" equals the "STRASSE" that CSS makes of it.
       .toUpperCase()
       .toLowerCase()
       .replaceAll("ς", "σ")

@@ -30,7 +30,7 @@ function pointOf(x: unknown, y: unknown): object | undefined {
   throw invalid("A point has only one coordinate.", "Give both its x and its y.");
 }
 
-/** Parts that don't belong together stay in, so that the parameters refuse them. */
+/** Drops the parts that weren't given. Flags that conflict are kept, so that the command's schema refuses them. */
 const defined = (parts: Flags): Flags =>
   Object.fromEntries(Object.entries(parts).filter(([, part]) => part !== undefined));
 

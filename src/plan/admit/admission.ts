@@ -16,7 +16,10 @@ export interface TextFacts {
 
 export interface TargetFacts {
   readonly endsInContainer: boolean;
-  /** What each use of the ref costs, since a target that is passed down can double at every call. */
+  /**
+   * The target's size, which counts at each use of the ref. A target that is passed down could otherwise double at
+   * every call.
+   */
   readonly parts: number;
 }
 

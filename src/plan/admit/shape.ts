@@ -10,12 +10,18 @@ type Issue = z.core.$ZodIssue;
 
 const SEE_FORMAT = "See docs/plans.md for the format.";
 
-/** What zod's own `validate` passes. Listing thousands of faults would take longer than a refusal may. */
+/**
+ * Makes zod stop at the first fault, as its own `validate` does. Listing thousands of faults would make a refusal
+ * slow.
+ */
 const FIRST_FAULT: object = { abortEarly: true };
 
 const quote = (name: string): string => printString(name.slice(0, 64));
 
-/** The issue of the branch that was meant: one of the right type, with the fewest faults. */
+/**
+ * For a failed union, the issue of the branch that was most likely meant: one of the right type, with the fewest
+ * faults.
+ */
 function narrow(issue: Issue): Issue {
   if (issue.code !== "invalid_union") return issue;
   const meant = issue.errors

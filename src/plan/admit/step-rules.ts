@@ -159,7 +159,7 @@ function checkCall(invoke: Payloads["invoke"], context: Context): void {
   checkBody(callee.body, `${admission.path}.body`, inner);
 }
 
-/** Gives the context of the step's bodies. */
+/** Admits a step's own fields, and gives the context in which its bodies are admitted. */
 function checkStep(step: Step, context: Context): Context {
   const { admission } = context;
   admission.refs = context.refs;

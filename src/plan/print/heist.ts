@@ -18,7 +18,7 @@ interface Source {
   readonly variables: Set<string>;
 }
 
-interface Scope {
+interface PrintScope {
   readonly source: Source;
   readonly root: Plan;
   readonly current: Plan;
@@ -46,7 +46,7 @@ function freshName(wanted: string, isTaken: (name: string) => boolean): string {
   return name;
 }
 
-function declare(scope: Scope, { type, name }: Parameter): [variable: string, scope: Scope] {
+function declare(scope: PrintScope, { type, name }: Parameter): [variable: string, scope: PrintScope] {
   const { source, names } = scope;
   const inScope = [...Object.values(names.texts).map(printText), ...Object.values(names.targets).map(printTarget)];
   const taken = new Set([...inScope, ...source.constants.values()]);
@@ -64,7 +64,10 @@ function flatten(plan: Plan, prefix = ""): Listing[] {
   });
 }
 
-/** Whether constants, with these listed on the heist, would be gathered into exactly this plan. */
+/**
+ * Whether printing the definitions as constants, with `listed` in `{ definitions }`, would parse back to exactly
+ * this plan.
+ */
 function relinks(root: Plan, listed: readonly Listing[]): boolean {
   const plans = new Map<Routine, Plan>();
   function routineOf(plan: Plan, path: string | undefined, holds: readonly Routine[] = []): Routine {
@@ -96,7 +99,7 @@ function relinks(root: Plan, listed: readonly Listing[]): boolean {
 
 const sameText = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
 
-function printRoutine(builder: string, name: string | undefined, outer: Scope, listed: readonly string[]): string {
+function printRoutine(builder: string, name: string | undefined, outer: PrintScope, listed: readonly string[]): string {
   const parameters = parametersOf(outer.current);
   const variables: string[] = [];
   let scope = outer;
@@ -115,7 +118,7 @@ function printRoutine(builder: string, name: string | undefined, outer: Scope, l
   );
 }
 
-function printInPlace(scope: Scope): string[] {
+function printInPlace(scope: PrintScope): string[] {
   return (scope.current.definitions ?? []).map((current) => {
     const inner = { ...scope, current, names: noNames };
     return printRoutine("define", current.name, inner, printInPlace(inner));
@@ -123,7 +126,7 @@ function printInPlace(scope: Scope): string[] {
 }
 
 /** Declares a definition as a constant, once, and gives the constant's name. */
-function constantFor({ path, plan }: Listing, scope: Scope): string {
+function constantFor({ path, plan }: Listing, scope: PrintScope): string {
   const { constants, variables } = scope.source;
   const text = printRoutine("define", path, { ...scope, current: plan, names: noNames }, []);
   const taken = new Set([...variables, ...constants.values()]);
@@ -133,7 +136,7 @@ function constantFor({ path, plan }: Listing, scope: Scope): string {
 }
 
 /** Picks the plainest spelling of a heist's definitions that gives the same plan back. */
-function enter(root: Plan, source: Source, names: Substitution): [scope: Scope, listed: string[]] {
+function enter(root: Plan, source: Source, names: Substitution): [scope: PrintScope, listed: string[]] {
   const choices = root.definitions ? [[], flatten(root)] : [];
   const listed = choices.find((choice) => relinks(root, choice));
   const scope = { source, root, current: root, literal: !listed, names };
@@ -153,22 +156,28 @@ function printOptions({ timeout, settle }: Omit<Expectation, "predicate">, usual
   return fields({ timeout: timeout === undefined || timeout === usual ? undefined : toMilliseconds(timeout), settle });
 }
 
-function printExpectation(expectation: Expectation | undefined, { names }: Scope): string {
+function printExpectation(expectation: Expectation | undefined, { names }: PrintScope): string {
   if (!expectation) return "";
   return call(".expect", printExpected(bindPredicate(expectation.predicate, names)), printOptions(expectation));
 }
 
-function printBody(steps: readonly Step[], scope: Scope): string {
+function printBody(steps: readonly Step[], scope: PrintScope): string {
   return list(steps.map((step) => printInScope(step, scope)));
 }
 
-function printLoop(over: string, parameter: Parameter, body: readonly Step[], scope: Scope, limit?: number): string {
+function printLoop(
+  over: string,
+  parameter: Parameter,
+  body: readonly Step[],
+  scope: PrintScope,
+  limit?: number,
+): string {
   const [variable, inner] = declare(scope, parameter);
   const as = variable === parameter.name ? undefined : printString(parameter.name);
   return call("forEach", over, `(${variable}) => ${printBody(body, inner)}`, fields({ limit, as }));
 }
 
-function printInScope(step: Step, scope: Scope): string {
+function printInScope(step: Step, scope: PrintScope): string {
   const { names } = scope;
   const test = (predicate: Predicate): string => printPredicate(bindPredicate(predicate, names));
   const otherwise = (steps?: readonly Step[]): string => (steps ? `.else(${printBody(steps, scope)})` : "");
@@ -225,7 +234,7 @@ function printInScope(step: Step, scope: Scope): string {
   }
 }
 
-/** One step that has no refs, whole. A call is printed by its path. */
+/** Prints one step in full. It must have no refs, and a call is printed as `invoke(path)`. */
 export function printStep(step: Step): string {
   const root: Plan = { version: 3, body: [step] };
   const source: Source = { constants: new Map(), variables: new Set() };

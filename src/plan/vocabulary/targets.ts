@@ -157,9 +157,9 @@ export function admitTarget(target: Target, admission: Admission): TargetFacts {
   return { endsInContainer, parts: admission.parts - before };
 }
 
-/** Admits a target that must end in an element. `user` names what takes it, for the error. */
-export function admitElement(target: Target | undefined, admission: Admission, user: string): void {
+/** Admits a target that must end in an element. `recipient` names what takes it, for the error. */
+export function admitElement(target: Target | undefined, admission: Admission, recipient: string): void {
   if (!target || !admitTarget(target, admission).endsInContainer) return;
   const hint = "Use element(...) with the same checks, or name something inside it: within(container(...), target).";
-  admission.refuse("container_target", `${user} needs an element, and this target ends in a container.`, hint);
+  admission.refuse("container_target", `${recipient} needs an element, and this target ends in a container.`, hint);
 }

@@ -37,9 +37,9 @@ export function admitText(text: Text, admission: Admission): TextFacts {
   return { empty: textOf(text) === "" };
 }
 
-/** Admits a text that must not be empty. `user` names what takes it, for the error. */
-export function admitNonEmpty(text: Text, admission: Admission, user: string, hint = "Give it some text."): void {
+/** Admits a text that must not be empty. `recipient` names what takes it, for the error. */
+export function admitNonEmpty(text: Text, admission: Admission, recipient: string, hint = "Give it some text."): void {
   if (!admitText(text, admission).empty) return;
   const through = typeof text !== "string" && "ref" in text ? `, through "${text.ref}"` : "";
-  admission.refuse("empty_text", `Empty text reaches ${user}${through}.`, hint);
+  admission.refuse("empty_text", `Empty text reaches ${recipient}${through}.`, hint);
 }

@@ -35,7 +35,10 @@ export interface Frame {
   readonly iteration: number;
   /** What the step is waiting to hear from its task. */
   readonly awaits?: "interface" | "probe" | "change" | "expectation";
-  /** Predicates that cover the whole step, and whether the expectation held before it. */
+  /**
+   * The loop's `until` and the step's expectation, watched over the whole body. `held` says that the expectation
+   * was true before it.
+   */
   readonly until?: Watch;
   readonly expect?: Watch;
   readonly held?: boolean;

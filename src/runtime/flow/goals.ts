@@ -14,13 +14,19 @@ function defaultTimeout(predicate: Predicate | undefined): number {
   return (screen ? defaultTimeouts.screenChange : defaultTimeouts.step) + window;
 }
 
-/** An empty `all` expects nothing. It is how a live command gives a timeout alone. */
+/**
+ * The predicate of an expectation. An empty `all` counts as none: a CLI command uses one to give a bare action a
+ * timeout.
+ */
 export function predicateOf(expectation: Partial<Expectation> | undefined): Predicate | undefined {
   const predicate = expectation?.predicate;
   return predicate?.type === "all" && predicate.predicates.length === 0 ? undefined : predicate;
 }
 
-/** A task under its own timeout, or under the deadline around it if that comes first. */
+/**
+ * The goal of a task. Its deadline is the step's own timeout, or that of the loop or heist around it if that comes
+ * first.
+ */
 export function goalFor(scope: Scope, now: EventContext, expectation: Partial<Expectation> | undefined): Goal {
   const predicate = predicateOf(expectation);
   const ms = toMilliseconds(expectation?.timeout ?? defaultTimeout(predicate));
@@ -39,13 +45,13 @@ export function endWith({ failure }: Verdict): Transition {
 }
 
 /** Starts to watch an expectation that covers a whole body. */
-export function cover(expectation: Expectation | undefined, now: EventContext): Partial<Frame> {
+export function watchBody(expectation: Expectation | undefined, now: EventContext): Partial<Frame> {
   const expect = expectation && startWatch(expectation.predicate, now.mirror);
   return expect ? { expect, held: holds(expect, now.mirror) } : {};
 }
 
 /** The body has run: prove the expectation that covers it, if there is one. */
-export function prove(frame: Frame, expectation: Expectation | undefined, now: EventContext): Transition {
+export function judgeBody(frame: Frame, expectation: Expectation | undefined, now: EventContext): Transition {
   if (!expectation) return { end: "passed" };
   const task = { ...goalFor(frame.scope, now, expectation), watch: frame.expect, held: frame.held };
   return { task, frame: { awaits: "expectation", expect: undefined, until: undefined } };

@@ -10,7 +10,7 @@ import { withoutNamesakes } from "../subject.ts";
 import type { EventContext } from "../task/task.ts";
 import { holds, startWatch } from "../watch/watch.ts";
 import type { Frame, Transition, Scope, Signal } from "./frame.ts";
-import { cover, endWith, goalFor, prove } from "./goals.ts";
+import { watchBody, endWith, goalFor, judgeBody } from "./goals.ts";
 
 function iterate(
   frame: Frame,
@@ -36,7 +36,10 @@ export function forEachString(loop: Payloads["for_each_string"], frame: Frame, s
   return iterate(frame, iteration, loop.body, extended(frame.scope, { texts }));
 }
 
-/** Text that only shares a control's name is no item, and must not shift the ordinals. */
+/**
+ * Excludes text that merely has a control's name from a loop's matches, so that it is no item and doesn't shift
+ * the ordinals.
+ */
 function narrowed(mirror: Mirror, matching: Target): Target {
   const all = findAll(mirror, matching);
   const kept = withoutNamesakes(all);
@@ -70,7 +73,8 @@ export function forEachElement(
   const [id] = left;
   if (id === undefined)
     return { end: "passed", ...(iteration === 0 && { warning: "Nothing matched, so the body never ran." }) };
-  // Where the app has rebuilt or recycled its nodes, the items still to come are the last ones.
+  // If the app has rebuilt or recycled its nodes, their ids are no help, and the remaining items are taken to be the
+  // last matches.
   const ordinal = left.every((other) => ids.includes(other)) ? ids.indexOf(id) : Math.max(0, ids.length - left.length);
   const shape = shapeOf(matching);
   const targets = { [loop.parameter]: targetOf({ ...shape, ordinal: shape.ordinal ?? ordinal }) };
@@ -94,7 +98,7 @@ export function repeatUntil(
   const again = (iteration: number, also?: Partial<Frame>): Transition =>
     iterate(frame, iteration, loop.body, scope, { ...also, actionsBefore: actions });
   const probe = (awaits: "probe" | "change"): Transition => {
-    // The last look may start past the loop's deadline, as a body can end right on it.
+    // A probe isn't held to the loop's deadline, since a body that ends right on the deadline still has to be judged.
     const goal = goalFor(awaits === "change" ? scope : frame.scope, now, {
       predicate: loop.predicate,
       timeout: awaits === "change" ? loop.timeout : undefined,
@@ -109,13 +113,14 @@ export function repeatUntil(
 
   switch (signal.kind) {
     case "enter":
-      return again(0, { until, ...cover(loop.expectation, now) });
+      return again(0, { until, ...watchBody(loop.expectation, now) });
     case "ran":
       return probe("probe");
     case "failed": {
       const { kind } = signal.failure;
       const unneeded = signal.step.type === "action" && (kind === "elementNotFound" || kind === "elementDisabled");
-      // With the goal reached, "Load more" has every reason to be gone.
+      // If the predicate holds already, a missing or disabled control is no failure: "Load more" goes when all is
+      // loaded.
       if (unneeded && holds(until, now.mirror)) {
         const transition = probe("probe");
         return { ...transition, frame: { ...transition.frame, done: frame.done?.rest } };
@@ -126,9 +131,9 @@ export function repeatUntil(
     }
     case "judged":
       if (signal.verdict.failure || frame.awaits === "expectation") return endWith(signal.verdict);
-      if (signal.verdict.met) return prove(frame, loop.expectation, now);
+      if (signal.verdict.met) return judgeBody(frame, loop.expectation, now);
       if (now.at >= scope.deadline) return ranOut();
-      // A body that did nothing would do nothing again, until the interface changes.
+      // A body that sent no action would do the same again, so the loop first waits for the interface to change.
       return frame.awaits === "probe" && frame.actionsBefore === actions ? probe("change") : again(frame.iteration + 1);
   }
 }

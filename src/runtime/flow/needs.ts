@@ -50,7 +50,7 @@ function checkLack({ step, receipt }: Frame, predicates: unknown, { capabilities
 }
 
 /** Why the device can't do or prove this step. It is known before anything is sent. */
-export function lackFor(frame: Frame, job: Job): Failure | undefined {
+export function whyUnsupported(frame: Frame, job: Job): Failure | undefined {
   const { command } = frame.receipt;
   const predicates = predicatesOf(frame).flatMap(predicatesIn);
   const lacks = predicates.map((predicate) => evidenceLack(predicate, command !== undefined, job));

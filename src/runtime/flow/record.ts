@@ -46,7 +46,7 @@ export function openFrame(written: Step, path: string, scope: Scope, now: EventC
   return { step, scope, receipt, done: undefined, next: 0, iteration: 0 };
 }
 
-/** Adds what a finished task saw. A mere look at the interface has no effects of its own. */
+/** Adds what a finished task saw to its step's receipt. A probe only reads the interface, so it has no effects. */
 export function recordTask(
   frame: Frame,
   task: Task,

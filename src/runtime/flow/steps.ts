@@ -4,7 +4,7 @@ import type { Payloads, Step } from "../../plan/model.ts";
 import type { EventContext } from "../task/task.ts";
 import { callBindings } from "./bind.ts";
 import type { Frame, Transition, Signal } from "./frame.ts";
-import { cover, endWith, goalFor, prove } from "./goals.ts";
+import { watchBody, endWith, goalFor, judgeBody } from "./goals.ts";
 import { forEachElement, forEachString, repeatUntil } from "./loops.ts";
 
 const passed: Transition = { end: "passed" };
@@ -20,7 +20,7 @@ function wait(payload: Payloads["wait"], frame: Frame, signal: Signal, now: Even
   if (signal.kind !== "judged") return passed;
   const { failure, unmet, expired } = signal.verdict;
   if (!failure || !unmet) return endWith(signal.verdict);
-  // Only the wait's own timeout leads to `else`.
+  // `else` runs only if the wait's own timeout passed, and not that of the loop or heist around it.
   if (payload.else_body && now.at < frame.scope.deadline) return branch(frame, "else_body", payload.else_body);
   return {
     end: "failed",
@@ -50,13 +50,13 @@ function conditional(
 
 function invoke(payload: Payloads["invoke"], frame: Frame, signal: Signal, now: EventContext): Transition {
   if (signal.kind === "judged") return endWith(signal.verdict);
-  if (signal.kind === "ran") return prove(frame, payload.expectation, now);
+  if (signal.kind === "ran") return judgeBody(frame, payload.expectation, now);
   const plan = findDefinition(frame.scope.root, frame.scope.plan, payload.path);
   if (!plan) throw new Error(`There is no definition "${payload.path}".`);
   const scope = { ...frame.scope, plan, bindings: callBindings(plan, payload) };
   return {
     run: { steps: plan.body, path: `${frame.receipt.path}.invoke.body`, scope },
-    frame: cover(payload.expectation, now),
+    frame: watchBody(payload.expectation, now),
   };
 }
 
