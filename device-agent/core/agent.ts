@@ -73,7 +73,7 @@ export class Agent {
 
   receive(message: ToAgent): void {
     // A `sync` follows each `join`. Any other message means that the action in the other frame is over.
-    if (message.type !== "sync") this.stopStandingAside?.();
+    if (message.type !== "sync" && message.type !== "stayed") this.stopStandingAside?.();
     if (message.type === "start") {
       this.start(message).catch((error: unknown) => this.fail(error));
     } else if (message.type === "pause") {
@@ -86,6 +86,8 @@ export class Agent {
       this.flush();
       this.parts?.settler.begin();
       if (message.standAside) this.stopStandingAside = this.parts?.actor.standAside?.();
+    } else if (message.type === "stayed") {
+      this.parts?.settler.stayed?.(message.urls);
     } else if (message.type === "resume") {
       this.interruptions--;
     } else if (message.type === "act" && this.interruptions > 0) {

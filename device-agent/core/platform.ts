@@ -57,6 +57,8 @@ export interface Settler {
   immediateWork?(withinMs: number): ImmediateWork | undefined;
   /** Fires the app's timers that have no delay, without waiting for the browser to. It returns undefined if it can't. */
   runDueTimers?(): Promise<void> | undefined;
+  /** Stops waiting for the page, or a frame, to load one of these URLs. */
+  stayed?(urls: readonly string[]): void;
   /** Keeps the app's other timers from firing until the result is called. */
   holdTimers?(): () => void;
   /** The run is over. */

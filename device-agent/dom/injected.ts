@@ -104,7 +104,7 @@ export class InjectedAgent {
     }
   }
 
-  /** Playwright reports a tab only once it has loaded, by when the step would have settled. */
+  /** Playwright reports a tab or a download only once the server has answered, by when the step would have settled. */
   private watchTabs(): void {
     const isNewTab = (target: string | null | undefined): boolean => target?.toLowerCase() === "_blank";
     const warn = (): void => this.post([{ type: "tabs" }]);
@@ -112,6 +112,10 @@ export class InjectedAgent {
     this.hooks.after(window, "open", (_self, [, target], opened) => {
       if (!target || isNewTab(target) || (opened?.opener === window && !seen.has(opened))) warn();
       if (opened) seen.add(opened);
+    });
+    const { navigation } = window as { navigation?: EventTarget };
+    this.hooks.listen<{ downloadRequest: string | null }>(navigation, "navigate", (event) => {
+      if (typeof event.downloadRequest === "string") warn();
     });
     this.hooks.after(window, "close", () => window.closed && warn());
     const onDefault = (type: string, targetOf: (event: Event) => string | null | undefined): void =>

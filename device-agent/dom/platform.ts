@@ -2,12 +2,13 @@ import type { Capability } from "../../src/protocol/input.ts";
 import type { InputDriver } from "../../src/protocol/real-input.ts";
 import { clock } from "../../src/clock/real.ts";
 import { Hooks, listenAgain } from "../core/hooks.ts";
-import type { Actor, Host, Platform, Settler } from "../core/platform.ts";
+import type { Host, Platform, Settler } from "../core/platform.ts";
 import { EarlyHost } from "../core/work/early-host.ts";
 import { actorCapabilities, createActor, InputGate, watchScrollListeners } from "./act/index.ts";
 import type { RealInputTools } from "./act/actor-state.ts";
 import type { DomReader } from "./read/dom-reader.ts";
 import { startMeter } from "./meter.ts";
+import { documentError, HISTORY_KINDS, LOADING_KINDS, withNavigation } from "./navigate.ts";
 import { startReader, watchInternals } from "./read/index.ts";
 import { isEmulated } from "./work/emulation.ts";
 import { FRAME_EVENT, startSettler } from "./work/index.ts";
@@ -50,10 +51,12 @@ export class WebPlatform implements Platform<Node> {
   ) {
     const emulated = isEmulated(window);
     this.platform = emulated ? "jsdom" : "web";
-    this.navigates = options.navigates === true && !emulated;
+    // An emulated window has a history of its own, but loads no other document.
+    this.navigates = emulated || options.navigates === true;
     this.capabilities = [
       ...actorCapabilities(window),
-      ...(this.navigates ? (["open"] as const) : []),
+      ...(this.navigates ? HISTORY_KINDS : []),
+      ...(this.navigates && !emulated ? LOADING_KINDS : []),
       ...(emulated ? [] : (["measure", "visibility"] as const)),
       "css",
       "url",
@@ -67,6 +70,8 @@ export class WebPlatform implements Platform<Node> {
     this.hooks.onUndo(watchInternals(window));
     if (!emulated) this.hooks.onUndo(watchScrollListeners(window));
     this.earlyHost = new EarlyHost({ driven: options.driven === true });
+    const error = emulated ? undefined : documentError(window);
+    if (error) this.earlyHost.report({ type: "error", ...error });
     this.settler = startSettler(window, this.earlyHost);
     this.hooks.onUndo(() => this.settler.stop());
     this.surviveRewrites();
@@ -85,7 +90,7 @@ export class WebPlatform implements Platform<Node> {
     const reader = startReader(window, host);
     const actor = createActor(window, { reader, real });
     if (this.host === host) this.reader = reader;
-    return { reader, settler, actor: this.navigates ? opening(window, actor) : actor };
+    return { reader, settler, actor: this.navigates ? withNavigation(window, isEmulated(window), actor) : actor };
   }
 
   stop(): void {
@@ -111,23 +116,4 @@ export class WebPlatform implements Platform<Node> {
     observer.observe(window.document, { childList: true });
     this.hooks.onUndo(() => observer.disconnect());
   }
-}
-
-/** Adds `open` to an actor. */
-function opening(window: AppWindow, actor: Actor): Actor {
-  return {
-    async act(request, context) {
-      if (request.input.kind !== "open") return actor.act(request, context);
-      const url = new URL(request.input.url, window.location.href);
-      // A `javascript:` URL would be code, and the agent runs none that it is sent.
-      if (!/^https?:$/.test(url.protocol)) throw new Error(`open takes an http or https URL, not ${url.protocol}`);
-      context.begin();
-      window.location.assign(url);
-      return { type: "acted" };
-    },
-    scan: (scopes, context) => actor.scan(scopes, context),
-    endScan: (restore) => actor.endScan(restore),
-    scanning: () => actor.scanning?.() ?? false,
-    stop: () => actor.stop?.(),
-  };
 }

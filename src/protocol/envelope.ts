@@ -12,6 +12,8 @@ export type ToAgent =
    * With `standAside`, it is meant for an element there, and a press that lands here must not reach the app.
    */
   | { readonly type: "join"; readonly standAside?: boolean }
+  /** The navigations to these URLs ended in a download or with no content, so no document will come of them. */
+  | { readonly type: "stayed"; readonly urls: readonly string[] }
   /** The link has seen `interrupted`, so the agent may perform the actions that arrive after this. */
   | { readonly type: "resume" }
   /** Tells the agent to stop reading the app until the next `start`. */
@@ -53,7 +55,7 @@ export const closeCodes = {
 export type FromPage =
   | FromAgent
   | ({ readonly type: "hello" } & Hello)
-  /** The app has asked for a new tab, or closed its own. */
+  /** The app has asked for a new tab or a download, or has closed its own tab. */
   | { readonly type: "tabs" }
   /** Asks for real input, and is answered by `performed`. */
   | { readonly type: "trusted"; readonly call: number; readonly input: unknown };

@@ -185,6 +185,13 @@ export const keyScenes: Scene[] = [
     steps: `choose("Red", { from: ${field} }).expect(appeared(label("Picked")), missing(role("listbox")))`,
   },
   {
+    name: "choose takes a link from the list that opens, and not one that was there before",
+    page: `<ul><li><a href="#a" onclick="say('Wrong')">Red</a></ul><button aria-expanded="false" id="b">Field</button>
+      <ul id="l" hidden><li><a href="#b" onclick="$('b').click(); say('Picked')">Red</a></ul>
+      <script>$("b").onclick = () => $("b").setAttribute("aria-expanded", !($("l").hidden = !$("l").hidden))</script>`,
+    steps: `choose("Red", { from: ${field} })${says("Picked")}`,
+  },
+  {
     name: "cut and paste go through the pasteboard",
     page:
       input(`value="one tw"`) +

@@ -92,7 +92,7 @@ test("a modal in a frame obscures the rest of that frame only", async () => {
   );
   await run(
     device,
-    `activate(label("Open")).expect(missing(label("Open")), exists(label("Outside")), focused(label("Close")), never(disappeared(label("Open"))));
+    `activate(label("Open")).expect(obscured(label("Open")), exists(label("Outside")), focused(label("Close")), never(disappeared(label("Open"))));
      activate(label("Close")).expect(exists(label("Open")), missing(label("Close")), never(appeared(label("Open"))));`,
   );
 });

@@ -255,7 +255,7 @@ describe("dialogs", () => {
     const { device } = await open(ask(call));
     await run(
       device,
-      `activate(label("Ask")).expect(screenChanged("Sure?"), missing(label("Ask")));
+      `activate(label("Ask")).expect(screenChanged("Sure?"), obscured(label("Ask")));
        ${answer}.expect(appeared(label("Got ${result}")), disappeared(role("dialog")));`,
     );
   });

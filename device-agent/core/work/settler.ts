@@ -8,6 +8,7 @@ import { appNow } from "../time/app-clock.ts";
 import { BUSY_PAGE_MS, MOST_LISTED, OWN_TIMER_MS } from "../time/limits.ts";
 import { Skipper } from "../time/skipping.ts";
 import { BACKGROUND, type Cause, LEFT_BEHIND } from "./cause.ts";
+import { describeUrl } from "./network.ts";
 import type { WorkTracker } from "./tracker.ts";
 import { WaitLog } from "./waits.ts";
 import type { Work } from "./work.ts";
@@ -74,6 +75,12 @@ export class WorkSettler implements Settler {
   runDueTimers(): Promise<void> | undefined {
     const timers = this.tracker.time.immediateTimers();
     return timers.length > 0 ? this.runInOneTask(timers) : undefined;
+  }
+
+  stayed(urls: readonly string[]): void {
+    const names = urls.map(describeUrl).flatMap((address) => [`navigation to ${address}`, `iframe ${address}`]);
+    for (const work of this.tracker.works)
+      if (work.name === "navigation" || names.includes(work.name)) this.tracker.end(work);
   }
 
   holdTimers(): () => void {

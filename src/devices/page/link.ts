@@ -12,7 +12,7 @@ import { resize } from "./layout.ts";
 import { answerByDefault, Dialogs } from "./dialogs.ts";
 import { FrameTree } from "./frames.ts";
 import { hasDocument, ignore } from "./injection.ts";
-import { goTo, refusalToOpen } from "./open.ts";
+import { isTabInput, performOnTab, refusalOf, TAB_KINDS, type TabInput } from "./navigate.ts";
 import { coveredScreenshot, secretFields } from "./screenshot.ts";
 import { TabStack } from "./tab-stack.ts";
 import type { PageDocument, Tab } from "./tab.ts";
@@ -51,6 +51,9 @@ export class PageLink implements Link {
       lost: (reason) => this.deliver({ type: "lost", reason }),
       switched: () => this.show(),
       idle: () => this.settledEarly && !this.tabs.busy && this.settleLive(),
+      failed: (message) => this.dialogs.pass({ type: "error", source: "document", message }),
+      downloaded: (name) => this.dialogs.pass({ type: "patch", downloads: [name] }),
+      stayed: (urls) => this.top.tell({ type: "stayed", urls }),
       dialog: (dialog) => this.showDialog(dialog),
       dialogClosed: (dialog) => dialog === this.dialogs.open && this.dialogs.hide(),
     });
@@ -62,7 +65,7 @@ export class PageLink implements Link {
     try {
       const hello = await link.tabs.push(page);
       if (link.closing) throw new Error("The page went away while it was being attached.");
-      link.hello = { ...hello, capabilities: [...hello.capabilities, "open", "takeScreenshot"] };
+      link.hello = { ...hello, capabilities: [...hello.capabilities, ...TAB_KINDS, "takeScreenshot", "downloads"] };
       return link;
     } catch (error) {
       await link.close();
@@ -86,7 +89,7 @@ export class PageLink implements Link {
     this.live.start(request);
     this.settledEarly = false;
     if (this.dialogs.open) this.dialogs.answer(request);
-    else if (request.type === "act" && request.input.kind === "open") void this.navigate(request, request.input.url);
+    else if (request.type === "act" && isTabInput(request.input)) void this.actOnTab(request, request.input);
     else if (request.type === "act" && request.eager && this.tabs.busy) this.deliver({ id: request.id, type: "stale" });
     else this.top.send(request);
   }
@@ -195,24 +198,23 @@ export class PageLink implements Link {
     if (settle) this.top.send(settle);
   }
 
-  private async navigate(request: ActRequest, url: string): Promise<void> {
+  private async actOnTab(request: ActRequest, input: TabInput): Promise<void> {
     const { id } = request;
     const page = this.tabs.current?.page;
     if (!page) return;
     this.top.send({ id, type: "rest" });
     try {
-      const refusal = refusalToOpen(page, url);
+      const refusal = refusalOf(page, input, this.tabs.isInOpenedTab);
       if (refusal) throw new Error(refusal);
       this.top.tell({ type: "join" });
       this.deliver({ id, type: "begin" });
-      await goTo(page, url);
+      await performOnTab(page, input);
       if (this.live.unanswered !== request) return;
       this.deliver({ id, type: "acted" });
       this.settleLive();
     } catch (error) {
-      // Playwright's prefix, its call log and the URL, whose port varies between runs, are left out of the reason.
-      const why = messageOf(error).replace(/^page\.goto: | at \S+:\S+|\n[^]*/g, "");
-      this.deliver({ id, type: "refused", kind: "unsupported", reason: `Can't open the page: ${why}` });
+      const what = input.kind === "open" ? "Can't open the page" : `Can't perform ${input.kind}`;
+      this.deliver({ id, type: "refused", kind: "unsupported", reason: `${what}: ${messageOf(error)}` });
     }
   }
 
@@ -230,6 +232,7 @@ export class PageLink implements Link {
 
   private fromPage(report: Report | Lost): void {
     const { tabs } = this;
+    if (report.type === "error" && report.source === "document" && tabs.sawNavigation) return;
     if (report.type === "lost") this.deliver(report);
     else if (report.type === "settled" && tabs.busy && this.live.asSettle()) this.settledEarly = true;
     else if (report.type === "pending") this.dialogs.pass({ ...report, work: [...report.work, ...tabs.abandon()] });

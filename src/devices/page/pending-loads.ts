@@ -1,5 +1,6 @@
-import type { Page, Request } from "playwright-core";
+import type { Download, Page, Request, Response } from "playwright-core";
 import { describeUrl } from "../../../device-agent/core/work/network.ts";
+import { clock } from "../../clock/real.ts";
 
 /**
  * Only a module is fetched with CORS, and so with an `Origin` header. Other scripts are left out: the
@@ -9,20 +10,46 @@ function isModule(request: Request): boolean {
   return request.resourceType() === "script" && "origin" in request.headers();
 }
 
-/** Work that no agent can see from inside a page: a native `import()`, and a navigation that is still waiting. */
+/** How the three engines say that a navigation was dropped, by a later one, a download or a response with no content. */
+const CANCELLED = /ERR_ABORTED|NS_BINDING_ABORTED|cancel|interrupted|download/i;
+/** How long Playwright may take to report a download after the request that became one has ended. */
+const DOWNLOAD_EVENT_MS = 1000;
+
+export interface LoadEvents {
+  /** `busy` may have turned false. */
+  idle(): void;
+  /** The main document failed to load, or came with a server's error. */
+  failed(message: string): void;
+  downloaded(name: string): void;
+  /** No document will come of the navigations to these URLs. */
+  stayed(urls: readonly string[]): void;
+}
+
+function urlsOf(request: Request | null): string[] {
+  return request ? [...urlsOf(request.redirectedFrom()), request.url()] : [];
+}
+
+/** Follows what no agent can see from inside a page: a native `import()`, how a navigation ends, and downloads. */
 export class PendingLoads {
+  /** Whether the page has made a request for its main document since this began to watch. */
+  sawNavigation = false;
   private readonly open = new Set<Request>();
+  private readonly statuses = new WeakMap<Request, number>();
+  /** The URLs of downloads that were reported before their request ended. */
+  private readonly downloads = new Set<string>();
+  private cancelDownloadWait: (() => void) | undefined;
 
   constructor(
     private readonly page: Page,
     private readonly backgroundRequests: readonly string[],
-    private readonly onIdle: () => void,
+    private readonly events: LoadEvents,
   ) {
-    page.on("request", this.begin).on("requestfinished", this.end).on("requestfailed", this.end);
+    page.on("request", this.begin).on("requestfinished", this.end).on("requestfailed", this.fail);
+    page.on("response", this.answer).on("download", this.download);
   }
 
   get busy(): boolean {
-    return this.open.size > 0;
+    return this.open.size > 0 || this.cancelDownloadWait !== undefined;
   }
 
   /** Names the open requests and forgets them, so that they hold up no later step. */
@@ -30,27 +57,85 @@ export class PendingLoads {
     const names = [...this.open].map(
       (request) => `${request.isNavigationRequest() ? "navigation to" : "script"} ${describeUrl(request.url())}`,
     );
-    this.open.clear();
+    this.clear();
     return names;
   }
 
   /** Call when a new document has come, since Playwright reports no end for the requests of the last one. */
   forget(): void {
-    this.open.clear();
-    this.onIdle();
+    this.clear();
+    this.events.idle();
   }
 
   stop(): void {
-    this.page.off("request", this.begin).off("requestfinished", this.end).off("requestfailed", this.end);
+    this.clear();
+    this.page.off("request", this.begin).off("requestfinished", this.end).off("requestfailed", this.fail);
+    this.page.off("response", this.answer).off("download", this.download);
+  }
+
+  private clear(): void {
+    this.open.clear();
+    this.downloads.clear();
+    this.stopWaitingForDownload();
+  }
+
+  private stopWaitingForDownload(): void {
+    this.cancelDownloadWait?.();
+    this.cancelDownloadWait = undefined;
+  }
+
+  private isMainDocument(request: Request): boolean {
+    return request.isNavigationRequest() && request.frame() === this.page.mainFrame();
+  }
+
+  private report(request: Request, outcome: string | number): void {
+    this.events.failed(`${request.method()} ${describeUrl(request.url())}: ${outcome}`);
   }
 
   private readonly begin = (request: Request): void => {
     const loads = request.isNavigationRequest() || isModule(request);
     if (!loads || request.frame() !== this.page.mainFrame()) return;
+    this.sawNavigation ||= request.isNavigationRequest();
     if (!this.backgroundRequests.some((part) => request.url().includes(part))) this.open.add(request);
   };
 
+  private readonly answer = (response: Response): void => {
+    const request = response.request();
+    if (!request.isNavigationRequest()) return;
+    this.statuses.set(request, response.status());
+    if (response.status() >= 500 && this.isMainDocument(request)) this.report(request, response.status());
+  };
+
+  private readonly fail = (request: Request): void => {
+    const status = this.statuses.get(request) ?? 0;
+    const cause = request.failure()?.errorText ?? "it failed";
+    if (request.isNavigationRequest() && CANCELLED.test(cause)) {
+      const mayBeDownload = status >= 200 && status < 204 && !this.downloads.delete(request.url());
+      if (mayBeDownload && this.open.has(request)) this.waitForDownload();
+      this.events.stayed(urlsOf(request));
+    } else if (this.isMainDocument(request) && status < 500) {
+      this.report(request, status >= 400 ? status : cause);
+    }
+    this.end(request);
+  };
+
+  private waitForDownload(): void {
+    this.stopWaitingForDownload();
+    this.cancelDownloadWait = clock.after(DOWNLOAD_EVENT_MS, () => {
+      this.stopWaitingForDownload();
+      this.events.idle();
+    });
+  }
+
+  private readonly download = (download: Download): void => {
+    if (!this.cancelDownloadWait) this.downloads.add(download.url());
+    this.stopWaitingForDownload();
+    this.events.downloaded(download.suggestedFilename());
+    this.events.stayed([download.url()]);
+    this.events.idle();
+  };
+
   private readonly end = (request: Request): void => {
-    if (this.open.delete(request) && !this.busy) this.onIdle();
+    if (this.open.delete(request) && !this.busy) this.events.idle();
   };
 }

@@ -3,19 +3,17 @@ import { clock } from "../../clock/real.ts";
 import type { Hello } from "../../protocol/messages.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import { answerByDefault, isHandled } from "./dialogs.ts";
-import { PendingLoads } from "./pending-loads.ts";
+import { type LoadEvents, PendingLoads } from "./pending-loads.ts";
 import { Tab, type TabEvents } from "./tab.ts";
 
 const ATTACH_MS = 30_000;
-/** How long a step waits for a tab that the app asked for. A link to a download opens none. */
+/** How long a step waits for a tab or a download that the app asked for. The browser may block either without a word. */
 const NEW_TAB_MS = 3000;
 
 /** The events of the tab in use. Those of other tabs are dropped. */
-export interface StackEvents extends TabEvents {
+export interface StackEvents extends TabEvents, LoadEvents {
   /** Another tab is now in use. */
   switched(): void;
-  /** `busy` may have turned false. */
-  idle(): void;
   dialog(dialog: Dialog): void;
   dialogClosed(dialog: Dialog): void;
 }
@@ -42,18 +40,28 @@ export class TabStack {
     return this.cancelWait !== undefined || this.loads?.busy === true;
   }
 
+  /** Whether the tab in use is one that a step opened. */
+  get isInOpenedTab(): boolean {
+    return this.tabs.length > 1;
+  }
+
+  /** Whether Playwright's events have covered the loading of the present document. Those of a new tab's first come too early. */
+  get sawNavigation(): boolean {
+    return this.loads?.sawNavigation === true;
+  }
+
   private get loads(): PendingLoads | undefined {
     return this.current && this.watched.get(this.current)?.loads;
   }
 
   /** Names what `busy` is waiting for, and waits for it no more. */
   abandon(): string[] {
-    const tab = this.cancelWait ? ["a new tab"] : [];
+    const tab = this.cancelWait ? ["a new tab or a download"] : [];
     this.stopWaiting();
     return [...tab, ...(this.loads?.abandon() ?? [])];
   }
 
-  /** The app has asked for a new tab, or closed its own. */
+  /** The app has asked for a new tab or a download, or has closed its own tab. */
   expectChange(ms = NEW_TAB_MS): void {
     if (!this.running) return;
     this.stopWaiting();
@@ -109,10 +117,15 @@ export class TabStack {
       this.resume();
     };
     const onCrash = (): void => fail("The page crashed.");
+    const onDownload = (name: string): void => {
+      events.downloaded(name);
+      this.resume();
+    };
     const onPopup = (popup: Page): void => {
       if (!this.running || tab !== this.current || popup.isClosed()) return;
       // Chromium's headless shell leaves open the tab of a download, which never gets a document.
-      if (popup.url() === "") return this.resume();
+      if (popup.url() === "")
+        return void popup.once("download", (download) => onDownload(download.suggestedFilename()));
       this.expectChange(ATTACH_MS);
       this.push(popup).catch(() => this.resume());
     };
@@ -125,7 +138,12 @@ export class TabStack {
     page.on("close", onClose).on("crash", onCrash).on("popup", onPopup).on("dialogclosed", onDialogClosed);
     // Ours must run first, so that `isHandled` still counts a `once` handler that the test has added.
     page.prependListener("dialog", onDialog);
-    const loads = new PendingLoads(page, this.backgroundRequests, () => events.idle());
+    const loads = new PendingLoads(page, this.backgroundRequests, {
+      idle: () => events.idle(),
+      failed: (message) => tab === this.current && events.failed(message),
+      stayed: (urls) => tab === this.current && events.stayed(urls),
+      downloaded: onDownload,
+    });
     const stop = (): void => {
       onStop();
       loads.stop();

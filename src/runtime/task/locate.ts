@@ -27,6 +27,8 @@ export interface Found {
 }
 
 const optionRoles = ["option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem", "radio"];
+const popupRoles = ["listbox", "menu"];
+const listRoles = [...popupRoles, "list"];
 
 function only(target: Target, nodes: readonly TreeNode[], mustBeEnabled: boolean): TreeNode | Miss {
   const [node] = nodes;
@@ -45,11 +47,27 @@ function ownOptions(mirror: Mirror, choice: Pick<Choice, "from">): TreeNode[] {
   return mirror.resolve(mirror.descendantsOf([choice.from]) ?? []).filter((node) => optionRoles.includes(node.role));
 }
 
+/** The exposed links that are items of a container with one of `roles`. Many drop-downs are such lists, with no options. */
+function listedLinks(mirror: Mirror, roles: readonly string[]): TreeNode[] {
+  const lists = roles.flatMap((role) => withRole(mirror, role)).map(({ id }) => id);
+  const inside = mirror.resolve(mirror.descendantsOf(lists) ?? []);
+  return inside.filter(({ id, role }) => role === "link" && mirror.isExposed(id));
+}
+
+/** The links of the list that the control is or holds, or that it has opened. */
+function offeredLinks(mirror: Mirror, { from, others }: Choice): TreeNode[] {
+  const own = new Set(mirror.descendantsOf([from]) ?? []);
+  const isNew = (id: number): boolean => others !== "all" && !others.has(id) && mirror.get(from) !== undefined;
+  return listedLinks(mirror, listRoles).filter(({ id }) => own.has(id) || isNew(id));
+}
+
 function locateOption(mirror: Mirror, option: Match, choice: Choice): Found | Miss {
   const { others } = choice;
   const opened = others === "all" ? [] : showingOptions(mirror).filter(({ id }) => !others.has(id));
-  const options = [...new Set([...ownOptions(mirror, choice), ...opened])];
+  const proper = [...new Set([...ownOptions(mirror, choice), ...opened])];
   const test = textTest(option);
+  const links = proper.some(({ label }) => test(label)) ? [] : offeredLinks(mirror, choice);
+  const options = [...new Set([...proper, ...links])];
   const node = only(
     { checks: [{ kind: "label", match: option }] },
     options.filter(({ label }) => test(label)),
@@ -75,12 +93,15 @@ function startChoice(mirror: Mirror, option: Match, control: TreeNode): Found | 
     const mayLoad = found.kind === "elementNotFound" && own.every(({ closed }) => closed);
     return mayLoad ? { kind: "found", input: { kind: "expand" }, node: control, subject: control, choice } : found;
   }
-  const showing = showingOptions(mirror);
+  const showing = [...showingOptions(mirror), ...listedLinks(mirror, listRoles)];
   if (control.traits?.includes("expanded")) {
-    return locateOption(mirror, option, {
-      from,
-      others: new Set(showing.filter(({ role }) => role === "radio").map(({ id }) => id)),
-    });
+    // The list is open already, so its items are told from the page's own radio buttons and links by their container.
+    const inPopups = new Set(listedLinks(mirror, popupRoles));
+    const others = showing.filter((node) => node.role === "radio" || (node.role === "link" && !inPopups.has(node)));
+    return locateOption(mirror, option, { from, others: new Set(others.map(({ id }) => id)) });
+  }
+  if (listRoles.includes(control.role) && offeredLinks(mirror, { from, others: "all" }).length > 0) {
+    return locateOption(mirror, option, { from, others: "all" });
   }
   const choice = { from, others: new Set(showing.map(({ id }) => id)) };
   return { kind: "found", input: { kind: "expand" }, node: control, subject: control, choice };
