@@ -1,10 +1,8 @@
 // Keeps a run's history linear in the length of a streamed text. See growing-text.ts.
-import type { NodeId, TreeNode } from "../protocol/node.ts";
-import { grew, isRepeatedIn } from "./growing-text.ts";
+import { fold, withoutRepeated } from "./growing-text.ts";
 import type { Delta } from "./mirror.ts";
 import type { HistoryEvent } from "./receipt.ts";
 import type { State } from "./reducer.ts";
-import type { Phase } from "./task/task.ts";
 import { everyPart, type Watch } from "./watch/watch.ts";
 
 /** All that a patch can change in how far the predicates have got. */
@@ -23,28 +21,54 @@ function progressOf({ task, frames }: State): string {
   return JSON.stringify([task?.phase, task?.metAt, steps]);
 }
 
-/** Takes superseded versions out of a run's history. A version that made any difference to the reducer stays. */
+type PatchEvent = Extract<HistoryEvent, { type: "patch" }>;
+
+/** Whether the patch only changes nodes. Anything else that it says has to stay at its time. */
+function hasOnlyNodes({ reset, focus, active, overlay, place }: PatchEvent): boolean {
+  return [reset, focus, active, overlay, place].every((field) => field === undefined);
+}
+
+/** Folds superseded patches in a run's history. One that made any difference to the reducer stays. */
 export class HistoryThinner {
-  /** The latest patch, if it grew these nodes and the reducer did nothing about it. */
-  private last: { readonly index: number; readonly ids: ReadonlySet<NodeId>; readonly phase?: Phase } | undefined;
+  /** The latest patch, with all that has been folded into it, and the reducer's states around it. */
+  private last:
+    | { readonly index: number; readonly delta: Delta; readonly before: State; readonly after: State }
+    | undefined;
 
   constructor(private readonly events: HistoryEvent[]) {}
 
   /** Call once the reducer has gone from `before` to `after` on the newest event. */
   reduced(delta: Delta | undefined, before: State, after: State): void {
     if (!delta) return;
-    const ids = new Set(delta.changes.filter(grew).map(({ id }) => id));
+    const index = this.events.length - 1;
+    this.last = { index, delta: this.foldLast(index, delta, before) ?? delta, before, after };
+  }
+
+  private foldLast(index: number, delta: Delta, before: State): Delta | undefined {
     const { last, events } = this;
-    const earlier = last && events[last.index];
-    // If the task has changed its phase since, it may have judged the earlier version.
-    const isUndisturbed = before.task?.phase === last?.phase;
-    if (last && earlier?.type === "patch" && earlier.cause === delta.cause && ids.size > 0 && isUndisturbed) {
-      const isKept = ({ id }: TreeNode): boolean => !(ids.has(id) && last.ids.has(id));
-      const isRepeated = isRepeatedIn(delta.announcements);
-      const announcements = earlier.announcements?.filter((said) => !isRepeated(said));
-      events[last.index] = { ...earlier, put: earlier.put?.filter(isKept), ...(announcements && { announcements }) };
+    const [earlier, later] = [events[last?.index ?? -1], events[index]];
+    // If the task has changed its phase since the earlier patch, it may have judged that version.
+    if (
+      !last ||
+      earlier?.type !== "patch" ||
+      later?.type !== "patch" ||
+      before.task?.phase !== last.after.task?.phase
+    ) {
+      return undefined;
     }
-    const isIdle = ids.size > 0 && progressOf(before) === progressOf(after);
-    this.last = isIdle ? { index: events.length - 1, ids, phase: after.task?.phase } : undefined;
+    const folded = hasOnlyNodes(earlier) && hasOnlyNodes(later) ? fold(last.delta, delta) : undefined;
+    if (!folded || progressOf(last.before) !== progressOf(last.after)) return undefined;
+    // What the earlier patch first drew and the later one removes never has to be mentioned.
+    const passing = new Set(last.delta.changes.flatMap(({ id, before: was }) => (was ? [] : [id])));
+    const overwritten = new Set([...(later.put ?? []).map(({ id }) => id), ...(later.remove ?? [])]);
+    const { put = [], remove = [], ...rest } = earlier;
+    const announcements = rest.announcements && withoutRepeated(rest.announcements, delta.announcements);
+    events[last.index] = { ...rest, ...(announcements && { announcements }) };
+    events[index] = {
+      ...later,
+      put: [...put.filter(({ id }) => !overwritten.has(id)), ...(later.put ?? [])],
+      remove: [...remove, ...(later.remove ?? []).filter((id) => !passing.has(id))],
+    };
+    return folded;
   }
 }

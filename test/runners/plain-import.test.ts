@@ -23,6 +23,11 @@ test("fake timers", { timeout: 100_000 }, async ({ onTestFinished }) => {
   await expect(runHeist(step)).rejects.toThrow("Fake timers are waiting");
 });
 
+test("project options", async () => {
+  const { job } = await runHeist(activate(label("Save")), { allowErrors: ["own"] });
+  expect(job).toMatchObject({ realTime: true, allowErrors: [{ pattern: "shared" }, "own"] });
+}, 100_000);
+
 test("dials", { timeout: 100_000 }, async () => {
   const listener = await listen();
   const agent = (await import("button-heist/agent")).startAgent(listener);
@@ -32,6 +37,8 @@ test("dials", { timeout: 100_000 }, async () => {
 });
 `;
 
+const CONFIG = "export default { test: { provide: { realTime: true, allowErrors: [/shared/] } } };";
+
 test(
   "with no setup, a miss that outlasts its test explains itself, and the agent can dial",
   { timeout: 300_000 },
@@ -39,10 +46,11 @@ test(
     const project = createProject({});
     onTestFinished(project.remove);
     project.write("plain.test.js", SOURCE);
+    project.write("vitest.config.js", CONFIG);
     const { code, output } = await project.run("vitest run --environment=jsdom");
 
     expect(code).toBe(1);
-    expect(output).toMatch(/Tests +1 failed \| 2 passed/);
+    expect(output).toMatch(/Tests +1 failed \| 3 passed/);
     expect(output).toContain('activate(label("Sav")) failed: elementNotFound');
     expect(output).toContain('near miss  "Save" button');
     expect(output).toContain("plain.test.js:6:");
@@ -54,8 +62,14 @@ test("the reporter alone is enough to report a plain import", { timeout: 300_000
   const project = createProject({});
   onTestFinished(project.remove);
   project.write("plain.test.js", SOURCE);
+  project.write("vitest.config.js", CONFIG);
   const { output } = await project.run("vitest run --environment=jsdom --reporter=button-heist/vitest/reporter");
 
   const statuses = project.report().tests.map(({ titles, status }) => `${titles[0]}: ${status}`);
-  expect(statuses.sort(), output).toEqual(["dials: passed", "fake timers: passed", "misses: failed"]);
+  expect(statuses.sort(), output).toEqual([
+    "dials: passed",
+    "fake timers: passed",
+    "misses: failed",
+    "project options: passed",
+  ]);
 });
