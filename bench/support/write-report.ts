@@ -18,7 +18,7 @@ const ms = await time(() => {
     durationMs: 100,
     attempts: unpack(text),
   }));
-  return publish({ root, tests, otherFailures: 0 }, {}, {});
+  return publish({ root, tests, errors: [] }, {}, {});
 });
 
 const html = statSync(join(root, "buttonheist-report/index.html")).size;

@@ -54,14 +54,16 @@ export function refOf(variable: Variable): Ref {
   return !nearest || nearest === variable ? node : refuseHidden(variable);
 }
 
-/** Steps that `build` makes, and its refusals, are placed in source text and not on the stack. */
-export function atSourceSite<Result>(site: Exclude<Site, Error>, build: () => Result): Result {
+/** Steps that `build` makes, and its refusals, are placed at `site` and not at the line that calls the builder. */
+export function atSourceSite<Result>(site: Site, build: () => Result): Result {
   const outer = sourceSite;
   sourceSite = site;
   try {
     return build();
   } catch (error) {
-    throw error instanceof PlanError && error.line === undefined ? error.at(site()) : error;
+    throw error instanceof PlanError && error.line === undefined && typeof site === "function"
+      ? error.at(site())
+      : error;
   } finally {
     sourceSite = outer;
   }

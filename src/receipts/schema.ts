@@ -40,6 +40,14 @@ const status = z.enum(["passed", "failed"]);
 const change = z.union([
   z.object({ kind: z.enum(["added", "removed"]), element: node }),
   z.object({ kind: z.literal("updated"), element: node, before: node }),
+  z.object({
+    kind: z.literal("moved"),
+    element: node,
+    before: node,
+    from: z.optional(node),
+    to: z.optional(node),
+    after: z.optional(node),
+  }),
 ]);
 
 const failure = z.object({
@@ -64,6 +72,7 @@ const step: z.ZodMiniType = z.object({
   keys: texts,
   findings: z.optional(z.array(z.object({ kind: text, message: text, element: node }))),
   pending: texts,
+  downloads: texts,
   settling: z.optional(z.object({ waited: waits, skippedMs: z.number(), left: texts })),
   errors: texts,
   diagnostics: z.optional(z.array(z.object({ source: text, origin: text, message: text }))),

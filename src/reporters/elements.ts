@@ -5,9 +5,9 @@ import { stateTraits, type Trait } from "../protocol/traits.ts";
 import { inert, quote } from "./inert.ts";
 
 const STATES: ReadonlySet<Trait> = new Set<Trait>([...stateTraits, "selected", "notEnabled"]);
-const FOLDS: readonly Trait[] = ["expanded", "collapsed"];
-/** Roles that tell a person something by being there, with or without a name. */
-const TELLING = new Set(["dialog", "alertdialog", "image", "progressbar", "menu"]);
+const DISCLOSURE_STATES: readonly Trait[] = ["expanded", "collapsed"];
+/** The roles whose presence tells a person something, even with no name. */
+const MEANINGFUL_UNNAMED = new Set(["dialog", "alertdialog", "image", "progressbar", "menu"]);
 
 export function roleWord(element: Semantics): string {
   return inert(roleName(element));
@@ -39,7 +39,7 @@ function customActions(element: Semantics): string {
     .join(", ");
 }
 
-/** Identifiers are left out: frameworks generate them, and nobody hears them. */
+/** What an update can change. Identifiers are left out, since frameworks generate them and nobody hears them. */
 const FACETS: readonly (readonly [name: string, read: (element: Semantics) => string])[] = [
   ["value ", (element) => quote(element.value ?? "")],
   ["hint ", (element) => quote(element.hint ?? "")],
@@ -57,7 +57,8 @@ function describeUpdate(before: Semantics, after: Semantics): string | undefined
   const gained = (from: Semantics, to: Semantics): Trait[] =>
     (to.traits ?? []).filter((trait) => STATES.has(trait) && !from.traits?.includes(trait));
   const [won, lost] = [gained(before, after), gained(after, before)];
-  const implied = (trait: Trait): boolean => FOLDS.includes(trait) && won.some((other) => FOLDS.includes(other));
+  const implied = (trait: Trait): boolean =>
+    DISCLOSURE_STATES.includes(trait) && won.some((other) => DISCLOSURE_STATES.includes(other));
   parts.push(...won.map((trait) => `now ${trait === "notEnabled" ? "disabled" : trait}`));
   parts.push(
     ...lost.flatMap((trait) => (implied(trait) ? [] : trait === "notEnabled" ? "now enabled" : `no longer ${trait}`)),
@@ -69,9 +70,21 @@ function describeUpdate(before: Semantics, after: Semantics): string | undefined
   return parts.length > 0 ? `${name}: ${parts.join(", ")}` : name;
 }
 
-/** Unnamed structure, such as a list or a row, whose content speaks for it. */
+/** Whether an element is only unnamed structure, such as a list or a row. Its content is listed in its place. */
 export function isNoise(element: Semantics): boolean {
-  return !element.cssOnly && !element.label && !element.value && !element.actions?.length && !TELLING.has(element.role);
+  return (
+    !element.cssOnly &&
+    !element.label &&
+    !element.value &&
+    !element.actions?.length &&
+    !MEANINGFUL_UNNAMED.has(element.role)
+  );
+}
+
+function describeMove({ element, from, to, after }: Extract<Change, { kind: "moved" }>): string {
+  const name = (node: Semantics): string => nameElement(node.label ? node : { ...node, label: node.value });
+  const containers = `${from ? ` from ${name(from)}` : ""}${to ? ` to ${name(to)}` : ""}`;
+  return `${name(element)}: moved${containers}, now ${after ? `after ${name(after)}` : "first"}`;
 }
 
 /** A dialog's hint is usually the text inside it over again. */
@@ -81,6 +94,7 @@ function withoutEcho(element: Semantics): Semantics {
 
 /** A change in words, or nothing if a person couldn't tell. */
 export function describeChange(change: Change): string | undefined {
+  if (change.kind === "moved") return describeMove(change);
   if (change.kind === "updated") return describeUpdate(withoutEcho(change.before), withoutEcho(change.element));
   const { label, value, role } = change.element;
   // The items of an unnamed menu or list box say that it is there.

@@ -1,7 +1,8 @@
 import { escape } from "./html/markup.ts";
 import { inert, plural } from "./inert.ts";
 import type { Report, TestReport } from "./model.ts";
-import { causeOf, formatRuns, testTitle } from "./summary.ts";
+import { causeOf, formatCause } from "./cause.ts";
+import { formatRuns, testTitle } from "./summary.ts";
 
 function attributes(values: Readonly<Record<string, string | number>>): string {
   return Object.entries(values)
@@ -23,8 +24,9 @@ function testCase(test: TestReport): string {
     `    <testcase${attributes({ classname: test.file, name: testTitle(test), file: test.file, time: seconds([test]) })}>`,
   ];
   if (test.status !== "passed") {
-    const { kind, headline, detail } = causeOf(test);
-    const about = attributes({ type: kind, message: headline });
+    const cause = causeOf(test);
+    const detail = formatCause(cause);
+    const about = attributes({ type: cause.kind, message: cause.headline });
     // Surefire's element for a failure that a retry overcame, which Jenkins reads.
     lines.push(
       test.status === "flaky"
@@ -39,13 +41,13 @@ function testCase(test: TestReport): string {
   return lines.join("\n");
 }
 
-export function* junitReport({ tests, otherFailures }: Report): Generator<string> {
+export function* junitReport({ tests, errors }: Report): Generator<string> {
   const suites = new Map<string, TestReport[]>();
   for (const test of tests) {
     if (!suites.has(test.file)) suites.set(test.file, []);
     suites.get(test.file)?.push(test);
   }
-  const others = Math.min(otherFailures, 1);
+  const others = Math.min(errors.length, 1);
   yield `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites${attributes({ name: "Button Heist", ...counts(tests, others) })}>\n`;
   for (const [name, members] of suites) {
     yield `  <testsuite${attributes({ name, ...counts(members) })}>\n`;
@@ -56,7 +58,7 @@ export function* junitReport({ tests, otherFailures }: Report): Generator<string
   if (others) {
     const name = "The rest of the run";
     yield `  <testsuite${attributes({ name, ...counts([], others) })}>\n    <testcase${attributes({ classname: name, name })}>`;
-    yield `<failure${attributes({ message: `${plural(otherFailures, "failure")} outside tests with heists` })}/></testcase>\n  </testsuite>\n`;
+    yield `<failure${attributes({ message: `${plural(errors.length, "error")} outside tests` })}>${escape(errors.map(({ message }) => message).join("\n\n"))}</failure></testcase>\n  </testsuite>\n`;
   }
   yield "</testsuites>\n";
 }

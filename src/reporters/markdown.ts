@@ -1,12 +1,14 @@
 // App text and test titles go only into code, where Markdown, HTML and @mentions are all literal.
 import { inert } from "./inert.ts";
 import type { Report, StepText, TestReport } from "./model.ts";
-import { causeOf, CHANGE_WORDS, changesOf, fullTitle, totals } from "./summary.ts";
+import { causeOf, formatCause } from "./cause.ts";
+import { CHANGE_WORDS, changesOf, diffLegend, maskAdvice, fullTitle, totals } from "./summary.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const BUDGET = 60_000;
 const LONGEST_BLOCK = 6000;
 
+/** A run of backticks that is longer than any in the text, so that the text can't end its own code span. */
 function ticks(text: string, least: number): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }
@@ -26,18 +28,19 @@ function block(language: string, text: string): string {
 function changed(test: TestReport, states: readonly string[]): string[] {
   return changesOf(test)
     .filter(({ state }) => states.includes(state))
-    .map(
-      ({ state, path, diff }) =>
-        `${code(fullTitle(test))}\\\nReceipt ${CHANGE_WORDS[state]} ${code(inert(path))}\n\n${block("diff", diff.join("\n"))}`,
-    );
+    .map((change) => {
+      const heading = `Receipt ${CHANGE_WORDS[change.state]} ${code(inert(change.path))}${diffLegend(change)}`;
+      const advice = maskAdvice(change);
+      return `${code(fullTitle(test))}\\\n${heading}\n\n${block("diff", change.diff.join("\n"))}${advice ? `\n\n${code(advice)}` : ""}`;
+    });
 }
 
 function failed(test: TestReport, status: TestReport["status"]): string[] {
   if (test.status !== status) return [];
-  const { kind, detail } = causeOf(test);
-  return kind === "receiptChanged" && status === "failed"
+  const cause = causeOf(test);
+  return cause.kind === "receiptChanged" && status === "failed"
     ? []
-    : [`${code(fullTitle(test))}\n\n${block("text", detail)}`];
+    : [`${code(fullTitle(test))}\n\n${block("text", formatCause(cause))}`];
 }
 
 function findingsIn(steps: readonly StepText[]): string[] {
@@ -56,6 +59,7 @@ function found(test: TestReport): string[] {
 export function markdownReport(report: Report): string {
   const sections = {
     "Behaviour that changed": report.tests.flatMap((test) => changed(test, ["differs", "updated"])),
+    "Errors outside tests": report.errors.map(({ message }) => block("text", message)),
     Failures: report.tests.flatMap((test) => failed(test, "failed")),
     "Passed only on a retry": report.tests.flatMap((test) => failed(test, "flaky")),
     "New behaviour": report.tests.flatMap((test) => changed(test, ["missing", "written"])),

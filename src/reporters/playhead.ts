@@ -1,7 +1,7 @@
 import { type Delta, Mirror } from "../runtime/mirror.ts";
 import type { History, Snapshot } from "../runtime/receipt.ts";
 
-/** One run mostly starts with the very nodes that the last one left, so correcting a mirror beats building one. */
+/** Brings the last run's mirror to a snapshot. A run mostly starts with the nodes that the last one left, so this is quicker than building one. */
 function corrected(mirror: Mirror, { nodes, overlay, focus, active, place }: Snapshot): Mirror | undefined {
   if (overlay || mirror.overlay) return undefined;
   mirror.apply({ put: nodes.filter((node) => mirror.get(node.id) !== node), focus, active, place });
@@ -14,9 +14,9 @@ export class Playhead {
   private readonly history: History;
   private index = 0;
 
-  /** It takes over the mirror of `spent`, which can't be used again. */
-  constructor(history: History, spent?: Playhead) {
-    const left = spent?.seek(spent.history.events.length);
+  /** `previous` is the last run's playhead. Its mirror is reused, so it can't be used again. */
+  constructor(history: History, previous?: Playhead) {
+    const left = previous?.seek(previous.history.events.length);
     this.history = history;
     this.mirror = (left && corrected(left, history.baseline)) ?? Mirror.from(history.baseline);
   }

@@ -8,7 +8,7 @@ import { quote } from "./inert.ts";
 import { jsonReport } from "./json.ts";
 import { junitReport } from "./junit.ts";
 import { markdownReport } from "./markdown.ts";
-import { REPORT_VERSION, type Report, type TestReport } from "./model.ts";
+import { REPORT_VERSION, type Report, type RunnerError, type TestReport } from "./model.ts";
 import { terminalReport } from "./terminal.ts";
 
 const FORMATS = ["terminal", "html", "json", "junit", "markdown", "github"] as const;
@@ -28,7 +28,7 @@ export interface ReporterOptions {
 export interface Results {
   readonly root: string;
   readonly tests: readonly TestReport[];
-  readonly otherFailures: number;
+  readonly errors: readonly RunnerError[];
   readonly shard?: { readonly index: number; readonly count: number };
 }
 
@@ -61,7 +61,7 @@ export function checkOptions(options: unknown): ReporterOptions {
 }
 
 /** Paths become relative and tests take their written order, however workers and shards split them. */
-function toReport({ root, tests, otherFailures }: Results): Report {
+function toReport({ root, tests, errors }: Results): Report {
   const compare = (a = "", b = ""): number => Number(a > b) - Number(a < b);
   const projects = new Set(tests.map(({ project }) => project));
   const ordered = tests
@@ -71,7 +71,7 @@ function toReport({ root, tests, otherFailures }: Results): Report {
       file: relative(root, test.file).replaceAll("\\", "/"),
     }))
     .sort((a, b) => compare(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0) || compare(a.project, b.project));
-  return { version: REPORT_VERSION, root, tests: ordered, otherFailures };
+  return { version: REPORT_VERSION, root, tests: ordered, errors };
 }
 
 /** Joins small pieces, so that a file takes a few large writes. */
@@ -90,14 +90,14 @@ function* batched(pieces: Iterable<string>): Generator<string> {
 export async function publish(results: Results, options: ReporterOptions, env = process.env): Promise<string> {
   const report = toReport(results);
   const formats = options.formats ?? FORMATS.filter((format) => format !== "github" || env.GITHUB_ACTIONS === "true");
-  // Shards may share a machine.
+  // Each shard has its own folder, since several may run on one machine.
   const shard = results.shard ? `shard-${results.shard.index}-of-${results.shard.count}` : "";
   const folder = resolve(report.root, options.outputDir ?? "buttonheist-report", shard);
 
   for (const [format, [name, render]] of Object.entries(FILES)) {
     if (!formats.some((wanted) => wanted === format)) continue;
     await mkdir(folder, { recursive: true });
-    // Too large to hold as one string, and an interrupted run must leave no half of it.
+    // A report may be too large for one string, so it is written in pieces. Renaming it last means that an interrupted run leaves no partial file.
     const partial = join(folder, `.${name}.${process.pid}`);
     try {
       await writeFile(partial, batched(render(report)));

@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
 import type { FileChange, Report, TestReport } from "./model.ts";
-import { causeOf, changesOf, formatChange, formatRuns, fullTitle, decidingAttempt, totals } from "./summary.ts";
+import { causeOf, formatCause } from "./cause.ts";
+import { changesOf, formatChange, formatRuns, fullTitle, decidingAttempt, totals } from "./summary.ts";
 
 export interface TerminalOptions {
   readonly color: boolean;
@@ -17,9 +18,15 @@ export function terminalReport(report: Report, { color, verbose }: TerminalOptio
   };
   const accepted = ({ state }: FileChange): boolean => state === "updated" || state === "written";
 
+  // The runner has already printed the errors that aren't ours.
+  const explain = (test: TestReport): string => {
+    const cause = causeOf(test);
+    return cause.kind === "other" ? cause.headline : formatCause(cause, color);
+  };
+
   const section = (test: TestReport): string[] => {
     const parts = [
-      test.status === "passed" ? verbose && formatRuns(decidingAttempt(test).runs, color) : causeOf(test, color).detail,
+      test.status === "passed" ? verbose && formatRuns(decidingAttempt(test).runs, color) : explain(test),
       ...changesOf(test)
         .filter(accepted)
         .map((change) => formatChange(change.state === "written" ? { ...change, diff: [] } : change)),

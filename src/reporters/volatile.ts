@@ -22,7 +22,7 @@ export const PLAINLY_VOLATILE: readonly RegExp[] = [
 
 /**
  * Often volatile, but it may also be what a test is about, such as a due date. These are only offered as masks,
- * so each is written as a person would write it. Longer forms come before the forms that they contain.
+ * so each is written as a person would write it. Of two that would do, the earlier is offered.
  */
 export const OFTEN_VOLATILE: readonly RegExp[] = [
   /\d{4}-\d\d-\d\d(?:[T ][\d:.]+Z?)?/g,
@@ -30,6 +30,7 @@ export const OFTEN_VOLATILE: readonly RegExp[] = [
   /[A-Z][a-z]{2,8}\.? \d{1,2}, \d{4}/g,
   /\d{1,2} [A-Z][a-z]{2,8}\.? \d{4}/g,
   /\d{1,2}:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?/g,
+  /\b\d+ms\b/g,
   /\d+(?:\.\d+)? ?(?:ms|µs|s|seconds?)\b/g,
   /\d+(?:\.\d+)? ?[kKMG]i?B\b/g,
   /\b(?=[a-z]*\d[a-z\d]*[a-z])[a-z\d]{6,}\b/gi,

@@ -1,6 +1,6 @@
 // Where the steps of a receipt were written. This stays out of the receipt, which holds no paths.
 import type { Step } from "../plan/model.ts";
-import { siteOf } from "../plan/sites.ts";
+import { captureSite, type Site, siteOf } from "../plan/sites.ts";
 import { messageOf } from "../protocol/errors.ts";
 import type { Device } from "../runtime/device.ts";
 import type { Receipt, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
@@ -45,7 +45,7 @@ export function framesOfStep(receipt: StepReceipt): string[] {
   return framesOf(step && siteOf(step));
 }
 
-function locationOf(frame: string): SourceLocation | undefined {
+export function locationOf(frame: string): SourceLocation | undefined {
   const [, place, line, column] = /(?:^\s+at (?:async )?(?:[^(]* \()?|@)(.+?):(\d+):(\d+)\)?$/.exec(frame) ?? [];
   if (!place) return undefined;
   const file = place.startsWith("file://")
@@ -62,4 +62,24 @@ export function firstLocation(frames: readonly string[]): SourceLocation | undef
 /** The line that wrote a step, for a receipt that this process made. */
 export function locate(step: StepReceipt): SourceLocation | undefined {
   return firstLocation(framesOfStep(step));
+}
+
+/** The folder of this package's own code, which isn't under `node_modules` when the package is linked. */
+let ownFolder: string | undefined;
+
+/** Whether a file of a stack is the user's, and not ours, a runner's or Node's. */
+export function isUsersFile(file: string): boolean {
+  ownFolder ??=
+    /^.*[\\/](?:dist|src)[\\/]/.exec(firstLocation(framesOf(new Error()))?.file ?? "")?.[0] ?? "node_modules";
+  return /[\\/]/.test(file) && !/^node:|[\\/]node_modules[\\/]/.test(file) && !file.startsWith(ownFolder);
+}
+
+/** A runner's `expect` puts several frames of its own between a matcher and the line that called it. */
+const MATCHER_FRAMES = 15;
+
+/** The line of the test that called the matcher that is running. */
+export function matcherSite(): Site {
+  const frames = framesOf(captureSite(matcherSite, MATCHER_FRAMES));
+  const own = frames.filter((frame) => isUsersFile(locationOf(frame)?.file ?? ""));
+  return Object.assign(new Error(), { stack: ["Error", ...own].join("\n") });
 }

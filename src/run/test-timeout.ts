@@ -7,6 +7,8 @@ import { currentJestTest, onJestTimeout } from "./jest-state.ts";
 import type { RunHook } from "./options.ts";
 
 interface RunningTest {
+  /** The runner's own object for the test. */
+  readonly identity: object;
   /** The result unsubscribes. */
   onTimeout(listener: (reason: string) => void): () => void;
   /** If `run` rejects with a `HeistError`, adds that to the errors of the test, which has stopped awaiting it. */
@@ -17,6 +19,7 @@ function runningTest(): RunningTest | undefined {
   const jest = currentJestTest();
   if (jest) {
     return {
+      identity: jest,
       onTimeout: (listener) => onJestTimeout(jest, listener),
       reportFailure: (run) =>
         void run.catch((error: unknown) => error instanceof HeistError && jest.errors.push(error)),
@@ -27,6 +30,7 @@ function runningTest(): RunningTest | undefined {
   // Among concurrent tests there is no telling which one is running.
   if (!onTestFinished || vitest.concurrent) return undefined;
   return {
+    identity: vitest,
     onTimeout: (listener) => onVitestTimeout(vitest, listener),
     reportFailure: (run) =>
       onTestFinished(async () => {
@@ -34,6 +38,17 @@ function runningTest(): RunningTest | undefined {
         if (error instanceof HeistError) throw error;
       }),
   };
+}
+
+const lastTests = new WeakMap<Device, object>();
+
+/** Tells a device when another test starts to use it, so that the last one's secrets mask nothing in this one. */
+function useInTest(device: Device, { identity }: RunningTest): void {
+  if (lastTests.get(device) === identity) return;
+  lastTests.set(device, identity);
+  // The test isn't concurrent, so it is over by the time that the next one begins.
+  const endTest = device.secrets.beginTest();
+  endTest();
 }
 
 /** Stops a run when its test times out, and adds the receipt to the test's errors. */
@@ -50,7 +65,7 @@ export const endWithTest: RunHook = (run, options) => {
     controller.abort(new Error(reason));
     test.reportFailure(running);
   });
-  const running = run({ ...options, signal: controller.signal }).finally(() => {
+  const running = run({ ...options, signal: controller.signal }, (device) => useInTest(device, test)).finally(() => {
     own?.removeEventListener("abort", forward);
     unsubscribe();
   });

@@ -6,6 +6,8 @@ import { isRegExp, kindOf, noMore, optionsOf } from "../dsl/given.ts";
 import { appeared, disappeared, exists, label, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { ExpectOptions } from "../dsl/steps.ts";
+import { atSourceSite } from "../dsl/scope.ts";
+import { matcherSite } from "../run/sites.ts";
 import type { TextMatch } from "../dsl/text.ts";
 import { type Budget, checkBudget } from "../receipts/budget.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
@@ -144,7 +146,8 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
         "timeout",
         "settle",
       );
-      const step = waitFor(this.isNot ? missing(asTarget(target)) : exists(asTarget(target)), { timeout, settle });
+      const state = this.isNot ? missing(asTarget(target)) : exists(asTarget(target));
+      const step = atSourceSite(matcherSite(), () => waitFor(state, { timeout, settle }));
       const options = {
         device: asDevice("toExpose", received),
         timeout: timeout + toMilliseconds(defaultTimeouts.step),

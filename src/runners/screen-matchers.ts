@@ -1,4 +1,5 @@
 // The matchers on screenshots. They need files and the network, so vitest's browser mode doesn't get them.
+import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOptions } from "../screenshots/index.ts";
 import { sizeOf } from "../screenshots/presets.ts";
@@ -73,6 +74,14 @@ export function createScreenMatchers<State extends { readonly isNot?: boolean }>
     const { state: outcome, summary, diffPath } = result;
     await rules.attach?.(result);
     const met = outcome === "matches" || outcome === "updated" || (outcome === "written" && passesWhenNew);
+    if (!met) {
+      const [expected, actual, diff] = await Promise.all(
+        [result.path, result.actualPath, diffPath].map(
+          async (path) => path && readFile(path, "base64").catch(() => undefined),
+        ),
+      );
+      attempt.screens.push({ path: name, expected, actual, diff });
+    }
     const advice =
       outcome === "written"
         ? "Review it, and run the test again."

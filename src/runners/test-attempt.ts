@@ -3,14 +3,16 @@ import { HeistError } from "../run/error.ts";
 import { locate, runHeist, setRunHook, type RunHook, type RunOptions } from "../run/run.ts";
 import { framesOf } from "../run/sites.ts";
 import { captureSite } from "../plan/sites.ts";
-import type { Attempt, FileChange, RunView } from "../reporters/model.ts";
+import type { FileChange, RunView, ScreenChange } from "../reporters/model.ts";
 import { Playhead } from "../reporters/playhead.ts";
 import { viewRun } from "../reporters/view.ts";
 import { toBase64 } from "../plan/base64.ts";
 import { Device } from "../runtime/device.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { redact } from "../runtime/secrets/redact.ts";
+import { maskMessages, type RawError } from "./runner-errors.ts";
 import { TrackedPromise } from "./tracked-promise.ts";
+import type { PackedAttempt } from "./transfer.ts";
 
 type Run = Parameters<RunHook>[0];
 
@@ -59,6 +61,8 @@ export class TestAttempt {
   readonly changes: FileChange[] = [];
   /** The messages of failures other than a failed run: our matchers, and runs that nothing awaited. */
   readonly problems: string[] = [];
+  /** The screens that didn't match their stored images. */
+  readonly screens: ScreenChange[] = [];
   /** The run that the end of the test cut short. */
   interrupted: Receipt | undefined;
   /** How many times `toMatchReceipt` was called, which numbers its files. */
@@ -94,8 +98,12 @@ export class TestAttempt {
     this.use(device);
   }
 
-  toReport(): Attempt {
-    return { runs: this.runs, changes: this.changes, problems: this.problems };
+  /** `errors` are those that the runner has for this attempt so far. */
+  toReport(errors: readonly RawError[] = []): PackedAttempt {
+    const { runs, changes, problems, screens } = this;
+    // With no device, nothing is known of the test's secrets.
+    const masked = maskMessages(this.devices.size > 0 ? errors : [], (text) => this.redactForeign(text));
+    return { runs, changes, problems, ...(screens.length > 0 && { screens }), masked };
   }
 
   /** How many things there are to report. */
@@ -129,7 +137,7 @@ export class TestAttempt {
   markExpectedFailure(receipt: Receipt): void {
     const index = this.runIndexes.get(receipt) ?? -1;
     const run = this.runs[index];
-    if (run) this.runs[index] = { ...run, excused: true };
+    if (run) this.runs[index] = { ...run, intended: true };
   }
 
   /** Masks what any device of this test knows to be secret. */

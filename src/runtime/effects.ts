@@ -2,6 +2,7 @@ import type { Predicate } from "../plan/model.ts";
 import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 import { merge, netChanges } from "./changes.ts";
 import type { Delta, Mirror, NodeChange } from "./mirror.ts";
+import { movesOf } from "./moves.ts";
 import { expectsAnnouncement, type Matches, matchesOf, outcomeOf } from "./outcome.ts";
 import type { Change, Effects } from "./receipt.ts";
 import { isNewScreen, type Screen, screenOf } from "./screen.ts";
@@ -66,14 +67,27 @@ function sameFocus(from: TreeNode | undefined, to: TreeNode | undefined): boolea
   return from?.id === to?.id || (from?.role === to?.role && from?.label === to?.label && from?.parent === to?.parent);
 }
 
+/** The moves among some patches. Masked text that turns up in another element, as a time may, hasn't moved. */
+function maskedMoves(deltas: readonly Delta[], mirror: Mirror, masking: Masking): Change[] {
+  return movesOf(deltas, mirror).flatMap((move): Change[] => {
+    const [element, before] = [masking.node(move.element), masking.node(move.before)];
+    const isMasked = element.label !== move.element.label || element.value !== move.element.value;
+    const isTwin = ({ id, after }: NodeChange): boolean =>
+      id !== element.id && !!after && masking.node(after).label === element.label;
+    if (isMasked && element.id !== before.id && deltas.some(({ changes }) => changes.some(isTwin))) return [];
+    const [from, to, after] = [move.from, move.to, move.after].map((node) => node && masking.node(node));
+    return [{ kind: "moved", element, before, ...(from && { from }), ...(to && { to }), ...(after && { after }) }];
+  });
+}
+
 /** Removals first, then the rest in reading order. What came and went has no place in that order, and is last. */
 function inOrder(changes: readonly Change[], mirror: Mirror): Change[] {
-  const present = new Map<NodeId, Change>();
+  const present = new Map<NodeId, Change[]>();
   const [removed, gone]: [Change[], Change[]] = [[], []];
   for (const change of changes) {
     const { id } = change.element;
     if (change.kind === "removed") removed.push(change);
-    else if (mirror.get(id) && !present.has(id)) present.set(id, change);
+    else if (mirror.get(id)) present.set(id, [...(present.get(id) ?? []), change]);
     else gone.push(change);
   }
   const placed = mirror.inReadingOrder(mirror.resolve(present.keys())).flatMap(({ id }) => present.get(id) ?? []);
@@ -112,22 +126,28 @@ export function effectsOf(
   const isBehind = ({ id, after }: NodeChange): boolean => after !== undefined && !mirror.isExposed(id);
   const [from, to] = [maskScreen(before.screen, masking), maskScreen(screenOf(mirror), masking)];
 
+  const ownMoves = maskedMoves(own, mirror, masking);
+  const unscrolled = all.filter(({ cause }) => cause !== "scroll");
   const outcome = outcomeOf({
+    moves: met && unscrolled.length > own.length ? maskedMoves(unscrolled, mirror, masking) : ownMoves,
     predicate: met,
     matchedBefore: before.matches,
-    deltas: all,
+    deltas: unscrolled,
     mirror,
     isNewScreen: leftScreen(from, to),
     shown,
   });
-  const lasting = outcome.filter(({ undone }) => !undone);
+  const lasting = outcome.filter(({ undone, kind }) => !undone && kind !== "moved");
   const listed = new Set(
     lasting.flatMap((change) => [change.element.id, "before" in change ? change.before.id : NONE]),
   );
   const others = merged.filter((change) => !isBehind(change) && !listed.has(change.id));
   const net = netChanges(others.map(shown)).filter(({ element }) => !element.closed);
   const rest = [...removalsOf(net, merged, from, to), ...net.filter(({ kind }) => kind !== "removed")];
-  const changes = inOrder([...rest, ...outcome], mirror);
+  const otherMoves = ownMoves.filter(
+    ({ element }) => !outcome.some((change) => change.kind === "moved" && change.element.id === element.id),
+  );
+  const changes = inOrder([...rest, ...otherMoves, ...outcome], mirror);
 
   const announcements = all.flatMap(({ cause, announcements: heard }) =>
     cause ? heard.filter((each) => cause === "background" && expectsAnnouncement(met, each)) : heard,

@@ -1,7 +1,7 @@
 // Finds the changes that met a step's expectation. A receipt always lists these, whatever caused them.
 import type { Assertion, Predicate, Target } from "../plan/model.ts";
 import { sideChecks } from "../plan/vocabulary/updates.ts";
-import type { NodeId, TreeNode } from "../protocol/node.ts";
+import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
 import type { Announcement } from "../protocol/patch.ts";
 import { merge, netChanges } from "./changes.ts";
 import type { Delta, Mirror, NodeChange } from "./mirror.ts";
@@ -33,8 +33,9 @@ export function matchesOf(predicate: Predicate | undefined, mirror: Mirror): Mat
 export interface Evidence {
   readonly predicate: Predicate | undefined;
   readonly matchedBefore: Matches;
-  /** All that changed since the baseline, whatever its cause. */
+  /** All that the step or the background changed since the baseline, and the moves in that. */
   readonly deltas: readonly Delta[];
+  readonly moves: readonly Change[];
   /** The interface at the end of the step. */
   readonly mirror: Mirror;
   readonly isNewScreen: boolean;
@@ -49,7 +50,7 @@ function withContents(picked: readonly NodeChange[], all: readonly NodeChange[])
   if (holders.length === 0) return [...picked];
   const children = new Map<NodeId, NodeChange[]>();
   for (const change of all) {
-    const parent = (change.after ?? change.before)?.parent ?? 0;
+    const parent = (change.after ?? change.before)?.parent ?? NONE;
     if (!children.get(parent)?.push(change)) children.set(parent, [change]);
   }
   const found = new Set(holders);
@@ -93,7 +94,13 @@ function changesMeeting(
     if (isUpdated && change.before && change.after && !isUpdated(change.after)) return false;
     return after.has(change.id) || before?.has(change.id);
   });
-  const net = netChanges(withContents(picked, merged).map(shown));
+  const moves = evidence.moves.filter(
+    (move) => after.has(move.element.id) || ("before" in move && before?.has(move.before.id)),
+  );
+  // An app may move an element by removing it and adding another.
+  const moved = new Set(moves.flatMap((move) => [move.element.id, "before" in move ? move.before.id : NONE]));
+  const unmoved = withContents(picked, merged).filter(({ id }) => !moved.has(id));
+  const net = [...netChanges(unmoved.map(shown)), ...moves];
   if (part.type !== "appeared" && part.type !== "disappeared") return net;
   const [wanted, opposite] =
     part.type === "appeared" ? (["added", "removed"] as const) : (["removed", "added"] as const);
@@ -104,9 +111,10 @@ function changesMeeting(
 export function outcomeOf(evidence: Evidence): Change[] {
   const parts = positiveParts(evidence.predicate).filter((part) => "target" in part);
   if (parts.length === 0) return [];
-  const deltas = evidence.deltas.filter(({ cause }) => cause !== "scroll");
-  const merged = merge(deltas.flatMap(({ changes }) => changes)).filter(({ before, after }) => before ?? after);
-  const changes = parts.flatMap((part) => changesMeeting(part, merged, { ...evidence, deltas }));
+  const merged = merge(evidence.deltas.flatMap(({ changes }) => changes)).filter(
+    ({ before, after }) => before ?? after,
+  );
+  const changes = parts.flatMap((part) => changesMeeting(part, merged, evidence));
   const distinct = new Map(changes.map((change) => [`${change.kind} ${change.element.id}`, change]));
   return Array.from(distinct.values(), (change) => ({ ...change, outcome: true }));
 }

@@ -50,7 +50,16 @@ export type Change = {
 } & (
   | { readonly kind: "added" | "removed"; readonly element: TreeNode }
   | { readonly kind: "updated"; readonly element: TreeNode; readonly before: TreeNode }
-  | { readonly kind: "moved"; readonly element: TreeNode; readonly before: TreeNode }
+  | {
+      readonly kind: "moved";
+      readonly element: TreeNode;
+      readonly before: TreeNode;
+      /** The named containers that it left and entered, if those differ. */
+      readonly from?: TreeNode;
+      readonly to?: TreeNode;
+      /** The element that it now follows. Without one, it is the first in its container. */
+      readonly after?: TreeNode;
+    }
 );
 
 /** The net effect of a step, without passing states, background work or what an overlay hides. */

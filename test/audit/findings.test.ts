@@ -163,7 +163,7 @@ test("the reports list the findings of a test that passed", async () => {
   const receipt = await tryHeist(parseHeist(GO), { device: await devices.jsdom(go("this.remove()")) });
   const attempts = [{ runs: [viewRun(receipt, () => undefined)], changes: [], problems: [] }];
   const passed = { file: "a.test.ts", titles: ["goes"], status: "passed", durationMs: 1, attempts };
-  const report = { version: 1, root: "/", tests: [passed], otherFailures: 0 };
+  const report = { version: 1, root: "/", tests: [passed], errors: [] };
   for (const text of [markdownReport(report), [...junitReport(report)].join(""), JSON.stringify(testMarkup(passed))]) {
     expect(text).toContain("focusLost: The focus went nowhere");
   }

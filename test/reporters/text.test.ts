@@ -256,3 +256,27 @@ test("says which way a branch went, unless it was the first", async () => {
     "timed out, so else ran",
   ]);
 });
+
+test("the tree after a removal shows the place that it left, and a miss shows its near miss", async () => {
+  const rows = Array.from({ length: 500 }, (_, n) => `<p id=r${n}>Row ${n}</p>`).join("");
+  const html = page("r300.remove()", `${rows}<button>Checkout</button>`);
+  const miss = activate(label("Checkuot")).expect(exists(label("x")), { timeout: 300 });
+  const [removal, failure] = viewRun(await receiptOf(html, [go, miss]), locate).steps;
+  expect(removal.after).toContain('@"Row 299" text\n "Row 301" text');
+  expect(failure.after).toContain('?"Checkout" button');
+});
+
+test("the focus path keeps the stops inside a step, and those with the same name", async () => {
+  const script = "for (const [n, each] of [...out.children].entries()) setTimeout(() => each.focus(), 20 * n + 20)";
+  const receipt = await receiptOf(page(script, "<button>Edit</button><button>Edit</button><button>End</button>"), go);
+  expect(viewRun(receipt, locate).focusPath).toEqual(["Go", "Edit", "Edit", "End"].map((name) => `"${name}" button`));
+});
+
+test("a move is listed with where it went", async () => {
+  const lists = "<ul aria-label=Todo><li id=card>Card</li></ul><ul id=done aria-label=Done><li>Old</li></ul>";
+  expect(
+    formatReceipt(await receiptOf(page("done.append(card)", lists), go))
+      .split("\n")
+      .slice(1),
+  ).toEqual(['    ↕ "Card" text: moved from "Todo" list to "Done" list, now after "Old" text']);
+});

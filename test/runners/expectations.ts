@@ -44,7 +44,18 @@ export function expectMatcherResults(project, output: string, announcedFailures 
   expect(failure("fails: not.toExpose").source).toContain('missing(label("Draft"))');
   expect(failure("fails: not.toFulfill on an unsupported step").kind).toBe("unsupported");
   expect(failure("fails: not.toFulfill on a closed device").kind).toBe("connectionLost");
-  expect(causeOf(byTitle["fails: not for the steps that had to fail"]).kind).toBe("other");
+  const causeFor = (title) => causeOf(byTitle[title]);
+  expect(causeFor("fails: not for the steps that had to fail")).toMatchObject({
+    kind: "other",
+    headline: expect.stringMatching(/expect/),
+  });
+  expect(lastOf(byTitle["fails: not for the steps that had to fail"]).runs[0].intended).toBe(true);
+  for (const title of ["fails: not.toExpose", "fails: toHaveAnnounced"].filter(
+    (each) => byTitle[each].status === "failed",
+  )) {
+    expect(causeFor(title).locations[0].file, title).toBe(`${project.dir}/shared/matchers.js`);
+  }
+  expect(failure("fails: not.toExpose").location.file).toBe(`${project.dir}/shared/matchers.js`);
   expect(problems("fails: never awaited")).toContain("runHeist() was not awaited");
   expect(problems("fails: never awaited, though it ended")).toContain("runHeist() was not awaited");
 

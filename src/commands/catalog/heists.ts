@@ -29,7 +29,7 @@ function junitOf(receipt: Receipt, problems: readonly string[], file: string, ro
   const status = problems.length > 0 ? "failed" : receipt.status;
   const attempts = [{ runs: [viewRun(receipt, () => undefined)], changes: [], problems }];
   const tests = [{ file, titles: [name], status, durationMs, attempts }];
-  return [...junitReport({ version: REPORT_VERSION, root, tests, otherFailures: 0 })].join("");
+  return [...junitReport({ version: REPORT_VERSION, root, tests, errors: [] })].join("");
 }
 
 const limit = z.number().min(0).optional();

@@ -21,7 +21,7 @@ function render(content: Content): string {
   return content === false || content === undefined ? "" : escape(String(content));
 }
 
-/** Not named `html`: formatters would reflow the templates, and their white space is shown. */
+/** A template that escapes its values. It isn't named `html`, because formatters would then change its white space, which is shown. */
 export function markup(parts: TemplateStringsArray, ...values: readonly Content[]): Markup {
   return new Markup(parts.reduce((source, part, index) => source + render(values[index - 1]) + part));
 }

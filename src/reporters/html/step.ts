@@ -1,40 +1,34 @@
-import { type Line, MARKS, type TimelineEntry, type StepView, type TreeText } from "../model.ts";
+import { MARKS, type StepView, type TimelineEntry, type TreeText } from "../model.ts";
+import { formatLocation } from "../summary.ts";
+import { realMs, skippedMs } from "../timing.ts";
 import { markup, type Content } from "./markup.ts";
-
-export function duration(ms: number): string {
-  if (ms >= 1000) return `${(ms / 1000).toFixed(1)} s`;
-  return `${ms < 10 ? ms.toFixed(1) : Math.round(ms)} ms`;
-}
-
-export function statusIcon(status: "passed" | "failed" | "flaky"): Content {
-  return markup`<span class="icon ${status}" role="img" aria-label="${status}"></span>`;
-}
-
-export function screenshot(png: string | undefined, caption: string): Content {
-  return (
-    png &&
-    markup`<figure><figcaption>${caption}</figcaption><img alt="${caption}" src="data:image/png;base64,${png}"></figure>`
-  );
-}
-
-function percent(part: number, whole: number): string {
-  return `${(whole > 0 ? Math.min(100, (part / whole) * 100) : 0).toFixed(1)}%`;
-}
-
-function lines(items: readonly Line[]): Content {
-  const rows = items.map(
-    ({ tone, lead, text }) => markup`<li class="${tone}"><b>${lead}</b> <span>${text}</span></li>`,
-  );
-  return items.length > 0 && markup`<ul class="lines">${rows}</ul>`;
-}
+import { bar, duration, lineList, percent, picture, statusIcon, type TestContext } from "./parts.ts";
 
 function timeline({ moments, durationMs }: StepView): Content {
   const row = ([at, kind, text]: TimelineEntry): Content =>
     markup`<li class="${kind}"><time>${duration(at)}</time> <i><i style="left:${percent(at, durationMs)}"></i></i> <span>${text}</span></li>`;
-  return moments.length > 0 && markup`<h4>Timeline</h4><ol class="moments">${moments.map(row)}</ol>`;
+  return moments.length > 0 && markup`<h4>Timeline, in the app's time</h4><ol class="moments">${moments.map(row)}</ol>`;
 }
 
-/** The page's script makes the lines into items. It scrolls, so the keyboard has to reach it. */
+function waits({ settling }: StepView, { scaleMs }: TestContext): Content {
+  const waited = settling?.waited.map(
+    (wait) =>
+      markup`<li><time>${duration(wait.ms)}</time> ${bar(wait.ms, scaleMs, "waited")} <span>${wait.for}${wait.skippedMs ? `, and ${duration(wait.skippedMs)} skipped` : ""}</span></li>`,
+  );
+  return [
+    Boolean(waited?.length) && markup`<h4>Waited for</h4><ul class="moments">${waited}</ul>`,
+    textList("Left for later", settling?.left),
+  ];
+}
+
+function textList(heading: string, texts: readonly string[] = []): Content {
+  return (
+    texts.length > 0 &&
+    markup`<h4>${heading}</h4><ul class="texts">${texts.map((text) => markup`<li>${text}</li>`)}</ul>`
+  );
+}
+
+/** The page's script turns the lines into items. A tree scrolls, so the keyboard has to be able to reach it. */
 function tree(name: string, rows: TreeText | undefined): Content {
   return (
     rows !== undefined &&
@@ -43,33 +37,40 @@ function tree(name: string, rows: TreeText | undefined): Content {
 }
 
 /** What a closed step holds, at a glance. */
-function digest({ counts, lines: told }: StepView): Content {
-  const changes = (["added", "removed", "updated"] as const).map(
+function badges({ counts, lines }: StepView): Content {
+  const changes = (["added", "removed", "updated", "moved"] as const).map(
     (kind) => counts[kind] > 0 && markup`<b class="${kind}">${MARKS[kind]}${counts[kind]}</b> `,
   );
-  const notable = (["announced", "finding", "warning"] as const).map(
-    (kind) => told.some(({ tone }) => tone === kind) && markup`<b class="${kind}">${kind}</b> `,
+  const notable = (["downloaded", "announced", "finding", "warning"] as const).map(
+    (kind) => lines.some(({ tone }) => tone === kind) && markup`<b class="${kind}">${kind}</b> `,
   );
-  return markup`<span class="digest">${notable}${changes}</span>`;
+  return markup`<span class="counts">${notable}${changes}</span>`;
 }
 
 /** The parts of an open step, from the top. */
-const SECTIONS: readonly ((step: StepView) => Content)[] = [
-  (step) => step.expected && step.status === "passed" && lines([{ tone: "help", lead: "proved", text: step.expected }]),
-  (step) => lines(step.lines),
-  timeline,
+const SECTIONS: readonly ((step: StepView, context: TestContext) => Content)[] = [
+  (step) =>
+    step.expected && step.status === "passed" && lineList([{ tone: "help", lead: "proved", text: step.expected }]),
+  (step) => lineList(step.lines),
+  (step) => textList("Errors that failed nothing", step.diagnostics),
   ({ before, after }) =>
     after && markup`<div class="trees">${tree("Before", before)}${tree(before ? "After" : "Interface", after)}</div>`,
-  (step) => screenshot(step.screenshot, "Screenshot"),
+  (step, context) => step.settling && waits(step, context),
+  timeline,
+  (step) => picture(step.screenshot, "Screenshot"),
 ];
 
-/** `runMs` is the length of the whole run, which the step's bar is drawn against. */
-export function stepMarkup(step: StepView, runMs: number): Content {
-  const { status, title, note, location, startMs, durationMs, steps } = step;
-  const body = SECTIONS.map((section) => section(step)).filter(Boolean);
-  const where = location && markup`<p class="where">${location.file.split(/[\\/]/).at(-1)}:${location.line}</p>`;
-  const bar = markup`<i class="bar"><i class="${status}" style="left:${percent(startMs, runMs)};width:${percent(durationMs, runMs)}"></i></i>`;
-  return markup`<li><details${(status === "failed" || steps.length > 0) && markup` open`}><summary>${statusIcon(status)} <span class="title"><code>${title}</code> ${note && markup`<em class="${status}">${note}</em>`}</span> ${digest(step)} ${bar} <time>${duration(durationMs)}</time></summary>${
-    steps.length > 0 && markup`<ol class="steps">${steps.map((inner) => stepMarkup(inner, runMs))}</ol>`
-  }${(body.length > 0 || steps.length === 0) && markup`<div class="body">${where}${body}</div>`}</details></li>`;
+/** With `intended`, a failure is what the test asked for, so it isn't red and doesn't open by itself. */
+export function stepMarkup(step: StepView, context: TestContext, intended: boolean): Content {
+  const { title, note, location, steps } = step;
+  const status = step.status === "failed" && intended ? "intended" : step.status;
+  const id = context.stepIds.get(step);
+  const sections = SECTIONS.map((section) => section(step, context)).filter(Boolean);
+  const skipped = skippedMs(step);
+  const where = markup`<p class="where">${location && `${formatLocation(location, context.root)} · `}${skipped > 0 && `${duration(skipped)} of idle time skipped · `}<a href="#${context.testId}/${id}">Link to this step</a></p>`;
+  const summary = markup`${statusIcon(status)} <span class="title"><code>${title}</code> ${note && markup`<em class="${status}">${note}</em>`}</span> ${badges(step)} ${steps.length === 0 && bar(realMs(step), context.scaleMs, status)} <time>${duration(realMs(step))}</time>`;
+  const inner =
+    steps.length > 0 && markup`<ol class="steps">${steps.map((each) => stepMarkup(each, context, intended))}</ol>`;
+  const body = (sections.length > 0 || steps.length === 0) && markup`<div class="body">${where}${sections}</div>`;
+  return markup`<li><details data-step="${id}"${(status === "failed" || steps.length > 0) && markup` open`}><summary>${summary}</summary>${inner}${body}</details></li>`;
 }

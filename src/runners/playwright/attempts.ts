@@ -9,7 +9,7 @@ import { playwrightSteps } from "./steps.ts";
 const TIMEOUT_POLL_MS = 50;
 
 const attempts = new WeakMap<TestInfo, TestAttempt>();
-/** Each attempt's `size` when it was last attached for the reporter. */
+/** How many things each attempt had to report when it was last attached for the reporter. */
 const reported = new WeakMap<TestAttempt, number>();
 
 /** Adds an attachment directly, because `info.attach` would add a step to Playwright's report for every run. */
@@ -71,9 +71,10 @@ export async function stopAttempt(info: TestInfo): Promise<Error | undefined> {
   const attempt = attemptOf(info);
   if (info.status === "timedOut") attempt.interrupt(`Test timeout of ${info.timeout}ms exceeded.`);
   const error = await attempt.stop(info.status !== "passed");
-  if (attempt.size > (reported.get(attempt) ?? 0)) {
-    reported.set(attempt, attempt.size);
-    attachTo(info, ATTACHMENT, "application/json", pack(attempt.toReport()));
+  const size = attempt.size + info.errors.length;
+  if (size > (reported.get(attempt) ?? 0)) {
+    reported.set(attempt, size);
+    attachTo(info, ATTACHMENT, "application/json", pack(attempt.toReport(info.errors)));
   }
   return error;
 }

@@ -30,16 +30,20 @@ export function attemptOf(test: RunnerTestCase | undefined): TestAttempt | undef
   const attempt = new TestAttempt();
   const entry: { key: string; attempt?: TestAttempt } = { key, attempt };
   attempts.set(test, entry);
+  // vitest keeps the errors of all attempts in one list.
+  const earlierErrors = test.result?.errors?.length ?? 0;
   const unsubscribe = onVitestTimeout(test, (reason) => attempt.interrupt(reason));
 
   const finish = async (): Promise<void> => {
     unsubscribe();
     const error = await attempt.stop(test.result?.state !== "pass");
     entry.attempt = undefined;
-    if (attempt.size > 0) {
+    const errors = test.result?.errors?.slice(earlierErrors) ?? [];
+    if (attempt.size + errors.length > 0) {
       // Earlier attempts that ran no heist get empty entries, so that the reporter numbers the retries right.
-      const earlier = test.meta.buttonHeist ?? pack(NO_EVIDENCE).repeat(test.result?.retryCount ?? 0);
-      test.meta.buttonHeist = earlier + pack(attempt.toReport());
+      const earlier = test.meta.buttonHeist ?? "";
+      const skipped = Math.max(0, (test.result?.retryCount ?? 0) - (earlier.split("\n").length - 1));
+      test.meta.buttonHeist = earlier + pack(NO_EVIDENCE).repeat(skipped) + pack(attempt.toReport(errors));
     }
     if (attempt.receiptFiles > (test.meta.buttonHeistFiles ?? 0)) test.meta.buttonHeistFiles = attempt.receiptFiles;
     if (error) throw error;
