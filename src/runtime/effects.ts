@@ -1,5 +1,5 @@
 import type { Predicate } from "../plan/model.ts";
-import { NONE, type NodeId, type TreeNode } from "../protocol/node.ts";
+import type { NodeId, TreeNode } from "../protocol/node.ts";
 import { merge, netChanges } from "./changes.ts";
 import type { Delta, Mirror, NodeChange } from "./mirror.ts";
 import { movesOf } from "./moves.ts";
@@ -80,6 +80,22 @@ function maskedMoves(deltas: readonly Delta[], mirror: Mirror, masking: Masking)
   });
 }
 
+/** Takes the outcome out of the changes, so that it isn't listed twice. Of a renamed element, it may be only one side. */
+function withoutOutcome(changes: readonly NodeChange[], outcome: readonly Change[]): readonly NodeChange[] {
+  if (outcome.length === 0) return changes;
+  const [went, came] = [new Set<NodeId>(), new Set<NodeId>()];
+  for (const change of outcome) {
+    if (change.undone || change.kind === "moved") continue;
+    (change.kind === "removed" ? went : came).add(change.element.id);
+    if (change.kind === "updated") went.add(change.before.id);
+  }
+  return changes.map(({ id, before, after }) => ({
+    id,
+    before: went.has(id) ? undefined : before,
+    after: came.has(id) ? undefined : after,
+  }));
+}
+
 /** Removals first, then the rest in reading order. What came and went has no place in that order, and is last. */
 function inOrder(changes: readonly Change[], mirror: Mirror): Change[] {
   const present = new Map<NodeId, Change[]>();
@@ -137,11 +153,10 @@ export function effectsOf(
     isNewScreen: leftScreen(from, to),
     shown,
   });
-  const lasting = outcome.filter(({ undone, kind }) => !undone && kind !== "moved");
-  const listed = new Set(
-    lasting.flatMap((change) => [change.element.id, "before" in change ? change.before.id : NONE]),
+  const others = withoutOutcome(
+    merged.filter((change) => !isBehind(change)),
+    outcome,
   );
-  const others = merged.filter((change) => !isBehind(change) && !listed.has(change.id));
   const net = netChanges(others.map(shown)).filter(({ element }) => !element.closed);
   const rest = [...removalsOf(net, merged, from, to), ...net.filter(({ kind }) => kind !== "removed")];
   const otherMoves = ownMoves.filter(

@@ -11,6 +11,13 @@ import { textTest } from "./text.ts";
 
 type Part = Predicate | Assertion;
 
+const UNWANTED: Partial<Record<Part["type"], Change["kind"]>> = {
+  appeared: "removed",
+  exists: "removed",
+  disappeared: "added",
+  missing: "added",
+};
+
 /** The elements that each target of a predicate matched when the step began. */
 export type Matches = ReadonlyMap<Target, ReadonlySet<NodeId>>;
 
@@ -101,10 +108,10 @@ function changesMeeting(
   const moved = new Set(moves.flatMap((move) => [move.element.id, "before" in move ? move.before.id : NONE]));
   const unmoved = withContents(picked, merged).filter(({ id }) => !moved.has(id));
   const net = [...netChanges(unmoved.map(shown)), ...moves];
-  if (part.type !== "appeared" && part.type !== "disappeared") return net;
-  const [wanted, opposite] =
-    part.type === "appeared" ? (["added", "removed"] as const) : (["removed", "added"] as const);
-  return net.some(({ kind }) => kind !== opposite) ? net : passingChange(wanted, part.target, evidence);
+  // An element that is renamed both goes and comes. Only one of those is what the step was after.
+  const kept = net.filter(({ kind }) => kind !== UNWANTED[part.type]);
+  if (kept.length > 0 || (part.type !== "appeared" && part.type !== "disappeared")) return kept;
+  return passingChange(part.type === "appeared" ? "added" : "removed", part.target, evidence);
 }
 
 /** The changes that met the predicate, each once. */

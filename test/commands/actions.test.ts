@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { withJoinedHeistSession } from "../../src/session/join.ts";
 import { parseTarget } from "../../src/dsl/parse.ts";
@@ -67,12 +67,14 @@ test("one model gives three forms, and the exit code follows the verdict", () =>
     });
     expect((await step(2, "-f", "human")).stdout).toMatchInlineSnapshot(`
       "✓ activate(label("Add")).expect(appeared(label("Count 2")))
+          + "Count 2" text
           announced "Count 2"
       "
     `);
     expect((await step(3, "-f", "compact")).stdout).toMatchInlineSnapshot(`
       "✓ activate(label("Add")).expect(appeared(label("Count 3")))
       announced "Count 3"
+      + "Count 3" text
       "
     `);
     expect(await step(9, "-t", "3")).toMatchObject({
@@ -124,6 +126,26 @@ test("run_heist takes an argument in each form, and writes JUnit", () =>
     const unmeasured = ["--plan", `activate(${ADD})`, "--budget", '{"outcomeMs":100}', "--junit", "budget.xml"];
     expect((await here("run_heist", ...unmeasured)).json.code).toBe("budget.unmeasured");
     expect(readFileSync(`${cwd}/budget.xml`, "utf8")).toMatch(/failures="1"[^]*<failure[^]*outcomeMs/);
+
+    // The folder is there when the command checks it, and gone when the run has ended.
+    window.addEventListener(
+      "click",
+      () => (rmSync(`${cwd}/out`, { recursive: true }), writeFileSync(`${cwd}/out`, "")),
+      { once: true },
+    );
+    const unsaved = await here(
+      "run_heist",
+      "--plan",
+      `activate(${ADD})`,
+      "--junit",
+      "out/junit.xml",
+      "--format",
+      "human",
+    );
+    expect(unsaved).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/^✓ activate[^]*out.junit.xml couldn't be written/),
+    });
   }));
 
 test.each(['hunter"22\\x', "pw!"])("the password %s is in no response, on any path", (password) =>

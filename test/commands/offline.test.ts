@@ -1,6 +1,8 @@
+import { spawnSync } from "node:child_process";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readHeist } from "../../src/plan/package.ts";
-import { project } from "./support.ts";
+import { CLI, project } from "./support.ts";
 
 const SOURCE = `const add = define("Cart.add", param("item"), (item) => [
   activate(label(item)).expect(appeared(label("Added"))),
@@ -144,4 +146,11 @@ test.each([
   const { code, stdout, stderr } = await project().here(...argv);
   expect(code).toBe(1);
   expect(stdout + stderr).not.toContain("hunter22");
+});
+
+test.skipIf(!existsSync("/dev/full"))("output that can't be written is an error", () => {
+  const full = openSync("/dev/full", "w");
+  const { status, stderr } = spawnSync(process.execPath, [CLI, "--help"], { stdio: ["ignore", full, "pipe"] });
+  closeSync(full);
+  expect([status, String(stderr)]).toEqual([1, expect.stringContaining("The output couldn't be written: ENOSPC")]);
 });

@@ -238,10 +238,11 @@ test("the HTML report's addresses name a test and a step, and keep the filter", 
   ]);
   expect(new URL(page.url()).hash).toMatch(/^#[a-z]+-\w{8}\/activate-label-save\?q=/);
   await page.reload();
+  await run([waitFor(exists(list("Before"))), typeText("", { into: label("Filter tests"), replace: true })]);
+  await page.goBack();
   await run([
-    waitFor(exists(list("Before"))),
-    typeText("", { into: label("Filter tests"), replace: true }),
-    bh.back().expect(appeared(heading("Where the time went")), disappeared(link("drifts"))),
+    waitFor(exists(heading("Where the time went"))),
+    waitFor(missing(link("drifts"))),
     activate(link("Errors outside tests")).expect(appeared(label("Global setup failed"))),
   ]);
   expect(trouble).toEqual([]);

@@ -1,6 +1,6 @@
 // What has to be true of the shared sample tests, whichever runner ran them.
 import { expect } from "vitest";
-import { causeOf } from "../../src/reporters/summary.ts";
+import { causeOf } from "../../src/reporters/cause.ts";
 import { lineOf } from "./project.ts";
 
 export const PASSWORD = "hunter2-correct-horse";

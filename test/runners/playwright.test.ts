@@ -17,7 +17,7 @@ test("matchers, steps, attachments and timeouts", slow, async () => {
   const { code, output } = await project.run("playwright test matchers", { env: { SAMPLE_PASSWORD: PASSWORD } });
   expect(code, output).toBe(1);
   expectMatcherResults(project, output, /^fails: (not|toHave|never)/);
-  expect(project.report().otherFailures).toBe(1);
+  expect(project.report().errors).toEqual([]);
   expect(output).toContain('HeistError: fail("Nobody is listening") failed');
 
   // Playwright itself records a matcher's argument, and the sample passes the password to two.

@@ -19,9 +19,10 @@ function expectEverything(project, { code, output }) {
   expectReceiptFiles(project, FOLDER);
   expect(output).not.toMatch(/unhandled|obsolete/i);
 
-  const { byTitle, otherFailures } = project.report();
+  const { byTitle, errors } = project.report();
   const sources = (title) => byTitle[title].attempts.map(({ runs }) => runs.map(({ steps }) => steps[0].title));
-  expect(otherFailures).toBe(1);
+  expect(errors).toEqual([]);
+  expect(byTitle["fails: with no heist"].attempts[0].errors[0].message).toContain("expected 1 to be 2");
   expect(sources("a plain import")).toEqual([['activate(label("Save"))']]);
   expect(sources("concurrent Next")).toEqual([['activate(label("Next"))']]);
   expect(sources("concurrent Order")).toEqual([['activate(label("Order"))']]);
@@ -58,8 +59,10 @@ test("receipt files follow vitest's rules", slow, async () => {
 
   const missing = await run("", { CI: "true", GITHUB_ACTIONS: "true", GITHUB_STEP_SUMMARY: "job.md" });
   expect(missing.code).toBe(1);
-  expect(missing.output).toContain(
-    `::error file=receipts.test.js,title=saves::Receipt has no file at ${FOLDER}/saves.txt`,
+  expect(missing.output).toMatch(
+    new RegExp(
+      `::error file=shared/matchers.js,line=\\d+,col=\\d+,title=saves::Receipt has no file at ${FOLDER}/saves.txt`,
+    ),
   );
   expect(project.read("job.md")).toContain("### New behaviour");
   expect(project.has("__receipts__")).toBe(false);

@@ -13,6 +13,7 @@ import { junitReport } from "../../reporters/junit.ts";
 import { REPORT_VERSION } from "../../reporters/model.ts";
 import { viewRun } from "../../reporters/view.ts";
 import type { Receipt } from "../../runtime/receipt.ts";
+import type { Caller } from "../../settings/environment.ts";
 import { command, type Model } from "../descriptor.ts";
 import { explain } from "../execute.ts";
 import { prepareFile, saveFile } from "../shared/save-file.ts";
@@ -30,6 +31,21 @@ function junitOf(receipt: Receipt, problems: readonly string[], file: string, ro
   const attempts = [{ runs: [viewRun(receipt, () => undefined)], changes: [], problems }];
   const tests = [{ file, titles: [name], status, durationMs, attempts }];
   return [...junitReport({ version: REPORT_VERSION, root, tests, errors: [] })].join("");
+}
+
+/** The app has been acted on by now, so a report that can't be saved is an error that still comes with the run. */
+function trySaving(
+  caller: Caller,
+  path: string,
+  report: string,
+): (Model & Record<"code" | "message" | "next", string>) | undefined {
+  try {
+    saveFile(caller, path, report);
+    return undefined;
+  } catch (error) {
+    const { code, reason, next } = explain(error);
+    return { status: "error", code, message: `The heist ran, but ${path} couldn't be written: ${reason}`, next };
+  }
 }
 
 const limit = z.number().min(0).optional();
@@ -78,6 +94,7 @@ const runHeist = command({
     const receipt = await runOnDevice(plan, context, options);
     let overruns: Overrun[] = [];
     let problems: string[] = [];
+    let unsaved: ReturnType<typeof trySaving>;
     try {
       if (budget && !receipt.failure) overruns = checkBudget(receipt, budget);
       problems = overruns.map(overrunLine);
@@ -86,13 +103,15 @@ const runHeist = command({
       throw error;
     } finally {
       // The report is written even when the budget check throws, or an earlier run's passing report would stay in place.
-      if (args.junit) saveFile(caller, args.junit, junitOf(receipt, problems, args.path ?? "plan", caller.cwd));
+      if (args.junit)
+        unsaved = trySaving(caller, args.junit, junitOf(receipt, problems, args.path ?? "plan", caller.cwd));
     }
     const overspent = overruns.length > 0 && ({ status: "failed", overruns } as const);
     const { name, steps, durationMs } = receipt;
     return {
       ...statusOf(receipt),
       ...overspent,
+      ...unsaved,
       name,
       source: printHeist(receipt.job.plan),
       steps,

@@ -14,5 +14,12 @@ export function print(response: Response, format: Format | undefined, terminal: 
   const complaint = "code" in model && !("admissible" in model) ? `${response.text("human")}\n` : "";
   // A script that captures the JSON should still show its user why it stopped.
   if (style === "json") return { stdout: jsonLine(model), stderr: terminal ? "" : complaint, exitCode };
+  // A run that ended is a result, whatever went wrong after it.
+  if ("steps" in model && "message" in model)
+    return {
+      stdout: `${response.text(style)}\n`,
+      stderr: terminal ? "" : `${inert(String(model.message))}\n`,
+      exitCode,
+    };
   return { stdout: complaint ? "" : `${response.text(style)}\n`, stderr: complaint, exitCode };
 }

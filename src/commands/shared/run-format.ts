@@ -11,6 +11,8 @@ import type { StepResult } from "./step.ts";
 
 export interface RunResult extends Omit<StepResult, "source" | "durationMs"> {
   readonly overruns?: readonly Overrun[];
+  /** What went wrong after the run had ended. */
+  readonly message?: string;
 }
 
 function compactSteps(result: RunResult): string[] {
@@ -24,13 +26,14 @@ function compactSteps(result: RunResult): string[] {
 }
 
 function runLines(result: RunResult, style: Style): string[] {
-  const { steps, failure, next, overruns = [] } = result;
+  const { steps, failure, code, message, next, overruns = [] } = result;
   const early = failure && steps.at(-1)?.status !== "failed" ? [`✗ ${failure.kind}: ${inert(failure.message)}`] : [];
   return [
     ...(style === "human" ? steps.map((step) => formatStep(step)) : compactSteps(result)),
     ...early,
     ...figureLines(steps),
     ...overruns.map(overrunLine),
+    ...(message ? [`error ${code}: ${inert(message)}`] : []),
     ...(next ? [`next: ${next}`] : []),
   ];
 }

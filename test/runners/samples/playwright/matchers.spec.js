@@ -34,7 +34,7 @@ base("with no fixture, a secret that Playwright copies", async ({ page }) => {
   await expect(expect(device).toFulfill(signIn)).rejects.toThrow("Playwright copied the argument of toFulfill()");
 });
 
-base("with no fixture, a failure that nothing awaits", async ({ page }) => {
+base("fails: with no fixture, a failure that nothing awaits", async ({ page }) => {
   const device = await attach(page);
   void runHeist(fail("Nobody is listening"), { device });
   await page.waitForTimeout(30_000);
