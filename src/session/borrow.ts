@@ -1,4 +1,5 @@
 // The client's side of a session: a `Link` to a device that another process holds.
+import { LiveRequest } from "../../device-agent/core/live-request.ts";
 import { withFiles } from "../devices/uploads.ts";
 import { Device } from "../runtime/device.ts";
 import type { Intent, Link, Lost } from "../runtime/link.ts";
@@ -15,6 +16,7 @@ import {
   type Linked,
   SESSION_PROTOCOL,
 } from "./protocol.ts";
+import { readFromLender } from "./schema.ts";
 import type { Tracked } from "../protocol/node.ts";
 
 const GOODBYE_MS = 2000;
@@ -27,7 +29,7 @@ class SessionLink implements Link {
   readonly resize?: Link["resize"];
   readonly device: Device;
   #receive: (report: Report | Lost) => void = () => undefined;
-  #running = false;
+  readonly #live = new LiveRequest();
   #tracked: Tracked = { selectors: [] };
   readonly #shots: ((answer: ScreenshotAnswer) => void)[] = [];
 
@@ -65,7 +67,7 @@ class SessionLink implements Link {
   }
 
   send(request: Request, intent: Intent): void {
-    this.#running = request.type !== "rest";
+    this.#live.start(request);
     this.#hold();
     this.#shareSecrets();
     try {
@@ -84,13 +86,17 @@ class SessionLink implements Link {
   }
 
   async #read(): Promise<void> {
+    let refusal: string | undefined;
     for await (const message of this.channel.incoming) {
       if (message.type === "report") this.#receive(message.report);
+      else if (message.type === "refused") refusal = `${message.reason} ${message.next}`;
       else if (message.type === "secrets") for (const text of message.secrets) this.device.secrets.add(text);
       else if (message.type === "camera") this.#shots.shift()?.(message);
     }
-    for (const answer of this.#shots.splice(0)) answer({ type: "camera", error: ENDED });
-    this.#receive({ type: "lost", reason: ENDED });
+    const reason = refusal ?? this.channel.fault?.message ?? ENDED;
+    this.channel.end();
+    for (const answer of this.#shots.splice(0)) answer({ type: "camera", error: reason });
+    this.#receive({ type: "lost", reason });
   }
 
   async #ask(call: ScreenshotCall): Promise<ScreenshotAnswer> {
@@ -116,7 +122,8 @@ class SessionLink implements Link {
    * it from exiting.
    */
   #hold(): void {
-    this.channel.hold(this.#running || this.#shots.length > 0);
+    const isRunning = (this.#live.newest?.type ?? "rest") !== "rest";
+    this.channel.hold(isRunning || this.#shots.length > 0);
   }
 }
 
@@ -128,7 +135,11 @@ export async function borrowDevice(url: URL, { token, timeoutMs, driverId }: Dia
     throw new Problem("tls.missing_token", reason, "Check `buttonheist list_devices`, or give the token.");
   }
   const host = url.hostname.replace(/^\[|\]$/g, "");
-  const channel = await dial<FromSession, FromDriver>({ host, port: Number(url.port), token }, timeoutMs);
+  const channel = await dial<FromSession, FromDriver>(
+    { host, port: Number(url.port), token },
+    timeoutMs,
+    readFromLender,
+  );
   channel.send({ type: "link", protocol: SESSION_PROTOCOL, driver: driverId, pid: process.pid });
   const timer = setTimeout(() => channel.end(), timeoutMs);
   const { value: answer } = await channel.incoming.next();
@@ -136,7 +147,10 @@ export async function borrowDevice(url: URL, { token, timeoutMs, driverId }: Dia
   if (answer?.type === "linked") return new SessionLink(channel, answer).device;
   channel.end();
   if (answer?.type === "refused") throw new Problem(answer.code, answer.reason, answer.next);
-  throw new Problem("transport.server_closed", ENDED, "Run `buttonheist list_devices` to see what is live.");
+  throw (
+    channel.fault ??
+    new Problem("transport.server_closed", ENDED, "Run `buttonheist list_devices` to see what is live.")
+  );
 }
 
 /** If the device is borrowed, asks its session to end, and not only to let this driver go. */

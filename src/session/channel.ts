@@ -2,6 +2,7 @@
 // side proves that it has it, and a web page can't reach a session even on loopback.
 import { hkdfSync } from "node:crypto";
 import { connect, createServer, type Server, type TLSSocket } from "node:tls";
+import { messageOf } from "../protocol/errors.ts";
 import { Problem, codeOf } from "../runtime/problem.ts";
 import { linesOf } from "./lines.ts";
 
@@ -20,8 +21,10 @@ export interface Endpoint {
 }
 
 export interface Channel<In, Out> {
-  /** Ends when the peer goes, for whatever reason. */
+  /** The peer's messages, validated. It ends when the peer goes, or at the first message that isn't valid. */
   readonly incoming: AsyncGenerator<In, void>;
+  /** Set if `incoming` ended at a message that isn't valid. */
+  fault: Problem | undefined;
   send(message: Out): void;
   /** Sends what is queued, then closes. */
   end(): void;
@@ -30,21 +33,29 @@ export interface Channel<In, Out> {
   readonly closed: Promise<void>;
 }
 
-function channelOn<In, Out>(socket: TLSSocket): Channel<In, Out> {
+/** Parses and validates one message. It throws an error whose message reads on from "The peer sent". */
+export type MessageReader<In> = (json: string) => In;
+
+function channelOn<In, Out>(socket: TLSSocket, peer: string, parse: MessageReader<In>): Channel<In, Out> {
   socket.on("error", () => socket.destroy());
   socket.setNoDelay().setKeepAlive(true, KEEPALIVE_MS);
   async function* read(): AsyncGenerator<In, void> {
     try {
-      for await (const line of linesOf(socket, MAX_MESSAGE_BYTES)) {
-        if (!line) return;
-        yield JSON.parse(line.toString()) as In;
+      // The socket stays open after a bad message, so that the peer can be told why it is refused.
+      for await (const line of linesOf(socket.iterator({ destroyOnReturn: false }), MAX_MESSAGE_BYTES)) {
+        if (!line) throw new Error(`a message over the limit of ${MAX_MESSAGE_BYTES >> 20} MB`);
+        yield parse(line.toString());
       }
-    } catch {
-      // A broken stream ends as a closed one does.
+    } catch (error) {
+      // A connection that breaks, perhaps in the middle of a line, ends like one that was closed.
+      if (socket.destroyed || socket.readableEnded) return;
+      const next = "Use the same version of button-heist on both sides.";
+      channel.fault = new Problem("protocol.malformed", `The ${peer} sent ${messageOf(error)}.`, next);
     }
   }
-  return {
+  const channel: Channel<In, Out> = {
     incoming: read(),
+    fault: undefined,
     send(message) {
       if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);
     },
@@ -52,17 +63,29 @@ function channelOn<In, Out>(socket: TLSSocket): Channel<In, Out> {
     hold: (held) => (held ? socket.ref() : socket.unref()),
     closed: new Promise((resolve) => socket.once("close", () => resolve())),
   };
+  return channel;
 }
 
-export function channelServer<In, Out>(token: string, accept: (channel: Channel<In, Out>) => void): Server {
+export function channelServer<In, Out>(
+  token: string,
+  parse: MessageReader<In>,
+  accept: (channel: Channel<In, Out>) => void,
+): Server {
   const key = keyOf(token);
   const options = { ...suite, pskCallback: () => key, handshakeTimeout: 10_000 };
-  return createServer(options, (socket) => accept(channelOn(socket))).on("tlsClientError", (_, socket) => {
-    socket.destroy();
-  });
+  return createServer(options, (socket) => accept(channelOn(socket, "driver", parse))).on(
+    "tlsClientError",
+    (_, socket) => {
+      socket.destroy();
+    },
+  );
 }
 
-export function dial<In, Out>({ host, port, token }: Endpoint, timeoutMs: number): Promise<Channel<In, Out>> {
+export function dial<In, Out>(
+  { host, port, token }: Endpoint,
+  timeoutMs: number,
+  parse: MessageReader<In>,
+): Promise<Channel<In, Out>> {
   return new Promise((resolve, reject) => {
     const socket = connect({
       ...suite,
@@ -85,7 +108,7 @@ export function dial<In, Out>({ host, port, token }: Endpoint, timeoutMs: number
       // A session's server uses the pre-shared key and no certificate. A server that chose a certificate has not
       // proved that it knows the token.
       if (!socket.getCipher().name.includes("PSK")) socket.destroy(new Error("it is another kind of server"));
-      else resolve(channelOn(socket));
+      else resolve(channelOn(socket, "session", parse));
     });
   });
 }

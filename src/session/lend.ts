@@ -1,5 +1,6 @@
 // The session's end of a borrowed device: it relays the link protocol to a driver in another process.
 import { isSecret } from "../plan/bind.ts";
+import { messageOf } from "../protocol/errors.ts";
 import type { Device } from "../runtime/device.ts";
 import type { Ask, Report } from "../protocol/messages.ts";
 import { isScreenshotCall, ScreenshotService } from "./screenshots.ts";
@@ -89,7 +90,13 @@ export async function lendDevice(device: Device, channel: Channel<FromDriver, Fr
         if (lock !== "none") forward();
         else {
           lock = "asked";
-          device.exclusive(holdDevice).catch(() => channel.end());
+          device.exclusive(holdDevice).catch((error: unknown) => {
+            channel.send({
+              type: "report",
+              report: { type: "lost", reason: `The session failed: ${device.redact(messageOf(error))}` },
+            });
+            channel.end();
+          });
         }
       }
     }

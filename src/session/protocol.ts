@@ -5,7 +5,7 @@ import type { NodeId, Tracked } from "../protocol/node.ts";
 import type { Announcement } from "../protocol/patch.ts";
 import type { Caller } from "../settings/environment.ts";
 
-export const SESSION_PROTOCOL = 1;
+export const SESSION_PROTOCOL = 2;
 
 interface Greeting {
   readonly protocol: number;

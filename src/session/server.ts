@@ -5,11 +5,13 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import type { Device } from "../runtime/device.ts";
 import { type Caller, projectDir } from "../settings/environment.ts";
+import { messageOf } from "../protocol/errors.ts";
 import { Problem } from "../runtime/problem.ts";
 import { type Channel, channelServer } from "./channel.ts";
 import { lendDevice } from "./lend.ts";
 import { type FromDriver, type FromSession, type RunArgv, SESSION_PROTOCOL } from "./protocol.ts";
 import { addRecord, removeRecord, type SessionRecord } from "./records.ts";
+import { readFromDriver } from "./schema.ts";
 
 const SHORTEST_NETWORK_TOKEN = 16;
 
@@ -47,14 +49,12 @@ export async function serveSession(options: SessionOptions): Promise<Session> {
 
   const channels = new Set<DriverChannel>();
   const serve = connectionHandler(options);
-  const server = channelServer<FromDriver, FromSession>(token, (channel) => {
+  const server = channelServer<FromDriver, FromSession>(token, readFromDriver, (channel) => {
     channels.add(channel);
     void channel.closed.then(() => channels.delete(channel));
     void serve(channel)
-      .catch((error: unknown) => {
-        if (!(error instanceof Problem)) return;
-        channel.send({ type: "refused", code: error.code, reason: error.reason, next: error.next });
-      })
+      .then(() => channel.fault && refuse(channel, channel.fault))
+      .catch((error: unknown) => refuse(channel, error))
       .finally(() => channel.end());
   });
   await once(server.listen(options.port ?? 0, network ? undefined : "127.0.0.1"), "listening");
@@ -85,6 +85,19 @@ export async function serveSession(options: SessionOptions): Promise<Session> {
   return { record, close: () => (closing ??= close()) };
 }
 
+/** Tells the driver why its connection is about to end. */
+function refuse(channel: DriverChannel, error: unknown): void {
+  const { code, reason, next } =
+    error instanceof Problem
+      ? error
+      : {
+          code: "session.failed",
+          reason: `The session failed: ${messageOf(error)}`,
+          next: "Connect again, or start another session.",
+        };
+  channel.send({ type: "refused", code, reason, next });
+}
+
 const open = new Set<() => void>();
 process.once("exit", () => open.forEach((forget) => forget()));
 
@@ -93,7 +106,14 @@ function connectionHandler(options: SessionOptions): (channel: DriverChannel) =>
   let borrower: { readonly driver: string; readonly pid: number } | undefined;
   return async (channel) => {
     const { value: greeting } = await channel.incoming.next();
-    if (greeting?.type !== "argv" && greeting?.type !== "link") return;
+    if (!greeting) return;
+    if (greeting.type !== "argv" && greeting.type !== "link") {
+      throw new Problem(
+        "protocol.malformed",
+        `The driver sent ${greeting.type} before a greeting.`,
+        "Connect with button-heist's own client.",
+      );
+    }
     if (greeting.protocol !== SESSION_PROTOCOL) {
       const reason = `The session speaks protocol ${SESSION_PROTOCOL}, and this driver ${greeting.protocol}.`;
       throw new Problem("protocol.mismatch", reason, "Use the same version of button-heist on both sides.");

@@ -57,14 +57,22 @@ function faultOf({ issues: [issue] }: z.core.$ZodError, ...within: PropertyKey[]
   return [message, [...within, ...(issue?.path ?? [])]];
 }
 
-const { patch, hiddenNode, error: appError } = treeSchemas({ list, shortList, oneOf: (words) => z.enum(words) });
+const {
+  patch,
+  hiddenNode,
+  error: appError,
+  announcement,
+} = treeSchemas({ list, shortList, oneOf: (words) => z.enum(words) });
 
 const timing = z.object({ frames: list(z.number()), spanMs: z.number(), longTasks: z.optional(list(z.number())) });
 
 const duration = z.number().check(z.nonnegative());
 const wait = z.object({ for: z.string(), ms: duration, skippedMs: z.optional(duration) });
 
-export const fromAgent = z.discriminatedUnion("type", [
+export { announcement };
+
+/** What reaches the runtime, from an agent or from a session. */
+export const report = z.discriminatedUnion("type", [
   patch,
   z.object({ id, type: z.literal(["begin", "stale"]) }),
   z.object({ id, type: z.literal("settled"), timing: z.optional(timing), idle: flag }),
@@ -75,7 +83,7 @@ export const fromAgent = z.discriminatedUnion("type", [
   z.object({
     id,
     type: z.literal("refused"),
-    kind: z.enum(["unsupported", "elementDisabled", "elementNotFound", "elementCovered"]),
+    kind: z.enum(["unsupported", "elementDisabled", "elementNotFound", "elementCovered", "connectionLost"]),
     reason: z.string(),
   }),
   z.object({ id, type: z.literal("scanned"), rows: list(id), end: z.optional(z.enum(["complete", "bounded"])) }),
@@ -84,6 +92,10 @@ export const fromAgent = z.discriminatedUnion("type", [
   appError,
   z.object({ type: z.literal("invalidSelector"), selector: z.string() }),
   z.object({ type: z.literal("gesture"), kind: z.enum(gestureKinds), path: list(id), texts: list(z.string()) }),
+]);
+
+const fromAgent = z.discriminatedUnion("type", [
+  report,
   z.object({ type: z.literal("interrupted") }),
   z.object({ type: z.literal("leaving"), next: z.enum(nextDocumentStates) }),
   z.object({ type: z.literal("broken"), reason: z.string() }),

@@ -16,7 +16,7 @@ describe("ControlKit", () => {
     ["macOS", "D", "activate typeText focus reveal tap drag scroll press dismiss takeScreenshot"],
   ])("%s at revision %s has what it has a method for", async (platform, revision, capabilities) => {
     const { device } = await rig(controlKit, shop(), { platform, revision });
-    expect(device.hello.capabilities.join(" ")).toBe(`${capabilities} placeholder`);
+    expect(device.hello.capabilities.join(" ")).toBe(`${capabilities} placeholder code`);
   });
 
   test.each([

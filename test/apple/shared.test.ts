@@ -3,7 +3,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { printHeist } from "button-heist";
 import { describe, expect, test } from "vitest";
 import { shop as shopHeist } from "../../examples/shop/heist.ts";
-import { connect, formatReceipt } from "../../src/api/index.ts";
+import { connect, exists, formatReceipt, label, step } from "../../src/api/index.ts";
+import { tryHeist } from "../../src/run/run.ts";
 import { patchesOf, rig, started } from "./rig.ts";
 import { App, button, field, shop, text } from "./stand-in/app.ts";
 import { controlKit } from "./stand-in/controlkit.ts";
@@ -140,6 +141,22 @@ describe.each([
     const { run } = await rig(start, app);
     await run(`setChecked(label("Sync"), true); setChecked(label("Sync"), false)`);
     expect([on, app.presses]).toEqual([false, ["press Sync"]]);
+  });
+
+  test("the test's own code is a step, which settles from when the code ends", async () => {
+    let status = "Idle";
+    const { device } = await rig(start, new App(() => [text(status)]), { quiet: 200 });
+    const push = (undo) => async () => {
+      await delay(250);
+      status = "Synced";
+      if (undo) setTimeout(() => (status = "Idle"), 80);
+    };
+    const kindOf = async (undo) => {
+      const synced = step("Push", push(undo)).expect(exists(label("Synced")), { timeout: 2000 });
+      return (await tryHeist(synced, { device })).failure?.kind;
+    };
+    expect([await kindOf(true), await kindOf(false)]).toEqual(["expectationUnmet", undefined]);
+    expect(await device.read(label("Synced"))).toMatchObject([{ role: "text" }]);
   });
 
   test("text is appended or replaced", async () => {

@@ -1,6 +1,7 @@
 // Sends a command line to the project's live session. Every command starts here, so to start quickly
 // this file must load no package.
 import { type Caller, connectionTimeoutMs, driverId } from "../../settings/environment.ts";
+import { readCommandAnswer } from "../../session/answer.ts";
 import { dial } from "../../session/channel.ts";
 import { type FromDriver, type FromSession, type Printed, SESSION_PROTOCOL } from "../../session/protocol.ts";
 import { cliSessionId, readRecord, removeRecord } from "../../session/records.ts";
@@ -14,6 +15,7 @@ export async function forward(argv: readonly string[], caller: Caller): Promise<
   const channel = await dial<FromSession, FromDriver>(
     { host: "127.0.0.1", ...record },
     connectionTimeoutMs(caller),
+    readCommandAnswer,
   ).catch((error: unknown) => {
     if (error instanceof Problem && error.code === "setup.timeout") {
       throw new Problem(error.code, "The session doesn't answer.", `End it with \`kill -9 ${record.pid}\`.`);
@@ -37,7 +39,9 @@ export async function forward(argv: readonly string[], caller: Caller): Promise<
     }
   } finally {
     progress.stop();
+    channel.end();
   }
+  if (channel.fault) throw channel.fault;
   // Running it again here could repeat an action.
   throw new Problem(
     "transport.server_closed",

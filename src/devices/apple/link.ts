@@ -10,7 +10,7 @@ import type { Hello, Report, Request } from "../../protocol/messages.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { Item, Sample } from "./capture.ts";
-import { type Driver, type Search, sleep, type TreeContext } from "./driver.ts";
+import { type Driver, expects, type Search, sleep, type TreeContext } from "./driver.ts";
 import { ElementNotReady, StepRefused, Unreachable } from "./errors.ts";
 import { Projection } from "./projection.ts";
 import { paintOver, pixelsOf } from "./screenshot.ts";
@@ -58,13 +58,14 @@ export class AppleLink<Source> implements Link {
   private watchedStep: string | undefined;
   /** The intent, as JSON, of the last step whose action was sent. */
   private actedStep: string | undefined;
+  private codeHasRun = false;
 
   constructor(
     private readonly driver: Driver<Source>,
     /** The app counts as settled when it has not changed for this long. */
     private readonly quietMs: number,
   ) {
-    this.hello = driver.hello;
+    this.hello = { ...driver.hello, capabilities: [...driver.hello.capabilities, "code"] };
     const { screenshot } = driver;
     this.screenshot = screenshot && ((cover) => this.enqueue(() => this.shoot(screenshot, cover)));
     this.boxes = screenshot && (async (ids) => this.boxesOf(ids));
@@ -155,7 +156,10 @@ export class AppleLink<Source> implements Link {
 
   private async answer(request: Request): Promise<void> {
     const { id } = request;
-    if (request.type === "act") return this.act(request);
+    if (request.type === "act") return request.input.kind === "code" ? this.beginCode(request) : this.act(request);
+    // The test's own code may have acted until now, so the quiet time starts here.
+    if (this.codeHasRun) this.changedAt = clock.now();
+    this.codeHasRun = false;
     if (request.type === "scan") {
       const scopes = request.scopes?.flatMap((scope) => this.tree.get(scope) ?? []);
       this.search ??= this.driver.search?.(this.context(request), scopes, this.intent);
@@ -260,6 +264,17 @@ export class AppleLink<Source> implements Link {
     if (unseen && !this.lostEvidence && this.watchedStep === undefined) await this.look();
     const work = this.lostEvidence ? [this.lostEvidence.message] : this.isQuiet ? [] : ["changes to the interface"];
     this.receive({ type: "pending", id, work });
+  }
+
+  /** For `step(title, fn)`, the runtime runs the test's code after `begin`, and then asks to settle. */
+  private async beginCode(request: Request): Promise<void> {
+    if (expects(this.intent, "never"))
+      throw new StepRefused("This device can't prove `never` over the test's own code.");
+    await this.look();
+    this.check(request);
+    this.codeHasRun = true;
+    this.actedStep = JSON.stringify(this.intent);
+    this.receive({ type: "begin", id: request.id });
   }
 
   private async act(request: Of<"act">): Promise<void> {
