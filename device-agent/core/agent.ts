@@ -140,7 +140,9 @@ export class Agent {
       backgroundRequests: session.backgroundRequests,
       changed: () => this.flushSoon(),
       flush: () => this.flush(),
-      report: (report) => this.queue(report),
+      // The document may be about to unload, and an exception must not be lost with it.
+      report: (report) =>
+        report.type === "error" && report.source === "exception" ? this.report(report) : this.queue(report),
     });
     if (this.session !== session) return stopParts(parts);
     this.parts = parts;

@@ -248,6 +248,16 @@ export const browserWork: Record<string, Kind> = {
   },
 };
 
+/** A worker that answers calls by their id, the later one first, and its greeting not at all. */
+const RPC_WORKER = `new Worker(URL.createObjectURL(new Blob([
+  "onmessage = ({ data: { id, ms } }) => id && setTimeout(() => postMessage({ id }), ms)"])))`;
+
+browserWork["a worker's reply that a later call has overtaken"] = {
+  load: `const worker = ${RPC_WORKER}; let ready; worker.onmessage = ({ data: { id } }) => id === 2 ? wrong() : (ready = true);
+    worker.postMessage("hello"); worker.postMessage({ id: 1, method: "a", ms: 0 }); ${ONCE_READY}`,
+  go: `worker.postMessage({ id: 2, method: "a", ms: 100 }); worker.postMessage({ id: 3, method: "a", ms: 0 })`,
+};
+
 /** Work whose hooks are the same in every browser, but which not every one has. */
 export const chromiumWork: Record<string, Kind> = {
   // As axios does before each request.

@@ -270,10 +270,13 @@ test("a step that also expects something to happen follows its interval for a se
   await verdictOf(device, `${started}.expect(never(appeared(label("Wrong"))))`, "expectationUnmet");
 });
 
-test("a page that is blank until a long timer has run proves no absence before that", async () => {
-  const { page, device } = await open({});
-  await page.goto(
-    site.page(`<div id="root"></div><script>setTimeout(() => (root.innerHTML = "<p>Wrong</p>"), 3000)</script>`),
-  );
-  await verdictOf(device, `waitFor(missing(label("Wrong")), { timeout: 3300 })`, "timedOut");
-});
+test.for(["", "Loading"])(
+  "a page that shows only %j until a long timer has run proves no absence before that",
+  async (text) => {
+    const { page, device } = await open({});
+    await page.goto(
+      site.page(`<p id="root">${text}</p><script>setTimeout(() => (root.innerHTML = "Wrong"), 3000)</script>`),
+    );
+    await verdictOf(device, `waitFor(missing(label("Wrong")), { timeout: 3300 })`, "timedOut");
+  },
+);

@@ -46,6 +46,15 @@ describe("an error is the step's own", () => {
   });
 });
 
+test.for(
+  Object.entries({
+    "follows the last of its work": `await (await fetch("/quick")).json()`,
+    "follows the start of a navigation": `location.href = "/next"; null.x`,
+  }),
+)("a step doesn't end before a rejection that %s", async ([, go]) => {
+  for (let round = 0; round < 3; round++) await verdictOf(await open({ go }), `activate(label("Go"))`, "appError");
+});
+
 describe("an error fails nothing, and is in the receipt,", () => {
   test.for(Object.entries({ throws: THROW, rejects: REJECT }))("when a ticker %s", async ([, code]) => {
     const device = await open({ load: `setInterval(() => { ${code} }, 5)`, go: "await sleep(20); await sleep(20)" });
@@ -59,7 +68,7 @@ describe("an error fails nothing, and is in the receipt,", () => {
   test("when an earlier step's long timer throws", async () => {
     const go = `window.clicked ? await sleep(900) : setTimeout(() => { ${THROW} }, 1700); window.clicked = true`;
     const { steps } = await verdictOf(await open({ go }), `${started}; ${started}; ${started}`);
-    expect(steps.flatMap((step) => step.diagnostics ?? [])).toMatchObject([
+    expect(steps.flatMap((step) => step.diagnostics ?? []).filter(({ origin }) => origin !== "before")).toMatchObject([
       { origin: "background", message: "Error: broken" },
     ]);
   });

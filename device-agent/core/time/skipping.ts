@@ -141,7 +141,8 @@ export class Skipper {
       const isEarlier = (goal.cause.startedIn ?? goal.cause.step) !== step;
       return mayPush || isTalking || contact.polls || (isEarlier && !Number.isNaN(contact.step));
     }
-    // The step is polling, or has no expectation, so that a later step may be the one to expect the push.
-    return isTalking && (goal.cause.repeats === true || goal.followed === true || (mayPush && !expectation));
+    const isPolling = contact.polls && (goal.cause.repeats === true || goal.followed === true);
+    // If an action sends a request and expects nothing, a later step may be the one to expect the push that answers it.
+    return isTalking && (isPolling || (mayPush && !expectation && step > 0));
   }
 }

@@ -4,7 +4,7 @@ import { clock, OURS } from "../../../src/clock/real.ts";
 import { hasSinonTimer, isSinonClockStopped, sinonClockOf } from "../../../src/clock/sinon.ts";
 import type { Hooks } from "../hooks.ts";
 import { offerBatch } from "../work/batches.ts";
-import { BACKGROUND, type Cause } from "../work/cause.ts";
+import { BACKGROUND, type Cause, SAME_CALLBACK } from "../work/cause.ts";
 import type { WorkTracker } from "../work/tracker.ts";
 import type { Work, WorkOptions } from "../work/work.ts";
 import { appNow, type Timer } from "./app-clock.ts";
@@ -73,7 +73,7 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
   // Timeouts and intervals share their ids, and either function clears both.
   const timerIds = new Map<unknown, () => void>();
   /** The timer whose callback is running, and how often the app had read the time when that began. */
-  let firing: { readonly callback: Callback; readonly readings: number } | undefined;
+  let firing: { readonly callback: Callback; readonly ms: number; readonly readings: number } | undefined;
   let frameTime = 0;
   let skippedFrameAt: number | undefined;
 
@@ -88,6 +88,15 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
       frameTime = scope.performance.now();
     }
     return frameTime;
+  }
+
+  /** Whether the running callback is setting itself again. */
+  function isSetAgain(callback: Callback, ms: number): boolean {
+    const cause = tracker.known();
+    if (!firing || !cause?.sites) return false;
+    // A ticker may pass a new closure each time. Zone.js gives every callback the same text, so only the load trusts that.
+    const isAlike = cause.step === 0 && ms === firing.ms && ms > 0 && String(callback) === String(firing.callback);
+    return callback === firing.callback || isAlike;
   }
 
   function skippedArguments(kind: Kind, rest: unknown[]): unknown[] {
@@ -150,6 +159,7 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
       if (isPlatform && (faked || onProcess)) return proceed();
 
       const shared: WorkOptions = {
+        site: isSetAgain(callback, ms) ? SAME_CALLBACK : undefined,
         onClock,
         holds: isSet,
         ...(faked || onProcess ? { isStopped } : { expires: clock.now() + ms + LOST_MS }),
@@ -175,7 +185,7 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
         }
         beforeBatch?.();
         const outer = firing;
-        firing = { callback, readings: readings.count };
+        firing = { callback, ms, readings: readings.count };
         try {
           // Node calls a callback on its timer, and browsers call it on the window.
           const self = typeof id === "object" ? id : global;

@@ -70,6 +70,11 @@ export class Attribution {
     if (!isCounting) this.countdown = this.countMicrotasks();
   }
 
+  /** Whether the step's code has run so lately that the browser may yet report a rejection in it. */
+  get mayReject(): boolean {
+    return this.recentOwn !== undefined;
+  }
+
   /** The causes that may be behind something that is only reported a task or two after it happened. */
   recentCauses(): Cause[] {
     const { latest, recentOwn } = this;

@@ -38,6 +38,9 @@ export const BACKGROUND: Cause = { step: -1, background: true };
 /** The cause of what an earlier step or test began and did not wait for, such as the timer that hides a toast. */
 export const LEFT_BEHIND: Cause = { step: -1, background: true };
 
+/** The site of a timer or frame that its own callback has set again. That is a repeat, wherever it was first set. */
+export const SAME_CALLBACK = "the same callback";
+
 function callSite(): string {
   // Test runners map every stack through source maps, which takes milliseconds.
   const errors = Error as { prepareStackTrace?: unknown; stackTraceLimit?: number };
@@ -74,11 +77,11 @@ export function extend(parent: Cause, ms: number, loopingSites: Set<string>, nam
 
   // The first link can't be a repeat, so most steps take no stack trace at all.
   const mayBeKnownLoop = (guessed || uncertainty === "batch") && loopingSites.size > 0;
-  if (!sites && !mayBeKnownLoop) return { step, uncertainty, sites: [] };
+  const length = Math.min(ms, OWN_TIMER_MS);
+  if (!sites && !mayBeKnownLoop) return { step, uncertainty, sites: [], spent: length, since: appNow() };
   const site = namedSite ?? callSite();
   if (mayBeKnownLoop && loopingSites.has(site)) return BACKGROUND;
-  const length = Math.min(ms, OWN_TIMER_MS);
-  if (!sites?.includes(site))
+  if (site !== SAME_CALLBACK && !sites?.includes(site))
     return { step, uncertainty, sites: [...(sites ?? []), site], spent: length, since: appNow() };
   // A timer can seem a millisecond early, which must not give its loop another turn.
   if (Math.min(spent, appNow() - since + 2) < (step === 0 ? LOAD_LOOP_MS : STEP_LOOP_MS))

@@ -1,8 +1,9 @@
 // Tracks what the app sends outside: requests, and messages to sockets and other peers.
 import { clock, OURS } from "../../../src/clock/real.ts";
 import type { Hooks } from "../hooks.ts";
-import { EXCHANGE_MS, LOST_MS, REPLY_MS } from "../time/limits.ts";
-import { BACKGROUND, type Cause } from "./cause.ts";
+import { EXCHANGE_MS, LOST_MS } from "../time/limits.ts";
+import { BACKGROUND } from "./cause.ts";
+import { type Conversation, converse } from "./conversation.ts";
 import { reportError } from "./errors.ts";
 import type { WorkTracker } from "./tracker.ts";
 import type { Work, WorkOptions } from "./work.ts";
@@ -79,56 +80,6 @@ export function trackPromises(
       const promise = proceed();
       return tracker.promised(tracker.open(name, options?.()), promise);
     });
-}
-
-/** The app's exchange of messages with a socket, a worker, a channel or an event stream. */
-export interface Conversation {
-  /** Call for each message that the app sends. */
-  sent(options?: WorkOptions): void;
-  /** Call when the peer has gone. */
-  close(): void;
-}
-
-/**
- * Follows a peer. A message from it is the reply to the oldest one that is unanswered. Otherwise it is
- * background, unless the step has spoken to the peer. `isOpen` says whether it can still send anything.
- */
-export function converse(tracker: WorkTracker, peer: EventTarget, name: string, isOpen?: () => boolean): Conversation {
-  const unanswered: Work[] = [];
-  const holds = (): boolean => !(OURS in peer) && isOpen?.() !== false;
-  const line = tracker.open(`messages from ${name}`, { pushes: true, holds });
-  let spoken: Cause = BACKGROUND;
-  let pushedAt = -Infinity;
-  const dropLapsed = (now: number): void => {
-    // A late reply still belongs to its step, but must not be mistaken for the reply to a later message.
-    while ((unanswered[0]?.answerBy ?? now) < now) tracker.end(unanswered.shift());
-  };
-  const receive = (event: Event): void => {
-    if (OURS in peer) return;
-    const now = clock.now();
-    dropLapsed(now);
-    // From a peer that also speaks unasked, no message is known to be the reply.
-    const isChatty = now - pushedAt < 2 * REPLY_MS;
-    if (!unanswered[0]) pushedAt = now;
-    const cause = unanswered[0]?.cause;
-    if (!isChatty) tracker.end(unanswered.shift());
-    spoken = cause ?? (spoken.step === tracker.step ? tracker.follow(spoken, EXCHANGE_MS, name) : BACKGROUND);
-    tracker.enter(spoken, event);
-    if (tracker.isOwn(spoken)) tracker.stir();
-  };
-  peer.addEventListener("message", receive);
-  return {
-    sent(options) {
-      const now = clock.now();
-      dropLapsed(now);
-      const work = tracker.open(`message to ${name}`, { ms: EXCHANGE_MS, answerBy: now + REPLY_MS, holds, ...options });
-      unanswered.push(work);
-      if (work.cause.step === tracker.step) line.cause = spoken = work.cause;
-    },
-    close() {
-      for (const work of [line, ...unanswered.splice(0)]) tracker.end(work);
-    },
-  };
 }
 
 function trackFetch(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () => boolean): void {
@@ -242,10 +193,10 @@ function trackSockets(tracker: WorkTracker, hooks: Hooks, scope: Scope, alive: (
     watch(socket);
     return socket;
   });
-  hooks.after(prototype, "send", (socket) => {
+  hooks.after(prototype, "send", (socket, [data]) => {
     const isNamed = tracker.host.backgroundRequests.some((part) => socket.url.includes(part));
     if (OURS in socket || isNamed || TOOLING.test(socket.url + socket.protocol)) return;
-    watch(socket).sent();
+    watch(socket).sent(data);
     tracker.noteContact(tracker.current());
   });
 }

@@ -149,6 +149,7 @@ export class WorkSettler implements Settler {
       if (open && !wait) break;
       awaited = open;
       if (tracker.stirred && (!open || open.onClock)) continue;
+      if (!open && wait && tracker.mayReject) continue;
       awaited = open ??= this.watchForIndirectOutcome();
       if (!open && !terms.skip?.watching) return this.conclude();
       if (tracker.time.isCatchingUp) continue;

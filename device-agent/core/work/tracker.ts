@@ -29,6 +29,8 @@ export class WorkTracker extends Attribution {
   isOffline: (() => boolean) | undefined;
   /** Whether the app may have work open that no hook sees. */
   hasUnseenWork: (() => boolean) | undefined;
+  /** Whether the app shows only a placeholder, which one of its load's long timers may be about to replace. */
+  looksUnfinished: (() => boolean) | undefined;
   /** The running test, where tests share one window. */
   currentTest: (() => unknown) | undefined;
   /** True while our own code, or the platform's, calls a hooked timer. */
@@ -180,7 +182,9 @@ export class WorkTracker extends Attribution {
     const isRecent = isScroll || work.cause.step === this.step;
     // The test alone can make a stopped clock's timer fire, and until it does, no absence is proved.
     if (work.isStopped?.() && (strictness === "outcome" || !isRecent)) return false;
-    return !work.long || (strictness === "exhaustive" && isRecent && (work.due ?? 0) < deadline);
+    if (!work.long) return true;
+    if (strictness === "outcome" || !isRecent || (work.due ?? 0) >= deadline) return false;
+    return strictness === "exhaustive" || (this.step === 0 && this.looksUnfinished?.() === true);
   }
 
   /** Whether the step watches `work`, which may never end, for as long as it has time. */

@@ -5,6 +5,7 @@ import { WorkSettler } from "../../core/work/settler.ts";
 import { WorkTracker } from "../../core/work/tracker.ts";
 import { trackBrowser } from "./browser.ts";
 import { isEmulated, trackEmulation } from "./emulation.ts";
+import { looksUnfinished } from "./loading.ts";
 import type { WatchedWindow } from "./watched-document.ts";
 
 export { FRAME_EVENT } from "./browser.ts";
@@ -50,6 +51,7 @@ export function startSettler(window: Window, host: Host): Settler {
   const tracker = new WorkTracker(host);
   const hooks = new Hooks();
   tracker.currentTest = runningTest;
+  tracker.looksUnfinished = () => looksUnfinished(window.document);
   (isEmulated(window) ? trackEmulation : trackBrowser)(tracker, hooks, window as WatchedWindow);
   if (window.document.body?.firstElementChild) allowForRunningApp(tracker, window);
   suspendActWarnings(tracker);

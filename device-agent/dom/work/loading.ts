@@ -8,7 +8,9 @@ import { until, type WatchedDocument } from "./watched-document.ts";
 
 export const RESOURCES = "script[src],link[href],iframe,img";
 
-const CONTENT = "a,button,input,select,textarea,img,svg,canvas,video,iframe,object,embed,[role],[aria-label]";
+const BUSY = "[aria-busy=true],[role=progressbar],progress:not([value])";
+const CONTROLS = "a[href],button,input,select,textarea,[role=button]";
+const CONTENT = CONTROLS + ",img,svg,canvas,video,iframe,object,embed,[role],[aria-label]";
 const FETCHED_LINK = /\b(stylesheet|modulepreload)\b/i;
 const RUNNABLE = /^(|module|.*(java|ecma)script)$/i;
 
@@ -69,6 +71,11 @@ export function trackLoad({ tracker, hooks, window, document, alive }: WatchedDo
     if (document.readyState === "complete") clock.after(0, () => tracker.end(work));
   });
   hooks.listen(window, "load", (event) => event.target === document && tracker.end(work));
+}
+
+/** Whether the page says that it is busy, or offers nothing to do, like one that shows only "Loading". */
+export function looksUnfinished(document: Document): boolean {
+  return document.querySelector(BUSY) !== null || document.querySelector(CONTROLS) === null;
 }
 
 /** Whether the page shows any text, control or picture. */

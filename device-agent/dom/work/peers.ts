@@ -3,7 +3,8 @@ import { clock } from "../../../src/clock/real.ts";
 import type { Hooks } from "../../core/hooks.ts";
 import { LOAD_MS, REPLY_MS } from "../../core/time/limits.ts";
 import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
-import { type Conversation, converse, trackPromises } from "../../core/work/network.ts";
+import { type Conversation, converse } from "../../core/work/conversation.ts";
+import { trackPromises } from "../../core/work/network.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
 import type { Work } from "../../core/work/work.ts";
 import type { WatchedDocument } from "./watched-document.ts";
@@ -38,9 +39,9 @@ function trackPorts({ tracker, hooks, window, alive }: WatchedDocument, conversa
     }
     return channel;
   });
-  hooks.after(window.MessagePort?.prototype, "postMessage", (port) => {
+  hooks.after(window.MessagePort?.prototype, "postMessage", (port, [data]) => {
     const conversation = conversations.get(port);
-    if (conversation) return conversation.sent();
+    if (conversation) return conversation.sent(data);
     const queue = posted.get(port);
     const work = tracker.open("task", { shared: true, answerBy: clock.now() + REPLY_MS, holds: alive });
     if (queue) {
@@ -71,7 +72,7 @@ function trackWorkers({ tracker, hooks, window, alive }: WatchedDocument, conver
     watch(worker);
     return worker;
   });
-  hooks.after(prototype, "postMessage", (worker) => watch(worker).sent());
+  hooks.after(prototype, "postMessage", (worker, [data]) => watch(worker).sent(data));
   hooks.after(prototype, "terminate", (worker) => conversations.get(worker)?.close());
   hooks.construct<[string], SharedWorker, "SharedWorker">(window, "SharedWorker", (proceed) => {
     const worker = proceed();
@@ -79,8 +80,8 @@ function trackWorkers({ tracker, hooks, window, alive }: WatchedDocument, conver
     return worker;
   });
   hooks.after(window.MessagePort?.prototype, "close", (port) => conversations.get(port)?.close());
-  hooks.after(window.ServiceWorker?.prototype, "postMessage", () =>
-    watch(window.navigator.serviceWorker, "service worker").sent(),
+  hooks.after(window.ServiceWorker?.prototype, "postMessage", (_, [data]) =>
+    watch(window.navigator.serviceWorker, "service worker").sent(data),
   );
 }
 
@@ -122,7 +123,9 @@ export function trackBroadcasts(
     return channel;
   });
   const prototype = scope.BroadcastChannel?.prototype;
-  hooks.after(prototype, "postMessage", (channel) => conversations.get(channel)?.sent({ onlyForAbsence: true }));
+  hooks.after(prototype, "postMessage", (channel, [data]) =>
+    conversations.get(channel)?.sent(data, { onlyForAbsence: true }),
+  );
   hooks.after(prototype, "close", (channel) => conversations.get(channel)?.close());
 }
 

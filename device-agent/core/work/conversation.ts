@@ -1,0 +1,104 @@
+// Follows the app's exchange of messages with a peer: a socket, a worker or a channel. Nothing says which
+// message from a peer is the reply to which, so they are paired by their ids, or else by their order.
+import { clock, OURS } from "../../../src/clock/real.ts";
+import { EXCHANGE_MS, MOST_LISTED, REPLY_MS } from "../time/limits.ts";
+import { BACKGROUND, type Cause } from "./cause.ts";
+import type { WorkTracker } from "./tracker.ts";
+import type { Work, WorkOptions } from "./work.ts";
+
+/** The fields in which remote-call protocols number their messages. JSON-RPC and Comlink use `id`, and Monaco the others. */
+const ID_FIELDS = ["id", "req", "seq"];
+
+/** A longer text isn't parsed to look for an id. */
+const LONGEST_PARSED = 20_000;
+
+export interface Conversation {
+  /** Call for each message that the app sends. */
+  sent(data: unknown, options?: WorkOptions): void;
+  /** Call when the peer has gone. */
+  close(): void;
+}
+
+interface Envelope {
+  readonly id?: string;
+  /** It names a method, so it is a call and never a reply. */
+  readonly isCall?: boolean;
+}
+
+function envelopeOf(data: unknown): Envelope {
+  let fields = data as Record<string, unknown> | null | undefined;
+  try {
+    if (typeof data === "string" && data.length < LONGEST_PARSED && data.startsWith("{")) fields = JSON.parse(data);
+  } catch {
+    return {};
+  }
+  const id = ID_FIELDS.map((name) => fields?.[name]).find(
+    (each) => typeof each === "string" || typeof each === "number",
+  );
+  return { id: id?.toString(), isCall: typeof fields?.["method"] === "string" };
+}
+
+/** What the peer sends is background, unless the step has spoken to it. `isOpen` says whether it can still send anything. */
+export function converse(tracker: WorkTracker, peer: EventTarget, name: string, isOpen?: () => boolean): Conversation {
+  const holds = (): boolean => !(OURS in peer) && isOpen?.() !== false;
+  const line = tracker.open(`messages from ${name}`, { pushes: true, holds });
+  let unanswered: { readonly work: Work; readonly id?: string }[] = [];
+  /** The ids of the peer's own calls, which the app has yet to answer. */
+  const calls = new Set<string>();
+  let spoken: Cause = BACKGROUND;
+  let pushedAt = -Infinity;
+  let repliesById = false;
+
+  const forget = (isOver: (message: (typeof unanswered)[number], index: number) => boolean): void => {
+    const over = new Set(unanswered.filter(isOver));
+    unanswered = unanswered.filter((message) => !over.has(message));
+    for (const { work } of over) tracker.end(work);
+  };
+  /** A message with no id that is past its time must not be paired with the reply to a later one. */
+  const forgetLapsed = (): void =>
+    forget(({ work, id }) => !tracker.works.has(work) || ((work.answerBy ?? 0) < clock.now() && !(id && repliesById)));
+
+  /** Ends the wait for the message that this one answers, and returns that message's cause. */
+  function pair({ id, isCall }: Envelope): Cause | undefined {
+    if (isCall && id && calls.size < MOST_LISTED) calls.add(id);
+    const index = id && !isCall ? unanswered.findIndex((message) => message.id === id) : -1;
+    const answered = unanswered[index];
+    if (answered) {
+      repliesById = true;
+      // The peer takes messages in order, so it has dealt with the earlier ones that ask for no reply.
+      forget((message, place) => place === index || (place < index && !message.id));
+      return answered.work.cause;
+    }
+    forgetLapsed();
+    const [oldest] = unanswered;
+    // From a peer that also speaks unasked, no message is known to be the reply.
+    const isChatty = clock.now() - pushedAt < 2 * REPLY_MS;
+    if (!oldest) pushedAt = clock.now();
+    else if (!isChatty && !(oldest.id && repliesById)) forget((message) => message === oldest);
+    return oldest?.work.cause;
+  }
+
+  peer.addEventListener("message", (event) => {
+    if (OURS in peer) return;
+    const cause = pair(envelopeOf((event as MessageEvent).data));
+    spoken = cause ?? (spoken.step === tracker.step ? tracker.follow(spoken, EXCHANGE_MS, name) : BACKGROUND);
+    tracker.enter(spoken, event);
+    if (tracker.isOwn(spoken)) tracker.stir();
+  });
+
+  return {
+    sent(data, options) {
+      const { id, isCall } = envelopeOf(data);
+      if (id && !isCall && calls.delete(id)) return;
+      forgetLapsed();
+      const answerBy = clock.now() + REPLY_MS;
+      const work = tracker.open(`message to ${name}`, { ms: EXCHANGE_MS, answerBy, holds, ...options });
+      unanswered.push({ work, id });
+      if (work.cause.step === tracker.step) line.cause = spoken = work.cause;
+    },
+    close() {
+      tracker.end(line);
+      forget(() => true);
+    },
+  };
+}
