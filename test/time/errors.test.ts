@@ -48,7 +48,8 @@ describe("an error is the step's own", () => {
 
 test.for(
   Object.entries({
-    "follows the last of its work": `await (await fetch("/quick")).json()`,
+    "follows the last of its work": `await (await fetch("/quick")).text(); null.x`,
+    "Chromium doesn't tell the page of": `fetch("/quick").then((response) => response.json())`,
     "follows the start of a navigation": `location.href = "/next"; null.x`,
   }),
 )("a step doesn't end before a rejection that %s", async ([, go]) => {

@@ -65,9 +65,7 @@ export class Attribution {
     else if (cause.background && cause !== LEFT_BEHIND) this.noteBackground();
     this.remember(cause);
     this.event = event;
-    const isCounting = this.microtasksLeft > 0;
-    this.microtasksLeft = CAUSE_MICROTASKS;
-    if (!isCounting) this.countdown = this.countMicrotasks();
+    this.renew();
   }
 
   /** Whether the step's code has run so lately that the browser may yet report a rejection in it. */
@@ -136,14 +134,26 @@ export class Attribution {
 
   /** The step's own cause, if its microtasks are still running and `cause` is not of that step. */
   protected displacedBy(cause: Cause): Cause | undefined {
-    const isOwnRunning = this.microtasksLeft > 0 && this.cause?.step === this.step;
+    const isOwnRunning = this.known()?.step === this.step;
     return isOwnRunning && cause.step !== this.step ? this.cause : undefined;
   }
 
   /** Calls `then` once no microtasks of another step than that of `cause` are running, since their causes would mix. */
   protected inTurn<Result>(cause: Cause, then: () => Result): Result | Promise<Result> {
-    const taken = this.microtasksLeft > 0 && this.cause !== undefined && this.cause.step !== cause.step;
-    return taken && this.countdown ? this.countdown.then(() => this.inTurn(cause, then)) : then();
+    const running = this.known();
+    if (!running || running.step === cause.step) return then();
+    // A browser runs the microtasks after each listener of a real event, so the count may have ended with ours.
+    if (this.microtasksLeft === 0) this.renew();
+    return (this.countdown ?? Promise.resolve()).then(() =>
+      this.microtasksLeft > 0 ? this.inTurn(cause, then) : then(),
+    );
+  }
+
+  /** Makes the present cause hold for a full count of microtasks from now. */
+  private renew(): void {
+    const isCounting = this.microtasksLeft > 0;
+    this.microtasksLeft = CAUSE_MICROTASKS;
+    if (!isCounting) this.countdown = this.countMicrotasks();
   }
 
   private noteOwn(cause: Cause): void {

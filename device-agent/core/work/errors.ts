@@ -46,6 +46,25 @@ function signatureOf(error: unknown): string {
   );
 }
 
+const madeAudible = new WeakSet<object>();
+
+/**
+ * Chromium sends no `unhandledrejection` for the error of `response.json()`, because no script made it. This
+ * returns a copy that one did make. Any other error is returned as it is.
+ */
+export function audible(error: unknown): unknown {
+  const { name, message, stack, constructor } = Object(error) as Error;
+  if (name !== "SyntaxError" || stack !== `${name}: ${message}`) return error;
+  const copy = new (constructor as SyntaxErrorConstructor)(message);
+  madeAudible.add(copy);
+  return copy;
+}
+
+/** Whether the browser tells of this rejection only because of `audible`, so that the app must not hear of it. */
+export function isOnlyForAgent(reason: unknown): boolean {
+  return madeAudible.has(reason as object);
+}
+
 /** Reports the exceptions and rejections of one app, which may have several frames. */
 export class UncaughtErrors {
   private readonly fromBackground = new Set<string>();

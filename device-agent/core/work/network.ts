@@ -4,7 +4,7 @@ import type { Hooks } from "../hooks.ts";
 import { EXCHANGE_MS, LOST_MS } from "../time/limits.ts";
 import { BACKGROUND } from "./cause.ts";
 import { type Conversation, converse } from "./conversation.ts";
-import { reportError } from "./errors.ts";
+import { audible, reportError } from "./errors.ts";
 import type { WorkTracker } from "./tracker.ts";
 import type { Work, WorkOptions } from "./work.ts";
 
@@ -90,7 +90,7 @@ function trackFetch(tracker: WorkTracker, hooks: Hooks, scope: Scope, holds: () 
     hookedBodies.add(prototype);
     for (const key of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"] as const)
       hooks.method(prototype as Record<typeof key, () => Promise<unknown>>, key, (proceed, response) => {
-        const promise = proceed();
+        const promise = key === "json" ? proceed().catch((error) => Promise.reject(audible(error))) : proceed();
         return tracker.promised(
           tracker.open(names.get(response) ?? "response body", { holds, isRequest: true }),
           promise,

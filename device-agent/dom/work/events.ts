@@ -1,5 +1,5 @@
 import { OURS } from "../../../src/clock/real.ts";
-import type { UncaughtErrors } from "../../core/work/errors.ts";
+import { isOnlyForAgent, type UncaughtErrors } from "../../core/work/errors.ts";
 import { awaitQueued, type WatchedDocument } from "./watched-document.ts";
 
 /** Events that begin with a person's input. */
@@ -56,5 +56,8 @@ export function trackEvents(page: WatchedDocument, errors: UncaughtErrors): void
     if (message === undefined) return;
     if (error || !(OBSERVER_NOTICE.test(message) || OPAQUE_ERROR.test(message))) errors.thrown(error ?? message);
   });
-  listen<PromiseRejectionEvent>("unhandledrejection", ({ reason }) => errors.rejected(reason));
+  listen<PromiseRejectionEvent>("unhandledrejection", (event) => {
+    if (isOnlyForAgent(event.reason)) event.stopImmediatePropagation();
+    errors.rejected(event.reason);
+  });
 }
