@@ -37,14 +37,8 @@ const link = (name: string) => element(role("link"), label(name));
 const sidebar = (name: string) => element(role("combobox"), value(name));
 // Gitea's dropdowns have no name, and only a <div> ties each to the text above it.
 const dropdown = (name: string) => within(element(css(".field"), having(label(name))), role("combobox"));
-// Render times, commit ids, relative dates and sizes.
-const mask = [
-  /\d+ms/,
-  /\b[0-9a-f]{10}\b/,
-  /\b(now|\d+ (second|minute)s? ago)\b/,
-  /\d+ KiB/,
-  /\w{3} \d+, \d{4}, \d+:\d+\s[AP]M UTC/,
-];
+// Render times, dates, and "now" at the end of a sentence. Commit ids and other relative times are masked by default.
+const mask = [/\d+ms/, /\w{3} \d+, \d{4}, \d+:\d+\s[AP]M UTC/, /\bnow\b/];
 
 test("signs in after a wrong password", async ({ context, runHeist }) => {
   await context.clearCookies();

@@ -40,7 +40,7 @@ const node = (name: string) => within(canvas, label(name));
 const partOf = (name: string, part: string) =>
   within(element(css(".red-ui-flow-node-group"), having(label(name))), css(part));
 const wire = css(".red-ui-flow-link");
-const mask = [/[0-9a-f]{16}/, /\d+\/\d+\/\d+, \d+:\d+:\d+\s[AP]M/];
+const mask = [/\d+\/\d+\/\d+, \d+:\d+:\d+\s[AP]M/];
 
 const start = open("/").expect(exists(node("double")), { timeout: 30_000 });
 const edit = (name: string) => doubleClick(node(name)).expect(appeared(button("Done")), { timeout: 15_000 });

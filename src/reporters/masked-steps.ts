@@ -2,7 +2,7 @@
 // text: if masked text that happens to repeat were compared first, it would hide a line on some runs.
 import type { Predicate } from "../plan/model.ts";
 import type { NodeId } from "../protocol/node.ts";
-import { effectsOf, type Scene, sceneOf } from "../runtime/effects.ts";
+import { type EffectOptions, effectsOf, type Scene, sceneOf } from "../runtime/effects.ts";
 import type { Delta, NodeChange } from "../runtime/mirror.ts";
 import {
   type Change,
@@ -51,14 +51,14 @@ function effectsReplayer({ history }: Receipt, masking: RunMasking): (step: Step
   });
   const effectsUntil = (
     end: number,
-    { first, scene }: ReturnType<typeof begin>,
-    met?: Predicate,
+    start: ReturnType<typeof begin>,
+    options: EffectOptions,
     earlier = carried,
   ): ReturnType<typeof effectsOf> =>
-    effectsOf(deltas.slice(first, playTo(end)), scene, playhead.mirror, earlier, { met, masking });
-  const ownEffects = (start: number, end: number, met?: Predicate): Effects => {
+    effectsOf(deltas.slice(start.first, playTo(end)), start.scene, playhead.mirror, earlier, { ...options, masking });
+  const ownEffects = (start: number, end: number, options: EffectOptions = {}): Effects => {
     if (start >= end) return {};
-    const result = effectsUntil(end, begin(start, met), met);
+    const result = effectsUntil(end, begin(start, options.met), options);
     carried = result.carried;
     return result.effects;
   };
@@ -68,7 +68,10 @@ function effectsReplayer({ history }: Receipt, masking: RunMasking): (step: Step
     if (type === "action" || type === "wait") {
       // The steps inside a wait are its `else`, which runs when the predicate wasn't met.
       const met = status === "passed" && !step.steps ? predicate : undefined;
-      const effects = ownEffects(events.begin, step.steps?.[0]?.events.start ?? events.end, met);
+      const effects = ownEffects(events.begin, step.steps?.[0]?.events.start ?? events.end, {
+        met,
+        subject: step.subject?.id,
+      });
       return { ...step, ...NO_EFFECTS, ...effects, steps: step.steps?.map(replay) };
     }
     if (!step.expected) return { ...step, ...NO_EFFECTS, steps: step.steps?.map(replay) };
@@ -77,7 +80,7 @@ function effectsReplayer({ history }: Receipt, masking: RunMasking): (step: Step
     const start = begin(step.steps?.[0]?.events.start ?? events.start, predicate);
     const steps = step.steps?.map(replay) ?? [];
     const effects = ownEffects(steps.at(-1)?.events.end ?? events.start, events.end);
-    const whole = effectsUntil(events.end, start, status === "passed" ? predicate : undefined, []).effects;
+    const whole = effectsUntil(events.end, start, { met: status === "passed" ? predicate : undefined }, []).effects;
     const outcome = whole.changes?.filter((change) => change.outcome) ?? [];
     const replayed = withOutcome({ ...step, ...NO_EFFECTS, ...effects, steps }, new Set(outcome.map(keyOf)));
     const told = everyStep([replayed]);

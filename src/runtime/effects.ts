@@ -28,6 +28,8 @@ export interface Masking {
 export interface EffectOptions {
   /** The expectation, if it was met. */
   readonly met?: Predicate;
+  /** The element that the step acted on. */
+  readonly subject?: NodeId;
   readonly masking?: Masking;
 }
 
@@ -68,8 +70,8 @@ function sameFocus(from: TreeNode | undefined, to: TreeNode | undefined): boolea
 }
 
 /** The moves among some patches. Masked text that turns up in another element, as a time may, hasn't moved. */
-function maskedMoves(deltas: readonly Delta[], mirror: Mirror, masking: Masking): Change[] {
-  return movesOf(deltas, mirror).flatMap((move): Change[] => {
+function maskedMoves(deltas: readonly Delta[], mirror: Mirror, masking: Masking, subject?: NodeId): Change[] {
+  return movesOf(deltas, mirror, subject).flatMap((move): Change[] => {
     const [element, before] = [masking.node(move.element), masking.node(move.before)];
     const isMasked = element.label !== move.element.label || element.value !== move.element.value;
     const isTwin = ({ id, after }: NodeChange): boolean =>
@@ -119,7 +121,7 @@ export function effectsOf(
   before: Scene | undefined,
   mirror: Mirror,
   earlier: readonly NodeChange[],
-  { met, masking = NO_MASKING }: EffectOptions = {},
+  { met, subject, masking = NO_MASKING }: EffectOptions = {},
 ): { effects: Effects; carried: readonly NodeChange[] } {
   if (!before) return { effects: {}, carried: earlier };
   const shown = (change: NodeChange): NodeChange =>
@@ -142,10 +144,10 @@ export function effectsOf(
   const isBehind = ({ id, after }: NodeChange): boolean => after !== undefined && !mirror.isExposed(id);
   const [from, to] = [maskScreen(before.screen, masking), maskScreen(screenOf(mirror), masking)];
 
-  const ownMoves = maskedMoves(own, mirror, masking);
+  const ownMoves = maskedMoves(own, mirror, masking, subject);
   const unscrolled = all.filter(({ cause }) => cause !== "scroll");
   const outcome = outcomeOf({
-    moves: met && unscrolled.length > own.length ? maskedMoves(unscrolled, mirror, masking) : ownMoves,
+    moves: met && unscrolled.length > own.length ? maskedMoves(unscrolled, mirror, masking, subject) : ownMoves,
     predicate: met,
     matchedBefore: before.matches,
     deltas: unscrolled,

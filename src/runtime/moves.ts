@@ -144,8 +144,27 @@ function longestRise(values: readonly number[]): Set<number> {
   return rise;
 }
 
+/**
+ * The run of neighbours that went along with the element at `place`, if that passed any others. `values` are the
+ * ranks in the earlier order. A card with five parts that is dragged past three headings has moved, though they are fewer.
+ */
+function travellingWith(values: readonly number[], place: number): readonly [first: number, last: number] | undefined {
+  const own = values[place];
+  if (own === undefined) return undefined;
+  if (!values.some((value, other) => (other < place ? value > own : value < own))) return undefined;
+  let [first, last] = [place, place];
+  while (values[first - 1] === own - (place - first) - 1) first--;
+  while (values[last + 1] === own + (last - place) + 1) last++;
+  return [first, last];
+}
+
 /** Maps each entry that moved to what it was before. */
-function compare(earlier: readonly Entry[], later: readonly Entry[], sides: readonly [Side, Side]): Map<Entry, Entry> {
+function compare(
+  earlier: readonly Entry[],
+  later: readonly Entry[],
+  sides: readonly [Side, Side],
+  subject?: NodeId,
+): Map<Entry, Entry> {
   const [was, is] = [byName(earlier), byName(later)];
   /** What stands for a container on both sides: its name if that is unique, or else its id if it survived. */
   const identity = (node: TreeNode | undefined): string | NodeId | undefined => {
@@ -175,13 +194,28 @@ function compare(earlier: readonly Entry[], later: readonly Entry[], sides: read
       moved.set(entry, before);
   }
   const places = new Map(earlier.map((entry, place) => [entry, place]));
-  const rise = longestRise(stayed.map(([, before]) => places.get(before) ?? 0));
+  const ranks = new Map(
+    stayed
+      .map(([, before]) => before)
+      .sort((one, other) => (places.get(one) ?? 0) - (places.get(other) ?? 0))
+      .map((entry, rank) => [entry, rank]),
+  );
+  const rankOf = ([, before]: readonly [Entry, Entry]): number => ranks.get(before) ?? 0;
+  const acted = stayed.findIndex(([, before]) => before.node.id === subject);
+  const subjectItem = stayed[acted]?.[0].item;
+  const [first = 0, last = -1] = travellingWith(stayed.map(rankOf), acted) ?? [];
+  for (const [entry, before] of stayed.splice(first, last - first + 1))
+    if (entry.item === subjectItem) moved.set(entry, before);
+  const rise = longestRise(stayed.map(rankOf));
   stayed.forEach(([entry, before], place) => rise.has(place) || moved.set(entry, before));
   return moved;
 }
 
-/** The net moves of a run of patches, in reading order. `mirror` has them all. A row that moved is named once. */
-export function movesOf(deltas: readonly Delta[], mirror: Mirror): MovedElement[] {
+/**
+ * The net moves of a run of patches, in reading order. `mirror` has them all. A row that moved is named once.
+ * Where either of two things could be said to have moved, it is the `subject`, which the step acted on.
+ */
+export function movesOf(deltas: readonly Delta[], mirror: Mirror, subject?: NodeId): MovedElement[] {
   const all = merge(deltas.flatMap((delta) => [...delta.changes, ...delta.shifts]));
   const changes = all.filter(({ before, after }) => !(after ?? before)?.cssOnly);
   if (changes.length === 0 || deltas.some(({ navigated }) => navigated)) return [];
@@ -192,7 +226,7 @@ export function movesOf(deltas: readonly Delta[], mirror: Mirror): MovedElement[
   const roots = mirror.roots();
   const earlierRoots = mirror.overlay ? roots.flatMap(({ id }) => earlier.get(id) ?? []) : earlier.childrenOf(NONE);
   const later = entriesOf(roots, mirror, touched);
-  const moved = compare(entriesOf(earlierRoots, earlier, touched), later, [earlier, mirror]);
+  const moved = compare(entriesOf(earlierRoots, earlier, touched), later, [earlier, mirror], subject);
 
   const told = new Set<NodeId>();
   /** For each container, the first entry of the latest item in it. */

@@ -66,14 +66,15 @@ function withContents(picked: readonly NodeChange[], all: readonly NodeChange[])
   return [...new Set([...picked, ...found])];
 }
 
-/** The first passing state that matches, for a change that left no trace. Its scope can't be checked any more. */
-function passingChange(kind: "added" | "removed", target: Target, { deltas, mirror, shown }: Evidence): Change[] {
-  const matches = nodeTest(mirror, shapeOf(target).checks);
-  const [from, to] = kind === "added" ? (["before", "after"] as const) : (["after", "before"] as const);
+/** The first arrival or departure of a match, for one that left no net change. Its scope can't be checked any more. */
+function passingChange(target: Target, { deltas, mirror, shown }: Evidence): Change[] {
+  const test = nodeTest(mirror, shapeOf(target).checks);
+  const matches = (node: TreeNode | undefined): boolean => node !== undefined && test(node);
   const first = deltas
     .flatMap(({ changes }) => changes)
-    .find((change) => change[to] && matches(change[to]) && !(change[from] && matches(change[from])));
-  const element = first && shown(first)[to];
+    .find(({ before, after }) => matches(before) !== matches(after));
+  const kind = matches(first?.after) ? "added" : "removed";
+  const element = first && shown(first)[kind === "added" ? "after" : "before"];
   if (!element) return [];
   // Whether the background's timer has taken a toast away by the end of the step depends on the machine.
   const undoneLater = deltas.some(
@@ -111,7 +112,7 @@ function changesMeeting(
   // An element that is renamed both goes and comes. Only one of those is what the step was after.
   const kept = net.filter(({ kind }) => kind !== UNWANTED[part.type]);
   if (kept.length > 0 || (part.type !== "appeared" && part.type !== "disappeared")) return kept;
-  return passingChange(part.type === "appeared" ? "added" : "removed", part.target, evidence);
+  return passingChange(part.target, evidence);
 }
 
 /** The changes that met the predicate, each once. */

@@ -184,3 +184,19 @@ test.each([
   const patterns = masks.map((source) => new RegExp(...source.match(/^\/(.*)\/(\w*)$/).slice(1)));
   expect(patterns.map((pattern) => pattern.exec(actual)?.[0])).toEqual(masked);
 });
+
+test.each([
+  ["appeared", "disappeared", [[], ["Saving"], []], '+ "Saving" text (came and went)'],
+  ["disappeared", "appeared", [["Saving"], [], ["Saving"]], '- "Saving" text (went and came back)'],
+])("what %s and then %s is one line", async (first, second, [start, ...later], expected) => {
+  const source = go(`inOrder(${first}(label("Saving")), ${second}(label("Saving")))`);
+  const frames = later.map((labels) => ({ tree: texts(2, ...labels) }));
+  expect(linesOf(await run(source, texts(2, ...start), ...frames))).toEqual([expected]);
+});
+
+test("the card that was acted on is what moved, though it has more parts than what it passed", async () => {
+  const card = [{ id: 2, role: "button", label: "Card", actions: ["activate"] }, ...texts(3, "by Ada", "#1", "urgent")];
+  const columns = texts(10, "Doing", "Done");
+  const receipt = await run('activate(label("Card"))', [...card, ...columns], { tree: [...columns, ...card] });
+  expect(linesOf(receipt)).toEqual(['↕ "Card" button: moved, now after "Done" text']);
+});

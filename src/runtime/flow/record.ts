@@ -59,6 +59,7 @@ export function recordTask(
   const scene = goal.probe ? undefined : baseline?.scene;
   const { effects, carried } = effectsOf(toArray(task.deltas), scene, now.mirror, earlier, {
     met: metAt === undefined ? undefined : goal.predicate,
+    subject: subject?.id,
   });
   const acted = goal.command && baseline;
   const findings = findingsFor(task, effects, now);
