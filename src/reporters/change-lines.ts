@@ -18,6 +18,8 @@ interface Allowance {
   readonly first: number;
   /** So is any role with no more than this many, so that one new button shows among a thousand new rows. */
   readonly rare: number;
+  /** The rest get no count or digest. One would change with each new link in a menu, or each random tip. */
+  readonly uncounted?: true;
 }
 
 const FULL: Allowance = { listed: 60, first: 3, rare: 12 };
@@ -27,7 +29,7 @@ const BRIEF: Readonly<Record<Change["kind"] | "outcome" | "newScreen", Allowance
   removed: { listed: 5, first: 2, rare: 0 },
   updated: { listed: 12, first: 3, rare: 2 },
   moved: { listed: 12, first: 3, rare: 0 },
-  newScreen: { listed: 6, first: 0, rare: 0 },
+  newScreen: { listed: 6, first: 0, rare: 0, uncounted: true },
 };
 
 /** The roles that say what a screen or panel is, and what it has to tell. */
@@ -122,7 +124,7 @@ function leftOut(items: readonly Item[], allowance: Allowance): Item[] {
   if (items.length <= allowance.listed) return [];
   const shown = mostTelling(items, allowance);
   const rest = items.filter((item) => !shown.has(item));
-  return rest.length > 1 ? rest : [];
+  return rest.length > 1 || allowance.uncounted ? rest : [];
 }
 
 /** The lines of some items, in their order, and then a count for each kind that has too many. */
@@ -137,7 +139,9 @@ function linesOf(items: readonly Item[], allowanceFor: (kind: Change["kind"]) =>
   const hidden = new Set(counted.flatMap(({ rest }) => rest));
   return [
     ...items.filter((item) => !hidden.has(item)).map(lineOf),
-    ...counted.flatMap(({ kind, rest }) => (rest.length > 0 ? countLine(kind, rest) : [])),
+    ...counted.flatMap(({ kind, rest }) =>
+      rest.length > 0 && !allowanceFor(kind).uncounted ? countLine(kind, rest) : [],
+    ),
   ];
 }
 

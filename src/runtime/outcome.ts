@@ -80,7 +80,9 @@ function passingChange(target: Target, { deltas, mirror, shown }: Evidence): Cha
   const undoneLater = deltas.some(
     ({ cause, changes }) => cause && changes.some((change) => change !== first && change.id === first.id),
   );
-  return [{ kind, element, ...(!undoneLater && { undone: true }) }];
+  // An element that only came to match a CSS selector says what it said before, and is still there.
+  const lasts = matches(mirror.get(element.id)) && kind === "added";
+  return [{ kind, element, ...(!undoneLater && !lasts && { undone: true }) }];
 }
 
 function changesMeeting(

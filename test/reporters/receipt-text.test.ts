@@ -68,20 +68,25 @@ const page = (...labels) => [
 ];
 const links = Array.from({ length: 40 }, (_, n) => `Link ${n}`);
 
-test("a new screen is its outcome, headings and alerts, and a digest that any other difference changes", async () => {
+test("a new screen is its outcome, headings and alerts, unless it is small", async () => {
   const visit = async (...labels) =>
     linesOf(
       await run(go('appeared(label("Link 30"))'), [], { tree: page(...links, ...labels), ...place("2", "Repo") }),
     );
-  const lines = await visit("Total $9", "Built in 3ms on Jan 2, 2027");
-  expect(lines).toEqual([
-    '+ "Link 30" link',
-    '+ "Files" header',
-    '+ alert = "Almost full"',
-    expect.stringMatching(/^\+ … 41 more link elements \(digest \w{8}\)$/),
-  ]);
-  expect(await visit("Total $9", "Built in 14ms on Feb 11, 2027")).toEqual(lines);
-  expect(await visit("Total $0", "Built in 3ms on Jan 2, 2027")).not.toEqual(lines);
+  const lines = await visit();
+  expect(lines).toEqual(['+ "Link 30" link', '+ "Files" header', '+ alert = "Almost full"']);
+  expect(await visit("Another link")).toEqual(lines);
+  expect(linesOf(await run(go(), [], { tree: page("Total $9"), ...place("2", "Repo") }))).toContain(
+    '+ "Total $9" link',
+  );
+});
+
+test("a digest changes with the text that it stands for, but not with its dates or durations", async () => {
+  const add = async (...labels) => linesOf(await run(go(), [], { tree: page(...links, ...labels) }));
+  const lines = await add("Total $9", "Built in 3ms on Jan 2, 2027");
+  expect(lines.at(-1)).toMatch(/^\+ … 39 more link elements \(digest \w{8}\)$/);
+  expect(await add("Total $9", "Built in 14ms on Feb 11, 2027")).toEqual(lines);
+  expect(await add("Total $0", "Built in 3ms on Jan 2, 2027")).not.toEqual(lines);
 });
 
 test("what met the expectation of a call is listed in the step that caused it", async () => {
