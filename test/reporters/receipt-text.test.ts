@@ -84,7 +84,7 @@ test("a new screen is its outcome, headings and alerts, unless it is small", asy
 test("a digest changes with the text that it stands for, but not with its dates or durations", async () => {
   const add = async (...labels) => linesOf(await run(go(), [], { tree: page(...links, ...labels) }));
   const lines = await add("Total $9", "Built in 3ms on Jan 2, 2027");
-  expect(lines.at(-1)).toMatch(/^\+ … 39 more link elements \(digest \w{8}\)$/);
+  expect(lines.at(-1)).toMatch(/^\+ … 40 more link elements \(digest \w{8}\)$/);
   expect(await add("Total $9", "Built in 14ms on Feb 11, 2027")).toEqual(lines);
   expect(await add("Total $0", "Built in 3ms on Jan 2, 2027")).not.toEqual(lines);
 });
