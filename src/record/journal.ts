@@ -67,6 +67,8 @@ export class Journal {
     // Changes from hovering or scrolling are marked, since a replay wouldn't cause them and no step may expect them.
     const aside = cause !== undefined && !own && !patch.reset;
     this.events.push({ ...patch, type: "patch", at: this.now(), ...(aside && { cause: "scroll" }) });
+    // A navigation that turns out to be a download brings no document, so the next one to arrive isn't the page's doing.
+    if (patch.downloads) this.leaving = false;
     const hover = typeof cause === "object" && "hover" in cause && cause.hover;
     for (const { id, before } of delta.changes) if (hover && !before) this.revealed.set(id, hover);
     if (own && !patch.cause)
@@ -95,7 +97,7 @@ export class Journal {
     else if (kind === "scroll") this.scroll();
     else if (kind === "rest") this.rest();
     else if (kind === "leave") this.leaving = true;
-    else if (kind === "arrive") this.arrive(texts[0] ?? "");
+    else if (kind === "arrive") this.arrive(texts[0] ?? "", texts[1]);
     else this.answer(kind === "accept", texts[0]);
   }
 
@@ -189,8 +191,12 @@ export class Journal {
     this.cause = undefined;
   }
 
-  private arrive(url: string): void {
-    if (!this.leaving && /^(https?|file):/.test(url)) this.add({ command: { type: "open", payload: { url } } });
+  private arrive(url: string, how: string | undefined): void {
+    // A recording has to start with an address, even if the page was open already.
+    const isButton = this.entries.length > 0 && (how === "back" || how === "forward" || how === "reload");
+    if (!this.leaving && /^(https?|file):/.test(url)) {
+      this.add({ command: isButton ? { type: how } : { type: "open", payload: { url } } });
+    }
     this.leaving = false;
     this.cause = undefined;
   }

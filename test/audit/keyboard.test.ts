@@ -37,6 +37,19 @@ describe.each(Object.keys(devices))("in %s", (name) => {
     return { ...receipt, text: formatReceipt(receipt), keys: receipt.steps.map(({ keys = [] }) => keys.join(" ")) };
   }
 
+  test("a right click is the ContextMenu key, a held key is held, and a double click has no equivalent", async () => {
+    const { keys, failure } = await byKeys(
+      `<label><input type=checkbox> Gift</label><p id=done></p>
+        <button oncontextmenu="done.textContent = 'Menu'; return false" onclick="done.textContent = event.shiftKey">File</button>`,
+      `setChecked(label("Gift"), true); setChecked(label("Gift"), true);
+        rightClick(label("File")).expect(appeared(label("Menu")));
+        activate(label("File"), { holding: "Shift" }).expect(appeared(label("true")));
+        doubleClick(label("File"))`,
+    );
+    expect(keys).toEqual(["Tab Space", "", "Tab ContextMenu", "Shift+Enter", ""]);
+    expect(failure).toMatchObject({ kind: "unsupported", message: "The keyboard has no equivalent of this doubleClick." });
+  });
+
   test("native controls are reached and operated with no pointer", async () => {
     const { status, text, keys } = await byKeys(
       FORM,

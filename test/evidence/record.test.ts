@@ -200,7 +200,7 @@ test("a browser dialog, a text area and a link", async () => {
       activate(label("Send")).expect(appeared(role("dialog"))),
       activate(label("OK")).expect(appeared(label("Sent"))),
       activate(label("Inbox")).expect(screenChanged("Inbox"), exists(label("Rent"))),
-      open("/").expect(screenChanged("Notes"), exists(label("Send")), exists(label("Inbox"))),
+      back().expect(screenChanged("Notes"), exists(label("Send")), exists(label("Inbox"))),
     ]);
     "
   `);
@@ -250,6 +250,24 @@ test("a click that no action sends, and another tab, are noted and lend no step 
     "After step 1, a middle click was left out: no action sends one.",
     "After step 2, another tab opened, and nothing in it was recorded. A run goes on in that tab until it closes.",
   ]);
+});
+
+test("right, double and modified clicks, an unnamed control, a download and a reload are steps", async () => {
+  const { source, notes } = await recorded({ "/": FILES }, "", async (tab, pause) => {
+    const report = tab.getByText("Report");
+    const gestures = [
+      () => report.click({ button: "right" }),
+      () => report.click({ modifiers: ["Shift"] }),
+      () => report.dblclick(),
+      () => tab.locator(".bin").first().click(),
+      () => tab.locator(".bin").last().click(),
+      () => Promise.all([tab.waitForEvent("download"), tab.getByText("Export").click()]),
+      () => tab.reload(),
+    ];
+    for (const gesture of gestures) await gesture().then(pause);
+  });
+  expect(source).toMatchInlineSnapshot();
+  expect(notes).toEqual(["After step 5, css had to be used, since what was clicked has no role or name."]);
 });
 
 test("a recording that is over a plan's limits is still given, with why it won't run", async () => {

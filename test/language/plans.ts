@@ -21,6 +21,8 @@ const seconds = oneof(
 );
 const coordinate = fc.integer({ min: -5000, max: 5000 }).map((amount) => amount / 7);
 const point = record({ x: coordinate, y: coordinate });
+const holding = list(pick("Shift", "ControlOrMeta", "+", "Space"));
+const at = record({ x: pick(0, 0.25), y: pick(1, 1e-7) });
 const direction = pick("up", "down", "left", "right");
 const trait = pick(...traitNames);
 const action = oneof(pick("activate", "increment"), record({ custom: oneof(nonBlank, constant("activate")) }));
@@ -36,12 +38,15 @@ function nodes({ texts, targets }) {
   const match = oneof(
     record({ mode: pick("exact", "exact", "contains", "prefix", "suffix", "exactly"), value: text }),
     constant({ mode: "isEmpty" }),
+    record({ mode: constant("pattern"), source: pick("^a\\d+$", "a/b", "[/\n]", "\u202e"), flags: pick("", "i", "isu") }),
   );
   const content = { label: match, value: match, isImportant: fc.boolean() };
   const shallow = { maxDepth: 2, depthIdentifier: "node" };
   const tied = fc.letrec((tie) => {
     const shared = [
-      record({ kind: pick("identifier", "hint"), match }),
+      record({ kind: pick("identifier", "hint", "url", "placeholder"), match }),
+      record({ kind: constant("level"), value: pick(1, 6) }),
+      record({ kind: constant("css"), selector: nonBlank }),
       record({ kind: constant("traits"), values: list(trait) }),
       record({ kind: constant("actions"), values: list(action) }),
       record({ kind: constant("rotors"), values: list(match) }),
@@ -86,7 +91,8 @@ function nodes({ texts, targets }) {
     ),
   );
   const state = oneof(
-    record({ type: pick("exists", "missing", "focused"), target }),
+    record({ type: pick("exists", "missing", "focused", "obscured", "visible", "inView"), target }),
+    record({ type: constant("listed"), target, labels: list(match, 0) }),
     record({ type: constant("count"), target, count: fc.nat(3) }),
   );
   const { predicate } = fc.letrec((tie) => ({
@@ -97,6 +103,7 @@ function nodes({ texts, targets }) {
         { type: constant("notification") },
         { text: match, element: record({ checks: list(check) }), priority: pick("polite", "assertive") },
       ),
+      record({ type: constant("downloaded") }, { name: match }),
       record({ type: constant("changed"), scope: constant("screen") }, { match }),
       {
         arbitrary: record({ type: constant("changed"), scope: constant("elements"), assertions: list(assertion, 0) }),
@@ -111,7 +118,11 @@ function nodes({ texts, targets }) {
   const pointToPoint = record({ pointToPoint: record({ start: point, end: point }) });
   const tap = (more) => oneof(record({ element }, { unitPoint: point, ...more }), record({ point }, more));
   const command = oneof(
-    does("activate increment decrement hover reveal", record({ target: element })),
+    does("increment decrement reveal", record({ target: element })),
+    does("activate doubleClick rightClick", record({ target: element }, { holding, at })),
+    does("hover", record({ target: element }, { at })),
+    does("setChecked", record({ target: element, checked: fc.boolean() })),
+    record({ type: pick("back", "forward", "reload", "closeTab") }),
     does("performCustomAction", record({ actionName: nonBlank, target: element })),
     does("rotor", record({ rotor: nonBlank, target: element }, { direction: pick("next", "previous") })),
     does("typeText", record({ mode, text: words }, { target: element })),
@@ -135,12 +146,12 @@ function nodes({ texts, targets }) {
       oneof(
         pointToPoint,
         record({ elementToPoint: record({ element, end: point }, { start: point }) }),
-        record({ elementToElement: record({ element, end: element }, { start: point }) }),
+        record({ elementToElement: record({ element, end: element }, { start: point }) }, { holding }),
       ),
     ),
     does("choose", record({ option: match, target: element })),
     does("press", record({ key: pick("Enter", "+", "Shift++", "ControlOrMeta+K", "é") }, { target: element })),
-    does("upload", record({ files: list(text), target: element })),
+    does("upload", record({ files: list(oneof(text, record({ name: nonBlank, text: words }, { mimeType: words }))), target: element })),
     does("open", record({ url: text })),
   );
   const argument = {
@@ -250,7 +261,7 @@ function plan(outer, depth, head) {
 
 const rootHead = fc
   .tuple(record({}, { name }), signature)
-  .map(([named, parameters]) => ({ extensions: 1, ...named, ...parameters }));
+  .map(([named, parameters]) => ({ extensions: 2, ...named, ...parameters }));
 
 /** Most are admissible. The rest nest loops, or call a definition that another one hides. */
 export const plans = plan({ texts: [], targets: [], callees: [] }, 2, rootHead);

@@ -1,4 +1,6 @@
 // `step(title, fn)`: the test's own code as the action.
+import { once } from "node:events";
+import { WebSocketServer } from "ws";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import {
   activate,
@@ -20,6 +22,7 @@ import {
   step,
   typeText,
 } from "../../src/api/index.ts";
+import { attach } from "../../src/devices/page/attach.ts";
 import { admit } from "../../src/plan/admit.ts";
 import { canonicalJson } from "../../src/plan/json.ts";
 import { toReceipt } from "../../src/receipts/schema.ts";
@@ -28,6 +31,7 @@ import { replay } from "../../src/runtime/replay.ts";
 import { open } from "../runtime/page.ts";
 import { useBrowser } from "../support/browser.ts";
 import { attached, html } from "../support/rigs.ts";
+import { serve } from "../support/serve.ts";
 import { refusal } from "./refusal.ts";
 
 const SAVE = `<button id="save" onclick="setTimeout(() => (out.textContent = 'Saved'), 50)">Save</button>
@@ -120,6 +124,20 @@ describe("in jsdom", () => {
 
 describe("in a browser", () => {
   const { newPage } = useBrowser();
+
+  test("a push from the server, on a socket that was open already, can be expected by name", async () => {
+    const listen = `<p id="out"></p><script>new WebSocket("ws://" + location.host).onmessage = ({ data }) => (out.textContent = data)</script>`;
+    const page = await newPage();
+    const site = await serve(html(listen).routes);
+    const server = new WebSocketServer({ server: site.server });
+    onTestFinished(() => (server.clients.forEach((client) => client.terminate()), site.close()));
+    const device = await attach(page);
+    const [[socket]] = await Promise.all([once(server, "connection"), page.goto(site.url)]);
+    const push = (text) => step("Push", () => socket.send(text));
+    const { steps, failure } = await tryHeist([push("One").expect(appeared(label("One"))), push("Two").expect(elementsChanged(), { timeout: 500 })], { device });
+    expect(labelsIn(steps[0])).toEqual(["One"]);
+    expect(failure).toMatchObject({ path: "$.body[1]", message: expect.stringContaining("name what it brings") });
+  });
 
   test("it wraps a locator, several navigations, and a click that opens a dialog", async () => {
     const routes = { "/next": `<!doctype html><title>Next</title><h1>Next</h1>${SAVE}` };

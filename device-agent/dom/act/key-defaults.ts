@@ -32,8 +32,8 @@ const SHORTCUTS: Record<string, string> = {
   u: "formatUnderline",
 };
 
-function keyboardClick(target: Element): void {
-  if (!isNativelyDisabled(target)) fire(target, "PointerEvent", "click", { pointerId: -1 });
+function keyboardClick(target: Element, held: HeldModifiers = {}): void {
+  if (!isNativelyDisabled(target)) fire(target, "PointerEvent", "click", { pointerId: -1, ...held });
 }
 
 export async function afterKeyPress(
@@ -53,13 +53,13 @@ export async function afterKeyPress(
       );
     } else if (key === " " && target.localName === "body" && !editorOf(target)) scrollByKey(target, "PageDown");
     else edit(state, target, "insertText", key);
-  } else if (target.matches(`${BUTTON},a[href],area[href]`)) keyboardClick(target);
+  } else if (target.matches(`${BUTTON},a[href],area[href]`)) keyboardClick(target, held);
   else if (target.localName === "input") submit(state, target as HTMLInputElement);
   else edit(state, target, held.shiftKey || isTextField(target) ? "insertLineBreak" : "insertParagraph");
 }
 
-export function afterKeyUp(target: Element, key: string): void {
-  if (key === " " && target.matches(`${BUTTON},input[type=checkbox],input[type=radio]`)) keyboardClick(target);
+export function afterKeyUp(target: Element, key: string, held: HeldModifiers): void {
+  if (key === " " && target.matches(`${BUTTON},input[type=checkbox],input[type=radio]`)) keyboardClick(target, held);
 }
 
 /** Implicit submission: by the form's first submit button, or with none, if it has one field. */
@@ -87,6 +87,7 @@ export async function afterKeyDown(
   const letter = key.toLowerCase();
   const editable = isTextField(target) || editorOf(target);
   if (key === "Escape") return escape(state, target);
+  if (key === "ContextMenu") return void fire(target, "PointerEvent", "contextmenu");
   if (key === "Tab") return command || held.altKey ? undefined : tab(state, !!held.shiftKey);
   if (key === "Backspace" || key === "Delete") {
     if (isPickerField(target) || (editable && (command || held.altKey))) needsDriver(key);

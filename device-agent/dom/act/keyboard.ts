@@ -48,7 +48,7 @@ export async function emulateKeys(state: ActorState, keys: readonly Key[], defau
     const target = focusOf(state.window);
     const through = keyEvent(target, "keyup", key, held);
     await runMicrotasks();
-    if (through && passed && defaults && target === pressed) afterKeyUp(target, key.key);
+    if (through && passed && defaults && target === pressed) afterKeyUp(target, key.key, held);
   }
   return passed;
 }

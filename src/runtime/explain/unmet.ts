@@ -174,7 +174,10 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
             : "No download began.",
       };
     case "anyChange":
-      return { message: watch.seen ? "What changed was undone before the app settled." : "Nothing changed." };
+      if (watch.seen) return { message: "What changed was undone before the app settled." };
+      return toArray(evidence.deltas).some(({ changes, cause, unsure }) => changes.length > 0 && (cause === "background" || unsure))
+        ? { message: "Nothing changed that is known to be this step's doing. To expect a push, name what it brings." }
+        : { message: "Nothing changed." };
     case "never":
       if (watch.part.seen) return { message: `${print(watch.part.source)} happened.` };
       if (watch.behind?.seen) return { message: `${print(watch.part.source)} happened behind an overlay.` };

@@ -24,6 +24,12 @@ import {
   targetParam,
   traits,
   typeText,
+  upload,
+  step,
+  setChecked,
+  listed,
+  hover,
+  doubleClick,
   updated,
   value,
   waitFor,
@@ -54,6 +60,13 @@ export const plan: Plan = heist("main", param("who"), (who) => [
     .expect(updated(save, { before: value("a"), after: [traits("busy")] })),
   drag(save, { to: save }),
   swipe({ x: 1, y: 2 }, "up"),
+]);
+heist([
+  [save].map(activate),
+  doubleClick(label(/^Save/), { holding: ["Shift"], at: { x: 0, y: 1 } }).expect(listed(save, ["a", /b/]), { settle: false }),
+  step("Save", async () => 1).expect(appeared(save)),
+  upload([new File([], "a"), { name: "b", buffer: new Uint8Array(1) }, "c"], { into: save }),
+  when(listed(save, []), drag(save, save, { holding: "Alt" })),
 ]);
 heist([close()]);
 heist("library", [], { definitions: [close, fill] });
@@ -103,3 +116,11 @@ define("a", () => {});
 typeText(contains("a"));
 // @ts-expect-error choose needs its list.
 choose("Large");
+// @ts-expect-error Nor can a RegExp.
+typeText(/a/);
+// @ts-expect-error hover holds no keys.
+hover(save, { holding: "Shift" });
+// @ts-expect-error setChecked needs its state.
+setChecked(save);
+// @ts-expect-error step takes a function, and not a promise that has begun already.
+step("Save", Promise.resolve());

@@ -1,0 +1,3 @@
+import { testTrials } from "./trials.ts";
+
+testTrials("language", { needPlaywright: ["download-then-go-on"] });
