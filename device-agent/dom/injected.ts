@@ -123,7 +123,13 @@ export class InjectedAgent {
     onDefault("submit", (event) => (event.target as Element).getAttribute("target"));
     onDefault("click", (event) => {
       const link = event.composedPath().find((each) => (each as Element).matches?.("a[href]:not([download])"));
-      return (link as Element | undefined)?.getAttribute("target");
+      if (!(link instanceof Element)) return undefined;
+      // A real click with Shift, or with the platform's command key, opens any link to a page in a new tab.
+      const { isTrusted, shiftKey, metaKey, ctrlKey } = event as MouseEvent;
+      const isModified = isTrusted && (shiftKey || (/Mac/.test(navigator.platform) ? metaKey : ctrlKey));
+      return isModified && !/^\s*(javascript|mailto|tel):/i.test(link.getAttribute("href") ?? "")
+        ? "_blank"
+        : link.getAttribute("target");
     });
   }
 }

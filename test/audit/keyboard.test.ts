@@ -47,7 +47,10 @@ describe.each(Object.keys(devices))("in %s", (name) => {
         doubleClick(label("File"))`,
     );
     expect(keys).toEqual(["Tab Space", "", "Tab ContextMenu", "Shift+Enter", ""]);
-    expect(failure).toMatchObject({ kind: "unsupported", message: "The keyboard has no equivalent of this doubleClick." });
+    expect(failure).toMatchObject({
+      kind: "unsupported",
+      message: "The keyboard has no equivalent of this doubleClick.",
+    });
   });
 
   test("native controls are reached and operated with no pointer", async () => {

@@ -58,6 +58,15 @@ test("closeTab closes a tab that a step opened, and no other", async () => {
   await run(device, `closeTab().expect(elementsChanged());`, "unsupported");
 });
 
+test("the tab that a click with a modifier key opens is followed", async () => {
+  const { device, page } = await open(`<h1>One</h1><a href="/two">Next</a>`);
+  for (const key of ["ControlOrMeta", "Shift"]) {
+    await run(device, `activate(label("Next"), { holding: "${key}" }).expect(screenChanged("Two"));`);
+    expect(page.url()).not.toContain("/two");
+    await run(device, `closeTab().expect(screenChanged("One"));`);
+  }
+});
+
 describe("a main document", () => {
   const go = `activate(label("Go")).withoutExpectation("only the load counts");`;
 

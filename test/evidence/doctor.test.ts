@@ -197,7 +197,11 @@ describe("the words of extensions 2", () => {
       [["Gift wrap", "Gift wrapping"]],
       'setChecked(label("Gift wrapping"), true)',
     ],
-    ['activate(label("Pay"), { holding: "Shift" })', [[">Pay<", ">Pay now<"]], 'activate(label("Pay now"), { holding: "Shift" })'],
+    [
+      'activate(label("Pay"), { holding: "Shift" })',
+      [[">Pay<", ">Pay now<"]],
+      'activate(label("Pay now"), { holding: "Shift" })',
+    ],
     ["activate(label(/^Pay$/))", [[">Pay<", ">Pay now<"]], 'activate(label("Pay now"))'],
     ['typeText("A", { into: css("#who") })', [['"who"', '"name"']], 'typeText("A", { into: label("Name") })'],
   ])("%s is repaired", async (source, edits, repaired) => {

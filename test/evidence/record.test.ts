@@ -266,7 +266,18 @@ test("right, double and modified clicks, an unnamed control, a download and a re
     ];
     for (const gesture of gestures) await gesture().then(pause);
   });
-  expect(source).toMatchInlineSnapshot();
+  expect(source).toMatchInlineSnapshot(`
+    "heist("recording", [
+      open("/").expect(screenChanged("Files"), exists(label("Report")), exists(label("Export"))),
+      rightClick(label("Report")).expect(appeared(label("Menu"))),
+      activate(label("Report"), { holding: "Shift" }).expect(appeared(label("Range"))),
+      doubleClick(label("Report")).expect(appeared(label("Opened"))),
+      activate(css("i.bin:nth-child(2)")).expect(appeared(label("Binned"))),
+      activate(label("Export")).expect(downloaded("report.csv")),
+      reload().expect(screenChanged("Files")),
+    ]);
+    "
+  `);
   expect(notes).toEqual(["After step 5, css had to be used, since what was clicked has no role or name."]);
 });
 

@@ -38,7 +38,11 @@ function nodes({ texts, targets }) {
   const match = oneof(
     record({ mode: pick("exact", "exact", "contains", "prefix", "suffix", "exactly"), value: text }),
     constant({ mode: "isEmpty" }),
-    record({ mode: constant("pattern"), source: pick("^a\\d+$", "a/b", "[/\n]", "\u202e"), flags: pick("", "i", "isu") }),
+    record({
+      mode: constant("pattern"),
+      source: pick("^a\\d+$", "a/b", "[/\n]", "\u202e"),
+      flags: pick("", "i", "isu"),
+    }),
   );
   const content = { label: match, value: match, isImportant: fc.boolean() };
   const shallow = { maxDepth: 2, depthIdentifier: "node" };
@@ -151,7 +155,13 @@ function nodes({ texts, targets }) {
     ),
     does("choose", record({ option: match, target: element })),
     does("press", record({ key: pick("Enter", "+", "Shift++", "ControlOrMeta+K", "é") }, { target: element })),
-    does("upload", record({ files: list(oneof(text, record({ name: nonBlank, text: words }, { mimeType: words }))), target: element })),
+    does(
+      "upload",
+      record({
+        files: list(oneof(text, record({ name: nonBlank, text: words }, { mimeType: words }))),
+        target: element,
+      }),
+    ),
     does("open", record({ url: text })),
   );
   const argument = {

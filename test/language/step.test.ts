@@ -134,7 +134,10 @@ describe("in a browser", () => {
     const device = await attach(page);
     const [[socket]] = await Promise.all([once(server, "connection"), page.goto(site.url)]);
     const push = (text) => step("Push", () => socket.send(text));
-    const { steps, failure } = await tryHeist([push("One").expect(appeared(label("One"))), push("Two").expect(elementsChanged(), { timeout: 500 })], { device });
+    const { steps, failure } = await tryHeist(
+      [push("One").expect(appeared(label("One"))), push("Two").expect(elementsChanged(), { timeout: 500 })],
+      { device },
+    );
     expect(labelsIn(steps[0])).toEqual(["One"]);
     expect(failure).toMatchObject({ path: "$.body[1]", message: expect.stringContaining("name what it brings") });
   });

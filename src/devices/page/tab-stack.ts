@@ -129,6 +129,11 @@ export class TabStack {
       this.expectChange(ATTACH_MS);
       this.push(popup).catch(() => this.resume());
     };
+    // A tab from a click with a modifier key has no opener, so only the context reports it. The test's own tabs have
+    // none either, which is why it is followed only while the app is known to have asked for one.
+    const onPage = (opened: Page): void => {
+      if (this.cancelWait) void opened.opener().then((opener) => opener ?? onPopup(opened));
+    };
     const onDialog = (dialog: Dialog): void => {
       if (isHandled(page)) return;
       if (this.running && tab === this.current) events.dialog(dialog);
@@ -136,6 +141,7 @@ export class TabStack {
     };
     const onDialogClosed = (dialog: Dialog): void => events.dialogClosed(dialog);
     page.on("close", onClose).on("crash", onCrash).on("popup", onPopup).on("dialogclosed", onDialogClosed);
+    page.context().on("page", onPage);
     // Ours must run first, so that `isHandled` still counts a `once` handler that the test has added.
     page.prependListener("dialog", onDialog);
     const loads = new PendingLoads(page, this.backgroundRequests, {
@@ -148,6 +154,7 @@ export class TabStack {
       onStop();
       loads.stop();
       page.off("close", onClose).off("crash", onCrash).off("popup", onPopup);
+      page.context().off("page", onPage);
       page.off("dialog", onDialog).off("dialogclosed", onDialogClosed);
     };
     this.watched.set(tab, { loads, stop });

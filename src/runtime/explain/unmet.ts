@@ -175,7 +175,9 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
       };
     case "anyChange":
       if (watch.seen) return { message: "What changed was undone before the app settled." };
-      return toArray(evidence.deltas).some(({ changes, cause, unsure }) => changes.length > 0 && (cause === "background" || unsure))
+      return toArray(evidence.deltas).some(
+        ({ changes, cause, unsure }) => changes.length > 0 && (cause === "background" || unsure),
+      )
         ? { message: "Nothing changed that is known to be this step's doing. To expect a push, name what it brings." }
         : { message: "Nothing changed." };
     case "never":

@@ -63,7 +63,9 @@ export const plan: Plan = heist("main", param("who"), (who) => [
 ]);
 heist([
   [save].map(activate),
-  doubleClick(label(/^Save/), { holding: ["Shift"], at: { x: 0, y: 1 } }).expect(listed(save, ["a", /b/]), { settle: false }),
+  doubleClick(label(/^Save/), { holding: ["Shift"], at: { x: 0, y: 1 } }).expect(listed(save, ["a", /b/]), {
+    settle: false,
+  }),
   step("Save", async () => 1).expect(appeared(save)),
   upload([new File([], "a"), { name: "b", buffer: new Uint8Array(1) }, "c"], { into: save }),
   when(listed(save, []), drag(save, save, { holding: "Alt" })),
