@@ -1,5 +1,5 @@
 import type * as IR from "../plan/model.ts";
-import { isOptions, noMore } from "./given.ts";
+import { isOptions, refuseExtra } from "./arguments.ts";
 import { currentSite } from "./scope.ts";
 import { Action } from "./steps.ts";
 import { JOIN_CHECKS, type Target, toTarget } from "./targets.ts";
@@ -13,7 +13,7 @@ export function action<Args extends unknown[]>(
   toCommand: (...args: Args) => IR.Command,
 ): (...args: Args) => Action {
   return function builder(...args) {
-    noMore(name, args.slice(arity), arity > 0 ? `${USE_EXPECT} ${JOIN_CHECKS}` : USE_EXPECT);
+    refuseExtra(name, args.slice(arity), arity > 0 ? `${USE_EXPECT} ${JOIN_CHECKS}` : USE_EXPECT);
     return new Action(toCommand(...args), currentSite(builder));
   };
 }
@@ -32,7 +32,7 @@ export function pointerAction<Options>(
   return function builder(target: Target, ...rest: [options?: Options]) {
     const options = isOptions(rest[0]) ? rest[0] : undefined;
     const extra = options || rest[0] === undefined ? rest.slice(1) : rest;
-    noMore(name, extra, `${USE_EXPECT} ${JOIN_CHECKS}`);
+    refuseExtra(name, extra, `${USE_EXPECT} ${JOIN_CHECKS}`);
     return new Action(toCommand(toTarget(target, name), options), currentSite(builder));
   };
 }

@@ -5,7 +5,7 @@ import type * as IR from "../plan/model.ts";
 import { editActions, type EditAction } from "../protocol/input.ts";
 import { action, pointerAction, type PointerAction } from "./action-builder.ts";
 import { toFile, type Upload } from "./files.ts";
-import { booleanOf, kindOf, nameOf, optionsOf, stringOf, refuseArgument } from "./given.ts";
+import { booleanOf, kindOf, nameOf, optionsOf, stringOf, refuseArgument } from "./arguments.ts";
 import { type ClickOptions, type HoverOptions, toAt, toHolding } from "./pointer.ts";
 import type { Action } from "./steps.ts";
 import { toTarget, type Check, type Target } from "./targets.ts";

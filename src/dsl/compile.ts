@@ -6,7 +6,7 @@ import { link } from "../plan/link.ts";
 import type { Bindings, Plan } from "../plan/model.ts";
 import { printHeist as printPlan } from "../plan/print.ts";
 import { positionOf, siteOf } from "../plan/sites.ts";
-import { isOptions, kindOf, refuseArgument, type Built } from "./given.ts";
+import { isOptions, kindOf, refuseArgument, type Built } from "./arguments.ts";
 import { nestedPlans } from "./scope.ts";
 import { calleeOf, toSteps, type Steps } from "./steps.ts";
 import type { Target } from "./targets.ts";

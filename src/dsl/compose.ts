@@ -3,7 +3,7 @@ import { refuse } from "../plan/error.ts";
 import { link, type Routine } from "../plan/link.ts";
 import type * as IR from "../plan/model.ts";
 import { admitWritten } from "./compile.ts";
-import { isOptions, kindOf, noMore, optionsOf, stringOf, refuseArgument } from "./given.ts";
+import { isOptions, kindOf, refuseExtra, optionsOf, stringOf, refuseArgument } from "./arguments.ts";
 import { currentSite, isNested, nestedPlans, withVariables } from "./scope.ts";
 import { Call, calleeOf, isPlan, LIST_STEPS, toSteps, type Steps } from "./steps.ts";
 import { isTarget, TargetParam, toTarget, type Target } from "./targets.ts";
@@ -34,13 +34,13 @@ const ONE_EACH = "Declare each parameter by itself. None has a default value.";
 
 /** A text parameter, for `define` or `heist`. */
 export function param<const Name extends string>(name: Name, ...extra: never[]): Param<Name> {
-  noMore("param", extra, ONE_EACH);
+  refuseExtra("param", extra, ONE_EACH);
   return new Param({ ref: stringOf("param", name) as Name });
 }
 
 /** A target parameter, for `define` or `heist`. */
 export function targetParam<const Name extends string>(name: Name, ...extra: never[]): TargetParam<Name> {
-  noMore("targetParam", extra, ONE_EACH);
+  refuseExtra("targetParam", extra, ONE_EACH);
   return new TargetParam<Name>({ ref: stringOf("targetParam", name) });
 }
 

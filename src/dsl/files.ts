@@ -4,7 +4,7 @@ import { toBase64 } from "../plan/base64.ts";
 import { byteLength, limits } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
 import type { MemoryFile } from "../plan/vocabulary/files.ts";
-import { isOptions, kindOf, optionsOf, stringOf, refuseArgument } from "./given.ts";
+import { isOptions, kindOf, optionsOf, stringOf, refuseArgument } from "./arguments.ts";
 import { toText, type Text } from "./text.ts";
 
 /** A file made in memory, in the form that Playwright's `setInputFiles` takes. */

@@ -1,6 +1,6 @@
 import { byteLength, DEFAULT_LOOP_LIMIT, defaultTimeouts, limits } from "../plan/limits.ts";
 import { NAME_PATTERN, version3Keywords } from "../plan/identifiers.ts";
-import { isOptions, noMore, optionsOf, stringOf, wholeOf, refuseArgument } from "./given.ts";
+import { isOptions, refuseExtra, optionsOf, stringOf, wholeOf, refuseArgument } from "./arguments.ts";
 import { toPredicate, type Predicate, type StatePredicate } from "./predicates.ts";
 import { currentSite, isNameInUse, withVariables } from "./scope.ts";
 import {
@@ -31,7 +31,7 @@ export function waitFor(predicate: Predicate, options?: ExpectOptions, ...extra:
       "Write a timeout as { timeout: 2000 }, and join predicates with allOf(...).",
     );
   }
-  noMore("waitFor", extra, "Join predicates with allOf(...).");
+  refuseExtra("waitFor", extra, "Join predicates with allOf(...).");
   const wait = { predicate: test, timeout: defaultTimeouts.wait, ...toExpectationOptions("waitFor", options) };
   return new Wait({ type: "wait", wait }, currentSite(waitFor));
 }
@@ -46,7 +46,7 @@ export function when(predicate: StatePredicate, steps: Steps, ...extra: never[])
 
 /** Runs the steps, and again until the predicate holds. */
 export function repeatUntil(predicate: Predicate, steps: Steps, options?: TimeoutOptions, ...extra: never[]): Loop {
-  noMore("repeatUntil", extra, LIST_STEPS);
+  refuseExtra("repeatUntil", extra, LIST_STEPS);
   if (options !== undefined && !isOptions(options)) refuseArgument("repeatUntil", "options", options, LIST_STEPS);
   const timeout = timeoutOf("repeatUntil", options) ?? defaultTimeouts.repeat;
   const loop = { predicate: toPredicate(predicate, "repeatUntil"), timeout, body: toSteps(steps, "repeatUntil") };
@@ -85,7 +85,7 @@ export function forEach(
   options?: ElementLoopOptions,
   ...extra: unknown[]
 ): Step {
-  noMore("forEach", extra, LIST_STEPS);
+  refuseExtra("forEach", extra, LIST_STEPS);
   if (typeof body !== "function")
     refuseArgument("forEach", "a function", body, "Write forEach(items, (item) => [ ... ]).");
   const isTexts = Array.isArray(over);
@@ -109,12 +109,12 @@ export function forEach(
 
 /** Puts a warning in the receipt, and goes on. */
 export function warn(message: string, ...extra: never[]): Step {
-  noMore("warn", extra);
+  refuseExtra("warn", extra);
   return new Step({ type: "warn", warn: { message: stringOf("warn", message) } }, currentSite(warn));
 }
 
 /** Fails the heist. */
 export function fail(message: string, ...extra: never[]): Step {
-  noMore("fail", extra);
+  refuseExtra("fail", extra);
   return new Step({ type: "fail", fail: { message: stringOf("fail", message) } }, currentSite(fail));
 }

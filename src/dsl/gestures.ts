@@ -5,7 +5,7 @@ import { DEFAULT_PRESS_SECONDS } from "../plan/limits.ts";
 import type * as IR from "../plan/model.ts";
 import { directions, type Direction, type Point } from "../protocol/input.ts";
 import { action } from "./action-builder.ts";
-import { isOptions, nameOf, noMore, optionsOf, secondsOf, refuseArgument } from "./given.ts";
+import { isOptions, nameOf, refuseExtra, optionsOf, secondsOf, refuseArgument } from "./arguments.ts";
 import { type HoldingOptions, toHolding, toPoint } from "./pointer.ts";
 import { isTarget, toTarget, type Target } from "./targets.ts";
 
@@ -89,7 +89,7 @@ type WholeDrag = Readonly<Record<"from" | "to", Target | Point>> & HoldingOption
 
 function toDrag(where: Target | Point, path: unknown, options?: HoldingOptions): IR.DragPayload {
   if (isTarget(path) || isPoint(path)) return toDrag(where, { to: path, ...optionsOf("drag", options, "holding") });
-  noMore("drag", options === undefined ? [] : [options], "Put all its options in one object.");
+  refuseExtra("drag", options === undefined ? [] : [options], "Put all its options in one object.");
   const { from, to, holding } = optionsOf("drag", path as Record<string, unknown>, "from", "to", "holding");
   const keys = toHolding(holding);
   if (isOptions(where)) {

@@ -7,7 +7,7 @@ import { positionOf } from "../plan/sites.ts";
 import { actionFor } from "../plan/vocabulary/commands.ts";
 import { checksIn } from "../plan/vocabulary/targets.ts";
 import { toPlan, type HeistInput } from "./compile.ts";
-import { nameOf } from "./given.ts";
+import { nameOf } from "./arguments.ts";
 
 export const lintModes = ["none", "composition_quality", "strict_test"] as const;
 

@@ -8,7 +8,7 @@ import { didYouMean } from "../plan/spelling.ts";
 import { refuseSteps } from "../plan/admit/size.ts";
 import * as builders from "./builders.ts";
 import { toPlan, toPredicate, toTarget } from "./compile.ts";
-import { kindOf } from "./given.ts";
+import { kindOf } from "./arguments.ts";
 import { atSourceSite, withVariables } from "./scope.ts";
 import { isPlan, toSteps, type Steps } from "./steps.ts";
 import { NOT_JAVASCRIPT, SourceText } from "./syntax.ts";

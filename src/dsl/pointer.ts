@@ -2,7 +2,7 @@
 import { refuse } from "../plan/error.ts";
 import { keysOf } from "../plan/keys.ts";
 import type { Point } from "../protocol/input.ts";
-import { isOptions, optionsOf, stringOf, refuseArgument } from "./given.ts";
+import { isOptions, optionsOf, stringOf, refuseArgument } from "./arguments.ts";
 
 export interface HoverOptions {
   /** Where in the element, as fractions of its frame: `{ x: 0, y: 0 }` is its top left corner. */

@@ -8,12 +8,12 @@ import {
   isRegExp,
   kindOf,
   nameOf,
-  noMore,
+  refuseExtra,
   optionsOf,
   secondsOf,
   wholeOf,
   refuseArgument,
-} from "./given.ts";
+} from "./arguments.ts";
 import { isTarget, JOIN_CHECKS, toChecks, toTarget, type Check, type Target } from "./targets.ts";
 import { toMatch, type TextMatch } from "./text.ts";
 
@@ -37,7 +37,7 @@ function state(
   type: "exists" | "missing" | "focused" | "obscured" | "visible" | "inView",
 ): (target: Target) => StatePredicate {
   return (target, ...extra: unknown[]) => {
-    noMore(type, extra, `${JOIN_CHECKS} A timeout belongs to .expect or waitFor.`);
+    refuseExtra(type, extra, `${JOIN_CHECKS} A timeout belongs to .expect or waitFor.`);
     return new Predicate({ type, target: toTarget(target, type) });
   };
 }
@@ -59,14 +59,14 @@ export const inView = state("inView");
 export function listed(target: Target, labels: readonly TextMatch[], ...extra: never[]): StatePredicate {
   const example = 'Write listed(role("option"), ["Small", "Large"]).';
   if (!Array.isArray(labels)) refuseArgument("listed", "an array of texts", labels, example);
-  noMore("listed", extra, example);
+  refuseExtra("listed", extra, example);
   const matches = labels.map((label) => toMatch(label, "listed"));
   return new Predicate({ type: "listed", target: toTarget(target, "listed"), labels: matches });
 }
 
 /** The settled interface has exactly this many matches. */
 export function count(target: Target, matches: number, ...extra: never[]): StatePredicate {
-  noMore("count", extra);
+  refuseExtra("count", extra);
   return new Predicate({ type: "count", target: toTarget(target, "count"), count: wholeOf("count", matches) });
 }
 
@@ -76,7 +76,7 @@ function changes(assertions: readonly IR.Assertion[]): Predicate {
 
 function change(type: "appeared" | "disappeared"): (target: Target) => Predicate {
   return (target, ...extra: unknown[]) => {
-    noMore(type, extra, `${JOIN_CHECKS} A timeout belongs to .expect or waitFor.`);
+    refuseExtra(type, extra, `${JOIN_CHECKS} A timeout belongs to .expect or waitFor.`);
     return changes([{ type, target: toTarget(target, type) }]);
   };
 }
@@ -108,7 +108,7 @@ function toSide(given: Checks | undefined): readonly IR.Check[] | undefined {
 
 /** A match came to meet a check during the step. With no check, its value changed. */
 export function updated(target: Target, after?: Checks | Update, ...extra: never[]): Predicate {
-  noMore("updated", extra, "Write updated(target, { before, after }), or list several checks in an array.");
+  refuseExtra("updated", extra, "Write updated(target, { before, after }), or list several checks in an array.");
   const given: Update = isOptions(after)
     ? optionsOf<Update>("updated", after, "before", "after", "property")
     : { after: after as Checks | undefined };
@@ -132,14 +132,14 @@ export function elementsChanged(...assertions: Predicate[]): Predicate {
 
 /** A new document, route or main heading, or a modal dialog that opened or closed. */
 export function screenChanged(title?: TextMatch, ...extra: never[]): Predicate {
-  noMore("screenChanged", extra, "A timeout belongs to .expect or waitFor.");
+  refuseExtra("screenChanged", extra, "A timeout belongs to .expect or waitFor.");
   const match = title === undefined ? undefined : toMatch(title, "screenChanged");
   return new Predicate({ type: "changed", scope: "screen", ...(match && { match }) });
 }
 
 /** A download began, of a file with this name if one is given. */
 export function downloaded(name?: TextMatch, ...extra: never[]): Predicate {
-  noMore("downloaded", extra, "A timeout belongs to .expect or waitFor.");
+  refuseExtra("downloaded", extra, "A timeout belongs to .expect or waitFor.");
   return new Predicate({ type: "downloaded", ...(name !== undefined && { name: toMatch(name, "downloaded") }) });
 }
 
@@ -157,7 +157,7 @@ export function notification(
   second?: NotificationOptions,
   ...extra: unknown[]
 ): Predicate {
-  noMore("notification", extra, "A timeout belongs to .expect or waitFor.");
+  refuseExtra("notification", extra, "A timeout belongs to .expect or waitFor.");
   const [text, options] = isOptions(first) && !second ? [undefined, first as NotificationOptions] : [first, second];
   const { priority, element } = optionsOf("notification", options, "priority", "element");
   return new Predicate({
@@ -184,7 +184,7 @@ export function allOf(...predicates: Predicate[]): Predicate {
 
 /** This is not met at any moment until the step settles, nor for `for` milliseconds. */
 export function never(predicate: Predicate, options?: { readonly for?: number }, ...extra: never[]): Predicate {
-  noMore("never", extra, "Use one never for each predicate.");
+  refuseExtra("never", extra, "Use one never for each predicate.");
   const span = optionsOf("never", options, "for").for;
   const inner = toPredicate(predicate, "never");
   return new Predicate({ type: "never", predicate: inner, ...(span !== undefined && { for: secondsOf("for", span) }) });

@@ -13,12 +13,12 @@ import {
   Built,
   isOptions,
   kindOf,
-  noMore,
+  refuseExtra,
   optionsOf,
   secondsOf,
   stringOf,
   refuseArgument,
-} from "./given.ts";
+} from "./arguments.ts";
 import { toPredicate, toPredicates, type Predicate, type StatePredicate } from "./predicates.ts";
 import { nestedPlans } from "./scope.ts";
 
@@ -89,7 +89,7 @@ function expecting(expected: Expected | undefined): { expectation?: IR.Expectati
 export class SettledAction extends Step<IR.StepOf<"action">> {
   /** Does the action, and again until the predicate holds. */
   until(predicate: Predicate, options?: TimeoutOptions, ...extra: never[]): Loop {
-    noMore(".until", extra, "Join predicates with allOf(...).");
+    refuseExtra(".until", extra, "Join predicates with allOf(...).");
     const timeout = timeoutOf(".until", options) ?? defaultTimeouts.repeat;
     return new Loop({ predicate: toPredicate(predicate, ".until"), timeout, body: [this.node] }, rawSiteOf(this.node));
   }
@@ -112,7 +112,7 @@ export class ExpectingAction extends SettledAction {
 export class Action extends ExpectingAction {
   /** Says why the action needs no proof of its own. */
   withoutExpectation(reason: string, ...extra: never[]): SettledAction {
-    noMore(".withoutExpectation", extra);
+    refuseExtra(".withoutExpectation", extra);
     const without_expectation = stringOf(".withoutExpectation", reason);
     return new SettledAction(
       { type: "action", action: { ...this.node.action, without_expectation } },
@@ -166,7 +166,7 @@ export class Call extends Step<IR.StepOf<"invoke">> {
 export class Wait extends Step<IR.StepOf<"wait">> {
   /** Steps to run if the wait times out. The wait then passes if they do. */
   else(steps: Steps, ...extra: never[]): Step {
-    noMore(".else", extra, LIST_STEPS);
+    refuseExtra(".else", extra, LIST_STEPS);
     return new Step(
       { type: "wait", wait: { ...this.node.wait, else_body: toSteps(steps, ".else") } },
       rawSiteOf(this.node),
@@ -181,7 +181,7 @@ export function toCase(
   steps: unknown,
   extra: unknown[],
 ): IR.Payloads["conditional"]["cases"][number] {
-  noMore("when", extra, LIST_STEPS);
+  refuseExtra("when", extra, LIST_STEPS);
   const test = toPredicate(predicate, "when");
   if (isStatePredicate(test)) return { predicate: test, body: toSteps(steps, "when") };
   const hint = "Use a state, such as exists, missing or count. To branch on a change, use waitFor(...).else(...).";
@@ -197,7 +197,7 @@ export class Choice extends Step<IR.StepOf<"conditional">> {
 
   /** Steps to run if no case holds. */
   else(steps: Steps, ...extra: never[]): Step {
-    noMore(".else", extra, LIST_STEPS);
+    refuseExtra(".else", extra, LIST_STEPS);
     const choice = { ...this.node.conditional, else_body: toSteps(steps, ".else") };
     return new Step({ type: "conditional", conditional: choice }, rawSiteOf(this.node));
   }

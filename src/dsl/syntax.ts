@@ -3,7 +3,7 @@
 import { getLineInfo, parse, tokTypes, type Node, type Program, type Token } from "acorn";
 import { PlanError, refuse, type Position, type RefusalCode } from "../plan/error.ts";
 import { byteLength, limits } from "../plan/limits.ts";
-import { stringOf } from "./given.ts";
+import { stringOf } from "./arguments.ts";
 import { swiftHint } from "./swift.ts";
 
 const opening = new Set([tokTypes.parenL, tokTypes.bracketL, tokTypes.braceL, tokTypes.dollarBraceL]);

@@ -14,12 +14,12 @@ import {
   isRegExp,
   kindOf,
   nameOf,
-  noMore,
+  refuseExtra,
   optionsOf,
   stringOf,
   wholeOf,
   refuseArgument,
-} from "./given.ts";
+} from "./arguments.ts";
 import { refOf } from "./scope.ts";
 import { Match, toMatch, type TextMatch } from "./text.ts";
 
@@ -36,7 +36,7 @@ export class Target extends Built<IR.Target> {
 
   /** The match at this place in reading order, from 0. */
   ordinal(index: number, ...extra: never[]): Target {
-    noMore(".ordinal", extra);
+    refuseExtra(".ordinal", extra);
     return new Target(withOrdinal(this.node, wholeOf("ordinal", index)));
   }
 }
@@ -93,7 +93,7 @@ export const JOIN_CHECKS = "To join checks, use element(check, check).";
 
 function property(kind: "label" | "value" | "hint" | "identifier" | "url" | "placeholder"): (text: TextMatch) => Check {
   return (text, ...extra: unknown[]) => {
-    noMore(kind, extra, JOIN_CHECKS);
+    refuseExtra(kind, extra, JOIN_CHECKS);
     return new Check({ kind, match: toMatch(text, kind) });
   };
 }
@@ -114,14 +114,14 @@ export const placeholder = property("placeholder");
 
 /** The level of a heading or a tree item, from 1. */
 export function level(depth: number, ...extra: never[]): Check {
-  noMore("level", extra, JOIN_CHECKS);
+  refuseExtra("level", extra, JOIN_CHECKS);
   if (depth === 0) refuse("out_of_range", "level was given 0.", "Levels count from 1.");
   return new Check({ kind: "level", value: wholeOf("level", depth) });
 }
 
 /** The last resort, on the web: it also reaches elements that the accessibility interface leaves out. */
 export function css(selector: string, ...extra: never[]): Check {
-  noMore("css", extra, JOIN_CHECKS);
+  refuseExtra("css", extra, JOIN_CHECKS);
   return new Check({ kind: "css", selector: stringOf("css", selector) });
 }
 
@@ -133,7 +133,7 @@ export function traits(...names: (Trait | readonly Trait[])[]): Check {
 
 /** An ARIA role, or `text` for a run of static text. */
 export function role(name: Role, ...extra: never[]): Check {
-  noMore("role", extra, 'To give a name too, use element(role("button"), label("Save")).');
+  refuseExtra("role", extra, 'To give a name too, use element(role("button"), label("Save")).');
   return new Check({ kind: "role", value: nameOf("role", roleSynonyms.get(name) ?? name, knownRoles) });
 }
 
@@ -179,7 +179,7 @@ export function customContent(
   ...extra: unknown[]
 ): Check {
   const recipient = "customContent";
-  noMore(
+  refuseExtra(
     recipient,
     isOptions(first) && second !== undefined ? [second] : extra,
     "Use one customContent for each entry.",
@@ -205,40 +205,40 @@ export function rotors(...names: TextMatch[]): Check {
 
 /** An element with a descendant that matches. */
 export function having(target: Target, ...extra: never[]): Check {
-  noMore("having", extra, JOIN_CHECKS);
+  refuseExtra("having", extra, JOIN_CHECKS);
   return new Check({ kind: "having", target: toTarget(target, "having") });
 }
 
 /** An element that fails this check. */
 export function exclude(check: Check, ...extra: never[]): Check {
   const [only, ...others] = toChecks(check, "exclude");
-  noMore("exclude", [...others, ...extra], "Use one exclude for each check.");
+  refuseExtra("exclude", [...others, ...extra], "Use one exclude for each check.");
   return new Check({ kind: "exclude", check: only as IR.Check });
 }
 
 /** A kind of container, as Apple's platforms name them. */
 export function containerType(type: IR.ContainerType, ...extra: never[]): Check {
-  noMore("containerType", extra, JOIN_CHECKS);
+  refuseExtra("containerType", extra, JOIN_CHECKS);
   return new Check({ kind: "type", type: nameOf("container type", type, containerTypes) });
 }
 
 export function rowCount(rows: number, ...extra: never[]): Check {
-  noMore("rowCount", extra, JOIN_CHECKS);
+  refuseExtra("rowCount", extra, JOIN_CHECKS);
   return new Check({ kind: "rowCount", value: wholeOf("rowCount", rows) });
 }
 
 export function columnCount(columns: number, ...extra: never[]): Check {
-  noMore("columnCount", extra, JOIN_CHECKS);
+  refuseExtra("columnCount", extra, JOIN_CHECKS);
   return new Check({ kind: "columnCount", value: wholeOf("columnCount", columns) });
 }
 
 export function modalBoundary(is = true, ...extra: never[]): Check {
-  noMore("modalBoundary", extra, JOIN_CHECKS);
+  refuseExtra("modalBoundary", extra, JOIN_CHECKS);
   return new Check({ kind: "modalBoundary", value: booleanOf("modalBoundary", is) });
 }
 
 export function scrollable(is = true, ...extra: never[]): Check {
-  noMore("scrollable", extra, JOIN_CHECKS);
+  refuseExtra("scrollable", extra, JOIN_CHECKS);
   return new Check({ kind: "scrollable", value: booleanOf("scrollable", is) });
 }
 
@@ -260,6 +260,6 @@ export function container(...checks: Check[]): Target {
 
 /** The matches of `target` that are inside a match of `scope`. */
 export function within(scope: Target, target: Target, ...extra: never[]): Target {
-  noMore("within", extra, JOIN_CHECKS);
+  refuseExtra("within", extra, JOIN_CHECKS);
   return new Target(scoped(toTarget(scope, "within"), toTarget(target, "within")));
 }

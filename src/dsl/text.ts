@@ -1,7 +1,7 @@
 import { refuse } from "../plan/error.ts";
 import type * as IR from "../plan/model.ts";
 import { escapePattern, SECRET_MASK } from "../plan/print/syntax.ts";
-import { Built, isRegExp, kindOf, noMore, stringOf, refuseArgument } from "./given.ts";
+import { Built, isRegExp, kindOf, refuseExtra, stringOf, refuseArgument } from "./arguments.ts";
 import { refOf } from "./scope.ts";
 
 export class Secret extends Built<IR.Secret> {
@@ -47,7 +47,7 @@ export function toMatch(given: unknown, recipient: string): IR.Match {
 
 function matcher(mode: Extract<IR.Match, { value: unknown }>["mode"]): (text: Text) => Match {
   return (text, ...extra: unknown[]) => {
-    noMore(mode, extra);
+    refuseExtra(mode, extra);
     return new Match({ mode, value: toText(text, mode) });
   };
 }
@@ -63,13 +63,13 @@ export const exactly = matcher("exactly");
 
 /** A property that is empty or absent. */
 export function isEmpty(...extra: never[]): Match {
-  noMore("isEmpty", extra, "Put it inside a check, as in value(isEmpty()).");
+  refuseExtra("isEmpty", extra, "Put it inside a check, as in value(isEmpty()).");
   return new Match({ mode: "isEmpty" });
 }
 
 /** Text that is masked in every receipt, error and log, and is never written to a file. */
 export function secret(text: string, ...extra: never[]): Secret {
-  noMore("secret", extra);
+  refuseExtra("secret", extra);
   if (text === SECRET_MASK) {
     refuse(
       "holds_secret",

@@ -19,7 +19,7 @@ export async function refine(input: HeistInput | Receipt, options?: RunOptions):
     import("./refinement.ts"),
   ]);
   if (isReceipt(input)) return refineReceipt(input);
-  const receipt = await runPlan(withLongDeadlines(toPlan(input)), options, { lingerMs: LATE_OUTCOME_MS });
+  const receipt = await runPlan(withLongDeadlines(toPlan(input)), options, { lateOutcomeMs: LATE_OUTCOME_MS });
   if (receipt.failure) throw new HeistError(receipt);
   return refineReceipt(receipt);
 }

@@ -33,7 +33,7 @@ export interface RunExtras {
   /** Called with the device before the run starts. The caller may not know it, if it is the default one. */
   readonly onDevice?: (device: Device) => void;
   /** After each action, also wait for its timers that fall due within this time. */
-  readonly lingerMs?: number;
+  readonly lateOutcomeMs?: number;
   /** Nobody will see the receipt, so the app's errors are left for the next run's. */
   readonly leavesErrors?: boolean;
 }
@@ -49,7 +49,7 @@ export function setReceiptStore(find: typeof findReceiptStore): void {
 export async function runPlan(
   plan: Plan,
   given: RunOptions = {},
-  { store, lingerMs, onDevice, leavesErrors }: RunExtras = {},
+  { store, lateOutcomeMs, onDevice, leavesErrors }: RunExtras = {},
 ): Promise<Receipt> {
   if (given instanceof Device) throw new TypeError("Pass the device as an option: runHeist(steps, { device }).");
   const options = withProjectOptions(given);
@@ -80,7 +80,7 @@ export async function runPlan(
         ...(sampled && { sampled }),
         ...(relayed && { relayed }),
         ...(device.link.eager && !keyboard && { eager: true }),
-        ...(lingerMs && { lingerMs }),
+        ...(lateOutcomeMs && { lateOutcomeMs }),
         ...(options.realTime && { realTime: true }),
         ...allowed,
         ...audit,

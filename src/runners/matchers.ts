@@ -2,7 +2,7 @@
 import { overrunLine } from "../run/format.ts";
 import { tryHeist, type RunOptions } from "../run/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
-import { isRegExp, kindOf, noMore, optionsOf } from "../dsl/given.ts";
+import { isRegExp, kindOf, refuseExtra, optionsOf } from "../dsl/arguments.ts";
 import { appeared, disappeared, exists, label, missing, notification, screenChanged, waitFor } from "../dsl/index.ts";
 import type { NotificationOptions } from "../dsl/predicates.ts";
 import type { ExpectOptions } from "../dsl/steps.ts";
@@ -159,12 +159,12 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
     },
 
     toHaveAppeared(received, target, ...extra) {
-      noMore("toHaveAppeared", extra, ONE_EACH);
+      refuseExtra("toHaveAppeared", extra, ONE_EACH);
       return matchChange(this, "toHaveAppeared", received, appeared(asTarget(target)));
     },
 
     toHaveDisappeared(received, target, ...extra) {
-      noMore("toHaveDisappeared", extra, ONE_EACH);
+      refuseExtra("toHaveDisappeared", extra, ONE_EACH);
       return matchChange(this, "toHaveDisappeared", received, disappeared(asTarget(target)));
     },
 
@@ -173,12 +173,12 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
     },
 
     toHaveChangedScreen(received, title, ...extra) {
-      noMore("toHaveChangedScreen", extra, ONE_EACH);
+      refuseExtra("toHaveChangedScreen", extra, ONE_EACH);
       return matchChange(this, "toHaveChangedScreen", received, screenChanged(title));
     },
 
     toHaveFindings(received, kind, ...extra) {
-      noMore("toHaveFindings", extra, ONE_EACH);
+      refuseExtra("toHaveFindings", extra, ONE_EACH);
       const receipt = asReceipt("toHaveFindings", received);
       if (kind !== undefined && !findingKinds.includes(kind)) {
         throw new TypeError(`toHaveFindings() takes nothing, or one of ${findingKinds.join(", ")}.`);

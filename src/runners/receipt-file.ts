@@ -1,5 +1,5 @@
 import { formatReceipt, type FormatOptions } from "../run/format.ts";
-import { optionsOf } from "../dsl/given.ts";
+import { optionsOf } from "../dsl/arguments.ts";
 import { diffBySteps } from "../reporters/diff.ts";
 import { inert } from "../reporters/inert.ts";
 import { masksThatWouldFix } from "../reporters/mask-advice.ts";

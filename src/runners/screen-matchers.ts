@@ -5,7 +5,7 @@ import { type CaptureOptions, judgeScreen, type ScreenOptions, type VisionOption
 import { sizeOf } from "../screenshots/presets.ts";
 import type { ScreenComparison, Update } from "../screenshots/stored.ts";
 import { verdictLines } from "../run/format.ts";
-import { optionsOf } from "../dsl/given.ts";
+import { optionsOf } from "../dsl/arguments.ts";
 import { asDevice, type RunnerAdapter } from "./matchers.ts";
 import { receiptPath } from "./receipt-path.ts";
 import type { TestAttempt } from "./test-attempt.ts";

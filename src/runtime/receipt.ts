@@ -220,7 +220,7 @@ export interface Job extends Pick<Hello, "platform" | "capabilities" | "sampled"
   /** The app's idle time is waited out, and not skipped. */
   readonly realTime?: true;
   /** Each action also waits for its timers that fall due within this, so that late outcomes are its own. */
-  readonly lingerMs?: number;
+  readonly lateOutcomeMs?: number;
 }
 
 /** The evidence of one run: plain JSON, with secrets masked. */

@@ -43,7 +43,7 @@ export async function runOnDevice(
   plan: Plan,
   { connection, caller, signal, progress }: Context,
   options: Omit<RunOptions, "device" | "signal" | "onStep"> = {},
-  lingerMs?: number,
+  lateOutcomeMs?: number,
 ): Promise<Receipt> {
   const store = receiptStoreFor(caller);
   const device = await connection.device(caller);
@@ -51,7 +51,7 @@ export async function runOnDevice(
     connection.running = title;
     progress(inert(title));
   };
-  return runPlan(plan, { ...options, device, signal, onStep }, { store, lingerMs }).finally(() => {
+  return runPlan(plan, { ...options, device, signal, onStep }, { store, lateOutcomeMs }).finally(() => {
     connection.running = undefined;
   });
 }

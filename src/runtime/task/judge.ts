@@ -79,9 +79,9 @@ export function failUnmet(task: Task, watch: Watch, now: EventContext, hidden: r
 /** What a task whose predicate holds must still wait for, if anything. */
 function waitLonger(task: Task, now: EventContext): Progress | undefined {
   const { goal, waitedFor } = task;
-  const { lingerMs } = now.job;
-  if (goal.command && lingerMs && !waitedFor.lateOutcomes) {
-    const withinMs = Math.max(0, Math.min(lingerMs, task.deadline - now.at));
+  const { lateOutcomeMs } = now.job;
+  if (goal.command && lateOutcomeMs && !waitedFor.lateOutcomes) {
+    const withinMs = Math.max(0, Math.min(lateOutcomeMs, task.deadline - now.at));
     const next: Task = { ...task, waitedFor: { ...waitedFor, lateOutcomes: true } };
     return ask(next, now, { name: "settling" }, { type: "settle", strictness: "exhaustive", withinMs });
   }

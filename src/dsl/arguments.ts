@@ -54,7 +54,7 @@ export function optionsOf<Options extends object>(
 }
 
 /** Refuses extra arguments. If they were ignored, `exists(a, b)` would pass without saying anything about `b`. */
-export function noMore(recipient: string, extra: readonly unknown[], hint = "Leave it out."): void {
+export function refuseExtra(recipient: string, extra: readonly unknown[], hint = "Leave it out."): void {
   // `targets.map(exists)` passes an index and the array too.
   const isMapped = extra.length === 2 && typeof extra[0] === "number" && Array.isArray(extra[1]);
   if (extra.length > 0 && !isMapped) refuse("invalid_argument", `${recipient} was given an argument too many.`, hint);
