@@ -8,6 +8,11 @@ const work: Record<string, string> = {
   nothing: "show()",
   "a timer of 50 ms": "setTimeout(show, 50)",
   "a timer of 400 ms": "setTimeout(show, 400)",
+  "a timer of 3 s": "setTimeout(show, 3000)",
+  "3 s of timers, 100 ms each":
+    "let left = 30; const id = setInterval(() => --left || (clearInterval(id), show()), 100)",
+  "3 s of frames":
+    "const end = Date.now() + 3000; (function draw() { Date.now() < end ? requestAnimationFrame(draw) : show() })()",
   "a request": `fetch("/data").then((response) => response.text()).then(show)`,
   "the end of a 300 ms fade": "go.animate({ opacity: 0 }, 300).onfinish = show",
   "nothing, beside a 550 ms ripple": "go.animate({ color: 'red' }, 550); show()",
@@ -25,7 +30,7 @@ for (const [name, code] of Object.entries(work)) {
   const heist = await medianTime(9, (n) =>
     runHeist(activate(label("Go")).expect(appeared(label(`Done ${n}`))), { device }),
   );
-  const playwright = await medianTime(9, async (n) => {
+  const playwright = await medianTime(name.includes("3 s") ? 1 : 9, async (n) => {
     await theirs.getByRole("button", { name: "Go" }).click();
     await theirs.getByText(`Done ${n}`, { exact: true }).waitFor();
   });
