@@ -78,6 +78,25 @@ test("a timer that is set through a function from before the agent is skipped to
   await verdictOf(await open({ go: `keptTimeout(say, 50_000, "Done")` }), doneLate, "passed", { timeout: 200_000 });
 });
 
+test("an agent that came late skips time only once the timers from before it have gone", async () => {
+  document.body.innerHTML = BODY;
+  new Function(scriptOf({ load: `setTimeout(() => say("Earlier"), 100)`, go: longWaits["one timer"] }))();
+  const device = await attach(window);
+  onTestFinished(() => device.close());
+  await verdictOf(device, doneLate, "passed", { timeout: 200_000 });
+  expect(document.querySelector("#out").textContent).toMatch(/Earlier.*Done/);
+});
+
+test("Node's timers still fire when they keep nothing alive, and again when they are refreshed", async () => {
+  const device = await open({
+    go: `window.fired = 0; window.spare = setTimeout(() => fired++, 50).unref(); await sleep(900)`,
+  });
+  await verdictOf(device, started);
+  await expect.poll(() => window.fired).toBe(1);
+  window.spare.refresh();
+  await expect.poll(() => window.fired).toBe(2);
+});
+
 test("a debounce that reads a clock from before the agent still fires in its step", async () => {
   vi.stubGlobal("keptNow", keptNow);
   onTestFinished(() => void vi.unstubAllGlobals());

@@ -95,13 +95,14 @@ export class AppClock {
 
   remove(timer: Timer): void {
     this.onTime.delete(timer);
-    const index = this.timers.lastIndexOf(timer, this.indexAfter(timer.due) - 1);
+    const index = this.indexOf(timer);
     if (index >= 0) this.timers.splice(index, 1);
   }
 
   /** A timer's native alarm has gone off. It fires now, unless a timer from before a jump must come first. */
   ring(timer: Timer): void {
-    if (this.stopped) return timer.fire(false);
+    // Node's timers can be taken off the clock by `unref`, and set again by `refresh`. They then keep real time.
+    if (this.stopped || this.indexOf(timer) < 0) return timer.fire(false);
     if (this.holders > 0 && timer.isImmediate) return this.run(timer, true);
     if (this.holders > 0) this.onTime.delete(timer);
     if (!this.onTime.has(timer)) return this.arm();
@@ -129,7 +130,7 @@ export class AppClock {
   /** One function for each immediate timer, which fires it ahead of its native alarm. */
   immediateTimers(): (() => void)[] {
     const fire = (timer: Timer): void => {
-      if (this.timers.includes(timer) && timer.isLive()) this.run(timer, false);
+      if (this.indexOf(timer) >= 0 && timer.isLive()) this.run(timer, false);
     };
     return this.timers.filter(({ isImmediate }) => isImmediate).map((timer) => () => fire(timer));
   }
@@ -180,6 +181,12 @@ export class AppClock {
       this.remove(timer);
     }
     return undefined;
+  }
+
+  private indexOf(timer: Timer): number {
+    for (let index = this.indexAfter(timer.due) - 1; this.timers[index]?.due === timer.due; index--)
+      if (this.timers[index] === timer) return index;
+    return -1;
   }
 
   private indexAfter(due: number): number {

@@ -174,15 +174,10 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
       const beforeBatch = isBatch ? offerBatch(tracker, work, kind, callback) : undefined;
       const firstCause = work.cause;
       let ticks = 0;
-      let done = false;
 
       function run(given: unknown[]): void {
-        if (done) return;
         if (kind === "interval") becomeTick(tracker, work, firstCause, ms, ++ticks);
-        else {
-          done = true;
-          ids.delete(id);
-        }
+        else ids.delete(id);
         beforeBatch?.();
         const outer = firing;
         firing = { callback, ms, readings: readings.count };
@@ -224,7 +219,6 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
       if (onClock && isTimer) time.add(timer);
       else if (onClock) time.addFrameCallback(frameCallback);
       ids.set(id, () => {
-        done = true;
         ids.delete(id);
         if (isTimer) time.remove(timer);
         else time.removeFrameCallback(frameCallback);

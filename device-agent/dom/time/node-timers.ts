@@ -32,6 +32,7 @@ export interface NodeCallback {
 export interface NodeTimeout extends NodeCallback {
   readonly id: object;
   readonly ms: number;
+  readonly repeats: boolean;
   /** Cancels the timer, and returns a function that runs its callback. */
   take(): () => unknown;
 }
@@ -63,7 +64,7 @@ export function onImmediate(
 }
 
 /**
- * Calls `made` for every timeout in the process. It returns a function to call when that one is cleared,
+ * Calls `made` for every timeout and interval in the process. It returns a function to call when that one is cleared,
  * or nothing to leave it alone. Node marks a new timer as not destroyed, and a cleared one as destroyed.
  */
 export function onTimeout(
@@ -81,7 +82,7 @@ export function onTimeout(
       return call;
     };
     const intercept: NodeCallback["intercept"] = (ring) => void (this._onTimeout = () => ring(call));
-    const cleared = this._repeat ? undefined : made({ id: this, callback, ms, intercept, take });
+    const cleared = made({ id: this, callback, ms, repeats: Boolean(this._repeat), intercept, take });
     if (!cleared) {
       if (below?.set) return below.set.call(this, false);
       return void Object.defineProperty(this, "_destroyed", { value: false, writable: true, enumerable: true });

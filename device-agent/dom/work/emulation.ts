@@ -2,7 +2,7 @@
 import { clock, OURS } from "../../../src/clock/real.ts";
 import type { Hooks } from "../../core/hooks.ts";
 import type { Timer } from "../../core/time/app-clock.ts";
-import { LOST_MS } from "../../core/time/limits.ts";
+import { FRAME_MS, LOST_MS } from "../../core/time/limits.ts";
 import { hasShiftedDate, shiftDate, shiftPerformance } from "../../core/time/readings.ts";
 import { hasTestClock, openTimer, trackTimers } from "../../core/time/timers.ts";
 import { pendingVitestImports } from "../../core/vitest-worker.ts";
@@ -62,9 +62,9 @@ function trackKeptTimers(tracker: WorkTracker, hooks: Hooks): void {
     const work = tracker.open("task", { shared: true, holds });
     intercept((call) => tracker.run(work, call));
   });
-  onTimeout(hooks, timers, ({ id, callback, ms, intercept, take }) => {
+  onTimeout(hooks, timers, ({ id, callback, ms, repeats, intercept, take }) => {
     // The runner's timers come this way too, so only those from the app's own callbacks count.
-    if (tracker.muted || !tracker.active || !tracker.known() || OURS in callback) return undefined;
+    if (repeats || tracker.muted || !tracker.active || !tracker.known() || OURS in callback) return undefined;
     const isLive = (): boolean => isLiveTimer(id);
     const work = openTimer(tracker, "timer", ms, { holds: isLive });
     const timer: Timer = { due: work.due ?? 0, isLive, fire: () => void tracker.run(work, take()) };
@@ -76,6 +76,29 @@ function trackKeptTimers(tracker: WorkTracker, hooks: Hooks): void {
       tracker.end(work);
     };
   });
+}
+
+/**
+ * The result says whether every timer that was set before this call has gone. Node counts the timers that
+ * keep it alive, so that is true once the later ones make up the whole count.
+ */
+export function watchEarlierTimers(tracker: WorkTracker, hooks: Hooks): () => boolean {
+  const { process } = scope;
+  if (!isNode() || !process?.getActiveResourcesInfo) return () => false;
+  const later = new Set<object>();
+  let haveGone = false;
+  onTimeout(hooks, process.getBuiltinModule("timers"), ({ id }) => void (haveGone || later.add(id)));
+  let cancelRecheck: (() => void) | undefined;
+  return () => {
+    if (haveGone) return true;
+    for (const id of later) if (!isLiveTimer(id)) later.delete(id);
+    const all = process.getActiveResourcesInfo?.().filter((kind) => kind === "Timeout") ?? [];
+    haveGone = all.length <= later.size;
+    // Nothing tells of their end. The test runner's own last for a few frames.
+    cancelRecheck?.();
+    if (!haveGone) cancelRecheck = clock.after(FRAME_MS, () => tracker.wake());
+    return haveGone;
+  };
 }
 
 /** HTTP clients keep their own copy of `fetch` as they are imported. Node's diagnostics channels show its requests. */

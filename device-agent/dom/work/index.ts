@@ -4,7 +4,7 @@ import { currentVitestTest } from "../../core/vitest-worker.ts";
 import { WorkSettler } from "../../core/work/settler.ts";
 import { WorkTracker } from "../../core/work/tracker.ts";
 import { trackBrowser } from "./browser.ts";
-import { isEmulated, trackEmulation } from "./emulation.ts";
+import { isEmulated, trackEmulation, watchEarlierTimers } from "./emulation.ts";
 import { looksUnfinished } from "./loading.ts";
 import type { WatchedWindow } from "./watched-document.ts";
 
@@ -25,12 +25,13 @@ function runningTest(): object | undefined {
 }
 
 /** An agent that comes to a running app doesn't know of the timers that are already set. */
-function allowForRunningApp(tracker: WorkTracker, window: Window): void {
+function allowForRunningApp(tracker: WorkTracker, hooks: Hooks, window: Window): void {
   // vitest's tests share a window, and the next one's app will find the agent there.
   const test = runningTest();
   const isSameApp = (): boolean => test === undefined || runningTest() === test;
   tracker.mayBeUntracked = () => isSameApp() && (!window.event || isPushed(tracker, window.event));
-  if (tracker.skipConditions.size > 0) tracker.skipConditions.add(() => !isSameApp());
+  const ownsAllTimers = watchEarlierTimers(tracker, hooks);
+  if (tracker.skipConditions.size > 0) tracker.skipConditions.add(() => !isSameApp() || ownsAllTimers());
 }
 
 /** During a run React schedules as it does for a user, so it must not warn that an update wasn't wrapped in `act`. */
@@ -53,7 +54,7 @@ export function startSettler(window: Window, host: Host): Settler {
   tracker.currentTest = runningTest;
   tracker.looksUnfinished = () => looksUnfinished(window.document);
   (isEmulated(window) ? trackEmulation : trackBrowser)(tracker, hooks, window as WatchedWindow);
-  if (window.document.body?.firstElementChild) allowForRunningApp(tracker, window);
+  if (window.document.body?.firstElementChild) allowForRunningApp(tracker, hooks, window);
   suspendActWarnings(tracker);
   tracker.onStop.add(() => hooks.undo());
   return new WorkSettler(tracker);
