@@ -30,10 +30,11 @@ for (const [name, code] of Object.entries(work)) {
   const heist = await medianTime(9, (n) =>
     runHeist(activate(label("Go")).expect(appeared(label(`Done ${n}`))), { device }),
   );
-  const playwright = await medianTime(name.includes("3 s") ? 1 : 9, async (n) => {
+  const click = async (n: number): Promise<void> => {
     await theirs.getByRole("button", { name: "Go" }).click();
     await theirs.getByText(`Done ${n}`, { exact: true }).waitFor();
-  });
+  };
+  const playwright = await (name.includes("3 s") ? medianTime(1, click, 0) : medianTime(5, click, 1));
   rows.push([name, ms(heist), ms(playwright), ratio(playwright, heist)]);
 }
 table("One step, by what its outcome waits for (ms)", ["Waits for", "Button Heist", "Playwright", "Ratio"], rows);

@@ -16,7 +16,7 @@ export async function withPage<Result>(use: (page: Page) => Promise<Result>, tim
   try {
     const page = await context.newPage();
     // A new window loads Chromium's own interface in two more renderers, which would share our cores.
-    if (timed) await page.waitForTimeout(700);
+    if (timed) await page.waitForTimeout(process.env.BUTTONHEIST_BROWSER?.includes("headless-shell") ? 50 : 700);
     return await use(page);
   } finally {
     await context.close();
