@@ -5,7 +5,7 @@ import type { BoxTree } from "./boxes.ts";
 import { showsChild, undrawnTags } from "./classify.ts";
 import { describe } from "./describe.ts";
 import { describeTag, flatChildren, isElement, isText } from "./flat-tree.ts";
-import { unrenderedBox, type PageLookup } from "./names.ts";
+import { contentOf, unrenderedBox, type PageLookup } from "./names.ts";
 import { controlRoles, hasOwnName, namedFromContent, wrapperRoles } from "./roles.ts";
 
 const MOST_NODES = 2000;
@@ -62,6 +62,12 @@ export function findHidden(tree: BoxTree, lookup: PageLookup): HiddenNode[] {
     if (found.length >= MOST_NODES) return "stop";
     if (!isElementBox(box) || undrawnTags.has(box.tag)) return "skip";
     const cause = causeOf(box);
+    const name = !cause && box.textConsumed && hasOwnName(box) && box.described?.label;
+    const shown = name && contentOf(box, lookup);
+    if (shown && shown !== name) {
+      const hiddenBy = `the ${has(box, "aria-labelledby") ? "aria-labelledby" : "aria-label"} of ${describeTag(box.node)}, which names it ${JSON.stringify(name)}`;
+      found.push({ ...box.described, role: box.role, label: shown, hiddenBy });
+    }
     if (!cause) return undefined;
     room = Math.min(MOST_PER_CAUSE, MOST_NODES - found.length);
     if (box.hidden || !box.style.visible) {
