@@ -18,6 +18,7 @@ import { LiveRequest } from "./live-request.ts";
 import { Tickers } from "./work/tickers.ts";
 import type { Tracked } from "../../src/protocol/node.ts";
 import { faultHandlers } from "./hooks.ts";
+import { LongTexts } from "../../src/protocol/long-texts.ts";
 
 /** How long a patch waits to share a message with the reply. Most steps settle sooner, and each message has a fixed cost. */
 const GATHER_MS = 3;
@@ -59,6 +60,7 @@ export class Agent {
   /** How many requests are being answered. */
   private answering = 0;
   private readonly onFault = (error: unknown): void => this.fail(error);
+  private readonly longTexts = new LongTexts();
   private flushDue = false;
   private flushing = false;
 
@@ -309,7 +311,7 @@ export class Agent {
       const unsure = settler.uncertainty() !== undefined;
       this.patches++;
       settler.patched();
-      this.queue({ type: "patch", ...patch, ...(cause ? { cause } : unsure && { unsure }) });
+      this.queue({ type: "patch", ...this.longTexts.shorten(patch), ...(cause ? { cause } : unsure && { unsure }) });
     } catch (error) {
       this.fail(error);
     } finally {

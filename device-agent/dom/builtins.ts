@@ -7,6 +7,9 @@ type Callable = (...args: unknown[]) => unknown;
 const top = globalThis as unknown as Members;
 // oxlint-disable-next-line typescript/unbound-method -- None of these uses `this`.
 const { getOwnPropertyDescriptor, getOwnPropertyDescriptors, getPrototypeOf, hasOwn, create } = Object;
+// oxlint-disable-next-line typescript/unbound-method -- It is called with a function as `this`.
+const sourceOf = Function.prototype.toString;
+const strings = String.prototype;
 const TAG = Symbol.toStringTag;
 
 /** The language's own globals. Those of another window can stand in for them. */
@@ -14,7 +17,7 @@ const LANGUAGE =
   /^(Array|JSON|Map|Math|Number|Object|Proxy|Reflect|RegExp|Set|String|WeakMap|WeakRef|WeakSet|parse\w+)$/;
 
 function isNative(value: unknown): boolean {
-  return typeof value === "function" && Function.prototype.toString.call(value).includes("[native code]");
+  return typeof value === "function" && sourceOf.call(value).includes("[native code]");
 }
 
 /** jsdom and happy-dom implement their globals in JavaScript, so nothing there is native, and nothing is restored. */
@@ -122,7 +125,7 @@ export function staticMethod(name: string, key: string): Callable {
     return this[property];
   }
   return (value, replacer, indent) =>
-    method(value, replacer ?? ("toJSON" in [] || "toJSON" in String.prototype ? asGiven : undefined), indent);
+    method(value, replacer ?? ("toJSON" in [] || "toJSON" in strings ? asGiven : undefined), indent);
 }
 
 /** Whether a property of a form or a document is one that the browser adds for a named element. */

@@ -7,10 +7,11 @@ import { Hooks } from "../core/hooks.ts";
 import { offerInspect } from "./console.ts";
 import { onDeparture } from "./departure.ts";
 import { handToParent, WebPlatform } from "./platform.ts";
+import { expectClosedRoots } from "./read/closed-roots.ts";
 
 type Binding = (payload: string) => unknown;
 
-/** The agent that Playwright injects into a document. The test process finds it at `Symbol.for(name)`. */
+/** The agent that Playwright injects into a document. The test process finds it at `window[name + "Agent"]`. */
 export class InjectedAgent {
   readonly document = window.document;
   private readonly id = randomName();
@@ -50,6 +51,7 @@ export class InjectedAgent {
   receive(to: string, message: ToPage): void {
     if (to !== this.id) return;
     if (message.type === "performed") this.calls.get(message.call)?.(message.result, message.error);
+    else if (message.type === "closedRoots") expectClosedRoots();
     else this.agent.receive(message);
   }
 
@@ -71,7 +73,7 @@ export class InjectedAgent {
     this.agent.pause();
     this.hooks.undo();
     this.platform.stop();
-    Reflect.deleteProperty(window, Symbol.for(this.name));
+    Reflect.deleteProperty(window, `${this.name}Agent`);
   }
 
   private post(messages: readonly FromPage[]): void {
@@ -148,7 +150,7 @@ export function inject(name: string, hasDevTools: boolean): "noScript" | void {
   if (window.frameElement) return handToParent(window);
   if (!runsScript()) return "noScript";
 
-  const key = Symbol.for(name);
+  const key = `${name}Agent`;
   let agent = Reflect.get(window, key) as InjectedAgent | undefined;
   // A new tab's first page takes over the window of its blank one.
   if (agent?.document !== document) {

@@ -74,7 +74,7 @@ export function startRecorder(name: string): void {
   function findAgent(): InjectedAgent | undefined {
     let view: Window = window;
     while (view.frameElement) view = view.parent;
-    return Reflect.get(view, Symbol.for(name)) as InjectedAgent | undefined;
+    return Reflect.get(view, `${name}Agent`) as InjectedAgent | undefined;
   }
 
   function report(kind: Gesture["kind"], event?: Event, ...texts: string[]): void {

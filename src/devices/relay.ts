@@ -6,6 +6,7 @@ import type { Reply, Report, Request, Start } from "../protocol/messages.ts";
 import type { NodeId, Tracked } from "../protocol/node.ts";
 import { messageOf } from "../protocol/errors.ts";
 import { withFiles } from "./uploads.ts";
+import { LongTexts } from "../protocol/long-texts.ts";
 
 export interface LinkOptions {
   /** Requests whose URL contains one of these, such as long polls, never hold up a step. */
@@ -67,6 +68,7 @@ export class Relay {
   /** The document has settled, and has given no sign of leaving since. */
   private steady = false;
   private patches = 0;
+  private readonly longTexts = new LongTexts();
   /** The last request was a `scan`, whose search a `rest` must stop at once. */
   private searching = false;
   private cancelRest: (() => void) | undefined;
@@ -155,7 +157,10 @@ export class Relay {
     if (message.type === "interrupted") return this.interrupt();
     if (message.type === "leaving") return this.leave(true);
     if (message.type === "broken") return this.deliver({ type: "lost", reason: message.reason });
-    if (message.type === "patch") this.patches++;
+    if (message.type === "patch") {
+      this.patches++;
+      return this.deliver(this.longTexts.expand(message));
+    }
     if (message.type === "skipped") this.blocks.skippedMs = Math.max(this.blocks.skippedMs, message.totalMs);
     if (!("id" in message)) return this.deliver(message);
     const { id } = message;

@@ -62,4 +62,6 @@ export type FromPage =
 
 export type ToPage =
   | ToAgent
+  /** The HTML of this document, or of a frame in it, declares a closed shadow root. No script can see that. */
+  | { readonly type: "closedRoots" }
   | { readonly type: "performed"; readonly call: number; readonly result?: string; readonly error?: string };

@@ -58,7 +58,7 @@ const rewordings = [
 
 /** Runs in the page. Gives the undo. */
 function change({ agent, id, role, old, kind, name, place, noise }) {
-  const element = globalThis[Symbol.for(agent)].elementOf(id) as HTMLElement;
+  const element = globalThis[`${agent}Agent`].elementOf(id) as HTMLElement;
   const up = (node) => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
   let top = element;
   while (up(top) && !top.matches("dialog, main, [role$=dialog], [role=menu], [role=listbox]")) top = up(top);
@@ -139,10 +139,10 @@ async function trials(page: Page, device, step, pick): Promise<() => Promise<Tri
       noise: pick([undefined, undefined, "Feedback", "Share"]),
     };
     const about = { agent: Injection.of(page.context()).name, id: node.id, role: node.role, old: node.label };
-    const element = await page.evaluateHandle(({ agent, id }) => globalThis[Symbol.for(agent)].elementOf(id), about);
+    const element = await page.evaluateHandle(({ agent, id }) => globalThis[`${agent}Agent`].elementOf(id), about);
     const undo = await page.evaluateHandle(change, { ...about, ...options });
     await settleDevice(device);
-    const now = await element.evaluate((each, agent) => globalThis[Symbol.for(agent)].idOf(each), about.agent);
+    const now = await element.evaluate((each, agent) => globalThis[`${agent}Agent`].idOf(each), about.agent);
     const truth = mirror.get(now) ?? [...mirror.all()].find(({ label }) => name && label === name);
     const { length } = find(kind === "moved" ? scoped : written);
     if (

@@ -27,7 +27,7 @@ const hostile = `<h1>Order</h1>
   Array.from = () => [];
   for (const name of REPLACED) window[name] = function () {};
 }</script>`;
-const taken = "Map Set WeakMap WeakSet Node Text Event Element innerWidth innerHeight scrollY parent".split(" ");
+const taken = "Map Set Symbol WeakMap WeakSet Node Text Event Element innerWidth innerHeight scrollY parent".split(" ");
 const everything = [
   ...taken,
   ..."JSON Reflect Proxy Math Number URL MutationObserver ResizeObserver MouseEvent PointerEvent KeyboardEvent InputEvent getComputedStyle matchMedia getSelection scrollTo".split(
@@ -54,7 +54,7 @@ test("so is one under Playwright", async () => {
 
 test("and one that did so before the agent came", async () => {
   const site = await serve({
-    "/": `<!doctype html>${page(taken.filter((name) => !/Map|Set/.test(name) || name === "WeakSet"))}`,
+    "/": `<!doctype html>${page(taken.filter((name) => !/Map|Set|Symbol/.test(name) || name === "WeakSet"))}`,
   });
   const tab = await newPage();
   await tab.goto(site.url);
@@ -113,4 +113,10 @@ test("an error in a hook or a listener goes to the agent, and the app's call goe
   expect([app.before(), app.after(), target.dispatchEvent(new Event("ping"))]).toEqual([1, 2, true]);
   expect(app.broken).toThrow("the app's");
   expect(faults).toEqual(["before", "after", "listener"]);
+});
+
+test("under Playwright, no absence is proved over a declarative closed root, however it is laid out", async () => {
+  const card = "<x-card><template shadowrootmode=closed><p>Declined</p><slot></slot></template><b>Visa</b></x-card>";
+  const { device } = await attached(await newPage(), html(card));
+  await run(device, `waitFor(missing(label("Declined")))`, "unsupported");
 });

@@ -51,6 +51,14 @@ const impliedLive = new Map([
   ["marquee", "off"],
 ]);
 
+/** An `<object>` whose resource can't be shown draws its children instead. Only layout can tell that it does. */
+function showsFallback({ tag, node }: ElementBox): boolean {
+  if (tag !== "object" || !node.firstChild) return false;
+  const range = node.ownerDocument.createRange();
+  range.selectNodeContents(node);
+  return range.getClientRects?.().length > 0;
+}
+
 function isMarkedHidden(box: Box): boolean {
   return (box as ElementBox).markedHidden;
 }
@@ -94,7 +102,9 @@ export function classify(element: Element, parent: ElementBox | undefined, class
     has(box, "inert") || (!!style.inert && !closest(parent, isMarkedHidden)) || (!root && ariaTrue(box, "Hidden"));
   box.hidden = style.display === "none" || (box.markedHidden && !classifier.keeps(box));
   box.hidesChildren =
-    !!style.skipsContent || leafTags.has(tag) || (tag === "details" && !has(box, "open") && !style.showsClosed);
+    !!style.skipsContent ||
+    (leafTags.has(tag) && !showsFallback(box)) ||
+    (tag === "details" && !has(box, "open") && !style.showsClosed);
   if (tag === "dialog" && classifier.isModal(element)) box.modal = "native";
   else if (dialogRoles.has(role) && ariaTrue(box, "Modal")) box.modal = "declared";
   const live = ariaToken(box, "Live") ?? "";

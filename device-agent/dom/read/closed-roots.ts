@@ -1,8 +1,7 @@
 // The HTML parser attaches a declarative shadow root with no call that we could hook, and a late agent has missed
 // `attachShadow`. If such a root is closed, no script can read it. Its host is marked, so that no absence is proved there.
 import { setOf } from "./aria.ts";
-import type { ElementBox } from "./box.ts";
-import { hasWords } from "./box.ts";
+import { type ElementBox, hasWords, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { askForClosedRoot } from "./early.ts";
 import { flatChildren, flatParent, isElement, isText, shadowRootOf, unreadHosts } from "./flat-tree.ts";
@@ -41,7 +40,7 @@ function isSizedByContent(element: Element, window: Window): boolean {
   return !stretched && unset("height") && unset("min-height") && style.writingMode === "horizontal-tb";
 }
 
-/** Makes sure that an element is a shadow host. The app can observe this, so it is done only for one that looks like it. */
+/** Makes sure that an element is a shadow host. The app can observe this, so it is done only with good reason. */
 function dropsChild(element: Element, window: Window): boolean {
   const probe = element.ownerDocument.createElement("span");
   probe.slot = "button-heist-probe";
@@ -51,7 +50,9 @@ function dropsChild(element: Element, window: Window): boolean {
   return dropped;
 }
 
-function hasUnreadContent({ node }: ElementBox, window: Window): boolean {
+function hasUnreadContent({ node, first }: ElementBox, window: Window): boolean {
+  // Most elements draw a child of their own, and so can be passed over without asking the browser.
+  if (first && isElementBox(first) && !first.hidden) return false;
   const children = flatChildren(node);
   const child = children.find(isElement);
   // A host's child that no slot takes is outside the flat tree, and so has no computed style.
@@ -63,9 +64,18 @@ function hasUnreadContent({ node }: ElementBox, window: Window): boolean {
   );
 }
 
+/** How many times the test process has said that a document's HTML declares a closed shadow root. */
+let declarations = 0;
+
+/** From now on every suspect is probed, whatever it looks like. */
+export function expectClosedRoots(): void {
+  declarations++;
+}
+
 /** The elements that could have a closed shadow root that we didn't see attached. */
 export class ClosedRootSearch {
   private readonly suspects = new Set<Element>();
+  private declarations = 0;
 
   /** Call for each element that the parser made, or that was there before the reader. */
   suspect(element: Element, tag: string): void {
@@ -74,6 +84,10 @@ export class ClosedRootSearch {
 
   /** Examines each suspect once, when it is first drawn. The result is those that must be read again. */
   examine(tree: BoxTree): Element[] {
+    if (this.declarations < declarations) {
+      this.declarations = declarations;
+      walk(tree.root, (box) => (isElementBox(box) ? this.suspect(box.node, box.tag) : undefined));
+    }
     const found: Element[] = [];
     for (const element of this.suspects) {
       const box = tree.boxOf(element);
@@ -82,13 +96,8 @@ export class ClosedRootSearch {
       this.suspects.delete(element);
       if (!window || !box || shadowRootOf(element) || box.hidesChildren) continue;
       if (box.tag.includes("-")) askForClosedRoot(element);
-      // A child that has a box with a style is in the flat tree, which saves asking the browser about most elements.
-      const drawsChild =
-        !!box.first &&
-        box.first.node !== element &&
-        !!(box.first as ElementBox).style &&
-        !(box.first as ElementBox).hidden;
-      if (!shadowRootOf(element) && !drawsChild && hasUnreadContent(box, window)) unreadHosts.add(element);
+      const isHost = (): boolean => (declarations > 0 ? dropsChild(element, window) : hasUnreadContent(box, window));
+      if (!shadowRootOf(element) && isHost()) unreadHosts.add(element);
       if (shadowRootOf(element) || unreadHosts.has(element)) found.push(element);
     }
     return found;

@@ -45,9 +45,13 @@ export class HeldRules {
   private readonly texts = new Map<CSSStyleRule, string>();
   /** The sheets that were there before our hooks, any of whose rules a script may hold. */
   private readonly earlier = new WeakSet<CSSStyleSheet>();
+  /** The roots whose `adoptedStyleSheets` a script has asked for, and so can change in place. */
+  readonly roots: Set<Document | ShadowRoot>;
   private arrived = false;
 
-  constructor(private readonly document: Document) {}
+  constructor(private readonly document: Document) {
+    this.roots = new Set([document]);
+  }
 
   get any(): boolean {
     return this.texts.size > 0;
@@ -112,4 +116,8 @@ export function onRuleAccess(window: Realm, hooks: Hooks, then: (rule: CSSStyleR
 export function watchHeldRules(window: Realm, hooks: Hooks): void {
   const held = heldRulesOf(window.document);
   onRuleAccess(window, hooks, (rule) => held.hold(rule));
+  hooks.getter(window.ShadowRoot?.prototype, "adoptedStyleSheets", (proceed, root) => {
+    if (!shared.reading) held.roots.add(root);
+    return proceed();
+  });
 }

@@ -75,6 +75,10 @@ export class Sheets {
   update(concluding: boolean): void {
     const { index } = this;
     for (const held of this.held.values()) {
+      for (const root of concluding ? held.roots : []) {
+        if (!root.isConnected) held.roots.delete(root);
+        else if (this.adoptsOthers(root)) this.check(root);
+      }
       for (const [rule, before] of held.changes(concluding)) {
         const relevant = (text: string): string => index.declarations(text).join(";");
         if (relevant(before) !== relevant(rule.style.cssText)) this.reread(rule.parentStyleSheet);
@@ -161,6 +165,12 @@ export class Sheets {
       this.held.delete(window);
       this.hooksOf.delete(window);
     });
+  }
+
+  private adoptsOthers(root: Root): boolean {
+    const known = this.byRoot.get(root)?.filter((sheet) => !sheet.ownerNode);
+    const now = [...(root.adoptedStyleSheets ?? [])].filter((sheet) => !sheet.disabled);
+    return !!known && (known.length !== now.length || known.some((sheet, index) => sheet !== now[index]));
   }
 
   private query(text: string, window: Window | null | undefined): Query | undefined {

@@ -50,7 +50,7 @@ export class Injection {
 
   /** An expression for the document's agent. */
   get agent(): string {
-    return `globalThis[Symbol.for("${this.name}")]`;
+    return `window.${this.name}Agent`;
   }
 
   open(page: Page, inbox: Inbox): void {

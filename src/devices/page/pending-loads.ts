@@ -1,6 +1,7 @@
 import type { Download, Page, Request, Response } from "playwright-core";
 import { describeUrl } from "../../../device-agent/core/work/network.ts";
 import { clock } from "../../clock/real.ts";
+import type { Unlisted } from "./unlisted.ts";
 
 /**
  * Only a module is fetched with CORS, and so with an `Origin` header. Other scripts are left out: the
@@ -14,6 +15,8 @@ function isModule(request: Request): boolean {
 const CANCELLED = /ERR_ABORTED|NS_BINDING_ABORTED|cancel|interrupted|download/i;
 /** How long Playwright may take to report a download after the request that became one has ended. */
 const DOWNLOAD_EVENT_MS = 1000;
+/** How long a step waits for the HTML of a document, which may be streamed without end. */
+const HTML_MS = 1000;
 
 export interface LoadEvents {
   /** `busy` may have turned false. */
@@ -21,6 +24,10 @@ export interface LoadEvents {
   /** The main document failed to load, or came with a server's error. */
   failed(message: string): void;
   downloaded(name: string): void;
+  /** The HTML of a document declares a closed shadow root. */
+  closedRoots(): void;
+  /** Keeps a call out of Playwright's reports and traces. */
+  readonly unlisted: Unlisted;
   /** No document will come of the navigations to these URLs. */
   stayed(urls: readonly string[]): void;
 }
@@ -34,6 +41,8 @@ export class PendingLoads {
   /** Whether the page has made a request for its main document since this began to watch. */
   sawNavigation = false;
   private readonly open = new Set<Request>();
+  /** The documents whose HTML is being searched for closed shadow roots. */
+  private readonly reading = new Set<Request>();
   private readonly statuses = new WeakMap<Request, number>();
   /** The URLs of downloads that were reported before their request ended. */
   private readonly downloads = new Set<string>();
@@ -49,7 +58,7 @@ export class PendingLoads {
   }
 
   get busy(): boolean {
-    return this.open.size > 0 || this.cancelDownloadWait !== undefined;
+    return this.open.size > 0 || this.reading.size > 0 || this.cancelDownloadWait !== undefined;
   }
 
   /** Names the open requests and forgets them, so that they hold up no later step. */
@@ -58,6 +67,7 @@ export class PendingLoads {
       (request) => `${request.isNavigationRequest() ? "navigation to" : "script"} ${describeUrl(request.url())}`,
     );
     this.clear();
+    this.reading.clear();
     return names;
   }
 
@@ -103,6 +113,9 @@ export class PendingLoads {
     const request = response.request();
     if (!request.isNavigationRequest()) return;
     this.statuses.set(request, response.status());
+    const { "content-type": type = "", "content-disposition": disposition = "" } = response.headers();
+    const isPage = type.includes("html") && !disposition.startsWith("attachment") && !/^(204|205|3..)$/.test(`${response.status()}`);
+    if (isPage) void this.readHtml(response);
     if (response.status() >= 500 && this.isMainDocument(request)) this.report(request, response.status());
   };
 
@@ -117,6 +130,7 @@ export class PendingLoads {
       this.report(request, status >= 400 ? status : cause);
     }
     this.end(request);
+    if (this.reading.delete(request) && !this.busy) this.events.idle();
   };
 
   private waitForDownload(): void {
@@ -134,6 +148,21 @@ export class PendingLoads {
     this.events.stayed([download.url()]);
     this.events.idle();
   };
+
+  /** The parser attaches a declarative shadow root with no sign that a script could see, so only the source tells. */
+  private async readHtml(response: Response): Promise<void> {
+    const request = response.request();
+    const done = (): void => {
+      cancel();
+      if (this.reading.delete(request) && !this.busy) this.events.idle();
+    };
+    const cancel = clock.after(HTML_MS, done);
+    this.reading.add(request);
+    // There is no body if the page has gone on to another document.
+    const html = await this.events.unlisted(() => response.text()).catch(() => "");
+    if (/shadowrootmode\s*=\s*["']?closed/i.test(html)) this.events.closedRoots();
+    done();
+  }
 
   private readonly end = (request: Request): void => {
     if (this.open.delete(request) && !this.busy) this.events.idle();

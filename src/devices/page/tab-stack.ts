@@ -11,7 +11,7 @@ const ATTACH_MS = 30_000;
 const NEW_TAB_MS = 3000;
 
 /** The events of the tab in use. Those of other tabs are dropped. */
-export interface StackEvents extends TabEvents, LoadEvents {
+export interface StackEvents extends TabEvents, Omit<LoadEvents, "closedRoots" | "unlisted"> {
   /** Another tab is now in use. */
   switched(): void;
   dialog(dialog: Dialog): void;
@@ -149,6 +149,8 @@ export class TabStack {
       failed: (message) => tab === this.current && events.failed(message),
       stayed: (urls) => tab === this.current && events.stayed(urls),
       downloaded: onDownload,
+      closedRoots: () => tab.documents.forEach(({ post }) => post({ type: "closedRoots" })),
+      unlisted: (call) => tab.unlisted(call),
     });
     const stop = (): void => {
       onStop();

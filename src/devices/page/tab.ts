@@ -34,7 +34,7 @@ export class Tab {
   private readonly skippedTime: SkippedTimeScript;
   /** A DevTools session carries a step in a third of the time of Playwright's `evaluate` and bindings. */
   private devTools: CDPSession | undefined;
-  private unlisted: Unlisted = (call) => call();
+  unlisted: Unlisted = (call) => call();
   private input: PageInput | undefined;
 
   constructor(
@@ -88,7 +88,7 @@ export class Tab {
     const id: unknown = await element.evaluate((iframe, name) => {
       let view: Window | null = window;
       while (view?.frameElement) view = view.parent;
-      return (Reflect.get(view, Symbol.for(name)) as InjectedAgent | undefined)?.idOf(iframe as Element);
+      return (Reflect.get(view, `${name}Agent`) as InjectedAgent | undefined)?.idOf(iframe as Element);
     }, this.injection.name);
     element.dispose().catch(ignore);
     return typeof id === "number" ? id : undefined;
