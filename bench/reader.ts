@@ -16,7 +16,7 @@ const { outputFiles } = await build({
 /** Runs in the page too, so it is source text. Style is recalculated before the clock starts: the browser owes that anyway. */
 const measure = `(window, startReader) => {
   const { document } = window;
-  const host = { firstId: 1, backgroundRequests: [], changed() {}, flush() {}, error() {} };
+  const host = { firstId: 1, backgroundRequests: [], changed() {}, flush() {}, report() {} };
   const start = performance.now();
   const reader = startReader(window, host);
   reader.flush();

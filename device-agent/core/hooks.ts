@@ -201,11 +201,19 @@ export class Hooks {
     wrappers.set(proxy, wrapper);
     if (!write(proxy)) return;
     if (key !== "toString") this.onUndo(keepSourceText(inner));
-    // An instance's `constructor` must stay the same object as the global that made it.
+    // An instance's `constructor` and a prefixed alias must stay the same object as the global.
     const prototype = (inner as { prototype?: object }).prototype;
     const setConstructor = (from: unknown, to: unknown): void => {
-      if (prototype && Object.getOwnPropertyDescriptor(prototype, "constructor")?.value === from)
-        Reflect.defineProperty(prototype, "constructor", { value: to });
+      if (!prototype) return;
+      const names = [
+        [prototype, "constructor"],
+        [owner, `webkit${String(key)}`],
+        [owner, `WebKit${String(key)}`],
+      ] as const;
+      for (const [object, name] of names) {
+        if (Object.getOwnPropertyDescriptor(object, name)?.value === from)
+          Reflect.defineProperty(object, name, { value: to });
+      }
     };
     setConstructor(inner, proxy);
 

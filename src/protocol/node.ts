@@ -43,7 +43,7 @@ export interface Semantics {
   readonly secret?: true;
   /** An option of a closed native list: only `choose` and `role("option")` see it. */
   readonly closed?: true;
-  /** A frame whose content the agent can't read. */
+  /** A frame, or another element, whose content the agent can't read. */
   readonly unreadable?: true;
   /** The tracked CSS selectors that the element matches. */
   readonly selectors?: readonly string[];

@@ -52,6 +52,29 @@ export const hiddenPartScenes = {
     tree: ["main", '  paragraph "Declined"', "  generic unreadable"],
     run: ({ $ }) => same($("x-card").attachInternals().shadowRoot.mode, "closed"),
   },
+  "internals from before the agent are found among an element's fields, or else marked as unread": {
+    browser: true,
+    html: "<x-open>a</x-open><x-private>b</x-private>",
+    prepare({ window }) {
+      const alerting = (element) => Object.assign(element.attachInternals(), { role: "alert" });
+      window.customElements.define(
+        "x-open",
+        class extends window.HTMLElement {
+          internals = alerting(this);
+        },
+      );
+      window.customElements.define(
+        "x-private",
+        class extends window.HTMLElement {
+          constructor() {
+            super();
+            alerting(this);
+          }
+        },
+      );
+    },
+    tree: ['alert = "a" [alert]', '  text "a"', 'text "b" unreadable'],
+  },
   "a rule that a script changes through something that it kept is seen before a verdict": {
     browser: true,
     html: `<style>${"a { color: red }".repeat(150)} p { display: none } @media print { #c { display: block } }</style>

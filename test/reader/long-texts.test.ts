@@ -22,7 +22,8 @@ test("the link gets back every text as it was", () => {
     let text = "";
     for (const [edit, part] of list) {
       text = edit === "replace" ? part : text + part;
-      const patch = edit === "remove" ? { remove: [1] } : { ...patchOf(text), ...(edit === "reset" && { reset: true }) };
+      const patch =
+        edit === "remove" ? { remove: [1] } : { ...patchOf(text), ...(edit === "reset" && { reset: true }) };
       expect(link.expand(agent.shorten(patch))).toEqual(patch);
     }
   });

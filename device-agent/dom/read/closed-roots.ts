@@ -1,9 +1,9 @@
 // The HTML parser attaches a declarative shadow root with no call that we could hook, and a late agent has missed
 // `attachShadow`. If such a root is closed, no script can read it. Its host is marked, so that no absence is proved there.
-import { setOf } from "./aria.ts";
+import { internalsOf, setOf } from "./aria.ts";
 import { type ElementBox, hasWords, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
-import { askForClosedRoot } from "./early.ts";
+import { findInternals, isAttachedByUs } from "./early.ts";
 import { flatChildren, flatParent, isElement, isText, shadowRootOf, unreadHosts } from "./flat-tree.ts";
 
 const hostTags = setOf("article aside blockquote div footer h1 h2 h3 h4 h5 h6 header main nav p section span");
@@ -94,11 +94,15 @@ export class ClosedRootSearch {
       const window = element.isConnected && element.ownerDocument.defaultView;
       if (window && (!box || box.hidden)) continue;
       this.suspects.delete(element);
-      if (!window || !box || shadowRootOf(element) || box.hidesChildren) continue;
-      if (box.tag.includes("-")) askForClosedRoot(element);
+      if (!window || !box || box.hidesChildren) continue;
+      const [root, internals] = [shadowRootOf(element), internalsOf.get(element)];
+      // Internals can give an element a role, a name and states, so those that we can't get are unread too.
+      const hidesInternals = box.tag.includes("-") && !findInternals(element);
       const isHost = (): boolean => (declarations > 0 ? dropsChild(element, window) : hasUnreadContent(box, window));
-      if (!shadowRootOf(element) && isHost()) unreadHosts.add(element);
-      if (shadowRootOf(element) || unreadHosts.has(element)) found.push(element);
+      if (hidesInternals || (!shadowRootOf(element) && isHost())) unreadHosts.add(element);
+      const learnt =
+        root !== shadowRootOf(element) || (internals !== internalsOf.get(element) && !isAttachedByUs(element));
+      if (learnt || unreadHosts.has(element)) found.push(element);
     }
     return found;
   }

@@ -3,11 +3,15 @@
 import { hearStoppedEvents, Hooks } from "../../core/hooks.ts";
 import { FRAME_EVENT } from "../work/index.ts";
 import { elementBehind, internalsOf, type Realm } from "./aria.ts";
-import { closedRoots, frameDocument } from "./flat-tree.ts";
+import { closedRoots, frameDocument, unreadHosts } from "./flat-tree.ts";
 import { heldRulesOf, watchHeldRules } from "./held-rules.ts";
 
 /** Internals that we attached to reach a closed shadow root. An element can attach only once, so it gets these if it asks. */
 const attachedByUs = new WeakSet<Element>();
+
+export function isAttachedByUs(element: Element): boolean {
+  return attachedByUs.has(element);
+}
 
 function record(element: Element, internals: ElementInternals): void {
   internalsOf.set(element, internals);
@@ -16,13 +20,22 @@ function record(element: Element, internals: ElementInternals): void {
   if (internals.shadowRoot?.mode === "closed") closedRoots.set(element, internals.shadowRoot);
 }
 
-/** Finds a custom element's closed shadow root that the parser attached, or that came before our hooks. */
-export function askForClosedRoot(element: Element): void {
+/**
+ * Gets a custom element's internals, which lead to a closed shadow root that the parser attached or that came before
+ * our hooks. The result is false if the element attached them before our hooks, and keeps them private.
+ */
+export function findInternals(element: Element): boolean {
+  const { disabledFeatures } = element.constructor as { disabledFeatures?: string[] };
+  if (internalsOf.has(element) || !element.matches(":defined") || disabledFeatures?.includes("internals")) return true;
   try {
     (element as HTMLElement).attachInternals();
     attachedByUs.add(element);
+    return true;
   } catch {
-    // The element has attached its internals already, or has turned them off.
+    const fields = Reflect.ownKeys(element).map((key): unknown => Object.getOwnPropertyDescriptor(element, key)?.value);
+    const kept = fields.find((value) => Object.prototype.toString.call(value) === "[object ElementInternals]");
+    if (kept) record(element, kept as ElementInternals);
+    return kept !== undefined;
   }
 }
 
@@ -35,6 +48,8 @@ export function recordPrivateObjects(window: Realm, hooks: Hooks): void {
   });
   hooks.after(window.Element.prototype, "attachShadow", (host, _, root) => {
     if (root.mode === "closed") closedRoots.set(host, root);
+    // This replaces a declarative root.
+    unreadHosts.delete(host);
   });
   watchHeldRules(window, hooks);
 }

@@ -13,7 +13,7 @@ export function isText(node: Node): node is Text {
 /** The closed shadow roots that our hooks have seen. Assistive technology reads them like open ones. */
 export const closedRoots = new WeakMap<Element, ShadowRoot>();
 
-/** The elements that draw content from a closed shadow root that we can't reach. */
+/** The elements that have a closed shadow root, or `ElementInternals`, that we can't reach. */
 export const unreadHosts = new WeakSet<Element>();
 
 /** An element's shadow root, open or closed. */

@@ -87,7 +87,7 @@ export class Roots {
     else if (tag === "slot" || tag === "style" || tag === "link") this.rootsAltered = true;
     else if (tag === "iframe" || tag === "frame" || tag === "object") this.enter(node, present);
     const shadow = shadowRootOf(node);
-    if (this.parsed && present && !shadow) this.closedRoots?.suspect(node, tag);
+    if (this.parsed && present) this.closedRoots?.suspect(node, tag);
     if (shadow && present) this.adopt(shadow);
     else if (shadow) this.release(shadow);
     for (let child = nativeLink(node, "firstChild"); child; child = nativeLink(child, "nextSibling"))

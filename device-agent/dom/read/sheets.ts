@@ -11,6 +11,15 @@ interface Query {
   matches: boolean;
 }
 
+/** An unreadable sheet's media queries are unknown. The `resize` event covers those on size, and a test can change these. */
+const EMULATED_MEDIA = [
+  "print",
+  "(prefers-color-scheme: dark)",
+  "(prefers-reduced-motion)",
+  "(prefers-contrast)",
+  "(forced-colors)",
+];
+
 /** Follows the style sheets of every root, and keeps the index of their rules current. */
 export class Sheets {
   readonly index: RuleIndex;
@@ -93,9 +102,7 @@ export class Sheets {
     for (const sheet of this.staleSheets) this.read(sheet);
     this.staleSheets.clear();
     index.catchUp();
-    // An unreadable sheet's media queries are unknown. Those on size are covered by the `resize` event, and the
-    // colour scheme is the other likely kind.
-    if (index.hasUnreadableSheet) this.query("(prefers-color-scheme: dark)", this.window)?.keys.add("*");
+    if (index.hasUnreadableSheet) for (const text of EMULATED_MEDIA) this.query(text, this.window)?.keys.add("*");
     for (const queries of this.queries.values()) {
       for (const query of queries.values()) {
         if (query.matches === query.list.matches) continue;

@@ -114,7 +114,8 @@ export class PendingLoads {
     if (!request.isNavigationRequest()) return;
     this.statuses.set(request, response.status());
     const { "content-type": type = "", "content-disposition": disposition = "" } = response.headers();
-    const isPage = type.includes("html") && !disposition.startsWith("attachment") && !/^(204|205|3..)$/.test(`${response.status()}`);
+    const isPage =
+      type.includes("html") && !disposition.startsWith("attachment") && !/^(204|205|3..)$/.test(`${response.status()}`);
     if (isPage) void this.readHtml(response);
     if (response.status() >= 500 && this.isMainDocument(request)) this.report(request, response.status());
   };
