@@ -46,6 +46,7 @@ export class NativePlatform implements Platform<View> {
     await this.rendered;
     const { work } = this;
     const reader = new NativeReader(host, (view, isNew) => work.viewUpdated(view, isNew));
+    work.awaitFirstScreen(() => reader.top.nodes.length === 0);
     return { reader, settler: work.settler, actor: new NativeActor(reader, work) };
   }
 

@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { connect } from "../../src/api/index.ts";
+import { connect, parseHeist } from "../../src/api/index.ts";
+import { tryHeist } from "../../src/run/run.ts";
 import { rig, started } from "./rig.ts";
 import { App, button, field, serve, shop, text } from "./stand-in/app.ts";
 import { controlKit } from "./stand-in/controlkit.ts";
@@ -153,6 +154,25 @@ describe("ControlKit", () => {
     expect(app.presses).toEqual(["press Milk"]);
   });
 
+  test("by default, a change that is undone within a second is unmet", async () => {
+    let value = "off";
+    const save = () => {
+      value = "on";
+      setTimeout(() => (value = "off"), 800);
+    };
+    const server = await started(controlKit, new App(() => [button("Save", save), text("Sync", { value })]));
+    const device = await connect(server.address);
+    onTestFinished(() => device.close());
+    const plan = parseHeist(`activate(label("Save")).expect(updated(label("Sync"), value("on")), { timeout: 2500 })`);
+    expect((await tryHeist(plan, { device })).failure?.kind).toBe("expectationUnmet");
+  });
+
+  test("a secret that the dump cuts short reaches no receipt", async () => {
+    const { run } = await rig(controlKit, new App(() => [field("Note")]));
+    const receipt = await run(`typeText(secret("correct horse battery staple"), { into: label("Note") })`);
+    expect(JSON.stringify(receipt)).not.toContain("horse");
+  });
+
   test("another protocol version is named", async () => {
     const server = await started(controlKit, shop(), { protocolVersion: 2 });
     await expect(connect(server.address)).rejects.toMatchObject({
@@ -221,6 +241,13 @@ describe("UITestingBridge", () => {
     const { run, server } = await rig(uiTesting, new App(() => views));
     server.beforeLookup = () => views.pop();
     await run(`activate(role("button")).expect(elementsChanged(), { timeout: 500 })`, "elementNotFound");
+  });
+
+  test("absence isn't proved before the app shows anything", async () => {
+    const app = Object.assign(new App(() => [text("Error")]), { launching: true });
+    const { run } = await rig(uiTesting, app);
+    setTimeout(() => (app.launching = false), 200);
+    await run(`waitFor(missing(label("Error")), { timeout: 700 })`, "timedOut");
   });
 
   test("absence isn't proved over a tree that is cut off", async () => {

@@ -106,6 +106,7 @@ describe.each([
       activate(label("Delete")).expect(screenChanged("Sure?"), obscured(label("Milk")));
       activate(label("Yes")).expect(disappeared(label("Milk")), exists(label("Eggs")));`);
     expect(steps[0].changes.filter(({ kind }) => kind === "removed")).toEqual([]);
+    expect(steps[0].findings).toBeUndefined();
     expect(steps[1].changes.map(({ element }) => element.label)).not.toContain("Eggs");
   });
 
@@ -157,6 +158,20 @@ describe.each([
     };
     expect([await kindOf(true), await kindOf(false)]).toEqual(["expectationUnmet", undefined]);
     expect(await device.read(label("Synced"))).toMatchObject([{ role: "text" }]);
+  });
+
+  test("what happens behind a modal is read, or else proves no absence", async () => {
+    let row = "Milk";
+    const app = new App(() => [
+      text(row),
+      button("Delete", () => (app.alert = [text("Failed"), button("Retry", () => (row = "Error"))])),
+    ]);
+    const { run } = await rig(start, app);
+    await run(
+      `activate(label("Delete")); activate(label("Retry")); waitFor(missing(within(container(having(label("Retry"))), label("Error"))))`,
+    );
+    await run(`waitFor(missing(label("Error")), { timeout: 500 })`, start === insideJob ? "unsupported" : "timedOut");
+    if (start !== insideJob) await run(`waitFor(missing(label("Milk")))`);
   });
 
   test("text is appended or replaced", async () => {

@@ -47,6 +47,18 @@ describe.each(platforms)("on %s", (platform) => {
     await check(`back()`, "unsupported");
   });
 
+  test("no absence is proved while the app shows nothing yet", async () => {
+    let load;
+    const { check } = await launch(platform, () => {
+      const [loaded, setLoaded] = React.useState(false);
+      load = () => setLoaded(true);
+      return loaded ? <RN.Text>Home</RN.Text> : null;
+    });
+    await check(`waitFor(missing(label("Error")), ${SOON})`, "timedOut");
+    setTimeout(load, 100);
+    await check(`waitFor(missing(label("Error")))`);
+  });
+
   test("a row that changes places has moved", async () => {
     const { check } = await launch(platform, () => {
       const [rows, setRows] = React.useState(["Milk", "Eggs", "Tea"]);

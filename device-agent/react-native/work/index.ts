@@ -52,6 +52,8 @@ export class NativeWork {
   private render: Work | undefined;
   private effects: Work | undefined;
   private reply: Work | undefined;
+  private firstScreen: Work | undefined;
+  private isStarting = true;
 
   /** `isEarly` says that the app has not rendered yet, so that its components' timers will all be on our clock. */
   constructor(host: Host, isEarly: boolean) {
@@ -78,6 +80,14 @@ export class NativeWork {
     if (this.tracker.inBackground()) return;
     this.tracker.end(this.reply);
     this.reply = this.tracker.open("native events", { expires: clock.now() + 3 * FRAME_MS });
+  }
+
+  /** An app that has yet to show anything, as while its fonts load, is still starting, and no absence is proved on it. */
+  awaitFirstScreen(isBlank: () => boolean): void {
+    const { tracker } = this;
+    tracker.end(this.firstScreen);
+    const holds = (): boolean => (this.isStarting &&= tracker.step === 0 && isBlank());
+    this.firstScreen = tracker.open("the app's first screen", { cause: { step: 0 }, onlyForAbsence: true, holds });
   }
 
   viewUpdated(view: View, isNew: boolean): void {
@@ -132,7 +142,7 @@ export class NativeWork {
         ? tracker.open("React effects", { expires: clock.now() + REPLY_MS })
         : undefined;
       noteRender();
-      if (!tracker.inBackground()) tracker.stir();
+      if (this.isStarting || !tracker.inBackground()) tracker.stir();
     });
     onEffectsRun(hooks, () => {
       finish(this.effects);

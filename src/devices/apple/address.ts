@@ -1,10 +1,11 @@
 import { isIP } from "node:net";
+import { OWN_TIMER_MS } from "../../../device-agent/core/time/limits.ts";
 import type { Endpoint } from "./driver.ts";
 import { Unreachable } from "./errors.ts";
 import { type AppleDevice, appleDevices } from "./xcrun.ts";
 
-/** By default, a step has settled when the tree has not changed for this long. */
-const QUIET_MS = 500;
+/** By default, a step has settled when the tree has not changed for as long as a step waits for its timers elsewhere. */
+const QUIET_MS = OWN_TIMER_MS;
 const MAX_QUIET_MS = 60_000;
 
 const invalid = (reason: string, next: string): Unreachable => new Unreachable("request.invalid", reason, next);

@@ -29,6 +29,8 @@ export interface Capture<Source = unknown> {
   readonly title: string;
   /** The server says that this is another screen than the last capture's. */
   readonly boundary?: boolean;
+  /** While a modal is open, the server reports nothing behind it. */
+  readonly topModalOnly?: true;
 }
 
 export interface Spoken {

@@ -4,7 +4,7 @@ import { LiveRequest } from "../../../device-agent/core/live-request.ts";
 import { clock } from "../../clock/real.ts";
 import type { Predicate, Target } from "../../plan/model.ts";
 import { actionOf } from "../../runtime/task/input.ts";
-import type { Box, Intent, Link, Lost } from "../../runtime/link.ts";
+import type { Intent, Link, Lost } from "../../runtime/link.ts";
 import { GRACE_MS } from "../../runtime/task/deadline.ts";
 import type { Hello, Report, Request } from "../../protocol/messages.ts";
 import type { NodeId } from "../../protocol/node.ts";
@@ -13,8 +13,8 @@ import type { Item, Sample } from "./capture.ts";
 import { type Driver, expects, type Search, sleep, type TreeContext } from "./driver.ts";
 import { ElementNotReady, StepRefused, Unreachable } from "./errors.ts";
 import { Projection } from "./projection.ts";
-import { paintOver, pixelsOf } from "./screenshot.ts";
-import { provedBy, requireKnown } from "./unknown.ts";
+import { Screenshots } from "./screenshot.ts";
+import { provedBy, requireKnown, requireNoAbsenceBehindModal } from "./unknown.ts";
 
 /** The tree is read again before an action if the last capture is older than this. */
 const FRESH_MS = 100;
@@ -28,8 +28,6 @@ export class AppleLink<Source> implements Link {
   readonly hello: Hello;
   readonly screenshot: Link["screenshot"];
   readonly boxes: Link["boxes"];
-  /** Puts a frame in the pixels of the latest screenshot. */
-  private toPixels: ReturnType<typeof pixelsOf>;
   private readonly tree = new Projection<Source>();
   private receive: (report: Report | Lost) => void = () => {};
   /** The server does one thing at a time, and none of it can be cancelled. */
@@ -66,9 +64,9 @@ export class AppleLink<Source> implements Link {
     private readonly quietMs: number,
   ) {
     this.hello = { ...driver.hello, capabilities: [...driver.hello.capabilities, "code"] };
-    const { screenshot } = driver;
-    this.screenshot = screenshot && ((cover) => this.enqueue(() => this.shoot(screenshot, cover)));
-    this.boxes = screenshot && (async (ids) => this.boxesOf(ids));
+    const screenshots = driver.screenshot && new Screenshots(driver.screenshot, this.tree);
+    this.screenshot = screenshots && ((cover) => this.enqueue(() => screenshots.take(cover)));
+    this.boxes = screenshots && (async (ids) => screenshots.boxesOf(ids));
   }
 
   listen(receive: (report: Report | Lost) => void): void {
@@ -94,24 +92,6 @@ export class AppleLink<Source> implements Link {
     const result = this.queue.then(work);
     this.queue = result.catch(() => {});
     return result;
-  }
-
-  private async shoot(shoot: NonNullable<Driver<Source>["screenshot"]>, cover: readonly NodeId[]): Promise<Uint8Array> {
-    const { png, area } = await shoot();
-    const items = cover.flatMap((id) => this.tree.get(id) ?? []);
-    this.toPixels = pixelsOf(png, area);
-    return paintOver(png, area, items);
-  }
-
-  private boxesOf(ids: readonly NodeId[]): Map<NodeId, Box> {
-    const { toPixels } = this;
-    if (!toPixels) throw new Error("This server doesn't say where its elements are in a screenshot.");
-    return new Map(
-      ids.flatMap((id) => {
-        const frame = this.tree.get(id)?.frame;
-        return frame?.width && frame.height ? [[id, toPixels(frame)]] : [];
-      }),
-    );
   }
 
   private lose(error: unknown): void {
@@ -179,7 +159,10 @@ export class AppleLink<Source> implements Link {
     this.check(request);
     // The runtime judges the predicate now, unless the step's action is still to come.
     const { command, predicate } = this.intent;
-    if (!command || this.actedStep === JSON.stringify(this.intent)) this.requireKnown(predicate);
+    if (!command || this.actedStep === JSON.stringify(this.intent)) {
+      this.requireKnown(predicate);
+      if (this.tree.hasUnreadScreen) requireNoAbsenceBehindModal(predicate);
+    }
     this.requireKnown(provedBy(command));
     this.receive({ type: "settled", id: request.id });
   }
@@ -225,6 +208,7 @@ export class AppleLink<Source> implements Link {
   }
 
   private get isQuiet(): boolean {
+    if (!this.tree.hasShownAnything) return false;
     return this.watchedStep !== undefined || this.seen.at >= this.changedAt + this.quietMs;
   }
 
@@ -234,11 +218,12 @@ export class AppleLink<Source> implements Link {
    */
   private async settle(request: Of<"settle" | "act">, deadline: number, current = false): Promise<void> {
     const { paceMs, watchMs = paceMs } = this.driver;
-    const patience = (): number =>
+    const timeToWatch = (): number =>
       request.strictness === "exhaustive" ? deadline - FRESH_MS - 2 * this.seen.tookMs - clock.now() : 0;
-    while (this.watchedStep === undefined && !(current && this.isQuiet && patience() <= 0)) {
+    while (this.watchedStep === undefined && !(current && this.isQuiet && timeToWatch() <= 0)) {
       this.check(request);
-      const wanted = Math.max(0, this.changedAt + this.quietMs - clock.now(), patience());
+      const least = current && !this.tree.hasShownAnything ? paceMs : 0;
+      const wanted = Math.max(least, this.changedAt + this.quietMs - clock.now(), timeToWatch());
       await this.look(undefined, Math.ceil(Math.min(wanted, watchMs, Math.max(paceMs, deadline - clock.now()))));
       current = true;
     }
@@ -262,7 +247,8 @@ export class AppleLink<Source> implements Link {
   private async pending({ id }: Request): Promise<void> {
     const unseen = this.resting || this.seen.received < this.changedAt;
     if (unseen && !this.lostEvidence && this.watchedStep === undefined) await this.look();
-    const work = this.lostEvidence ? [this.lostEvidence.message] : this.isQuiet ? [] : ["changes to the interface"];
+    const awaited = this.tree.hasShownAnything ? "changes to the interface" : "the app's first screen";
+    const work = this.lostEvidence ? [this.lostEvidence.message] : this.isQuiet ? [] : [awaited];
     this.receive({ type: "pending", id, work });
   }
 

@@ -15,6 +15,10 @@ import { pair } from "./identity.ts";
 /** Turns whole captures into patches that hold only what changed. */
 export class Projection<Source> {
   focus: Item<Source> | undefined;
+  /** A modal is open, and the server doesn't report what is behind it. */
+  hasUnreadScreen = false;
+  /** The app has shown an element at some time, and so is no longer launching. */
+  hasShownAnything = false;
   private readonly writer = new TreeWriter();
   private items = new Map<NodeId, Item<Source>>();
   private roots: Item<Source>[] = [];
@@ -77,8 +81,11 @@ export class Projection<Source> {
   private diff(capture: Capture<Source>, relabel: boolean): { patch: Patch; moved: boolean; ticked: boolean } {
     const first = this.screens === 0;
     const layers = this.stack(capture);
-    // What a modal obscures stays as it was last seen.
-    const { roots, title } = layers.length > 0 && !first ? { roots: this.roots, title: this.title } : capture;
+    const isObscured = layers.length > 0 && !first;
+    this.hasUnreadScreen = layers.length > 0 && capture.topModalOnly === true;
+    // What the server can't see behind a modal stays as it was last seen.
+    const roots = isObscured && this.hasUnreadScreen ? this.roots : capture.roots;
+    const title = isObscured ? this.title : capture.title;
     const retitled = title !== this.title;
     const arrived = first || (capture.boundary === true && layers.length === 0 && (retitled || !this.layers[0]));
 
@@ -108,6 +115,7 @@ export class Projection<Source> {
     const wereOpen = this.layers.map(({ id }) => id).join();
     place(this.layers, layers, undefined, place(arrived ? [] : this.roots, roots));
     this.writer.replace(nodes);
+    this.hasShownAnything ||= nodes.length > 0;
 
     const open = layers.map(({ id }) => id);
     const focus = capture.focus && items.get(capture.focus.id);

@@ -1,9 +1,11 @@
+import type { NodeId } from "../../protocol/node.ts";
+import type { Box } from "../../runtime/link.ts";
 import { isBullets, type Item, type Rect } from "./capture.ts";
 
 const GREY = Buffer.from([64, 64, 64, 255]);
 
 /** How to put a frame in the image's pixels, if the server said what the image shows. */
-export function pixelsOf(png: Buffer, area: Rect | undefined): ((frame: Rect) => Rect) | undefined {
+function pixelsOf(png: Buffer, area: Rect | undefined): ((frame: Rect) => Rect) | undefined {
   if (!area) return undefined;
   const scaled = (points: number): number => Math.round((points * png.readUInt32BE(16)) / area.width);
   return ({ x, y, width, height }) => ({
@@ -15,7 +17,7 @@ export function pixelsOf(png: Buffer, area: Rect | undefined): ((frame: Rect) =>
 }
 
 /** Paints over the items. `area` is what the image shows, in the units of their frames. */
-export async function paintOver(png: Buffer, area: Rect | undefined, items: readonly Item[]): Promise<Uint8Array> {
+async function paintOver(png: Buffer, area: Rect | undefined, items: readonly Item[]): Promise<Uint8Array> {
   if (items.length === 0) return png;
   const exposed = items.some(
     ({ frame, semantics: { secret, value } }) => !(frame && area) && !(secret && (!value || isBullets(value))),
@@ -34,4 +36,32 @@ export async function paintOver(png: Buffer, area: Rect | undefined, items: read
     }
   }
   return PNG.sync.write(image);
+}
+
+/** A driver's screenshots, with secrets covered, and the places of elements in the latest one. */
+export class Screenshots {
+  private toPixels: ReturnType<typeof pixelsOf>;
+
+  constructor(
+    private readonly shoot: () => Promise<{ png: Buffer; area?: Rect }>,
+    private readonly tree: { get(id: NodeId): Item | undefined },
+  ) {}
+
+  async take(cover: readonly NodeId[]): Promise<Uint8Array> {
+    const { png, area } = await this.shoot();
+    const items = cover.flatMap((id) => this.tree.get(id) ?? []);
+    this.toPixels = pixelsOf(png, area);
+    return paintOver(png, area, items);
+  }
+
+  boxesOf(ids: readonly NodeId[]): Map<NodeId, Box> {
+    const { toPixels } = this;
+    if (!toPixels) throw new Error("This server doesn't say where its elements are in a screenshot.");
+    return new Map(
+      ids.flatMap((id) => {
+        const frame = this.tree.get(id)?.frame;
+        return frame?.width && frame.height ? [[id, toPixels(frame)]] : [];
+      }),
+    );
+  }
 }

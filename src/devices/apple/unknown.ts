@@ -4,6 +4,7 @@ import type { Check, Command, Predicate, Target, Updated } from "../../plan/mode
 import type { Trait } from "../../protocol/traits.ts";
 import { checksTest } from "../../runtime/checks.ts";
 import { describe } from "../../runtime/explain/describe.ts";
+import { predicatesIn } from "../../runtime/task/input.ts";
 import type { Item } from "./capture.ts";
 import { StepRefused } from "./errors.ts";
 
@@ -14,7 +15,7 @@ export type Fact = Check["kind"] | Trait;
 export type UnknownFacts<Source> = (item: Item<Source>) => readonly Fact[];
 
 /** In these predicates, an element that seems not to match helps the step to pass. */
-const absences = new Set<unknown>(["missing", "disappeared", "never", "count", "listed"]);
+const absenceTypes = new Set<unknown>(["missing", "disappeared", "never", "count", "listed"]);
 
 function factsOf(check: Check): readonly Fact[] {
   if (check.kind === "exclude") return factsOf(check.check);
@@ -34,6 +35,16 @@ export function provedBy(command: Command | undefined): Predicate | undefined {
   const { target } = command.payload;
   const update = { type: "updated", target, property: "traits", after: { include: ["checked"], exclude: [] } } as const;
   return { type: "changed", scope: "elements", assertions: [update] };
+}
+
+/** Throws for a step that proves only `missing`, and looks for it behind a modal that the server can't see past. */
+export function requireNoAbsenceBehindModal(predicate: Predicate | undefined): void {
+  const parts = predicatesIn(predicate).filter((part) => predicatesIn(part).length === 1);
+  const absences = parts.flatMap((part) => (part.type === "missing" ? [part.target] : []));
+  if (absences.length < parts.length || absences.every((target) => "target" in target)) return;
+  throw new StepRefused(
+    "This device can't see behind the open modal, so an absence there can't be proved. Use within(role(\"dialog\"), ...), or obscured.",
+  );
 }
 
 function unknownFactError(item: Item, fact: Fact): StepRefused {
@@ -70,7 +81,7 @@ export function requireKnown<Source>(
     if (checks) examine(checks, absence, updated);
     const facts = type === "updated" ? factsUpdated(value as Updated) : updated;
     for (const [key, inner] of Object.entries(value)) {
-      walk(inner, absence || absences.has(type), key === "target" ? facts : []);
+      walk(inner, absence || absenceTypes.has(type), key === "target" ? facts : []);
     }
   };
   walk(part, false, []);

@@ -25,7 +25,9 @@ export function findingsFor(task: Task, effects: Effects, { mirror, job }: Event
   const [before, after] = [baseline.scene, sceneOf(mirror)];
   const focusHolder = subject?.actions && focusing.has(goal.command?.type ?? "") ? subject : before.focus;
   // On a phone, the focus is the keyboard's, and is nowhere most of the time.
-  if (job.capabilities.includes("focus") && !isPhone(job)) {
+  // Apart from tvOS, an Apple server reports only which field has the keyboard, and not where the focus is.
+  const isKeyboardOnly = (job.sampled ?? job.relayed) && job.platform !== "tvOS";
+  if (job.capabilities.includes("focus") && !isPhone(job) && !isKeyboardOnly) {
     findings.push(...focusFindings(mirror, before, after, focusHolder));
   }
   const sameView = !isNewScreen({ ...before.screen, dialogs: after.screen.dialogs }, after.screen);

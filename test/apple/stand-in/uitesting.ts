@@ -19,7 +19,11 @@ export function uiTesting(app, { platform = "macOS", old = false } = {}) {
   const root = () => {
     const { views, modal } = app.screen();
     const children = [{ type: "Heading", label: app.title }, ...views, ...(modal ? [modal] : [])];
-    return { type: "Application", label: "Shop", children: [{ type: "Window", label: "Shop", children }] };
+    return {
+      type: "Application",
+      label: "Shop",
+      children: app.launching ? [] : [{ type: "Window", label: "Shop", children }],
+    };
   };
   // `axNodeFromElement` reads no AXDescription and no state, and drops a value that isn't a string, as a checkbox's is.
   const encode = (view, levels) => ({

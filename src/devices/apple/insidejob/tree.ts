@@ -174,6 +174,7 @@ export function readInterface({ tree, annotations }: Interface, context: Context
     focus: another ? undefined : focus,
     title: main?.semantics.label ?? (fresh && !modal ? "" : (title ?? "")),
     boundary,
+    topModalOnly: true,
     elements,
   };
 }
