@@ -79,6 +79,22 @@ function itemsOf(changes: readonly Change[]): Item[] {
   });
 }
 
+/** An element that goes and one that comes are no change if they read the same, as a paragraph and a run of text do. */
+function withoutLookalikes(changes: readonly Change[]): readonly Change[] {
+  const isPlain = ({ outcome, element }: Change): boolean => !outcome && roleWord(element) === "text";
+  const gone = new Map<string | undefined, Change[]>();
+  for (const change of changes) {
+    if (change.kind === "removed" && isPlain(change) && !gone.get(change.element.label)?.push(change))
+      gone.set(change.element.label, [change]);
+  }
+  const paired = new Set<Change>();
+  for (const change of changes) {
+    const twin = change.kind === "added" && isPlain(change) && gone.get(change.element.label)?.pop();
+    if (twin) paired.add(twin).add(change);
+  }
+  return changes.filter((change) => !paired.has(change));
+}
+
 /** Changes that read the same become one. New elements have to be neighbours for that, since their order matters. */
 function withCounts(items: readonly Item[]): Item[] {
   const counted: Item[] = [];
@@ -146,7 +162,7 @@ function linesOf(items: readonly Item[], allowanceFor: (kind: Change["kind"]) =>
 }
 
 export function changeLines(step: StepReceipt, detail: Detail): Line[] {
-  const changes = withoutRepeats(step);
+  const changes = withoutLookalikes(withoutRepeats(step));
   const opensDialog = changes.some(({ kind, element }) => kind === "added" && element.role.endsWith("dialog"));
   const isNewScreen = step.screen !== undefined && step.screen.from !== step.screen.to && !opensDialog;
   // An element of a new screen that has the name of one on the last screen is no update of it.

@@ -6,6 +6,7 @@ import { replaceRanges } from "../runtime/ranges.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { findAll } from "../runtime/resolve.ts";
 import { Playhead } from "./playhead.ts";
+import { rejoinMaskedText } from "./rejoin.ts";
 import { MASKED, maskMatches, PLAINLY_VOLATILE, rangesOf } from "./volatile.ts";
 
 /** Text that differs from run to run: a literal, a pattern, or all the text in a target. */
@@ -16,7 +17,7 @@ export interface RunMasking extends Masking {
   source(text: string): string;
   /** Whether a target's mask covers the element. */
   covers(id: NodeId | undefined): boolean;
-  /** Whether the element is only text inside a masked element. How much there is of that may vary too. */
+  /** Whether a masked element has nothing left to say, and isn't a control. How many there are of those may vary too. */
   hides(node: TreeNode): boolean;
 }
 
@@ -86,9 +87,12 @@ export function maskingFor(receipt: Receipt, masks: readonly Mask[], maskVolatil
 
   return {
     text,
+    rejoin: rejoinMaskedText,
     source: (original) => maskMatches(original, patterns),
     covers: (id) => id !== undefined && covered.ids.has(id),
-    hides: ({ id, actions }) => covered.ids.has(id) && !covered.roots.has(id) && !actions?.length,
+    hides: ({ id, role, label, actions }) =>
+      !actions?.length &&
+      (covered.ids.has(id) ? !covered.roots.has(id) : label === MASKED && (role === "text" || role === "paragraph")),
     node(node) {
       const mask = covered.ids.has(node.id) ? (): string => MASKED : text;
       const { label, value, hint, customContent } = node;

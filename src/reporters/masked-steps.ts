@@ -122,7 +122,8 @@ export function maskedSteps(receipt: Receipt, masking: RunMasking): StepReceipt[
     ...step,
     source: masking.source(step.source),
     steps: step.steps?.map(maskStep),
-    changes: step.changes && newsFirst(step.changes.filter(({ element }) => !masking.hides(element))),
+    changes:
+      step.changes && newsFirst(step.changes.filter(({ element, outcome }) => outcome ?? !masking.hides(element))),
     announcements: step.announcements?.map((said) => ({
       ...said,
       text: masking.covers(said.node) ? MASKED : masking.text(said.text),

@@ -23,6 +23,8 @@ export function sceneOf(mirror: Mirror, expected?: Predicate): Scene {
 export interface Masking {
   text(text: string): string;
   node(node: TreeNode): TreeNode;
+  /** Takes changes whose nodes are masked, and evens out the ways in which masked text divides a sentence. */
+  rejoin(changes: readonly NodeChange[]): readonly NodeChange[];
 }
 
 export interface EffectOptions {
@@ -33,7 +35,7 @@ export interface EffectOptions {
   readonly masking?: Masking;
 }
 
-const NO_MASKING: Masking = { text: (text) => text, node: (node) => node };
+const NO_MASKING: Masking = { text: (text) => text, node: (node) => node, rejoin: (changes) => changes };
 
 function maskScreen(screen: Screen, masking: Masking): Screen {
   const [heading = "", title = "", ...dialogs] = [screen.heading, screen.title, ...screen.dialogs].map((text) =>
@@ -159,7 +161,7 @@ export function effectsOf(
     merged.filter((change) => !isBehind(change)),
     outcome,
   );
-  const net = netChanges(others.map(shown)).filter(({ element }) => !element.closed);
+  const net = netChanges(masking.rejoin(others.map(shown))).filter(({ element }) => !element.closed);
   const rest = [...removalsOf(net, merged, from, to), ...net.filter(({ kind }) => kind !== "removed")];
   const otherMoves = ownMoves.filter(
     ({ element }) => !outcome.some((change) => change.kind === "moved" && change.element.id === element.id),

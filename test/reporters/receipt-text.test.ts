@@ -205,3 +205,24 @@ test("the card that was acted on is what moved, though it has more parts than wh
   const receipt = await run('activate(label("Card"))', [...card, ...columns], { tree: [...columns, ...card] });
   expect(linesOf(receipt)).toEqual(['↕ "Card" button: moved, now after "Done" text']);
 });
+
+test("a sentence reads the same whether or not its time has been given a tooltip", async () => {
+  const plain = (id, verb) => texts(id, `${verb} 2 minutes ago by Ada`);
+  const split = (id, verb) => [
+    ...texts(id, verb),
+    { id: id + 1, role: "generic", label: "Jan 2", value: "just now" },
+    ...texts(id + 2, "by Ada"),
+  ];
+  for (const [before, after] of [
+    [plain, plain],
+    [plain, split],
+    [split, plain],
+    [split, split],
+  ]) {
+    const receipt = await run(go(), before(2, "Opened"), {
+      tree: [...after(10, "Opened"), ...after(20, "Closed")],
+      ...place("2", "App"),
+    });
+    expect(linesOf(receipt, { mask: /Jan \d+/ })).toEqual(['+ "Closed <masked> by Ada" text']);
+  }
+});

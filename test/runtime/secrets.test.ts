@@ -150,6 +150,9 @@ test.each([
   ["4000056655665556", "4000.0566.5566.5556", "••••"],
   ["tiger maple orbit lemon", "maple", "••••"],
   ["line one\nab1\nlast", "ab1", "••••"],
+  ["Zq7#vLx9&kT2", "Zq7#, vLx9, &kT2", "••••"],
+  ["Zq7#vLx9&kT2", "it starts with Zq7#v.", "it starts with ••••."],
+  ["walnut", "hex 77616C6E7574", "hex ••••"],
   ["newpass", String.raw`C:\newpass`, String.raw`C:\••••`],
 ])("the secret %j is masked in %j", (known, text, expected) => {
   expect(masked(text, known)).toBe(expected);
@@ -159,6 +162,7 @@ test.each([
   ["Password123!", "Password"],
   ["password123", "Enter your password…"],
   ["password", "Password"],
+  ["123456", "At 12:34:56 for 1,234.56"],
   ["changeme", "Change…"],
   ["correct-horse-9", "That is incorrect. Here is why"],
   ["4000056655665556", "Visa ****5556"],
@@ -168,7 +172,7 @@ test.each([
 });
 
 test("a secret is masked after any mix of cutting, regrouping and escaping", () => {
-  const known = fc.stringMatching(/^([a-zA-Z][0-9][a-zA-Z&<>%=é#/]){4,10}$/);
+  const known = fc.stringMatching(/^([a-zA-Z][0-9][a-zA-Z&<>%=é#]){4,10}$/);
   const change = fc.constantFrom(
     encodeURIComponent,
     JSON.stringify,
@@ -250,4 +254,11 @@ test.each([
   const json = JSON.stringify(await heist(activate(label("Next"))));
   expect(json).toContain(expected);
   expect(json).not.toContain(`Wrong ${word}`);
+});
+
+test("a secret is masked when it is pressed a key at a time, or shown a character to an element", async () => {
+  const page = await open(`<input id="pw" type="password" aria-label="Password">
+    <button onclick="this.outerHTML = [...pw.value].map((char) => '<div>' + char + '</div>').join('')">Show</button>`);
+  const steps = 'typeText("QZXWVQ", { into: label("Password") }); press("J"); press("K")';
+  expect(await outputOf(page, [parseHeist(steps)], [activate(label("Show"))])).not.toMatch(/"[QZXWVJK]\\?"/);
 });

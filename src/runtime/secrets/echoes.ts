@@ -1,6 +1,8 @@
 // Finds where a text repeats a secret. The cost depends on the text, and not on how many secrets there are.
+import { SECRET_MASK } from "../../plan/print.ts";
+import type { TreeNode } from "../../protocol/node.ts";
 import { type Range, replaceRanges } from "../ranges.ts";
-import { base64Forms, fold, unescapedForms } from "./spellings.ts";
+import { base64Forms, fold, hexForm, unescapedForms } from "./spellings.ts";
 
 /** A shorter value can't be told from ordinary text, so it is masked only in its field and in its step. */
 export const SHORTEST_SECRET = 4;
@@ -13,6 +15,8 @@ const CERTAIN_PART = 12;
 
 /** The marks with which a page or an error message says that it has cut a text short. */
 const CUT_MARK = /["']?(?:…|\.{3}|\*{2,})["']?/g;
+
+const SHORT_WORD = /(?<![^\s"'(=])[^\s"']{4,5}(?![^\s"').,])/g;
 
 const isWordCharacter = (char = ""): boolean => /[\p{L}\p{N}]/u.test(char);
 
@@ -32,14 +36,20 @@ function keyAt(text: string, at: number): number {
   return key % 2 ** 30;
 }
 
-/** Whole secrets: as typed, in upper or lower case, in base64, and under any escapes. */
+/** Whole secrets: as typed, in upper or lower case, in base64 or hexadecimal, and under any escapes. */
 export class WholeEchoes {
   private readonly spellings = new Set<string>();
   /** The lengths of the spellings, by the key of their first characters. */
   private readonly lengths = new Map<number, Set<number>>();
 
   add(secret: string): void {
-    const typed = [secret, secret.replace(/\s+/g, " ").trim(), secret.normalize("NFC"), secret.normalize("NFD")];
+    const typed = [
+      secret,
+      hexForm(secret),
+      secret.replace(/\s+/g, " ").trim(),
+      secret.normalize("NFC"),
+      secret.normalize("NFD"),
+    ];
     const cased = typed.flatMap((text) => [text, text.toUpperCase(), text.toLowerCase()]);
     for (const spelling of new Set([...cased, secret.replaceAll(" ", "+"), ...base64Forms(secret)])) {
       if (spelling.length < SHORTEST_SECRET) continue;
@@ -113,7 +123,11 @@ export class PartialEchoes {
     }
     if (!sharesKey) return [];
     if (this.isShortPiece(text, folded.text)) return [[0, text.length]];
-    return [...runs.flatMap((run) => this.echoIn(text, folded.origin(run))), ...this.besideCutMarks(text)];
+    return [
+      ...runs.flatMap((run) => this.echoIn(text, folded.origin(run))),
+      ...this.besideCutMarks(text),
+      ...this.shortEnds(text),
+    ];
   }
 
   /** A page may give each group of a card number or key an element of its own. */
@@ -131,9 +145,18 @@ export class PartialEchoes {
     while (start < end && splitsWord(text, end)) end--;
     const words = text.slice(start, end);
     const folded = fold(words).text;
+    // The time 12:34:56 and the price 1,234.56 are no echoes of the password 123456.
+    if (folded.length < UNLIKELY_PART && /^[\d.]*[,:/][\d.,:/]*$/.test(words)) return [];
     const isRegrouped = this.foldedSecrets.has(folded) && folded.length < words.length;
     const isCutShort = words.length >= UNLIKELY_PART && this.ends.has(words);
     return folded.length >= SHORTEST_PART && (!readsAsWords(words) || isRegrouped || isCutShort) ? [[start, end]] : [];
+  }
+
+  /** A start or end of a secret that is too short for the index, but mixes letters with digits or signs. */
+  private shortEnds(text: string): Range[] {
+    return [...text.matchAll(SHORT_WORD)].flatMap(({ 0: word, index }): Range[] =>
+      this.ends.has(word) && /\p{L}/u.test(word) && !readsAsWords(word) ? [[index, index + word.length]] : [],
+    );
   }
 
   private besideCutMarks(text: string): Range[] {
@@ -156,10 +179,27 @@ export class PartialEchoes {
   }
 }
 
-/** The text with `mask` in place of each echo. */
-export function maskEchoes(text: string, finders: readonly (WholeEchoes | PartialEchoes)[], mask: string): string {
-  const ranges = unescapedForms(text).flatMap((form) =>
+export type EchoFinder = WholeEchoes | PartialEchoes;
+
+export function findEchoes(text: string, finders: readonly EchoFinder[]): Range[] {
+  return unescapedForms(text).flatMap((form) =>
     finders.flatMap((finder) => finder.find(form.text)).map((range) => form.origin(range)),
   );
-  return replaceRanges(text, ranges, mask);
+}
+
+export function maskEchoes(text: string, finders: readonly EchoFinder[]): string {
+  return replaceRanges(text, findEchoes(text, finders), SECRET_MASK);
+}
+
+/** The nodes that hold an echo between them, as when a page shows a code with a box for each character. */
+export function sharingAnEcho(nodes: readonly TreeNode[], finders: readonly EchoFinder[]): TreeNode[] {
+  const pieces = nodes.filter(({ label = "" }) => label !== "" && label.length < SHORTEST_PART);
+  const owners = pieces.flatMap((node) => Array.from({ length: node.label?.length ?? 0 }, () => node));
+  const joined = pieces.map(({ label }) => label).join("");
+  // A calendar's days or a list's page numbers, read side by side, spell the password 123456 by chance.
+  const isEcho = ([start, end]: Range): boolean =>
+    end - start >= SHORTEST_PART && !"01234567891011".includes(joined.slice(start, end));
+  return findEchoes(joined, finders)
+    .filter(isEcho)
+    .flatMap((range) => owners.slice(...range));
 }

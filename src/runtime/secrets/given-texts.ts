@@ -4,7 +4,7 @@ import type { Bindings, Command, Plan, Step, Target, Text } from "../../plan/mod
 import { bindStep, callBindings } from "../flow/bind.ts";
 import type { Job } from "../receipt.ts";
 
-const GIVING_COMMANDS = ["typeText", "setPasteboard", "open"] as const;
+const GIVING_COMMANDS = ["typeText", "press", "setPasteboard", "open"] as const;
 
 /** Text that a step gives to the app. */
 export interface GivenText {
@@ -21,6 +21,10 @@ export function markedSecrets(node: unknown): string[] {
 
 function textOf(command: Command): (Omit<GivenText, "text"> & { readonly text: Text }) | undefined {
   if (command.type === "open") return { command: command.type, text: command.payload.url };
+  if (command.type === "press")
+    return command.payload.key.length === 1
+      ? { command: command.type, text: command.payload.key, target: command.payload.target }
+      : undefined;
   if (command.type === "setPasteboard") return { command: command.type, text: command.payload.text };
   if (command.type !== "typeText" || !("text" in command.payload)) return undefined;
   return { command: command.type, text: command.payload.text, target: command.payload.target };

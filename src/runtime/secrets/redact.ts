@@ -1,7 +1,7 @@
 import { printString, SECRET_MASK } from "../../plan/print.ts";
 import type { Semantics } from "../../protocol/node.ts";
 import type { Secrets } from "./secrets.ts";
-import { maskQueries, maskRoute, maskUrls } from "./urls.ts";
+import { maskQueries, maskRoute, maskUrls, SHORTEST_TOKEN } from "./urls.ts";
 
 /** Keys that hold our own vocabulary, never the app's or the user's text. */
 const VOCABULARY_KEYS = new Set([
@@ -67,6 +67,7 @@ export function redact<Value>(value: Value, secrets: Secrets, withheld: Readonly
     if (key === "route") masked = maskRoute(masked, routeNumbers);
     masked = mask(masked);
     if (ownMask) masked = ownMask(masked);
+    if (inNode && key === "url") return maskUrls(masked, SHORTEST_TOKEN.inLink);
     return maskUrls(DIAGNOSTIC_KEYS.has(key) ? maskQueries(masked) : masked);
   };
 

@@ -38,6 +38,13 @@ export class RunSecrets {
   /** Call before each request goes out. */
   sending(request: Request): void {
     this.endTyping();
+    if (
+      request.type === "act" &&
+      request.input.kind === "press" &&
+      request.input.key.length === 1 &&
+      this.isSecretField(request.node)
+    )
+      this.certain.add(request.input.key);
     if (request.type !== "act" || request.input.kind !== "typeText" || request.input.text === "") return;
     const { text } = request.input;
     const field = this.mirror.get(request.node ?? this.mirror.focus);
@@ -72,6 +79,11 @@ export class RunSecrets {
     this.secrets.add(this.lastTyped.text);
   }
 
+  /** A character that is pressed in such a field is a part of the secret. */
+  private isSecretField(id = this.mirror.focus): boolean {
+    return this.mirror.get(id)?.secret === true;
+  }
+
   private withheld(): Set<string> {
     return new Set([...this.certain, ...this.given.filter((given) => !this.isOrdinary(given)).map(({ text }) => text)]);
   }
@@ -84,6 +96,7 @@ export class RunSecrets {
       return field !== undefined && !this.secrets.isField(field) && (field.value?.includes(text) ?? false);
     }
     const fields = target ? findSubjects(this.mirror, target) : [];
+    if (command === "press") return target ? !fields.some(({ secret }) => secret) : !this.isSecretField();
     return fields.some(takesText) && !fields.some(({ secret }) => secret);
   }
 }

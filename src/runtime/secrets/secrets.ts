@@ -2,7 +2,7 @@ import { SECRET_MASK } from "../../plan/print.ts";
 import type { NodeId, Semantics, TreeNode } from "../../protocol/node.ts";
 import type { Place } from "../../protocol/patch.ts";
 import type { Delta, Mirror } from "../mirror.ts";
-import { maskEchoes, PartialEchoes, SHORTEST_SECRET, WholeEchoes } from "./echoes.ts";
+import { maskEchoes, PartialEchoes, sharingAnEcho, SHORTEST_SECRET, WholeEchoes } from "./echoes.ts";
 import { TypingInProgress } from "./typing.ts";
 import { secretsInUrl } from "./urls.ts";
 
@@ -97,6 +97,10 @@ export class Secrets {
         this.setField(id, after?.value ?? "");
       if (after && this.hasAny) this.arrivals.add(after);
     }
+    if (this.current.texts.size > 0) {
+      const arrived = delta.changes.flatMap(({ after }) => after ?? []);
+      for (const node of sharingAnEcho(arrived, this.current.finders)) this.ownMasks.set(node, () => SECRET_MASK);
+    }
     this.typing?.observe(delta, this.mirror);
   }
 
@@ -104,7 +108,7 @@ export class Secrets {
   masker(): { readonly mask: (text: string) => string; readonly copies: WeakMap<object, unknown> } {
     this.readFields();
     const finders = [this.distinctive, ...this.current.finders, ...(this.earlier?.set.finders ?? [])];
-    return { mask: (text) => (this.hasAny ? maskEchoes(text, finders, SECRET_MASK) : text), copies: this.copies };
+    return { mask: (text) => (this.hasAny ? maskEchoes(text, finders) : text), copies: this.copies };
   }
 
   /** The further masking that one node or announcement needs. */
@@ -142,7 +146,7 @@ export class Secrets {
   mirrorIsCurrent(): void {
     if (!this.earlier) return;
     const { set, echoes, place } = this.earlier;
-    const mask = (text: string): string => maskEchoes(text, set.finders, SECRET_MASK);
+    const mask = (text: string): string => maskEchoes(text, set.finders);
     const isLeft = (echo: TreeNode): boolean => {
       const node = this.mirror.get(echo.id);
       return node !== undefined && node.label === echo.label && node.value === echo.value;

@@ -8,7 +8,7 @@ export interface Rewritten {
 }
 
 /** What a page puts between the groups or lines of a text, and what quoting or form encoding adds to it. */
-const SEPARATORS = /[\s\p{Pd}\p{Cf}+\\._·'"]+/gu;
+const SEPARATORS = /[\s\p{Pd}\p{Cf}+\\._·'",:;/|]+/gu;
 const ESCAPES = /(?:%[\da-f]{2})+|&#?\w{1,8};|\\u\{[\da-f]{1,5}\}|\\u[\da-f]{4}|\\x[\da-f]{2}|\\[\s\S]/gi;
 const NAMED_ESCAPES: Readonly<Record<string, string>> = {
   "&amp;": "&",
@@ -83,6 +83,10 @@ export function fold(text: string): Rewritten {
   const joined = rewrite(unchanged(text), SEPARATORS, () => "");
   // The lower case of İ is two characters, which would move all that follows it.
   return { ...joined, text: joined.text.replaceAll("İ", "i").toLowerCase() };
+}
+
+export function hexForm(text: string): string {
+  return Array.from(new TextEncoder().encode(text), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** In base64, as in a Basic header, a text starts at one of three offsets, and its edges mix with its neighbours. */

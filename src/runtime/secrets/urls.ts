@@ -13,17 +13,22 @@ const SECRET_NAME = /token|secret|passw|pwd|api[_-]?key|jwt|credential/i;
 const DOUBTFUL_NAME =
   /(?<![a-z])(key|code|pass|pw|pin|otp|sig|signature|auth|authorization|session\w*|sid|ticket|nonce)$/i;
 
-function looksGenerated(value: string): boolean {
+/** From this length, a value with letters and digits counts as a token. Little is lost by masking more in a link. */
+export const SHORTEST_TOKEN = { anywhere: 12, inLink: 6 } as const;
+
+function looksGenerated(value: string, shortest: number): boolean {
   const text = value.replace(/%[\da-f]{2}/gi, " ");
-  return text.match(/[\w-]{12,}/g)?.some((run) => /\d/.test(run) && /[a-z]/i.test(run)) ?? false;
+  return text.match(/[\w-]+/g)?.some((run) => run.length >= shortest && /\d/.test(run) && /[a-z]/i.test(run)) ?? false;
 }
 
 /** Masks the credentials of every URL in a text, and the parameters that may be secret. */
-export function maskUrls(text: string): string {
+export function maskUrls(text: string, shortestToken: number = SHORTEST_TOKEN.anywhere): string {
   const anonymous = text.includes("@") ? text.replace(CREDENTIALS, SECRET_MASK) : text;
   if (!anonymous.includes("=")) return anonymous;
   return anonymous.replace(PARAMETER, (whole, name: string, value: string) =>
-    SECRET_NAME.test(name) || DOUBTFUL_NAME.test(name) || looksGenerated(value) ? `${name}=${SECRET_MASK}` : whole,
+    SECRET_NAME.test(name) || DOUBTFUL_NAME.test(name) || looksGenerated(value, shortestToken)
+      ? `${name}=${SECRET_MASK}`
+      : whole,
   );
 }
 
