@@ -1,8 +1,8 @@
 import { diffArrays } from "diff";
 import { inert } from "./inert.ts";
 
-const STEP = /^ *[✓✗] /;
-const LONGEST = 200;
+const STEP_LINE = /^ *[✓✗] /;
+const MOST_LINES = 200;
 
 function linesOf(text: string): string[] {
   return text === "" ? [] : text.trimEnd().split("\n");
@@ -24,9 +24,9 @@ export function diffBySteps(kept: string, actual: string): string[] {
         }
         result.push(`${sign} ${line}`);
       }
-      if (STEP.test(line)) enclosing.push({ indent, line, shown: sign !== undefined });
+      if (STEP_LINE.test(line)) enclosing.push({ indent, line, shown: sign !== undefined });
     }
   }
-  const more = result.length > LONGEST ? [`  … ${result.length - LONGEST} more lines`] : [];
-  return [...result.slice(0, LONGEST).map(inert), ...more];
+  const more = result.length > MOST_LINES ? [`  … ${result.length - MOST_LINES} more lines`] : [];
+  return [...result.slice(0, MOST_LINES).map(inert), ...more];
 }

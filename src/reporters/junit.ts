@@ -27,7 +27,7 @@ function testCase(test: TestReport): string {
     const cause = causeOf(test);
     const detail = formatCause(cause);
     const about = attributes({ type: cause.kind, message: cause.headline });
-    // Surefire's element for a failure that a retry overcame, which Jenkins reads.
+    // `flakyFailure` is Maven Surefire's element for a test that passed on a retry. Jenkins reads it.
     lines.push(
       test.status === "flaky"
         ? `      <flakyFailure${about}><stackTrace>${escape(detail)}</stackTrace></flakyFailure>`
@@ -54,7 +54,7 @@ export function* junitReport({ tests, errors }: Report): Generator<string> {
     for (const test of members) yield testCase(test);
     yield "  </testsuite>\n";
   }
-  // Otherwise a dashboard that reads only this file would show a failed run as green.
+  // Errors outside tests get a case of their own, or a dashboard that reads only this file would show a failed run as green.
   if (others) {
     const name = "The rest of the run";
     yield `  <testsuite${attributes({ name, ...counts([], others) })}>\n    <testcase${attributes({ classname: name, name })}>`;

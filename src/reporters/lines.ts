@@ -24,7 +24,7 @@ function describeCandidate({ element, hiddenBy, target }: Candidate, withTarget:
 
 function failureLines(failure: Failure): Line[] {
   const { expected, message, nearMisses = [], candidates = [], suggestion } = failure;
-  // A lone near miss has its target in the suggestion.
+  // With one near miss, the suggestion already shows its target.
   const withTargets = nearMisses.length > 1 || !suggestion;
   return [
     ...list("failure", "expected", expected ? [expected] : []),
@@ -93,7 +93,7 @@ function effectLines(step: StepReceipt, detail: Detail): Line[] {
   ];
 }
 
-/** A tick beside `when(p)` or `waitFor(p)` reads as if `p` held, so any other way through is named. */
+/** Says which branch ran, unless it was the first. A bare tick beside `when(p)` or `waitFor(p)` would suggest that `p` held. */
 function branchNote({ type, path, status, steps = [] }: StepReceipt): string | undefined {
   const taken = steps[0]?.path.slice(path.length) ?? "";
   if (type === "wait" && taken) return "timed out, so else ran";

@@ -1,4 +1,4 @@
-// App text and test titles go only into code, where Markdown, HTML and @mentions are all literal.
+// App text and test titles go only into code spans and blocks, where GitHub doesn't act on Markdown, HTML or @mentions.
 import { inert } from "./inert.ts";
 import type { Report, StepText, TestReport } from "./model.ts";
 import { causeOf, formatCause } from "./cause.ts";

@@ -60,7 +60,7 @@ export function checkOptions(options: unknown): ReporterOptions {
   throw new TypeError(`Button Heist's reporter: ${faults.join("; ")}.`);
 }
 
-/** Paths become relative and tests take their written order, however workers and shards split them. */
+/** Makes paths relative, and sorts the tests by file and line, so that the order doesn't depend on workers or shards. */
 function toReport({ root, tests, errors }: Results): Report {
   const compare = (a = "", b = ""): number => Number(a > b) - Number(a < b);
   const projects = new Set(tests.map(({ project }) => project));

@@ -1,4 +1,4 @@
-// The questions that every format asks of a report.
+// The titles, totals and wording that all formats of a report share.
 import type { SourceLocation } from "../runtime/receipt.ts";
 import { inert, plural } from "./inert.ts";
 import { NO_EVIDENCE, type Attempt, type FileChange, type Report, type RunView, type TestReport } from "./model.ts";

@@ -2,7 +2,7 @@ import { fingerprint } from "../reporters/fingerprint.ts";
 
 const LONGEST_NAME = 80;
 
-/** Titles as a name that any file system takes. Where that loses something, a fingerprint keeps names apart. */
+/** Titles as a name that any file system takes. If the name loses part of a title, a hash is added so that two tests can't share a file. */
 function fileName(titles: readonly string[]): string {
   const words = titles.map((title) => title.normalize("NFC").match(/[\p{L}\p{N}]+/gu) ?? []);
   const full = words

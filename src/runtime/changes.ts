@@ -18,7 +18,7 @@ const nameOf = (node: TreeNode): string => `${node.cssOnly ? node.selectors?.joi
 /** An element that only `css` finds is a change of its own only if it is bare, as a wire in a diagram is. */
 const repeatsInterface = (node: TreeNode | undefined): boolean => !!node?.cssOnly && !!(node.label ?? node.holds);
 
-// Identifiers are left out: generated ones differ on each render, and no user meets them.
+// All that a screen reader says of a node. Identifiers are left out, since generated ones differ on each render.
 const speechOf = (node: TreeNode): string =>
   `${nameOf(node)}\n${node.value ?? ""}\n${node.hint ?? ""}\n${node.traits?.join() ?? ""}\n${node.level ?? ""}` +
   (node.customContent || node.rotors || node.actions
@@ -45,8 +45,8 @@ function pairOff(gone: Set<TreeNode>, come: Set<TreeNode>, keyOf: (node: TreeNod
 }
 
 /**
- * The changes as a reader meets them, whether the app changed its nodes or replaced them:
- * an identical re-render is nothing, and a new label is one element gone and another come.
+ * The changes as a user would notice them, whether the app altered its nodes or replaced them.
+ * An identical re-render is no change, and a new label is one element removed and another added.
  */
 export function netChanges(changes: readonly NodeChange[]): Change[] {
   const [gone, come] = [new Set<TreeNode>(), new Set<TreeNode>()];

@@ -48,8 +48,12 @@ for (const [name, present, launch] of [
       const load = browserBackground["a fetched stream"].replace("/events", "/flood");
       const device = await open({ load, go: `await sleep(5); say("Done")` });
       for (let turn = 0; turn < 40; turn++) {
-        const text = formatReceipt(await runHeist(go.expect(appeared(label("Done"))), { device }));
-        expect(text).toMatch(/\+ "Started"[^]*\+ "Done"/);
+        const receipt = await runHeist(go.expect(appeared(label("Done"))), { device });
+        const text = formatReceipt(receipt);
+        expect(text).toMatch(/\+ "Done"[^]*\+ "Started"/);
+        // A receipt lists its outcome whatever caused it, so only the history says whose it was.
+        const done = receipt.history.events.findLast(({ put }) => put?.some((node) => node.label === "Done"));
+        expect(done).not.toHaveProperty("cause");
         expect(text).not.toContain("Tick");
       }
     });

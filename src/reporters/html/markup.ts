@@ -4,7 +4,7 @@ export function escape(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;");
 }
 
-/** HTML that we wrote. Anything else that goes into a template is escaped. */
+/** HTML that is already safe. Any other value that goes into a template is escaped. */
 export class Markup {
   readonly source: string;
 

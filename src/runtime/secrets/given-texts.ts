@@ -30,7 +30,7 @@ function textOf(command: Command): (Omit<GivenText, "text"> & { readonly text: T
   return { command: command.type, text: command.payload.text, target: command.payload.target };
 }
 
-/** Stands for a loop's element, which isn't known before the loop runs. */
+/** A stand-in for the element of a `forEach`, which isn't known until the loop runs. */
 const anyElement: Target = { checks: [] };
 
 function textsIn(steps: readonly Step[], root: Plan, plan: Plan, bindings: Bindings): GivenText[] {
