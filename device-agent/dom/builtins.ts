@@ -21,6 +21,7 @@ function isNative(value: unknown): boolean {
 }
 
 /** jsdom and happy-dom implement their globals in JavaScript, so nothing there is native, and nothing is restored. */
+// oxlint-disable-next-line typescript/unbound-method -- Only its source text is read.
 const inBrowser = isNative(getOwnPropertyDescriptor(top, "document")?.get);
 
 /** A member as the browser defines it, whatever property of the object itself hides it. */

@@ -12,13 +12,13 @@ import {
   isElement,
   isText,
   nativeLink,
-  parentOf,
   tagOf,
   shadowRootOf,
 } from "./flat-tree.ts";
 import type { Nodes } from "./nodes.ts";
 import { Restyler } from "./restyle.ts";
 import { Roots } from "./roots.ts";
+import { scanRecords } from "./scan-records.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import type { Signals } from "./watch.ts";
 import { ClosedRootSearch } from "./closed-roots.ts";
@@ -150,7 +150,13 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
       active !== this.active;
     this.signalled = false;
 
-    const removed = this.scanRecords(records);
+    const removed = scanRecords(records, {
+      roots: this.roots,
+      sheets,
+      references: this.parts.nodes.references,
+      replacedContent: this.replacedContent,
+      slots: this.slots,
+    });
     sheets.update(concluding);
     const restyled = sheets.index.stale.size > 0;
     if (busy && sheets.index.hasUnreadableSheet) sheets.index.stale.add("*");
@@ -195,51 +201,6 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
       again();
       this.changed();
     });
-  }
-
-  /** Finds the shadow roots, frames, labels, ids and style sheets that these records added or removed. The result is the removed nodes. */
-  private scanRecords(records: readonly MutationRecord[]): Node[] {
-    const { sheets, nodes } = this.parts;
-    const { roots } = this;
-    const moved = new Set<Node>();
-    const targets = new Set<Node>();
-    const removed: Node[] = [];
-    for (const record of records) {
-      const { target, type } = record;
-      const holder = type === "characterData" ? target.parentNode : target;
-      const tag = (holder as Element | null)?.localName;
-      const styles = tag === "style" || tag === "link";
-      if (styles && record.attributeName === "media") sheets.reread((holder as HTMLStyleElement).sheet);
-      roots.rootsAltered ||= styles;
-      if (styles || type === "childList") targets.add(target);
-      if (type !== "childList") continue;
-      const { removedNodes, addedNodes } = record;
-      for (let index = 0; index < removedNodes.length; index++) removed.push(removedNodes[index] as Node);
-      for (let index = 0; index < addedNodes.length; index++) moved.add(addedNodes[index] as Node);
-      const frame = !tag && (target as Document).defaultView?.frameElement;
-      if (frame && roots.frames.has(frame)) this.replacedContent.add(frame);
-    }
-    const inPage = (node: Node): boolean => node.isConnected && roots.all.has(node.ownerDocument as Document);
-    for (const node of removed) moved.add(node);
-    for (const node of moved) if (isElement(node) && !inPage(node)) roots.scan(node, false);
-    // A subtree that was built in place has a record for each of its elements, and needs only one scan.
-    const inMoved = (node: Node): boolean => {
-      const parent = parentOf(node);
-      return !!parent && (moved.has(parent) || inMoved(parent));
-    };
-    for (const node of new Set([...moved, ...this.replacedContent])) {
-      if (!isElement(node) || !inPage(node) || inMoved(node)) continue;
-      if (node.ownerDocument?.readyState === "loading") roots.asParsed(() => roots.scan(node, true));
-      else roots.scan(node, true);
-    }
-    for (const target of roots.rootsAltered ? targets : []) {
-      const root = target.getRootNode() as Root;
-      if (roots.all.has(root)) sheets.check(root);
-      if (hostOf(root)) this.slots.add(root);
-    }
-    roots.rootsAltered = false;
-    if (moved.size > 0) nodes.references.changed("");
-    return removed;
   }
 
   private fire(record: MutationRecord): void {

@@ -23,7 +23,7 @@ import { entriesWithin, isRun } from "./order.ts";
 import { Overlays } from "./overlay.ts";
 import { watchPlace } from "./place.ts";
 import { type Root, Sheets } from "./sheets.ts";
-import { maySetPointerEvents, styleOf } from "./style.ts";
+import { emulatedPointerEvents, styleOf } from "./style.ts";
 import { Tracking } from "./tracking.ts";
 
 export { watchInternals } from "./early.ts";
@@ -265,10 +265,8 @@ export function startReader(window: Window, host: Host): DomReader {
       return closest(start, (box) => disables(box as ElementBox))?.node;
     },
     ignoresPointer(element) {
-      if (emulated && !maySetPointerEvents(nearestBox(element), sheets)) return false;
-      // happy-dom doesn't inherit `pointer-events`, so the nearest ancestor that sets it is asked.
-      const valueOf = (each: Element): string => window.getComputedStyle(each).pointerEvents;
-      return valueOf(flatClosest(element, valueOf) ?? element) === "none";
+      if (!emulated) return window.getComputedStyle(element).pointerEvents === "none";
+      return emulatedPointerEvents(nearestBox(element) as ElementBox | undefined, sheets) === "none";
     },
     popups: () => overlays.popups().map(({ node }) => node),
     layers: () => [...overlays.layers.keys()],

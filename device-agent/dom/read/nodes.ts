@@ -24,7 +24,7 @@ import { findOwned } from "./owns.ts";
 import { References } from "./references.ts";
 import { blockOf, containerOf, piecesAround } from "./runs.ts";
 import { absorb, delegateOf, describeNode, semanticsOf } from "./semantics.ts";
-import { childrenInReadingOrder, declaredPosition } from "./sibling-order.ts";
+import { SiblingOrder } from "./sibling-order.ts";
 import { sameSemantics } from "../../../src/protocol/equality.ts";
 import { type AppendedText, endsWith, findAppendedText } from "./appended-text.ts";
 import { cellRoles } from "./roles.ts";
@@ -55,11 +55,7 @@ export class Nodes {
   private readonly texts = new Set<Box>();
   private readonly editPoints = new Set<Box>();
   private readonly toPut = new Set<Entry>();
-  /** The nodes that have, or once had, a child that declares its position. */
-  private readonly withPositions = new WeakSet<ElementBox>();
-  /** The sibling before each node whose parent's children are not read in the order of the DOM. */
-  private readonly reorderedAfter = new WeakMap<Entry, Entry | undefined>();
-  private readonly lastChildren = new WeakMap<ElementBox, Entry | undefined>();
+  private readonly order = new SiblingOrder();
   private owned: ElementBox[] = [];
   /** Boxes with this serial or a higher one were built in this flush. */
   private freshFrom = 0;
@@ -131,7 +127,7 @@ export class Nodes {
       for (const entry of [editPoint.runBefore, firstWithin(editPoint), entryAfter(editPoint, this.editPoints)])
         if (entry) this.toPut.add(entry);
     }
-    this.reorder(tree);
+    for (const entry of this.order.update(this.editPoints, tree.root, this.owned)) this.toPut.add(entry);
     for (const entry of this.toPut) if (this.entries.get(entry.id) === entry) this.put(entry, ownedAfter);
     for (const each of [
       this.stale,
@@ -172,10 +168,7 @@ export class Nodes {
       const before = reader.described;
       reader.described = describeNode(reader, lookup);
       if (before && !sameSemantics(before, reader.described)) this.redescribed.add(reader);
-      const position = reader.aria ? declaredPosition(reader) : 0;
-      if (position !== reader.position || (position && touched.has(reader.node))) this.editPoints.add(reader);
-      if (position) this.withPositions.add(closest(reader.parent, isNode) ?? tree.root);
-      reader.position = position;
+      if (this.order.readPosition(reader, tree.root, touched.has(reader.node))) this.editPoints.add(reader);
       this.count(reader.namedBy, 1);
       this.count(namedBy, -1);
       if (has(reader, "aria-owns")) this.owners.add(reader);
@@ -327,23 +320,6 @@ export class Nodes {
     return found;
   }
 
-  /** Sorts the children of each changed node by the positions that they declare. */
-  private reorder(tree: BoxTree): void {
-    const parents = new Set<ElementBox>();
-    for (const { parent } of this.editPoints) parents.add(closest(parent, isNode) ?? tree.root);
-    for (const parent of parents) {
-      if (parent.destroyed || !this.withPositions.has(parent)) continue;
-      const { children, reordered } = childrenInReadingOrder(parent);
-      children.forEach((entry, index) => {
-        if (reordered) this.reorderedAfter.set(entry, children[index - 1]);
-        if (reordered || this.reorderedAfter.delete(entry)) this.toPut.add(entry);
-      });
-      // Owned nodes follow the last child, which may now be another.
-      for (const owned of this.owned) if (owned.owner === parent) this.toPut.add(owned);
-      this.lastChildren.set(parent, reordered ? children.at(-1) : undefined);
-    }
-  }
-
   private put(entry: Entry, ownedAfter: Map<ElementBox, ElementBox | undefined>): void {
     const box = isRun(entry) ? entry.anchor : entry;
     let parent = closest(box.parent, isNode);
@@ -355,11 +331,11 @@ export class Nodes {
     } else {
       parent = entry.owner ?? parent;
       after = entry.owner
-        ? (ownedAfter.get(entry) ?? this.lastChildren.get(entry.owner) ?? lastUnder(entry.owner))
+        ? (ownedAfter.get(entry) ?? this.order.lastChildren.get(entry.owner) ?? lastUnder(entry.owner))
         : (box.runBefore ?? entryBefore(box));
       semantics = semanticsOf(entry);
     }
-    if (this.reorderedAfter.has(entry) && (isRun(entry) || !entry.owner)) after = this.reorderedAfter.get(entry);
+    if (this.order.after.has(entry) && (isRun(entry) || !entry.owner)) after = this.order.after.get(entry);
     const { region } = isRun(entry) ? entry.container : entry;
     if (region) this.onLiveChange(entry, region, this.writer.get(entry.id));
     this.writer.put({ id: entry.id, parent: parent?.id ?? NONE, after: after?.id ?? NONE, ...semantics });

@@ -1,5 +1,5 @@
 import { attribute, has, keysOfBox, setOf } from "./aria.ts";
-import { type Box, closest, type ElementBox, isElementBox, plainStyle, type Style } from "./box.ts";
+import { type ElementBox, plainStyle, type Style } from "./box.ts";
 import { undrawnTags } from "./classify.ts";
 import { matches } from "./emulated.ts";
 import { generatedText } from "./generated.ts";
@@ -71,11 +71,11 @@ function browserStyle(box: ElementBox, flags: number): Style {
  * `getComputedStyle` takes about a millisecond in jsdom. So we match the few rules that matter
  * ourselves, and ask only when they disagree.
  */
-function emulatedStyle(box: ElementBox, rules: readonly Rule[]): Style {
-  const { node, tag, parent } = box;
+function cascadeOf(box: ElementBox, rules: readonly Rule[]): (property: string, pseudo?: string) => string {
+  const { node } = box;
   const inline = has(box, "style") ? (node as HTMLElement).style : undefined;
   let computed: CSSStyleDeclaration | undefined;
-  const declared = (property: string, pseudo?: string): string => {
+  return (property, pseudo) => {
     if (!inline && rules.length === 0) return "";
     const own = pseudo ? "" : (inline?.getPropertyValue(property) ?? "");
     let value = own;
@@ -89,7 +89,23 @@ function emulatedStyle(box: ElementBox, rules: readonly Rule[]): Style {
     if (pseudo || !(unsure || value.includes("var("))) return /^(inherit|unset|revert)/.test(value) ? "" : value;
     return (computed ??= computedStyle(node))?.getPropertyValue(property) ?? "";
   };
+}
 
+function matchingRules(box: ElementBox, subjects: readonly Subject[], sheets: Sheets | undefined): Rule[] {
+  const rules: Rule[] = [];
+  for (const subject of subjects) {
+    for (const rule of subject.rules) {
+      if (!rule.sheet.current) subject.rules.delete(rule);
+      else if (matches(box.node, rule.selector) && sheets?.appliesIn(rule.sheet.sheet, box.node.getRootNode()))
+        rules.push(rule);
+    }
+  }
+  return rules;
+}
+
+function emulatedStyle(box: ElementBox, rules: readonly Rule[]): Style {
+  const { node, tag, parent } = box;
+  const declared = cascadeOf(box, rules);
   const hidden = attribute(box, "hidden");
   const closed = tag === "dialog" ? !has(box, "open") : has(box, "popover") && !matches(node, ":popover-open");
   const undrawn = closed || (hidden !== undefined && hidden !== "until-found");
@@ -136,28 +152,20 @@ export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): St
   }
   // An inline style can use a custom property that no sheet does.
   if (index && attribute(box, "style")?.includes("var(")) index.declarations(attribute(box, "style") ?? "");
-  if (!emulated) return browserStyle(box, flags);
-
-  const rules: Rule[] = [];
-  for (const subject of subjects) {
-    for (const rule of subject.rules) {
-      if (!rule.sheet.current) subject.rules.delete(rule);
-      else if (matches(box.node, rule.selector) && sheets?.appliesIn(rule.sheet.sheet, box.node.getRootNode()))
-        rules.push(rule);
-    }
-  }
-  return emulatedStyle(box, rules);
+  return emulated ? emulatedStyle(box, matchingRules(box, subjects, sheets)) : browserStyle(box, flags);
 }
 
-/**
- * In jsdom and happy-dom, whether any rule or inline style could set `pointer-events` on the element or an
- * ancestor.
- */
-export function maySetPointerEvents(start: Box | undefined, { index }: Sheets): boolean {
-  const ruled = (key: string): number => (index.subjects.get(key)?.flags ?? 0) & POINTER;
-  const sets = (box: Box): unknown =>
-    isElementBox(box) &&
-    box.parent &&
-    (keysOfBox(box).some(ruled) || attribute(box, "style")?.includes("pointer-events"));
-  return !!(ruled("*") || closest(start, sets));
+/** In jsdom and happy-dom, the `pointer-events` that an element sets or inherits, or "" if nothing sets it. */
+export function emulatedPointerEvents(start: ElementBox | undefined, sheets: Sheets): string {
+  for (let box = start; box?.parent; box = box.parent) {
+    const subjects = [...keysOfBox(box), "*"].flatMap((key) => sheets.index.subjects.get(key) ?? []);
+    const rules = matchingRules(
+      box,
+      subjects.filter(({ flags }) => flags & POINTER),
+      sheets,
+    );
+    const value = cascadeOf(box, rules)("pointer-events");
+    if (value) return value;
+  }
+  return "";
 }

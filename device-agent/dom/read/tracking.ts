@@ -23,7 +23,9 @@ export function visibilityOf(entry: Entry, meter: VisibilityMeter, lookup: PageL
   // An element that stands for its text is seen only if the text is, whatever the size of its own box.
   if (entry.absorbed) {
     const pieces: Visibility[] = [];
-    walk(entry, (box) => void (box.kind === TEXT && pieces.push(ofPiece(box))));
+    walk(entry, (box) => {
+      if (box.kind === TEXT) pieces.push(ofPiece(box));
+    });
     return mostVisible(pieces);
   }
   const own = meter.ofElement(entry.node);
