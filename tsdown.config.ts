@@ -18,7 +18,11 @@ const withoutComments = { comments: false };
 // None of these may import a peer, since every entry point shares their files. Jest's has what all runners have in common.
 const loadedByTests = { core: "src/api/index.ts", "dom-agent": "src/api/dom.ts", runners: "src/runners/jest/index.ts" };
 
-const fromNode = (name: string): [string, string] => [resolve("src/runners/jest/node-globals.ts"), name];
+const shim = (file: string, name: string): [string, string] => [resolve(`src/runners/jest/${file}.ts`), name];
+const textGlobals = {
+  TextDecoder: shim("text-globals", "TextDecoder"),
+  TextEncoder: shim("text-globals", "TextEncoder"),
+};
 
 const script = (name: string, entry: string): UserConfig => ({
   ...shared,
@@ -58,10 +62,9 @@ export default defineConfig([
       preserveEntrySignatures: "allow-extension",
       transform: {
         inject: {
-          TextDecoder: fromNode("TextDecoder"),
-          TextEncoder: fromNode("TextEncoder"),
-          "URL.parse": fromNode("parseUrl"),
-          "URL.canParse": fromNode("canParseUrl"),
+          ...textGlobals,
+          "URL.parse": shim("url-globals", "parseUrl"),
+          "URL.canParse": shim("url-globals", "canParseUrl"),
         },
       },
     },
@@ -73,8 +76,15 @@ export default defineConfig([
     platform: "browser",
     target: "es2022",
     outDir: "dist/browser",
-    entry: ["src/api/{browser,dom}.ts", "src/runners/*/browser.ts", "device-agent/dom/index.ts"],
-    deps: withBundled,
+    // With ES modules turned on, Jest's jsdom environment takes this build, so it needs Jest's entry point too.
+    entry: [
+      "src/api/{browser,dom}.ts",
+      "src/runners/*/browser.ts",
+      "src/runners/jest/index.ts",
+      "device-agent/dom/index.ts",
+    ],
+    deps: { ...withBundled, neverBundle: [/^node:/] },
+    inputOptions: { transform: { inject: textGlobals } },
     plugins: [isolateAgent()],
   },
   {

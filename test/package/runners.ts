@@ -89,6 +89,8 @@ export const jest = {
       });
       ${TIMES_OUT}`,
     "plain.test.js": `const ${WORDS} = require("button-heist"); ${HOOKS} ${WARM_UP} ${TIMES_OUT}`,
+    "module.mjs": `import ${WORDS} from "button-heist"; import "button-heist/jest";
+      ${HOOKS} test("saves", async () => expect(await runHeist(${STEP})).toMatchReceipt());`,
     "types.ts": `import ${WORDS} from "button-heist"; import "button-heist/jest"; import { attach } from "button-heist/dom";
       import { expect as imported } from "@jest/globals";
       test("saves", async () => {
@@ -99,11 +101,13 @@ export const jest = {
         activate(1);
       });`,
   },
-  async use({ cwd, attempt }: Shell) {
+  async use({ cwd, attempt, run }: Shell) {
     const { code, output } = await attempt("jest", "--runInBand");
     expect({ code, output }).toEqual({ code: 1, output: expect.stringMatching(/Tests: +2 failed, 4 passed/) });
     expect(output.match(NEAR_MISS)).toHaveLength(2);
     expect(readdirSync(join(cwd, "__receipts__/save.test.js"))).toEqual(["saves.txt"]);
+    const asModule = ["--experimental-vm-modules", "node_modules/jest/bin/jest.js", "--testMatch", "**/module.mjs"];
+    expect(await run("node", ...asModule)).toContain("1 snapshot written");
   },
 };
 
