@@ -4,6 +4,7 @@
 //   APPS       "gitea" or "nodered", to run only one
 //   KINDS      "heist" or "playwright", to run only one
 //   BREAK=1    sabotages five of the journeys instead, and checks that each fails
+//   REAL_TIME=1  skips no idle time, to compare the receipt files with those of a run that does
 //   FLAGS      more flags for `playwright test`, in place of --ignore-snapshots
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "@playwright/test";
+import type { HeistOptions } from "button-heist/playwright";
 import which from "which";
 
 // These keep Chromium from calling home, which would only add noise to the timings.
@@ -10,7 +11,7 @@ const args =
 const executablePath =
   process.env.BUTTONHEIST_BROWSER ?? which.sync("chromium-headless-shell", { nothrow: true }) ?? undefined;
 
-export default defineConfig({
+export default defineConfig<HeistOptions>({
   workers: 1,
   timeout: 90_000,
   expect: { timeout: 10_000 },
@@ -23,6 +24,7 @@ export default defineConfig({
     [fileURLToPath(import.meta.resolve("button-heist/playwright/reporter")), { formats: ["json", "html"] }],
   ],
   use: {
+    realTime: process.env.REAL_TIME === "1",
     baseURL: `http://127.0.0.1:${process.env.PORT ?? 38411}`,
     locale: "en-US",
     timezoneId: "UTC",

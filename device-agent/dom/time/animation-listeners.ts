@@ -32,7 +32,8 @@ export function trackAnimationListeners({
     const target = self ?? window;
     const name = CSS_EVENT.exec(type)?.[1]?.toLowerCase();
     if (!(name || type === "finish" || type === "cancel") || OURS in Object(listener)) return;
-    if (!name) return void (target instanceof window.Animation && awaited.add(target));
+    if (target instanceof window.Animation) awaited.add(target);
+    if (!name) return;
     const counts = listeners.get(target) ?? new Map<string, number>();
     const count = counts.get(name);
     listeners.set(target, counts.set(name, mayBeReactRootListener(target, listener) ? (count ?? -2) + 1 : 1));

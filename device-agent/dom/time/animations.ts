@@ -114,6 +114,7 @@ export function trackAnimations(
         continue;
       }
       const { iteration, nextInMs } = progressOf(animation);
+      if (started.delete(animation)) entry.told = 0;
       const moment = (entry.told ?? -1) < 0 ? "start" : "iteration";
       if (entry.told !== iteration && isHeard(animation, moment))
         sender = tracker.holds(work) ? work : (sender ?? work);
@@ -141,6 +142,13 @@ export function trackAnimations(
     if (hasEnded) tracker.host.changed();
   }
 
+  // The frame that follows real input has often sent the start event already, which saves waiting for another.
+  const started = new WeakSet<Animation>();
+  hooks.listen<AnimationEvent>(window, "animationstart", ({ target, animationName, pseudoElement, isTrusted }) => {
+    if (!tracker.active || !isTrusted || pseudoElement) return;
+    for (const animation of (target as Element).getAnimations())
+      if ((animation as CSSAnimation).animationName === animationName) started.add(animation);
+  });
   hooks.join(tracker.onQuiet, () => {
     look();
     review();

@@ -26,7 +26,7 @@ interface Timeout {
 export interface NodeCallback {
   readonly callback: Callback;
   /** Has Node call `ring` in place of the callback. */
-  intercept(ring: (call: () => unknown) => unknown): void;
+  readonly intercept: (ring: (call: () => unknown) => unknown) => void;
 }
 
 export interface NodeTimeout extends NodeCallback {
@@ -34,7 +34,7 @@ export interface NodeTimeout extends NodeCallback {
   readonly ms: number;
   readonly repeats: boolean;
   /** Cancels the timer, and returns a function that runs its callback. */
-  take(): () => unknown;
+  readonly take: () => () => unknown;
 }
 
 /** Whether a timer's id is that of one that is still set, and keeps the process alive as an app's timers do. */

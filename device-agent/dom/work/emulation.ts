@@ -87,7 +87,10 @@ export function watchEarlierTimers(tracker: WorkTracker, hooks: Hooks): () => bo
   if (!isNode() || !process?.getActiveResourcesInfo) return () => false;
   const later = new Set<object>();
   let haveGone = false;
-  onTimeout(hooks, process.getBuiltinModule("timers"), ({ id }) => void (haveGone || later.add(id)));
+  onTimeout(hooks, process.getBuiltinModule("timers"), ({ id }) => {
+    if (!haveGone) later.add(id);
+    return undefined;
+  });
   let cancelRecheck: (() => void) | undefined;
   return () => {
     if (haveGone) return true;
