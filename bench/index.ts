@@ -14,7 +14,7 @@ const names = given.includes("all")
   ? known
   : given.length > 0
     ? given
-    : ["steps", "jsdom", "scenes", "kits", "footprint"];
+    : ["steps", "jsdom", "scenes", "settle", "kits", "journeys", "footprint"];
 
 const unknown = names.find((name) => !known.includes(name));
 if (unknown) {
