@@ -53,6 +53,8 @@ export function netChanges(changes: readonly NodeChange[]): Change[] {
   const pairs: [TreeNode, TreeNode][] = [];
   for (const { before, after } of changes) {
     if (repeatsInterface(before) || repeatsInterface(after)) continue;
+    // An element that only matches other selectors now is the same element.
+    if (before?.cssOnly && after && speechOf(before) === speechOf({ ...after, selectors: before.selectors })) continue;
     if (before && after && nameOf(before) === nameOf(after)) {
       if (!sameSemantics(before, after) && speechOf(before) !== speechOf(after)) pairs.push([before, after]);
       continue;

@@ -8,6 +8,7 @@ import { isChoosing, isMet } from "./task/judge.ts";
 import { locate } from "./task/locate.ts";
 import { alarmOf, strictnessOf } from "./task/phases.ts";
 import type { Task } from "./task/task.ts";
+import { watchesVisibility } from "./tracked.ts";
 
 type Settle = Extract<Ask, { type: "settle" }>;
 
@@ -29,7 +30,7 @@ export class IdleTime {
     private readonly job: Job,
     private readonly mirror: Mirror,
   ) {
-    this.isEnabled = job.capabilities.includes("skipping") && !job.realTime && !job.measure;
+    this.isEnabled = job.capabilities.includes("skipping") && !job.realTime && !job.measure && !watchesVisibility(job.plan);
   }
 
   /** Call with each request as it is sent. The result lets the agent ask to skip. */

@@ -135,3 +135,14 @@ test("visible and inView are what a sighted person sees", async () => {
   await check(device, [`exists(label("plain"))`]);
   expect([...device.mirror.all()].filter(({ visibility }) => visibility)).toEqual([]);
 });
+
+test("an animation that shows something for a while breaks never(visible), and a css match alone is no change", async () => {
+  const page = `<style>@keyframes flash { 10%, 90% { opacity: 1 } } .on { animation: flash 900ms }</style>
+    <p style="opacity:0">Declined</p><button onclick="document.querySelector('p').className = 'on'">Pay</button>
+    <button onclick="this.after(Object.assign(document.createElement('i'), { className: 'ripple' }))">Dead</button>`;
+  const { device } = await attached(await newPage(), html(page));
+  const flash = `activate(label("Pay")).expect(never(visible(label("Declined"))))`;
+  await run(device, flash, "expectationUnmet");
+  const dead = `activate(label("Dead")).expect(elementsChanged(), appeared(css(".ripple")), { timeout: 400 })`;
+  expect((await run(device, dead, "expectationUnmet")).failure.expected).toBe("elementsChanged()");
+});

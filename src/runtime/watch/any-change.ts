@@ -3,7 +3,7 @@
 import type { NodeId } from "../../protocol/node.ts";
 import { merge, netChanges } from "../changes.ts";
 import { append, type List, toArray } from "../list.ts";
-import type { Delta, Mirror } from "../mirror.ts";
+import type { Delta, Mirror, NodeChange } from "../mirror.ts";
 import { movesOf } from "../moves.ts";
 
 export interface AnyChangeWatch {
@@ -25,8 +25,11 @@ export function startAnyChange(): AnyChangeWatch {
 /** A change from the background, or of unknown cause, proves nothing about the step. */
 const isOwn = ({ cause, unsure }: Delta): boolean => !cause && !unsure;
 
+/** Which elements only `css` finds depends on the rest of the plan, so they prove no change. */
+const inInterface = ({ before, after }: NodeChange): boolean => !(after ?? before)?.cssOnly;
+
 export function observeAnyChange(watch: AnyChangeWatch, delta: Delta, mirror: Mirror): AnyChangeWatch {
-  const fired = isOwn(delta) && (netChanges(delta.changes).length > 0 || movesOf([delta], mirror).length > 0);
+  const fired = isOwn(delta) && (netChanges(delta.changes.filter(inInterface)).length > 0 || movesOf([delta], mirror).length > 0);
   const next = { ...watch, fired, seen: watch.seen || fired };
   if (watch.outcome === "certain" || !delta.affectsMatches) return next;
   const deltas = append(watch.deltas, delta);
@@ -39,7 +42,7 @@ export function observeAnyChange(watch: AnyChangeWatch, delta: Delta, mirror: Mi
   if (!next.seen || !isOwn(delta) || stillLasts) return { ...next, deltas };
 
   const all = toArray(deltas);
-  const net = netChanges(merge(all.filter(isOwn).flatMap(({ changes }) => changes)));
+  const net = netChanges(merge(all.filter(isOwn).flatMap(({ changes }) => changes.filter(inInterface))));
   if (net.some(({ kind }) => kind === "added")) return { ...next, deltas: undefined, outcome: "certain" };
   const outcome = net.length > 0 || movesOf(all, mirror).length > 0 ? "lasting" : "none";
   return { ...next, deltas, outcome, witness: net[0]?.element.id };
