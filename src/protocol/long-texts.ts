@@ -3,8 +3,8 @@ import type { Patch } from "./patch.ts";
 
 /** A shorter text is always sent whole. */
 const LONG = 256;
-/** Begins a shortened text. It is a noncharacter, and a text that really begins with it is escaped by the same form. */
-const MARK = "\uffff";
+/** Begins a shortened text. It is a control character, and a text that really begins with it is escaped by the same form. */
+const MARK = "\x7f";
 
 /**
  * Keeps text that is streamed into one node from being sent whole with each word. A long text that only grew is sent

@@ -30,7 +30,8 @@ export class IdleTime {
     private readonly job: Job,
     private readonly mirror: Mirror,
   ) {
-    this.isEnabled = job.capabilities.includes("skipping") && !job.realTime && !job.measure && !watchesVisibility(job.plan);
+    this.isEnabled =
+      job.capabilities.includes("skipping") && !job.realTime && !job.measure && !watchesVisibility(job.plan);
   }
 
   /** Call with each request as it is sent. The result lets the agent ask to skip. */

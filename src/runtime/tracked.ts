@@ -7,7 +7,8 @@ type Part = Readonly<Record<string, unknown>>;
 /** Every object in a plan, or in any part of one. */
 function partsOf(plan: unknown): Part[] {
   const parts = typeof plan === "object" && plan ? [plan as Part] : [];
-  for (const part of parts) for (const inner of Object.values(part)) if (typeof inner === "object" && inner) parts.push(inner as Part);
+  for (const part of parts)
+    for (const inner of Object.values(part)) if (typeof inner === "object" && inner) parts.push(inner as Part);
   return parts;
 }
 
@@ -16,13 +17,17 @@ const isVisibility = ({ type }: Part): boolean => type === "visible" || type ===
 /** What the app must track for a plan, or for any part of one, such as a target. */
 export function trackedBy(plan: unknown): Tracked {
   const parts = partsOf(plan);
-  const selectors = parts.flatMap(({ kind, selector }) => (kind === "css" && typeof selector === "string" ? selector : []));
+  const selectors = parts.flatMap(({ kind, selector }) =>
+    kind === "css" && typeof selector === "string" ? selector : [],
+  );
   return { selectors: [...new Set(selectors)].sort(), ...(parts.some(isVisibility) && { visibility: true }) };
 }
 
 /** Whether a plan asks what is visible on the way. An animation that the clock jumped over would be missed. */
 export function watchesVisibility(plan: unknown): boolean {
-  return partsOf(plan).some((part) => (part["type"] === "never" || part["type"] === "inOrder") && partsOf(part).some(isVisibility));
+  return partsOf(plan).some(
+    (part) => (part["type"] === "never" || part["type"] === "inOrder") && partsOf(part).some(isVisibility),
+  );
 }
 
 /** An agent in a frame of another origin can't see the page around it, so a node is no more visible than its frames. */

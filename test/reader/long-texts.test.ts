@@ -15,7 +15,7 @@ test("a text that only grew is sent as its new end", () => {
 });
 
 test("the link gets back every text as it was", () => {
-  const piece = fc.constantFrom("a", "\uffff", "12:", "long ".repeat(60));
+  const piece = fc.constantFrom("a", "\x7f", "12:", "long ".repeat(60));
   const edits = fc.array(fc.tuple(fc.constantFrom("append", "append", "replace", "remove", "reset"), piece));
   const property = fc.property(edits, (list) => {
     const [agent, link] = [new LongTexts(), new LongTexts()];

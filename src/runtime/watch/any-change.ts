@@ -29,7 +29,8 @@ const isOwn = ({ cause, unsure }: Delta): boolean => !cause && !unsure;
 const inInterface = ({ before, after }: NodeChange): boolean => !(after ?? before)?.cssOnly;
 
 export function observeAnyChange(watch: AnyChangeWatch, delta: Delta, mirror: Mirror): AnyChangeWatch {
-  const fired = isOwn(delta) && (netChanges(delta.changes.filter(inInterface)).length > 0 || movesOf([delta], mirror).length > 0);
+  const fired =
+    isOwn(delta) && (netChanges(delta.changes.filter(inInterface)).length > 0 || movesOf([delta], mirror).length > 0);
   const next = { ...watch, fired, seen: watch.seen || fired };
   if (watch.outcome === "certain" || !delta.affectsMatches) return next;
   const deltas = append(watch.deltas, delta);
