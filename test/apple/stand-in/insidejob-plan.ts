@@ -7,12 +7,13 @@ const only = z.strictObject;
 const is = z.literal;
 // ThePlans/Model/TextAndWaitCommandPayloads.swift: `WaitTimeout`
 const seconds = z.number().positive().max(60);
-// ThePlans: `HeistPlanRuntimeSafetyLimits.maxStringBytes`
+// ThePlans/Validation/HeistPlan+RuntimeValidationLimits.swift: `maxStringBytes`
 const string = z
   .string()
   .min(1)
   .refine((text) => Buffer.byteLength(text) <= 4096);
-// ThePlans: `StringMatch`, `ElementPredicate`, `ContainerPredicate` and `AccessibilityTarget`
+// ThePlans/Model/AccessibilityTarget.swift, ThePlans/Model/ContainerPredicate.swift,
+// ThePlans/Model/ElementPredicate.swift, ThePlans/Model/StringExpressions.swift
 const match = z.union([
   only({ mode: z.enum(["exact", "contains", "prefix", "suffix"]), value: string }),
   only({ mode: is("isEmpty") }),
@@ -42,7 +43,7 @@ const swipes = [
 const drags = [{ elementToPoint: only({ element: target, start: point.optional(), end: point }) }, { pointToPoint }];
 const timed = (shapes) => shapes.map((shape) => ({ ...shape, duration: seconds }));
 
-// ThePlans: `HeistActionCommand`, split by its `durableHeistActionFailure`. Payloads are in
+// ThePlans/Model/HeistActionCommand.swift, split by `durableHeistActionFailure`. Payloads are in
 // Model/ActionCommandPayloads.swift, TextAndWaitCommandPayloads.swift and ScrollCommandPayloads.swift.
 const durable = z.union([
   ...["activate", "increment", "decrement"].map((type) => does(type, { target })),
@@ -71,6 +72,7 @@ const live = z.union([
   does("drag", ...timed(drags)),
 ]);
 
+// ThePlans/Model/AccessibilityPredicate.swift, and ThePlans/Model/HeistStep.swift for the steps
 const predicate = z.union([
   only({ type: is("missing"), target }),
   only({ type: is("notification"), text: match.optional() }),
