@@ -171,7 +171,6 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
       if (page.window !== window) continue;
       // The window's hooks stay, because new ones would not know of the timers that are already set.
       watched.delete(earlier);
-      hooks.onUndo(() => page.hooks.undo());
       const next = { ...page, document };
       trackLoad(next);
       watched.set(document, { page: next, lookForAnimations: trackChanges(next, watchFrame) });
@@ -196,7 +195,11 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
       // The next page in this frame is waited for, and hooked as soon as it is there.
       const work = tracker.open("frame load", { holds: () => frame.isConnected, expires: clock.now() + LOAD_MS });
       frame.addEventListener("load", () => tracker.end(work), { once: true });
-      clock.after(0, () => tracker.stopped || watchFrame(frame));
+      clock.after(0, () => {
+        // A frame that was removed loads nothing more, and its open work would keep it in memory.
+        if (!frame.isConnected) tracker.end(work);
+        else if (!tracker.stopped) watchFrame(frame);
+      });
     });
   }
 
