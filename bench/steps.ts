@@ -1,11 +1,9 @@
 // One verified step in Chromium: activate a button by role and name, and see a text change.
+// Each figure is the median of a fresh page's first steps, since no test has a thousand to warm up in.
 // Arguments narrow the run: `npx tsx bench/steps.ts list 2000`.
-import { once } from "node:events";
-import type { AddressInfo } from "node:net";
 import { expect } from "@playwright/test";
 import { activate, appeared, element, label, role, runHeist } from "button-heist";
 import type { Page } from "playwright-core";
-import { WebSocketServer } from "ws";
 import { serve } from "../test/support/serve.ts";
 import { browser, type Carrier, driving, withPage } from "./support/chromium.ts";
 import { medianTime, ms, ratio, table } from "./support/measure.ts";
@@ -16,11 +14,16 @@ const chosen = <Item>(items: Item[]): Item[] => {
   return named.length > 0 ? named : items;
 };
 
+const STEPS = 15;
+
 function ours(carrier: Carrier, url: string): Promise<number> {
   return withPage((page) =>
     driving(page, carrier, url, (device) =>
-      medianTime(60, (n) =>
-        runHeist(activate(element(role("button"), label("Add"))).expect(appeared(label(`Count ${n}`))), { device }),
+      medianTime(
+        STEPS,
+        (n) =>
+          runHeist(activate(element(role("button"), label("Add"))).expect(appeared(label(`Count ${n}`))), { device }),
+        0,
       ),
     ),
   );
@@ -39,34 +42,15 @@ async function byCss(page: Page, n: number): Promise<void> {
 function playwright(step: typeof byRole, url: string): Promise<number> {
   return withPage(async (page) => {
     await page.goto(url);
-    return medianTime(11, (n) => step(page, n), 2);
+    return medianTime(STEPS, (n) => step(page, n), 0);
   });
 }
 
-/** The least that any tool must do: one socket round trip, a hit test and the events of a click. */
-function floor(url: string): Promise<number> {
-  return withPage(async (page) => {
-    const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
-    await once(server, "listening");
-    await page.goto(url);
-    const connected = once(server, "connection");
-    await page.evaluate(`{
-      const socket = new WebSocket("ws://127.0.0.1:${(server.address() as AddressInfo).port}");
-      socket.onmessage = () => {
-        const box = document.getElementById("add").getBoundingClientRect();
-        const hit = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-        for (const type of ["pointerdown", "mousedown", "focus", "pointerup", "mouseup", "click"]) {
-          if (type === "focus") hit.focus();
-          else hit.dispatchEvent(new PointerEvent(type, { bubbles: true }));
-        }
-        socket.send(document.getElementById("count").textContent);
-      };
-    }`);
-    const [socket] = await connected;
-    const time = await medianTime(60, () => (socket.send("go"), once(socket, "message")));
-    server.close();
-    return time;
-  });
+/** The least that a tool must do with real input: a click, and one task of the page's, in which a rejection would be reported. */
+async function floor(page: Page): Promise<void> {
+  const { x, y } = await page.evaluate<{ x: number; y: number }>(`add.getBoundingClientRect().toJSON()`);
+  await page.mouse.click(x + 2, y + 2);
+  await page.evaluate(`new Promise((resolve) => setTimeout(resolve))`);
 }
 
 const site = await serve();
@@ -75,21 +59,18 @@ for (const size of chosen([200, 2000, 20_000])) {
   for (const shape of chosen(Object.keys(shapes))) {
     const url = site.page(pageOf(shapes[shape](size)));
     const [attached, socket] = [await ours("attach", url), await ours("socket", url)];
-    const [roles, css, least] = [await playwright(byRole, url), await playwright(byCss, url), await floor(url)];
+    const [roles, css, least] = [
+      await playwright(byRole, url),
+      await playwright(byCss, url),
+      await playwright(floor, url),
+    ];
     const both = (theirs: number): string => `${ratio(theirs, attached)} / ${ratio(theirs, socket)}`;
-    rows.push([
-      size,
-      shape,
-      ...[attached, socket, roles, css, least].map(ms),
-      both(roles),
-      both(css),
-      `${ratio(attached, least)} / ${ratio(socket, least)}`,
-    ]);
+    rows.push([size, shape, ...[attached, socket, roles, css, least].map(ms), both(roles), both(css)]);
   }
 }
 table(
-  "A verified step in Chromium, median ms. Ratios are for attach(page) / the WebSocket.",
-  ["Elements", "Page", "attach", "Socket", "By role", "By CSS", "Floor", "vs role", "vs CSS", "Of the floor"],
+  "A verified step in Chromium, median ms. A fresh page's first 15. Ratios are for attach(page) / the WebSocket.",
+  ["Elements", "Page", "attach", "Socket", "By role", "By CSS", "Floor", "vs role", "vs CSS"],
   rows,
 );
 await Promise.all([browser.close(), site.close()]);

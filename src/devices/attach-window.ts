@@ -1,4 +1,5 @@
 import type { AppWindow } from "../../device-agent/dom/platform.ts";
+import type { InputDriver } from "../protocol/real-input.ts";
 import { oneDevice } from "./once.ts";
 import type { LinkOptions } from "./relay.ts";
 import { WindowLink } from "./window.ts";
@@ -11,10 +12,20 @@ export interface DomWindow {
   readonly document: object;
 }
 
+let findInputDriver: (() => Promise<InputDriver | undefined>) | undefined;
+
+/** Lets a test runner that runs in a browser offer real input for the test's own window. */
+export function setInputDriver(find: typeof findInputDriver): void {
+  findInputDriver = find;
+}
+
 /** The device for a window of jsdom, happy-dom or the browser that the test runs in. It is the same until closed. */
 export async function attach(window: DomWindow, options: AttachOptions = {}): Promise<Device> {
   if (!window?.document || !("MutationObserver" in window)) {
     throw new TypeError("attach takes a window, such as `new JSDOM(html).window`.");
   }
-  return oneDevice(window.document, () => new WindowLink(window as AppWindow, options));
+  return oneDevice(window.document, async () => {
+    const input = window === globalThis.window ? await findInputDriver?.() : undefined;
+    return new WindowLink(window as AppWindow, options, input);
+  });
 }

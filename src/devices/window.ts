@@ -4,6 +4,7 @@ import { offerInspect } from "../../device-agent/dom/console.ts";
 import { WebPlatform, type AppWindow } from "../../device-agent/dom/platform.ts";
 import type { Link } from "../runtime/link.ts";
 import type { Hello, Request } from "../protocol/messages.ts";
+import type { InputDriver } from "../protocol/real-input.ts";
 import { IdBlocks, Relay, type LinkOptions, type Receiver } from "./relay.ts";
 import type { Tracked } from "../protocol/node.ts";
 
@@ -16,9 +17,9 @@ export class WindowLink implements Link {
   private readonly relay: Relay;
   private receive: Receiver | undefined;
 
-  constructor(window: AppWindow, options: LinkOptions) {
+  constructor(window: AppWindow, options: LinkOptions, input?: InputDriver) {
     this.relay = new Relay(new IdBlocks(options), (report) => this.receive?.(report), false);
-    const platform = new WebPlatform(window);
+    const platform = new WebPlatform(window, { input });
     this.hello = helloOf(platform);
     this.agent = new Agent(platform, (messages) => messages.forEach((message) => this.relay.receive(message)));
     this.hooks.onUndo(() => {

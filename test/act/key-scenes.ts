@@ -72,6 +72,41 @@ export const keyScenes: Scene[] = [
     steps: type("ab\n") + holds("ab"),
   },
   {
+    name: "a long text is inserted by lines, within a short timeout",
+    page: `<textarea aria-label="Field" onkeyup="$('n').textContent = this.value.length"></textarea><p id="n"></p>`,
+    steps: `${type(`${"word ".repeat(40)}\n`.repeat(20))}.expect(exists(label("4020")), { timeout: 2000 })`,
+  },
+  {
+    name: "keys wait for a field whose value arrives in a later task",
+    page: `${input("")}<script>let value = ""; const { port1, port2 } = window.MessageChannel ? new MessageChannel() : {};
+      $("f").oninput = () => { port2.postMessage($("f").value); $("f").value = value; };
+      port1.onmessage = ({ data }) => ($("f").value = value = data);</script>`,
+    steps: type("abcd") + holds("abcd"),
+    needs: ["driver"],
+  },
+  {
+    name: "typing fails when the field loses the focus on the way",
+    page: input(`oninput="this.replaceWith(this.cloneNode())"`),
+    steps: type("abc") + unchecked,
+    want: "elementNotFound",
+    tells: "lost the focus",
+  },
+  {
+    name: "replace fails in an editor that keeps its text",
+    page: `<div role="textbox" aria-label="Field" contenteditable="true" onkeydown="if (event.ctrlKey || event.metaKey) return false">Old text</div>`,
+    steps: type("New", replace) + unchecked,
+    want: "unsupported",
+    tells: "kept the text",
+    needs: ["layout"],
+  },
+  {
+    name: "a date field whose page cancels its clicks and keys is locked",
+    page: input(`type="date" onclick="return false" onkeydown="return false" oninput="say('Wrong')"`),
+    steps: type("2031-03-09") + unchecked,
+    want: "elementDisabled",
+    needs: ["layout"],
+  },
+  {
     name: "a textarea takes line breaks",
     page: `<textarea aria-label="Field" onchange="say(JSON.stringify(this.value))">a</textarea>`,
     steps: `${type("b\r\nc")}${unchecked}; dismissKeyboard()${says('"ab\\nc"')}`,

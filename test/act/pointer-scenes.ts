@@ -178,6 +178,54 @@ export const pointerScenes: Scene[] = [
     tells: '+ "Closed"',
   },
   {
+    name: "a double click is two clicks, and a right click is none",
+    page: `<button onclick="say('Click ' + event.detail)" ondblclick="say('Double')" oncontextmenu="say('Menu ' + event.button); return false">Go</button>`,
+    steps: `rightClick(label("Go")).expect(appeared(label("Menu 2")), missing(label("Click 1")));
+      doubleClick(label("Go"))${says("Click 1", "Click 2", "Double")}`,
+  },
+  {
+    name: "keys are held during a click, and let go after it",
+    page: `<button onclick="say('Shift ' + event.shiftKey)">Go</button><script>addEventListener("keyup", (event) => say("Up " + event.key))</script>`,
+    steps: `activate(label("Go"), { holding: ["Shift"] })${says("Shift true", "Up Shift")}; ${go}${says("Shift false")}`,
+  },
+  {
+    name: "a point of an element larger than its scroller is scrolled to",
+    page: `<div style="width:300px;height:200px;overflow:auto"><div role="img" aria-label="Go" style="width:4000px;height:4000px"
+      onclick="say(event.offsetX + ' ' + event.offsetY)"></div></div>`,
+    steps: `activate(label("Go"), { at: { x: 0.5, y: 0.75 } })${says("2000 3000")}`,
+    needs: layout,
+  },
+  {
+    name: "a control in a shadow root may leave the pointer to its host",
+    page: `<span id="h" onclick="say('Clicked')"></span>
+      <script>$("h").attachShadow({ mode: "open" }).innerHTML = '<button style="pointer-events:none">Go</button>'</script>`,
+    steps: go + says("Clicked"),
+    needs: layout,
+  },
+  {
+    name: "a button that hovering redraws a moment later is clicked once",
+    page: `<div id="box"><button onclick="say('Wrong')">Go</button></div><script>$("box").addEventListener("pointerover", () =>
+      setTimeout(() => ($("box").innerHTML = '<button onclick="say(window.n ? &quot;Wrong&quot; : &quot;Clicked&quot;); window.n = 1">Go</button>')), { once: true })</script>`,
+    steps: go + says("Clicked"),
+  },
+  {
+    name: "a press on a cover that hovering raises never reaches the app",
+    page: `<div style="position:relative" onmouseenter="$('c').hidden = false" onmousedown="say('Wrong')"><button>Go</button>
+      <div id="c" hidden style="position:absolute;inset:0"></div></div>`,
+    steps: go + briefly,
+    want: "elementCovered",
+    tells: 'id="c"',
+    needs: layout,
+  },
+  {
+    name: "a click that is lost says where the release landed",
+    page: `<p id="m" hidden style="margin:0;height:60px">Hint</p><button onmousedown="$('m').hidden = false" onclick="say('Wrong')">Go</button>`,
+    steps: go + briefly,
+    want: "expectationUnmet",
+    tells: 'the release landed on <p id="m">',
+    needs: layout,
+  },
+  {
     name: "a tap lands on its fraction of the element",
     page: `<button style="position:fixed;left:100px;top:100px;width:200px;height:100px" onclick="say(event.clientX + ' ' + event.clientY)">Go</button>`,
     steps: `oneFingerTap(label("Go"), { at: { x: 0.25, y: 0.5 } })${says("150 150")}; oneFingerTap({ x: 110, y: 120 })${says("110 120")}`,

@@ -26,14 +26,16 @@ export class Injection {
   readonly name = `__buttonHeist${randomBytes(4).toString("hex")}`;
   readonly script: string;
   readonly hasDevTools: boolean;
-  readonly ready: Promise<Disposable[]>;
+  private readonly ready: Promise<Disposable[]>;
   private readonly inboxes = new Map<Page, Inbox>();
+  private readonly covered: WeakSet<Page>;
   private readonly released = new WeakSet<Page>();
 
   private constructor(private readonly context: BrowserContext) {
     this.hasDevTools = context.browser()?.browserType().name() === "chromium";
     const start = `buttonHeist.inject("${this.name}", ${this.hasDevTools})`;
     this.script = `(() => { ${(source ??= agentSource())}\nreturn ${start}; })()`;
+    this.covered = new WeakSet(context.pages());
     this.ready = this.install();
   }
 
@@ -43,9 +45,16 @@ export class Injection {
     return injection;
   }
 
-  /** `script` as Playwright wraps it. V8 compiles a text once, so running this very text speeds up the next page. */
-  get asInitScript(): string {
-    return `(() => {\n      ${this.script}\n    })();`;
+  /**
+   * Resolves when each new document of `page` is sure to get the script. Playwright gives a context's init script
+   * to the pages that are open and to those opened later, but misses one that is opening as it is added. So a
+   * page that may have been gets a copy of its own. Running the script twice starts no second agent.
+   */
+  async cover(page: Page): Promise<void> {
+    const parts = await this.ready;
+    if (this.covered.has(page) || (await page.opener())) return;
+    this.covered.add(page);
+    parts.push(await page.addInitScript({ content: this.script }));
   }
 
   /** An expression for the document's agent. */
@@ -64,7 +73,7 @@ export class Injection {
     const last = this.inboxes.size === 0;
     if (last) {
       injections.delete(this.context);
-      await this.ready.then((parts) => Promise.all(parts.map((part) => part.dispose()))).catch(ignore);
+      await this.ready.then((parts) => Promise.all(parts.map((part) => part.dispose().catch(ignore)))).catch(ignore);
     }
     const frames = (last ? this.context.pages() : [page]).flatMap((each) => each.frames());
     await Promise.all(frames.map((frame) => this.stop(frame)));

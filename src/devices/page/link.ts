@@ -34,6 +34,7 @@ export class PageLink implements Link {
   private settledEarly = false;
   /** The tab that has had real input since the last action ended. */
   private actingTab: Tab | undefined;
+  private isUnread = false;
   private closing: Promise<void> | undefined;
 
   private constructor(options: LinkOptions) {
@@ -75,7 +76,9 @@ export class PageLink implements Link {
 
   listen(receive: Receiver): void {
     this.receive = receive;
-    this.show();
+    // Nearly every test leaves its blank first page at once, so that is read only if a request comes for it.
+    this.isUnread = this.tabs.current?.page.url() === "about:blank";
+    if (!this.isUnread) this.show();
   }
 
   track(tracked: Tracked): void {
@@ -84,6 +87,7 @@ export class PageLink implements Link {
 
   send(request: Request): void {
     if (this.closing) return;
+    if (this.isUnread) this.show();
     this.tabs.running = request.type !== "rest";
     this.releaseInput();
     this.live.start(request);
@@ -148,6 +152,7 @@ export class PageLink implements Link {
     if (!tab || !this.receive) return;
     const { frame } = document;
     if (document === tab.main) {
+      this.isUnread = false;
       this.dialogs.hide();
       this.trees.clear();
       this.trees.set(frame, { tree: this.top });

@@ -55,10 +55,14 @@ export class Tab {
   async inject(): Promise<void> {
     const { page, injection } = this;
     this.unlisted = await unlisted(page);
-    await Promise.all([injection.ready, this.openDevTools()]);
+    // Compiling the agent is most of the cost of attaching, so the page does that while the init script is added.
+    const start = (): Promise<unknown> | undefined =>
+      this.devTools && this.evaluate(page.mainFrame(), injection.script);
+    await Promise.all([injection.cover(page), this.openDevTools().then(start)]);
     // If a document unloads during this call, the next one gets its agent from the init script.
     const inject = (frame: Frame): Promise<unknown> => frame.evaluate(injection.script).catch(ignore);
-    if (this.devTools) await this.evaluate(page.mainFrame(), injection.asInitScript);
+    // A document that came before the init script was in place has no agent, or one that couldn't yet say hello.
+    if (this.devTools && !(await this.hasOwnAgent())) await start();
     if (!this.main && (await inject(page.mainFrame())) === "noScript")
       throw new Error("The page has JavaScript turned off.");
     await Promise.all(page.frames().slice(1).filter(hasDocument).map(inject));
@@ -107,6 +111,12 @@ export class Tab {
     this.page.off("framedetached", this.forget);
     this.documents.clear();
     await Promise.all([this.injection.release(this.page), this.devTools?.detach().catch(ignore)]);
+  }
+
+  private async hasOwnAgent(): Promise<boolean> {
+    const expression = `${this.injection.agent}?.document === document`;
+    const answer = await this.unlisted(() => this.devTools?.send("Runtime.evaluate", { expression }))?.catch(ignore);
+    return this.main !== undefined && answer?.result.value === true;
   }
 
   private async openDevTools(): Promise<void> {

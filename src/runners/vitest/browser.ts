@@ -1,5 +1,8 @@
+import { setInputDriver } from "../../devices/attach-window.ts";
+import { findInputDriver } from "./real-input.ts";
 import { install } from "./setup.ts";
 
+setInputDriver(findInputDriver);
 install(async (file, { snapshotState }) => (await snapshotState.environment.readSnapshotFile(file)) ?? undefined);
 
 export { expect } from "vitest";
