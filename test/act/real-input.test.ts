@@ -132,14 +132,18 @@ test("real keys are in none of the calls that Playwright's trace lists", async (
   const browser = await chromium.launch({ executablePath: await findBrowser(), tracesDir });
   onTestFinished(() => browser.close().then(() => rmSync(tracesDir, { recursive: true, force: true })));
   const page = await browser.newPage();
-  await page.context().tracing.start();
+  await page.context().tracing.start({ live: true });
   const { device } = await attached(page, html(`<input type="password" aria-label="Key">`));
   await run(device, `typeText(secret("plum-otter\\n"), { into: label("Key") })${unchecked}`);
   await page.keyboard.press("F2");
-  await page.context().tracing.stop();
-  const files = readdirSync(tracesDir).filter((name) => name.endsWith(".trace"));
-  const trace = files.map((name) => readFileSync(join(tracesDir, name), "utf8")).join();
+  const read = (name) => readFileSync(join(tracesDir, name), "utf8");
+  const trace = () =>
+    readdirSync(tracesDir)
+      .filter((name) => name.endsWith(".trace"))
+      .map(read)
+      .join();
+  await expect.poll(trace, { timeout: 10_000 }).toContain("F2");
   expect(await page.inputValue("input")).toBe("plum-otter");
-  expect(trace.match(/"method":"(keyboard|mouse|send)\w*"/g)).toEqual(['"method":"keyboardPress"']);
-  expect(trace).not.toContain("plum");
+  expect(trace().match(/"method":"(keyboard|mouse|send)\w*"/g)).toEqual(['"method":"keyboardPress"']);
+  expect(trace()).not.toContain("plum");
 });

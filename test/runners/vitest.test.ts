@@ -53,6 +53,29 @@ test("browser mode", slow, async () => {
   expectEverything(project, await project.run("vitest run --config=browser.config.js", options));
 });
 
+test("browser mode has real input", slow, async () => {
+  const project = sample();
+  project.write(
+    "real.test.js",
+    `import { activate, appeared, hover, label, runHeist, typeText } from "button-heist";
+    import { test, vi } from "vitest";
+    test.each([false, true])("with fake timers: %s", async (fake) => {
+      if (fake) vi.useFakeTimers();
+      document.body.innerHTML = \`<style>b { display: none } p:hover b { display: inline }</style><p>Row <b>Shown</b></p>
+        <input aria-label="Name" onkeydown="if (event.key === 'Enter') this.after(this.value + ' ' + event.isTrusted)">
+        <div style="height:2000px"></div><button style="margin-left:250px" onclick="this.after('Clicked ' + event.isTrusted)">Go</button>\`;
+      await runHeist([
+        hover(label("Row")).expect(appeared(label("Row Shown"))),
+        typeText("Ada\\n", { into: label("Name") }).expect(appeared(label("Ada true"))),
+        activate(label("Go")).expect(appeared(label("Clicked true"))),
+      ]);
+    });`,
+  );
+  const options = { env: { ...env, SAMPLE_BROWSER: await findBrowser() } };
+  const { code, output } = await project.run("vitest run --config=browser.config.js real.test.js", options);
+  expect(code, output).toBe(0);
+});
+
 test("receipt files follow vitest's rules", slow, async () => {
   const project = sample();
   const run = (flags = "", more = {}) => project.run(`vitest run receipts${flags}`, { env: more });
