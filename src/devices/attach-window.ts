@@ -12,11 +12,13 @@ export interface DomWindow {
   readonly document: object;
 }
 
-let findInputDriver: (() => Promise<InputDriver | undefined>) | undefined;
+// Vite may load one copy of this module for a setup file and another for the tests, so the two share a global.
+const FIND_INPUT = Symbol.for("button-heist.input");
+const shared = globalThis as { [FIND_INPUT]?: () => Promise<InputDriver | undefined> };
 
 /** Lets a test runner that runs in a browser offer real input for the test's own window. */
-export function setInputDriver(find: typeof findInputDriver): void {
-  findInputDriver = find;
+export function setInputDriver(find: () => Promise<InputDriver | undefined>): void {
+  shared[FIND_INPUT] = find;
 }
 
 /** The device for a window of jsdom, happy-dom or the browser that the test runs in. It is the same until closed. */
@@ -25,7 +27,7 @@ export async function attach(window: DomWindow, options: AttachOptions = {}): Pr
     throw new TypeError("attach takes a window, such as `new JSDOM(html).window`.");
   }
   return oneDevice(window.document, async () => {
-    const input = window === globalThis.window ? await findInputDriver?.() : undefined;
+    const input = window === globalThis.window ? await shared[FIND_INPUT]?.() : undefined;
     return new WindowLink(window as AppWindow, options, input);
   });
 }
