@@ -49,7 +49,15 @@ function prepareKey(acting: Acting, reached: Reached | undefined, chord: string)
   };
 }
 
-export const ACTIONS: { [Kind in Input["kind"]]?: Action<Input & { kind: Kind }> } = {
+/** Inputs that `dom/navigate.ts`, the core agent or the Playwright link performs. */
+type PerformedElsewhere = "open" | "back" | "forward" | "reload" | "closeTab" | "code" | "takeScreenshot";
+/** Inputs that mean nothing on the web. */
+type NativeOnly = "rotor" | "magicTap";
+
+/** Every other kind of input must have an entry, so the compiler names a new one that has none. */
+export const ACTIONS: {
+  [Kind in Exclude<Input["kind"], PerformedElsewhere | NativeOnly>]: Action<Input & { kind: Kind }>;
+} = {
   activate: {
     needs: "enabled",
     prepare: on(
