@@ -154,7 +154,7 @@ function advance(earlier: State, first: Signal | Progress, now: EventContext): [
         // An action may go ahead in a busy app, as a click on Cancel must. A mere look at the interface has to wait.
         const mustSettle = state.busy && !transition.task.command && transition.task.settle !== false;
         if (mustSettle && started.task.baseline) started = settle(started.task, now);
-        next = { ...started, task: { ...started.task, errors: state.earlierErrors } };
+        next = { ...started, task: { ...started.task, errors: state.earlierErrors, inheritsWork: state.busy } };
         state = { ...state, earlierErrors: undefined };
       } else {
         const step = withRunErrors(closeFrame(updated, transition, now), state);

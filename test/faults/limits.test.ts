@@ -22,13 +22,13 @@ describe("within the limits, a run has its verdict and a short receipt", () => {
 });
 
 describe("past a limit", () => {
-  test.each(names)("a tree that is too deep gives a verdict or names the limit, when its rows %s", async (scene) => {
-    const ending = await play(scene, shapes.wrappers(12_000)).then(
-      ({ got, want, device }) => (got === want ? "verdict" : device.lost),
-      (error) => error.message,
-    );
-    expect(ending).toMatch(new RegExp(`^verdict$|limit of ${MAX_DEPTH} levels`));
-  });
+  test.each(names)(
+    "a tree that is too deep gives a verdict or a receipt that names the limit, when its rows %s",
+    async (scene) => {
+      const { got, want, text } = await play(scene, shapes.wrappers(12_000));
+      expect(got === want ? "verdict" : text).toMatch(new RegExp(`^verdict$|limit of ${MAX_DEPTH} levels`));
+    },
+  );
 
   test("an interface that is too large ends the run", async () => {
     const { got, text } = await play("arrive", shapes.twins(MAX_NODES));

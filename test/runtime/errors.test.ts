@@ -94,3 +94,19 @@ test("nothing is proved absent from a screen that a crash left blank", async () 
   const { failure } = await run(crashed, source);
   expect([failure.kind, failure.message]).toEqual(["unsupported", expect.stringContaining(crash.message)]);
 });
+
+test.each([
+  [", { settle: false }", "appError"],
+  ["", undefined],
+])("a wait answers for the work of a step only if that didn't settle: %s", async (options, kind) => {
+  const app = appThat();
+  const onStep = ({ title }) => {
+    if (!title.startsWith("waitFor")) return;
+    queueMicrotask(() => {
+      app.report({ type: "error", ...crash });
+      app.show({ tree: [go, { id: 3, label: "Shipped" }] });
+    });
+  };
+  const source = `activate(label("Go")).expect(appeared(label("Paid"))${options}); waitFor(exists(label("Shipped")))`;
+  expect((await run(app, source, { onStep })).failure?.kind).toBe(kind);
+});

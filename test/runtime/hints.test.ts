@@ -45,6 +45,8 @@ test.each([
   ["Edit", "Exit"],
   ["Pay", "Play"],
   ["Plan A", "Plan B"],
+  ["Plan A", "Plan"],
+  ["Invoice was sent", "Invoice was not sent"],
   ["保存更改内容", "保存更改内客"],
 ])("%s is not a way to spell %s", async (wanted, actual) => {
   const failure = await failureOf(`activate(label("${wanted}"))`, [go, button(2, actual)]);

@@ -87,7 +87,11 @@ const event = fc
   .map(([kind, text]) => ({ kind, text, ...events[kind](text) }));
 
 const states = {
-  exists: (text) => ({ build: () => exists(label(text)), at: (ms, i) => ms[i].shown.includes(text) }),
+  exists: (text) => ({
+    build: () => exists(label(text)),
+    behind: events.appeared(text),
+    at: (ms, i) => ms[i].shown.includes(text),
+  }),
   missing: (text) => ({ build: () => missing(label(text)), at: (ms, i) => !ms[i].actual.includes(text) }),
   obscured: (text) => ({ build: () => obscured(label(text)), at: (ms, i) => ms[i].behind.includes(text) }),
   count: (text, n) => ({
@@ -107,7 +111,7 @@ const predicate = fc.oneof(
     end: (ms) =>
       !ever(model, ms) &&
       !ever(
-        model,
+        model.behind ?? model,
         ms.map((now) => ({ ...now, known: now.actual })),
       ),
   })),

@@ -37,12 +37,21 @@ function isTypo(one: string, other: string): boolean {
   return (long.length >= 6 && VOWEL.test(a) && VOWEL.test(b)) || (long.length >= 8 && at > 1);
 }
 
-/** The same name but for accents, punctuation, the spaces between words, or a typo in one word. */
+/** Small words that change no meaning in the middle of a name: "Invoice was created". */
+const FILLER = /^(a|an|one|the|your|was|were|has|have|been)$/;
+
+/** A name's words without its fillers. After its first word, "invitation" is also taken for "invite". */
+function essenceOf(tokens: readonly string[]): string {
+  const kept = tokens.filter((token, index) => index === 0 || index === tokens.length - 1 || !FILLER.test(token));
+  return kept.map((token, index) => (index === 0 ? token : token.replace(/(?<=\p{L}{5})ation$/u, "e"))).join(" ");
+}
+
+/** The same name but for accents, punctuation, the spaces between words, filler words, or a typo in one word. */
 export function isRespelling(wanted: string, actual: string): boolean {
   const [a, b] = [tokensOf(wanted), tokensOf(actual)];
   if (a.length === 0) return false;
   const joined = (tokens: string[]): string => tokens.map((token) => (isWord(token) ? token : ` ${token} `)).join("");
-  if (joined(a) === joined(b)) return true;
+  if (joined(a) === joined(b) || essenceOf(a) === essenceOf(b)) return true;
   const differing = a.flatMap((token, index) => (token === b[index] ? [] : [isTypo(token, b[index] ?? "")]));
   return a.length === b.length && differing.length === 1 && differing[0] === true;
 }

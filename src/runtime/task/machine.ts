@@ -223,7 +223,8 @@ function onAlarm(task: Task, now: EventContext): Progress {
   return task.phase.name === "preparing" ? ask(task, now, { name: "syncing" }, { type: "sync" }) : settle(task, now);
 }
 
-function originOf({ goal, baseline, action }: Task, { source, own }: AppError): HeardError["origin"] {
+function originOf({ goal, baseline, action, inheritsWork }: Task, { source, own }: AppError): HeardError["origin"] {
+  if (inheritsWork && (own ?? source === "document")) return "step";
   // In keyboard mode, the keys that lead to the element are the step's too, though they precede its baseline.
   if (!baseline && !action.keyboard) return "before";
   // A step that only waits has no work of its own: what the agent calls its own is an earlier step's.

@@ -175,7 +175,9 @@ export interface Task {
   /** What each patch since the baseline did. One with a `cause` isn't the step's own. */
   readonly deltas: List<Delta>;
   readonly errors: List<HeardError>;
-  /** The first of them that fails the step. */
+  /** The step before didn't wait for the app to settle, so this one answers for the errors of that step's work. */
+  readonly inheritsWork?: boolean;
+  /** The first error that fails the step. */
   readonly fatalError?: HeardError;
   readonly settling?: Settling;
   /** The work that was still open at the deadline. */

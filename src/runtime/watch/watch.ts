@@ -157,7 +157,12 @@ function startKind(source: Predicate | Assertion, mirror: Mirror, countsReturn: 
     }
     case "never": {
       const actual = mirror.actual();
-      const behind = actual === mirror ? undefined : startWatch(source.predicate, actual, countsReturn);
+      const { predicate } = source;
+      // Nothing behind an overlay `exists`, so what is forbidden there is that a match arrives.
+      const forbidden =
+        predicate.type === "exists" ? ({ type: "appeared", target: predicate.target } as const) : predicate;
+      const behind =
+        actual === mirror && forbidden === predicate ? undefined : startWatch(forbidden, actual, countsReturn);
       return { type: "never", part: start(source.predicate), behind, forMs: (source.for ?? 0) * 1000, ...unmet };
     }
   }
