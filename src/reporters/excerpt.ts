@@ -32,8 +32,9 @@ export function marksOf(
   mirror: Mirror,
 ): Map<NodeId, TreeMark> {
   const marks = new Map<NodeId, TreeMark>();
-  const mark = (id: NodeId | undefined, kind: TreeMark): void =>
-    void (id === undefined || marks.has(id) || marks.set(id, kind));
+  const mark = (id: NodeId | undefined, kind: TreeMark): void => {
+    if (id !== undefined && !marks.has(id)) marks.set(id, kind);
+  };
   for (const { element } of [...(failure?.nearMisses ?? []), ...(failure?.candidates ?? [])]) {
     // A hidden element isn't in the tree, and has no id.
     mark((element as Partial<TreeNode>).id, "nearMiss");

@@ -3,15 +3,17 @@
 import type { Predicate } from "../plan/model.ts";
 import type { NodeId } from "../protocol/node.ts";
 import { type EffectOptions, effectsOf, type Scene, sceneOf } from "../runtime/effects.ts";
-import type { Delta, NodeChange } from "../runtime/mirror.ts";
+import type { Delta, Mirror, NodeChange } from "../runtime/mirror.ts";
 import {
   type Change,
   type Effects,
   everyStep,
   type Finding,
+  type HistoryEvent,
   type Receipt,
   type StepReceipt,
 } from "../runtime/receipt.ts";
+import { predicatesIn } from "../plan/vocabulary/predicates.ts";
 import type { RunMasking } from "./mask.ts";
 import { Playhead } from "./playhead.ts";
 import { MASKED } from "./volatile.ts";
@@ -35,11 +37,28 @@ function withOutcome(step: StepReceipt, outcome: ReadonlySet<string>): StepRecei
   };
 }
 
+/** The places in reading order of the nodes that some events are about to change or remove. */
+function placesBefore(events: readonly HistoryEvent[], mirror: Mirror): Map<NodeId, number> {
+  const patches = events.filter((event) => event.type === "patch");
+  const ids = patches.some(({ reset }) => reset)
+    ? mirror.ids()
+    : new Set(patches.flatMap(({ put = [], remove = [] }) => [...remove, ...put.map(({ id }) => id)]));
+  return new Map(mirror.inReadingOrder(mirror.resolve(ids)).map(({ id }, place) => [id, place]));
+}
+
+/** Whether a step waits for a state, which may as well have come just before the wait as during it. */
+function waitsForState({ type, predicate, status, steps }: StepReceipt): boolean {
+  const isChange = ({ type: part }: { readonly type: string }): boolean =>
+    /^(changed|notification|downloaded|inOrder|never)$/.test(part);
+  return type === "wait" && status === "passed" && !steps && !predicatesIn(predicate).some(isChange);
+}
+
 /** Gives each step with new effects. It has to be called in the order that the steps ran. */
 function effectsReplayer({ history }: Receipt, masking: RunMasking): (step: StepReceipt) => StepReceipt {
   const playhead = new Playhead(history);
   const deltas: Delta[] = [];
   let carried: readonly NodeChange[] = [];
+  let hasActed = false;
 
   const playTo = (end: number): number => {
     playhead.seek(end, (delta) => deltas.push(delta));
@@ -58,13 +77,24 @@ function effectsReplayer({ history }: Receipt, masking: RunMasking): (step: Step
     effectsOf(deltas.slice(start.first, playTo(end)), start.scene, playhead.mirror, earlier, { ...options, masking });
   const ownEffects = (start: number, end: number, options: EffectOptions = {}): Effects => {
     if (start >= end) return {};
-    const result = effectsUntil(end, begin(start, options.met), options);
+    const baseline = begin(start, options.met);
+    const places = placesBefore(history.events.slice(start, end), playhead.mirror);
+    const result = effectsUntil(end, baseline, options);
     carried = result.carried;
-    return result.effects;
+    // Removals are recorded in the order that the agent noticed them, which depends on timing.
+    const placeOf = ({ kind, element }: Change): number =>
+      kind === "removed" ? (places.get(element.id) ?? places.size) : Infinity;
+    const changes = result.effects.changes?.toSorted((one, other) =>
+      placeOf(one) === placeOf(other) ? 0 : placeOf(one) - placeOf(other),
+    );
+    return { ...result.effects, changes };
   };
 
   return function replay(step): StepReceipt {
     const { type, events, predicate, status } = step;
+    hasActed ||= type === "action";
+    // Until the run acts, what changes was begun before it, and only part of that falls inside it by chance.
+    if (!hasActed && waitsForState(step)) return { ...step, ...NO_EFFECTS, findings: undefined };
     if (type === "action" || type === "wait") {
       // The steps inside a wait are its `else`, which runs when the predicate wasn't met.
       const met = status === "passed" && !step.steps ? predicate : undefined;

@@ -226,3 +226,22 @@ test("a sentence reads the same whether or not its time has been given a tooltip
     expect(linesOf(receipt, { mask: /Jan \d+/ })).toEqual(['+ "Closed <masked> by Ada" text']);
   }
 });
+
+test("removals are in reading order, whichever the agent noticed first", async () => {
+  const [first, second] = texts(2, "First", "Second");
+  for (const left of [first, second]) {
+    expect(linesOf(await run(go(), [first, second], { tree: [left] }, { tree: [] }))).toEqual([
+      '- "First" text',
+      '- "Second" text',
+    ]);
+  }
+});
+
+test("a run that starts by waiting for a state reads the same whether that came before it or during it", async () => {
+  const wait = parseHeist('waitFor(exists(label("Ready")))');
+  const answer = ({ type }) => void (type === "settle" && late.show({ tree: [button, ...texts(2, "Ready")] }));
+  const late = scripted({ tree: [button] }, undefined, { answer });
+  const receipt = await late.heist(wait);
+  expect(receipt.steps[0].changes).toHaveLength(1);
+  expect(formatReceipt(receipt)).toBe(formatReceipt(await scripted({ tree: texts(2, "Ready") }).heist(wait)));
+});

@@ -192,7 +192,7 @@ test("a secret is masked after any mix of cutting, regrouping and escaping", () 
         .slice(start, end)
         .match(/.{1,4}/g)
         .join(gap);
-      expect(masked(`Was: ${escape(grouped)} (wrong)`, text)).toMatch(/^Was: "?••••"? \(wrong\)$/);
+      expect(masked(`Was [${escape(grouped)}] (wrong)`, text)).toMatch(/^Was \["?••••"?\] \(wrong\)$/);
     }),
     { seed: 3, numRuns: 500 },
   );

@@ -58,8 +58,9 @@ export class Secrets {
 
   add(text: string): void {
     this.hasAny = true;
-    if (text.trim().length < SHORTEST_SECRET) return void (text && this.quotedOnly.add(text));
-    if (this.current.texts.has(text)) return;
+    const isShort = text.trim().length < SHORTEST_SECRET;
+    if (isShort && text) this.quotedOnly.add(text);
+    if (isShort || this.current.texts.has(text)) return;
     this.current.add(text);
     if (isDistinctive(text)) this.distinctive.add(text);
     this.copies = new WeakMap();
@@ -139,7 +140,9 @@ export class Secrets {
       this.quotedOnly.clear();
     }
     this.tests.open++;
-    return () => void this.tests.open--;
+    return () => {
+      this.tests.open--;
+    };
   }
 
   /** The mirror is up to date. Earlier tests' secrets stay if the page still shows one, and are forgotten if not. */
