@@ -1,6 +1,7 @@
 // Condenses a receipt to what reports show of it.
 import type { Mirror } from "../runtime/mirror.ts";
 import type { Diagnostic, Receipt, Settling, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
+import { TooDeepError } from "../runtime/tree.ts";
 import { NONE } from "../protocol/node.ts";
 import { withoutRepeats } from "./change-lines.ts";
 import { isNoise, nameElement } from "./elements.ts";
@@ -61,12 +62,14 @@ export function viewRun(
     const hasTrees = failure !== undefined || ((changed || step.subject !== undefined) && treesLeft-- > 0);
     const tree = (side: "before" | "after", at: number): StepView["after"] => {
       const mirror = seek(at);
-      return excerpt(
-        mirror,
-        marksOf(step, side, mirror),
-        TREE_ROWS[status],
-        status === "failed" && mirror.size <= TREE_ROWS.failed,
-      );
+      try {
+        const isWhole = status === "failed" && mirror.size <= TREE_ROWS.failed;
+        return excerpt(mirror, marksOf(step, side, mirror), TREE_ROWS[status], isWhole);
+      } catch (error) {
+        // The step's failure already says that the tree is too deep, and must still reach the report.
+        if (error instanceof TooDeepError) return undefined;
+        throw error;
+      }
     };
 
     const before = hasTrees && changed ? tree("before", events.begin) : undefined;

@@ -7,10 +7,10 @@ import { traitNames } from "../protocol/traits.ts";
 /** The two kinds of input differ only in how their lists and their fixed words are checked. */
 export interface Checks {
   /** A list that may be long, such as the nodes of a patch. */
-  list<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]>;
+  readonly list: <Item>(item: z.ZodMiniType<Item>) => z.ZodMiniType<Item[]>;
   /** A list that belongs to one node, such as its traits. */
-  shortList<Item>(item: z.ZodMiniType<Item>): z.ZodMiniType<Item[]>;
-  oneOf<const Word extends string>(words: readonly Word[]): z.ZodMiniType<Word>;
+  readonly shortList: <Item>(item: z.ZodMiniType<Item>) => z.ZodMiniType<Item[]>;
+  readonly oneOf: <const Word extends string>(words: readonly Word[]) => z.ZodMiniType<Word>;
 }
 
 export const optionalText = z.optional(z.string());

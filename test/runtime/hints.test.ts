@@ -118,3 +118,13 @@ test("activating plain text to no effect is warned of", async () => {
     undefined,
   ]);
 });
+
+test("choose says what a list holds when nothing in it is an option", async () => {
+  const control = (traits, children) => [{ ...button(2, "Labels"), role: "combobox", traits, children }];
+  const opened = control(["expanded"], [{ id: 3, role: "listbox", children: [text(4, "bug")] }]);
+  const app = scripted({ tree: control(["collapsed"], []) }, () => [{ tree: opened }], {
+    capabilities: ["pick", "expand"],
+  });
+  const { failure } = await app.heist(parseHeist(`choose("bug", { from: label("Labels") })`));
+  expect(failure.message).toBe('A list opened, but nothing in it has the role of an option. It holds "bug" text.');
+});

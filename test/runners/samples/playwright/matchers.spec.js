@@ -39,3 +39,13 @@ base("fails: with no fixture, a failure that nothing awaits", async ({ page }) =
   void runHeist(fail("Nobody is listening"), { device });
   await page.waitForTimeout(30_000);
 });
+
+test.describe(() => {
+  test.use({ allowErrors: ["Known fault"], realTime: true });
+
+  test("a project's options reach every run", async ({ page }) => {
+    await page.setContent(`<button onclick="throw Error('Known fault')">Go</button>`);
+    const { job, steps } = await runHeist(activate(label("Go")));
+    expect([job.realTime, steps[0].errors]).toEqual([true, ["Error: Known fault"]]);
+  });
+});
