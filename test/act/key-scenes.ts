@@ -227,6 +227,14 @@ export const keyScenes: Scene[] = [
     steps: `choose("Red", { from: ${field} })${says("Picked")}`,
   },
   {
+    name: "choose says what an open list holds when none of it is an option",
+    page: `<div role="combobox" aria-label="Field" aria-expanded="true" tabindex="0"><div role="listbox"><p>Red</p></div></div>`,
+    steps: `choose("Red", { from: ${field} })${briefly}`,
+    want: "elementNotFound",
+    tells: "A list opened",
+    needs: ["noDriver"],
+  },
+  {
     name: "cut and paste go through the pasteboard",
     page:
       input(`value="one tw"`) +

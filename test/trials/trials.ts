@@ -10,8 +10,11 @@ import { attached, dialled } from "../support/rigs.ts";
 const folder = process.env.TRIALS_DIR ?? join(root, "../shared/cases/trials");
 const index = join(folder, "cases.json");
 
-/** Runs a topic's cases through `attach(page)`, and over the socket all but those that need Playwright. */
-export function testTrials(topic: string, { needPlaywright = [] as string[] } = {}) {
+/** Runs a topic's cases through `attach(page)`, and over the socket all but those that need Playwright. `wants` overrides verdicts. */
+export function testTrials(
+  topic: string,
+  { needPlaywright = [] as string[], wants = {} as Record<string, string> } = {},
+) {
   if (!existsSync(index)) return test.skip(`the ${topic} trials, which are not on this machine`);
   const { newPage } = useBrowser();
   const cases = JSON.parse(readFileSync(index, "utf8")).filter((each) => each.topic === topic);
@@ -22,7 +25,7 @@ export function testTrials(topic: string, { needPlaywright = [] as string[] } = 
         const { device } = await rig(await newPage(each.context), { ...each, folder });
         const receipt = await tryHeist(parseHeist(each.source), { device, ...each.options });
         const verdict = receipt.failure?.kind ?? receipt.status;
-        expect([each.want].flat(), `${each.why}\n${formatReceipt(receipt)}\n`).toContain(verdict);
+        expect([wants[each.id] ?? each.want].flat(), `${each.why}\n${formatReceipt(receipt)}\n`).toContain(verdict);
         const json = JSON.stringify(receipt);
         for (const text of each.receiptHas ?? []) expect(json).toContain(text);
         for (const text of each.receiptLacks ?? []) expect(json).not.toContain(text);

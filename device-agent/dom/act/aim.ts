@@ -106,8 +106,10 @@ function aimAtUnseen(state: ActorState, element: Element): Aim | Cover | undefin
   if (away) return { by: `the transform on ${describeTag(away)}` };
   const ancestry = ancestryOf(element);
   const outermostHidden = ancestry.findLastIndex(isVisuallyHidden);
-  if (outermostHidden < 0 && boxesOf(element).length > 0) return undefined;
-  const wrapper = ancestry.slice(Math.max(0, outermostHidden) + 1).find(hasSize);
+  // Firefox gives boxes to the fallback content of a canvas, though it draws none of it.
+  const canvas = ancestry.slice(1).find(({ localName }) => localName === "canvas");
+  if (!canvas && outermostHidden < 0 && boxesOf(element).length > 0) return undefined;
+  const wrapper = canvas ?? ancestry.slice(Math.max(0, outermostHidden) + 1).find(hasSize);
   if (!wrapper) return undefined;
   const { x, y } = element.getBoundingClientRect();
   const place = element.getClientRects().length > 0 ? [{ x, y }] : [];

@@ -48,9 +48,20 @@ export function boxesOf(element: Element): DOMRect[] {
   return boxes.length > 0 || styleOf(element).overflow === "hidden" ? boxes : contentBoxes(element);
 }
 
+function isInside({ x, y }: Point, box: DOMRect): boolean {
+  return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+}
+
+/** The area at a point of an image with a map. Firefox's hit test gives the image, but its events go to the area. */
+function areaAt(image: Element, point: Point): Element | undefined {
+  if (!image.matches("img[usemap]")) return undefined;
+  const areas = [...(image.getRootNode() as Document).querySelectorAll("area")];
+  return areas.find((area) => imageOf(area) === image && isInside(point, areaBox(area, image.getBoundingClientRect())));
+}
+
 /** The slot that draws the text at a point of a shadow host. A hit test gives the host for such text, but events go to the slot. */
-function slotAt(host: Element, root: ShadowRoot, { x, y }: Point): Element | undefined {
-  const holds = (box: DOMRect): boolean => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+function slotAt(host: Element, root: ShadowRoot, point: Point): Element | undefined {
+  const holds = (box: DOMRect): boolean => isInside(point, box);
   return [...root.querySelectorAll("slot")].find(
     (slot) =>
       styleOf(slot).pointerEvents !== "none" &&
@@ -66,7 +77,7 @@ export function hitAt(document: Document, point: Point): Element | undefined {
     if (!inner || inner.getRootNode() !== root) return slotAt(hit, root, point) ?? hit;
     hit = inner;
   }
-  return hit;
+  return (hit && areaAt(hit, point)) ?? hit;
 }
 
 /** The point at a fraction of an element's box. A fraction of 1 is still on the element. */

@@ -59,7 +59,10 @@ export async function collapse(acting: Acting, control: Element): Promise<void> 
   const aim = state.reader.isExposed(control) ? findAim(state, subject, true) : undefined;
   if (!closest(control, "dialog,[role$=dialog],[popover]")) return press(state, "Escape");
   // A list that lies over its control is a layer of its own, and takes Escape for itself.
-  if (!aim || "by" in aim) return void (await pressWithoutDefault(state, "Escape"));
+  if (!aim || "by" in aim) {
+    await pressWithoutDefault(state, "Escape");
+    return;
+  }
   // Otherwise Escape might reach the dialog.
   await click(acting, { subject, aim });
   if (!(await withinFrames(state.window, 3, () => expanded(control) !== "true"))) moveFocus(state, undefined);
