@@ -1,4 +1,5 @@
-// What is open while builders run. Bodies are built at once and in order, so a stack is enough.
+// Tracks which parameters and loop variables are in scope while builders run. The bodies of
+// heists and loops are built synchronously and in order, so a stack is enough.
 import { PlanError, refuse } from "../plan/error.ts";
 import type { Ref } from "../plan/model.ts";
 import { captureSite, type Site } from "../plan/sites.ts";
@@ -30,7 +31,7 @@ export function withVariables<Result>(variables: readonly Variable[], build: () 
   frames.push(variables);
   try {
     const built = build();
-    // A target that was made before the body began has its ref inside it already.
+    // A target built before this body began may refer to a variable that the body shadows, which `refOf` never saw.
     for (const outer of hidden) if (holds(built, outer.node)) refuseHidden(outer);
     return built;
   } finally {
@@ -38,7 +39,7 @@ export function withVariables<Result>(variables: readonly Variable[], build: () 
   }
 }
 
-/** Inside a body or a source text, a heist may use outer refs, and is admitted with the whole. */
+/** Whether a heist is being built inside another. It may then use outer variables, so it is checked with the outer heist. */
 export const isNested = (): boolean => frames.length > 0;
 
 export const nestedPlans = new WeakSet<object>();
@@ -47,7 +48,7 @@ export function isNameInUse(name: string): boolean {
   return frames.some((frame) => frame.some(({ node }) => node.ref === name));
 }
 
-/** A ref is only a name in the plan, so it must mean the same where it is used as where it was made. */
+/** The plan refers to a variable only by its name, so this refuses a variable that an inner one of that name shadows. */
 export function refOf(variable: Variable): Ref {
   const { kind, node } = variable;
   const nearest = frames.flat().findLast((each) => each.kind === kind && each.node.ref === node.ref);
@@ -69,7 +70,10 @@ export function atSourceSite<Result>(site: Site, build: () => Result): Result {
   }
 }
 
-/** Runners map each frame through a source map. The second is for `targets.map(activate)`, whose first has no line. */
+/**
+ * How many stack frames are kept for a step's source line. Test runners pass each one through a source
+ * map, which is slow. Two are needed for `targets.map(activate)`, where the first frame has no line.
+ */
 const SITE_FRAMES = 2;
 
 export function currentSite(builder: (...args: never[]) => unknown): Site {

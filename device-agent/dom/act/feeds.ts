@@ -14,20 +14,20 @@ import { screenOf, spansOf, type VirtualList } from "./virtual-lists.ts";
 /** How long the next rows may take while the app has work open. */
 export const LOADING_MS = 3000;
 
-/** For each window that was watched from its start, what has scroll listeners, and whether it observes intersections. */
-const audiences = new WeakMap<Window, { listens: WeakSet<object>; observes: boolean }>();
+/** For each window that was watched from its start, the elements that have scroll listeners, and whether the app uses an IntersectionObserver. */
+const scrollListeners = new WeakMap<Window, { listens: WeakSet<object>; observes: boolean }>();
 
 /** Call before the app runs, so that a list that nobody watches needn't be scrolled. The result undoes it. */
 export function watchScrollListeners(window: View): () => void {
   const hooks = new Hooks();
   if (isBeforeApp(window)) {
-    const audience = { listens: new WeakSet(), observes: false };
-    audiences.set(window, audience);
+    const known = { listens: new WeakSet(), observes: false };
+    scrollListeners.set(window, known);
     hooks.after(window.EventTarget.prototype, "addEventListener", (target, [type, listener]) => {
-      if (/^scroll(end)?$/.test(type) && !(OURS in Object(listener))) audience.listens.add(target ?? window);
+      if (/^scroll(end)?$/.test(type) && !(OURS in Object(listener))) known.listens.add(target ?? window);
     });
-    hooks.after(window.IntersectionObserver?.prototype, "observe", () => (audience.observes = true));
-    hooks.onUndo(() => audiences.delete(window));
+    hooks.after(window.IntersectionObserver?.prototype, "observe", () => (known.observes = true));
+    hooks.onUndo(() => scrollListeners.delete(window));
   }
   return () => hooks.undo();
 }
@@ -35,11 +35,11 @@ export function watchScrollListeners(window: View): () => void {
 /** Whether the app may learn that a scroller has moved. */
 function isWatched(scroller: Element): boolean {
   const view = viewOf(scroller);
-  const audience = audiences.get(view);
+  const known = scrollListeners.get(view);
   const path = [...ancestryOf(scroller), scroller.getRootNode() as Document, view.document, view];
   const listens = (stop: (typeof path)[number]): unknown =>
-    audience?.listens.has(stop) || (stop as Window).onscroll || (stop as Window).onscrollend;
-  return !audience || audience.observes || path.some(listens);
+    known?.listens.has(stop) || (stop as Window).onscroll || (stop as Window).onscrollend;
+  return !known || known.observes || path.some(listens);
 }
 
 /** Whether a row is like the two before it, and no part of running text or of a form. */
