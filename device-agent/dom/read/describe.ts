@@ -2,7 +2,7 @@ import type { NodeAction, Semantics } from "../../../src/protocol/node.ts";
 import { roleTraits, type Trait } from "../../../src/protocol/traits.ts";
 import { aria, ariaToken, ariaTrue, attribute, has, identifierOf, setOf } from "./aria.ts";
 import { closest, DISABLED_BY_ARIA, type ElementBox, DISABLED_NATIVELY } from "./box.ts";
-import { frameDocument, unreadHosts } from "./flat-tree.ts";
+import { isUnreadFrame, unreadHosts } from "./flat-tree.ts";
 import { descriptionOf, isFormAssociated, type Name, nameOf, type PageLookup, valueOf } from "./names.ts";
 import { controlRoles, isEditable, rangeRoles } from "./roles.ts";
 
@@ -186,7 +186,7 @@ export function describe(box: ElementBox, lookup: PageLookup, name = nameOf(box,
   if (/^(table|grid|treegrid)$/.test(role)) tableSize(box, described);
   if (box.style.scrolls) described.scrollable = true;
   if (isSecret(box)) described.secret = true;
-  if ((role === "iframe" && !frameDocument(box.node)) || unreadHosts.has(box.node)) described.unreadable = true;
+  if ((role === "iframe" && isUnreadFrame(box.node)) || unreadHosts.has(box.node)) described.unreadable = true;
   if (box.tag === "option" || box.tag === "optgroup") {
     const select = closest(box, (each) => (each as ElementBox).tag === "select");
     if (select?.role === "combobox") described.closed = true;

@@ -36,6 +36,14 @@ export function frameDocument(element: Element): Document | undefined {
   return (isFrame(element) && element.contentDocument) || undefined;
 }
 
+/** Whether a frame's content is out of reach: it is of another origin, or loads lazily and has yet to come into view. */
+export function isUnreadFrame(frame: Element): boolean {
+  const document = frameDocument(frame);
+  if (!document) return true;
+  const { loading, src, srcdoc } = frame as HTMLIFrameElement;
+  return loading === "lazy" && document.URL === "about:blank" && (!!srcdoc || /^https?:/.test(src));
+}
+
 /**
  * A node's real parent, child or sibling. Stencil, which Ionic uses, imitates slots by overriding these
  * properties on a component and on the nodes put in it. A form's fields override them by name. The

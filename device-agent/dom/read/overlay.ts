@@ -207,14 +207,18 @@ export class Overlays {
     return [...this.relevant].filter((box) => layerRoles.has(box.role) && !this.isUnderMark(box));
   }
 
+  private hasFocus(box: ElementBox): boolean {
+    const tree = this.tree();
+    const active = deepActiveElement(tree.root.node as Node as Document);
+    return contains(box, active && tree.boxOf(active));
+  }
+
   private adoptOpenOverlay(tree: BoxTree): void {
     const created = this.markedAtStart;
     this.markedAtStart = undefined;
     if (!created?.length) return;
-    const active = deepActiveElement(tree.root.node as Node as Document);
-    const focus = active && tree.boxOf(active);
     const layers = this.candidates().filter(
-      (box) => (dialogRoles.has(box.role) || contains(box, focus)) && !this.isShut(box),
+      (box) => (dialogRoles.has(box.role) || this.hasFocus(box)) && !this.isShut(box),
     );
     if (layers.length === 0) return;
     const marked = created.filter(
@@ -241,7 +245,9 @@ export class Overlays {
     const free = candidates
       .filter((box) => !taken(box))
       .sort((a, b) => a.shownSince - b.shownSince || inReadingOrder(b, a));
-    const layer = free.findLast((box) => dialogRoles.has(box.role)) ?? (nothingElse ? free.at(-1) : undefined);
+    // Beside other content, a menu or list counts as the layer only if it has taken the focus.
+    const layer =
+      free.findLast((box) => dialogRoles.has(box.role)) ?? free.findLast((box) => nothingElse || this.hasFocus(box));
     if (hidesRest && layer) return bind(layer);
     if (hidesRest && !final) return undefined;
 
