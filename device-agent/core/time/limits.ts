@@ -36,6 +36,9 @@ export const IDLE_PERIOD_MS = 50;
  */
 export const SKIP_BUDGET_MS = 250;
 
+/** Firefox and WebKit round their clocks to this, so a shorter jump might not be seen. */
+export const SHORTEST_JUMP_MS = 1;
+
 /** A callback that is this late will never come: it was cleared unseen, or its page has stopped drawing. */
 export const LOST_MS = 2000;
 

@@ -6,7 +6,7 @@ import type { WorkTracker } from "../work/tracker.ts";
 import type { WaitLog } from "../work/waits.ts";
 import type { Work } from "../work/work.ts";
 import { appNow, sharedTime } from "./app-clock.ts";
-import { SKIP_BUDGET_MS } from "./limits.ts";
+import { SHORTEST_JUMP_MS, SKIP_BUDGET_MS } from "./limits.ts";
 
 /** The settler's next move: look again after a jump, ask the runtime, or wait in real time, perhaps for other work. */
 type Next = "jumped" | "ask" | { readonly until?: Work };
@@ -94,8 +94,12 @@ export class Skipper {
   private nextDue(): number {
     const now = appNow();
     let due = this.tracker.time.nextDue;
-    for (const work of this.tracker.works)
-      if (work.isMilestone && (work.due ?? 0) > now) due = Math.min(due, work.due ?? 0);
+    for (const work of this.tracker.works) {
+      if (!work.isMilestone || work.due === undefined) continue;
+      if (work.due > now) due = Math.min(due, work.due);
+      // An animation may have fallen due since it was measured. It needs a jump to end it, and none may pass it.
+      else if (work.holds?.() !== false) due = Math.min(due, now + SHORTEST_JUMP_MS);
+    }
     return due;
   }
 
