@@ -16,6 +16,7 @@ import {
   when,
   within,
 } from "../../src/dsl/index.ts";
+import { clock } from "../../src/clock/real.ts";
 import { scripted } from "./scripted.ts";
 
 const rows = (from, to) =>
@@ -84,4 +85,18 @@ test("a deadline that comes before the search passes nothing on the rendered row
   expect((await list().heist(step)).failure?.kind).toBe("timedOut");
   // With no list to search, the same step is proved.
   expect((await scripted(showing(0, 2)).heist(step)).status).toBe("passed");
+});
+
+test("a deadline that passes while the agent is saying that there is no list fails no absence", async () => {
+  const app = scripted({ tree: [{ id: 1, label: "Empty" }] }, undefined, {
+    answer({ type }, reply) {
+      if (type !== "scan") return false;
+      // The simulated clock rings the deadline in the first task, and the grace period's end in the next.
+      clock.post(() => reply("scanned", { rows: [], end: "complete" }));
+      return true;
+    },
+  });
+  const receipt = await app.heist(waitFor(missing(label("Row 7"))));
+  expect(receipt.history.events.map(({ type }) => type)).toContain("alarm");
+  expect(receipt.status).toBe("passed");
 });

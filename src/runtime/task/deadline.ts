@@ -34,7 +34,12 @@ function timedOut(task: Task, what: string): Progress {
 
 /** The deadline has passed. The verdict depends on whether the app still has work open. */
 export function expire(task: Task, now: EventContext): Progress {
-  const { name } = task.phase;
+  const { phase } = task;
+  const { name } = phase;
+  // The app has settled, and the request that is out will show whether there is a list to search at all.
+  if (name === "searchingLists" && !phase.search.scrolled) {
+    return { task: { ...task, phase: { ...phase, name: "askingForLists", until: now.at + GRACE_MS, wasIdle: false } } };
+  }
   const idle = name === "awaitingElement" || name === "watching";
   return ask(task, now, { name: "askingOpenWork", until: now.at + GRACE_MS, wasIdle: idle }, { type: "pending" });
 }
