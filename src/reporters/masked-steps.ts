@@ -15,6 +15,7 @@ import {
 } from "../runtime/receipt.ts";
 import { predicatesIn } from "../plan/vocabulary/predicates.ts";
 import type { RunMasking } from "./mask.ts";
+import { TooDeepError } from "../runtime/tree.ts";
 import { Playhead } from "./playhead.ts";
 import { MASKED } from "./volatile.ts";
 
@@ -43,7 +44,13 @@ function placesBefore(events: readonly HistoryEvent[], mirror: Mirror): Map<Node
   const ids = patches.some(({ reset }) => reset)
     ? mirror.ids()
     : new Set(patches.flatMap(({ put = [], remove = [] }) => [...remove, ...put.map(({ id }) => id)]));
-  return new Map(mirror.inReadingOrder(mirror.resolve(ids)).map(({ id }, place) => [id, place]));
+  try {
+    return new Map(mirror.inReadingOrder(mirror.resolve(ids)).map(({ id }, place) => [id, place]));
+  } catch (error) {
+    // A tree that is too deep has no reading order, so its changes keep the order in which they came.
+    if (error instanceof TooDeepError) return new Map();
+    throw error;
+  }
 }
 
 /** Whether a step waits for a state, which may as well have come just before the wait as during it. */
