@@ -4,7 +4,11 @@ import { attached, dialled } from "../support/rigs.ts";
 import { play } from "./scene.ts";
 import { scenes } from "./scenes.ts";
 
-const { newPage } = useBrowser({ full: true });
+// Real input meets the whole browser's own behaviour. Emulated input doesn't, so the faster headless shell serves.
+const whole = useBrowser({ full: true });
+const shell = useBrowser();
 
-describe("with Playwright", () => play(scenes, async (app) => attached(await newPage(), app), ["layout", "driver"]));
-describe("over the socket", () => play(scenes, async (app) => dialled(await newPage(), app), ["layout", "noDriver"]));
+describe("with Playwright", () =>
+  play(scenes, async (app) => attached(await whole.newPage(), app), ["layout", "driver"]));
+describe("over the socket", () =>
+  play(scenes, async (app) => dialled(await shell.newPage(), app), ["layout", "noDriver"]));
