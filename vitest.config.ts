@@ -8,6 +8,7 @@ export default defineConfig({
     globalSetup: "test/support/get-browser.ts",
     testTimeout: 60_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Many tests wait for a browser or a deadline, so two workers leave two cores 40% idle.
+    maxWorkers: 3,
   },
 });
