@@ -1,26 +1,19 @@
 // A test that waits out 50 s of the app's timers could not finish in its own time limit without skipping.
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { attach } from "../../src/devices/page/attach.ts";
-import { type Kind, pageOf, routes } from "../settle/kinds.ts";
+import { pageOf, routes } from "../settle/kinds.ts";
 import { useBrowser } from "../support/browser.ts";
 import { dialled } from "../support/rigs.ts";
 import { serve, type Site } from "../support/serve.ts";
 import { expecting, longWaits, skippedIn, started, verdictOf } from "./pages.ts";
+import { sharedPage } from "./shared-page.ts";
 
 const { browser, newPage } = useBrowser();
 let site: Site;
 beforeAll(async () => void (site = await serve({ ...routes })));
 afterAll(() => site.close());
 
-let shared;
-async function open(kind: Kind) {
-  if (!shared) {
-    const page = await (await browser()).newPage();
-    shared = { page, device: await attach(page) };
-  }
-  await shared.page.goto(site.page(pageOf(kind)));
-  return shared;
-}
+const open = sharedPage(browser, () => site);
 
 const LONG = { timeout: 200_000 };
 const doneLate = expecting("Done", "{ timeout: 55000 }");

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { attach } from "../../src/devices/page/attach.ts";
 import { expectUnchanged } from "../settle/heists.ts";
-import { type Kind, pageOf, routes } from "../settle/kinds.ts";
+import { type Kind, routes } from "../settle/kinds.ts";
 import { useBrowser } from "../support/browser.ts";
 import { serve, type Site } from "../support/serve.ts";
 import { started, verdictOf } from "./pages.ts";
+import { sharedPage } from "./shared-page.ts";
 
 const { browser } = useBrowser();
 let site: Site;
@@ -14,13 +14,10 @@ beforeAll(
 );
 afterAll(() => site.close());
 
+const openPage = sharedPage(browser, () => site);
 let shared;
 async function open(kind: Kind) {
-  if (!shared) {
-    const page = await (await browser()).newPage();
-    shared = { page, device: await attach(page) };
-  }
-  await shared.page.goto(site.page(pageOf(kind)));
+  shared = await openPage(kind);
   return shared.device;
 }
 
