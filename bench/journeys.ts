@@ -1,4 +1,4 @@
-// Whole journeys through Gitea and Node-RED, each as a heist and in plain Playwright. See docs/performance.md.
+// Whole journeys through Gitea and Node-RED, each as a heist and in plain Playwright. See docs/reference/performance.md.
 //
 //   APPS_DIR   where the two apps are installed. If they aren't there, journeys/setup.sh installs them.
 //   APPS       "gitea" or "nodered", to run only one

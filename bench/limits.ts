@@ -72,7 +72,7 @@ function inChild(name: string): string[] {
 
 if (process.argv[2]) console.log(JSON.stringify(await row(process.argv[2])));
 else {
-  // Rows that arrive one by one cost their matches each time, as docs/limits.md says.
+  // Rows that arrive one by one cost their matches each time, as docs/reference/limits.md says.
   const linear = Object.keys(scenes).filter((name) => name !== "arrive one by one");
   const columns = ["Rows that", `${USUAL}: ms`, `${USUAL * 10}: ms`, "Ratio", `${USUAL * 10}: MB`];
   table("Ten times the rows", columns, linear.map(inChild));

@@ -1,4 +1,4 @@
-// Generates docs/commands.md from the command descriptors.
+// Generates docs/reference/commands.md from the command descriptors.
 import * as z from "zod";
 import { catalog } from "./catalog/index.ts";
 import { connectionFlags, flagsOf, longName, outputFlags } from "./cli/flags.ts";

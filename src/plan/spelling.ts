@@ -58,7 +58,11 @@ export function closestName(name: string, known: readonly string[]): string | un
 }
 
 /** A hint for an unknown name: the closest one, else the choices if they are few. */
-export function didYouMean(name: string, known: readonly string[], otherwise = "See docs/language.md."): string {
+export function didYouMean(
+  name: string,
+  known: readonly string[],
+  otherwise = "See docs/reference/language.md.",
+): string {
   const closest = closestName(name, known);
   if (closest !== undefined) return `Did you mean "${closest}"?`;
   return known.length > 0 && known.length <= 12 ? `Use one of: ${known.join(", ")}.` : otherwise;

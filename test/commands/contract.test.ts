@@ -60,7 +60,7 @@ test("the contract is as committed", async () => {
     return JSON.stringify({ name, exposure, needs, flags, required, properties });
   });
   await expect(`[\n${commands.join(",\n")}\n]\n`).toMatchFileSnapshot("contract.snap.json");
-  await expect(referencePage()).toMatchFileSnapshot("../../docs/commands.md");
+  await expect(referencePage()).toMatchFileSnapshot("../../docs/reference/commands.md");
 });
 
 test("names are distinct, and every command refuses a parameter that it doesn't know", () => {

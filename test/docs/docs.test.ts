@@ -8,7 +8,9 @@ import { root } from "../support/browser.ts";
 
 const pages = [
   "README.md",
-  ...readdirSync(join(root, "docs")).flatMap((file) => (file.endsWith(".md") ? `docs/${file}` : [])),
+  ...readdirSync(join(root, "docs"), { recursive: true }).flatMap((file) =>
+    file.endsWith(".md") ? `docs/${file}` : [],
+  ),
 ];
 const textOf = (page) => readFileSync(join(root, page), "utf8");
 const blocksOf = (page, language) =>
@@ -34,7 +36,7 @@ test("every TypeScript example compiles", () => {
 });
 
 test("the examples of source text parse", () => {
-  const sources = blocksOf("docs/language.md", "js");
+  const sources = blocksOf("docs/reference/language.md", "js");
   expect(sources.map((source) => parseHeist(source).version)).toEqual([3]);
 });
 

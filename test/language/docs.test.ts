@@ -4,7 +4,7 @@ import { parseHeist } from "../../src/dsl/index.ts";
 import { refusalCodes } from "../../src/plan/error.ts";
 import { builderNames } from "../../src/plan/names.ts";
 
-const page = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), "utf8");
+const page = (name) => readFileSync(new URL(`../../docs/reference/${name}.md`, import.meta.url), "utf8");
 
 test("every function of the language is in its page", () => {
   expect(builderNames.filter((name) => !page("language").includes(`\`${name}(`))).toEqual([]);

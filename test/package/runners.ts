@@ -140,7 +140,7 @@ export const commands = {
       '"status":"ok"',
     );
 
-    const config = /^\{ "mcpServers".*/m.exec(readFileSync(join(root, "docs/mcp.md"), "utf8"))![0];
+    const config = /^\{ "mcpServers".*/m.exec(readFileSync(join(root, "docs/reference/mcp.md"), "utf8"))![0];
     const { command, args } = JSON.parse(config).mcpServers.buttonheist;
     const client = new Client({ name: "test", version: "1" });
     await client.connect(new StdioClientTransport({ command, args: [...args, "--url", "page.html"], cwd, env }));

@@ -1,4 +1,4 @@
-// Every number that settling depends on, with its reason. docs/settling.md states the first few.
+// Every number that settling depends on, with its reason. docs/reference/settling.md states the first few.
 
 /** A step lasts for its own timers up to this length. Retries and rollbacks come within it; toasts last longer. */
 export const OWN_TIMER_MS = 1000;

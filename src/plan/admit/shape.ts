@@ -8,7 +8,7 @@ import { checkSize } from "./size.ts";
 
 type Issue = z.core.$ZodIssue;
 
-const SEE_FORMAT = "See docs/plans.md for the format.";
+const SEE_FORMAT = "See docs/reference/plans.md for the format.";
 
 /**
  * Makes zod stop at the first fault, as its own `validate` does. Listing thousands of faults would make a refusal
