@@ -38,5 +38,5 @@ export function swiftHint(source: string): string | undefined {
   const step = STEP.exec(code)?.[1];
   if (step ? code.includes(`const ${step}`) : !IMPLICIT_MEMBER.test(code)) return undefined;
   const [swift, here] = steps[step ?? ""] ?? ['.label("Pay")', 'label("Pay")'];
-  return `Write ${swift} as ${here}. Names start in lower case and take no leading dot, labelled arguments go in an object, and times are in milliseconds. See docs/reference/migrating.md.`;
+  return `Write ${swift} as ${here}. Names start in lower case and take no leading dot, labelled arguments go in an object, and times are in milliseconds. See docs/reference/swift.md.`;
 }

@@ -14,7 +14,7 @@ const pages = [
 ];
 const textOf = (page) => readFileSync(join(root, page), "utf8");
 const blocksOf = (page, language) =>
-  [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
+  [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}(?: [^\n]*)?\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
 
 test("every TypeScript example compiles", () => {
   // Inside the package, so that `button-heist` resolves through its own exports.
