@@ -8,7 +8,7 @@ import type { Context } from "./descriptor.ts";
 import { errorResponse, execute, exitCodes, invalid, type Response } from "./execute.ts";
 import { onInterrupt } from "./interrupt.ts";
 
-const MAX_LINE_BYTES = 1 << 20;
+export const MAX_LINE_BYTES = 1 << 20;
 const EXAMPLE = 'Send one object a line, such as {"command":"get_interface"}.';
 
 interface Options extends AppChoice {

@@ -2,7 +2,7 @@ import mime from "mime/lite";
 import type { FileData } from "../protocol/input.ts";
 import type { Request } from "../protocol/messages.ts";
 
-const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
+export const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
 
 function readFiles(sources: readonly (string | FileData)[]): FileData[] {
   let total = 0;

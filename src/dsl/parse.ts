@@ -62,7 +62,7 @@ class Reader {
     }
     if (scope.has(name) || name === "undefined") return scope.get(name);
     const known = [...locals.keys(), ...this.constants.keys(), ...functions.keys()];
-    const otherwise = "Text goes in quotes, and a const comes before its first use. See docs/reference/language.md.";
+    const otherwise = "Text goes in quotes, and a const comes before its first use. See docs/reference/source-text.md.";
     this.source.refuse(node, `"${name}" is not defined.`, didYouMean(name, known, otherwise), "unknown_name");
   }
 

@@ -1,27 +1,52 @@
+/** The manual prints these comments. Run `npm run docs` after you change one. */
 export const refusalCodes = [
+  /** A key is missing, has the wrong type, or conflicts with another. */
   "invalid_shape",
+  /** A key or an option is unknown. */
   "unknown_key",
+  /** A role, trait, keyboard key, type, function or method is unknown. */
   "unknown_name",
+  /** The plan has a version that can't be read. */
   "unsupported_version",
+  /** The plan uses an extension, and its `"extensions"` is too low for that. */
   "extension_required",
+  /** A name is missing, malformed or too long. */
   "invalid_name",
+  /** A timeout, count, ordinal or length is out of range. */
   "out_of_range",
+  /** Empty text is matched or appended, also through a parameter, or a message is blank. */
   "empty_text",
+  /** A heist, definition or loop has no steps. */
   "empty_body",
+  /** The target of an action or of `updated` is a container. */
   "container_target",
+  /** The plan has what can't be stored: a session's own command, such as `scroll`, a `step`, or a file's bytes. */
   "live_only",
+  /** A parameter is used outside its body, or as text where it is a target, or the reverse. */
   "unresolved_ref",
+  /** A call finds no definition. */
   "unresolved_path",
+  /** Two definitions, parameters or options share a name. */
   "duplicate_name",
+  /** A definition calls itself. */
   "recursion",
+  /** A `forEach` runs inside another, also through a call. */
   "nested_loop",
+  /** An argument is missing, extra or of the wrong kind. */
   "invalid_argument",
+  /** The plan is over the limit on steps. */
   "too_many_steps",
+  /** The plan is over the limit on definitions. */
   "too_many_definitions",
+  /** The plan is over a limit on depth. */
   "too_deep",
+  /** The plan is over a limit on size. */
   "too_large",
+  /** Source text has something that isn't in the language. */
   "invalid_syntax",
+  /** A path isn't that of a whole package. */
   "invalid_package",
+  /** A secret would be written, or the mask of one was read. */
   "holds_secret",
 ] as const;
 

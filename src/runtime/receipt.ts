@@ -6,16 +6,27 @@ import type { Lost } from "./link.ts";
 
 export const RECEIPT_VERSION = 1;
 
+/** The manual prints these comments. Run `npm run docs` after you change one. */
 export const failureKinds = [
+  /** Nothing matched the action's target. */
   "elementNotFound",
+  /** Several controls matched the action's target, or a `forEach` had more matches than its limit. */
   "ambiguousTarget",
+  /** The element was there, but it was disabled or read-only. */
   "elementDisabled",
+  /** The element was there, but something covered it or cut it off, so a user couldn't have reached it. */
   "elementCovered",
+  /** The device can't do this action, or can't prove this predicate. */
   "unsupported",
+  /** The action was done, and a predicate didn't hold. */
   "expectationUnmet",
+  /** A `waitFor`, loop or heist ran out of time, the app stopped answering, or open work left an absence unproved. */
   "timedOut",
+  /** The heist reached `fail(...)`, the function of a `step` threw, or a signal stopped the run. */
   "explicitFailure",
+  /** The app closed, crashed or can't be reached. */
   "connectionLost",
+  /** The step made the app throw, or led to a page that failed to load. This wins over any other kind. */
   "appError",
 ] as const;
 

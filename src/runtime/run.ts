@@ -14,7 +14,7 @@ import { printString } from "../plan/print.ts";
 import { trackedBy } from "./tracked.ts";
 
 /** Events, plus the nodes in their patches, that one run's history may hold. */
-const MAX_HISTORY = 5_000_000;
+export const MAX_HISTORY = 5_000_000;
 
 export interface Clock {
   readonly now: () => number;

@@ -7,7 +7,7 @@ import { messageOf } from "../protocol/errors.ts";
 import { type Caller, projectDir } from "./environment.ts";
 import { readTextFile } from "./text-file.ts";
 
-const MAX_BYTES = 1 << 20;
+export const MAX_BYTES = 1 << 20;
 
 const text = z.string().min(1);
 /** Names are normalised, because an accented letter may be saved as one code point or as two. */

@@ -8,8 +8,8 @@ import { whyDenied, type GateOptions } from "./gate.ts";
 import { hangUp, Peer } from "./peer.ts";
 import { MAX_MESSAGE_BYTES, readGreeting } from "./schema.ts";
 
-const MAX_AGENTS = 256;
-const GREETING_MS = 30_000;
+export const MAX_AGENTS = 256;
+export const GREETING_MS = 30_000;
 
 export interface BridgeOptions extends GateOptions {
   onPeer(peer: Peer, greeting: Greeting, request: IncomingMessage): void;

@@ -9,7 +9,7 @@ export const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 /** The longest list in a message, such as the nodes of one patch. */
 export const MAX_ITEMS = 1_000_000;
 /** The most traits, actions, rotors or entries of custom content on one node. */
-const MAX_NODE_ITEMS = 1000;
+export const MAX_NODE_ITEMS = 1000;
 /** From this length, compiling the schema of a list's items saves more time than it takes. */
 const COMPILE_FROM = 100;
 

@@ -7,7 +7,6 @@ import { flagsOf } from "../../src/commands/cli/flags.ts";
 import { parseCommandLine } from "../../src/commands/cli/parse.ts";
 import { INSTRUCTIONS } from "../../src/commands/mcp/instructions.ts";
 import { mcpCommands, toolOf } from "../../src/commands/mcp/tools.ts";
-import { referencePage } from "../../src/commands/reference.ts";
 import * as language from "../../src/dsl/index.ts";
 import { CLI } from "./support.ts";
 
@@ -60,7 +59,6 @@ test("the contract is as committed", async () => {
     return JSON.stringify({ name, exposure, needs, flags, required, properties });
   });
   await expect(`[\n${commands.join(",\n")}\n]\n`).toMatchFileSnapshot("contract.snap.json");
-  await expect(referencePage()).toMatchFileSnapshot("../../docs/reference/commands.md");
 });
 
 test("names are distinct, and every command refuses a parameter that it doesn't know", () => {

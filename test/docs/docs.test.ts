@@ -1,9 +1,12 @@
-// The manual's code compiles against the built package, and its links lead somewhere.
+// The manual's code compiles against the built package, its generated tables are current, and its links lead somewhere.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { referencePages } from "../../build/reference/pages.ts";
 import { parseHeist } from "../../src/dsl/index.ts";
+import { builderNames } from "../../src/plan/names.ts";
+import { findingKinds } from "../../src/runtime/receipt.ts";
 import { root } from "../support/browser.ts";
 
 const pages = [
@@ -22,7 +25,7 @@ test("every TypeScript example compiles", () => {
   const folder = mkdtempSync(join(root, "test-results/docs-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const examples = pages.flatMap((page) =>
-    blocksOf(page, "ts").map((code, index) => [`${basename(page, ".md")}-${index + 1}.ts`, code]),
+    blocksOf(page, "ts").map((code, index) => [`${page.replaceAll("/", "-")}-${index + 1}.ts`, code]),
   );
   for (const [name, code] of examples) writeFileSync(join(folder, name), code);
   const compilerOptions = { moduleDetection: "force", noUncheckedIndexedAccess: false, declaration: false };
@@ -35,9 +38,19 @@ test("every TypeScript example compiles", () => {
   expect({ stdout, status }).toEqual({ stdout: "", status: 0 });
 });
 
-test("the examples of source text parse", () => {
-  const sources = blocksOf("docs/reference/language.md", "js");
-  expect(sources.map((source) => parseHeist(source).version)).toEqual([3]);
+test("the example of source text parses", () => {
+  const sources = blocksOf("docs/reference/source-text.md", "js");
+  expect(sources.map((source) => parseHeist(source).name)).toEqual(["shop"]);
+});
+
+test("the generated parts of the reference are up to date", () => {
+  for (const { stored, current } of referencePages()) expect(stored, "Run `npm run docs`.").toBe(current);
+});
+
+test("every function of the language, and every kind of finding, is in the reference", () => {
+  const language = textOf("docs/reference/language.md") + textOf("docs/reference/flow.md");
+  expect(builderNames.filter((name) => !language.includes(`\`${name}(`))).toEqual([]);
+  expect(findingKinds.filter((kind) => !textOf("docs/reference/findings.md").includes(`| \`${kind}\` |`))).toEqual([]);
 });
 
 const anchorsOf = (page) =>

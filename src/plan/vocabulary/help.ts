@@ -6,7 +6,7 @@ import { statePredicates } from "./states.ts";
 import { checks } from "./targets.ts";
 import type { Word } from "./word.ts";
 
-type Described = Pick<Word<unknown>, "name" | "usage" | "help" | "rare">;
+export type Described = Pick<Word<unknown>, "name" | "usage" | "help" | "rare">;
 
 const sections = {
   Text: matchers,
@@ -16,7 +16,8 @@ const sections = {
   Change: changePredicates,
 } satisfies Record<string, readonly Described[]>;
 
-const spell = ({ name, usage }: Described): string => (name === undefined ? usage : `${name}(${usage})`);
+/** A word as a call, with its arguments. */
+export const spell = ({ name, usage }: Described): string => (name === undefined ? usage : `${name}(${usage})`);
 
 /** The common words of one section, on one line. */
 export function listCommonWords(section: keyof typeof sections): string {

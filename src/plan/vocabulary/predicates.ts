@@ -26,13 +26,13 @@ const elementChanges = [
     ...ofTarget,
     name: "appeared",
     schema: object({ type: literal("appeared"), target: targetSchema }),
-    help: "There came to be more matches.",
+    help: "The number of matches rose.",
   }),
   definePredicate({
     ...ofTarget,
     name: "disappeared",
     schema: object({ type: literal("disappeared"), target: targetSchema }),
-    help: "There came to be fewer matches.",
+    help: "The number of matches fell.",
   }),
   updated,
 ] as const;
@@ -67,7 +67,7 @@ const elementsChanged = definePredicate({
     assertions: listOf(unionOf<Assertion>("type", assertionWords)).check(z.maxLength(limits.assertions)),
   }),
   usage: "",
-  help: "Anything in the interface changed.",
+  help: "The step changed something in the interface.",
   print({ assertions }, call) {
     const only = onlyChange(assertions);
     return only ? printAssertion(only) : call(...assertions.map(printAssertion));

@@ -34,7 +34,7 @@ export const presencePredicates = [
     ...ofTarget,
     name: "missing",
     schema: object({ type: literal("missing"), target: targetSchema }),
-    help: "There is no match.",
+    help: "There is no match, not even behind an overlay.",
   }),
 ] as const;
 

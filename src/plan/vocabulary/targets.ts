@@ -70,7 +70,7 @@ export const checks = [
     schema: object({ kind: literal("exclude"), check: checkSchema }),
     version3: ["element"],
     usage: "check",
-    help: "Fails this check.",
+    help: "Doesn't meet this check.",
     print: ({ check }, call) => call(printCheck(check)),
     admit({ check }, admission, mayBeEmpty) {
       admitSubject(check, "element", admission);

@@ -1,28 +1,25 @@
-// Generates docs/reference/commands.md from the command descriptors.
+// The reference of the commands, from their descriptors.
 import * as z from "zod";
-import { catalog } from "./catalog/index.ts";
-import { connectionFlags, flagsOf, longName, outputFlags } from "./cli/flags.ts";
-import { jsonLines } from "./cli/parse.ts";
-import type { Descriptor, Flag } from "./descriptor.ts";
+import { catalog } from "../../src/commands/catalog/index.ts";
+import { connectionFlags, flagsOf, longName, outputFlags } from "../../src/commands/cli/flags.ts";
+import { jsonLines } from "../../src/commands/cli/parse.ts";
+import type { Descriptor, Flag } from "../../src/commands/descriptor.ts";
+import { code, table } from "./markdown.ts";
 
 const SURFACES = { cli: "CLI", mcp: "MCP", both: "CLI, MCP" };
 
-const cell = (text: string): string => text.replaceAll("|", "\\|");
-const code = (text: string): string => `\`${text}\``;
-
-function table(head: readonly string[], rows: readonly (readonly string[])[]): string[] {
-  if (rows.length === 0) return [];
-  return [[head, head.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`).join("\n")];
-}
-
 const flagTable = (flags: readonly Flag[]): string[] =>
-  table(
-    ["Flag", "Meaning"],
-    flags.map(({ usage, description, choices }) => [
-      code(usage),
-      [choices && `One of ${choices.map(code).join(", ")}.`, description].filter(Boolean).join(" "),
-    ]),
-  );
+  flags.length === 0
+    ? []
+    : [
+        table(
+          ["Flag", "Meaning"],
+          flags.map(({ usage, description, choices }) => [
+            code(usage),
+            [choices && `One of ${choices.map(code).join(", ")}.`, description].filter(Boolean).join(" "),
+          ]),
+        ),
+      ];
 
 const isRunFlag = (flag: Flag): boolean => /^(allow-errors?|real-time)$/.test(longName(flag));
 
@@ -34,7 +31,7 @@ function section(descriptor: Descriptor): string[] {
       typeof schema === "object" && schema.properties ? ` {${Object.keys(schema.properties).join(", ")}}` : "";
     return `${code(key + fields)}${required.includes(key) ? " (required)" : ""}${notInMcp.includes(key) ? " (not in MCP)" : ""}`;
   });
-  const bare = cli?.positional ? ` On the command line, ${code(cli.positional)} may be given bare.` : "";
+  const bare = cli?.positional ? ` On the command line, ${code(cli.positional)} may be given without its flag.` : "";
   return [
     `## ${name}`,
     description,
@@ -43,17 +40,14 @@ function section(descriptor: Descriptor): string[] {
   ];
 }
 
-export function referencePage(): string {
+export function commandReference(): string {
   const rows = catalog.map(({ name, exposure, needs }) => [
     `[${code(name)}](#${name})`,
     SURFACES[exposure],
     needs === "device" ? "yes" : "no",
   ]);
   const blocks = [
-    "<!-- Generated from the command descriptors. To update: npx vitest run test/commands/contract -u -->",
-    "# Command reference",
-    "Parameters are the keys of a JSON line or an MCP call. Times are in seconds. See [the CLI](cli.md) and [MCP](mcp.md) for how commands fit together.",
-    ...table(["Command", "Offered in", "Needs an app"], rows),
+    table(["Command", "Offered in", "Needs an app"], rows),
     "Every command takes these flags:",
     ...flagTable(outputFlags),
     "A command that needs an app, or is about the session, also takes these:",
@@ -70,5 +64,5 @@ export function referencePage(): string {
     jsonLines.description,
     ...flagTable(jsonLines.flags),
   ];
-  return `${blocks.join("\n\n")}\n`;
+  return blocks.join("\n\n");
 }
