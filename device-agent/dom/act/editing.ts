@@ -17,6 +17,8 @@ import type { ActorState } from "./actor-state.ts";
 const drafts = new WeakMap<Field, { value: string; text: string; start: number }>();
 
 export function graphemes(text: string): string[] {
+  // A page's first segmenter takes about 10 ms to make, and each printable ASCII character is a grapheme of its own.
+  if (/^[ -~]*$/.test(text)) return text.split("");
   return Array.from(new Intl.Segmenter().segment(text), (part) => part.segment);
 }
 

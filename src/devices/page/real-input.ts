@@ -98,7 +98,8 @@ export class PageInput {
       case "move":
         return page.mouse.move(input.x, input.y);
       case "leave":
-        return page.mouse.move(-1, -1);
+        // A browser that is driven by WebDriver BiDi refuses a point outside the viewport, so its corner has to do.
+        return page.mouse.move(-1, -1).catch(() => page.mouse.move(0, 0));
       case "down":
         pressed.set("mouse", { ...input, kind: "up" });
         return page.mouse.down({ button: input.button, clickCount: input.count });
