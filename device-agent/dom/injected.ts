@@ -11,6 +11,19 @@ import { expectClosedRoots } from "./read/closed-roots.ts";
 
 type Binding = (payload: string) => unknown;
 
+/** Playwright's binding sends its arguments as a JSON array, which a `toJSON` on arrays, such as Prototype.js adds, would spoil. */
+function withoutArrayToJson(call: () => unknown): unknown {
+  const arrays: object = Object.getPrototypeOf([]);
+  const added = Object.getOwnPropertyDescriptor(arrays, "toJSON");
+  if (!added?.configurable) return call();
+  Reflect.deleteProperty(arrays, "toJSON");
+  try {
+    return call();
+  } finally {
+    Object.defineProperty(arrays, "toJSON", added);
+  }
+}
+
 /** The agent that Playwright injects into a document. The test process finds it at `window[name + "Agent"]`. */
 export class InjectedAgent {
   readonly document = window.document;
@@ -78,7 +91,8 @@ export class InjectedAgent {
 
   private post(messages: readonly FromPage[]): void {
     const binding = this.devToolsBinding ?? (Reflect.get(window, this.name) as Binding | undefined);
-    const answer = binding?.(this.id + JSON.stringify(messages)) as Promise<void> | undefined;
+    const payload = this.id + JSON.stringify(messages);
+    const answer = withoutArrayToJson(() => binding?.(payload)) as Promise<void> | undefined;
     // A binding that is being removed rejects, and the app must not see that as an unhandled rejection.
     answer?.catch(() => {});
   }

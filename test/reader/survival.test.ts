@@ -52,6 +52,14 @@ test("so is one under Playwright", async () => {
   await run((await attached(await newPage(), html(page(taken)))).device, order);
 });
 
+// Such a frame's agent reports through Playwright's own binding, as every agent does in Firefox and WebKit.
+test("and one in a frame of another origin", async () => {
+  const inner = await serve({ "/": `<!doctype html>${page(taken)}` });
+  onTestFinished(() => inner.close());
+  const { device } = await attached(await newPage(), html(`<iframe title=Order src="${inner.url}"></iframe>`));
+  await run(device, `activate(label("Pay")).expect(notification("Paid by"))`);
+});
+
 test("and one that did so before the agent came", async () => {
   const site = await serve({
     "/": `<!doctype html>${page(taken.filter((name) => !/Map|Set|Symbol/.test(name) || name === "WeakSet"))}`,
