@@ -133,6 +133,12 @@ export const fieldScenes: Scene[] = [
     steps: type("555") + holds("+1 555"),
   },
   {
+    name: "a timer with no delay, and the promises that it settles, run between one key and the next",
+    page: field(`oninput="setTimeout(async () => { await 0; this.value += '-' })"`),
+    steps: type("abcd") + holds("a-b-c-d-"),
+    needs: ["driver"],
+  },
+  {
     name: "typing waits for a box that passes the focus on at the next frame",
     page: `<div role="group" aria-label="Field">${`<input maxlength="1" oninput="requestAnimationFrame(() => this.nextSibling?.focus())">`.repeat(3)}</div>`,
     steps: `${type("abc")}.expect(exists(value("a")), exists(value("b")), exists(value("c")))`,

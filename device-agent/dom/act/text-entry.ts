@@ -59,6 +59,8 @@ async function typeAtOnce(
       valueBefore = valueOf();
       if (!stopped) delivered++;
     }
+    // A person holds a key for long enough that the timers with no delay which it began run before its release.
+    if (type === "keyup" && !stopped) void context.runDueTimers();
     return !stopped;
   };
   await gate.during(field, filter, () => driver.send([{ kind: "type", keys: characters.map(keyOfCharacter) }]));
