@@ -105,7 +105,8 @@ export class WebPlatform implements Platform<Node> {
       if (document.readyState !== "loading") return resolve();
       const cancel = clock.after(PARSE_MS, resolve);
       this.hooks.onUndo(cancel);
-      this.hooks.listen(document, "readystatechange", () => resolve(cancel()));
+      // The app's own listeners come first, so that the requests that they send are under way during the reading.
+      this.hooks.listen(document, "readystatechange", () => clock.post(() => resolve(cancel())));
     });
   }
 

@@ -87,6 +87,33 @@ describe("attaching", () => {
     await run(device, add(1));
   });
 
+  describe("to a blank page", () => {
+    const late = `setTimeout(() => (document.body.textContent = "Late"), 300)`;
+    async function blank() {
+      // The first blank page of a process always gets its agent.
+      await attach(await newPage());
+      const page = await newPage();
+      return { page, device: await attach(page) };
+    }
+
+    test.each([
+      ["setContent", (page) => page.setContent(`<body><script>${late}</script>`)],
+      ["evaluate", (page) => page.evaluate(late)],
+      ["addScriptTag", (page) => page.addScriptTag({ content: late })],
+      ["a handle", async (page) => (await page.$("body")).evaluate(late)],
+    ])("starts the agent before the script of %s", async (_, start) => {
+      const { page, device } = await blank();
+      await start(page);
+      expect(await device.outline()).toContain("Late");
+    });
+
+    test("opens a page from it, and stays on it if there is none", async () => {
+      const site = await siteOf({ "/none": (_request, response) => response.writeHead(204).end() });
+      await run((await blank()).device, `open("${site.page(counter)}").expect(screenChanged()); ${add(1)}`);
+      await run((await blank()).device, `open("${site.url}/none"); waitFor(missing(label("Add")));`);
+    });
+  });
+
   test("works while the page is navigating", async () => {
     const page = await newPage();
     const url = (await siteOf({})).page(counter);

@@ -2,7 +2,7 @@ import type { Dialog, Frame, Page } from "playwright-core";
 import { clock } from "../../clock/real.ts";
 import { LiveRequest } from "../../../device-agent/core/live-request.ts";
 import type { ActRequest } from "../../../device-agent/core/platform.ts";
-import type { Box, Link, Lost, Size } from "../../runtime/link.ts";
+import type { Box, Intent, Link, Lost, Size } from "../../runtime/link.ts";
 import type { FromPage } from "../../protocol/envelope.ts";
 import type { Hello, Report, Request } from "../../protocol/messages.ts";
 import type { NodeId, Tracked } from "../../protocol/node.ts";
@@ -85,15 +85,17 @@ export class PageLink implements Link {
     this.top.tell({ type: "track", tracked });
   }
 
-  send(request: Request): void {
+  send(request: Request, { command }: Intent): void {
     if (this.closing) return;
-    if (this.isUnread) this.show();
+    const staysAsleep = this.tabs.current?.isAsleep && (command?.type === "open" || request.type === "rest");
+    if (!staysAsleep) this.startReading();
     this.tabs.running = request.type !== "rest";
     this.releaseInput();
     this.live.start(request);
     this.settledEarly = false;
     if (this.dialogs.open) this.dialogs.answer(request);
     else if (request.type === "act" && isTabInput(request.input)) void this.actOnTab(request, request.input);
+    else if (staysAsleep && request.type === "settle") this.answerAsBlank(request);
     else if (request.type === "act" && request.eager && this.tabs.busy) this.deliver({ id: request.id, type: "stale" });
     else this.top.send(request);
   }
@@ -140,6 +142,19 @@ export class PageLink implements Link {
     return ids.filter((id) => blockOf(id) === block);
   }
 
+  private startReading(): void {
+    void this.tabs.current?.wake();
+    if (!this.isUnread) return;
+    this.isUnread = false;
+    this.show();
+  }
+
+  /** A step that opens another page needs no agent in the blank one. */
+  private answerAsBlank({ id }: Request): void {
+    this.deliver({ type: "patch", reset: true, place: { document: "blank", route: "blank", title: "" } });
+    this.deliver({ id, type: "settled" });
+  }
+
   /** Starts reading the tab in use, and stops reading the one before. */
   private show(): void {
     this.top.tell({ type: "pause" });
@@ -149,7 +164,7 @@ export class PageLink implements Link {
 
   private arrive(document: PageDocument): void {
     const tab = this.tabs.current;
-    if (!tab || !this.receive) return;
+    if (!tab || !this.receive || (this.isUnread && document.hello.name === "blank")) return;
     const { frame } = document;
     if (document === tab.main) {
       this.isUnread = false;
@@ -214,6 +229,8 @@ export class PageLink implements Link {
       this.top.tell({ type: "join" });
       this.deliver({ id, type: "begin" });
       await performOnTab(page, input);
+      // A download, or a response with no content, leaves the blank page in place.
+      this.startReading();
       if (this.live.unanswered !== request) return;
       this.deliver({ id, type: "acted" });
       this.settleLive();

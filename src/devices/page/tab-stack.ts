@@ -68,7 +68,7 @@ export class TabStack {
     this.cancelWait = clock.after(ms, () => this.resume());
   }
 
-  /** Puts `page` in use, once its agent has said hello. */
+  /** Puts `page` in use, once its agent has said hello or it has been left asleep. */
   push(page: Page): Promise<Hello> {
     const { events, tabs } = this;
     return new Promise((resolve, reject) => {
@@ -78,25 +78,29 @@ export class TabStack {
         reject(new Error(reason));
         if (tab === this.current) events.lost(reason);
       };
+      const use = (hello: Hello): void => {
+        cancel();
+        tabs.push(tab);
+        events.switched();
+        this.resume();
+        void injected.then(() => resolve(hello));
+      };
       const tab: Tab = new Tab(page, {
         arrived: (document) => {
           if (tab === this.current) {
             events.arrived(document);
             if (document === tab.main) this.loads?.forget();
-          } else if (document === tab.main && !tabs.includes(tab)) {
-            cancel();
-            tabs.push(tab);
-            events.switched();
-            this.resume();
-            void injected.then(() => resolve(document.hello));
-          }
+          } else if (document === tab.main && !tabs.includes(tab)) use(document.hello);
         },
         said: (document, message) => tab === this.current && events.said(document, message),
         detached: (document) => events.detached(document),
         lost: fail,
       });
       this.watch(tab, fail, cancel);
-      const injected = tab.inject().catch((error: unknown) => fail(messageOf(error)));
+      const injected = tab.inject(tabs.length === 0).then(
+        (hello) => hello && !tabs.includes(tab) && use(hello),
+        (error: unknown) => fail(messageOf(error)),
+      );
     });
   }
 

@@ -6,6 +6,7 @@ import type { Box } from "../../runtime/link.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import { boxesIn } from "./layout.ts";
 import { readFromPage } from "../../wire/schema.ts";
+import { beforeScript, isBlank } from "./blank-page.ts";
 import { DevToolsInput, type SendCommand } from "../devtools-input.ts";
 import { hasDocument, ignore, Injection } from "./injection.ts";
 import { SkippedTimeScript } from "./skipped-time.ts";
@@ -27,6 +28,9 @@ export interface TabEvents {
   lost(reason: string): void;
 }
 
+/** What the agent of a blank page in Chromium says. It is the same for all, so only the first has to be asked. */
+let blankHello: Hello | undefined;
+
 /** The connections to the agents in one Playwright page. */
 export class Tab {
   readonly documents = new Map<Frame, PageDocument>();
@@ -36,6 +40,8 @@ export class Tab {
   private devTools: CDPSession | undefined;
   unlisted: Unlisted = (call) => call();
   private input: PageInput | undefined;
+  private stopSleeping: (() => void) | undefined;
+  private waking: Promise<void> | undefined;
 
   constructor(
     readonly page: Page,
@@ -51,21 +57,38 @@ export class Tab {
     return this.documents.get(this.page.mainFrame());
   }
 
-  /** Puts an agent in each document that is there already. Each agent then sends `hello`. */
-  async inject(): Promise<void> {
+  /** Whether the page is still blank, and its agent hasn't been started. See blank-page.ts. */
+  get isAsleep(): boolean {
+    return this.stopSleeping !== undefined && this.waking === undefined;
+  }
+
+  /**
+   * Puts an agent in each document that is there already. Each agent then sends `hello`. If a device's first
+   * page is left asleep instead, the result is the `hello` that its agent would send.
+   */
+  async inject(isFirst: boolean): Promise<Hello | undefined> {
     const { page, injection } = this;
     this.unlisted = await unlisted(page);
-    // Compiling the agent is most of the cost of attaching, so the page does that while the init script is added.
-    const start = (): Promise<unknown> | undefined =>
-      this.devTools && this.evaluate(page.mainFrame(), injection.script);
-    await Promise.all([injection.cover(page), this.openDevTools().then(start)]);
+    await Promise.all([injection.cover(page), this.openDevTools()]);
+    const maySleep = isFirst && blankHello && page.url() === "about:blank";
+    if (maySleep && (await this.ask(`(${isBlank.toString()})()`)) && !this.main) {
+      this.stopSleeping = beforeScript(page.mainFrame(), () => this.wake());
+      return blankHello;
+    }
+    await this.startAgent();
     // If a document unloads during this call, the next one gets its agent from the init script.
     const inject = (frame: Frame): Promise<unknown> => frame.evaluate(injection.script).catch(ignore);
-    // A document that came before the init script was in place has no agent, or one that couldn't yet say hello.
-    if (this.devTools && !(await this.hasOwnAgent())) await start();
     if (!this.main && (await inject(page.mainFrame())) === "noScript")
       throw new Error("The page has JavaScript turned off.");
+    if (this.devTools && this.main?.hello.name === "blank") blankHello = this.main.hello;
     await Promise.all(page.frames().slice(1).filter(hasDocument).map(inject));
+    return undefined;
+  }
+
+  /** Starts the agent of a page that was left asleep. */
+  async wake(): Promise<void> {
+    if (this.isAsleep) this.waking = this.startAgent().then(() => this.endSleep());
+    await this.waking;
   }
 
   /** Performs the real input that the agent in `frame` asked for. It isn't listed in Playwright's reports and traces. */
@@ -108,15 +131,28 @@ export class Tab {
 
   async close(): Promise<void> {
     this.releaseInput();
+    this.endSleep();
     this.page.off("framedetached", this.forget);
     this.documents.clear();
     await Promise.all([this.injection.release(this.page), this.devTools?.detach().catch(ignore)]);
   }
 
-  private async hasOwnAgent(): Promise<boolean> {
-    const expression = `${this.injection.agent}?.document === document`;
+  private endSleep(): void {
+    this.stopSleeping?.();
+    this.stopSleeping = undefined;
+  }
+
+  /** A document that came before the init script was in place has no agent, or one that couldn't yet say hello. */
+  private async startAgent(): Promise<void> {
+    const { page, injection } = this;
+    if (!this.devTools || ((await this.ask(`${injection.agent}?.document === document`)) && this.main)) return;
+    await this.evaluate(page.mainFrame(), injection.script);
+  }
+
+  /** Whether an expression is true in the main document. It is false where there is no DevTools session. */
+  private async ask(expression: string): Promise<boolean> {
     const answer = await this.unlisted(() => this.devTools?.send("Runtime.evaluate", { expression }))?.catch(ignore);
-    return this.main !== undefined && answer?.result.value === true;
+    return answer?.result.value === true;
   }
 
   private async openDevTools(): Promise<void> {
@@ -155,6 +191,7 @@ export class Tab {
           const { type: _, ...hello } = message;
           const arrival: PageDocument = { id, frame, hello, post: (next) => this.post(frame, id, next) };
           this.documents.set(frame, arrival);
+          if (arrival === this.main) this.endSleep();
           this.events.arrived(arrival);
         }
       }
