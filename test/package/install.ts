@@ -40,7 +40,7 @@ export function shell(cwd: string, nodeFolder?: string) {
 export type Manager = "npm" | "pnpm";
 
 /** The environment keeps installs quick and quiet. No flag changes how versions are resolved. */
-const QUIET = { npm_config_audit: "false", npm_config_fund: "false", npm_config_prefer_offline: "true" };
+export const QUIET = { npm_config_audit: "false", npm_config_fund: "false", npm_config_prefer_offline: "true" };
 
 function create(type: "module" | "commonjs", files: Record<string, string>) {
   const cwd = mkdtempSync(join(scratch, "project-"));

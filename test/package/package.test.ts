@@ -8,6 +8,7 @@ import { peers } from "../../src/peers/index.ts";
 import { root } from "../support/browser.ts";
 import { install, locked, scratch, shell, tool, typeCheck } from "./install.ts";
 import { commands, jest, PAGE, playwright, STEP, vitest } from "./runners.ts";
+import { followTutorial } from "./tutorial.ts";
 
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const tarball = join(scratch, `${manifest.name}-${manifest.version}.tgz`);
@@ -46,6 +47,10 @@ test.concurrent("the package installs from a git URL", async () => {
   const url = `git+${pathToFileURL(root).href.replace(/\/$/, "")}`;
   const cwd = await install("npm", "module", [url], { "save.ts": commands.files["save.ts"] });
   expect(await shell(cwd).run("buttonheist", "validate_heist", "save.ts")).toContain('"admissible":true');
+});
+
+test.concurrent("the tutorial works as it is written, and ends in a diff of its receipt", async () => {
+  expect(await followTutorial(tarball)).toContain("+++ b/__receipts__/groceries.spec.ts/adds-and-removes-items.txt");
 });
 
 // npm takes the oldest release of each runner on this Node, and pnpm the newest on the current Node.
