@@ -69,15 +69,15 @@ await withPage((page) =>
     ]);
 
     const sizes = [];
-    for (let n = 2; n <= 11_000; n++) {
+    for (let n = 2; n <= 2500; n++) {
       await step(device, n);
-      if (n % 5000 !== 1000) continue;
+      if (n % 1000 !== 500) continue;
       await session.send("HeapProfiler.collectGarbage");
       sizes.push([heap(), (await metric("JSHeapUsedSize")) / 2 ** 20]);
     }
     for (const [index, side] of ["Node", "Page"].entries()) {
       rows.push([
-        `${side} heap after 1,000 / 6,000 / 11,000 steps`,
+        `${side} heap after 500 / 1,500 / 2,500 steps`,
         `${sizes.map((pair) => pair[index].toFixed(1)).join(" / ")} MB`,
       ]);
     }

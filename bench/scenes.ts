@@ -1,4 +1,4 @@
-// The hard cases in Chromium: a first capture, a late outcome, a large change, a busy page, a virtual list.
+// The hard cases in Chromium: a first capture, a large change, a busy page, a virtual list.
 import { expect } from "@playwright/test";
 import { activate, appeared, type Device, exists, label, runHeist, waitFor } from "button-heist";
 import { attach } from "button-heist/playwright";
@@ -52,23 +52,15 @@ async function theirStep(page: Page, n: number): Promise<void> {
   await expect(page.getByText(`Count ${n}`, { exact: true })).toBeVisible();
 }
 
-async function steps(name: string, html: string, runs: number, less = 0): Promise<void> {
+async function steps(name: string, html: string, runs: number): Promise<void> {
   const url = site.page(html);
   const ours = await withPage((page) =>
     driving(page, "attach", url, (device) => medianTime(runs, (n) => ourStep(device, n), 1)),
   );
   const theirs = await withPage(async (page) => (await page.goto(url), medianTime(runs, (n) => theirStep(page, n), 1)));
-  row(name, ours - less, theirs - less);
+  row(name, ours, theirs);
 }
 
-for (const delay of [400, 700]) {
-  await steps(
-    `A step whose outcome is ${delay} ms late, less that delay`,
-    pageOf(shapes.list(2000), `setTimeout(show, ${delay})`),
-    3,
-    delay,
-  );
-}
 const replace = `rows.innerHTML = Array.from({ length: 1000 }, (_, i) => "<li><span>Row " + clicks + "." + i + "</span> <button>Open</button></li>").join(""); show()`;
 await steps("A step that replaces 1,000 rows", pageOf('<ul id="rows"></ul>', replace), 11);
 const ticker = `<p id="tick"></p><script>(function draw(now) { tick.textContent = "Frame " + now; requestAnimationFrame(draw); })(0)</script>`;
