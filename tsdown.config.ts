@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { defineConfig, type UserConfig } from "tsdown";
 import { chunksFor } from "./build/chunks.ts";
 import { isolateAgent } from "./build/isolate.ts";
-import { commonJsTypes, notices, vitestEntry } from "./build/plugins.ts";
+import { commonJsTypes, notices, requireOnUse, vitestEntry } from "./build/plugins.ts";
 
 // These warn of things that are meant, or that depend on how busy the machine is.
 const checks = { legacyCjs: false, ineffectiveDynamicImport: false, pluginTimings: false };
@@ -16,7 +16,11 @@ const withBundled: UserConfig["deps"] = { onlyBundle: false };
 // A test runner loads the package anew for each test file, so its size and its number of files both cost time.
 const withoutComments = { comments: false };
 // None of these may import a peer, since every entry point shares their files. Jest's has what all runners have in common.
-const loadedByTests = { core: "src/api/index.ts", "dom-agent": "src/api/dom.ts", runners: "src/runners/jest/index.ts" };
+const loadedByTests = {
+  core: ["src/api/index.ts", "src/peers/index.ts"],
+  "dom-agent": ["src/api/dom.ts"],
+  runners: ["src/runners/jest/index.ts", "src/runners/transfer.ts", "src/runners/vitest/tasks.ts"],
+};
 
 const shim = (file: string, name: string): [string, string] => [resolve(`src/runners/jest/${file}.ts`), name];
 const textGlobals = {
@@ -45,9 +49,9 @@ export default defineConfig([
     inputOptions: { preserveEntrySignatures: "allow-extension" },
     outputOptions: {
       ...withoutComments,
-      codeSplitting: chunksFor({ cli: "src/commands/bin/buttonheist.ts", ...loadedByTests }),
+      codeSplitting: chunksFor({ cli: ["src/commands/bin/buttonheist.ts"], ...loadedByTests }),
     },
-    plugins: [notices(), commonJsTypes(), vitestEntry()],
+    plugins: [requireOnUse("acorn", "write-file-atomic"), notices(), commonJsTypes(), vitestEntry()],
   },
   // For Jest, which can't require an ES module. Node itself takes the build above, for `require` too.
   {
@@ -69,7 +73,8 @@ export default defineConfig([
       },
     },
     outputOptions: { ...withoutComments, dynamicImportInCjs: false, codeSplitting: chunksFor(loadedByTests) },
-    plugins: [notices()],
+    // Once a test has mocked "fs", Jest would give that mock to write-file-atomic, so it is loaded at the start.
+    plugins: [requireOnUse("acorn"), notices()],
   },
   {
     ...shared,

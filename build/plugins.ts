@@ -62,3 +62,21 @@ export function vitestEntry(): Rolldown.Plugin {
     },
   };
 }
+
+/**
+ * Loads each of these dependencies when it is first used. Most test files use none of them, and a runner would load
+ * them again for every file. Their callers are synchronous, so `import()` won't do. Import them whole, by one name.
+ */
+export function requireOnUse(...names: string[]): Rolldown.Plugin {
+  const imports = new RegExp(`^import (?!type )(.*) from "(${names.join("|")})";$`, "gm");
+  const declare = (_: string, binding: string, name: string): string => {
+    const local = /^(?:\* as )?(\w+)$/.exec(binding)?.[1];
+    if (!local) throw new Error(`Import ${name} by one name, so that it can be loaded when it is first used.`);
+    const load = `require("${name}")`;
+    return `const ${local} = /* @__PURE__ */ new Proxy((...args) => ${load}(...args), { get: (_, key) => ${load}[key] });`;
+  };
+  return {
+    name: "require-on-use",
+    transform: { filter: { id: { exclude: /node_modules/ } }, handler: (code) => code.replace(imports, declare) },
+  };
+}

@@ -1,28 +1,34 @@
 // Parses source text into a syntax tree. The limits are checked token by token, before the parser can recurse too deep
 // or run too long.
-import { getLineInfo, parse, tokTypes, type Node, type Program, type Token } from "acorn";
+import * as acorn from "acorn";
+import type { Node, Program, Token, TokenType } from "acorn";
 import { PlanError, refuse, type Position, type RefusalCode } from "../plan/error.ts";
 import { byteLength, limits } from "../plan/limits.ts";
 import { stringOf } from "./arguments.ts";
 import { swiftHint } from "./swift.ts";
 
-const opening = new Set([tokTypes.parenL, tokTypes.bracketL, tokTypes.braceL, tokTypes.dollarBraceL]);
-const closing = new Set([tokTypes.parenR, tokTypes.bracketR, tokTypes.braceR]);
-
-/** Tokens that never make the parser recurse, apart from the brackets. */
-const flat = new Set([
-  tokTypes.name,
-  tokTypes.string,
-  tokTypes.num,
-  tokTypes.regexp,
-  tokTypes.dot,
-  tokTypes._true,
-  tokTypes._false,
-  tokTypes.backQuote,
-  tokTypes.template,
-  tokTypes._const,
-  tokTypes._else,
-]);
+/** The build loads Acorn when it is first used, so nothing of it may be read as this module loads. */
+function tokenKinds(): Record<"opening" | "closing" | "flat", ReadonlySet<TokenType>> {
+  const { tokTypes } = acorn;
+  return {
+    opening: new Set([tokTypes.parenL, tokTypes.bracketL, tokTypes.braceL, tokTypes.dollarBraceL]),
+    closing: new Set([tokTypes.parenR, tokTypes.bracketR, tokTypes.braceR]),
+    // These never make the parser recurse.
+    flat: new Set([
+      tokTypes.name,
+      tokTypes.string,
+      tokTypes.num,
+      tokTypes.regexp,
+      tokTypes.dot,
+      tokTypes._true,
+      tokTypes._false,
+      tokTypes.backQuote,
+      tokTypes.template,
+      tokTypes._const,
+      tokTypes._else,
+    ]),
+  };
+}
 
 export const NOT_JAVASCRIPT = "Source text is calls of the language, with no imports, types or other JavaScript.";
 
@@ -40,7 +46,7 @@ export class SourceText {
   }
 
   positionOf(offset: number): Position {
-    const { line, column } = getLineInfo(this.#text, offset);
+    const { line, column } = acorn.getLineInfo(this.#text, offset);
     return { ...(this.#file !== undefined && { file: this.#file }), line, column: column + 1 };
   }
 
@@ -58,6 +64,8 @@ export class SourceText {
 
   /** Counts tokens, and bounds how deep the parser can be: open brackets, and operators not yet closed. */
   #guard(): (token: Token) => void {
+    const { tokTypes } = acorn;
+    const { opening, closing, flat } = tokenKinds();
     const outer: number[] = [];
     const names = new Set<string>();
     let depth = 0;
@@ -88,7 +96,7 @@ export class SourceText {
 
   parse(): Program {
     try {
-      return parse(this.#text, { ecmaVersion: 2023, sourceType: "module", onToken: this.#guard() });
+      return acorn.parse(this.#text, { ecmaVersion: 2023, sourceType: "module", onToken: this.#guard() });
     } catch (error) {
       if (!(error instanceof SyntaxError) || !("pos" in error)) throw error;
       const start = Number(error.pos);

@@ -1,4 +1,4 @@
-import { diffArrays } from "diff";
+import { diffArrays } from "diff/lib/diff/array.js";
 import { inert } from "./inert.ts";
 
 const STEP_LINE = /^ *[✓✗] /;
