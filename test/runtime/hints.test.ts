@@ -47,6 +47,12 @@ test.each([
   ["Plan A", "Plan B"],
   ["Plan A", "Plan"],
   ["Invoice was sent", "Invoice was not sent"],
+  ["Speichern", "Speichern abbrechen"],
+  ["Supprimer", "Supprimer tout"],
+  ["Включить", "Выключить"],
+  ["Move", "Move to trash"],
+  ["かき", "かぎ"],
+  ["खुला", "खिला"],
   ["保存更改内容", "保存更改内客"],
 ])("%s is not a way to spell %s", async (wanted, actual) => {
   const failure = await failureOf(`activate(label("${wanted}"))`, [go, button(2, actual)]);

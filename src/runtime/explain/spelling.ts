@@ -2,24 +2,30 @@
 // texts, so every rule here errs toward "no": "Save" and "Saved" or "Row 1" and "Row 2" are not.
 import { fold } from "../text.ts";
 
-/** Folded text without its accents. */
-export const bare = (text: string): string => fold(text).normalize("NFD").replace(/\p{M}/gu, "");
+/** Folded text without its accents. In scripts such as Japanese and Devanagari, a mark makes another letter, and stays. */
+export const bare = (text: string): string =>
+  fold(text)
+    .normalize("NFD")
+    .replace(/(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu, "");
 
 /** Words, numbers with their sign and separators, and the symbols that carry meaning. Punctuation is dropped. */
-const TOKEN = /(?:(?<![\p{L}\d])-)?\d+(?:[.,:/]\d+)*|\p{L}+|[\p{S}?%]|(?<!\S)-(?!\S)/gu;
+const TOKEN = /(?:(?<![\p{L}\d])-)?\d+(?:[.,:/]\d+)*|\p{L}[\p{L}\p{M}]*|[\p{S}?%]|(?<!\S)-(?!\S)/gu;
 const ALPHABETIC = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+$/u;
 const VOWEL = /[aeiouy]/;
 
 const tokensOf = (text: string): string[] => bare(text).match(TOKEN) ?? [];
 const isWord = (token: string): boolean => /^\p{L}/u.test(token);
 
+/** Many languages turn a word into its opposite within this many first letters: "включить" is on, and "выключить" off. */
+const PREFIX_LENGTH = 3;
+
 /** One letter was dropped. In a short word, or at either end, that is more likely another word: Pay, Play. */
 function lacksLetter(long: string, at: number): boolean {
   const letter = long.charAt(at);
-  if (at === 0) return false;
   if (letter === long.charAt(at - 1)) return true;
+  if (at < PREFIX_LENGTH) return false;
   if (at === long.length - 1) return long.length >= 7 && !/[sdnr]/.test(letter);
-  return long.length >= 5 || (long.length === 4 && VOWEL.test(letter));
+  return true;
 }
 
 /** Whether one slip of the fingers turns one word into the other. */
@@ -33,8 +39,8 @@ function isTypo(one: string, other: string): boolean {
   const swapped = a === long[at + 1] && b === short[at + 1] && short.slice(at + 2) === long.slice(at + 2);
   if (swapped) return long.length >= 3;
   // One letter in place of another often makes a real word: Edit and Exit, Send and Sent, Upload and Unload.
-  if (short.slice(at + 1) !== long.slice(at + 1) || at === 0 || at === long.length - 1) return false;
-  return (long.length >= 6 && VOWEL.test(a) && VOWEL.test(b)) || (long.length >= 8 && at > 1);
+  if (short.slice(at + 1) !== long.slice(at + 1) || at < PREFIX_LENGTH || at === long.length - 1) return false;
+  return (long.length >= 6 && VOWEL.test(a) && VOWEL.test(b)) || long.length >= 8;
 }
 
 /** Small words that change no meaning in the middle of a name: "Invoice was created". */
@@ -64,18 +70,14 @@ export function isDecorated(wanted: string, actual: string): boolean {
   return start >= 0 && !b.some((token, index) => (index < start || index >= start + a.length) && isWord(token));
 }
 
-/** After one of these, further words say what is destroyed: "Delete account" is not a longer way to say "Delete". */
-const DESTRUCTIVE = /^(delete|remove|discard|clear|erase|reset|cancel|close|archive|drop|revoke|disable)$/;
-/** These make a control do more, less or otherwise: "Save all", "Save as", "Send later". */
-const QUALIFIER =
-  /^(all|every\w*|each|selected|others?|as|and|or|but|then|not?|never|without|none|nothing|later|instead|anyway|again|only|draft|copy|new|back|out|off|up|down|in|on|less|more|next|previous)$/;
+/**
+ * The words after a name that only complete it. Any others may make the control do more, less or the opposite:
+ * "Save as", "Delete account", "Speichern abbrechen". So a name in a language that isn't listed gets no hint.
+ */
+const COMPLETION = /^(\S+ now|(save|apply) changes|(keep|continue) [a-z]{3,}ing)$/;
 
-/** The name is the first words of a longer one, whose other words only complete it: "Keep Shopping" for "Keep". */
+/** The name is the first word of a longer one, whose other word only completes it: "Keep Shopping" for "Keep". */
 export function isShortened(wanted: string, actual: string): boolean {
   const [a, b] = [tokensOf(wanted), tokensOf(actual)];
-  if (a.length === 0 || b.length <= a.length || a.some((token, index) => token !== b[index])) return false;
-  // The word lists are English, so a name in another script is never completed.
-  const rest = b.slice(a.length);
-  const isPlain = b.filter(isWord).every((word) => /^[a-z]+$/.test(word));
-  return isPlain && !a.some((word) => DESTRUCTIVE.test(word)) && !rest.some((word) => QUALIFIER.test(word));
+  return a.length === 1 && a[0] === b[0] && COMPLETION.test(b.join(" "));
 }
