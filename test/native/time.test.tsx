@@ -70,6 +70,13 @@ describe.each(platforms)("time on %s", (platform) => {
     await (await launch(platform, App, { hermes: false, serve })).check(go("Answered"));
   });
 
+  test("a promise's constructor is still the global one", async () => {
+    const App = racing((show, global) => {
+      const promise = global.Promise.resolve().then(() => show(String(promise.constructor === global.Promise)));
+    });
+    await (await launch(platform, App, { hermes: false })).check(go("true"));
+  });
+
   test("a step waits for a native module's promise, and an absence for its callback too", async () => {
     const promised = await launch(
       platform,

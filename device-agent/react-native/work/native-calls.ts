@@ -16,29 +16,31 @@ const CALLBACK_MS = 100;
 const BUILT_IN_EVENTS =
   /^(keyboard|websocket|did(Send|Receive|Complete|Update)|appearance|appState|memoryWarning|hardwareBack|onAnimated|onUserDriven|url$|statusBar|modalDismissed|collectBugExtraData|toggleElementInspector|RCT)|Changed?$/;
 
-/** A TurboModule makes its promise with the global constructor, and a native executor with one of these names. */
+/** A native module makes its promise with the global constructor and a native executor. A bound function only looks native. */
 const isNativeExecutor = (executor: Executor): boolean =>
-  (executor?.name === "fn" || executor?.name === "BridgedFunction") &&
+  typeof executor === "function" &&
+  !executor.name.startsWith("bound ") &&
   Function.prototype.toString.call(executor).includes("[native code]");
 
-/**
- * Counts each promise of a TurboModule as work. `Hooks.construct` can't be used: it also replaces the
- * prototype's `constructor`, on which the `promise` library's `then` would call itself for ever.
- */
+/** Counts each promise of a native module as work. */
 function trackPromises(tracker: WorkTracker, hooks: Hooks): void {
   const original = Promise;
-  const hooked = new Proxy(original, {
-    construct(_, [executor]: [Executor], newTarget) {
-      const make = (given: Executor): object =>
-        Reflect.construct(original, [given], newTarget === hooked ? original : newTarget);
-      if (tracker.muted || tracker.stopped || !isNativeExecutor(executor)) return make(executor);
-      const work = tracker.open("native module call", { ms: EXCHANGE_MS });
-      return tracker.promised(work, make(executor) as Promise<unknown>);
-    },
-  }) as PromiseConstructor;
-  globalThis.Promise = hooked;
-  hooks.onUndo(() => {
-    if (globalThis.Promise === hooked) globalThis.Promise = original;
+  const { prototype } = original;
+  hooks.construct<[Executor], Promise<unknown>, "Promise">(globalThis, "Promise", (proceed, [executor]) => {
+    if (tracker.muted || tracker.stopped || !isNativeExecutor(executor)) return proceed();
+    const promise = proceed();
+    return tracker.promised(tracker.open("native module call", { ms: EXCHANGE_MS }), promise);
+  });
+  // A promise's `constructor` is now the hook, as the global is. The library's `then` would take that for a subclass,
+  // and call itself for ever, so it is shown the original.
+  hooks.method(prototype, "then", (proceed) => {
+    const { constructor } = prototype;
+    prototype.constructor = original;
+    try {
+      return proceed();
+    } finally {
+      prototype.constructor = constructor;
+    }
   });
 }
 
