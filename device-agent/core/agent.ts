@@ -184,7 +184,7 @@ export class Agent {
         return this.act(request, parts);
       case "scan":
         this.flush();
-        return this.reply(request, { id, ...(await actor.scan(request.scopes, this.contextOf(request, Infinity))) });
+        return this.reply(request, { id, ...(await actor.scan(request, this.contextOf(request, Infinity))) });
       case "endScan":
         await actor.endScan(request.restore);
         return this.reply(request, { id, type: "settled" });

@@ -69,6 +69,7 @@ export interface Settler {
 export type ImmediateWork = "timer" | "frame" | "task";
 
 export type ActRequest = Extract<Request, { type: "act" }>;
+export type ScanRequest = Extract<Request, { type: "scan" }>;
 
 /** The agent's services that an actor uses while it serves one request. */
 export interface RequestContext {
@@ -101,7 +102,7 @@ export type Outcome = Answer<"acted"> | Answer<"stale"> | Answer<"refused">;
 /** Performs inputs on the app as a person would, and searches its virtualised lists. */
 export interface Actor {
   act(request: ActRequest, context: RequestContext): Promise<Outcome>;
-  scan(scopes: readonly NodeId[] | undefined, context: RequestContext): Promise<Answer<"scanned">>;
+  scan(request: ScanRequest, context: RequestContext): Promise<Answer<"scanned">>;
   endScan(restore: boolean): Promise<void>;
   /** Whether a search is scrolling, in which case the app's changes come from that scrolling and not from an action. */
   scanning?(): boolean;

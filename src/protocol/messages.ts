@@ -30,10 +30,11 @@ export function isPhone({ platform }: Pick<Hello, "platform">): boolean {
 /**
  * Which open work holds up settling.
  * - `outcome`: the last action's, and page-load work that hasn't yet outlived a deadline.
- * - `absence`: also page-load work that has.
+ * - `lasting`: also the last action's intervals for their first second, since a tick may undo the outcome.
+ * - `absence`: also page-load work that has outlived a deadline.
  * - `exhaustive`: also the last action's long timers, loops, streams and workers, for up to `withinMs`.
  */
-export type Strictness = "outcome" | "absence" | "exhaustive";
+export type Strictness = "outcome" | "lasting" | "absence" | "exhaustive";
 
 /**
  * Lets an agent skip the app's idle time. When only timers and animations are left, it answers `settled`
@@ -117,9 +118,10 @@ export type Ask =
     }
   /**
    * Scrolls the virtualised lists in or around `scopes` (all exposed ones, if absent) on by one
-   * screen, starting a search if none is under way. Answered by `scanned`.
+   * screen, starting a search if none is under way. With `obscured`, lists behind an overlay are searched too.
+   * Answered by `scanned`.
    */
-  | { readonly type: "scan"; readonly scopes?: readonly NodeId[] }
+  | { readonly type: "scan"; readonly scopes?: readonly NodeId[]; readonly obscured?: boolean }
   /** Ends a search. With `restore`, the lists scroll back to where it began. Answered by `settled`. */
   | { readonly type: "endScan"; readonly restore: boolean }
   /** A deadline has passed. Answered at once by `pending`, after every change so far. */
@@ -192,6 +194,8 @@ export interface AppError {
   readonly message: string;
   /** It happened in work that the latest action began, including the loading of a document that the action led to. */
   readonly own?: true;
+  /** With `own`: the background ran at the same moment, or may have, and the error could be its. */
+  readonly unsure?: true;
 }
 
 /** Everything that an agent tells the runtime. Reports arrive in the order that they happened. */

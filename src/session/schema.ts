@@ -63,7 +63,11 @@ const input = z
     ),
   );
 
-const settling = { strictness: z.enum(["outcome", "absence", "exhaustive"]), withinMs: z.number(), realTime: flag };
+const settling = {
+  strictness: z.enum(["outcome", "lasting", "absence", "exhaustive"]),
+  withinMs: z.number(),
+  realTime: flag,
+};
 
 // A request's other options are only passed on to the agent, so they are kept as they are.
 const request = z.discriminatedUnion("type", [
@@ -77,7 +81,7 @@ const request = z.discriminatedUnion("type", [
     ...settling,
   }),
   z.looseObject({ id, type: is("settle"), ...settling }),
-  z.looseObject({ id, type: is("scan"), scopes: z.optional(list(id)) }),
+  z.looseObject({ id, type: is("scan"), scopes: z.optional(list(id)), obscured: z.optional(z.boolean()) }),
   z.looseObject({ id, type: is("endScan"), restore: z.boolean() }),
   z.looseObject({ id, type: is(["sync", "pending", "hidden", "rest"]) }),
 ]) as z.ZodMiniType as z.ZodMiniType<Request>;

@@ -73,6 +73,7 @@ export function treeSchemas({ list, shortList, oneOf }: Checks) {
     source: z.optional(oneOf(errorSources)),
     message: z.string(),
     own: flag,
+    unsure: flag,
   });
   return { semantics, node, hiddenNode, overlay, place, announcement, patch, error };
 }

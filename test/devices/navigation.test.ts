@@ -120,3 +120,13 @@ test("a download belongs to the step that began it", async () => {
   }
   await run(device, `activate(label("None")).expect(never(downloaded())); open("/file").expect(downloaded("a.csv"));`);
 });
+
+test("over the socket, a step waits for a slow next page, and answers for its errors", async () => {
+  const slow = (request, response) => setTimeout(respond(302, { Location: "/broken" }), 1700, request, response);
+  const broken = "<!doctype html><h1>Next</h1><script>null.start()</script>";
+  const { device } = await dialled(
+    await newPage(),
+    html(`<a href="/slow">Next</a>`, { "/slow": slow, "/broken": broken }),
+  );
+  await run(device, `activate(label("Next"))`, "appError");
+});

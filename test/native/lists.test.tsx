@@ -51,6 +51,18 @@ describe.each(platforms)("lists on %s", (platform) => {
     await app.fail(waitFor(missing(row(119)), { timeout: 3000 }));
   });
 
+  test("a row that isn't rendered is not missing behind a modal", async () => {
+    const app = await open((row) => (
+      <RN.View>
+        {flatList({ data: numbers(60) })(row)}
+        <RN.Modal visible>
+          <RN.Text>It failed</RN.Text>
+        </RN.Modal>
+      </RN.View>
+    ));
+    await app.check(`when(missing(label("Row 59")), fail("It is there")); waitFor(missing(label("Row 60")))`);
+  });
+
   test("searches a SectionList, and a list that loads more at its end", async () => {
     const sections = numbers(10).map((section) => ({ data: numbers(10).map((item) => section * 10 + item) }));
     const sectioned = await open((row) => <RN.SectionList sections={sections} renderItem={row} windowSize={3} />);

@@ -42,9 +42,15 @@ test("a misspelt scope is respelled only if the absence then holds", async () =>
   expect((await run(source, [list(text(6, "Spam"))])).failure.suggestion).toBeUndefined();
 });
 
-test("a branch's condition may find a target missing with its scope", async () => {
-  const receipt = await run(`when(missing(${spam}), fail("taken"))`, []);
-  expect(receipt.failure.message).toBe("taken");
+test("a branch isn't taken on an absence that is about nothing", async () => {
+  const source = `when(missing(${spam}), fail("taken")).else(warn("not taken"))`;
+  const [step] = (await run(source, [])).steps;
+  expect([step.steps[0].warnings, step.warnings]).toEqual([
+    ["not taken"],
+    [`The scope label("Comments") matched nothing, so the absence within it didn't hold.`],
+  ]);
+  expect((await run(source, [list()])).failure.message).toBe("taken");
+  expect(verdictOf(await run(`when(missing(label("Declined")), warn("taken"))`, [frame]))).toBe("unsupported");
 });
 
 test.each([

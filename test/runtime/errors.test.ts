@@ -110,3 +110,18 @@ test.each([
   const source = `activate(label("Go")).expect(appeared(label("Paid"))${options}); waitFor(exists(label("Shipped")))`;
   expect((await run(app, source, { onStep })).failure?.kind).toBe(kind);
 });
+
+const doubtful = { ...crash, unsure: true };
+
+test.each([
+  ["nothing follows", [doubtful], "appError"],
+  ["the background throws it too", [doubtful, { message: crash.message }, doubtful], undefined],
+  ["the step's own work throws it twice", [doubtful, doubtful], "appError"],
+  ["the background throws another", [doubtful, { message: "Error: ticker" }], "appError"],
+  ["it is sure to be the step's as well", [doubtful, crash, { message: crash.message }], "appError"],
+  ["it hid another", [doubtful, { ...doubtful, message: "Error: other" }, { message: crash.message }], "appError"],
+])("an error that could be the background's, when %s", async (_, errors, kind) => {
+  const receipt = await appThat(...errors).heist(parseHeist(PAY));
+  expect(receipt.failure?.kind).toBe(kind);
+  expect(replay(receipt.job, receipt.history)).toEqual(receipt);
+});

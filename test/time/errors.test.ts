@@ -47,6 +47,7 @@ test.for(
   Object.entries({
     "follows the last of its work": `await (await fetch("/quick")).text(); null.x`,
     "Chromium doesn't tell the page of": `fetch("/quick").then((response) => response.json())`,
+    "comes of a failed import": `await import("/absent.js")`,
     "follows the start of a navigation": `location.href = "/next"; null.x`,
   }),
 )("a step doesn't end before a rejection that %s", async ([, go]) => {
@@ -61,6 +62,11 @@ describe("an error fails nothing, and is in the receipt,", () => {
     expect(steps.at(-1).diagnostics).toContainEqual(
       expect.objectContaining({ origin: "background", message: "Error: broken" }),
     );
+  });
+
+  test("when a ticker first rejects just as the step's code runs", async () => {
+    const load = `setInterval(async () => { if (window.clicked) ${THROW} }, 4)`;
+    await verdictOf(await open({ load, go: "window.clicked = true; await sleep(20)" }), started);
   });
 
   test("when an earlier step's long timer throws", async () => {

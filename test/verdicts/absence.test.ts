@@ -1,6 +1,10 @@
-import { test } from "vitest";
+import { JSDOM, VirtualConsole } from "jsdom";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { attach as attachToWindow } from "../../src/api/dom.ts";
+import { parseHeist } from "../../src/api/index.ts";
+import { tryHeist } from "../../src/run/run.ts";
 import { useBrowser } from "../support/browser.ts";
-import { attached, html, run } from "../support/rigs.ts";
+import { attached, dialled, html, run } from "../support/rigs.ts";
 
 const { newPage } = useBrowser();
 
@@ -18,4 +22,82 @@ test("what a focused menu hides is obscured, though it leaves other content expo
   const { device } = await attached(await newPage(), html(body));
   await run(device, `activate(label("More")).expect(obscured(label("Row")), exists(label("More")))`);
   await run(device, `waitFor(missing(label("Row")), { timeout: 300 })`, "timedOut");
+});
+
+/** Sixty rows, of which twelve are rendered. With `scroller` as the root element, the list scrolls with the page. */
+const virtualList = (scroller: string) => `<div id=track role=list style="height:6000px;position:relative"></div>
+  <script>
+    function draw() {
+      const first = Math.floor(${scroller}.scrollTop / 100);
+      const rows = Array.from({ length: Math.min(12, 60 - first) }, (_, index) => first + index);
+      track.innerHTML = rows.map((row) => \`<div role=listitem style="position:absolute;height:100px;top:\${row}00px">Row \${row}</div>\`).join("");
+    }
+    addEventListener("scroll", draw, true);
+    draw();
+  </script>`;
+const inBox = `<div id=box style="height:600px;overflow:auto">${virtualList("box")}</div>`;
+const withButton = (click: string, rest: string) =>
+  html(`<button onclick="${click}">Go</button><dialog id=failure>It failed</dialog>${rest}`);
+const after = (predicates: string) => `activate(label("Go")).expect(${predicates})`;
+
+test.for(Object.entries({ "its own box": inBox, "the locked page": virtualList("document.documentElement") }))(
+  "a row that isn't rendered is not missing behind a dialog, in a list that scrolls in %s",
+  async ([, list]) => {
+    const lock = `document.body.style.overflow = 'hidden'; failure.showModal()`;
+    const { device } = await attached(await newPage(), withButton(lock, list));
+    await run(device, `${after(`obscured(label("Row 1"))`)}; when(missing(label("Row 40")), fail("It is there"))`);
+    await run(device, `when(missing(label("Row 90")), fail("Taken"))`, "explicitFailure");
+  },
+);
+
+test("a search that closes a row's dialog proves nothing", async () => {
+  const click = `track.firstChild.append(failure); failure.showModal()`;
+  const { device } = await attached(await newPage(), withButton(click, inBox));
+  await run(device, after(`appeared(role("dialog")), missing(label("Error"))`), "unsupported");
+});
+
+test("a row that the app only scrolls away is not missing", async () => {
+  const { device } = await attached(await newPage(), withButton("box.scrollTop = 3000", inBox));
+  const source = `activate(label("Go")).expect(missing(label("Row 2")), { timeout: 1000 })`;
+  const { status } = await tryHeist(parseHeist(source), { device });
+  expect(status).toBe("failed");
+});
+
+test("a later tick of the step's own interval may undo a removal", async () => {
+  const click = `row.hidden = true; let ticks = 0; setInterval(() => (row.hidden = ++ticks < 3), 150)`;
+  const { device } = await attached(await newPage(), withButton(click, "<p id=row>Row</p>"));
+  await run(device, `activate(label("Go")).expect(disappeared(label("Row")), { timeout: 700 })`, "expectationUnmet");
+});
+
+test("without Playwright, a closed shadow root is found once it has content", async () => {
+  const host = `<div id=host><template shadowrootmode=closed><p style="display:var(--shown,none)">Declined</p></template></div>`;
+  const { device } = await dialled(await newPage(), withButton("host.style.setProperty('--shown', 'block')", host));
+  await run(device, `waitFor(missing(label("Declined")))`);
+  await run(device, after(`missing(label("Declined"))`), "unsupported");
+});
+
+describe("attached late in jsdom", () => {
+  async function late(body: string) {
+    const { window } = new JSDOM(body, { runScripts: "dangerously", virtualConsole: new VirtualConsole() });
+    const device = await attachToWindow(window);
+    onTestFinished(() => device.close().then(() => window.close()));
+    return device;
+  }
+
+  test.for(
+    Object.entries({
+      "whose start crashed": `<div id=root></div><script>null.start()</script>`,
+      "that is slow to start": `<p id=root>Loading</p><script>setTimeout(() => (root.textContent = "Error"), 250)</script>`,
+      "with a closed shadow root": `<button>Go</button><p id=root></p><script>root.attachShadow({ mode: "closed" }).append("Error")</script>`,
+    }),
+  )("nothing is missing from a page %s", async ([, body]) => {
+    await run(await late(body), `waitFor(missing(label("Error")), { timeout: 400 })`, "timedOut");
+  });
+
+  test("an earlier ticker's exception fails no step", async () => {
+    const device =
+      await late(`<button onclick="window.clicked = true; setTimeout(() => this.after('Done'), 60)">Go</button>
+      <script>setInterval(() => window.clicked && null.tick(), 20)</script>`);
+    await run(device, after(`appeared(label("Done"))`));
+  });
 });

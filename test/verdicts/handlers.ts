@@ -17,11 +17,11 @@ export interface Handler {
   /** The name in the outcome, and that name with a slip in it. */
   name: string;
   misspelt: string;
-  /** Ways to say the outcome. `appeared` alone isn't one, since what appeared may go again. */
+  /** Ways to say the outcome.  */
   outcomes: ((target: string) => string)[];
 }
 
-const present = [(target) => `exists(${target})`, (target) => `appeared(${target}), count(${target}, 1)`];
+const present = [(target) => `exists(${target})`, (target) => `appeared(${target})`];
 const gone = [
   (target) => `missing(${target})`,
   (target) => `disappeared(${target})`,

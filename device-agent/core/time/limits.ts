@@ -48,8 +48,11 @@ export const BUSY_PAGE_MS = 60_000;
 /** A script that `innerHTML` inserted never loads or fails, and can't be told from one that will. */
 export const DOUBTFUL_LOAD_MS = 1500;
 
-/** A page is never told that its navigation ended in a 204 or a download, so it waits this long for the next page. */
-export const NAVIGATION_MS = 3000;
+/** A page is never told that its navigation ended in a 204 or a download, so it waits at least this long for the next page. */
+export const NAVIGATION_MS = 1500;
+
+/** An agent that comes late to a page that shows only a placeholder gives it this long to finish starting. */
+export const UNSEEN_START_MS = 2000;
 
 /** The longest wait for a frame's next page or for a service worker. It is Playwright's own navigation timeout. */
 export const LOAD_MS = 30_000;

@@ -1,8 +1,9 @@
 import { clock } from "../../../src/clock/real.ts";
 import type { Patch } from "../../../src/protocol/patch.ts";
 import type { Host } from "../platform.ts";
-import { BACKGROUND_IDLE_MS, CAUSE_MICROTASKS, REJECTION_TASKS } from "../time/limits.ts";
+import { BACKGROUND_IDLE_MS, CAUSE_MICROTASKS } from "../time/limits.ts";
 import { BACKGROUND, type Cause, LEFT_BEHIND } from "./cause.ts";
+import { RecentCauses } from "./recent-causes.ts";
 
 /** An event. Its phase is 0 once it has been dispatched. */
 export interface Dispatch {
@@ -20,6 +21,8 @@ export class Attribution {
   /** The number of the last action. It is 0 until the first one. */
   step = 0;
   stopped = false;
+  /** True during a run. */
+  active = false;
   /** Counts the times that the app's code has been entered: for a step, and in all. */
   readonly runs = { own: 0, all: 0 };
 
@@ -29,9 +32,7 @@ export class Attribution {
   private microtasksLeft = 0;
   private countdown: Promise<void> | undefined;
   private lastOwn: Cause = { step: 0 };
-  /** The cause of the app's code that was entered last, and of the step's if that ran in the last few tasks. */
-  private latest: Cause = { step: 0 };
-  private recentOwn: Cause | undefined;
+  private readonly recent = new RecentCauses();
   private backgroundRanAt = -Infinity;
   /** The number that our last scrolling to an element was given. It is counted like an action. */
   private scrollStep = NaN;
@@ -58,9 +59,10 @@ export class Attribution {
     // The step's own code has dispatched this event, and goes on after it.
     if (event && this.displacedBy(cause)) return;
     if (this.isOwn(cause) === this.inBackground()) this.edge();
-    this.cause = this.latest = this.isOwn(cause) || cause.background || this.isScroll(cause) ? cause : BACKGROUND;
+    this.cause = this.isOwn(cause) || cause.background || this.isScroll(cause) ? cause : BACKGROUND;
     this.runs.all++;
-    if (this.isOwn(cause)) this.noteOwn(cause);
+    if (this.active || this.isOwn(cause)) this.recent.add(this.cause);
+    if (this.isOwn(cause)) this.runs.own++;
     // An earlier step's timer runs once, but a loop may be behind any later code that no hook explains.
     else if (cause.background && cause !== LEFT_BEHIND) this.noteBackground();
     this.remember(cause);
@@ -70,13 +72,13 @@ export class Attribution {
 
   /** Whether the step's code has run so lately that the browser may yet report a rejection in it. */
   get mayReject(): boolean {
-    return this.recentOwn !== undefined;
+    return this.recent.all().some((cause) => this.isOwn(cause));
   }
 
   /** The causes that may be behind something that is only reported a task or two after it happened. */
   recentCauses(): Cause[] {
-    const { latest, recentOwn } = this;
-    return recentOwn && recentOwn !== latest ? [latest, recentOwn] : [latest];
+    const causes = this.recent.all();
+    return causes.length > 0 ? causes : [this.active ? this.likeliest() : BACKGROUND];
   }
 
   /** Resolves when the microtasks that are credited to the last callback have run. */
@@ -156,27 +158,13 @@ export class Attribution {
     if (!isCounting) this.countdown = this.countMicrotasks();
   }
 
-  private noteOwn(cause: Cause): void {
-    const isWatching = this.recentOwn !== undefined;
-    this.recentOwn = cause;
-    let seen = ++this.runs.own;
-    let quietTasks = 0;
-    const check = (): void => {
-      quietTasks = seen === this.runs.own ? quietTasks + 1 : 0;
-      seen = this.runs.own;
-      if (quietTasks < REJECTION_TASKS) clock.post(check);
-      else this.recentOwn = undefined;
-    };
-    if (!isWatching) clock.post(check);
-  }
-
   /** Whether a loop, an interval or a stream has run lately. */
   hasBackground(): boolean {
     return clock.now() - this.backgroundRanAt < BACKGROUND_IDLE_MS;
   }
 
   /** Code that no hook explains is waited for as the step's, but it proves nothing if something else could be behind it. */
-  private likeliest(): Cause {
+  likeliest(): Cause {
     const uncertainty = this.hasBackground() ? "unknown" : this.mayBeUntracked?.() ? "untracked" : undefined;
     return { ...this.lastOwn, step: this.step, guessed: true, uncertainty };
   }

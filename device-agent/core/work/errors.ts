@@ -10,6 +10,9 @@ const LONGEST_MESSAGE = 10_000;
 /** How many of the background's errors are remembered, so that they are known when they come again. */
 const MOST_REMEMBERED = 100;
 
+/** How Chromium, Firefox and WebKit say that an `import()` failed. */
+const FAILED_IMPORT = /dynamically imported module|Importing a module script failed/;
+
 export function describeError(error: unknown): string {
   const { name, message } = Object(error) as Partial<Error>;
   if (typeof message === "string") return name ? `${name}: ${message}` : message;
@@ -33,7 +36,8 @@ function isActions(tracker: WorkTracker, { step, startedIn }: Cause): boolean {
 
 export function reportError(tracker: WorkTracker, source: AppError["source"], message: string, cause: Cause): void {
   const own = isActions(tracker, cause);
-  tracker.host.report({ type: "error", source, message: message.slice(0, LONGEST_MESSAGE), ...(own && { own }) });
+  const blame = own && { own, ...(cause.uncertainty && { unsure: own }) };
+  tracker.host.report({ type: "error", source, message: message.slice(0, LONGEST_MESSAGE), ...blame });
 }
 
 /** The message and the place where the error was made. Deeper frames differ between a native timer and a jump. */
@@ -74,26 +78,27 @@ export class UncaughtErrors {
   /** Call for an uncaught exception, while the task that threw it is still running. */
   thrown(error: unknown): void {
     const cause = this.tracker.current();
-    if (!cause.uncertainty) return reportError(this.tracker, "exception", this.note(error, cause), cause);
-    this.reportDoubtful(error, this.tracker.active ? cause : BACKGROUND);
+    this.report(error, cause.uncertainty && !this.tracker.active ? BACKGROUND : cause);
   }
 
   /** Call for an unhandled rejection. Browsers tell of one in a later task, and other code may have run in between. */
   rejected(reason: unknown): void {
-    const suspects = this.tracker.recentCauses();
-    this.reportDoubtful(reason, suspects.find((cause) => isActions(this.tracker, cause)) ?? BACKGROUND);
+    const { tracker } = this;
+    // No hook sees a native `import()`, so whatever ran just before its failure says nothing about whose it is.
+    const suspects = FAILED_IMPORT.test(describeError(reason)) ? [tracker.likeliest()] : tracker.recentCauses();
+    const own = suspects.filter((cause) => isActions(tracker, cause));
+    const hasOtherSuspects = own.length < suspects.length || tracker.mayBeUntracked?.();
+    const [cause = BACKGROUND] = own;
+    this.report(reason, hasOtherSuspects ? { ...cause, uncertainty: "unknown" } : cause);
   }
 
   /** An error that may be the step's is the step's, unless the background has thrown it from the same place before. */
-  private reportDoubtful(error: unknown, suspect: Cause): void {
-    const cause = this.fromBackground.has(signatureOf(error)) ? BACKGROUND : suspect;
-    reportError(this.tracker, "exception", this.note(error, cause), cause);
-  }
-
-  /** Remembers an error that is the background's, and describes it. */
-  private note(error: unknown, cause: Cause): string {
-    if (cause.background && this.fromBackground.size < MOST_REMEMBERED) this.fromBackground.add(signatureOf(error));
-    return describeError(error);
+  private report(error: unknown, suspect: Cause): void {
+    const { tracker, fromBackground } = this;
+    const cause = suspect.uncertainty && fromBackground.has(signatureOf(error)) ? BACKGROUND : suspect;
+    const isBackground = cause.background && !isActions(tracker, cause);
+    if (isBackground && fromBackground.size < MOST_REMEMBERED) fromBackground.add(signatureOf(error));
+    reportError(tracker, "exception", describeError(error), cause);
   }
 }
 

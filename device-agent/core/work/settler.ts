@@ -129,7 +129,11 @@ export class WorkSettler implements Settler {
     const { tracker, skipper } = this;
     const isLive = (): boolean => live() && !tracker.stopped;
     this.refresh();
-    tracker.terms = { strictness: terms.strictness, deadline: appNow() + terms.withinMs };
+    tracker.terms = {
+      strictness: terms.strictness === "lasting" ? "outcome" : terms.strictness,
+      followsIntervals: terms.strictness !== "outcome",
+      deadline: appNow() + terms.withinMs,
+    };
     skipper.start(terms.skip);
     // This also wakes the wait of the request that this one replaces.
     tracker.stir();

@@ -6,6 +6,15 @@ import { Attribution, type Dispatch } from "./attribution.ts";
 import { appCallback, type Cause, extend, LEFT_BEHIND } from "./cause.ts";
 import type { Work, WorkOptions } from "./work.ts";
 
+interface Terms {
+  /** `lasting` is given as `outcome`, from which it differs only in following intervals. */
+  readonly strictness: Exclude<Strictness, "lasting">;
+  /** Whether the step waits for the ticks of its own intervals in their first second. */
+  readonly followsIntervals: boolean;
+  /** On the app's clock. */
+  readonly deadline: number;
+}
+
 /** Knows the app's open work, its causes, and which of it holds up the step. Platforms feed it through hooks. */
 export class WorkTracker extends Attribution {
   readonly time = new AppClock();
@@ -37,12 +46,10 @@ export class WorkTracker extends Attribution {
   muted = false;
   /** The work whose callback is on the stack. */
   running: Work | undefined;
-  /** True during a run. */
-  active = false;
   /** The step's code has run, or may have, since the settler last looked. */
   stirred = false;
-  /** The terms of the settling that was last asked for. `deadline` is on the app's clock. */
-  terms: { readonly strictness: Strictness; readonly deadline: number } = { strictness: "outcome", deadline: 0 };
+  /** The terms of the settling that was last asked for. */
+  terms: Terms = { strictness: "outcome", followsIntervals: false, deadline: 0 };
   /** The last step during which the app sent something to a server, and whether a loop has ever done so. */
   readonly contact = { step: NaN, polls: false };
 
@@ -189,7 +196,7 @@ export class WorkTracker extends Attribution {
 
   /** Whether the step watches `work`, which may never end, for as long as it has time. */
   private isFollowed(work: Work): boolean {
-    const { strictness, deadline } = this.terms;
+    const { strictness, followsIntervals, deadline } = this.terms;
     const { step, startedIn = step } = work.cause;
     if (
       this.isScrolling ||
@@ -198,6 +205,6 @@ export class WorkTracker extends Attribution {
       work.isStopped?.()
     )
       return false;
-    return strictness === "exhaustive" || (strictness === "absence" && work.followed === true);
+    return strictness === "exhaustive" || (followsIntervals && work.followed === true);
   }
 }

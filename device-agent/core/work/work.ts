@@ -15,7 +15,7 @@ export interface Work {
   isFrame?: boolean;
   /** A step doesn't wait for it, unless the step proves only absences or its expectation is unmet. */
   long?: boolean;
-  /** If the step that started this interval proves an absence, it waits for the next tick, though ticks are background. */
+  /** If the step that started this interval proves an absence or a lasting change, it waits for the next tick, though ticks are background. */
   followed?: boolean;
   /** A socket, stream, worker or channel. It has no end, and may deliver a message at any time. */
   pushes?: boolean;

@@ -68,7 +68,7 @@ export function createActor(window: Window, parts: { reader: DomReader; real?: R
         if (error instanceof PressMissed) return { type: "stale" };
         throw error;
       }),
-    scan: (scopes, context) => scanner.next(scopes, context),
+    scan: (request, context) => scanner.next(request, context),
     endScan: (restore) => scanner.end(restore),
     scanning: () => !!state.scrolling,
     standAside: () => real?.gate.open(({ type }) => type.startsWith("key")) ?? (() => {}),

@@ -1,5 +1,4 @@
-import type { NodeId } from "../../../src/protocol/node.ts";
-import type { Actor, RequestContext } from "../../core/platform.ts";
+import type { Actor, RequestContext, ScanRequest } from "../../core/platform.ts";
 import { flatContains } from "../read/flat-tree.ts";
 import { ArrowSearch, undrawnListbox } from "./arrow-search.ts";
 import { hasLayout } from "./elements.ts";
@@ -34,10 +33,11 @@ export class Scanner {
 
   constructor(private readonly state: ActorState) {}
 
-  async next(scopes: readonly NodeId[] | undefined, context: RequestContext): ReturnType<Actor["scan"]> {
+  async next(request: ScanRequest, context: RequestContext): ReturnType<Actor["scan"]> {
     const { state } = this;
+    if (!this.search) state.reader.lookForUnread();
     context.flush();
-    const search = (this.search ??= { lists: this.listsIn(scopes), screens: 0, incomplete: false });
+    const search = (this.search ??= { lists: this.listsIn(request), screens: 0, incomplete: false });
     for (let list = search.lists[0]; list; list = search.lists[0]) {
       if (++search.screens > MAX_SCREENS) return { type: "scanned", rows: [], end: "bounded" };
       state.scrolling = true;
@@ -69,16 +69,17 @@ export class Scanner {
     if (!this.search) state.scrolling = false;
   }
 
-  private listsIn(scopes: readonly NodeId[] | undefined): Searchable[] {
+  private listsIn({ scopes, obscured }: ScanRequest): Searchable[] {
     const { state } = this;
     const { reader, window } = state;
     if (!hasLayout(window)) return [];
     const places = scopes?.flatMap((id) => reader.elementOf(id) ?? []);
-    const wanted = (track: Element): boolean =>
-      reader.isExposed(track) &&
-      (places?.some((place) => flatContains(place, track) || flatContains(track, place)) ?? true);
+    const isInScope = (track: Element): boolean =>
+      places?.some((place) => flatContains(place, track) || flatContains(track, place)) ?? true;
+    const wanted = (track: Element): boolean => reader.isExposed(track) && isInScope(track);
+    const isWantedBehind = (track: Element): boolean => !!obscured && reader.isObscured(track) && isInScope(track);
     const roots = reader.roots();
-    const virtual = findVirtualLists(roots).filter(({ track }) => wanted(track));
+    const virtual = findVirtualLists(roots, obscured).filter(({ track }) => wanted(track) || isWantedBehind(track));
     const feeds = findFeeds(roots, wanted).filter(
       (feed) => !virtual.some(({ scroller }) => scroller === feed.scroller),
     );

@@ -145,7 +145,8 @@ function tracksIn(along: ScrollAxis, whole: Span, suspects: ReadonlySet<Element>
   if (declared || (stacked && isSizedByScript(track, rows, along.axis))) found.push({ ...along, track, declared });
 }
 
-export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): VirtualList[] {
+/** An open overlay often locks the scrolling of the page. With `isLocked`, the page counts as a scroller all the same. */
+export function findVirtualLists(roots: readonly (Document | ShadowRoot)[], isLocked = false): VirtualList[] {
   const found: VirtualList[] = [];
   // Only what holds an inline style or a declared size can hold such a list, so the rest is never measured.
   const suspects = new Set<Element>();
@@ -158,7 +159,8 @@ export function findVirtualLists(roots: readonly (Document | ShadowRoot)[]): Vir
   for (const scroller of suspects) {
     const before = found.length;
     for (const axis of ["y", "x"] as const) {
-      if (found.length > before || !scrolls(scroller, axis)) continue;
+      const isLockedPage = isLocked && axis === "y" && isRootScroller(scroller);
+      if (found.length > before || !(isLockedPage || scrolls(scroller, axis))) continue;
       const along = { scroller, axis };
       const [whole] = spansOf(along, [scroller]);
       if (whole) tracksIn(along, whole, suspects, found);

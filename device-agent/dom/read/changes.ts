@@ -44,7 +44,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
   readonly roots: Roots;
   readonly followed = new WeakSet<Animation>();
   readonly validation = new ValidationMessages(() => this.changed());
-  private readonly closedRoots: ClosedRootSearch | undefined;
+  private readonly closedRoots: ClosedRootSearch;
   private readonly observer: MutationObserver;
   private readonly restyler: Restyler;
   private records: MutationRecord[] = [];
@@ -67,7 +67,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
       parts.changed();
     });
     this.restyler = new Restyler(parts.tree, parts.sheets.index);
-    this.closedRoots = parts.emulated ? undefined : new ClosedRootSearch();
+    this.closedRoots = new ClosedRootSearch(parts.emulated);
     this.roots = new Roots(
       this.observer,
       parts.sheets,
@@ -113,8 +113,9 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
   }
 
   /** Looks for closed shadow roots that we didn't see attached. It needs layout, so it is done only before a verdict. */
-  findClosedRoots(): boolean {
-    const hosts = this.closedRoots?.examine(this.parts.tree) ?? [];
+  findClosedRoots(again: boolean): boolean {
+    if (again) this.closedRoots.reconsider();
+    const hosts = this.closedRoots.examine(this.parts.tree);
     for (const host of hosts) this.replacedContent.add(host);
     return hosts.length > 0;
   }

@@ -4,7 +4,8 @@ import { internalsOf, setOf } from "./aria.ts";
 import { type ElementBox, hasWords, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { findInternals, isAttachedByUs } from "./early.ts";
-import { flatChildren, flatParent, isElement, isText, shadowRootOf, unreadHosts } from "./flat-tree.ts";
+import { privateShadowRoot } from "./emulated.ts";
+import { closedRoots, flatChildren, flatParent, isElement, isText, shadowRootOf, unreadHosts } from "./flat-tree.ts";
 
 const hostTags = setOf("article aside blockquote div footer h1 h2 h3 h4 h5 h6 header main nav p section span");
 
@@ -75,14 +76,31 @@ export function expectClosedRoots(): void {
 /** The elements that could have a closed shadow root that we didn't see attached. */
 export class ClosedRootSearch {
   private readonly suspects = new Set<Element>();
+  /** Suspects that had no content and no height. A closed root inside one may get its content later. */
+  private readonly empty = new Set<Element>();
   private declarations = 0;
+
+  constructor(private readonly emulated: boolean) {}
 
   /** Call for each element that the parser made, or that was there before the reader. */
   suspect(element: Element, tag: string): void {
-    if (tag.includes("-") || hostTags.has(tag)) this.suspects.add(element);
+    if (!tag.includes("-") && !hostTags.has(tag)) return;
+    if (!this.emulated) return void this.suspects.add(element);
+    const root = privateShadowRoot(element);
+    if (root?.mode === "closed") closedRoots.set(element, root);
   }
 
-  /** Examines each suspect once, when it is first drawn. The result is those that must be read again. */
+  /** Has the next `examine` look again at the suspects that were empty, and have a height now. */
+  reconsider(): void {
+    for (const element of this.empty) {
+      const isEmpty = element.isConnected && !element.firstChild;
+      if (isEmpty && element.getBoundingClientRect().height === 0) continue;
+      this.empty.delete(element);
+      if (isEmpty) this.suspects.add(element);
+    }
+  }
+
+  /** Examines each suspect when it is first drawn. The result is those that must be read again. */
   examine(tree: BoxTree): Element[] {
     if (this.declarations < declarations) {
       this.declarations = declarations;
@@ -100,6 +118,8 @@ export class ClosedRootSearch {
       const hidesInternals = box.tag.includes("-") && !findInternals(element);
       const isHost = (): boolean => (declarations > 0 ? dropsChild(element, window) : hasUnreadContent(box, window));
       if (hidesInternals || (!shadowRootOf(element) && isHost())) unreadHosts.add(element);
+      else if (declarations === 0 && !element.firstChild && element.getBoundingClientRect().height === 0)
+        this.empty.add(element);
       const learnt =
         root !== shadowRootOf(element) || (internals !== internalsOf.get(element) && !isAttachedByUs(element));
       if (learnt || unreadHosts.has(element)) found.push(element);

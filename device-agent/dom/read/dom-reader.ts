@@ -19,6 +19,10 @@ export interface DomReader extends Reader<Node> {
   textsOf(id: NodeId): Text[];
   /** Whether the DOM node is in the interface, which means neither hidden nor behind an overlay. */
   isExposed(node: Node): boolean;
+  /** Whether only an overlay keeps the element out of the interface. */
+  isObscured(element: Element): boolean;
+  /** Has the next flush look again for content that can't be read, before an absence is proved. */
+  lookForUnread(): void;
   /** The disabled element that `element` is, or is a part of. */
   disabledAround(element: Element): Element | undefined;
   /** Whether the element has `pointer-events: none`. In jsdom this is far quicker than `getComputedStyle`. */

@@ -14,6 +14,13 @@ export function asAppSeesIt<Target extends Node>(node: Target): Target {
   return (/^(FORM|SELECT)$/.test(node.nodeName) && (symbolField(node, "proxy") as Target | undefined)) || node;
 }
 
+/** An element's shadow root, even one that is closed and was attached before the agent came. */
+export function privateShadowRoot(element: Element): ShadowRoot | undefined {
+  const impl = symbolField(element, "impl") as { _shadowRoot?: object | null } | undefined;
+  const root = impl ? impl._shadowRoot && symbolField(impl._shadowRoot, "wrapper") : symbolField(element, "shadowRoot");
+  return (root ?? undefined) as ShadowRoot | undefined;
+}
+
 export function matches(element: Element, selector: string): boolean {
   // happy-dom caches the result of `matches` even when a distant ancestor has changed since, so the entry is
   // dropped first.

@@ -115,6 +115,7 @@ export function startReader(window: Window, host: Host): DomReader {
 
   let first = true;
   let final = false;
+  let provesAbsence = false;
   let cancelWait: (() => void) | undefined;
   let cancelPoll: (() => void) | undefined;
   /** The JSON that was last sent for each key of the patch that holds state, such as `focus`. */
@@ -184,10 +185,11 @@ export function startReader(window: Window, host: Host): DomReader {
 
   function read(): Patch {
     const concluding = final;
-    final = false;
+    const thorough = provesAbsence;
+    final = provesAbsence = false;
     let busy = changes.apply(concluding);
     if (first) tree.sync(tree.root);
-    if (concluding && changes.findClosedRoots()) busy = changes.apply(false);
+    if (concluding && changes.findClosedRoots(thorough)) busy = changes.apply(false);
     if (concluding) pollHeldRules();
     const invalid = changes.validation.take();
     if (invalid) announcer.notify(invalid.field, invalid.text, true);
@@ -233,6 +235,9 @@ export function startReader(window: Window, host: Host): DomReader {
       return Object.keys(patch).length > 0 ? patch : undefined;
     },
     conclude,
+    lookForUnread() {
+      final = provesAbsence = true;
+    },
     track: (tracked) => tracking.track(tracked),
     rest,
     handleOf(id) {
@@ -258,6 +263,10 @@ export function startReader(window: Window, host: Host): DomReader {
       return entry && isRun(entry) ? entry.pieces.map(({ node }) => node).filter(isText) : [];
     },
     isExposed,
+    isObscured(element) {
+      const box = tree.boxOf(element);
+      return !!box && !box.hidden && box.style.visible && !overlays.exposes(box);
+    },
     disabledAround(element) {
       const start = nearestBox(element);
       // A disabled fieldset disables only the form controls in it, so it doesn't count as a disabled ancestor.

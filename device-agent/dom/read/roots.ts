@@ -34,7 +34,7 @@ export class Roots {
     private readonly sheets: Sheets,
     private readonly references: References,
     private readonly signals: Signals,
-    private readonly closedRoots: ClosedRootSearch | undefined,
+    private readonly closedRoots: ClosedRootSearch,
   ) {}
 
   adopt(root: Root): void {
@@ -86,8 +86,8 @@ export class Roots {
     else if (tag === "input" || tag === "textarea" || tag === "select") this.track(node as HTMLInputElement, present);
     else if (tag === "slot" || tag === "style" || tag === "link") this.rootsAltered = true;
     else if (tag === "iframe" || tag === "frame" || tag === "object") this.enter(node, present);
+    if (this.parsed && present) this.closedRoots.suspect(node, tag);
     const shadow = shadowRootOf(node);
-    if (this.parsed && present) this.closedRoots?.suspect(node, tag);
     if (shadow && present) this.adopt(shadow);
     else if (shadow) this.release(shadow);
     for (let child = nativeLink(node, "firstChild"); child; child = nativeLink(child, "nextSibling"))

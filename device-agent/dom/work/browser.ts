@@ -207,7 +207,7 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
   carrySkippedTime(tracker, hooks, top);
   watch(top);
   const first = watched.get(top.document)?.page;
-  if (first && isEarly && top.parent === top) trackStart(first);
+  if (first && top.parent === top) trackStart(first);
 
   // Work that no hook sees may end at any time, like a push. Playwright's link sees a native `import()`.
   const mayImport = ({ type, src, text }: HTMLScriptElement): boolean =>

@@ -2,10 +2,9 @@
 import { clock, OURS } from "../../../src/clock/real.ts";
 import type { Hooks } from "../../core/hooks.ts";
 import type { Timer } from "../../core/time/app-clock.ts";
-import { FRAME_MS, LOST_MS } from "../../core/time/limits.ts";
+import { FRAME_MS } from "../../core/time/limits.ts";
 import { hasShiftedDate, shiftDate, shiftPerformance } from "../../core/time/readings.ts";
 import { hasTestClock, openTimer, trackTimers } from "../../core/time/timers.ts";
-import { pendingVitestImports } from "../../core/vitest-worker.ts";
 import { trackConsole, UncaughtErrors } from "../../core/work/errors.ts";
 import { describeUrl, openRequest, trackNetwork, trackPromises } from "../../core/work/network.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
@@ -13,7 +12,7 @@ import type { Work } from "../../core/work/work.ts";
 import { trackAbortTimeouts } from "../time/abort-timeout.ts";
 import { isLiveTimer, onImmediate, onTimeout } from "../time/node-timers.ts";
 import { trackEvents } from "./events.ts";
-import { trackLoad } from "./loading.ts";
+import { trackLoad, trackStart } from "./loading.ts";
 import { trackBroadcasts } from "./peers.ts";
 import { CRYPTO } from "./services.ts";
 import type { WatchedDocument, WatchedWindow } from "./watched-document.ts";
@@ -99,7 +98,7 @@ export function watchEarlierTimers(tracker: WorkTracker, hooks: Hooks): () => bo
     haveGone = all.length <= later.size;
     // Nothing tells of their end. The test runner's own last for a few frames.
     cancelRecheck?.();
-    if (!haveGone) cancelRecheck = clock.after(FRAME_MS, () => tracker.wake());
+    if (!haveGone) cancelRecheck = clock.after(FRAME_MS, () => tracker.stir());
     return haveGone;
   };
 }
@@ -144,28 +143,11 @@ function trackChannels(tracker: WorkTracker, hooks: Hooks): void {
   });
 }
 
-/** Under vitest a dynamic import is a request to the runner, which keeps a list of them. */
-function trackImports(tracker: WorkTracker): void {
-  // A module may be waiting for this very run at its top level, so each is waited for only once, and not for long.
-  const awaited = new WeakSet<object>();
-  tracker.onQuiet.add(() => {
-    const { loading, isResolving } = pendingVitestImports();
-    for (const promise of loading) {
-      if (awaited.has(promise)) continue;
-      awaited.add(promise);
-      const work = tracker.open("dynamic import", { expires: clock.now() + LOST_MS });
-      tracker.promised(work, promise).catch(() => {});
-    }
-    if (isResolving) tracker.open("dynamic import", { expires: clock.now() + 2 });
-  });
-}
-
 function trackProcess(tracker: WorkTracker, hooks: Hooks, errors: UncaughtErrors): void {
   const { process } = scope;
   trackKeptTimers(tracker, hooks);
   trackKeptFetch(tracker, hooks);
   trackChannels(tracker, hooks);
-  trackImports(tracker);
   // A listener of our own would stop the process, or the runner, from reporting these.
   hooks.after(process, "emit", (_, [type, error]) => {
     if (type === "uncaughtExceptionMonitor") errors.thrown(error);
@@ -206,6 +188,7 @@ export function trackEmulation(tracker: WorkTracker, hooks: Hooks, window: Watch
   trackPromises(tracker, hooks, globalThis.SubtleCrypto?.prototype, "SubtleCrypto", CRYPTO);
   trackEvents(page, errors);
   trackLoad(page);
+  trackStart(page);
   if (!isNode()) return;
   trackProcess(tracker, hooks, errors);
   // A window that runs scripts has a `Date` of its own, but builds `performance` on the process's.

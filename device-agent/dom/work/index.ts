@@ -1,11 +1,14 @@
+import { clock } from "../../../src/clock/real.ts";
 import { Hooks } from "../../core/hooks.ts";
 import type { Host, Settler } from "../../core/platform.ts";
+import { UNSEEN_START_MS } from "../../core/time/limits.ts";
 import { currentVitestTest } from "../../core/vitest-worker.ts";
 import { WorkSettler } from "../../core/work/settler.ts";
 import { WorkTracker } from "../../core/work/tracker.ts";
 import { trackBrowser } from "./browser.ts";
 import { isEmulated, trackEmulation, watchEarlierTimers } from "./emulation.ts";
-import { looksUnfinished } from "./loading.ts";
+import { hasAppScripts, looksUnfinished } from "./loading.ts";
+import { trackVitestImports } from "./vitest-imports.ts";
 import type { WatchedWindow } from "./watched-document.ts";
 
 export { FRAME_EVENT } from "./browser.ts";
@@ -29,9 +32,24 @@ function allowForRunningApp(tracker: WorkTracker, hooks: Hooks, window: Window):
   // vitest's tests share a window, and the next one's app will find the agent there.
   const test = runningTest();
   const isSameApp = (): boolean => test === undefined || runningTest() === test;
-  tracker.mayBeUntracked = () => isSameApp() && (!window.event || isPushed(tracker, window.event));
+  // The event that reports an error says nothing about the code that threw it.
+  const isUnexplained = (event: Event | undefined): boolean =>
+    !event || /^(error|unhandledrejection)$/.test(event.type) || isPushed(tracker, event);
+  tracker.mayBeUntracked = () => isSameApp() && isUnexplained(window.event);
   const ownsAllTimers = watchEarlierTimers(tracker, hooks);
   if (tracker.skipConditions.size > 0) tracker.skipConditions.add(() => !isSameApp() || ownsAllTimers());
+
+  // One of those timers may be about to replace a placeholder, so a step that proves an absence watches for a while.
+  if (!isEmulated(window) && !(window.parent === window && hasAppScripts(window.document))) return;
+  tracker.open("the start of a page that the agent came late to", {
+    cause: { step: 0 },
+    followed: true,
+    onlyForAbsence: true,
+    // There may be no such timer, so no step fails for this work.
+    answerBy: 0,
+    expires: clock.now() + UNSEEN_START_MS,
+    holds: () => tracker.step === 0 && isSameApp() && looksUnfinished(window.document) && !ownsAllTimers(),
+  });
 }
 
 /** During a run React schedules as it does for a user, so it must not warn that an update wasn't wrapped in `act`. */
@@ -55,6 +73,7 @@ export function startSettler(window: Window, host: Host): Settler {
   tracker.looksUnfinished = () => looksUnfinished(window.document);
   (isEmulated(window) ? trackEmulation : trackBrowser)(tracker, hooks, window as WatchedWindow);
   if (window.document.body?.firstElementChild) allowForRunningApp(tracker, hooks, window);
+  trackVitestImports(tracker);
   suspendActWarnings(tracker);
   tracker.onStop.add(() => hooks.undo());
   return new WorkSettler(tracker);

@@ -81,14 +81,18 @@ export function looksUnfinished(document: Document): boolean {
 /** Whether the page shows any text, control or picture. */
 function hasContent(root: Element | ShadowRoot): boolean {
   for (const node of root.childNodes) {
-    if (node.nodeType === Node.TEXT_NODE && node.nodeValue?.trim()) return true;
-    if (node.nodeType !== Node.ELEMENT_NODE) continue;
+    if (node.nodeType === node.TEXT_NODE && node.nodeValue?.trim()) return true;
+    if (node.nodeType !== node.ELEMENT_NODE) continue;
     const element = node as Element;
     if (element.matches("script,style,template,noscript,[hidden]")) continue;
     if (element.matches(CONTENT) || [element, shadowRootOf(element)].some((inner) => inner && hasContent(inner)))
       return true;
   }
   return false;
+}
+
+export function hasAppScripts(document: Document): boolean {
+  return [...document.scripts].some(({ src, type }) => RUNNABLE.test(type) && !src.endsWith("/agent.js"));
 }
 
 /** A page that has scripts and has yet to show anything is still starting, and no absence is proved on it. */
@@ -102,7 +106,7 @@ export function trackStart({ tracker, hooks, window, document }: WatchedDocument
     if (hasStarted) {
       observer.disconnect();
       tracker.end(work);
-    } else if (!work && tracker.step === 0 && [...document.scripts].some(({ src }) => !src.endsWith("/agent.js"))) {
+    } else if (!work && tracker.step === 0 && hasAppScripts(document)) {
       work = tracker.open("the start of a page that is still blank", { cause: { step: 0 }, onlyForAbsence: true });
       observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     }

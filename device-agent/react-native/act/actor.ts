@@ -1,7 +1,6 @@
 import type { Capability, Edge, Input } from "../../../src/protocol/input.ts";
-import type { NodeId } from "../../../src/protocol/node.ts";
 import { clock } from "../../../src/clock/real.ts";
-import type { ActRequest, Actor, Outcome, RequestContext } from "../../core/platform.ts";
+import type { ActRequest, Actor, Outcome, RequestContext, ScanRequest } from "../../core/platform.ts";
 import { FRAME_MS } from "../../core/time/limits.ts";
 import { android, hasReanimated } from "../native.ts";
 import { fieldText } from "../read/fields.ts";
@@ -48,8 +47,8 @@ export class NativeActor implements Actor {
     return this.scroller.active;
   }
 
-  scan(scopes: readonly NodeId[] | undefined, context: RequestContext): ReturnType<Actor["scan"]> {
-    return this.scroller.scan(scopes, context);
+  scan(request: ScanRequest, context: RequestContext): ReturnType<Actor["scan"]> {
+    return this.scroller.scan(request, context);
   }
 
   endScan(restore: boolean): Promise<void> {

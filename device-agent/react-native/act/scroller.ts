@@ -1,6 +1,5 @@
-import type { NodeId } from "../../../src/protocol/node.ts";
 import { clock } from "../../../src/clock/real.ts";
-import type { Actor, RequestContext } from "../../core/platform.ts";
+import type { Actor, RequestContext, ScanRequest } from "../../core/platform.ts";
 import { ownMode } from "../read/exposure.ts";
 import type { NativeReader } from "../read/reader.ts";
 import type { View } from "../read/view.ts";
@@ -49,8 +48,8 @@ export class Scroller {
     if (track.moveTo(offset)) await this.arrive(() => context.live());
   }
 
-  async scan(scopes: readonly NodeId[] | undefined, context: RequestContext): ReturnType<Actor["scan"]> {
-    const searches = this.listsIn(scopes).flatMap((view) => {
+  async scan(request: ScanRequest, context: RequestContext): ReturnType<Actor["scan"]> {
+    const searches = this.listsIn(request).flatMap((view) => {
       if (view.list && !this.searches.has(view)) this.searches.set(view, new ListSearch(view, view.list));
       return this.searches.get(view) ?? [];
     });
@@ -72,10 +71,10 @@ export class Scroller {
     await this.arrive(() => clock.now() < until);
   }
 
-  private listsIn(scopes: readonly NodeId[] | undefined): View[] {
+  private listsIn({ scopes, obscured }: ScanRequest): View[] {
     const views = scopes?.flatMap((id) => this.reader.handleOf(id) ?? []);
     return [...this.reader.lists].filter((list) => {
-      if (ownMode(list, list.mode) !== "open" || !this.reader.projection.isUncovered(list)) return false;
+      if (ownMode(list, list.mode) !== "open" || !(obscured || this.reader.projection.isUncovered(list))) return false;
       return views?.some((scope) => list.path().includes(scope) || scope.path().includes(list)) ?? true;
     });
   }

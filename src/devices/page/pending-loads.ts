@@ -18,6 +18,12 @@ const DOWNLOAD_EVENT_MS = 1000;
 /** How long a step waits for the HTML of a document, which may be streamed without end. */
 const HTML_MS = 1000;
 
+/**
+ * A page compiles a module off its main thread, so the `import()` is settled a moment after its request has ended, and
+ * nothing tells of that. A step waits this long for it, and longer after a failure, where only a broken app pays for it.
+ */
+const IMPORT_MS = { loaded: 20, failed: 300 };
+
 export interface LoadEvents {
   /** `busy` may have turned false. */
   idle(): void;
@@ -46,6 +52,8 @@ export class PendingLoads {
   private readonly statuses = new WeakMap<Request, number>();
   /** The URLs of downloads that were reported before their request ended. */
   private readonly downloads = new Set<string>();
+  /** Whether the document has loaded, so that any further module is for an `import()`. */
+  private hasLoaded = true;
   private cancelDownloadWait: (() => void) | undefined;
 
   constructor(
@@ -54,7 +62,7 @@ export class PendingLoads {
     private readonly events: LoadEvents,
   ) {
     page.on("request", this.begin).on("requestfinished", this.end).on("requestfailed", this.fail);
-    page.on("response", this.answer).on("download", this.download);
+    page.on("response", this.answer).on("download", this.download).on("load", this.load);
   }
 
   get busy(): boolean {
@@ -73,6 +81,7 @@ export class PendingLoads {
 
   /** Call when a new document has come, since Playwright reports no end for the requests of the last one. */
   forget(): void {
+    this.hasLoaded = false;
     this.clear();
     this.events.idle();
   }
@@ -80,7 +89,7 @@ export class PendingLoads {
   stop(): void {
     this.clear();
     this.page.off("request", this.begin).off("requestfinished", this.end).off("requestfailed", this.fail);
-    this.page.off("response", this.answer).off("download", this.download);
+    this.page.off("response", this.answer).off("download", this.download).off("load", this.load);
   }
 
   private clear(): void {
@@ -111,8 +120,8 @@ export class PendingLoads {
 
   private readonly answer = (response: Response): void => {
     const request = response.request();
-    if (!request.isNavigationRequest()) return;
     this.statuses.set(request, response.status());
+    if (!request.isNavigationRequest()) return;
     const { "content-type": type = "", "content-disposition": disposition = "" } = response.headers();
     const isPage =
       type.includes("html") && !disposition.startsWith("attachment") && !/^(204|205|3..)$/.test(`${response.status()}`);
@@ -165,7 +174,16 @@ export class PendingLoads {
     done();
   }
 
+  private readonly load = (): void => {
+    this.hasLoaded = true;
+  };
+
   private readonly end = (request: Request): void => {
-    if (this.open.delete(request) && !this.busy) this.events.idle();
+    const close = (): void => {
+      if (this.open.delete(request) && !this.busy) this.events.idle();
+    };
+    const hasFailed = request.failure() !== null || (this.statuses.get(request) ?? 0) >= 400;
+    if (!this.open.has(request) || request.isNavigationRequest() || !(this.hasLoaded || hasFailed)) close();
+    else clock.after(hasFailed ? IMPORT_MS.failed : IMPORT_MS.loaded, close);
   };
 }

@@ -7,7 +7,7 @@ import type { Failure } from "../receipt.ts";
 import { findAll } from "../resolve.ts";
 import { visibilityOf } from "../tracked.ts";
 import { isAbsentState, presentMatches } from "../watch/absence.ts";
-import type { CountWatch } from "../watch/count.ts";
+import { type CountWatch, isRolledBack } from "../watch/count.ts";
 import { explainListed } from "../watch/listed.ts";
 import type { UpdateWatch } from "../watch/update.ts";
 import { conjuncts, holds, type Unrendered, type Watch } from "../watch/watch.ts";
@@ -94,6 +94,7 @@ function explainCount(watch: CountWatch & Watch, mirror: Mirror, evidence: Evide
   const matches = findAll(mirror, watch.target, "known");
   if (watch.peak === 0) return noMatch(watch.target, mirror, evidence);
   const what = matches.length > 0 ? named(mirror, matches) : "It";
+  if (isRolledBack(watch)) return { message: "Its row was added, and taken away again before the app settled." };
   if (watch.type === "appeared") {
     const dipped = watch.lowest < watch.base && watch.last > watch.lowest;
     return { message: `${what} was there before, and ${dipped ? "only went and came back" : "no more appeared"}.` };

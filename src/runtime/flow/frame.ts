@@ -33,6 +33,8 @@ export interface Frame {
   readonly next: number;
   /** The case or iteration that is under way. */
   readonly iteration: number;
+  /** For the receipt, once the step ends. */
+  readonly warning?: string;
   /** What the step is waiting to hear from its task. */
   readonly awaits?: "interface" | "probe" | "change" | "expectation";
   /**

@@ -113,7 +113,7 @@ export function closeFrame(frame: Frame, end: Extract<Transition, { end: unknown
     ...(frame.done && { steps: toArray(frame.done) }),
   };
   const idle = end.end === "passed" && frame.held && !changedAnything(receipt);
-  const warnings = [end.warning, plainTextWarning(receipt), idle && PROVED_NOTHING].filter(
+  const warnings = [end.warning, frame.warning, plainTextWarning(receipt), idle && PROVED_NOTHING].filter(
     (text) => typeof text === "string",
   );
   return warnings.length > 0 ? { ...receipt, warnings } : receipt;

@@ -1,6 +1,7 @@
 // What each kind of step does next, given what has just happened to it.
 import { findDefinition } from "../../plan/definitions.ts";
 import type { Payloads, Step } from "../../plan/model.ts";
+import { printTarget } from "../../plan/print.ts";
 import type { EventContext } from "../task/task.ts";
 import { callBindings } from "./bind.ts";
 import type { Frame, Transition, Signal } from "./frame.ts";
@@ -42,10 +43,15 @@ function conditional(
     const message = "A list couldn't be searched to its end, so no branch can be chosen.";
     return { end: "failed", failure: { kind: "timedOut", message } };
   }
+  const scope = signal.kind === "judged" && signal.verdict.unmatchedScope;
+  const warning = scope
+    ? `The scope ${printTarget(scope)} matched nothing, so the absence within it didn't hold.`
+    : frame.warning;
   const iteration = signal.kind === "enter" ? 0 : frame.iteration + 1;
   const next = cases[iteration];
-  if (!next) return branch(frame, "else_body", else_body);
-  return { task: { ...goalFor(frame.scope, now, next), probe: true }, frame: { iteration, awaits: "probe" } };
+  if (!next) return { ...branch(frame, "else_body", else_body), frame: { warning } };
+  const task = { ...goalFor(frame.scope, now, next), probe: true };
+  return { task, frame: { iteration, warning, awaits: "probe" } };
 }
 
 function invoke(payload: Payloads["invoke"], frame: Frame, signal: Signal, now: EventContext): Transition {

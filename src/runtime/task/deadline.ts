@@ -5,7 +5,7 @@ import { explainMiss } from "../explain/miss.ts";
 import type { Failure } from "../receipt.ts";
 import { whyUnset } from "./checked.ts";
 import { answerNo, failUnmet, isBroken, isChoosing, isMet, pass, windowEnd } from "./judge.ts";
-import { neededListSearch } from "./list-search.ts";
+import { neededListSearch, scanOf } from "./list-search.ts";
 import { locate } from "./locate.ts";
 import { ask, fail, isOverdue, provesAbsence } from "./phases.ts";
 import type { EventContext, OverduePhase, Progress, Task } from "./task.ts";
@@ -70,7 +70,7 @@ export function judgeOverdue(task: Task, phase: OverduePhase, now: EventContext)
   if (listSearch) return timedOut(task, "before a list was searched to its end");
   // There is no time to search, but one request shows whether there is a list to search at all.
   const asking = { name: "askingForLists", search, ...overdue } as const;
-  return ask({ ...task, listSearch: search }, now, asking, { type: "scan", scopes: search.scopes });
+  return ask({ ...task, listSearch: search }, now, asking, scanOf(search, now.mirror));
 }
 
 /** Fails with the most exact kind that the evidence gives. */

@@ -8,17 +8,21 @@ import { explainUnmet } from "../explain/unmet.ts";
 import type { HiddenNode } from "../../protocol/node.ts";
 import { attempt, collapse } from "./act.ts";
 import { needsSecondActivation, whyUnset } from "./checked.ts";
-import { isBareAbsence, isCounting, neededListSearch, provesOnlyAbsence, searchLists } from "./list-search.ts";
+import {
+  closedOverlay,
+  isBareAbsence,
+  isCounting,
+  neededListSearch,
+  provesOnlyAbsence,
+  searchLists,
+} from "./list-search.ts";
 import { isStillOpen } from "./locate.ts";
 import { ask, fail, idle, isOverdue, provesAbsence, settle, withAction } from "./phases.ts";
 import type { EventContext, Progress, Task } from "./task.ts";
 
 export function isMet({ goal, action, watch, listSearch }: Task, now: EventContext): boolean {
   if (whyUnset(goal.command, action.subject, now.mirror)) return false;
-  if (!watch) return true;
-  if (!goal.probe || goal.watch) return holds(watch, now.mirror, listSearch?.found);
-  // A branch's condition only asks and proves nothing, so it may find a target missing along with its scope.
-  return conjuncts(watch).every((part) => holds({ ...part, unmatchedScopes: [] }, now.mirror, listSearch?.found));
+  return !watch || holds(watch, now.mirror, listSearch?.found);
 }
 
 /** A `never` that has been broken stays broken, so there is nothing to wait for. */
@@ -38,8 +42,11 @@ export function isChoosing({ goal, action }: Task): boolean {
 }
 
 /** Why an absence that holds still proves nothing, if it doesn't. */
-function whyUnproved({ watch, goal, errors }: Task, { mirror, job }: EventContext): string | undefined {
-  const absences = watch && !goal.probe ? everyPart(watch).filter(isBareAbsence) : [];
+function whyUnproved({ watch, listSearch, errors }: Task, { mirror, job }: EventContext): string | undefined {
+  if (listSearch && closedOverlay(listSearch, mirror)) {
+    return "The overlay closed when a virtualised list was scrolled to search its rows. Give the target a scope that leaves the list out, with within(...).";
+  }
+  const absences = watch ? everyPart(watch).filter(isBareAbsence) : [];
   if (absences.length === 0) return undefined;
   const unread = absences.map(({ source }) => unreadWithin(source, mirror)).find(Boolean);
   if (unread) {
@@ -64,7 +71,8 @@ export function pass(task: Task, now: EventContext): Progress {
 
 /** The answer of a probe whose predicate isn't true. */
 export function answerNo(task: Task): Progress {
-  return { task, verdict: { met: false, unsearched: task.listSearch?.end === "bounded" } };
+  const [unmatchedScope] = task.watch ? conjuncts(task.watch).flatMap((part) => part.unmatchedScopes) : [];
+  return { task, verdict: { met: false, unsearched: task.listSearch?.end === "bounded", unmatchedScope } };
 }
 
 /** Fails the task because its predicate isn't true. `hidden` helps to say why. */

@@ -1,10 +1,12 @@
 // Scrolls through virtualised lists, so that a predicate is judged on all their rows.
 import type { Target } from "../../plan/model.ts";
-import type { Reply } from "../../protocol/messages.ts";
+import type { Ask, Reply } from "../../protocol/messages.ts";
 import type { Mirror } from "../mirror.ts";
 import { findAll, shapeOf } from "../resolve.ts";
+import { isAbsence, isAbsentState, presentMatches } from "../watch/absence.ts";
 import { conjuncts, holds, type Watch } from "../watch/watch.ts";
 import { ask } from "./phases.ts";
+import { listWithReplacedRows } from "./replaced-rows.ts";
 import type { EventContext, ListSearch, Progress, Task } from "./task.ts";
 
 /**
@@ -49,11 +51,20 @@ export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undef
   if (!parts.every((part) => scoped.includes(part) || holds(part, mirror))) return undefined;
   // A row that isn't rendered can't have appeared, so a `never` is searched for only where it is all that the step proves.
   const isSearched = (part: Watch): boolean =>
-    scoped.includes(part) ||
-    (part.type === "never" ? provesOnlyAbsence(task) : !task.goal.probe && isBareAbsence(part));
-  const targets = parts.filter(isSearched).flatMap(searchedTargets);
-  const outermost = targets.map((target) => shapeOf(target).scopes[0]);
-  const roots = outermost.map((scope) => (scope ? findAll(mirror, scope).map(({ id }) => id) : []));
+    scoped.includes(part) || (part.type === "never" ? provesOnlyAbsence(task) : isBareAbsence(part));
+  const searched = parts.filter(isSearched);
+  const roots = searched.flatMap(searchedTargets).map((target) => {
+    const [scope] = shapeOf(target).scopes;
+    return scope ? presentMatches(mirror, scope).map(({ id }) => id) : [];
+  });
+  // A match that the step saw go may only have been scrolled or sorted out of the rows that are rendered.
+  for (const part of parts.filter((each) => !searched.includes(each))) {
+    const list = isAbsentState(part.source) && listWithReplacedRows(part.source.target, task.deltas, mirror);
+    if (!list) continue;
+    searched.push(part);
+    roots.push([list]);
+  }
+  const targets = searched.flatMap(searchedTargets);
   if (targets.length === 0) return undefined;
   const counted = scoped.filter(isCounting).flatMap(searchedTargets);
   const rendered = new Map(counted.map((target) => [target, findAll(mirror, target).length]));
@@ -61,18 +72,25 @@ export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undef
   return {
     targets,
     scopes: roots.some((ids) => ids.length === 0) ? undefined : roots.flat(),
+    absent: searched.filter(({ source }) => isAbsence(source)).flatMap(searchedTargets),
+    layers: mirror.overlay?.layers ?? [],
     rendered,
     found: new Map(),
   };
 }
 
+/** The request for the next screen of a search. */
+export function scanOf({ scopes, absent }: ListSearch, mirror: Mirror): Ask {
+  return { type: "scan", scopes, ...(mirror.overlay && absent.length > 0 && { obscured: true }) };
+}
+
+/** A dialog that a row renders goes when the search scrolls that row away. */
+export function closedOverlay({ scrolled, layers }: ListSearch, mirror: Mirror): boolean {
+  return scrolled === true && layers.length > (mirror.overlay?.layers.length ?? 0);
+}
+
 export function searchLists(task: Task, search: ListSearch, now: EventContext): Progress {
-  return ask(
-    { ...task, listSearch: search },
-    now,
-    { name: "searchingLists", search },
-    { type: "scan", scopes: search.scopes },
-  );
+  return ask({ ...task, listSearch: search }, now, { name: "searchingLists", search }, scanOf(search, now.mirror));
 }
 
 /** Adds the matches among newly rendered rows. One match of each target ends the search, unless it is counting. */
@@ -84,9 +102,8 @@ export function addScannedRows(
   const rows = new Set(reply.rows);
   const found = new Map(search.found);
   for (const target of new Set(search.targets)) {
-    const fresh = findAll(mirror, target).filter((node) =>
-      [node, ...mirror.ancestorsOf(node)].some(({ id }) => rows.has(id)),
-    );
+    const matches = search.absent.includes(target) ? presentMatches(mirror, target) : findAll(mirror, target);
+    const fresh = matches.filter((node) => [node, ...mirror.actual().ancestorsOf(node)].some(({ id }) => rows.has(id)));
     found.set(target, (found.get(target) ?? 0) + fresh.length);
   }
   const decided = search.rendered.size === 0 && [...found.values()].every((count) => count > 0);

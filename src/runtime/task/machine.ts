@@ -1,16 +1,16 @@
 // What each event does to a task, by the phase that it is in.
-import type { AppError, Reply, Timing } from "../../protocol/messages.ts";
+import type { Reply, Timing } from "../../protocol/messages.ts";
 import { sceneOf } from "../effects.ts";
-import { appErrorFailure, type HeardError, isFatal } from "../errors.ts";
+import { appErrorFailure } from "../errors.ts";
 import { fieldsInstead } from "../explain/miss.ts";
 import { subjectFindings } from "../findings/controls.ts";
 import { appendDelta } from "../growing-text.ts";
-import { append } from "../list.ts";
 import type { Delta } from "../mirror.ts";
 import type { HistoryEvent } from "../receipt.ts";
 import { addWaits } from "../settling.ts";
 import { holds, observe, startWatch } from "../watch/watch.ts";
 import { attempt, attemptFirst, prepare, scrollToElement } from "./act.ts";
+import { failOnError, onError } from "./app-errors.ts";
 import { expire, explainFailure, giveUp, interrupt, judgeOverdue } from "./deadline.ts";
 import { isBroken, isMet, judge, windowEnd } from "./judge.ts";
 import { addScannedRows, neededListSearch, recount, searchLists } from "./list-search.ts";
@@ -57,7 +57,7 @@ export function startTask(goal: Goal, now: EventContext, settled: boolean): Prog
   const begun = takeBaseline(task, now);
   if (goal.afterChange) return idle(begun, { name: "watching" });
   // An absence needs a stricter wait than the previous step may have settled with.
-  return provesAbsence(task) && !goal.probe ? settle(begun, now) : judge(begun, now);
+  return provesAbsence(task) ? settle(begun, now) : judge(begun, now);
 }
 
 function onPatch(earlier: Task, delta: Delta, now: EventContext): Progress {
@@ -111,7 +111,7 @@ function onScanned(task: Task, reply: ReplyOf<"scanned">, now: EventContext): Pr
 function onSettled(task: Task, now: EventContext): Progress {
   const { phase, listSearch } = task;
   const { command } = task.goal;
-  if (task.fatalError) return fail(task, appErrorFailure(task.fatalError));
+  if (task.fatalError) return failOnError(task, task.fatalError, now);
   if (listSearch?.end) return judge({ ...task, listSearch: recount(listSearch, now.mirror) }, now);
   if (phase.name === "acting" || phase.name === "settling") return judge(task, now);
   if (!command) return settle(takeBaseline(task, now), now);
@@ -221,24 +221,6 @@ function onAlarm(task: Task, now: EventContext): Progress {
   if (now.at >= task.deadline) return expire(task, now);
   // Before acting on a busy app, check that it answers: a stuck one would take the action long after the step.
   return task.phase.name === "preparing" ? ask(task, now, { name: "syncing" }, { type: "sync" }) : settle(task, now);
-}
-
-function originOf({ goal, baseline, action, inheritsWork }: Task, { source, own }: AppError): HeardError["origin"] {
-  if (inheritsWork && (own ?? source === "document")) return "step";
-  // In keyboard mode, the keys that lead to the element are the step's too, though they precede its baseline.
-  if (!baseline && !action.keyboard) return "before";
-  // A step that only waits has no work of its own: what the agent calls its own is an earlier step's.
-  const acted = goal.command !== undefined || goal.watch !== undefined;
-  return source === "document" || (own && acted) ? "step" : "background";
-}
-
-function onError(earlier: Task, { source, message, own }: AppError, now: EventContext): Progress {
-  const error = { source, message, origin: originOf(earlier, { source, message, own }) };
-  const task = { ...earlier, errors: append(earlier.errors, error) };
-  if (task.fatalError || !isFatal(error, now.job)) return { task };
-  // The step fails only once the app has settled, so that its receipt shows what the error did to the interface.
-  const broken = { ...task, fatalError: error };
-  return "request" in task.phase ? { task: broken } : settle(broken, now);
 }
 
 function onEvent(task: Task, event: HistoryEvent, delta: Delta | undefined, now: EventContext): Progress {

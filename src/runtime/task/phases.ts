@@ -39,8 +39,15 @@ export function provesAbsence({ goal }: Task): boolean {
   return predicatesIn(goal.predicate).some(isAbsence);
 }
 
+/** Whether the task expects a change that a rollback would leave unmet. */
+function provesLastingChange({ goal }: Task): boolean {
+  const changes = predicatesIn(goal.predicate).filter(({ type }) => type === "disappeared" || type === "updated");
+  return changes.length > 0 || goal.command?.type === "setChecked";
+}
+
 export function strictnessOf(task: Task): Strictness {
-  return task.waitedFor.allOwnWork ? "exhaustive" : provesAbsence(task) ? "absence" : "outcome";
+  if (task.waitedFor.allOwnWork) return "exhaustive";
+  return provesAbsence(task) ? "absence" : provesLastingChange(task) ? "lasting" : "outcome";
 }
 
 /** The terms of settling, which `act` and `settle` both carry. */

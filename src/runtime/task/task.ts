@@ -56,6 +56,10 @@ export interface ListSearch {
   readonly targets: readonly Target[];
   /** The elements whose lists are searched. Without any, all lists are. */
   readonly scopes?: readonly NodeId[];
+  /** Those of `targets` that have to be absent, and so must not be behind an overlay either. */
+  readonly absent: readonly Target[];
+  /** The overlay's layers when the search began. */
+  readonly layers: readonly NodeId[];
   /** For each target of a `count`, the number of matches that were rendered when the search began. */
   readonly rendered: ReadonlyMap<Target, number>;
   readonly found: Unrendered;
@@ -177,8 +181,12 @@ export interface Task {
   readonly errors: List<HeardError>;
   /** The step before didn't wait for the app to settle, so this one answers for the errors of that step's work. */
   readonly inheritsWork?: boolean;
-  /** The first error that fails the step. */
+  /** The first error that fails the step. One that is sure to be the step's goes before any that is `unsure`. */
   readonly fatalError?: HeardError;
+  /** The app has settled after an `unsure` error. The background has until this time to throw it again. */
+  readonly recurrenceBy?: number;
+  /** The messages of `unsure` errors that it did throw again. */
+  readonly recurring?: readonly string[];
   readonly settling?: Settling;
   /** The work that was still open at the deadline. */
   readonly openWork?: readonly string[];
@@ -192,6 +200,8 @@ export interface Verdict {
   readonly unmet?: boolean;
   /** A probe's predicate may be true of rows that the search didn't reach. */
   readonly unsearched?: boolean;
+  /** A probe's absence is about nothing, because this scope has no match. */
+  readonly unmatchedScope?: Target;
   /** The limit that ran out, if one did. */
   readonly expired?: string;
 }

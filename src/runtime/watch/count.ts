@@ -2,6 +2,7 @@ import type { Target } from "../../plan/model.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import { findAll, matchShape, shapeOf } from "../resolve.ts";
+import { addsMatchingRow, rowsGainedBy } from "./rows.ts";
 
 /** Follows how many elements match, for `appeared` and `disappeared`. */
 export interface CountWatch {
@@ -17,6 +18,10 @@ export interface CountWatch {
   readonly countsReturn: boolean;
   /** For an ordinal: the element that it named at first, and how many it was counted among. */
   readonly pinned?: { readonly id: NodeId; readonly among: number };
+  /** How many more rows of lists and tables there are than at the baseline. */
+  readonly rowsGained: number;
+  /** Every match that appeared came as an added row, or in one. */
+  readonly cameInRows: boolean;
   readonly fired: boolean;
   readonly seen: boolean;
 }
@@ -42,6 +47,8 @@ export function startCount(
     navigated: false,
     countsReturn,
     pinned,
+    rowsGained: 0,
+    cameInRows: true,
     fired: false,
     seen: false,
   };
@@ -73,8 +80,12 @@ export function observeCount(watch: CountWatch, delta: Delta, mirror: Mirror): C
   // Nor has what is on both sides of a navigation, however blank the moment between.
   const isNew = last > watch.base || (watch.countsReturn && !navigated);
   const fired = watch.type === "appeared" ? rise > 0 && isNew : rise < 0;
+  const rowsGained = watch.rowsGained + rowsGainedBy(delta);
+  const isInRows = (): boolean => rowsGained >= last - watch.base && addsMatchingRow(delta, watch.target, mirror);
   return {
     ...watch,
+    rowsGained,
+    cameInRows: watch.cameInRows && watch.type === "appeared" && (!fired || isInRows()),
     last,
     peak: Math.max(watch.peak, last),
     lowest: Math.min(watch.lowest, last),
@@ -84,7 +95,14 @@ export function observeCount(watch: CountWatch, delta: Delta, mirror: Mirror): C
   };
 }
 
-/** A copy that came and went beside one that stays is a re-render, not a disappearance. */
-export function countHolds({ type, seen, base, last }: CountWatch): boolean {
-  return seen && (type === "appeared" || last < base || last === 0);
+/** Whether the match came in a row that the app added and then took back, as after an optimistic update that failed. */
+export function isRolledBack({ seen, cameInRows, rowsGained, navigated, base, last }: CountWatch): boolean {
+  return seen && cameInRows && rowsGained === 0 && !navigated && last <= base;
+}
+
+export function countHolds(watch: CountWatch): boolean {
+  const { type, seen, base, last } = watch;
+  if (type === "appeared") return seen && !isRolledBack(watch);
+  // A copy that came and went beside one that stays is a re-render, not a disappearance.
+  return seen && (last < base || last === 0);
 }

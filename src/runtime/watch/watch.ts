@@ -115,11 +115,20 @@ function changesSame(earlier: Predicate, later: Predicate, mirror: Mirror): bool
   );
 }
 
+/** Whether a part is an `appeared` whose target, by another part of the same expectation, has to go again. */
+function isExpectedToGo(part: Watch, parts: readonly Watch[]): boolean {
+  if (part.type !== "appeared") return false;
+  const gone = parts.flatMap(({ source }) =>
+    source.type === "disappeared" || isAbsentState(source) ? [source.target] : [],
+  );
+  return gone.some((target) => JSON.stringify(target) === JSON.stringify(part.target));
+}
+
 function startKind(source: Predicate | Assertion, mirror: Mirror, countsReturn: boolean): Kind {
   const start = (part: Predicate | Assertion): Watch => startWatch(part, mirror, countsReturn);
   const all = (parts: Watch[]): Kind => ({
     type: "all",
-    parts,
+    parts: parts.map((part) => (isExpectedToGo(part, parts) ? { ...part, cameInRows: false } : part)),
     ...progress(
       unmet,
       parts.every((part) => part.seen),

@@ -1,0 +1,48 @@
+// What appeared may go again, unless it is a row of data that the app takes back.
+import { expect, test } from "vitest";
+import { parseHeist } from "../../src/api/browser.ts";
+import { scripted } from "./scripted.ts";
+
+const go = { id: 1, role: "button", label: "Go", actions: ["activate"] };
+const row = (id, label, rest) => ({ id, role: "listitem", children: [{ id: id + 100, label }], ...rest });
+const showing = (...rows) => ({ tree: [go, { id: 2, role: "list", children: rows }] });
+const [tea, milk] = [row(3, "Tea"), row(4, "Milk")];
+const APPEARED = `appeared(label(prefix("Milk")))`;
+
+function run(predicates, first, ...later) {
+  return scripted(first, () => later).heist(parseHeist(`activate(label("Go")).expect(${predicates})`));
+}
+
+test.each([[[tea]], [[]]])("a row that is added to %j and taken back has not appeared", async (rows) => {
+  const { failure } = await run(APPEARED, showing(...rows), showing(...rows, milk), showing(...rows));
+  expect(failure.message).toBe("Its row was added, and taken away again before the app settled.");
+});
+
+test.each([
+  [`inOrder(${APPEARED}, disappeared(label(prefix("Milk"))))`, "passed"],
+  [`${APPEARED}, missing(label(prefix("Milk")))`, "passed"],
+  [`never(${APPEARED})`, "failed"],
+])("%s is about the rollback itself", async (predicates, status) => {
+  expect((await run(predicates, showing(tea), showing(tea, milk), showing(tea))).status).toBe(status);
+});
+
+test.each(
+  Object.entries({
+    "text beside the list": [{ tree: [...showing(tea).tree, { id: 9, label: "Milk" }] }, showing(tea)],
+    "a toast in a live region": [
+      { ...showing(tea, milk), announcements: [{ text: "Milk", priority: "polite", node: 2 }] },
+      showing(tea),
+    ],
+    "a row that is busy": [showing(tea, row(4, "Milk", { traits: ["busy"] })), showing(tea)],
+    "a row with an ellipsis": [showing(tea, row(4, "Milk…")), showing(tea)],
+    "a placeholder for all the rows": [showing(milk), showing(tea)],
+    "a placeholder for a row that comes": [showing(tea, milk), showing(tea, row(5, "Oat milk"))],
+    "a row that is drawn anew": [showing(tea, milk), showing(tea), showing(tea, row(5, "Milk"))],
+    "a row on a page that is left": [
+      showing(tea, milk),
+      { ...showing(tea), place: { document: "1", route: "/next", title: "App" } },
+    ],
+  }),
+)("%s has appeared", async (_, frames) => {
+  expect((await run(APPEARED, showing(tea), ...frames)).status).toBe("passed");
+});
