@@ -18,6 +18,21 @@ export const pointerScenes: Scene[] = [
     steps: go + says("Row"),
   },
   {
+    name: "a star rating that goes by the pointer's place takes the star that was asked for",
+    page: `<style>input { position: absolute; width: 1px; height: 1px; clip-path: inset(50%) }
+        label { display: inline-block; width: 60px }</style>
+      <span id="stars"><label for="a">One</label><input id="a" type="radio" name="stars" value="1"><label
+        for="b">Two</label><input id="b" type="radio" name="stars" value="2"></span>
+      <script>
+        let hovered;
+        $("stars").addEventListener("mousemove", ({ clientX }) => {
+          const { left, width } = $("stars").getBoundingClientRect();
+          hovered = Math.ceil((2 * (clientX - left)) / width);
+        });
+        $("stars").addEventListener("change", ({ target }) => say("Rated " + (hovered ?? target.value)));</script>`,
+    steps: `activate(element(role("radio"), label("Two")))${says("Rated 2")}`,
+  },
+  {
     name: "a cell is clicked on its words",
     page: `<table width="600"><tr><th>Do</th></tr><tr><td><a onclick="say('Clicked')">Go</a></td></tr></table>`,
     steps: go + says("Clicked"),

@@ -5,7 +5,16 @@ import { describeTag, flatClosest, flatContains, hostOf } from "../read/flat-tre
 import type { ActorState } from "./actor-state.ts";
 import { ancestryOf, closest, CONTROL, findAll, hasLayout, isEditorProxy, styleOf, viewOf } from "./elements.ts";
 import { type Aim, boxesOf, contentBoxes, hasSize, hitAt, outerPoint, pointIn, pointsOnStroke } from "./geometry.ts";
-import { controlAt, type Cover, editorBoxOf, isVisuallyHidden, judgeHit, SMALL, type Subject } from "./hit-test.ts";
+import {
+  controlAt,
+  type Cover,
+  editorBoxOf,
+  isClippedAway,
+  isVisuallyHidden,
+  judgeHit,
+  SMALL,
+  type Subject,
+} from "./hit-test.ts";
 
 const OFF_SCREEN = "the edge of the viewport";
 /** The points that are tried in a box, across and down. The middle comes first. */
@@ -48,6 +57,10 @@ function findAimWithoutLayout({ reader }: ActorState, element: Element): Aim | C
   const wraps = reader.nodeOf(reader.idOf(element) ?? 0)?.role === "generic" && !element.hasAttribute("tabindex");
   const [only, another] = wraps ? findAll(element, (at) => at.matches(CONTROL) && reader.isExposed(at)) : [];
   const target = only && !another && only.textContent.trim() === element.textContent.trim() ? only : element;
+  // No pointer is ever over such a radio. A star rating would take its value from where the pointer seemed to be.
+  if (target.matches("input[type=radio]") && isClippedAway(target)) {
+    return { target, x: 0, y: 0, offScreen: true };
+  }
   if (!reader.ignoresPointer(target) || !target.matches(CONTROL) || target.localName === "input") {
     return { target, x: 0, y: 0 };
   }

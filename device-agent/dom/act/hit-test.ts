@@ -39,12 +39,16 @@ function isSmall(element: Element): boolean {
   return element.getBoundingClientRect().height < SMALL;
 }
 
+/** Whether the element's own clip leaves nothing of it. jsdom and happy-dom may give the lengths without a unit. */
+export function isClippedAway(element: Element): boolean {
+  const { clip, clipPath } = styleOf(element);
+  return /^rect\(([01](px)?,? ?){4}\)$/.test(clip) || clipPath === "inset(50%)";
+}
+
 /** The usual ways to keep something for screen readers alone: a box of one pixel, or a clip that leaves nothing. */
 export function isVisuallyHidden(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
-  const { clip, clipPath, overflow } = styleOf(element);
-  const isDot = width <= 1 && height <= 1 && overflow !== "visible";
-  return isDot || /^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(clip) || clipPath === "inset(50%)";
+  return (width <= 1 && height <= 1 && styleOf(element).overflow !== "visible") || isClippedAway(element);
 }
 
 /** The box of the editor that a proxy takes the keys for. */
