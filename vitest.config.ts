@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./test/support/sequencer.ts";
 
 export default defineConfig({
   test: {
@@ -6,6 +7,7 @@ export default defineConfig({
     // Sample projects are started by tests, and the native and package suites by scripts of their own.
     exclude: ["**/node_modules/**", "test/**/samples/**", "test/native/**", "test/package/**"],
     globalSetup: "test/support/get-browser.ts",
+    sequence: { sequencer: LongestFirst },
     testTimeout: 60_000,
     hookTimeout: 120_000,
     // Many tests wait for a browser or a deadline, so two workers leave two cores 40% idle.

@@ -1,4 +1,4 @@
-import { describe } from "vitest";
+import { describe, onTestFinished } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { attached, dialled } from "../support/rigs.ts";
 import { play } from "./scene.ts";
@@ -8,7 +8,18 @@ import { scenes } from "./scenes.ts";
 const whole = useBrowser({ full: true });
 const shell = useBrowser();
 
+/** A new tab costs the whole browser more than a scene does, so the scenes share one. */
+async function clearedPage() {
+  const page = await whole.sharedPage();
+  onTestFinished(async () => {
+    await page.goto("about:blank");
+    // The next scene must not begin with the pointer over one of its elements.
+    await page.mouse.move(-1, -1);
+  });
+  return page;
+}
+
 describe("with Playwright", () =>
-  play(scenes, async (app) => attached(await whole.newPage(), app), ["layout", "driver"]));
+  play(scenes, async (app) => attached(await clearedPage(), app), ["layout", "driver"]));
 describe("over the socket", () =>
-  play(scenes, async (app) => dialled(await shell.newPage(), app), ["layout", "noDriver"]));
+  play(scenes, async (app) => dialled(await shell.sharedPage(), app), ["layout", "noDriver"]));

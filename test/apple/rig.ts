@@ -1,10 +1,10 @@
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished as onCurrentTestFinished } from "vitest";
 import { connect, formatReceipt, parseHeist } from "../../src/api/index.ts";
 import { tryHeist } from "../../src/run/run.ts";
 import { TOKEN } from "./stand-in/insidejob.ts";
 
 /** Starts a stand-in, which must end the test with nothing to complain of. */
-export async function started(start, app, options?) {
+export async function started(start, app, options?, onTestFinished = onCurrentTestFinished) {
   const server = await start(app, options);
   onTestFinished(() => {
     server.stop();
@@ -13,8 +13,9 @@ export async function started(start, app, options?) {
   return server;
 }
 
-export async function rig(start, app, options?) {
-  const server = await started(start, app, options);
+/** A concurrent test has to pass its own `onTestFinished`, since vitest can't tell which test is running. */
+export async function rig(start, app, options?, onTestFinished = onCurrentTestFinished) {
+  const server = await started(start, app, options, onTestFinished);
   const device = await connect(`${server.address}?quiet=${options?.quiet ?? 0}`, { token: TOKEN });
   onTestFinished(() => device.close());
   /** Runs source, and checks that it passes or fails with the kind given. */

@@ -14,6 +14,7 @@ import { printError, runCommandLine } from "../../src/commands/cli/run.ts";
 import { Connection } from "../../src/commands/connection.ts";
 import * as language from "../../src/dsl/index.ts";
 import { root } from "../support/browser.ts";
+import { quickBrowser } from "../support/quick-browser.ts";
 
 export const CLI = join(root, "dist/src/commands/bin/buttonheist.js");
 export const MCP = join(root, "dist/src/commands/bin/buttonheist-mcp.js");
@@ -50,6 +51,7 @@ export function project(variables: Record<string, string> = {}) {
   const ours = { BUTTONHEIST_STORAGE_DIR: storage, ...variables };
   const caller = { cwd, env: ours };
   vi.stubEnv("BUTTONHEIST_STORAGE_DIR", storage);
+  vi.stubEnv("BUTTONHEIST_BROWSER", quickBrowser);
   const env = { ...process.env, ...ours } as Record<string, string>;
 
   function write(path: string, content: string | Buffer) {

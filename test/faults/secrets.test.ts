@@ -31,7 +31,7 @@ const passing = [
 const failing = [
   `waitFor(exists(label("Wrong: nothing")), { timeout: 300 })`,
   `typeText(${password}, { into: label("Password"), replace: true }).expect(exists(value("Other")), { timeout: 1500 })`,
-  `typeText(secret(${key}), { into: label("Log In") })`,
+  `typeText(secret(${key}), { into: label("Log In") }).expect(exists(value("Other")), { timeout: 1000 })`,
 ];
 const refused = [
   `typeText(secret(${key}), { into: 5 })`,

@@ -14,6 +14,7 @@ import {
 import { tmpdir } from "node:os";
 import { delimiter, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { quickBrowser } from "../support/quick-browser.ts";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -62,7 +63,8 @@ export function createProject(folders: Record<string, string>) {
       const [program, ...args] = command.split(" ");
       const own = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
       const PATH = join(dir, "node_modules/.bin") + delimiter + process.env.PATH;
-      const options = { cwd: join(dir, cwd), env: { ...own, PATH, NO_COLOR: "1", ...env }, maxBuffer: 1 << 28 };
+      const variables = { ...own, PATH, NO_COLOR: "1", BUTTONHEIST_BROWSER: quickBrowser, ...env };
+      const options = { cwd: join(dir, cwd), env: variables, maxBuffer: 1 << 28 };
       return new Promise<{ code: unknown; output: string }>((resolve) => {
         execFile(program, args, options, (error, stdout, stderr) =>
           resolve({ code: error ? (error.code ?? error.signal) : 0, output: stdout + stderr }),

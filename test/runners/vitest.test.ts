@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { findBrowser } from "../../src/devices/browser.ts";
+import { quickBrowser } from "../support/quick-browser.ts";
 import { expectLostAnnouncement, expectMatcherResults, expectReceiptFiles, PASSWORD, SAVES } from "./expectations.ts";
 import { createProject } from "./project.ts";
 
@@ -49,7 +50,7 @@ test("happy-dom, in worker threads", slow, async () => {
 
 test("browser mode", slow, async () => {
   const project = sample();
-  const options = { env: { ...env, SAMPLE_BROWSER: await findBrowser() } };
+  const options = { env: { ...env, SAMPLE_BROWSER: quickBrowser || (await findBrowser()) } };
   expectEverything(project, await project.run("vitest run --config=browser.config.js", options));
 });
 

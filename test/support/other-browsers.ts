@@ -40,9 +40,21 @@ const offline = {
   "media.gmp-manager.updateEnabled": false,
 };
 
+/** Firefox would otherwise start a process, and a spare one, for nearly every page. Sites stay isolated. */
+const fewerProcesses = {
+  "dom.ipc.processCount.webIsolated": 1,
+  "dom.ipc.processPrelaunch.enabled": false,
+  "dom.ipc.keepProcessesAlive.web": 1,
+  "dom.ipc.processReuse.unusedGraceMs": 60_000,
+  "places.history.enabled": false,
+  "browser.chrome.site_icons": false,
+};
+
 export async function launchFirefox(): Promise<Driver> {
   const profile = mkdtempSync(join(tmpdir(), "firefox-"));
-  const prefs = Object.entries(offline).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});`);
+  const prefs = Object.entries({ ...offline, ...fewerProcesses }).map(
+    ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});`,
+  );
   writeFileSync(join(profile, "user.js"), prefs.join("\n"));
   const args = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0", "about:blank"];
   const firefox = spawn(find("firefox-esr", "firefox")!, args, {
