@@ -238,10 +238,10 @@ test.each([
     "Forgot password?",
   ],
   [
-    "a new page still masks a distinctive secret",
+    "a new page forgets a distinctive secret too, as it would if the test ran alone",
     "Tr0ub4dor&3",
-    "<button>Next</button><p>Was Tr0ub4dor&amp;3</p>",
-    "Was ••••",
+    "<button>Next</button><p>Such as Tr0ub4dor&amp;3</p>",
+    "Such as Tr0ub4dor&3",
   ],
   ["a page that stays keeps its echo masked", "walnut", undefined, "Wrong ••••"],
 ])("in the next test, %s", async (_name, word, html, expected) => {
@@ -254,6 +254,21 @@ test.each([
   const json = JSON.stringify(await heist(activate(label("Next"))));
   expect(json).toContain(expected);
   expect(json).not.toContain(`Wrong ${word}`);
+});
+
+test("a distinctive secret stays masked in later tests for as long as they go on with its page", async () => {
+  const { device, heist } = await open(`<input id="pw" type="password" aria-label="Password">
+    <button onclick="window.saved = pw.value; pw.remove()">Go</button>
+    <button onclick="this.after('Was ' + saved)">Show</button>`);
+  const inTest = async (steps) => {
+    const endTest = device.secrets.beginTest();
+    return heist(steps).finally(endTest);
+  };
+  await inTest(signIn("Tr0ub4dor&3"));
+  await inTest(parseHeist(`waitFor(exists(label("Show")))`));
+  const json = JSON.stringify(await inTest(activate(label("Show"))));
+  expect(json).toContain("Was ••••");
+  expect(json).not.toContain("Tr0ub4dor");
 });
 
 test("a secret is masked when it is pressed a key at a time, or shown a character to an element", async () => {

@@ -17,7 +17,7 @@ class SecretSet {
   }
 }
 
-/** No page shows such a text by chance, so masking it in later tests too can only hide a true echo. */
+/** No page shows such a text by chance, so it stays masked for as long as later tests go on with the same page. */
 function isDistinctive(text: string): boolean {
   return text.length >= 10 && /\p{L}/u.test(text) && /\d/.test(text);
 }
@@ -31,7 +31,9 @@ export class Secrets {
   private current = new SecretSet();
   /** The secrets of earlier tests, until the page has shown whether it still holds any. */
   private earlier: { readonly set: SecretSet; readonly echoes: readonly TreeNode[]; readonly place: Place } | undefined;
-  private readonly distinctive = new WholeEchoes();
+  private distinctive = new WholeEchoes();
+  /** The document that a run last saw, and the nodes that have been added since. */
+  private sinceLastRun = { document: "", added: new Set<NodeId>() };
   /** The nodes that came or changed while there was a secret to echo. */
   private readonly arrivals = new WeakSet<TreeNode>();
   /** The fields that are secret by their kind or by what was typed in them, each with its latest full value. */
@@ -97,6 +99,8 @@ export class Secrets {
       if (after?.secret || this.fields.has(id) || (takesSecret && after?.traits?.includes("textEntry")))
         this.setField(id, after?.value ?? "");
       if (after && this.hasAny) this.arrivals.add(after);
+      if (!after) this.sinceLastRun.added.delete(id);
+      else if (!before && this.hasAny) this.sinceLastRun.added.add(id);
     }
     if (this.current.texts.size > 0) {
       const arrived = delta.changes.flatMap(({ after }) => after ?? []);
@@ -145,11 +149,21 @@ export class Secrets {
     };
   }
 
-  /** The mirror is up to date. Earlier tests' secrets stay if the page still shows one, and are forgotten if not. */
+  /** Call whenever a run has brought the mirror up to date. */
   mirrorIsCurrent(): void {
+    this.reviewEarlierTests();
+    this.sinceLastRun = { document: this.mirror.place.document, added: new Set() };
+  }
+
+  /**
+   * Earlier tests' secrets stay if the page still shows one, and the distinctive ones stay if the page does.
+   * A test that starts on a fresh page forgets them all, so that its receipts are the same when it runs alone.
+   */
+  private reviewEarlierTests(): void {
     if (!this.earlier) return;
     const { set, echoes, place } = this.earlier;
-    const mask = (text: string): string => maskEchoes(text, set.finders);
+    const finders = [this.distinctive, ...set.finders];
+    const mask = (text: string): string => maskEchoes(text, finders);
     const isLeft = (echo: TreeNode): boolean => {
       const node = this.mirror.get(echo.id);
       return node !== undefined && node.label === echo.label && node.value === echo.value;
@@ -157,11 +171,21 @@ export class Secrets {
     if (echoes.some(isLeft)) {
       for (const text of this.current.texts) set.add(text);
       this.current = set;
+    } else if (!this.isSamePage()) {
+      this.distinctive = new WholeEchoes();
+      for (const text of this.current.texts) if (isDistinctive(text)) this.distinctive.add(text);
     }
     // A run's history starts from the mirror as the last test left it.
     for (const item of [...echoes, place, this.mirror.place]) this.ownMasks.set(item, mask);
     this.earlier = undefined;
     this.copies = new WeakMap();
+  }
+
+  /** Whether any control that the last run saw is still there. */
+  private isSamePage(): boolean {
+    const { document, added } = this.sinceLastRun;
+    if (document !== this.mirror.place.document) return false;
+    return [...this.mirror.all()].some(({ id, actions }) => actions !== undefined && !added.has(id));
   }
 
   private readFields(): void {
