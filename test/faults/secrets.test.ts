@@ -75,6 +75,7 @@ const BODY = `
     console.log(JSON.stringify(receipt), formatReceipt(receipt));
     await expect(receipt).toMatchReceipt();
   });
+  const OF_ANOTHER_TEST = "okapi-5512";
   test("fails a matcher", async ({ runHeist }) => expect(await logIn(runHeist)).toHaveAnnounced("Welcome"));
   test("fails", async ({ runHeist }) => {
     await logIn(runHeist);
@@ -123,6 +124,8 @@ test.for([
   expect(snapshots.filter(([, text]) => /textbox "Password".*••••/.test(text))).toHaveLength(
     runner === "vitest" ? 0 : 2,
   );
+  for (const [, text] of snapshots) expect(text).not.toContain("okapi");
+  if (runner === "playwright") expect(snapshots.join()).toMatch(/# Test source\n\n```ts\n> .*toHaveAnnounced.*\n```/);
   expect(leaks({ output, ...files })).toEqual([]);
 });
 
