@@ -20,6 +20,8 @@ export interface Entry extends RecordedAction {
   responded?: boolean;
   /** Whether the action opened one of the browser's own dialogs, such as `confirm`. */
   opensDialog?: boolean;
+  /** The action's element as it ended up, or `null` if it went.  */
+  ended?: TreeNode | null;
   /** The latest value of the action's element, which is where a dragged slider ended. */
   value?: string;
 }
@@ -75,7 +77,9 @@ export class Journal {
       own.responded ||= netChanges(delta.changes).length > 0 || !!patch.active || !!patch.downloads || delta.navigated;
     if (own && isOnNothing(own)) this.attributeToControl(own, delta);
     const last = entries.at(-1);
-    if (last?.node) last.value = device.mirror.get(last.node.id)?.value ?? last.value;
+    if (!last?.node) return;
+    last.ended = device.mirror.latest(last.node.id) ?? null;
+    last.value = last.ended?.value ?? last.value;
   }
 
   private add(action: RecordedAction, begin = this.events.length): Entry {

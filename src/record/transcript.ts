@@ -1,8 +1,10 @@
 // Turns a journal into a heist with expectations.
-import type { Expectation, Plan, Step } from "../plan/model.ts";
+import type { Command, Expectation, Plan, Step } from "../plan/model.ts";
 import { SECRET_MASK } from "../plan/print.ts";
 import type { Device } from "../runtime/device.ts";
 import type { HistoryEvent } from "../runtime/receipt.ts";
+import { isCheckable } from "../runtime/subject.ts";
+import { checkedState } from "../runtime/task/checked.ts";
 import { addExpectations, type StepRun } from "../refine/expectations.ts";
 import { LATE_OUTCOME_MS, type Refinement, refinementOf } from "../refine/refinement.ts";
 import { isKept, type Entry, type Journal } from "./journal.ts";
@@ -36,13 +38,22 @@ function withChoices(entries: readonly Entry[]): Entry[] {
   return merged;
 }
 
+/** A plain click that left a box, switch or radio button in another state is a `setChecked`, which proves that state. */
+function asSetChecked({ command, node, ended }: Entry): Command | undefined {
+  if (command?.type !== "activate" || command.payload.holding || !node || !ended || !isCheckable(node))
+    return undefined;
+  const state = checkedState(ended);
+  if (state === "mixed" || state === checkedState(node)) return undefined;
+  return { type: "setChecked", payload: { target: command.payload.target, checked: state === "checked" } };
+}
+
 function stepFor(entry: Entry): Step | undefined {
   const { command, slides, node, value = "" } = entry;
   const target = targetIn(entry);
   if (slides && target) return slideTo(target, node?.value ?? "", value);
   if (command && entry.opensDialog) return { type: "action", action: { command, expectation: DIALOG_OPENS } };
   const unchanged = command?.type === "typeText" && "text" in command.payload && !command.payload.text && !node?.value;
-  return command && !unchanged ? stepOf(command) : undefined;
+  return command && !unchanged ? stepOf(asSetChecked(entry) ?? command) : undefined;
 }
 
 /**
@@ -60,6 +71,7 @@ function endOf({ begin, at, settledAt = at }: Entry, next: number, events: reado
 
 export function transcribe({ baseline, events, entries }: Journal, device: Device): Refinement {
   const kept = withChoices(entries.filter(isKept));
+  const dropped = entries.filter((entry) => !isKept(entry));
   const notes: string[] = [];
   const runs: StepRun[] = [];
   const body: Step[] = [];
@@ -75,8 +87,10 @@ export function transcribe({ baseline, events, entries }: Journal, device: Devic
     const end = endOf(entry, Math.max(begin, kept[index + 1]?.begin ?? events.length), events);
     // While a secret is typed, the page may echo parts of it that no mask covers.
     const isSecret = command?.type === "typeText" && JSON.stringify(step).includes(SECRET_MASK);
-    if (end > begin && !isSecret && !entry.opensDialog)
-      runs.push({ step, begin, end, startMs: at, subject: node?.id, bindings: { texts: {}, targets: {} } });
+    if (end <= begin || isSecret || entry.opensDialog) continue;
+    const hasStrayInput = dropped.some((other) => other.at >= at && other.begin < end);
+    const bindings = { texts: {}, targets: {} };
+    runs.push({ step, begin, end, startMs: at, subject: node?.id, hasStrayInput, bindings });
   }
   const plan: Plan = { version: 3, name: "recording", body };
   const refined = addExpectations(plan, runs, device.redact({ baseline, events }), IGNORED);

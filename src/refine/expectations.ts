@@ -1,6 +1,7 @@
 // Picks each step's expectations. They are proposed from the step's first run, and kept only if they hold in all its
 // runs.
 import { bindPredicate } from "../plan/bind.ts";
+import { actionFor } from "../plan/vocabulary/commands.ts";
 import { combine } from "../plan/vocabulary/predicates.ts";
 import { defaultTimeouts, limits } from "../plan/limits.ts";
 import type { Bindings, Expectation, Plan, Predicate, Step } from "../plan/model.ts";
@@ -58,6 +59,11 @@ function pick(proposals: readonly Proposal[]): Predicate[] {
   return picked.map(({ predicate }) => predicate);
 }
 
+/** Whether a step proves the state of its own element, as `setChecked` does. */
+export function provesItself(step: Step): boolean {
+  return step.type === "action" && actionFor(step.action.command.type).lint === "selfProving";
+}
+
 function draftsOf(runs: readonly StepRun[], history: History, facts: RunFacts): Map<Step, Draft> {
   const drafts = new Map<Step, Draft>();
   // `ahead` moves to the end of each run to read its outcome, while `behind` replays the proposals from its start.
@@ -66,10 +72,9 @@ function draftsOf(runs: readonly StepRun[], history: History, facts: RunFacts): 
   for (const run of runs) {
     const outcome = outcomeOf(run, history, forward(ahead, history, at, run.begin));
     const draft = drafts.get(run.step) ?? {
-      proposals: proposalsFor(run, outcome, ahead, facts).map((proposal) => ({
-        ...proposal,
-        predicate: withRefs(proposal.predicate, run.bindings),
-      })),
+      proposals: proposalsFor(run, outcome, ahead, facts)
+        .filter(({ kind }) => kind !== "subject" || !provesItself(run.step))
+        .map((proposal) => ({ ...proposal, predicate: withRefs(proposal.predicate, run.bindings) })),
       tookMs: 0,
       busy: false,
     };
@@ -111,7 +116,7 @@ export function addExpectations(
   for (const [step, { proposals, tookMs, busy }] of draftsOf(runs, history, facts)) {
     const predicates = pick(proposals);
     if (busy) notes.push(`${printStepHead(step)} ended while the app was still busy, so its outcome may be missing.`);
-    else if (predicates.length === 0)
+    else if (predicates.length === 0 && !provesItself(step))
       notes.push(`${printStepHead(step)} changed nothing stable, so it proves nothing.`);
     if (predicates.length === 0) continue;
     const seconds = Math.min(Math.ceil((MARGIN * tookMs) / 5000) * 5, limits.timeout);

@@ -16,6 +16,8 @@ export interface HistorySlice {
   readonly command?: Command;
   readonly bindings: Bindings;
   readonly subject?: NodeId;
+  /** Input that is no step followed it, such as a person's Tab, so a replay may leave the focus elsewhere. */
+  readonly hasStrayInput?: boolean;
 }
 
 export interface Outcome extends Effects {

@@ -201,7 +201,8 @@ class Proposer {
       const target = this.named(node);
       if (target) this.add("passing", changed({ type: "appeared", target }), node.id);
     }
-    const target = focus?.to && focus.to.id !== this.slice.subject ? this.unique(focus.to) : undefined;
+    const { subject, hasStrayInput } = this.slice;
+    const target = focus?.to && focus.to.id !== subject && !hasStrayInput ? this.unique(focus.to) : undefined;
     if (target) this.add("focus", { type: "focused", target }, "");
   }
 

@@ -4,9 +4,8 @@ import type { Bindings, Step } from "../plan/model.ts";
 import type { History, Receipt, StepReceipt } from "../runtime/receipt.ts";
 import { spansOf } from "../runtime/history.ts";
 import { withoutBareDeadlines } from "../plan/rewrite.ts";
-import { actionFor } from "../plan/vocabulary/commands.ts";
 import { Problem } from "../runtime/problem.ts";
-import { addExpectations, type StepRun } from "./expectations.ts";
+import { addExpectations, provesItself, type StepRun } from "./expectations.ts";
 import { type Refinement, refinementOf } from "./refinement.ts";
 
 /** Whether a step, or the last one inside it, already says what it should do. */
@@ -20,8 +19,7 @@ function runOf(step: Step, ran: StepReceipt, outer: Bindings): StepRun[] {
   const [first, last] = [spans[0], spans.at(-1)];
   const waived = step.type === "action" && step.action.without_expectation !== undefined;
   // What `setChecked` changes depends on the state that it finds, so no change can be expected of every run.
-  const provesItself = step.type === "action" && actionFor(step.action.command.type).lint === "selfProving";
-  if (!first || !last || waived || provesItself || isProved(ran)) return [];
+  if (!first || !last || waived || provesItself(step) || isProved(ran)) return [];
   const command = step.type === "action" ? step.action.command : undefined;
   const [written, bound] = [command, ran.command].map((each) =>
     each && "payload" in each && "target" in each.payload ? each.payload.target : undefined,

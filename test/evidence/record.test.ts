@@ -87,7 +87,7 @@ test("a login by mouse and keyboard, with the password as a parameter", async ()
       open("/").expect(screenChanged("Log in")),
       typeText("ada", { into: label("Name"), replace: true }).expect(updated(label("Name"), value("ada"))),
       typeText(password, { into: label("Password") }),
-      activate(label("Remember me")).expect(updated(label("Remember me"), traits("checked"))),
+      setChecked(label("Remember me"), true),
       choose("Pro", { from: label("Plan") }).expect(updated(label("Plan"), value("Pro"))),
       press("Enter", { on: label("Password") }).expect(screenChanged("Inbox"), exists(label("Party"))),
       hover(label("Party")),
@@ -96,6 +96,20 @@ test("a login by mouse and keyboard, with the password as a parameter", async ()
     "
   `);
   expect(actions).toHaveLength(8);
+});
+
+test("a box is set to the state that it was left in, and only activated if it goes or refuses", async () => {
+  const page = `<!doctype html><title>Tasks</title><label><input type="checkbox" checked> Pinned</label>
+    <label><input type="checkbox" onclick="this.parentNode.remove()"> Milk</label>
+    <label><input type="checkbox" onclick="note.textContent = 'Not allowed'; return false"> Admin</label><p id="note"></p>`;
+  const { actions } = await recorded({ "/": page }, "", async (tab, pause) => {
+    for (const name of ["Pinned", "Milk", "Admin"]) await tab.getByLabel(name).click().then(pause);
+  });
+  expect(actions.slice(1)).toEqual([
+    'setChecked(label("Pinned"), false)',
+    'activate(label("Milk"))',
+    'activate(label("Admin"))',
+  ]);
 });
 
 test("a dialog, a custom list and a late save in MUI", async () => {
@@ -127,7 +141,7 @@ test("a dialog, a custom list and a late save in MUI", async () => {
       choose("GBP", { from: label("Currency") }).expect(updated(label("Currency"), value("GBP"))),
       activate(label("CREATE")).expect(notification("Invoice created"), appeared(label("Walk-in: 120 GBP")), disappeared(element(role("dialog"), label("New invoice")))),
       activate(label("REMINDERS")).expect(updated(element(role("tab"), label("REMINDERS")), traits("selected")), appeared(label("Send reminders")), disappeared(label("NEW INVOICE"))),
-      activate(label("Send reminders")).expect(updated(label("Send reminders"), traits("checked")), updated(label("Grace period"), exclude(traits("notEnabled")))),
+      setChecked(label("Send reminders"), true).expect(updated(label("Grace period"), exclude(traits("notEnabled")))),
       increment(label("Grace period")).until(exists(element(label("Grace period"), value("28 days")))).expect(updated(label("Grace period"), value("28 days"))),
     ]);
     "
@@ -302,7 +316,7 @@ test("record ends when the page is closed", async () => {
   await page.getByText("Remember me").click();
   await runHeist(parseHeist('waitFor(exists(traits("checked")))'), { device });
   await page.close();
-  expect((await recording).source).toContain('activate(label("Remember me")).expect(updated(');
+  expect((await recording).source).toContain('setChecked(label("Remember me"), true)');
 });
 
 test("record refuses what isn't a page", async () => {

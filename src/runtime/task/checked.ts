@@ -9,13 +9,13 @@ import { isCheckable } from "../subject.ts";
 
 type SetChecked = Extract<Command, { type: "setChecked" }>;
 
-function stateOf({ traits }: TreeNode): "checked" | "mixed" | "unchecked" {
+export function checkedState({ traits }: TreeNode): "checked" | "mixed" | "unchecked" {
   return traits?.includes("mixed") ? "mixed" : traits?.includes("checked") ? "checked" : "unchecked";
 }
 
 /** Whether the command is a `setChecked` that has nothing to do to this control. */
 export function isAlreadySet(command: Command, node: TreeNode): boolean {
-  return command.type === "setChecked" && stateOf(node) === (command.payload.checked ? "checked" : "unchecked");
+  return command.type === "setChecked" && checkedState(node) === (command.payload.checked ? "checked" : "unchecked");
 }
 
 /** Why no activation could put the control in the state asked for. */
@@ -49,14 +49,14 @@ export function whyUnset(
     kind: "expectationUnmet",
     expected: `${describe(subject)} to be ${command.payload.checked ? "checked" : "unchecked"}`,
     message: control
-      ? `It is ${stateOf(control)}.`
+      ? `It is ${checkedState(control)}.`
       : "It has gone, so its state can't be proved. If it is meant to go, use activate, and expect that.",
   };
 }
 
 /** A mixed checkbox goes to whichever state the app prefers, and may need a second activation to reach the other. */
 export function needsSecondActivation(command: Command, subject: TreeNode | undefined, mirror: Mirror): boolean {
-  if (command.type !== "setChecked" || !subject || stateOf(subject) !== "mixed") return false;
+  if (command.type !== "setChecked" || !subject || checkedState(subject) !== "mixed") return false;
   const control = controlNow(command, subject, mirror);
-  return control !== undefined && stateOf(control) !== "mixed" && !isAlreadySet(command, control);
+  return control !== undefined && checkedState(control) !== "mixed" && !isAlreadySet(command, control);
 }
