@@ -108,7 +108,11 @@ export class Connection {
     // A reconnection must reach this app again, and not whichever is the default by then.
     this.#wanted = { headed, connectTimeout, token, device: named ?? destination.url.href };
     onLost(live.device, () => {
-      if (this.#live === live) void this.#release().then(() => this.options.onLost?.());
+      if (this.#live !== live) return;
+      // The app has gone already, and no command is waiting to hear that it couldn't be closed.
+      void this.#release()
+        .catch(() => {})
+        .then(() => this.options.onLost?.());
     });
     await earlier?.device.close();
     return live;

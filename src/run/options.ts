@@ -1,4 +1,5 @@
 // The options of `runHeist`, and their checks.
+import { isRegExp } from "../dsl/arguments.ts";
 import type { HeistArguments } from "../dsl/compile.ts";
 import type { Device } from "../runtime/device.ts";
 import {
@@ -82,14 +83,11 @@ export function checkOptions(options: RunOptions): void {
   }
 }
 
-// `instanceof` would miss a pattern from another realm, such as jsdom's.
-const isPattern = (value: unknown): value is RegExp => Object.prototype.toString.call(value) === "[object RegExp]";
-
 /** `allowErrors` as plain JSON, so that a stored receipt replays with it. */
 export function allowedErrors({ allowErrors = false }: RunOptions): Pick<Job, "allowErrors"> {
   if (typeof allowErrors === "boolean") return allowErrors ? { allowErrors } : {};
   const allowed = [allowErrors].flat().map((item: unknown) => {
-    if (isPattern(item)) return { pattern: item.source, flags: item.flags.replace(/[gy]/g, "") };
+    if (isRegExp(item)) return { pattern: item.source, flags: item.flags.replace(/[gy]/g, "") };
     // An empty text is part of every message, and is more likely a mistake than a way to say `true`.
     if (typeof item === "string" && item !== "") return item;
     throw new TypeError("`allowErrors` is true, or a list of patterns and of texts that aren't empty.");

@@ -13,7 +13,7 @@ import { HeistError } from "./error.ts";
 import { allowedErrors, checkOptions, type RunHook, type RunOptions } from "./options.ts";
 import { withProjectOptions } from "./project-options.ts";
 import { firstLocation, framesOf, rememberSteps, rememberThrown } from "./sites.ts";
-import { endWithTest } from "./test-timeout.ts";
+import { endWithTest, useInRunningTest } from "./test-timeout.ts";
 
 export type { RunHook, RunOptions, StepStart } from "./options.ts";
 export { locate } from "./sites.ts";
@@ -22,6 +22,13 @@ let runHook: RunHook = endWithTest;
 
 export function setRunHook(hook: RunHook): void {
   runHook = hook;
+}
+
+/** Called when a test reads a device, which doesn't go through the run hook. */
+export let readHook: (device: Device) => void = useInRunningTest;
+
+export function setReadHook(hook: typeof readHook): void {
+  readHook = hook;
 }
 
 /** Stores the receipt of a run. */

@@ -1,7 +1,6 @@
 // Where the steps of a receipt were written. This stays out of the receipt, which holds no paths.
 import type { Step } from "../plan/model.ts";
 import { captureSite, type Site, siteOf } from "../plan/sites.ts";
-import { messageOf } from "../protocol/errors.ts";
 import type { Device } from "../runtime/device.ts";
 import type { Receipt, SourceLocation, StepReceipt } from "../runtime/receipt.ts";
 
@@ -23,19 +22,18 @@ export function framesOf(site: Pick<Error, "stack"> | undefined): string[] {
 /** What the function of a `step` threw. */
 interface Thrown {
   readonly frames: readonly string[];
-  /** The error itself, unless it shows a secret. */
+  /** The error itself, unless the device has seen a secret. */
   readonly cause?: unknown;
 }
 
 const thrown = new WeakMap<Receipt, Thrown>();
 
 export function rememberThrown(receipt: Receipt, error: unknown, device: Device): void {
-  const { stack, actual, expected } = Object(error) as Record<string, unknown>;
-  const text = `${messageOf(error)}\n${typeof stack === "string" ? stack : ""}`;
-  // An assertion's error also holds the values that it compared, and runners print those.
-  const compares = (actual ?? expected) !== undefined;
-  const isSafe = device.secrets.isEmpty || (!compares && device.redact(text) === text);
-  thrown.set(receipt, { frames: framesOf({ stack: device.redact(text) }), ...(isSafe && { cause: error }) });
+  const { stack } = Object(error) as Record<string, unknown>;
+  const frames = framesOf({ stack: device.redact(typeof stack === "string" ? stack : "") });
+  // Runners print all that hangs on an error, such as compared values, a request's body or another cause.
+  const isSafe = device.secrets.all().length + device.secrets.quotedOnly.size === 0;
+  thrown.set(receipt, { frames, ...(isSafe && { cause: error }) });
 }
 
 export const thrownIn = (receipt: Receipt): Thrown | undefined => thrown.get(receipt);

@@ -3,6 +3,7 @@
 import { currentVitestTest, onVitestTimeout } from "../../device-agent/core/vitest-worker.ts";
 import { Device } from "../runtime/device.ts";
 import { HeistError } from "./error.ts";
+import { followSignal } from "./follow-signal.ts";
 import { currentJestTest, onJestTimeout } from "./jest-state.ts";
 import type { RunHook } from "./options.ts";
 
@@ -51,22 +52,24 @@ function useInTest(device: Device, { identity }: RunningTest): void {
   endTest();
 }
 
+/** The same, for the test that is running, if one is. */
+export function useInRunningTest(device: Device): void {
+  const test = runningTest();
+  if (test) useInTest(device, test);
+}
+
 /** Stops a run when its test times out, and adds the receipt to the test's errors. */
 export const endWithTest: RunHook = (run, options) => {
   const test = runningTest();
   if (!test || options instanceof Device) return run(options);
 
-  const controller = new AbortController();
-  const { signal: own } = options;
-  const forward = (): void => controller.abort(own?.reason);
-  if (own?.aborted) forward();
-  own?.addEventListener("abort", forward);
+  const { controller, unfollow } = followSignal(options.signal);
   const unsubscribe = test.onTimeout((reason) => {
     controller.abort(new Error(reason));
     test.reportFailure(running);
   });
   const running = run({ ...options, signal: controller.signal }, (device) => useInTest(device, test)).finally(() => {
-    own?.removeEventListener("abort", forward);
+    unfollow();
     unsubscribe();
   });
   return running;

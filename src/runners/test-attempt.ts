@@ -1,6 +1,7 @@
 import { clock } from "../clock/real.ts";
 import { HeistError } from "../run/error.ts";
-import { locate, runHeist, setRunHook, type RunHook, type RunOptions } from "../run/run.ts";
+import { followSignal } from "../run/follow-signal.ts";
+import { locate, runHeist, setReadHook, setRunHook, type RunHook, type RunOptions } from "../run/run.ts";
 import { framesOf } from "../run/sites.ts";
 import { captureSite } from "../plan/sites.ts";
 import type { FileChange, RunView, ScreenChange } from "../reporters/model.ts";
@@ -47,8 +48,10 @@ const finders: (() => TestAttempt | undefined)[] = [];
 /** Hands every run to a test attempt: the one that claimed it, or else that of the test under way. */
 export function collectRuns(current: () => TestAttempt | undefined): void {
   finders.push(current);
+  const findAttempt = (): TestAttempt | undefined => finders.map((find) => find()).find(Boolean);
+  setReadHook((device) => findAttempt()?.use(device));
   setRunHook((run, options) => {
-    const { attempt, name } = claimed ?? { attempt: finders.map((find) => find()).find(Boolean), name: "runHeist()" };
+    const { attempt, name } = claimed ?? { attempt: findAttempt(), name: "runHeist()" };
     claimed = undefined;
     // A device passed in place of the options goes through untouched, so that `runHeist` can name that mistake.
     return attempt && !(options instanceof Device) ? attempt.run(name, run, options) : run(options);
@@ -160,7 +163,8 @@ export class TestAttempt {
     return (this.stopping ??= this.endRuns(failed));
   }
 
-  private use(device: Device): void {
+  /** Tells a device that this test uses it, so that an earlier test's secrets mask nothing in this one. */
+  use(device: Device): void {
     if (!this.devices.has(device)) this.devices.set(device, device.secrets.beginTest());
   }
 
@@ -179,11 +183,7 @@ export class TestAttempt {
   }
 
   private async perform(run: Run, given: RunOptions): Promise<Receipt> {
-    const controller = new AbortController();
-    const forward = (): void => controller.abort(given.signal?.reason);
-    // `AbortSignal.any` refuses a signal from another realm, such as jsdom's.
-    if (given.signal?.aborted) forward();
-    given.signal?.addEventListener("abort", forward);
+    const { controller, unfollow } = followSignal(given.signal);
     const options = { ...given, device: given.device ?? this.device, signal: controller.signal };
     const start: Run = (final) => run(final, (device) => this.use(device));
     this.open.add(controller);
@@ -197,7 +197,7 @@ export class TestAttempt {
       throw error;
     } finally {
       this.open.delete(controller);
-      given.signal?.removeEventListener("abort", forward);
+      unfollow();
       if (receipt) {
         if (controller.signal.aborted && !given.signal?.aborted && receipt.failure) this.interrupted = receipt;
         const png = receipt.failure && options.device ? await screenshotOf(options.device) : undefined;

@@ -93,6 +93,18 @@ describe("in jsdom", () => {
     expect(error.cause).toBeUndefined();
   });
 
+  test("an error that has a secret only in its fields or its own cause isn't kept either", async () => {
+    const { device } = await open(SAVE);
+    const refused = new Error("Request failed", { cause: { body: "password=hunter2-horse" } });
+    const steps = [
+      typeText(secret("hunter2-horse"), { into: label("Password") }),
+      step("Send", () => Promise.reject(refused)),
+    ];
+    const error = await runHeist(steps, { device }).catch((thrown) => thrown);
+    expect(error.message).toContain("Request failed");
+    expect(error.cause).toBeUndefined();
+  });
+
   test("code that never returns times out, and its late failure is no one's", async () => {
     const { device } = await open(SAVE);
     let reject;

@@ -1,5 +1,7 @@
 // What the words of extensions 2 mean, in jsdom. Those that need layout or a browser are in the trials.
-import { describe, expect, test } from "vitest";
+import { JSDOM } from "jsdom";
+import { afterAll, describe, expect, test } from "vitest";
+import { attach } from "../../src/api/dom.ts";
 import * as language from "../../src/dsl/index.ts";
 import { admit } from "../../src/plan/admit.ts";
 import { canonicalJson } from "../../src/plan/json.ts";
@@ -181,6 +183,30 @@ describe("reading a device", () => {
     expect(bins).toEqual([{ role: "generic" }]);
     expect(headings).toEqual([{ role: "heading", label: "Shop", level: 1, traits: ["header"] }]);
     await expect(device.read(css("a["))).rejects.toThrow("not a CSS selector");
+  });
+
+  test("read leaves the app's earlier errors for the next receipt", async () => {
+    const { device, window, heist: run } = await open(page);
+    window.console.error("The cart didn't load");
+    await device.read(role("link"));
+    expect(JSON.stringify((await run(parseHeist(has(`label("Ash")`)))).steps)).toContain("The cart didn't load");
+  });
+
+  describe("tests that share a device", () => {
+    const dom = new JSDOM(`<input type="password" aria-label="Password">`, { pretendToBeVisual: true });
+    afterAll(() => dom.window.close());
+
+    test("one types a password", async () => {
+      const typing = parseHeist(`typeText("password", { into: label("Password") })`);
+      const device = await attach(dom.window);
+      await tryHeist(typing, { device });
+      expect(device.redact("Forgot password?")).toBe("Forgot ••••?");
+    });
+
+    test("the next only reads a fresh page, and nothing of it is masked", async () => {
+      dom.window.document.body.innerHTML = `<a href="/reset">Forgot password?</a>`;
+      expect(await (await attach(dom.window)).read(role("link"))).toMatchObject([{ label: "Forgot password?" }]);
+    });
   });
 
   test("outline gives the interface as text", async () => {

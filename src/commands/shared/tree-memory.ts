@@ -1,8 +1,6 @@
 // The trees that replies add unasked: after `connect`, and after a step that leads to a new screen.
 import type { Device } from "../../runtime/device.ts";
-import { screenOf } from "../../runtime/screen.ts";
-import { Capture } from "../../run/interface/capture.ts";
-import { outline } from "../../run/interface/outline.ts";
+import { outline, summaryOf } from "../../run/interface/outline.ts";
 
 /** The most characters of a tree that a reply adds unasked. */
 const MAX_LENGTH = 10_000;
@@ -41,16 +39,7 @@ export class TreeMemory {
 
   /** The device's interface as text. A container that is exactly as it was last shown takes one line. */
   describe(device: Device): { readonly text: string; readonly whole: string } {
-    const capture = new Capture(device, (node) => Boolean(node.actions ?? node.scrollable));
-    capture.add(device.mirror.roots());
-    const { elements, omitted } = capture;
-    const model = device.redact({
-      screen: screenOf(device.mirror).title,
-      detail: "summary",
-      elements,
-      omitted,
-    } as const);
-    const lines = outline(model, " ", !this.#hasShownLegend).split("\n");
+    const lines = outline(summaryOf(device), " ", !this.#hasShownLegend).split("\n");
     const blocks = blocksOf(lines);
 
     const shown: string[] = [];

@@ -2,13 +2,23 @@
 import { printString } from "../../plan/print.ts";
 import { describeElement, isNoise } from "../../reporters/elements.ts";
 import { inert, quote } from "../../reporters/inert.ts";
-import { type ListedElement, MAX_ELEMENTS, MAX_PER_CONTAINER, type Omission } from "./capture.ts";
+import type { Device } from "../../runtime/device.ts";
+import { screenOf } from "../../runtime/screen.ts";
+import { Capture, type ListedElement, MAX_ELEMENTS, MAX_PER_CONTAINER, type Omission } from "./capture.ts";
 
 export interface Outlined {
   readonly screen: string;
   readonly detail: "summary" | "full";
   readonly elements: readonly ListedElement[];
   readonly omitted: readonly Omission[];
+}
+
+/** The whole interface as the mirror has it now, with a target for each control and with secrets masked. */
+export function summaryOf(device: Device): Outlined {
+  const capture = new Capture(device, (node) => Boolean(node.actions ?? node.scrollable));
+  capture.add(device.mirror.roots());
+  const { elements, omitted } = capture;
+  return device.redact({ screen: screenOf(device.mirror).title, detail: "summary", elements, omitted });
 }
 
 const ROWS = new Set(["listitem", "row"]);

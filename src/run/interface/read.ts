@@ -5,10 +5,8 @@ import type { TreeNode } from "../../protocol/node.ts";
 import { type Device, type ElementData, setInterfaceReader } from "../../runtime/device.ts";
 import { Problem } from "../../runtime/problem.ts";
 import { findAll } from "../../runtime/resolve.ts";
-import { screenOf } from "../../runtime/screen.ts";
-import { runPlan } from "../run.ts";
-import { Capture } from "./capture.ts";
-import { outline } from "./outline.ts";
+import { readHook, runPlan } from "../run.ts";
+import { outline, summaryOf } from "./outline.ts";
 import { unanswered, waitUntilSettled } from "./query.ts";
 
 /** The matches of a target once the app has settled, in reading order. It doesn't wait for there to be any. */
@@ -21,7 +19,7 @@ export async function findSettled(device: Device, target: Target, signal?: Abort
   const onStep = () => (): void => {
     matches = device.mirror.inReadingOrder(findAll(device.mirror, target));
   };
-  const { failure } = await runPlan(plan, { device, signal, allowErrors: true, onStep });
+  const { failure } = await runPlan(plan, { device, signal, allowErrors: true, onStep }, { leavesErrors: true });
   if (failure?.kind === "unsupported") throw new Problem("request.invalid", failure.message, "Use another target.");
   if (failure) throw unanswered(device, failure.message);
   return matches;
@@ -45,16 +43,12 @@ function dataOf(device: Device, node: TreeNode): ElementData {
 
 setInterfaceReader({
   async read(device, target) {
+    readHook(device);
     return (await findSettled(device, toTarget(target, "device.read"))).map((node) => dataOf(device, node));
   },
   async outline(device) {
+    readHook(device);
     await waitUntilSettled(device);
-    const capture = new Capture(device, (node) => Boolean(node.actions ?? node.scrollable));
-    capture.add(device.mirror.roots());
-    const { elements, omitted } = capture;
-    return outline(
-      device.redact({ screen: screenOf(device.mirror).title, detail: "summary", elements, omitted }),
-      "  ",
-    );
+    return outline(summaryOf(device), "  ");
   },
 });
