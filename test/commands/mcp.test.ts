@@ -74,7 +74,8 @@ test("failures are flagged, a cancelled call frees the app, and a lost browser i
   await expect(waiting).rejects.toThrow(/abort/i);
   expect((await call("get_interface")).text).toContain("Count 1");
 
-  for (const browser of childrenOf(pid)) process.kill(browser, "SIGKILL");
+  // The browser leads its own process group, which may start with a shell script.
+  for (const browser of childrenOf(pid)) process.kill(-browser, "SIGKILL");
   await eventually(async () => expect((await call("get_session_state")).data.connected).toBe(false));
   expect((await call("get_interface")).text).toMatch(/^Reconnected to .* earlier state is gone[^]*Count 0/);
 
