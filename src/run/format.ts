@@ -1,11 +1,12 @@
 // Receipts, verdicts and budgets as text, for users, the matchers and the commands.
+import { optionsOf } from "../dsl/arguments.ts";
 import { toTarget } from "../dsl/compile.ts";
 import type { Target } from "../dsl/index.ts";
 import { type Overrun } from "../receipts/budget.ts";
 import type { VisionResult } from "../vision/verdicts.ts";
 import { inert, plural } from "../reporters/inert.ts";
 import { formatReceipt as format } from "../reporters/text.ts";
-import { everyStep, type Receipt, type StepReceipt } from "../runtime/receipt.ts";
+import { everyStep, type Receipt, RECEIPT_VERSION, type StepReceipt } from "../runtime/receipt.ts";
 
 type Mask = string | RegExp | Target;
 
@@ -17,12 +18,20 @@ export interface FormatOptions {
   readonly maskVolatile?: boolean;
 }
 
+export function asReceipt(recipient: string, received: unknown): Receipt {
+  const { version, steps, history } = (received ?? {}) as Partial<Receipt>;
+  if (version === RECEIPT_VERSION && steps && history) return received as Receipt;
+  const advice = received instanceof Promise ? "Put `await` before runHeist()." : "`await runHeist(...)` gives one.";
+  throw new TypeError(`${recipient}() takes a receipt. ${advice}`);
+}
+
 /** The text kept for review. It changes only when the app's behaviour does. */
-export function formatReceipt(receipt: Receipt, { color, mask = [], maskVolatile }: FormatOptions = {}): string {
+export function formatReceipt(receipt: Receipt, options?: FormatOptions): string {
+  const { color, mask = [], maskVolatile } = optionsOf("formatReceipt", options, "color", "mask", "maskVolatile");
   const masks = [mask]
     .flat()
     .map((item) => (typeof item === "string" || item instanceof RegExp ? item : toTarget(item, "A mask")));
-  return format(receipt, { color, mask: masks, maskVolatile });
+  return format(asReceipt("formatReceipt", receipt), { color, mask: masks, maskVolatile });
 }
 
 export function verdictLines(results: readonly VisionResult[]): string[] {

@@ -1,7 +1,8 @@
 // The options of `runHeist`, and their checks.
-import { isRegExp } from "../dsl/arguments.ts";
+import { isOptions, isRegExp } from "../dsl/arguments.ts";
 import type { HeistArguments } from "../dsl/compile.ts";
-import type { Device } from "../runtime/device.ts";
+import { isPlan, LIST_STEPS } from "../dsl/steps.ts";
+import { Device } from "../runtime/device.ts";
 import {
   type FindingKind,
   type Job,
@@ -59,8 +60,19 @@ const optionNames = [
   "allowErrors",
 ];
 
+/** What is wrong with the arguments that follow a heist. Steps that were given there would never run. */
+export function mistakeInArguments(options: unknown, extra: readonly unknown[]): TypeError | undefined {
+  if (options instanceof Device) return new TypeError("Pass the device as an option: runHeist(steps, { device }).");
+  if (!isOptions(options) || isPlan(options) || extra.length > 0) {
+    return new TypeError(`runHeist takes steps, and then options such as { timeout: 10_000 }. ${LIST_STEPS}`);
+  }
+  const { signal } = options as RunOptions;
+  const isSignal = signal === undefined || typeof signal?.addEventListener === "function";
+  return isSignal ? undefined : new TypeError("`signal` is an AbortSignal, such as `controller.signal`.");
+}
+
 export function checkOptions(options: RunOptions): void {
-  const { device, timeout } = options;
+  const { device, timeout, onStep } = options;
   const unknown = Object.keys(options).find((name) => !optionNames.includes(name));
   if (unknown) throw new TypeError(`runHeist has no option "${unknown}". It takes ${optionNames.join(", ")}.`);
   if (device !== undefined && typeof device?.exclusive !== "function") {
@@ -71,6 +83,7 @@ export function checkOptions(options: RunOptions): void {
   for (const name of ["keyboard", "measure", "realTime"] as const) {
     if (typeof (options[name] ?? false) !== "boolean") throw new TypeError(`\`${name}\` is true or false.`);
   }
+  if (onStep !== undefined && typeof onStep !== "function") throw new TypeError("`onStep` is a function.");
   const { failOnFindings: kinds = false } = options;
   if (
     typeof kinds !== "boolean" &&

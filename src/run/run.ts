@@ -5,14 +5,15 @@ import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import type { Plan, Step } from "../plan/model.ts";
 import { captureSite, siteOf } from "../plan/sites.ts";
 import { codeInterceptor } from "../runtime/code.ts";
-import { Device } from "../runtime/device.ts";
+import type { Device } from "../runtime/device.ts";
 import { findingKinds, type Receipt } from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
 import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
-import { allowedErrors, checkOptions, type RunHook, type RunOptions } from "./options.ts";
+import { allowedErrors, checkOptions, mistakeInArguments, type RunHook, type RunOptions } from "./options.ts";
 import { withProjectOptions } from "./project-options.ts";
 import { firstLocation, framesOf, rememberSteps, rememberThrown } from "./sites.ts";
+import { callStepCode, forgetStepCode, refuseInsideStepCode } from "./step-code.ts";
 import { endWithTest, useInRunningTest } from "./test-timeout.ts";
 
 export type { RunHook, RunOptions, StepStart } from "./options.ts";
@@ -58,7 +59,6 @@ export async function runPlan(
   given: RunOptions = {},
   { store, lateOutcomeMs, onDevice, leavesErrors }: RunExtras = {},
 ): Promise<Receipt> {
-  if (given instanceof Device) throw new TypeError("Pass the device as an option: runHeist(steps, { device }).");
   const options = withProjectOptions(given);
   checkOptions(options);
   const allowed = allowedErrors(options);
@@ -69,6 +69,7 @@ export async function runPlan(
   const timeoutMs = options.timeout ?? toMilliseconds(defaultTimeouts.heist);
   const steps = new Map<string, Step>();
   const { device, release } = options.device ? { device: options.device } : await defaultDevice();
+  refuseInsideStepCode(device);
   try {
     onDevice?.(device);
     const { platform, capabilities, sampled, relayed } = device.hello;
@@ -96,7 +97,13 @@ export async function runPlan(
         clock,
         leavesErrors,
         signal,
-        interceptor: codeInterceptor(device, { clock, measure, next: keys, onThrow: (error) => thrown.push(error) }),
+        interceptor: codeInterceptor(device, {
+          clock,
+          measure,
+          next: keys,
+          call: (code) => callStepCode(device, code),
+          onThrow: (error) => thrown.push(error),
+        }),
         onStep(step, path, title) {
           steps.set(path, step);
           const end = onStep?.({ title: title(), location: firstLocation(framesOf(siteOf(step))) });
@@ -104,6 +111,7 @@ export async function runPlan(
         },
       },
     );
+    forgetStepCode(device);
     rememberSteps(receipt.steps, steps);
     for (const error of thrown) rememberThrown(receipt, error, device);
     if (store) await store(receipt);
@@ -122,8 +130,10 @@ export function tryHeist(input: HeistInput, options: RunOptions = {}): Promise<R
 }
 
 /** Runs a plan, a step or an array of steps. Resolves to the receipt, or throws a `HeistError` that holds it. */
-export function runHeist(input: HeistInput, options: RunOptions = {}): Promise<Receipt> {
+export function runHeist(input: HeistInput, options: RunOptions = {}, ...extra: never[]): Promise<Receipt> {
   const caller = captureSite(runHeist);
+  const mistake = mistakeInArguments(options, extra);
+  if (mistake) return Promise.reject(mistake);
   return runHook(async (given, onDevice) => {
     const receipt = await runPlan(toPlan(input), given, { store: findReceiptStore(), onDevice });
     if (receipt.status === "failed") throw new HeistError(receipt, caller);

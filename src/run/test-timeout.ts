@@ -1,7 +1,7 @@
 // vitest and Jest give a test 5 s, as we give a step, so their own bare "timed out" would hide every miss.
 // `button-heist/vitest` and `button-heist/jest` do more, but a plain import of `runHeist` has to explain itself too.
 import { currentVitestTest, onVitestTimeout } from "../../device-agent/core/vitest-worker.ts";
-import { Device } from "../runtime/device.ts";
+import type { Device } from "../runtime/device.ts";
 import { HeistError } from "./error.ts";
 import { followSignal } from "./follow-signal.ts";
 import { currentJestTest, onJestTimeout } from "./jest-state.ts";
@@ -61,7 +61,7 @@ export function useInRunningTest(device: Device): void {
 /** Stops a run when its test times out, and adds the receipt to the test's errors. */
 export const endWithTest: RunHook = (run, options) => {
   const test = runningTest();
-  if (!test || options instanceof Device) return run(options);
+  if (!test) return run(options);
 
   const { controller, unfollow } = followSignal(options.signal);
   const unsubscribe = test.onTimeout((reason) => {

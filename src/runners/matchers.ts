@@ -1,5 +1,5 @@
 // The matchers on devices and receipts. Every test runner shares them, through a `RunnerAdapter`.
-import { overrunLine } from "../run/format.ts";
+import { asReceipt, overrunLine } from "../run/format.ts";
 import { tryHeist, type RunOptions } from "../run/run.ts";
 import { toPredicate, type HeistInput } from "../dsl/compile.ts";
 import { isRegExp, kindOf, refuseExtra, optionsOf } from "../dsl/arguments.ts";
@@ -14,14 +14,7 @@ import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import { printPredicate } from "../plan/print.ts";
 import { formatRun } from "../reporters/text.ts";
 import type { Device } from "../runtime/device.ts";
-import {
-  everyStep,
-  type FailureKind,
-  type FindingKind,
-  findingKinds,
-  RECEIPT_VERSION,
-  type Receipt,
-} from "../runtime/receipt.ts";
+import { everyStep, type FailureKind, type FindingKind, findingKinds, type Receipt } from "../runtime/receipt.ts";
 import { holdsIn } from "../runtime/replay.ts";
 import { hasMaskedText, unmaskedOf } from "../runtime/secrets/unmasked.ts";
 import { matchFile, type ReceiptFileOptions, type ReceiptStore } from "./receipt-file.ts";
@@ -79,13 +72,6 @@ export interface RunnerAdapter<State> {
 export function asDevice(matcher: string, received: unknown): Device {
   if (typeof (received as Partial<Device> | undefined)?.exclusive === "function") return received as Device;
   throw new TypeError(`${matcher}() takes a device: the \`device\` fixture, or the result of \`await attach(...)\`.`);
-}
-
-function asReceipt(matcher: string, received: unknown): Receipt {
-  const { version, steps, history } = (received ?? {}) as Partial<Receipt>;
-  if (version === RECEIPT_VERSION && steps && history) return received as Receipt;
-  const advice = received instanceof Promise ? "Put `await` before runHeist()." : "`await runHeist(...)` gives one.";
-  throw new TypeError(`${matcher}() takes a receipt. ${advice}`);
 }
 
 const inconclusiveKinds: readonly (FailureKind | undefined)[] = ["connectionLost", "unsupported", "appError"];

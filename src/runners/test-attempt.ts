@@ -8,7 +8,7 @@ import type { FileChange, RunView, ScreenChange } from "../reporters/model.ts";
 import { Playhead } from "../reporters/playhead.ts";
 import { viewRun } from "../reporters/view.ts";
 import { toBase64 } from "../plan/base64.ts";
-import { Device } from "../runtime/device.ts";
+import type { Device } from "../runtime/device.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { redact } from "../runtime/secrets/redact.ts";
 import { maskMessages, type RawError } from "./runner-errors.ts";
@@ -53,8 +53,7 @@ export function collectRuns(current: () => TestAttempt | undefined): void {
   setRunHook((run, options) => {
     const { attempt, name } = claimed ?? { attempt: findAttempt(), name: "runHeist()" };
     claimed = undefined;
-    // A device passed in place of the options goes through untouched, so that `runHeist` can name that mistake.
-    return attempt && !(options instanceof Device) ? attempt.run(name, run, options) : run(options);
+    return attempt ? attempt.run(name, run, options) : run(options);
   });
 }
 

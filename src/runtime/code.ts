@@ -13,11 +13,13 @@ export interface CodeOptions {
   readonly measure?: boolean;
   /** Is offered every request that isn't for a `step`. */
   readonly next?: Interceptor;
+  /** Calls the function. */
+  readonly call: (code: () => unknown) => Promise<void>;
   /** Is given what the function threw, just before the step fails. */
   readonly onThrow: (error: unknown) => void;
 }
 
-export function codeInterceptor(device: Device, { clock, measure, next, onThrow }: CodeOptions): Interceptor {
+export function codeInterceptor(device: Device, { clock, measure, next, call, onThrow }: CodeOptions): Interceptor {
   let cancel: (() => void) | undefined;
   return {
     stop() {
@@ -37,7 +39,7 @@ export function codeInterceptor(device: Device, { clock, measure, next, onThrow 
         // An agent in this process is still inside the call that reported `begin`.
         await Promise.resolve();
         try {
-          if (live) await code();
+          if (live) await call(code);
         } catch (error) {
           if (!live) return;
           onThrow(error);

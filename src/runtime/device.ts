@@ -28,7 +28,7 @@ interface BuiltTarget {
 }
 
 interface InterfaceReader {
-  read(device: Device, target: BuiltTarget): Promise<ElementData[]>;
+  read(device: Device, target: BuiltTarget, extra: readonly unknown[]): Promise<ElementData[]>;
   outline(device: Device): Promise<string>;
 }
 
@@ -114,8 +114,8 @@ export class Device {
   }
 
   /** The matches of a target once the app has settled, in reading order, as plain data with secrets masked. */
-  read(target: BuiltTarget): Promise<ElementData[]> {
-    return interfaceReader.read(this, target);
+  read(target: BuiltTarget, ...extra: never[]): Promise<ElementData[]> {
+    return interfaceReader.read(this, target, extra);
   }
 
   /** The interface as text, once the app has settled. */

@@ -105,6 +105,21 @@ describe("in jsdom", () => {
     expect(error.cause).toBeUndefined();
   });
 
+  test.for([
+    ["returns a step", () => activate(label("Save")), "returned steps"],
+    ["returns a list of steps", async () => [activate(label("Save"))], "returned steps"],
+    ["runs a heist", (device) => runHeist(activate(label("Save")), { device }), "can't run a heist on its own device"],
+    ["reads its device", (device) => device.read(label("Save")), "can't run a heist on its own device"],
+  ])("a function that %s fails its step at once, and the device is free afterwards", async ([, code, message]) => {
+    const { device } = await open(SAVE);
+    const { failure } = await tryHeist(
+      step("Group", () => code(device)),
+      { device },
+    );
+    expect(failure).toMatchObject({ kind: "explicitFailure", message: expect.stringContaining(message) });
+    expect(await device.read(label("Save"))).toHaveLength(1);
+  });
+
   test("code that never returns times out, and its late failure is no one's", async () => {
     const { device } = await open(SAVE);
     let reject;

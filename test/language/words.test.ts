@@ -174,6 +174,7 @@ describe("reading a device", () => {
     ]);
     expect(await device.read(label("Password"))).toMatchObject([{ value: "••••" }]);
     expect(await device.read(language.within(role("dialog"), label("Oak")))).toEqual([]);
+    await expect(device.read(role("link"), label("Oak"))).rejects.toThrow("an argument too many");
     await expect(device.read("Ash")).rejects.toThrow('as in label("Save")');
   });
 

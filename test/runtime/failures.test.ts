@@ -91,9 +91,23 @@ test.each([
   [{ timeout: -1 }, "above 0"],
   [{ timeOut: 5 }, 'no option "timeOut"'],
   [{ device: Promise.resolve() }, "isn't a device"],
+  [{ signal: new AbortController() }, "is an AbortSignal"],
+  [{ onStep: true }, "is a function"],
+  [500, "options such as { timeout"],
+  [null, "options such as { timeout"],
   [{}, "no app to run on"],
 ])("the options %o are refused", async (options, message) => {
   await expect(runHeist(pay, options)).rejects.toThrow(message);
+});
+
+test("steps that aren't in an array are refused, since only the first would run", async () => {
+  await expect(runHeist(pay, pay)).rejects.toThrow("Put several steps in an array");
+  await expect(runHeist(pay, {}, pay)).rejects.toThrow("Put several steps in an array");
+});
+
+test("formatReceipt names a missing await and a misspelt option", () => {
+  expect(() => formatReceipt(Promise.resolve())).toThrow("Put `await` before runHeist()");
+  expect(() => formatReceipt({}, { masks: /a/ })).toThrow('no option "masks"');
 });
 
 test.each([

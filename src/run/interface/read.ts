@@ -1,5 +1,7 @@
 // `device.read(target)` and `device.outline()`. Importing this file gives every device those two methods.
+import { refuseExtra } from "../../dsl/arguments.ts";
 import { admitWritten, toTarget } from "../../dsl/compile.ts";
+import { JOIN_CHECKS } from "../../dsl/targets.ts";
 import type { Target } from "../../plan/model.ts";
 import type { TreeNode } from "../../protocol/node.ts";
 import { type Device, type ElementData, setInterfaceReader } from "../../runtime/device.ts";
@@ -42,7 +44,8 @@ function dataOf(device: Device, node: TreeNode): ElementData {
 }
 
 setInterfaceReader({
-  async read(device, target) {
+  async read(device, target, extra) {
+    refuseExtra("device.read", extra, JOIN_CHECKS);
     readHook(device);
     return (await findSettled(device, toTarget(target, "device.read"))).map((node) => dataOf(device, node));
   },
