@@ -77,6 +77,19 @@ describe("a wrong thing is caught after", () => {
     await expectCaught((await open({ load, go: "socket.send(1)" })).device);
   });
 
+  test("a socket's reply that comes while the background's acknowledgements go unanswered", async () => {
+    const url = await socketUrl((socket) => {
+      socket.send("hello");
+      socket.on("message", (data) => String(data) === "save" && socket.send("no"));
+    });
+    // The timer outlasts the wait for a reply, so the step has to know that the reply was its own.
+    const load = `const socket = new WebSocket("${url}"); let acks = 0;
+      socket.onmessage = ({ data }) => data === "no" ? setTimeout(wrong, 700) : setInterval(() => socket.send(++acks), 20)`;
+    const { page, device } = await open({ load, go: `socket.send("save")` });
+    await page.waitForFunction("acks > 2");
+    await expectCaught(device);
+  });
+
   test("a timer of Playwright's running clock", async () => {
     await expectCaught((await open({ go: "setTimeout(wrong, 200)" }, (page) => page.clock.install())).device);
   });

@@ -45,9 +45,12 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
   let unanswered: { readonly work: Work; readonly id?: string }[] = [];
   /** The ids of the peer's own calls, which the app has yet to answer. */
   const calls = new Set<string>();
+  /** The latest link of the step's exchange with the peer. */
   let spoken: Cause = BACKGROUND;
   let pushedAt = -Infinity;
   let repliesById = false;
+  /** So far, the peer has sent one message for each of the app's, so their order says which answers which. */
+  let isOneForOne = true;
 
   const forget = (isOver: (message: (typeof unanswered)[number], index: number) => boolean): void => {
     const over = new Set(unanswered.filter(isOver));
@@ -55,11 +58,27 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
     for (const { work } of over) tracker.end(work);
   };
   /** A message with no id that is past its time must not be paired with the reply to a later one. */
-  const forgetLapsed = (): void =>
+  const forgetLapsed = (): void => {
+    const before = unanswered.length;
     forget(({ work, id }) => !tracker.works.has(work) || ((work.answerBy ?? 0) < clock.now() && !(id && repliesById)));
+    if (unanswered.length < before) isOneForOne = false;
+  };
+  const isSteps = (cause: Cause): boolean => cause.step === tracker.step;
 
-  /** Ends the wait for the message that this one answers, and returns that message's cause. */
-  function pair({ id, isCall }: Envelope): Cause | undefined {
+  /** The cause of a message that comes after the step has spoken to the peer, and answers nothing that we know of. */
+  const continued = (): Cause => (isSteps(spoken) ? (spoken = tracker.follow(spoken, EXCHANGE_MS, name)) : BACKGROUND);
+
+  /**
+   * The oldest unanswered message is the background's, but it may be one that gets no reply, such as an
+   * acknowledgement. If the step has spoken too, what comes is waited for as the step's, though it proves nothing.
+   */
+  function doubtful(oldest: Cause): Cause {
+    const cause = unanswered.find(({ work }) => isSteps(work.cause))?.work.cause ?? continued();
+    return isSteps(cause) ? { ...cause, uncertainty: "unknown" } : oldest;
+  }
+
+  /** Ends the wait for the message that this one answers, and returns the cause of this one. */
+  function pair({ id, isCall }: Envelope): Cause {
     if (isCall && id && calls.size < MOST_LISTED) calls.add(id);
     const index = id && !isCall ? unanswered.findIndex((message) => message.id === id) : -1;
     const answered = unanswered[index];
@@ -73,17 +92,22 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
     const [oldest] = unanswered;
     // From a peer that also speaks unasked, no message is known to be the reply.
     const isChatty = clock.now() - pushedAt < 2 * REPLY_MS;
-    if (!oldest) pushedAt = clock.now();
-    else if (!isChatty && !(oldest.id && repliesById)) forget((message) => message === oldest);
-    return oldest?.work.cause;
+    if (!oldest) {
+      pushedAt = clock.now();
+      isOneForOne = false;
+      return continued();
+    }
+    if (!isChatty && !(oldest.id && repliesById)) forget((message) => message === oldest);
+    const { cause } = oldest.work;
+    return isOneForOne || tracker.isOwn(cause) ? cause : doubtful(cause);
   }
 
   peer.addEventListener("message", (event) => {
     if (OURS in peer) return;
     const cause = pair(envelopeOf((event as MessageEvent).data));
-    spoken = cause ?? (spoken.step === tracker.step ? tracker.follow(spoken, EXCHANGE_MS, name) : BACKGROUND);
-    tracker.enter(spoken, event);
-    if (tracker.isOwn(spoken)) tracker.stir();
+    if (isSteps(cause)) spoken = cause;
+    tracker.enter(cause, event);
+    if (tracker.isOwn(cause)) tracker.stir();
   });
 
   return {
@@ -94,7 +118,7 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
       const answerBy = clock.now() + REPLY_MS;
       const work = tracker.open(`message to ${name}`, { ms: EXCHANGE_MS, answerBy, holds, ...options });
       unanswered.push({ work, id });
-      if (work.cause.step === tracker.step) line.cause = spoken = work.cause;
+      if (isSteps(work.cause)) line.cause = spoken = work.cause;
     },
     close() {
       tracker.end(line);
