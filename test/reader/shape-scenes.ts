@@ -350,6 +350,22 @@ export const shapeScenes = {
       sees("main");
     },
   },
+  "a container query costs nothing until an element matches its selector": {
+    browser: true,
+    html: `<style>main { container-type: inline-size } @container (width < 100px) { .tight > * { display: none } }</style><div><main><p>Wide</p></main></div>`,
+    run({ window, $, sees, flush }) {
+      const { getComputedStyle } = window;
+      let reads = 0;
+      window.getComputedStyle = (...args) => (reads++, getComputedStyle(...args));
+      flush();
+      same(reads, 0);
+      $("main").className = "tight";
+      sees("main", '  paragraph "Wide"');
+      same(reads > 0, true);
+      $("div").style.width = "50px";
+      sees("main");
+    },
+  },
   "frames are read as they load and navigate, and a foreign one is unreadable": {
     browser: true,
     html: "",

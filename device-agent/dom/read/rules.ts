@@ -18,6 +18,9 @@ const PROPERTIES =
 
 export const onDemandProperties = /overflow|content-visibility|interactivity/;
 
+/** The parts of a selector that `Element.matches` can't test. */
+const UNTESTABLE = /::(?!(before|after)$)|:host|:scope|[&|]/i;
+
 /** One selector of a rule that sets something we read. */
 export interface Rule {
   readonly source: CSSStyleRule;
@@ -33,6 +36,8 @@ export interface Subject {
   flags: number;
   /** Whether any element has had the key. Until one has, these rules' triggers can be ignored. */
   seen: boolean;
+  /** The selectors of the rules in container queries. Only an element that matches one is `VOLATILE`. */
+  containerSelectors?: Set<string>;
   /** The rules whose selectors are parsed only once the key is seen. A page uses few of its sheets' rules. */
   unparsed: Declared[];
   /** The rules themselves. They are kept only in jsdom and happy-dom, where we run the cascade ourselves. */
@@ -60,7 +65,8 @@ interface Context {
   readonly selector?: string;
   readonly media: readonly string[];
   readonly conditional?: boolean;
-  readonly volatile?: boolean;
+  readonly inContainerQuery?: boolean;
+  readonly inScope?: boolean;
 }
 
 /** A rule with its selector, and its declarations of the properties that we read. */
@@ -226,7 +232,8 @@ export class RuleIndex {
       selector: selector(),
       media: any.media ? [...context.media, any.media.mediaText] : context.media,
       conditional: context.conditional || !styles,
-      volatile: context.volatile || "containerName" in rule || "start" in rule,
+      inContainerQuery: context.inContainerQuery || "containerName" in rule,
+      inScope: context.inScope || "start" in rule,
     });
   }
 
@@ -252,11 +259,13 @@ export class RuleIndex {
       if (pseudoElement && !/^(before|after|details-content)$/.test(pseudoElement)) continue;
       const deep = inherited && !pseudoElement;
       const generates = pseudoElement && /(^|;)content\s*:(?!\s*(none|normal|""|'')\s*(;|$|!))/.test(declared);
+      const isVolatile =
+        context.inScope || selector.volatile || (context.inContainerQuery && UNTESTABLE.test(selector.text));
       const flags =
         (generates ? GENERATES : 0) |
         (/(^|;)(pointer-events|all)\s*:/.test(declared) ? POINTER : 0) |
         (onDemandProperties.test(declared) ? READ_ON_DEMAND : 0) |
-        (context.volatile || selector.volatile ? VOLATILE : 0);
+        (isVolatile ? VOLATILE : 0);
       const found = subjectOf(selector);
       const keys = found.length > 0 ? found : ["*"];
       const conditional = !!context.conditional || context.media.length > 0;
@@ -264,6 +273,7 @@ export class RuleIndex {
       const subjects = keys.map((key) => {
         const subject = this.subjectFor(key);
         subject.flags |= flags;
+        if (context.inContainerQuery) (subject.containerSelectors ??= new Set()).add(rule.selector);
         if (this.keepsRules) subject.rules.add(rule);
         return subject;
       });

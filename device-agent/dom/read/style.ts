@@ -147,6 +147,8 @@ export function styleOf(box: ElementBox, emulated: boolean, sheets?: Sheets): St
       const subject = index.subjects.get(keys[at] ?? "*");
       if (!subject) continue;
       flags |= subject.flags;
+      if (!emulated && subject.containerSelectors)
+        for (const selector of subject.containerSelectors) if (matches(box.node, selector)) flags |= VOLATILE;
       subjects.push(subject);
     }
   }
