@@ -90,6 +90,14 @@ describe("an error fails nothing, and is in the receipt,", () => {
   });
 });
 
+test("a rejection is excused only if it is a cancellation and the app dismisses it", async () => {
+  const load = `addEventListener("unhandledrejection", (event) => event.preventDefault())`;
+  const cancel = `Promise.reject(Object.assign(new Error("Canceled"), { name: "Canceled" }))`;
+  await verdictOf(await open({ load, go: `${cancel}; Promise.reject(AbortSignal.abort().reason)` }), started);
+  await verdictOf(await open({ load, go: REJECT }), started, "appError");
+  await verdictOf(await open({ go: cancel }), started, "appError");
+});
+
 test("the browser's observer notice and another origin's opaque error are not the app's", async () => {
   const device = await open({
     html: `<script src="${site.url.replace("127.0.0.1", "localhost")}/throws.js"></script>`,

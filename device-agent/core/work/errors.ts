@@ -1,4 +1,5 @@
 // Reports the app's errors, and says of each whether it happened in the step's own work.
+import { clock } from "../../../src/clock/real.ts";
 import type { AppError } from "../../../src/protocol/messages.ts";
 import type { Hooks } from "../hooks.ts";
 import { BACKGROUND, type Cause } from "./cause.ts";
@@ -12,6 +13,9 @@ const MOST_REMEMBERED = 100;
 
 /** How Chromium, Firefox and WebKit say that an `import()` failed. */
 const FAILED_IMPORT = /dynamically imported module|Importing a module script failed/;
+
+/** The names that the platform and libraries give to the error with which they call off work. */
+const CANCELLATION = /^(Abort|Cancel|Cancell?ed|Cancell?ation)(Error)?$/;
 
 export function describeError(error: unknown): string {
   const { name, message } = Object(error) as Partial<Error>;
@@ -82,14 +86,23 @@ export class UncaughtErrors {
   }
 
   /** Call for an unhandled rejection. Browsers tell of one in a later task, and other code may have run in between. */
-  rejected(reason: unknown): void {
+  rejected(reason: unknown, event?: { readonly defaultPrevented: boolean }): void {
     const { tracker } = this;
     // No hook sees a native `import()`, so whatever ran just before its failure says nothing about whose it is.
     const suspects = FAILED_IMPORT.test(describeError(reason)) ? [tracker.likeliest()] : tracker.recentCauses();
     const own = suspects.filter((cause) => isActions(tracker, cause));
     const hasOtherSuspects = own.length < suspects.length || tracker.mayBeUntracked?.();
     const [cause = BACKGROUND] = own;
-    this.report(reason, hasOtherSuspects ? { ...cause, uncertainty: "unknown" } : cause);
+    const suspect: Cause = hasOtherSuspects ? { ...cause, uncertainty: "unknown" } : cause;
+    if (!event || !CANCELLATION.test(String((Object(reason) as Partial<Error>).name)))
+      return this.report(reason, suspect);
+    // Some apps call off work by rejecting it, and dismiss those rejections in one listener, which has yet to run.
+    // Other errors count even if they are dismissed, since a listener that logs them does that too.
+    const listeners = tracker.open("task", { cause: suspect });
+    clock.post(() => {
+      if (!event.defaultPrevented) this.report(reason, suspect);
+      tracker.end(listeners);
+    });
   }
 
   /** An error that may be the step's is the step's, unless the background has thrown it from the same place before. */

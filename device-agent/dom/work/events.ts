@@ -58,6 +58,6 @@ export function trackEvents(page: WatchedDocument, errors: UncaughtErrors): void
   });
   listen<PromiseRejectionEvent>("unhandledrejection", (event) => {
     if (isOnlyForAgent(event.reason)) event.stopImmediatePropagation();
-    errors.rejected(event.reason);
+    errors.rejected(event.reason, event);
   });
 }
