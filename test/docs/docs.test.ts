@@ -11,6 +11,7 @@ import { root } from "../support/browser.ts";
 
 const pages = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync(join(root, "docs"), { recursive: true }).flatMap((file) =>
     file.endsWith(".md") ? `docs/${file}` : [],
   ),
