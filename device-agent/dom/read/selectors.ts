@@ -93,8 +93,9 @@ export function parseSelectors(source: string): Selector[] {
 }
 
 function keysOfCompound({ features, nested }: Compound): Keys {
+  // The last class is usually the rarest, as in `.ui.dropdown.loading`.
   const best =
-    features.find((key) => key[0] === "#" || key[0] === ".") ??
+    features.findLast((key) => key[0] === "#" || key[0] === ".") ??
     features.find((key) => key[0] === "[") ??
     features.find((key) => key[0] !== ":");
   if (best) return [best];
@@ -174,7 +175,7 @@ export function quickSubjects(source: string): string[] {
     [before, text] = [text, text.replace(/\([^()]*\)/g, "")];
   return text.split(",").map((selector) => {
     const compound = /[^ >+~]*$/.exec(selector.trim())?.[0] ?? "";
-    const key = /[.#][^.#:]+/.exec(compound)?.[0] ?? /^[a-z][\w-]*/i.exec(compound)?.[0] ?? "*";
+    const key = compound.match(/[.#][^.#:]+/g)?.at(-1) ?? /^[a-z][\w-]*/i.exec(compound)?.[0] ?? "*";
     return (
       escaped ? key.replace(/[\ue020-\ue07e]/g, (moved) => String.fromCharCode(moved.charCodeAt(0) - 0xe000)) : key
     ).toLowerCase();

@@ -69,8 +69,12 @@ function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => voi
     // What the parser adds is covered by the document's load event, and may have loaded already.
     if (document.readyState !== "loading") watchResource(element);
   };
+  const parsedFrames = document.getElementsByTagName("iframe");
   const observer = new window.MutationObserver((records) => {
-    for (const { target, attributeName, addedNodes } of records) {
+    // The parser makes a record for every node, and only its frames matter.
+    const isParsing = document.readyState === "loading" && shadows.size === 0;
+    if (isParsing) for (const frame of parsedFrames) watchFrame(frame);
+    for (const { target, attributeName, addedNodes } of isParsing ? [] : records) {
       const element = target as Element;
       if (attributeName === "open") {
         // A dialog's close event comes with the next frame.
