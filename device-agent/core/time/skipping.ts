@@ -64,7 +64,9 @@ export class Skipper {
     if (tracker.isOffline?.() === false) return {};
 
     const isCurrent = permission?.patches === this.patches;
-    if (permission && this.couldBeOvertaken(skip, goal)) return isCurrent ? { until: goal } : this.ask();
+    // An expectation that was met when permission was given may have been undone by a change since.
+    const expectation = skip.expectation === "met" && !isCurrent ? "unmet" : skip.expectation;
+    if (permission && this.couldBeOvertaken(expectation, goal)) return isCurrent ? { until: goal } : this.ask();
     // A watching step must be shown each state of the interface before time moves on from it.
     if (!permission || (skip.watching && !isCurrent)) return this.ask();
 
@@ -136,7 +138,7 @@ export class Skipper {
    * Whether something from outside could still decide the step: a push, or the next answer of a server that
    * the app is talking to, whose own time doesn't jump.
    */
-  private couldBeOvertaken({ expectation }: Skip, goal: Work): boolean {
+  private couldBeOvertaken(expectation: Skip["expectation"], goal: Work): boolean {
     const { tracker } = this;
     const { contact, step, terms } = tracker;
     const mayPush = tracker.mayBePushed();

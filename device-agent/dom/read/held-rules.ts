@@ -7,6 +7,12 @@ import type { Realm } from "./aria.ts";
 /** This many rules are compared at every flush. Any more, as when a script has looked through a whole sheet, only before a verdict. */
 const COMPARED_ALWAYS = 100;
 
+/**
+ * A rule with a longer text, such as a theme's list of custom properties, is slow to turn into text. It is compared
+ * only before a verdict, and when a hook has seen a script use it.
+ */
+const LONG_TEXT = 2000;
+
 /** The flag lives on the clock because all agents in a page share that object, and one agent's reads must not set off another's hooks. */
 const shared = clock as { reading?: boolean };
 
@@ -43,6 +49,8 @@ export function declarationsOf(rule: CSSStyleRule): string {
 export class HeldRules {
   /** Each rule's declarations as last seen. The rule that was asked for most recently is last. */
   private readonly texts = new Map<CSSStyleRule, string>();
+  /** The rules that a script has used since they were last compared. */
+  private readonly used = new Set<CSSStyleRule>();
   /** The sheets that were there before our hooks, any of whose rules a script may hold. */
   private readonly earlier = new WeakSet<CSSStyleSheet>();
   /** The roots whose `adoptedStyleSheets` a script has asked for, and so can change in place. */
@@ -69,6 +77,12 @@ export class HeldRules {
     const text = this.texts.get(rule) ?? withoutStyleHooks(() => declarationsOf(rule));
     this.texts.delete(rule);
     this.texts.set(rule, text);
+    this.used.add(rule);
+  }
+
+  /** Call when a script has changed one of the rule's declarations. */
+  edited(rule: CSSStyleRule): void {
+    if (this.texts.has(rule)) this.hold(rule);
   }
 
   /** Call for each rule that can change what we read. */
@@ -81,11 +95,12 @@ export class HeldRules {
     const changed: [CSSStyleRule, string][] = [];
     let skipped = all ? 0 : this.texts.size - COMPARED_ALWAYS;
     for (const [rule, before] of this.texts) {
-      if (skipped-- > 0) continue;
+      if (skipped-- > 0 || (!all && before.length > LONG_TEXT && !this.used.has(rule))) continue;
       const text = declarationsOf(rule);
       if (!rule.parentStyleSheet) this.texts.delete(rule);
       else if (text !== before) changed.push([rule, before]);
     }
+    this.used.clear();
     for (const [rule] of changed) this.texts.set(rule, declarationsOf(rule));
     return changed;
   }

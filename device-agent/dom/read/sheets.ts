@@ -147,7 +147,13 @@ export class Sheets {
     const media = window.MediaList?.prototype;
     hooks.setter(media, "mediaText", (proceed) => (proceed(), mediaEdited()));
     for (const method of ["appendMedium", "deleteMedium"] as const) hooks.after(media, method, mediaEdited);
-    hooks.after(window.CSSStyleDeclaration?.prototype, "setProperty", (style) => style.parentRule && this.changed());
+    for (const method of ["setProperty", "removeProperty"] as const) {
+      hooks.after(window.CSSStyleDeclaration?.prototype, method, ({ parentRule }) => {
+        if (!parentRule) return;
+        this.held.get(window)?.edited(parentRule as CSSStyleRule);
+        this.changed();
+      });
+    }
     for (const owner of [sheets, window.HTMLStyleElement?.prototype] as ({ disabled: boolean } | undefined)[]) {
       hooks.setter(owner, "disabled", (proceed) => {
         proceed();
