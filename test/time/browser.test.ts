@@ -184,6 +184,49 @@ describe("no timer overtakes", () => {
   });
 });
 
+test("a loop that sends nothing is skipped in an app that polls, and a step's own poll is not", async () => {
+  const load = `(async () => { for (;;) { await fetch("/quick"); await sleep(100) } })().catch(() => {})`;
+  const loop = (send) => `await fetch("/quick"); for (let i = 0; i < 4; i++) { await sleep(200); ${send} }`;
+  async function skipped(go) {
+    const [step] = (await verdictOf((await open({ load, go })).device, started)).steps;
+    return step.settling.waited.find((wait) => wait.for === "timer of 200 ms").skippedMs;
+  }
+  expect(await skipped(loop(""))).toBeGreaterThan(200);
+  expect(await skipped(loop(`await fetch("/quick")`))).toBeLessThanOrEqual(200);
+});
+
+describe("a native import is waited for", () => {
+  const importing = `setTimeout(() => import("/late.js").then(wrong), 200)`;
+  const wrongLate = `activate(label("Go")).expect(appeared(label("Started")), never(appeared(label("Wrong"))))`;
+  beforeAll(() => {
+    site.routes["/late.js"] = (_, response) =>
+      setTimeout(() => response.writeHead(200, { "Content-Type": "text/javascript" }).end(""), 60);
+  });
+
+  test("when a route makes Playwright report it late", async () => {
+    const page = await newPage();
+    await page.route("**/other", (route) => route.abort());
+    const device = await attach(page);
+    // This is a race, which a single try would sometimes win.
+    for (let turn = 0; turn < 4; turn++) {
+      await page.goto(site.page(pageOf({ go: importing })));
+      await verdictOf(device, wrongLate, "expectationUnmet");
+    }
+  });
+
+  test("in a frame, unless the frame is removed", async () => {
+    site.routes["/never.js"] = () => {};
+    const html = `<iframe srcdoc="<script>load = (url) => import(url)</script>"></iframe>`;
+    await verdictOf(
+      (await open({ html, go: `frames[0].load("/late.js").then(wrong)` })).device,
+      wrongLate,
+      "expectationUnmet",
+    );
+    const go = `frames[0].load("/never.js").catch(() => {}); document.querySelector("iframe").remove()`;
+    await verdictOf((await open({ html, go })).device, wrongLate);
+  });
+});
+
 describe("time is real", () => {
   const kind = { go: `await sleep(150); say("Done")` };
 

@@ -5,9 +5,9 @@ import { createElement as h } from "react";
 import { createPortal } from "react-dom";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Hooks } from "../../device-agent/core/hooks.ts";
+import { watchJsdomSelection } from "../../device-agent/dom/time/jsdom-selection.ts";
 import { isLiveTimer, onImmediate, onTimeout } from "../../device-agent/dom/time/node-timers.ts";
 import { hasReactHandler, mayBeReactRootListener } from "../../device-agent/dom/time/react-listeners.ts";
-import { isJsdomCallback } from "../../device-agent/dom/work/emulation.ts";
 import { hasSinonTimer, isSinonClockStopped, replacedBySinon, sinonClockOf } from "../../src/clock/sinon.ts";
 
 function newHooks() {
@@ -74,9 +74,10 @@ test("React's handlers", () => {
 });
 
 test("jsdom's timer for a change of selection", () => {
-  const set = vi.spyOn(globalThis, "setTimeout");
-  onTestFinished(() => set.mockRestore());
+  const hooks = newHooks();
+  const isChanging = watchJsdomSelection(hooks, window);
+  const answers = new Set();
+  hooks.after(globalThis, "setTimeout", () => answers.add(isChanging()));
   document.body.appendChild(document.createElement("button")).focus();
-  expect(set.mock.calls.length).toBeGreaterThan(0);
-  expect(set.mock.calls.filter(([callback]) => !isJsdomCallback(callback))).toEqual([]);
+  expect([...answers, isChanging()]).toEqual([true, false]);
 });

@@ -147,7 +147,8 @@ export class Skipper {
       const isEarlier = (goal.cause.startedIn ?? goal.cause.step) !== step;
       return mayPush || isTalking || contact.polls || (isEarlier && !Number.isNaN(contact.step));
     }
-    const isPolling = contact.polls && (goal.cause.repeats === true || goal.followed === true);
+    const isPolling =
+      contact.pollingStep === step && !goal.isFrame && (goal.cause.repeats === true || goal.followed === true);
     // If an action sends a request and expects nothing, a later step may be the one to expect the push that answers it.
     return isTalking && (isPolling || (mayPush && !expectation && step > 0));
   }

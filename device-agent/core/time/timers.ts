@@ -20,8 +20,8 @@ export interface TimerOptions {
   readonly origin?: TimeOrigin;
   /** False for a timer that was closed without a hooked function, or that is only a library's housekeeping. */
   readonly isLive?: (id: unknown) => boolean;
-  /** Whether the platform itself, and not the app, has set a timer with this callback. */
-  readonly isPlatformCallback?: (callback: Callback) => boolean;
+  /** Whether the platform itself, and not the app, is setting a timer now. */
+  readonly isPlatformSetting?: () => boolean;
   /** The app's modules were loaded before the agent, and may have kept a `Date.now` that no jump moves. */
   readonly mayKeepRealTime?: boolean;
 }
@@ -66,7 +66,7 @@ function delayOf(given: unknown): number {
 
 /** Tracks the timers, frames and idle callbacks of one global scope. */
 export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, options: TimerOptions = {}): void {
-  const { alive = () => true, origin = { inheritedMs: 0 }, isLive, isPlatformCallback, mayKeepRealTime } = options;
+  const { alive = () => true, origin = { inheritedMs: 0 }, isLive, isPlatformSetting, mayKeepRealTime } = options;
   const scope = global as Record<string, Callback> & Pick<typeof globalThis, "performance" | "queueMicrotask">;
   const { time } = tracker;
   const hooked = new WeakSet<object>();
@@ -149,7 +149,7 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
       // A debounce that reads a `Date.now` kept from before the agent sees no jump, and sets itself again.
       const missedJump = mayKeepRealTime && firing?.callback === callback && firing.readings === readings.count;
       const onClock = !faked && !onProcess && !missedJump && kind !== "task";
-      const isPlatform = isTimer && ms === 0 && isPlatformCallback?.(callback) === true;
+      const isPlatform = isPlatformSetting?.() === true;
       const isSet = (): boolean =>
         alive() &&
         (sinon

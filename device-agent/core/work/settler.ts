@@ -4,7 +4,7 @@ import { clock } from "../../../src/clock/real.ts";
 import type { WaitAccount } from "../../../src/protocol/messages.ts";
 import type { Patch } from "../../../src/protocol/patch.ts";
 import type { Settler, SettleTerms } from "../platform.ts";
-import { appNow } from "../time/app-clock.ts";
+import { appNow, sharedTime } from "../time/app-clock.ts";
 import { BUSY_PAGE_MS, MOST_LISTED, OWN_TIMER_MS } from "../time/limits.ts";
 import { Skipper } from "../time/skipping.ts";
 import { BACKGROUND, type Cause, LEFT_BEHIND } from "./cause.ts";
@@ -160,7 +160,7 @@ export class WorkSettler implements Settler {
 
       const outcome = skipper.next(open);
       if (outcome === "ask") return "idle";
-      if (outcome !== "jumped") await this.change(outcome.until ?? open);
+      if (outcome !== "jumped") await this.change([open, outcome.until], since);
     }
     return undefined;
   }
@@ -234,7 +234,7 @@ export class WorkSettler implements Settler {
     const test = tracker.currentTest?.();
     if (test === undefined || test === this.test) return;
     this.test = test;
-    Object.assign(tracker.contact, { step: NaN, polls: false });
+    Object.assign(tracker.contact, { step: NaN, polls: false, pollingStep: NaN });
     for (const work of tracker.works) {
       if (work.test === undefined || work.test === test) continue;
       tracker.end(work);
@@ -242,9 +242,20 @@ export class WorkSettler implements Settler {
     }
   }
 
-  /** Sleeps until some work ends, or until `open` is no longer worth waiting for. */
-  private change(open: Work | undefined): Promise<void> {
+  /**
+   * Sleeps until some work ends, or until one of `awaited` is no longer worth waiting for. They were chosen after
+   * `since`, so a moment that has passed since then still has to end the sleep.
+   */
+  private change(awaited: readonly (Work | undefined)[], since: number): Promise<void> {
     const { tracker } = this;
+    const works = awaited.filter((work) => work !== undefined);
+    // No hook tells of an animation's end, nor of the deadline of work that is only being followed.
+    const onAppClock = [tracker.terms.deadline, ...works.map(({ onClock, due }) => (onClock ? due : undefined))];
+    const moments = [
+      ...onAppClock.map((at = Infinity) => at - sharedTime.skippedMs),
+      ...works.flatMap(({ answerBy = Infinity, expires = Infinity }) => [answerBy, Math.max(expires, since)]),
+    ];
+    const ms = Math.min(...moments.filter((at) => at >= since)) - clock.now();
     return new Promise((resolve) => {
       const finish = (): void => {
         cancel?.();
@@ -252,16 +263,11 @@ export class WorkSettler implements Settler {
         resolve();
       };
       const wake = (): unknown => (tracker.stirred || this.skipper.isEnabled) && finish();
-      const now = clock.now();
-      const { expires = Infinity, answerBy = Infinity } = open ?? {};
-      // No hook tells of an animation's end, nor of the deadline of work that is only being followed.
-      const marks = [open?.onClock ? open.due : undefined, tracker.terms.deadline].map((at = 0) => at - appNow());
-      const ms = Math.min(Math.max(0, expires - now), ...[answerBy - now, ...marks].filter((each) => each > 0));
       const expire = (): void => {
-        if (expires <= clock.now()) tracker.end(open);
+        for (const work of works) if ((work.expires ?? Infinity) <= clock.now()) tracker.end(work);
         finish();
       };
-      const cancel = ms < Infinity ? clock.after(Math.min(Math.ceil(ms), 2 ** 31 - 1), expire) : undefined;
+      const cancel = ms < Infinity ? clock.after(Math.min(Math.max(0, Math.ceil(ms)), 2 ** 31 - 1), expire) : undefined;
       tracker.onStir.add(wake);
     });
   }

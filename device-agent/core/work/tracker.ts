@@ -2,6 +2,7 @@ import { clock } from "../../../src/clock/real.ts";
 import type { Strictness } from "../../../src/protocol/messages.ts";
 import type { Host } from "../platform.ts";
 import { AppClock, appNow } from "../time/app-clock.ts";
+import { EXCHANGE_MS } from "../time/limits.ts";
 import { Attribution, type Dispatch } from "./attribution.ts";
 import { appCallback, type Cause, extend, LEFT_BEHIND } from "./cause.ts";
 import type { Work, WorkOptions } from "./work.ts";
@@ -50,9 +51,14 @@ export class WorkTracker extends Attribution {
   stirred = false;
   /** The terms of the settling that was last asked for. */
   terms: Terms = { strictness: "outcome", followsIntervals: false, deadline: 0 };
-  /** The last step during which the app sent something to a server, and whether a loop has ever done so. */
-  readonly contact = { step: NaN, polls: false };
+  /**
+   * The last step during which the app sent something to a server, whether a loop has ever done so, and the last
+   * step that did so from a loop of its own or after a pause.
+   */
+  readonly contact = { step: NaN, polls: false, pollingStep: NaN };
 
+  /** The last step in which one of its own timers ran that is long enough to be a poll's pause. */
+  private pausedStep = NaN;
   private readonly loopingSites = new Set<string>();
   /** The schedulers' tasks that background work has posted. */
   private readonly backgroundTasks = new Set<Work>();
@@ -105,11 +111,16 @@ export class WorkTracker extends Attribution {
   noteContact(cause: Cause): void {
     this.contact.step = this.step;
     if (cause.repeats || cause.background) this.contact.polls = true;
+    const mayBeOwnPoll = this.isOwn(cause)
+      ? cause.repeats || this.pausedStep === this.step
+      : cause.startedIn === this.step;
+    if (mayBeOwnPoll) this.contact.pollingStep = this.step;
   }
 
   /** Calls the app's `callback` as the effect of `work`, which ends unless it `repeats`. */
   run<Result>(work: Work, callback: () => Result, repeats = false): Result {
     if (!repeats) this.end(work);
+    if ((work.delay ?? 0) >= EXCHANGE_MS && this.isOwn(work.cause)) this.pausedStep = this.step;
     // What the load didn't wait for is no part of a later step.
     const lapsed = Math.min(work.expires ?? Infinity, work.answerBy ?? Infinity) < clock.now();
     const isLeft = !work.cause.background && work.cause.step !== this.step && (work.long || lapsed);

@@ -10,6 +10,7 @@ import { describeUrl, openRequest, trackNetwork, trackPromises } from "../../cor
 import type { WorkTracker } from "../../core/work/tracker.ts";
 import type { Work } from "../../core/work/work.ts";
 import { trackAbortTimeouts } from "../time/abort-timeout.ts";
+import { watchJsdomSelection } from "../time/jsdom-selection.ts";
 import { isLiveTimer, onImmediate, onTimeout } from "../time/node-timers.ts";
 import { trackEvents } from "./events.ts";
 import { trackLoad, trackStart } from "./loading.ts";
@@ -46,11 +47,6 @@ export function isEmulated(window: Window): boolean {
 
 function isNode(): boolean {
   return typeof scope.process?.getBuiltinModule === "function" && scope.process.type !== "renderer";
-}
-
-/** jsdom sets a timer to send `selectionchange` on every change of focus, and nothing else marks it as jsdom's. */
-export function isJsdomCallback(callback: object): boolean {
-  return Function.prototype.toString.call(callback).includes('"selectionchange"');
 }
 
 /** Tracks the timers and immediates that are set through copies of Node's functions from before the agent. */
@@ -169,12 +165,13 @@ export function trackEmulation(tracker: WorkTracker, hooks: Hooks, window: Watch
   const { document } = window;
   const page: WatchedDocument = { tracker, hooks, window, document, alive: () => true, origins: new WeakMap() };
   const errors = new UncaughtErrors(tracker);
+  const isChangingSelection = watchJsdomSelection(hooks, window);
   // vitest's window is the process's global object under another name.
   const globals = new Set([globalThis, window]);
   for (const global of globals) {
     trackTimers(tracker, hooks, global, {
       isLive: isLiveTimer,
-      isPlatformCallback: isJsdomCallback,
+      isPlatformSetting: isChangingSelection,
       mayKeepRealTime: true,
     });
     trackNetwork(tracker, hooks, global);

@@ -1,4 +1,4 @@
-import type { Download, Page, Request, Response } from "playwright-core";
+import type { CDPSession, Download, Page, Request, Response } from "playwright-core";
 import { describeUrl } from "../../../device-agent/core/work/network.ts";
 import { clock } from "../../clock/real.ts";
 import type { Unlisted } from "./unlisted.ts";
@@ -47,6 +47,8 @@ export class PendingLoads {
   /** Whether the page has made a request for its main document since this began to watch. */
   sawNavigation = false;
   private readonly open = new Set<Request>();
+  /** The URLs of the modules that a DevTools session has seen requested, by the request's id. */
+  private readonly modules = new Map<string, string>();
   /** The documents whose HTML is being searched for closed shadow roots. */
   private readonly reading = new Set<Request>();
   private readonly statuses = new WeakMap<Request, number>();
@@ -66,7 +68,28 @@ export class PendingLoads {
   }
 
   get busy(): boolean {
-    return this.open.size > 0 || this.reading.size > 0 || this.cancelDownloadWait !== undefined;
+    return this.open.size + this.modules.size + this.reading.size > 0 || this.cancelDownloadWait !== undefined;
+  }
+
+  /**
+   * Follows the page's modules through a session of our own. Once a test has a route or credentials, Playwright
+   * reports each request a few milliseconds late, by when the agent may have said that it has settled.
+   */
+  async followModules(session: CDPSession): Promise<void> {
+    session.on("Network.requestWillBeSent", ({ requestId, loaderId, type, request: { url, headers } }) => {
+      // A worker's script has no loader, and its end is reported elsewhere.
+      const isImport = type === "Script" && loaderId !== "" && "Origin" in headers;
+      if (isImport && !this.isBackground(url)) this.modules.set(requestId, url);
+    });
+    const end = ({ requestId }: { requestId: string }): void => {
+      const close = (): void => {
+        if (this.modules.delete(requestId) && !this.busy) this.events.idle();
+      };
+      if (this.hasLoaded && this.modules.has(requestId)) clock.after(IMPORT_MS.loaded, close);
+      else close();
+    };
+    session.on("Network.loadingFinished", end).on("Network.loadingFailed", end);
+    await session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 });
   }
 
   /** Names the open requests and forgets them, so that they hold up no later step. */
@@ -74,9 +97,10 @@ export class PendingLoads {
     const names = [...this.open].map(
       (request) => `${request.isNavigationRequest() ? "navigation to" : "script"} ${describeUrl(request.url())}`,
     );
+    const modules = Array.from(this.modules.values(), (url) => `script ${describeUrl(url)}`);
     this.clear();
     this.reading.clear();
-    return names;
+    return [...new Set([...names, ...modules])];
   }
 
   /** Call when a new document has come, since Playwright reports no end for the requests of the last one. */
@@ -94,6 +118,7 @@ export class PendingLoads {
 
   private clear(): void {
     this.open.clear();
+    this.modules.clear();
     this.downloads.clear();
     this.stopWaitingForDownload();
   }
@@ -101,6 +126,10 @@ export class PendingLoads {
   private stopWaitingForDownload(): void {
     this.cancelDownloadWait?.();
     this.cancelDownloadWait = undefined;
+  }
+
+  private isBackground(url: string): boolean {
+    return this.backgroundRequests.some((part) => url.includes(part));
   }
 
   private isMainDocument(request: Request): boolean {
@@ -115,7 +144,7 @@ export class PendingLoads {
     const loads = request.isNavigationRequest() || isModule(request);
     if (!loads || request.frame() !== this.page.mainFrame()) return;
     this.sawNavigation ||= request.isNavigationRequest();
-    if (!this.backgroundRequests.some((part) => request.url().includes(part))) this.open.add(request);
+    if (!this.isBackground(request.url())) this.open.add(request);
   };
 
   private readonly answer = (response: Response): void => {

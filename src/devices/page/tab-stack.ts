@@ -11,7 +11,7 @@ const ATTACH_MS = 30_000;
 const NEW_TAB_MS = 3000;
 
 /** The events of the tab in use. Those of other tabs are dropped. */
-export interface StackEvents extends TabEvents, Omit<LoadEvents, "closedRoots" | "unlisted"> {
+export interface StackEvents extends Omit<TabEvents, "connected">, Omit<LoadEvents, "closedRoots" | "unlisted"> {
   /** Another tab is now in use. */
   switched(): void;
   dialog(dialog: Dialog): void;
@@ -95,6 +95,7 @@ export class TabStack {
         said: (document, message) => tab === this.current && events.said(document, message),
         detached: (document) => events.detached(document),
         lost: fail,
+        connected: (session) => this.watched.get(tab)?.loads.followModules(session),
       });
       this.watch(tab, fail, cancel);
       const injected = tab.inject(tabs.length === 0).then(

@@ -26,6 +26,8 @@ export interface TabEvents {
   said(document: PageDocument, message: Exclude<FromPage, { type: "hello" }>): void;
   detached(document: PageDocument): void;
   lost(reason: string): void;
+  /** A DevTools session is open for the page. Attaching waits for the result. */
+  connected(session: CDPSession): Promise<void> | undefined;
 }
 
 /** What the agent of a blank page in Chromium says. It is the same for all, so only the first has to be asked. */
@@ -164,7 +166,11 @@ export class Tab {
       if (call.name === name) this.read(page.mainFrame(), call.payload);
     });
     this.devTools = session;
-    await Promise.all([session.send("Runtime.enable"), session.send("Runtime.addBinding", { name })]);
+    await Promise.all([
+      session.send("Runtime.enable"),
+      session.send("Runtime.addBinding", { name }),
+      this.events.connected(session),
+    ]);
   }
 
   private post(frame: Frame, to: string, message: ToPage): void {
