@@ -118,3 +118,21 @@ test("a frame on another port, which shares the page's process, is read too", as
   await run(device, `activate(label("Send")).expect(appeared(label("Hello")));`);
   expect((await device.screenshot()).length).toBeGreaterThan(0);
 });
+
+test("a same-origin frame's layout observer begins no loop", async () => {
+  const inner = `<button onclick="this.style.width = '200px'">Grow</button><p id="out"></p><script>
+    new ResizeObserver(([{ target }]) => (out.textContent = target.offsetWidth)).observe(document.querySelector("button"));
+  </script>`;
+  const { device, page } = await attached(await newPage(), html(`<iframe src="/inner"></iframe>`, { "/inner": inner }));
+  // The agent observes the root element once for each frame that it waits for.
+  await page.frames()[1].evaluate(() => {
+    const { observe } = ResizeObserver.prototype;
+    window.framesAwaited = 0;
+    ResizeObserver.prototype.observe = function (...args) {
+      window.framesAwaited++;
+      observe.apply(this, args);
+    };
+  });
+  await run(device, `activate(label("Grow")).expect(appeared(label("200")));`);
+  expect(await page.frames()[1].evaluate(() => window.framesAwaited)).toBeLessThan(20);
+});

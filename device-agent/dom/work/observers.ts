@@ -45,6 +45,12 @@ function layoutOf({ window, document }: WatchedDocument, observed: Targets): str
   ].join(";");
 }
 
+/**
+ * The observers that we made. A frame's first page shares its window, and so its hooks, with the blank page before it.
+ * If each took the other's observer for the app's, they would keep each other waiting for one more frame.
+ */
+const ours = new WeakSet<object>();
+
 /** The result is called when the page has changed. */
 export function trackObservers(page: WatchedDocument): () => void {
   const { tracker, hooks, window } = page;
@@ -66,6 +72,7 @@ export function trackObservers(page: WatchedDocument): () => void {
     firstObserver.disconnect();
     measure();
   });
+  ours.add(firstObserver);
   const due = (): void => {
     moved = undefined;
     const cause = tracker.current();
@@ -103,7 +110,7 @@ export function trackObservers(page: WatchedDocument): () => void {
   for (const type of [window.ResizeObserver, window.IntersectionObserver]) {
     const prototype = type?.prototype as ResizeObserver | undefined;
     hooks.after(prototype, "observe", (observer, [element]) => {
-      if (observer === firstObserver) return;
+      if (ours.has(observer)) return;
       const ref = refs.get(element) ?? new WeakRef(element);
       refs.set(element, ref);
       observed.set(observer, (observed.get(observer) ?? new Set()).add(ref));
