@@ -48,6 +48,10 @@ const scenes = {
     modal(""),
     modal("ok.focus()"),
     modal("setTimeout(() => ok.focus(), 40)"),
+    go(
+      "wrapper.hidden = false; wrapper.focus()",
+      `<div id="wrapper" tabindex="-1" hidden><div role="dialog" aria-modal="true" aria-label="Edit">Hi</div></div>`,
+    ),
   ],
   "a modal that Tab leaves": [
     ["focusBehindModal"],

@@ -10,7 +10,9 @@ export function focusFindings(mirror: Mirror, before: Scene, after: Scene, holde
   if (before.screen.document !== after.screen.document) return [];
   const { focus } = after;
   const modal = mirror.get(mirror.overlay?.layers.at(-1) ?? NONE);
-  if (modal?.role.endsWith("dialog") && !mirror.isExposed(mirror.focus)) {
+  // MUI gives the focus to a wrapper around its dialog, from which Tab leads into the dialog.
+  const isAround = modal && mirror.ancestorsOf(modal).some(({ id }) => id === mirror.focus);
+  if (modal?.role.endsWith("dialog") && !mirror.isExposed(mirror.focus) && !isAround) {
     const opened = after.screen.dialogs.length > before.screen.dialogs.length;
     if (opened || (focus && focus.id !== before.focus?.id)) {
       const message = focus
