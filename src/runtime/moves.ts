@@ -158,6 +158,32 @@ function travellingWith(values: readonly number[], place: number): readonly [fir
   return [first, last];
 }
 
+/**
+ * The containers with no name whose contents were all exchanged for others. A list that is rewritten in place does this
+ * to a card's own list or toolbar, which is then a slot as the card is. `pairs` are the entries that are on both sides.
+ */
+function refilledContainers(
+  earlier: readonly Entry[],
+  later: readonly Entry[],
+  pairs: readonly (readonly [Entry, Entry])[],
+  [before, after]: readonly [Side, Side],
+): Set<NodeId> {
+  const holders = (entries: readonly Entry[]): NodeId[] =>
+    entries.flatMap(({ containers: [nearest] }) => (nearest && !(nearest.label ?? nearest.value) ? nearest.id : []));
+  const [wereFilled, areFilled] = [new Set(holders(earlier)), new Set(holders(later))];
+  // A container that is empty on one side only lost or gained something. One that came or went is the list's last slot.
+  const refilled = new Set(
+    [...wereFilled, ...areFilled].filter(
+      (id) => (wereFilled.has(id) || !before.get(id)) && (areFilled.has(id) || !after.get(id)),
+    ),
+  );
+  for (const [entry, formerly] of pairs) {
+    const id = entry.containers[0]?.id ?? NONE;
+    if (id === formerly.containers[0]?.id) refilled.delete(id);
+  }
+  return refilled;
+}
+
 /** Maps each entry that moved to what it was before. */
 function compare(
   earlier: readonly Entry[],
@@ -182,10 +208,17 @@ function compare(
 
   const moved = new Map<Entry, Entry>();
   const stayed: (readonly [Entry, Entry])[] = [];
-  for (const entry of later) {
+  const pairs = later.flatMap((entry): (readonly [Entry, Entry])[] => {
     const before = is.get(nameOf(entry.node)) && was.get(nameOf(entry.node));
-    if (!before || !isInLastingRows(before, entry)) continue;
-    if (home(before) === home(entry)) stayed.push([entry, before]);
+    return before && isInLastingRows(before, entry) ? [[entry, before]] : [];
+  });
+  const refilled = refilledContainers(earlier, later, pairs, sides);
+  for (const [entry, before] of pairs) {
+    const isRewritten =
+      before.node.id !== entry.node.id &&
+      [before, entry].every(({ containers }) => refilled.has(containers[0]?.id ?? NONE)) &&
+      before.containers[1]?.id === entry.containers[1]?.id;
+    if (isRewritten || home(before) === home(entry)) stayed.push([entry, before]);
     // A "Save" that went with one panel and another that came with the next are two elements.
     else if (
       before.node.id === entry.node.id ||

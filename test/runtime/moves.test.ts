@@ -57,3 +57,23 @@ test("there are moves exactly when a row that stayed has another list or another
   });
   fc.assert(property, { seed: 15, numRuns: 1000 });
 });
+
+test("cards that each hold a list, and are rewritten in place, move only if their order changes", () => {
+  const movesOfCards = (...renders) => {
+    const [writer, mirror] = [new TreeWriter(), new Mirror()];
+    const deltas = renders.map((names) => {
+      const cards = [...names].map((name, place) => ({
+        id: 10 + place * 10,
+        role: "list",
+        children: [{ id: 11 + place * 10, role: "listitem", children: [{ id: 12 + place * 10, label: name }] }],
+      }));
+      writer.replace(flatten(cards));
+      return mirror.apply(writer.take());
+    });
+    return movesOf(deltas.slice(1), mirror).map(({ element }) => element.label);
+  };
+  expect(movesOfCards("abc", "xab")).toEqual([]);
+  expect(movesOfCards("abc", "xabc")).toEqual([]);
+  expect(movesOfCards("abc", "bc")).toEqual([]);
+  expect(movesOfCards("abc", "cab")).toEqual(["c"]);
+});
