@@ -220,6 +220,15 @@ describe("reading a device", () => {
       "More" button"
     `);
   });
+
+  test("outline doesn't indent a wrapper's contents under the element before it", async () => {
+    const { device } = await open(`<nav aria-label="Site"><button>Home</button></nav><p><button>Help</button></p>`);
+    expect((await device.outline()).split("\n").slice(1)).toEqual([
+      '"Site" navigation',
+      '  "Home" button',
+      '"Help" button',
+    ]);
+  });
 });
 
 describe("the mark", () => {

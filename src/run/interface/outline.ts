@@ -100,10 +100,12 @@ export function outline(
   const open: number[] = [];
   for (let index = 0, offscreen = false; index < elements.length; index++) {
     const element = elements[index];
-    if (!element || silent(element) || (!full && repeatsValue(element, elements[index - 1]))) continue;
+    if (!element) continue;
+    // A wrapper with no line still ends its earlier siblings, or its contents would be indented under one of them.
+    while ((open.at(-1) ?? -1) >= element.depth) open.pop();
+    if (silent(element) || (!full && repeatsValue(element, elements[index - 1]))) continue;
     if (element.offscreen && !offscreen) lines.push("Found by scrolling:");
     offscreen ||= element.offscreen === true;
-    while ((open.at(-1) ?? -1) >= element.depth) open.pop();
     const inside = full ? [] : inlineAfter(elements, index);
     // A cell that is named by the control inside it would say the same twice.
     const parts = inside.filter(
