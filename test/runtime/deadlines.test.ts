@@ -11,6 +11,7 @@ import {
   missing,
   never,
   notification,
+  open,
   repeatUntil,
   waitFor,
   warn,
@@ -46,6 +47,12 @@ test("open work at the deadline is named, and fails only a step that proves abse
   expect(passed).toMatchObject({ status: "passed", steps: [{ pending: ["request GET /slow"], durationMs: 5000 }] });
   const failed = await neverSettles().heist(press.expect(appeared(label("Done")), missing(label("Error"))));
   expect(failed).toMatchObject({ failure: { kind: "timedOut" }, steps: [{ pending: ["request GET /slow"] }] });
+});
+
+test("a step that loads a page has the time of a new screen, whatever it expects", async () => {
+  const app = scripted(start, () => [], { capabilities: ["open"] });
+  const { steps } = await app.heist(open("/slow").expect(exists(label("Done"))));
+  expect(steps).toMatchObject([{ failure: { kind: "expectationUnmet" }, durationMs: 10_000 }]);
 });
 
 test("an app that hangs times out, and is sent no action to take later", async () => {

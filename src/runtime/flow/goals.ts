@@ -1,17 +1,20 @@
 import { defaultTimeouts, toMilliseconds } from "../../plan/limits.ts";
-import type { Expectation, Predicate } from "../../plan/model.ts";
+import type { Command, Expectation, Predicate } from "../../plan/model.ts";
 import { describeTime } from "../explain/describe.ts";
 import { predicatesIn } from "../task/input.ts";
 import type { Goal, EventContext, Verdict } from "../task/task.ts";
 import { holds, startWatch } from "../watch/watch.ts";
 import type { Frame, Transition, Scope } from "./frame.ts";
 
-function defaultTimeout(predicate: Predicate | undefined): number {
+/** These actions load a page, so they get the time of a new screen whatever they expect. */
+const NAVIGATIONS: ReadonlySet<Command["type"] | undefined> = new Set(["open", "reload", "back", "forward"]);
+
+function defaultTimeout(predicate: Predicate | undefined, command: Command | undefined): number {
   const parts = predicatesIn(predicate);
   const forbidden = parts.flatMap((part) => (part.type === "never" ? predicatesIn(part.predicate) : []));
   const screen = parts.some((part) => part.type === "changed" && part.scope === "screen" && !forbidden.includes(part));
   const window = Math.max(0, ...parts.map((part) => (part.type === "never" ? (part.for ?? 0) : 0)));
-  return (screen ? defaultTimeouts.screenChange : defaultTimeouts.step) + window;
+  return (screen || NAVIGATIONS.has(command?.type) ? defaultTimeouts.screenChange : defaultTimeouts.step) + window;
 }
 
 /**
@@ -27,9 +30,14 @@ export function predicateOf(expectation: Partial<Expectation> | undefined): Pred
  * The goal of a task. Its deadline is the step's own timeout, or that of the loop or heist around it if that comes
  * first.
  */
-export function goalFor(scope: Scope, now: EventContext, expectation: Partial<Expectation> | undefined): Goal {
+export function goalFor(
+  scope: Scope,
+  now: EventContext,
+  expectation: Partial<Expectation> | undefined,
+  command?: Command,
+): Goal {
   const predicate = predicateOf(expectation);
-  const ms = toMilliseconds(expectation?.timeout ?? defaultTimeout(predicate));
+  const ms = toMilliseconds(expectation?.timeout ?? defaultTimeout(predicate, command));
   const own = now.at + ms <= scope.deadline;
   return {
     predicate,

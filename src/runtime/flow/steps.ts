@@ -82,7 +82,9 @@ export function nextTransition(frame: Frame, signal: Signal, now: EventContext, 
   switch (step.type) {
     case "action":
       if (signal.kind === "judged") return endWith(signal.verdict);
-      return { task: { ...goalFor(scope, now, step.action.expectation), command: step.action.command } };
+      return {
+        task: { ...goalFor(scope, now, step.action.expectation, step.action.command), command: step.action.command },
+      };
     case "wait":
       return wait(step.wait, frame, signal, now);
     case "conditional":
