@@ -86,7 +86,9 @@ function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, 
   }
   return {
     message:
-      matches.length > 0 ? `${named(mirror, matches)} is there.` : "It is in a row of a list that isn't rendered.",
+      matches.length > 0
+        ? `${named(mirror, matches)} ${matches.length > 1 ? "are" : "is"} there.`
+        : "It is in a row of a list that isn't rendered.",
   };
 }
 
