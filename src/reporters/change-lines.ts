@@ -4,7 +4,7 @@ import { describeChange, roleWord } from "./elements.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { plural } from "./inert.ts";
 import { type Line, MARKS } from "./model.ts";
-import { maskMatches, NOT_DIGESTED } from "./volatile.ts";
+import { MASKED, maskMatches, NOT_DIGESTED } from "./volatile.ts";
 import { withoutLocalDetails } from "./local-details.ts";
 
 /** `brief` is for review. `full` is for someone who has to find their way: after a failure, or at the command line. */
@@ -18,8 +18,13 @@ interface Allowance {
   readonly first: number;
   /** So is any role with no more than this many, so that one new button shows among a thousand new rows. */
   readonly rare: number;
-  /** The rest get no count or digest. One would change with each new link in a menu, or each random tip. */
-  readonly uncounted?: true;
+  /** The rest are counted only if they pass this test. The others are left out without a trace. */
+  readonly counts?: (item: Item) => boolean;
+}
+
+/** Links and bare dates don't count. A digest of them would change with each new item in a menu, and with the month. */
+function isPageContent({ role, text }: Item): boolean {
+  return role !== "link" && !maskMatches(text, NOT_DIGESTED).startsWith(`"${MASKED}"`);
 }
 
 const FULL: Allowance = { listed: 60, first: 3, rare: 12 };
@@ -29,7 +34,7 @@ const BRIEF: Readonly<Record<Change["kind"] | "outcome" | "newScreen", Allowance
   removed: { listed: 5, first: 2, rare: 0 },
   updated: { listed: 12, first: 3, rare: 2 },
   moved: { listed: 12, first: 3, rare: 0 },
-  newScreen: { listed: 6, first: 0, rare: 0, uncounted: true },
+  newScreen: { listed: 6, first: 0, rare: 0, counts: isPageContent },
 };
 
 /** The roles that say what a screen or panel is, and what it has to tell. */
@@ -135,29 +140,28 @@ function mostTelling(items: readonly Item[], { listed, first, rare }: Allowance)
   return new Set([...new Set([...headlines, ...named.slice(0, first), ...ofRareRoles])].slice(0, listed));
 }
 
-/** The items that get no line of their own. */
-function leftOut(items: readonly Item[], allowance: Allowance): Item[] {
-  if (items.length <= allowance.listed) return [];
+/** The items that get no line of their own, and those of them that a count stands for. */
+function leftOut(items: readonly Item[], allowance: Allowance): { hidden: Item[]; counted: Item[] } {
+  if (items.length <= allowance.listed) return { hidden: [], counted: [] };
   const shown = mostTelling(items, allowance);
-  const rest = items.filter((item) => !shown.has(item));
-  return rest.length > 1 || allowance.uncounted ? rest : [];
+  const hidden = items.filter((item) => !shown.has(item));
+  const counted = allowance.counts ? hidden.filter(allowance.counts) : hidden;
+  // A count of one would take as much room as the item itself.
+  return counted.length > 1
+    ? { hidden, counted }
+    : { hidden: hidden.filter((item) => item !== counted[0]), counted: [] };
 }
 
 /** The lines of some items, in their order, and then a count for each kind that has too many. */
 function linesOf(items: readonly Item[], allowanceFor: (kind: Change["kind"]) => Allowance): Line[] {
-  const counted = [...new Set(items.map(({ kind }) => kind))].map((kind) => ({
-    kind,
-    rest: leftOut(
-      items.filter((item) => item.kind === kind),
-      allowanceFor(kind),
-    ),
-  }));
-  const hidden = new Set(counted.flatMap(({ rest }) => rest));
+  const byKind = [...new Set(items.map(({ kind }) => kind))].map((kind) => {
+    const ofKind = items.filter((item) => item.kind === kind);
+    return { kind, ...leftOut(ofKind, allowanceFor(kind)) };
+  });
+  const allHidden = new Set(byKind.flatMap(({ hidden }) => hidden));
   return [
-    ...items.filter((item) => !hidden.has(item)).map(lineOf),
-    ...counted.flatMap(({ kind, rest }) =>
-      rest.length > 0 && !allowanceFor(kind).uncounted ? countLine(kind, rest) : [],
-    ),
+    ...items.filter((item) => !allHidden.has(item)).map(lineOf),
+    ...byKind.flatMap(({ kind, counted }) => (counted.length > 0 ? countLine(kind, counted) : [])),
   ];
 }
 

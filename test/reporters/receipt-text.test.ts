@@ -81,6 +81,18 @@ test("a new screen is its outcome, headings and alerts, unless it is small", asy
   );
 });
 
+test("a large new screen has a digest of all but its links and bare dates", async () => {
+  const visit = async (words, ...labels) => {
+    const tree = [...page(...links, ...labels), ...words.map((label, at) => ({ id: 100 + at, role: "text", label }))];
+    return linesOf(await run(go(), [], { tree, ...place("2", "Repo") }));
+  };
+  const lines = await visit(["Milk", "Total $9"]);
+  expect(lines.at(-1)).toMatch(/^\+ … 2 more text elements \(digest \w{8}\)$/);
+  expect(await visit(["Jan", "Milk", "Total $9", "14ms"], "Another link")).toEqual(lines);
+  expect(await visit(["Milk", "Total $0"])).not.toEqual(lines);
+  expect(await visit(["Total $9"])).toContain('+ "Total $9" text');
+});
+
 test("a digest changes with the text that it stands for, but not with its dates or durations", async () => {
   const add = async (...labels) => linesOf(await run(go(), [], { tree: page(...links, ...labels) }));
   const lines = await add("Total $9", "Built in 3ms on Jan 2, 2027");
