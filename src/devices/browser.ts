@@ -6,7 +6,7 @@ import type { Browser, BrowserType, LaunchOptions } from "playwright-core";
 import which from "which";
 import { importPeer } from "../peers/index.ts";
 import { Problem } from "../runtime/problem.ts";
-import { messageOf } from "../protocol/errors.ts";
+import { firstLine, messageOf } from "../protocol/errors.ts";
 
 const commands = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 
@@ -60,7 +60,7 @@ function launchProblem(path: string | undefined, cause: unknown): Problem {
   if (/Missing X server|without having a XServer/.test(log)) {
     return unavailable("There is no display to show a browser on.", "Run this on a desktop, or set DISPLAY.", cause);
   }
-  const why = [...log.matchAll(/\[err\] (.+)/g)].at(-1)?.[1] ?? log.split("\n", 1).join();
+  const why = [...log.matchAll(/\[err\] (.+)/g)].at(-1)?.[1] ?? firstLine(log);
   const reason = `${path ?? "Playwright's Chromium"} didn't start: ${why.trim().replace(/\.$/, "")}.`;
   return unavailable(reason, "Repair it, or set BUTTONHEIST_BROWSER to another Chrome or Chromium.", cause);
 }

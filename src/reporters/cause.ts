@@ -1,5 +1,6 @@
 // Why an attempt at a test failed, and where.
-import type { SourceLocation } from "../runtime/receipt.ts";
+import { firstLine } from "../protocol/errors.ts";
+import { failedSteps, type SourceLocation } from "../runtime/receipt.ts";
 import type { Attempt, RunView, StepView, TestReport } from "./model.ts";
 import { changeHeadline, decidingAttempt, formatChange, formatRuns } from "./summary.ts";
 
@@ -18,14 +19,6 @@ export interface Cause {
 }
 
 const UNEXPLAINED = "The test failed outside its heists. The runner's own output has the error.";
-
-const firstLine = (text: string): string => text.split("\n", 1).join("");
-
-/** The step that failed and the steps around it, innermost first. */
-function failedSteps(steps: readonly StepView[]): StepView[] {
-  const last = steps.at(-1);
-  return last?.status === "failed" ? [...failedSteps(last.steps), last] : [];
-}
 
 function distinct(locations: readonly (SourceLocation | undefined)[]): SourceLocation[] {
   const byLine = new Map<string, SourceLocation>();

@@ -1,12 +1,6 @@
 import { formatRun } from "../reporters/text.ts";
-import type { Receipt, StepReceipt } from "../runtime/receipt.ts";
+import { failedSteps, type Receipt } from "../runtime/receipt.ts";
 import { framesOf, framesOfStep, thrownIn } from "./sites.ts";
-
-/** The step that failed and the steps around it, innermost first. */
-function failedSteps(steps: readonly StepReceipt[] | undefined): StepReceipt[] {
-  const last = steps?.at(-1);
-  return last?.status === "failed" ? [...(last.failure ? [] : failedSteps(last.steps)), last] : [];
-}
 
 /** A fake clock that nobody advances makes an app look as if it did nothing. */
 function fakeTimerNote({ failure }: Receipt): string {

@@ -1,5 +1,6 @@
 // The one adapter of the private state of jest-circus, Jest's test runner. Jest has no public way to learn
 // which test is running or that it has timed out. `npm run test:package` fails if an upgrade moves these fields.
+import { firstLine } from "../protocol/errors.ts";
 
 interface Block {
   readonly name: string;
@@ -9,8 +10,6 @@ interface Block {
 
 export interface JestTest extends Block {
   readonly concurrent?: boolean;
-  /** How many times the test has started, counting retries. */
-  readonly invocations: number;
   /** Each is an error, or a pair of what was thrown and the place where the test was declared. */
   readonly errors: unknown[];
 }
@@ -47,7 +46,7 @@ export function onJestTimeout({ errors }: JestTest, listener: (reason: string) =
     const length = push(...added);
     const [thrown] = added.flat();
     if (isListening && typeof thrown === "string" && thrown.startsWith("Exceeded timeout")) {
-      listener(thrown.split("\n", 1).join());
+      listener(firstLine(thrown));
     }
     return length;
   };

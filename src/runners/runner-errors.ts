@@ -1,5 +1,6 @@
 // A runner's own errors, made fit for a report. Only the process that ran a test knows its secrets, so that one
 // masks the errors that it sees. The reporter gives no more than the first line of any other error.
+import { firstLine, withoutColours } from "../protocol/errors.ts";
 import { fingerprint } from "../reporters/fingerprint.ts";
 import { inert } from "../reporters/inert.ts";
 import type { Attempt, RunnerError, TestReport } from "../reporters/model.ts";
@@ -20,11 +21,9 @@ export interface RawError {
 export type MaskedMessages = Readonly<Record<string, string>>;
 
 const LONGEST = { lines: 30, line: 500 } as const;
-// oxlint-disable-next-line no-control-regex -- These are a terminal's colour codes.
-const COLOURS = /\u001b\[[\d;]*m/g;
 
 const textOf = ({ message, value }: RawError): string =>
-  String(message ?? value ?? "An error with no message").replace(COLOURS, "");
+  withoutColours(String(message ?? value ?? "An error with no message"));
 
 export const keyOf = (error: RawError): string => fingerprint(textOf(error));
 
@@ -35,7 +34,7 @@ export function maskMessages(errors: readonly RawError[], mask: (text: string) =
 
 /** The first line, without the values that an assertion quotes in it. */
 function cautious(text: string): string {
-  const [first = ""] = text.trim().split("\n", 1);
+  const first = firstLine(text.trim());
   const shown = maskUrls(maskQueries(first.replace(/(?<![\w)])(["'`]).*?(?:\1(?!\w)|$)/g, "$1…$1")));
   return shown === text.trim() ? shown : `${shown}\nThe runner's own output has the whole error.`;
 }
@@ -71,14 +70,14 @@ export function toRunnerError(
   { attempt, masked, relocate = (same) => same }: ErrorContext = {},
 ): RunnerError {
   const text = textOf(error);
-  const locations = framesOf({ stack: error.stack?.replace(COLOURS, "").replace(text, "") })
+  const locations = framesOf({ stack: withoutColours(error.stack ?? "").replace(text, "") })
     .flatMap((frame) => locationOf(frame) ?? [])
     .flatMap((location) => relocate(location) ?? [])
     .filter(({ file }) => isUsersFile(file));
   const of = attempt && originOf(text, attempt);
   const known = masked?.[keyOf(error)];
   // Our own errors are masked already, and the report has their details.
-  const message = of === undefined ? (known ?? cautious(text)) : (known ?? text).split("\n", 1).join("");
+  const message = of === undefined ? (known ?? cautious(text)) : firstLine(known ?? text);
   return { message: shortened(message), locations, ...(of !== undefined && { of }) };
 }
 

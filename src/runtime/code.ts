@@ -1,12 +1,8 @@
 // Runs the function of a `step(title, fn)` as that step's action.
 import { attachmentOf } from "../plan/attachments.ts";
-import { messageOf } from "../protocol/errors.ts";
+import { messageOf, withoutColours } from "../protocol/errors.ts";
 import type { Device } from "./device.ts";
 import type { Clock, Interceptor } from "./run.ts";
-
-/** Test runners and Playwright colour their messages for a terminal. */
-// oxlint-disable-next-line no-control-regex -- The escape character is what it looks for.
-const COLOURS = /\u001b\[[\d;]*m/g;
 
 export interface CodeOptions {
   readonly clock: Clock;
@@ -43,11 +39,7 @@ export function codeInterceptor(device: Device, { clock, measure, next, call, on
         } catch (error) {
           if (!live) return;
           onThrow(error);
-          return channel.record({
-            type: "abort",
-            kind: "explicitFailure",
-            reason: messageOf(error).replace(COLOURS, ""),
-          });
+          return channel.record({ type: "abort", kind: "explicitFailure", reason: withoutColours(messageOf(error)) });
         }
         if (live) channel.record({ id, type: "acted" });
         if (live) channel.send({ type: "settle", strictness, withinMs: Math.max(0, deadline - clock.now()) });

@@ -252,3 +252,15 @@ export interface Receipt {
 export function everyStep(steps: readonly StepReceipt[]): StepReceipt[] {
   return steps.flatMap((step) => [step, ...everyStep(step.steps ?? [])]);
 }
+
+interface Nested<Inner> {
+  readonly status: string;
+  readonly failure?: unknown;
+  readonly steps?: readonly Inner[];
+}
+
+/** The step that failed and the steps around it, innermost first. */
+export function failedSteps<Step extends Nested<Step>>(steps: readonly Step[] | undefined): Step[] {
+  const last = steps?.at(-1);
+  return last?.status === "failed" ? [...(last.failure ? [] : failedSteps(last.steps)), last] : [];
+}
