@@ -119,6 +119,17 @@ test("a frame on another port, which shares the page's process, is read too", as
   expect((await device.screenshot()).length).toBeGreaterThan(0);
 });
 
+test("a same-origin frame's elements stay instances of its own classes", async () => {
+  const check = `box.innerHTML = "<p><b>New</b></p>";
+    setTimeout(() => {
+      const foreign = [...document.querySelectorAll("*")].filter((element) => !(element instanceof Element));
+      out.textContent = foreign.length + " foreign";
+    }, 50)`;
+  const inner = `<button onclick='${check}'>Check</button><div id="box"></div><p id="out"></p>`;
+  const { device } = await attached(await newPage(), html(`<iframe src="/inner"></iframe>`, { "/inner": inner }));
+  await run(device, `activate(label("Check")).expect(appeared(label("0 foreign")), appeared(label("New")));`);
+});
+
 test("a same-origin frame's layout observer begins no loop", async () => {
   const inner = `<button onclick="this.style.width = '200px'">Grow</button><p id="out"></p><script>
     new ResizeObserver(([{ target }]) => (out.textContent = target.offsetWidth)).observe(document.querySelector("button"));

@@ -1,5 +1,5 @@
 import { clock } from "../../../src/clock/real.ts";
-import { classKeys, type Realm } from "./aria.ts";
+import { classKeys } from "./aria.ts";
 import { type ElementBox, isElementBox } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { secretFields } from "./describe.ts";
@@ -15,6 +15,7 @@ import {
   tagOf,
   shadowRootOf,
 } from "./flat-tree.ts";
+import { MutationQueue } from "./mutation-queue.ts";
 import type { Nodes } from "./nodes.ts";
 import { Restyler } from "./restyle.ts";
 import { Roots } from "./roots.ts";
@@ -45,9 +46,8 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
   readonly followed = new WeakSet<Animation>();
   readonly validation = new ValidationMessages(() => this.changed());
   private readonly closedRoots: ClosedRootSearch;
-  private readonly observer: MutationObserver;
+  private readonly mutations = new MutationQueue(() => this.parts.changed());
   private readonly restyler: Restyler;
-  private records: MutationRecord[] = [];
   private readonly states = new Set<Element>();
   /** Changes that the browser will make later in this task. Every flush looks for them until the next task begins. */
   private readonly due = new Set<() => void>();
@@ -62,14 +62,10 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
     private readonly parts: Parts,
     others: Pick<Signals, "modal" | "notify" | "moved">,
   ) {
-    this.observer = new (parts.window as Realm).MutationObserver((records) => {
-      this.records = this.records.length > 0 ? this.records.concat(records) : records;
-      parts.changed();
-    });
     this.restyler = new Restyler(parts.tree, parts.sheets.index);
     this.closedRoots = new ClosedRootSearch(parts.emulated);
     this.roots = new Roots(
-      this.observer,
+      this.mutations,
       parts.sheets,
       parts.nodes.references,
       Object.assign(this, others),
@@ -135,8 +131,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
   apply(concluding: boolean): boolean {
     const { tree, sheets, window, volatile } = this.parts;
     const { restyler } = this;
-    const records = this.records.concat(this.observer.takeRecords());
-    this.records = [];
+    const records = this.mutations.take();
     for (const record of this.parts.emulated ? records : []) {
       const target = asAppSeesIt(record.target);
       if (target !== record.target) Object.assign(record, { target });

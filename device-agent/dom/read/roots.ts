@@ -1,18 +1,11 @@
 import { Hooks } from "../../core/hooks.ts";
 import type { Realm } from "./aria.ts";
 import { childElements, frameDocument, isElement, nativeLink, tagOf, shadowRootOf } from "./flat-tree.ts";
+import type { MutationQueue } from "./mutation-queue.ts";
 import type { References } from "./references.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import { type Signals, watchField, watchRoot, watchWindow } from "./watch.ts";
 import type { ClosedRootSearch } from "./closed-roots.ts";
-
-const OBSERVED: MutationObserverInit = {
-  subtree: true,
-  childList: true,
-  characterData: true,
-  attributes: true,
-  attributeOldValue: true,
-};
 
 /** Finds the documents, shadow roots, labels and fields in the DOM, hidden or not, and watches them. */
 export class Roots {
@@ -30,7 +23,7 @@ export class Roots {
   private readonly fields = new Map<Element, Hooks>();
 
   constructor(
-    private readonly observer: MutationObserver,
+    private readonly mutations: MutationQueue,
     private readonly sheets: Sheets,
     private readonly references: References,
     private readonly signals: Signals,
@@ -52,10 +45,10 @@ export class Roots {
   }
 
   private watch(root: Root): void {
+    this.mutations.observe(root);
     if (!this.all.has(root)) {
       const hooks = new Hooks();
       this.all.set(root, hooks);
-      this.observer.observe(root, OBSERVED);
       this.sheets.check(root);
       watchRoot(root, hooks, this.signals);
       const window = (root as Document).defaultView as Realm | null | undefined;
@@ -72,6 +65,7 @@ export class Roots {
   release(root: Root): void {
     this.all.get(root)?.undo();
     if (!this.all.delete(root)) return;
+    this.mutations.release(root);
     this.sheets.drop(root);
     for (const child of childElements(root)) this.scan(child, false);
   }
@@ -95,7 +89,7 @@ export class Roots {
   }
 
   stop(): void {
-    this.observer.disconnect();
+    this.mutations.stop();
     for (const hooks of [...this.fields.values(), ...this.all.values()].reverse()) hooks.undo();
     this.all.clear();
   }

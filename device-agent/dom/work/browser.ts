@@ -9,6 +9,7 @@ import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
 import { trackConsole, UncaughtErrors } from "../../core/work/errors.ts";
 import { trackNetwork } from "../../core/work/network.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
+import { mutationObserverOf } from "../mutations.ts";
 import { shadowRootOf } from "../read/flat-tree.ts";
 import { trackAbortTimeouts } from "../time/abort-timeout.ts";
 import { trackAnimations } from "../time/animations.ts";
@@ -70,7 +71,7 @@ function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => voi
     if (document.readyState !== "loading") watchResource(element);
   };
   const parsedFrames = document.getElementsByTagName("iframe");
-  const observer = new window.MutationObserver((records) => {
+  const observer = mutationObserverOf(window, (records) => {
     // The parser makes a record for every node, and only its frames matter.
     const isParsing = document.readyState === "loading" && shadows.size === 0;
     if (isParsing) for (const frame of parsedFrames) watchFrame(frame);
