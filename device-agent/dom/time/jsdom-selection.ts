@@ -3,7 +3,7 @@
 import type { Hooks } from "../../core/hooks.ts";
 
 interface SelectionImplementation {
-  _associateRange?(range: unknown): void;
+  readonly _associateRange?: (range: unknown) => void;
 }
 
 /** The result says whether jsdom is changing the selection now. It runs none of the app's code meanwhile. */

@@ -27,21 +27,31 @@ export function trackScrolling(page: WatchedDocument): void {
   const isSmooth = (element: Element | null): boolean =>
     element !== null &&
     (window.getComputedStyle(element).scrollBehavior === "smooth" || isSmooth(element.parentElement));
-  const scrolled = (target: unknown, options?: unknown): void => {
+  const scrolled = (target: unknown, options?: unknown, hasMoved = true): void => {
     if (tracker.inBackground()) return;
     const behavior = (options as ScrollOptions | undefined)?.behavior;
     const element = target instanceof window.Element ? target : document.documentElement;
-    watch(behavior === "smooth" || (behavior !== "instant" && isSmooth(element)) ? SMOOTH_SCROLL_FRAMES : 1);
+    if (behavior === "smooth" || (behavior !== "instant" && isSmooth(element))) watch(SMOOTH_SCROLL_FRAMES);
+    else if (hasMoved) watch(1);
+  };
+  const offsetOf = (target: unknown): string =>
+    (target instanceof window.Element
+      ? [target.scrollLeft, target.scrollTop]
+      : [window.scrollX, window.scrollY]
+    ).join();
+  /** Apps often scroll to where they are already, which sends no event. */
+  const scrollItself = <Result>(proceed: () => Result, self: unknown, [options]: readonly unknown[]): Result => {
+    if (tracker.inBackground()) return proceed();
+    const before = offsetOf(self);
+    const result = proceed();
+    scrolled(self, options, offsetOf(self) !== before);
+    return result;
   };
 
   for (const owner of [window, window.Element.prototype] as unknown as Record<string, (options: unknown) => void>[])
-    for (const key of ["scroll", "scrollTo", "scrollBy", "scrollIntoView"])
-      hooks.after(owner, key, (self, [options]) => scrolled(self, options));
-  for (const key of ["scrollTop", "scrollLeft"] as const)
-    hooks.setter(window.Element.prototype, key, (proceed, element) => {
-      proceed();
-      scrolled(element);
-    });
+    for (const key of ["scroll", "scrollTo", "scrollBy"]) hooks.method(owner, key, scrollItself);
+  for (const key of ["scrollTop", "scrollLeft"] as const) hooks.setter(window.Element.prototype, key, scrollItself);
+  hooks.after(window.Element.prototype, "scrollIntoView", (self, [options]) => scrolled(self, options));
   hooks.method(window.HTMLElement.prototype, "focus", (proceed, element, [options]) => {
     if (options?.preventScroll) return proceed();
     const before = element.getBoundingClientRect();
