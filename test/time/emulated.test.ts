@@ -52,6 +52,14 @@ describe.for(Object.entries(windows))("in %s", ([, make]) => {
     expect(skippedIn(await verdictOf(await open({ go }, make), expecting("Done")))).toBeGreaterThan(0);
   });
 
+  test("a timer that falls due in the middle of a click fires after it", async () => {
+    const load = `document.body.addEventListener("mousedown", () => {
+      setTimeout(() => say("Done"), 5);
+      for (const end = performance.now() + 10; performance.now() < end; );
+    }, { once: true })`;
+    await verdictOf(await open({ load, go: "" }, make), expecting("Done", "{ timeout: 2000 }"));
+  });
+
   test("an error in a timer that a jump fired is the step's", async ({ skip }) => {
     skip(make === windows["the runner's window"], "vitest would report it as its own");
     const device = await open(
@@ -76,6 +84,22 @@ test("a timer that is set through a function from before the agent is skipped to
   vi.stubGlobal("keptTimeout", keptTimeout);
   onTestFinished(() => void vi.unstubAllGlobals());
   await verdictOf(await open({ go: `keptTimeout(say, 50_000, "Done")` }), doneLate, "passed", { timeout: 200_000 });
+});
+
+test.for([
+  ["through a hook", () => setTimeout],
+  ["through a function from before the agent", () => keptTimeout],
+])("a timer that is set %s, and whose alarm goes off behind an earlier timer, still fires", async ([, timeout]) => {
+  vi.stubGlobal("timeout", timeout);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  // The jump leaves the second timer's own alarm too late, so the third has to wait for it.
+  const go = `const order = [];
+    setTimeout(() => {
+      timeout()(() => say(order.join() === "second" ? "Done" : "Too early"), 20);
+      for (const end = performance.now() + 30; performance.now() < end; );
+    }, 900);
+    setTimeout(() => order.push("second"), 905);`;
+  await verdictOf(await open({ go }), expecting("Done", "{ timeout: 3000 }"));
 });
 
 test("an agent that came late skips time only once the timers from before it have gone", async () => {

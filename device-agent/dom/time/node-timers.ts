@@ -13,7 +13,9 @@ interface Immediate {
 }
 
 interface Timeout {
-  _onTimeout: Callback;
+  /** Clearing the timer sets this to null. */
+  _onTimeout: Callback | null;
+  /** Node sets this when the timer is cleared, and also when its alarm has gone off. */
   _destroyed: boolean;
   readonly _idleTimeout: number;
   readonly _timerArgs?: unknown[];
@@ -37,10 +39,18 @@ export interface NodeTimeout extends NodeCallback {
   readonly take: () => () => unknown;
 }
 
-/** Whether a timer's id is that of one that is still set, and keeps the process alive as an app's timers do. */
+/**
+ * Whether a timer's id is that of one that hasn't been cleared, and keeps the process alive as an app's timers do.
+ * Its alarm may have gone off, since the app's clock can put its callback off until later.
+ */
 export function isLiveTimer(id: unknown): boolean {
   const timer = Object(id) as Partial<Timeout>;
-  return timer.hasRef?.() !== false && !timer._destroyed;
+  return timer.hasRef?.() !== false && ("_onTimeout" in timer ? timer._onTimeout !== null : !timer._destroyed);
+}
+
+/** Whether Node counts this timeout among those that keep the process alive. */
+export function isAlarmSet(id: object): boolean {
+  return isLiveTimer(id) && !(id as Timeout)._destroyed;
 }
 
 function prototypeOf<Made>(name: string, timers: Record<string, unknown> | undefined): Made {
@@ -64,8 +74,8 @@ export function onImmediate(
 }
 
 /**
- * Calls `made` for every timeout and interval in the process. It returns a function to call when that one is cleared,
- * or nothing to leave it alone. Node marks a new timer as not destroyed, and a cleared one as destroyed.
+ * Calls `made` for every timeout and interval in the process. It returns a function to call when that one is cleared
+ * or has run, or nothing to leave it alone. Node marks a new timer as not destroyed.
  */
 export function onTimeout(
   hooks: Hooks,
@@ -75,8 +85,13 @@ export function onTimeout(
   const prototype = prototypeOf<Timeout>("setTimeout", timers);
   const below = Object.getOwnPropertyDescriptor(prototype, "_destroyed");
   function set(this: Timeout): void {
-    const { _onTimeout: callback, _idleTimeout: ms } = this;
-    const call = (): unknown => callback.apply(this, this._timerArgs ?? []);
+    const { _idleTimeout: ms, _timerArgs: args = [] } = this;
+    const callback = this._onTimeout as Callback;
+    let hasRun = false;
+    const call = (): unknown => {
+      hasRun = true;
+      return callback.apply(this, args);
+    };
     const take = (): typeof call => {
       this.close();
       return call;
@@ -92,7 +107,7 @@ export function onTimeout(
       get: () => destroyed,
       set(value: boolean) {
         destroyed = value;
-        if (value) cleared();
+        if (value && (hasRun || this._onTimeout === null)) cleared();
       },
     });
   }

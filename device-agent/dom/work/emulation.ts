@@ -11,7 +11,7 @@ import type { WorkTracker } from "../../core/work/tracker.ts";
 import type { Work } from "../../core/work/work.ts";
 import { trackAbortTimeouts } from "../time/abort-timeout.ts";
 import { watchJsdomSelection } from "../time/jsdom-selection.ts";
-import { isLiveTimer, onImmediate, onTimeout } from "../time/node-timers.ts";
+import { isAlarmSet, isLiveTimer, onImmediate, onTimeout } from "../time/node-timers.ts";
 import { trackEvents } from "./events.ts";
 import { trackLoad, trackStart } from "./loading.ts";
 import { trackBroadcasts } from "./peers.ts";
@@ -89,7 +89,7 @@ export function watchEarlierTimers(tracker: WorkTracker, hooks: Hooks): () => bo
   let cancelRecheck: (() => void) | undefined;
   return () => {
     if (haveGone) return true;
-    for (const id of later) if (!isLiveTimer(id)) later.delete(id);
+    for (const id of later) if (!isAlarmSet(id)) later.delete(id);
     const all = process.getActiveResourcesInfo?.().filter((kind) => kind === "Timeout") ?? [];
     haveGone = all.length <= later.size;
     // Nothing tells of their end. The test runner's own last for a few frames.
