@@ -51,20 +51,23 @@ interface Item {
 
 /**
  * Leaves out what says the same twice: text that is its parent's name or value, a cell that is named by the
- * control inside it, and the new value of a status that was also announced.
+ * control inside it, and the new value of a status or log whose news was also announced.
  */
 export function withoutRepeats({ changes = [], announcements = [] }: StepReceipt): Change[] {
   const elements = changes.flatMap((change) => ("before" in change ? [change.before, change.element] : change.element));
   const said = new Set(elements.flatMap(({ id, label, value }) => [`${id} ${label}`, `${id} ${value}`]));
   const saidInside = new Set(elements.flatMap(({ parent, label, actions }) => (actions ? `${parent} ${label}` : [])));
   const announced = new Set(announcements.map(({ node, text }) => `${node} ${text}`));
+  const speakers = new Set(announcements.map(({ node }) => node));
   return changes.filter((change) => {
     const { id, parent, label, value, actions } = change.element;
     if (change.outcome || change.kind === "moved") return true;
     if (change.kind === "updated") {
       const apartFromValue = { ...change, before: { ...change.before, value } };
+      // A log's value is its whole history, which differs from run to run if its old entries expire.
+      const isAnnounced = change.element.role === "log" ? speakers.has(id) : announced.has(`${id} ${value}`);
       // The value of a field is news even when it is read out.
-      return Boolean(actions) || !announced.has(`${id} ${value}`) || describeChange(apartFromValue) !== undefined;
+      return Boolean(actions) || !isAnnounced || describeChange(apartFromValue) !== undefined;
     }
     const role = roleWord(change.element);
     return role === "text"

@@ -54,6 +54,13 @@ test("a reload lists what went, and doesn't give its title twice", async () => {
   expect(formatReceipt(receipt)).toMatch(/^✓ .* screen changed, same title\n {4}- "docs" text$/);
 });
 
+test("a log is told by its new entries, whichever of the old ones are still in it", async () => {
+  const log = (...entries) => [{ id: 2, role: "log", value: entries.join(" "), children: texts(3, ...entries) }];
+  const announcements = [{ text: "Saved", priority: "polite", node: 2 }];
+  const receipt = await run(go(), log("Opened"), { tree: log("Opened", "Saved"), announcements });
+  expect(linesOf(receipt)).toEqual(['+ "Saved" text', 'announced "Saved"']);
+});
+
 test("an expected announcement from the background is listed, and others from there aren't", async () => {
   const announcements = ["Price tick", "Paid"].map((text) => ({ text, priority: "polite" }));
   expect(linesOf(await run(go('notification("Paid")'), [], { announcements, cause: "background" }))).toEqual([
