@@ -6,6 +6,12 @@ const LONG = 256;
 /** Begins a shortened text. It is a control character, and a text that really begins with it is escaped by the same form. */
 const MARK = "\x7f";
 
+/** `startsWith` for a long start. V8's compares one character at a time, and is many times slower than this. */
+export function beginsWith(text: string, start: string): boolean {
+  // oxlint-disable-next-line typescript/prefer-string-starts-ends-with
+  return text.slice(0, start.length) === start;
+}
+
 /**
  * Keeps text that is streamed into one node from being sent whole with each word. A long text that only grew is sent
  * as the mark, the length that is kept, a colon and the new end. The agent and its link each keep one of these, which
@@ -16,7 +22,7 @@ export class LongTexts {
 
   shorten<Given extends Patch>(patch: Given): Given {
     return this.convert(patch, (text, before) => {
-      if (before && text.startsWith(before)) return [`${MARK}${before.length}:${text.slice(before.length)}`, text];
+      if (before && beginsWith(text, before)) return [`${MARK}${before.length}:${text.slice(before.length)}`, text];
       return [text.startsWith(MARK) ? `${MARK}0:${text}` : text, text];
     });
   }

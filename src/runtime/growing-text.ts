@@ -2,6 +2,7 @@
 // Keeping each version would take memory, and a receipt, that grow with the square of its length. So a
 // patch that the next one only continues is folded into that one: all that it said is still there.
 import { sameSemantics } from "../protocol/equality.ts";
+import { beginsWith } from "../protocol/long-texts.ts";
 import type { TreeNode } from "../protocol/node.ts";
 import type { Announcement } from "../protocol/patch.ts";
 import { merge } from "./changes.ts";
@@ -18,7 +19,7 @@ const lengthOf = (node: TreeNode | undefined): number => (node?.label?.length ??
 function continues(earlier = "", later = ""): boolean {
   if (earlier === later) return true;
   const kept = earlier.length > 4 * TAIL ? earlier.slice(0, -TAIL) : earlier;
-  return later.length > earlier.length && later.startsWith(kept);
+  return later.length > earlier.length && beginsWith(later, kept);
 }
 
 /** Whether `later` says all that `earlier` did, and differs at most by more text at the end. */

@@ -46,8 +46,17 @@ export function targetOf({ scopes, checks, container, ordinal }: Shape): Target 
   return scopes.reduceRight((target, scope) => scoped(scope, target), leaf);
 }
 
+/** A key has only the start of a text, so that a long one costs no more each time that it grows. */
+const KEY_LENGTH = 200;
+
 /** Texts that a check could take for equal have the same key in an index. */
-const keyOf = (text: string | undefined): string | undefined => text && withoutStar(fold(text));
+function keyOf(text: string | undefined): string | undefined {
+  if (!text) return text;
+  const start = fold(text.slice(0, 4 * KEY_LENGTH));
+  // Folding drops white space, so the start of a long text may come out too short.
+  const isEnough = text.length <= 4 * KEY_LENGTH || start.length >= 2 * KEY_LENGTH;
+  return withoutStar(isEnough ? start : fold(text)).slice(0, KEY_LENGTH);
+}
 
 const keys = {
   label: (node: TreeNode) => keyOf(node.label),
