@@ -3,6 +3,7 @@
 //   new Map()           a `Map` that was looked up as the agent loaded
 //   Array.from(list)    likewise, and `JSON.stringify` ignores a `toJSON` on arrays
 //   form.matches("a")   toCall(form).matches("a"), which looks past a field named "matches"
+//   list.reduce(add)    guard(list).reduce(add), which uses the browser's method if the app has replaced it
 //   window.innerWidth   toRead(window).innerWidth, which uses the browser's getter
 //
 // The functions that it calls are in device-agent/dom/builtins.ts.
@@ -17,6 +18,14 @@ const AGENT_CODE = /[\\/](device-agent|src[\\/](protocol|clock))[\\/].*\.ts$/;
 const LIVE =
   /^(window|document|location|top|(set|clear)(Timeout|Interval)|(request|cancel)(AnimationFrame|IdleCallback)|queueMicrotask|performance|fetch|on[a-z]+)$/;
 const WITH_STATICS = /^(Array|JSON|Object|Reflect)$/;
+/** The methods of arrays and strings that came late enough for libraries to have given their names other meanings. */
+const REDEFINED =
+  `at concat entries every fill filter find findIndex findLast findLastIndex flat flatMap forEach includes
+  keys map reduce reverse some values endsWith matchAll padStart repeat replaceAll startsWith trim trimEnd trimStart`.split(
+    /\s+/,
+  );
+/** These are added to builtins.ts, so that all modules share one guard for each method. */
+const GUARDS = REDEFINED.map((name) => `export const __guard_${name} = /* @__PURE__ */ methodGuard("${name}");`);
 const TYPE_KEYS = /^(typeAnnotation|typeArguments|typeParameters|returnType|superTypeArguments|implements)$/;
 const TYPE_NODES =
   /^(TS\w+(Declaration|Signature)|TSDeclareFunction|ImportDeclaration|ExportAllDeclaration|ExportSpecifier)$/;
@@ -109,6 +118,7 @@ function rewrite(code: string, program: Syntax, { members, values, getters }: Do
   });
   const isGlobal = (name: string): boolean => (values.has(name) || getters.has(name)) && !LIVE.test(name);
   const pinned = new Set<string>();
+  const guards = new Set<string>();
   const constants = new Map<string, string>();
   /** Whether a member of this name could be hidden or replaced. A form's `length` is of no use to us, and arrays' is everywhere. */
   const isAtRisk = (name: string): boolean => {
@@ -147,15 +157,23 @@ function rewrite(code: string, program: Syntax, { members, values, getters }: Do
         moved.push(node);
         return replace(node.start, node.end, `__${object.name}_${property.name}`);
       }
+      const isCall = key === "callee" && parent.type === "CallExpression";
+      const isRedefined = isCall && !node.computed && REDEFINED.includes(property.name);
       const atRisk = node.computed
         ? property.type !== "Literal" || isAtRisk(code.slice(property.start + 1, property.end - 1))
         : isAtRisk(property.name);
-      if (!atRisk || /^(ThisExpression|Super)$/.test(object.type) || isWritten(path)) return;
+      if (!(atRisk || isRedefined) || /^(ThisExpression|Super)$/.test(object.type) || isWritten(path)) return;
       const constructed = path.findLast(([above]) => above.type !== "MemberExpression")?.[0].type === "NewExpression";
       if (constructed) wrap(node, "(", ")");
-      wrap(object, key === "callee" && parent.type === "CallExpression" ? "__toCall(" : "__toRead(", ")");
+      if (atRisk) wrap(object, isCall ? "__toCall(" : "__toRead(", ")");
+      if (isRedefined) {
+        guards.add(`__guard_${property.name}, `);
+        wrap(object, `__guard_${property.name}(`, ")");
+      }
       if (!node.optional && mayBeSkipped(object))
         replace(object.end, code.indexOf(node.computed ? "[" : ".", object.end) + 1, node.computed ? "?.[" : "?.");
+    } else if (node.type === "Identifier" && node.name === "globalThis" && isVariable(placeOf(path))) {
+      replace(node.start, node.end, "__top");
     } else if (
       node.type === "Identifier" &&
       isVariable(placeOf(path)) &&
@@ -183,7 +201,7 @@ function rewrite(code: string, program: Syntax, { members, values, getters }: Do
   }
   const list = (wanted: boolean): string => JSON.stringify([...pinned].filter((name) => getters.has(name) === wanted));
   return [
-    `import { builtin as __builtin, pin as __pin, staticMethod as __staticMethod, toCall as __toCall, toRead as __toRead } from ${JSON.stringify(BUILTINS)};`,
+    `import { builtin as __builtin, ${[...guards].join("")}top as __top, pin as __pin, staticMethod as __staticMethod, toCall as __toCall, toRead as __toRead } from ${JSON.stringify(BUILTINS)};`,
     pinned.size > 0 ? `__pin(${list(false)}, ${list(true)});` : "",
     ...Array.from(constants, ([name, value]) => `const ${name} = /* @__PURE__ */ ${value};`),
     result + code.slice(done),
@@ -198,7 +216,8 @@ export function isolateAgent(): Rolldown.Plugin {
   return {
     name: "isolate-agent",
     transform(code, id) {
-      if (!AGENT_CODE.test(id) || resolve(id) === BUILTINS) return undefined;
+      if (!AGENT_CODE.test(id)) return undefined;
+      if (resolve(id) === BUILTINS) return { code: code + GUARDS.join(""), map: null };
       const program = (): Syntax => this.parse(code, { lang: "ts", preserveParens: true }) as unknown as Syntax;
       if (!rewritten.has(code)) rewritten.set(code, rewrite(code, program(), (names ??= readDomNames())));
       return { code: rewritten.get(code), map: null };

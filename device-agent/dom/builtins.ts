@@ -4,12 +4,14 @@
 type Members = Record<PropertyKey, unknown>;
 type Callable = (...args: unknown[]) => unknown;
 
-const top = globalThis as unknown as Members;
+/** The global object. The app may have declared a variable that is named `globalThis`. */
+export const top = (globalThis?.Object === Object ? globalThis : window) as unknown as Members;
 // oxlint-disable-next-line typescript/unbound-method -- None of these uses `this`.
 const { getOwnPropertyDescriptor, getOwnPropertyDescriptors, getPrototypeOf, hasOwn, create } = Object;
 // oxlint-disable-next-line typescript/unbound-method -- It is called with a function as `this`.
 const sourceOf = Function.prototype.toString;
-const strings = String.prototype;
+const strings = String.prototype as unknown as Members;
+const arrays = getPrototypeOf([]) as Members;
 const TAG = Symbol.toStringTag;
 
 /** The language's own globals. Those of another window can stand in for them. */
@@ -17,7 +19,7 @@ const LANGUAGE =
   /^(Array|JSON|Map|Math|Number|Object|Proxy|Reflect|RegExp|Set|String|WeakMap|WeakRef|WeakSet|parse\w+)$/;
 
 function isNative(value: unknown): boolean {
-  return typeof value === "function" && sourceOf.call(value).includes("[native code]");
+  return typeof value === "function" && /\[native code\]/.test(sourceOf.call(value));
 }
 
 /** jsdom and happy-dom implement their globals in JavaScript, so nothing there is native, and nothing is restored. */
@@ -104,10 +106,9 @@ const ours = new Globals(top);
 
 /** Records globals as they are now. Each module calls this as it loads, which is before the app runs if we came first. */
 export function pin(values: readonly string[], getters: readonly string[]): void {
-  for (const name of [...values, ...getters]) {
-    used[name] = getters.includes(name);
-    ours.record(name);
-  }
+  for (const name of values) used[name] = false;
+  for (const name of getters) used[name] = true;
+  for (const name of [...values, ...getters]) ours.record(name);
 }
 
 export function builtin(name: string): unknown {
@@ -127,6 +128,23 @@ export function staticMethod(name: string, key: string): Callable {
   }
   return (value, replacer, indent) =>
     method(value, replacer ?? ("toJSON" in [] || "toJSON" in strings ? asGiven : undefined), indent);
+}
+
+/**
+ * Guards a method of arrays and strings, to which a library such as Prototype.js may give another meaning. The result
+ * gives what to call that method on, which is the owner itself as long as the method is the browser's.
+ */
+export function methodGuard(key: string): (owner: unknown) => unknown {
+  const original = (prototype: Members, name: string): unknown =>
+    inBrowser && prototype[key] !== undefined && !isNative(prototype[key])
+      ? (((spareWindow()[name] as Members)["prototype"] as Members)[key] ?? prototype[key])
+      : prototype[key];
+  const [ofArrays, ofStrings] = [original(arrays, "Array"), original(strings, "String")];
+  return (owner) => {
+    if (arrays[key] === ofArrays && strings[key] === ofStrings) return owner;
+    const method = typeof owner === "string" ? ofStrings : owner && getPrototypeOf(owner) === arrays && ofArrays;
+    return method ? { [key]: (...args: unknown[]) => (method as Callable).apply(owner, args) } : owner;
+  };
 }
 
 /** Whether a property of a form or a document is one that the browser adds for a named element. */

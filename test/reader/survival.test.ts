@@ -25,6 +25,8 @@ const hostile = `<h1>Order</h1>
   document.getElementById("named").innerHTML = members(document).filter((name) => KEPT.indexOf(name) < 0).map((name) => '<form name="' + name + '"></form>').join("");
   Array.prototype.toJSON = function () { return "a list"; };
   Array.from = () => [];
+  for (const name of ["reduce", "entries", "find", "flatMap", "some", "at"]) Array.prototype[name] = () => 7;
+  String.prototype.startsWith = String.prototype.trim = () => 7;
   for (const name of REPLACED) window[name] = function () {};
 }</script>`;
 const taken = "Map Set Symbol WeakMap WeakSet Node Text Event Element innerWidth innerHeight scrollY parent".split(" ");
@@ -68,6 +70,11 @@ test("and one that did so before the agent came", async () => {
   await tab.goto(site.url);
   const device = await attach(tab);
   onTestFinished(() => device.close().then(site.close));
+  await run(device, order);
+});
+
+test("and one that declares a variable named globalThis", async () => {
+  const { device } = await dialled(await newPage(), html(`<script>let globalThis = 7</script>${page([])}`));
   await run(device, order);
 });
 
