@@ -226,6 +226,14 @@ function compare(
     )
       moved.set(entry, before);
   }
+  // Where several elements share a name, only one that kept its id can be told to have changed its container.
+  const earlierById = new Map(earlier.map((entry) => [entry.node.id, entry]));
+  for (const entry of later) {
+    const [before, name] = [earlierById.get(entry.node.id), nameOf(entry.node)];
+    const isShared = before && nameOf(before.node) === name && !(is.get(name) && was.get(name));
+    if (isShared && before.containers[0]?.id !== entry.containers[0]?.id && home(before) !== home(entry))
+      moved.set(entry, before);
+  }
   const places = new Map(earlier.map((entry, place) => [entry, place]));
   const ranks = new Map(
     stayed

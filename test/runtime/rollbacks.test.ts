@@ -1,4 +1,4 @@
-// What appeared may go again, unless it is a row of data that the app takes back.
+// Changes that the app takes back. What appeared may go again, unless it is a row of data.
 import { expect, test } from "vitest";
 import { parseHeist } from "../../src/api/browser.ts";
 import { scripted } from "./scripted.ts";
@@ -45,4 +45,33 @@ test.each(
   }),
 )("%s has appeared", async (_, frames) => {
   expect((await run(APPEARED, showing(tea), ...frames)).status).toBe("passed");
+});
+
+const screen = (label, route, document = "1") => ({
+  tree: [go, { id: 9, role: "heading", level: 1, label }],
+  place: { document, route, title: "App" },
+});
+const [signIn, home] = [screen("Sign in", "/sign-in"), screen("Home", "/")];
+
+test.each([
+  [`screenChanged()`, signIn, "failed"],
+  [`screenChanged("Home")`, signIn, "failed"],
+  [`screenChanged("Home")`, screen("Sign in", "/sign-in", "2"), "failed"],
+  [`screenChanged()`, screen("Sign in", "/sign-in", "2"), "passed"],
+  [`screenChanged("Home")`, screen("Inbox", "/inbox"), "passed"],
+  [`inOrder(screenChanged("Home"), screenChanged("Sign in"))`, signIn, "passed"],
+])("%s, on a screen that gives way to %j, has %s", async (predicates, last, status) => {
+  expect((await run(predicates, signIn, home, last)).status).toBe(status);
+});
+
+test("a row that moves to a list with a row of the same name has changed", async () => {
+  const lists = (todo, done) => ({
+    tree: [
+      go,
+      { id: 6, role: "list", label: "To do", children: todo },
+      { id: 7, role: "list", label: "Done", children: done },
+    ],
+  });
+  const twin = row(5, "Milk");
+  expect((await run(`never(elementsChanged())`, lists([milk], [twin]), lists([], [twin, milk]))).status).toBe("failed");
 });

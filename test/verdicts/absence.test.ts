@@ -101,3 +101,11 @@ describe("attached late in jsdom", () => {
     await run(device, after(`appeared(label("Done"))`));
   });
 });
+
+test("a page that is hidden under a box with no role is obscured until that goes", async () => {
+  const body = `<main id=page><p>Row</p><button onclick="page.inert = true; cover.hidden = false">Go</button></main>
+    <div id=cover hidden style="position:fixed;inset:0">It failed <button onclick="cover.hidden = true">OK</button></div>`;
+  const { device } = await attached(await newPage(), html(body));
+  await run(device, after(`obscured(label("Row")), exists(label("It failed"))`));
+  await run(device, `activate(label("OK")).expect(missing(label("Row")))`);
+});

@@ -12,21 +12,21 @@ import {
 } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
 import { deepActiveElement } from "./flat-tree.ts";
+import { findCover, floats, holdsMain, portalsSince } from "./portals.ts";
 import { controlRoles, dialogRoles, layerRoles } from "./roles.ts";
 import { isShut } from "./shut-modal.ts";
 
 /**
  * Elements that were marked `aria-hidden` or `inert` in one flush, as a library marks the rest of the page
  * when a dialog opens. They stay in the tree while the group has a `layer`, which is that dialog, or may
- * yet get one.
+ * yet get one. They also stay under a `cover`, which is a box that does a dialog's job without its role.
  */
 interface HiddenGroup {
   readonly marked: Set<Element>;
   layer?: Element;
   hadLayer?: boolean;
+  cover?: Element;
 }
-
-const LANDMARKS = "main,[role=main],h1";
 
 function isLive(box: ElementBox): boolean {
   return !!box.live && box.live !== "off";
@@ -38,34 +38,6 @@ function withAncestors(boxes: Iterable<Box | undefined>): Set<Box> {
   return found;
 }
 
-function floats({ node }: ElementBox): boolean {
-  return /absolute|fixed/.test(node.ownerDocument.defaultView?.getComputedStyle(node).position ?? "");
-}
-
-/**
- * The elements that opened on top of the page after the flush numbered `opened`, whatever their role: new
- * elements at the end of the body, and new positioned elements in the body or at the end of one of its
- * children.
- */
-function portalsSince(opened: number, body: ElementBox): ElementBox[] {
-  const found: ElementBox[] = [];
-  let atEnd = true;
-  for (let box = body.last; box; box = box.prev) {
-    if (box.destroyed || !isElementBox(box) || box.hidden) continue;
-    atEnd &&= box.shownSince > opened;
-    if (box.shownSince > opened) {
-      if (atEnd || floats(box)) found.push(box);
-      continue;
-    }
-    for (let child = box.last; child; child = child.prev) {
-      if (child.destroyed || !isElementBox(child) || child.hidden) continue;
-      if (child.shownSince <= opened) break;
-      if (floats(child)) found.push(child);
-    }
-  }
-  return found;
-}
-
 /** Decides which modals are open, what they obscure, and what they leave exposed. */
 export class Overlays {
   /** The open modals, lowest first, each with the number of the flush in which it became modal. */
@@ -74,6 +46,8 @@ export class Overlays {
   exposed: Set<Box> | undefined;
   /** The few boxes that bear on overlays: dialogs, popups, live regions and expanded controls. */
   private readonly relevant = new Set<ElementBox>();
+  /** The number of the last flush that a verdict rested on. */
+  private concluded = 0;
   private groups: HiddenGroup[] = [];
   private newlyMarked = new Set<Element>();
   /**
@@ -106,7 +80,7 @@ export class Overlays {
 
   /** True while some group has no layer, because its dialog has yet to mount or has just gone. */
   get undecided(): boolean {
-    return this.groups.some((group) => !group.layer);
+    return this.groups.some((group) => !group.layer && !group.cover);
   }
 
   keeps(box: ElementBox): boolean {
@@ -142,9 +116,11 @@ export class Overlays {
       }
       const layer = group.layer && tree.boxOf(group.layer);
       if (!layer || !this.relevant.has(layer) || !layerRoles.has(layer.role)) group.layer = undefined;
+      if (group.cover && tree.boxOf(group.cover)?.hidden !== false) group.cover = undefined;
     }
     for (const group of this.groups) if (!group.layer && group.marked.size > 0) this.decide(group, final);
     this.groups = this.groups.filter((group) => group.marked.size > 0);
+    if (final) this.concluded = tree.flushNumber;
 
     const open = new Set([...this.modals().map((box) => box.node), ...this.groups.flatMap(({ layer }) => layer ?? [])]);
     for (const layer of this.layers.keys()) if (!open.has(layer) || !this.isShown(layer)) this.layers.delete(layer);
@@ -224,7 +200,7 @@ export class Overlays {
     const marked = created.filter(
       (box) => hasWords(box.node.textContent) && !layers.some((layer) => contains(layer, box)),
     );
-    if (marked.length === 0 || !(this.hasNoOtherContent(tree.root, marked, layers) || this.holdsMain(marked))) return;
+    if (marked.length === 0 || !(this.hasNoOtherContent(tree.root, marked, layers) || marked.some(holdsMain))) return;
     for (const box of marked) this.newlyMarked.add(box.node);
     for (const box of marked) tree.refresh(box);
   }
@@ -241,7 +217,7 @@ export class Overlays {
     const taken = (box: ElementBox): boolean => !group.hadLayer && this.groups.some(({ layer }) => layer === box.node);
     const candidates = this.candidates().filter((box) => !holders.has(box) && box !== modal);
     const nothingElse = this.hasNoOtherContent(modal ?? tree.root, marked, candidates);
-    const hidesRest = nothingElse || (!modal && this.holdsMain(marked));
+    const hidesRest = nothingElse || (!modal && marked.some(holdsMain));
     const free = candidates
       .filter((box) => !taken(box))
       .sort((a, b) => a.shownSince - b.shownSince || inReadingOrder(b, a));
@@ -249,7 +225,9 @@ export class Overlays {
     const layer =
       free.findLast((box) => dialogRoles.has(box.role)) ?? free.findLast((box) => nothingElse || this.hasFocus(box));
     if (hidesRest && layer) return bind(layer);
-    if (hidesRest && !final) return undefined;
+    if (group.cover || (hidesRest && !final)) return undefined;
+    group.cover = modal ? undefined : this.coverOver(marked);
+    if (group.cover) return undefined;
 
     // No modal accounts for these marks, so the elements leave the tree.
     for (const box of inner) group.marked.delete(box.node);
@@ -257,8 +235,11 @@ export class Overlays {
     return modal && bind(modal);
   }
 
-  private holdsMain(marked: readonly ElementBox[]): boolean {
-    return marked.some(({ node }) => node.matches(LANDMARKS) || node.querySelector(LANDMARKS));
+  /** The cover that the marked elements are under, if they are the page. */
+  private coverOver(marked: readonly ElementBox[]): Element | undefined {
+    const { root } = this.tree();
+    const cover = findCover(root, withAncestors(marked), this.concluded);
+    return cover && (marked.some(holdsMain) || this.hasNoOtherContent(root, marked, [cover])) ? cover.node : undefined;
   }
 
   /** Whether `scope` has nothing left but live regions, popups and the controls that opened them. */

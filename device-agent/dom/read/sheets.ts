@@ -148,6 +148,7 @@ export class Sheets {
     hooks.setter(media, "mediaText", (proceed) => (proceed(), mediaEdited()));
     for (const method of ["appendMedium", "deleteMedium"] as const) hooks.after(media, method, mediaEdited);
     for (const method of ["setProperty", "removeProperty"] as const) {
+      hooks.after(window.CSS, "registerProperty", mediaEdited);
       hooks.after(window.CSSStyleDeclaration?.prototype, method, ({ parentRule }) => {
         if (!parentRule) return;
         this.held.get(window)?.edited(parentRule as CSSStyleRule);

@@ -30,10 +30,11 @@ const ANSWERING = {
   Scheduler: "yield",
 };
 
-/** Methods that may never answer, because a stream goes on, a lock is kept or a person is asked. */
+/** Methods that may never answer, because a stream goes on, media never loads, a lock is kept or a person is asked. */
 const MAY_NOT_ANSWER = {
   Clipboard: "read readText",
   FileSystemWritableFileStream: "close write",
+  HTMLMediaElement: "play",
   LockManager: "request",
   ReadableStream: "pipeTo",
   ReadableStreamDefaultReader: "read",

@@ -10,7 +10,7 @@ import { isAbsentState, presentMatches } from "../watch/absence.ts";
 import { type CountWatch, isRolledBack } from "../watch/count.ts";
 import { explainListed } from "../watch/listed.ts";
 import type { UpdateWatch } from "../watch/update.ts";
-import { conjuncts, holds, type Unrendered, type Watch } from "../watch/watch.ts";
+import { conjuncts, holds, isBounced, type Unrendered, type Watch } from "../watch/watch.ts";
 import { describe, listOf } from "./describe.ts";
 import { nearby } from "./near.ts";
 import { onScreen } from "./on-screen.ts";
@@ -156,6 +156,7 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
     case "screen": {
       const title = printString(watch.last.title);
       if (!watch.changed) return { message: `The screen is still ${title}.` };
+      if (isBounced(watch)) return { message: `The screen changed, and went back to ${title}.` };
       return { message: `The screen changed to ${title}.` };
     }
     case "notification": {

@@ -27,6 +27,8 @@ interface ScreenWatch extends Progress {
   readonly first: Screen;
   readonly last: Screen;
   readonly changed: boolean;
+  /** A dialog met the predicate. It may close again, as a toast may go. */
+  readonly byDialog?: boolean;
 }
 
 interface OrderWatch extends Progress {
@@ -202,7 +204,15 @@ function observeScreen(watch: ScreenWatch, delta: Delta, mirror: Mirror): Screen
     ? changed && (moved || now.title !== watch.last.title) && textTest(watch.match)(now.title)
     : moved;
   const last = now.heading === "" && !moved ? { ...now, heading: watch.last.heading } : now;
-  return { ...watch, last, changed, ...progress(watch, fired) };
+  const byDialog = watch.byDialog || (fired && now.dialogs.length !== watch.first.dialogs.length);
+  return { ...watch, last, changed, byDialog, ...progress(watch, fired) };
+}
+
+/** Whether the app ended on the screen where it began, as when a guard sends the user back to sign in. */
+export function isBounced({ seen, byDialog, match, first, last }: ScreenWatch): boolean {
+  // A reload is a new screen, but not one with another title.
+  const isElsewhere = match ? textTest(match)(last.title) : first.document !== last.document;
+  return seen && !byDialog && !isElsewhere && !isNewScreen({ ...first, document: last.document }, last);
 }
 
 function observeKind(watch: Watch, delta: Delta, mirror: Mirror): Kind {
@@ -271,7 +281,7 @@ export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): bo
     case "screen": {
       // A new route shows the old title for a moment. So a title that matched at the baseline must match at the end too.
       const test = watch.match && textTest(watch.match);
-      return watch.seen && (!test?.(watch.first.title) || test(watch.last.title));
+      return watch.seen && !isBounced(watch) && (!test?.(watch.first.title) || test(watch.last.title));
     }
     case "notification":
     case "downloaded":
