@@ -7,8 +7,11 @@ import { type Line, MARKS } from "./model.ts";
 import { MASKED, maskMatches, NOT_DIGESTED } from "./volatile.ts";
 import { withoutLocalDetails } from "./local-details.ts";
 
-/** `brief` is for review. `full` is for someone who has to find their way: after a failure, or at the command line. */
-export type Detail = "brief" | "full";
+/**
+ * `brief` is for review. `full` is for someone who has to find their way: after a failure, or at the command line.
+ * `itemised` has the lines of `brief`, and each count also holds the lines that it stands for.
+ */
+export type Detail = "brief" | "itemised" | "full";
 
 /** How much a step shows of one kind of change. */
 interface Allowance {
@@ -123,13 +126,14 @@ function lineOf({ kind, text, count }: Item): Line {
 }
 
 /** One line for the items that aren't listed. The digest tells them from others of the same number. */
-function countLine(kind: Change["kind"], items: readonly Item[]): Line {
+function countLine(kind: Change["kind"], items: readonly Item[], detail: Detail): Line {
   const count = items.reduce((sum, item) => sum + item.count, 0);
   const roles = new Set(items.map(({ role }) => role));
   const texts = items.map((item) => maskMatches(lineOf(item).text, NOT_DIGESTED));
   const digest = fingerprint((kind === "removed" ? texts.sort() : texts).join("\n"));
   const what = plural(count, `more ${roles.size === 1 ? `${[...roles].join()} ` : ""}element`);
-  return { tone: kind, lead: MARKS[kind], text: `… ${what} (digest ${digest})` };
+  const counted = detail === "itemised" && { counted: items.map(lineOf) };
+  return { tone: kind, lead: MARKS[kind], text: `… ${what} (digest ${digest})`, ...counted };
 }
 
 /** Picks from too many changes. Alerts come first, then headings, the first few, and those of a rare role. */
@@ -156,7 +160,7 @@ function leftOut(items: readonly Item[], allowance: Allowance): { hidden: Item[]
 }
 
 /** The lines of some items, in their order, and then a count for each kind that has too many. */
-function linesOf(items: readonly Item[], allowanceFor: (kind: Change["kind"]) => Allowance): Line[] {
+function linesOf(items: readonly Item[], detail: Detail, allowanceFor: (kind: Change["kind"]) => Allowance): Line[] {
   const byKind = [...new Set(items.map(({ kind }) => kind))].map((kind) => {
     const ofKind = items.filter((item) => item.kind === kind);
     return { kind, ...leftOut(ofKind, allowanceFor(kind)) };
@@ -164,7 +168,7 @@ function linesOf(items: readonly Item[], allowanceFor: (kind: Change["kind"]) =>
   const allHidden = new Set(byKind.flatMap(({ hidden }) => hidden));
   return [
     ...items.filter((item) => !allHidden.has(item)).map(lineOf),
-    ...byKind.flatMap(({ kind, counted }) => (counted.length > 0 ? countLine(kind, counted) : [])),
+    ...byKind.flatMap(({ kind, counted }) => (counted.length > 0 ? countLine(kind, counted, detail) : [])),
   ];
 }
 
@@ -183,14 +187,17 @@ export function changeLines(step: StepReceipt, detail: Detail): Line[] {
   return [
     ...linesOf(
       items(({ outcome }) => outcome),
+      detail,
       () => allowanceFor("outcome"),
     ),
     ...linesOf(
       items(({ outcome, kind }) => !outcome && kind === "removed"),
+      detail,
       allowanceFor,
     ),
     ...linesOf(
       items(({ outcome, kind }) => !outcome && kind !== "removed"),
+      detail,
       allowanceFor,
     ),
   ];

@@ -49,7 +49,7 @@ function isUsualFocus({ focus, subject, screen }: StepReceipt): boolean {
 }
 
 function focusLines(step: StepReceipt, detail: Detail): Line[] {
-  if (!step.focus || (detail === "brief" && isUsualFocus(step))) return [];
+  if (!step.focus || (detail !== "full" && isUsualFocus(step))) return [];
   const [from, to] = [step.focus.from, step.focus.to].map((node) => (node ? nameElement(node) : "nothing"));
   const isNowhere = [step.focus.from, step.focus.to].every((node) => !node || isNoise(node));
   return from === to || isNowhere ? [] : list("focus", "focus", [`${from} → ${to}`]);

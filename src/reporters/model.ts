@@ -21,6 +21,8 @@ export interface Line {
   readonly lead: string;
   /** One line, with nothing in it that a terminal would act on. */
   readonly text: string;
+  /** For a count of changes, if they were asked for: the lines that it stands for. */
+  readonly counted?: readonly Line[];
 }
 
 /** A step as every format words it. */

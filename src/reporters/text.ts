@@ -22,6 +22,7 @@ type Colors = ReturnType<typeof picocolors.createColors>;
 const INDENT = "    ";
 const NOTE_COLUMN = 47;
 const FAILURE_LEAD_WIDTH = 10;
+const MOST_EXPLAINED = { counts: 3, lines: 40 };
 const TONES = {
   added: "green",
   removed: "red",
@@ -66,12 +67,27 @@ export function formatRun({ steps }: Receipt, detail: Detail = "brief"): string 
   return formatStepTexts(steps.map((step) => stepText(step, detail)));
 }
 
+function maskedTexts(receipt: Receipt, { mask = [], maskVolatile = true }: FormatOptions, detail: Detail): StepText[] {
+  return maskedSteps(receipt, maskingFor(receipt, mask, maskVolatile)).map((step) => stepText(step, detail));
+}
+
 /** The text kept for review. The same behaviour gives the same bytes: no times, ports or ids. */
 export function formatReceipt(receipt: Receipt, options: FormatOptions = {}): string {
-  const { mask = [], maskVolatile = true, color } = options;
-  const steps = maskedSteps(receipt, maskingFor(receipt, mask, maskVolatile));
-  return formatStepTexts(
-    steps.map((step) => stepText(step, "brief")),
-    color,
-  );
+  return formatStepTexts(maskedTexts(receipt, options, "brief"), options.color);
+}
+
+/** Says what this run's counts stand for, where the file `kept` lacks them. A digest alone doesn't show what changed. */
+export function explainCounts(receipt: Receipt, options: FormatOptions, kept: string): string[] {
+  const linesIn = ({ lines, steps }: StepText): Line[] => [...steps.flatMap(linesIn), ...lines];
+  const changed = maskedTexts(receipt, options, "itemised")
+    .flatMap(linesIn)
+    .filter(({ text, counted }) => counted && !kept.includes(text));
+  return changed.slice(0, MOST_EXPLAINED.counts).flatMap(({ text, counted = [] }) => {
+    const more = counted.length - MOST_EXPLAINED.lines;
+    return [
+      `In this run, "${text}" stands for:`,
+      ...counted.slice(0, MOST_EXPLAINED.lines).map((line) => `${INDENT}${line.lead} ${line.text}`),
+      ...(more > 0 ? [`${INDENT}… and ${more} more`] : []),
+    ];
+  });
 }

@@ -5,7 +5,7 @@ import type { Target } from "../dsl/index.ts";
 import { type Overrun } from "../receipts/budget.ts";
 import type { VisionResult } from "../vision/verdicts.ts";
 import { inert, plural } from "../reporters/inert.ts";
-import { formatReceipt as format } from "../reporters/text.ts";
+import { formatReceipt as format, type FormatOptions as TextOptions } from "../reporters/text.ts";
 import { everyStep, type Receipt, RECEIPT_VERSION, type StepReceipt } from "../runtime/receipt.ts";
 
 type Mask = string | RegExp | Target;
@@ -25,13 +25,18 @@ export function asReceipt(recipient: string, received: unknown): Receipt {
   throw new TypeError(`${recipient}() takes a receipt. ${advice}`);
 }
 
-/** The text kept for review. It changes only when the app's behaviour does. */
-export function formatReceipt(receipt: Receipt, options?: FormatOptions): string {
-  const { color, mask = [], maskVolatile } = optionsOf("formatReceipt", options, "color", "mask", "maskVolatile");
+/** The user's options as the reporters take them, with each target compiled. */
+export function textOptions({ mask = [], ...rest }: FormatOptions): TextOptions {
   const masks = [mask]
     .flat()
     .map((item) => (typeof item === "string" || item instanceof RegExp ? item : toTarget(item, "A mask")));
-  return format(asReceipt("formatReceipt", receipt), { color, mask: masks, maskVolatile });
+  return { ...rest, mask: masks };
+}
+
+/** The text kept for review. It changes only when the app's behaviour does. */
+export function formatReceipt(receipt: Receipt, options?: FormatOptions): string {
+  const given = textOptions(optionsOf("formatReceipt", options, "color", "mask", "maskVolatile"));
+  return format(asReceipt("formatReceipt", receipt), given);
 }
 
 export function verdictLines(results: readonly VisionResult[]): string[] {

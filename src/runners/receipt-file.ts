@@ -1,10 +1,11 @@
-import { formatReceipt, type FormatOptions } from "../run/format.ts";
+import { formatReceipt, type FormatOptions, textOptions } from "../run/format.ts";
 import { optionsOf } from "../dsl/arguments.ts";
 import { diffBySteps } from "../reporters/diff.ts";
 import { inert } from "../reporters/inert.ts";
 import { masksThatWouldFix } from "../reporters/mask-advice.ts";
 import type { FileChange } from "../reporters/model.ts";
 import { formatChange } from "../reporters/summary.ts";
+import { explainCounts } from "../reporters/text.ts";
 import type { Receipt } from "../runtime/receipt.ts";
 import { receiptPath, type TestName } from "./receipt-path.ts";
 import type { TestAttempt } from "./test-attempt.ts";
@@ -68,10 +69,12 @@ export function matchFile(
       attempt.problems.push(message);
       return { pass, message: () => message, shouldNotRetryTest: true };
     }
-    return {
-      pass,
-      message: () => `${formatChange(change)}\n\nIf this is right, accept it with \`${store.updateCommand}\`.`,
+    const message = (): string => {
+      const counts = kept === undefined ? [] : explainCounts(receipt, textOptions(options), kept);
+      const advice = `If this is right, accept it with \`${store.updateCommand}\`.`;
+      return [formatChange(change), attempt.redact(counts.join("\n")), advice].filter(Boolean).join("\n\n");
     };
+    return { pass, message };
   };
 
   const content = store.read(path);
