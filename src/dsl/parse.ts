@@ -61,6 +61,10 @@ class Reader {
       this.source.refuse(node, reason, "Split the heist into several.", "too_large");
     }
     if (scope.has(name) || name === "undefined") return scope.get(name);
+    if (name === "read" || name === "outline") {
+      const hint = "In a test, call it on the device. In the commands and over MCP, use get_interface.";
+      this.source.refuse(node, `"${name}" is a method of a device, and no step.`, hint, "unknown_name");
+    }
     const known = [...locals.keys(), ...this.constants.keys(), ...functions.keys()];
     const otherwise = "Text goes in quotes, and a const comes before its first use. See docs/reference/source-text.md.";
     this.source.refuse(node, `"${name}" is not defined.`, didYouMean(name, known, otherwise), "unknown_name");

@@ -19,6 +19,8 @@ type Run = Parameters<RunHook>[0];
 
 /** What a runner adds to each run of a test. */
 export interface RunnerHooks {
+  /** Set if the runner has no reporter of ours, so that no time is spent on preparing its runs for one. */
+  readonly hasNoReporter?: true;
   /** Calls `run`, with the runner's own steps or timers around it. */
   around?(run: Run, options: RunOptions): Promise<Receipt>;
   /** Attaches a run to the runner's own report. A failed one may come with a PNG. */
@@ -197,8 +199,8 @@ export class TestAttempt {
     } finally {
       this.open.delete(controller);
       unfollow();
-      if (receipt) {
-        if (controller.signal.aborted && !given.signal?.aborted && receipt.failure) this.interrupted = receipt;
+      if (controller.signal.aborted && !given.signal?.aborted && receipt?.failure) this.interrupted = receipt;
+      if (receipt && !this.hooks.hasNoReporter) {
         const png = receipt.failure && options.device ? await screenshotOf(options.device) : undefined;
         this.playhead = new Playhead(receipt.history, this.playhead);
         this.runIndexes.set(receipt, this.runs.length);

@@ -63,6 +63,18 @@ describe("listed", () => {
   ])("%s", async (labels, want) => {
     expect(await verdict(page, `waitFor(listed(role("link"), ${labels}))`)).toContain(want);
   });
+
+  test("list items have no labels, and the failure says how to list their text", async () => {
+    const [items, texts] = ["<ul><li>Ash<li>Birch</ul>", `["Ash", "Birch"]`];
+    expect(await verdict(items, `waitFor(listed(role("listitem"), ${texts}))`)).toContain(
+      `within(target, role("text"))`,
+    );
+    expect(await verdict(items, `waitFor(listed(within(role("listitem"), role("text")), ${texts}))`)).toBe("passed");
+  });
+});
+
+test.each([`read(role("link"))`, "outline()"])("%s in source text is pointed to get_interface", (source) => {
+  expect(() => parseHeist(source)).toThrow("use get_interface");
 });
 
 describe("a scope with having", () => {

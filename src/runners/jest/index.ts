@@ -65,7 +65,7 @@ expect.extend({
 
 beforeEach(async () => {
   const test = currentJestTest();
-  const started = test && new TestAttempt();
+  const started = test && new TestAttempt({ hasNoReporter: true });
   attempt = started;
   if (started) onJestTimeout(test, (reason) => started.interrupt(reason));
   // The agent has to be there before the test renders, to see the work that rendering starts.

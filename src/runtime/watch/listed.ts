@@ -23,6 +23,9 @@ export function explainListed(listed: Listed, matches: readonly TreeNode[], unre
   if (unrendered > 0 && (place === undefined || place >= matches.length)) {
     return `${unrendered} more match in rows that aren't rendered, and listed reads only those that are.`;
   }
+  if (place !== undefined && matches.length > 0 && matches.every(({ label }) => !label)) {
+    return `The matches have no labels. To list the text inside them, as in list items, give within(target, role("text")).`;
+  }
   const start = Math.max(0, (place ?? 0) - SHOWN / 2);
   const shown = matches.slice(start, start + SHOWN).map(({ label = "" }) => printString(label));
   const all = [...(start > 0 ? ["…"] : []), ...shown, ...(start + SHOWN < matches.length ? ["…"] : [])];
