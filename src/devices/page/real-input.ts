@@ -76,6 +76,8 @@ export class PageInput {
         "x" in given && frame.parentFrame() ? await toPage(frame, given, given.kind === "cover") : undefined;
       cover ??= given.kind === "cover" ? place?.cover : undefined;
       const done = this.send(frame, place ? { ...given, ...place } : given);
+      // It is awaited later, and must not count as an unhandled rejection meanwhile.
+      done.catch(ignore);
       // Chromium holds a move back until the next frame, unless another event follows it. So the next isn't kept waiting.
       if (given.kind === "move") moves.push(done);
       else await Promise.all([...moves.splice(0), done]);
