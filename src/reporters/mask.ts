@@ -1,6 +1,7 @@
 // Turns the user's masks, and the text that is masked by default, into one `Masking` for a run.
 import type { Target } from "../plan/model.ts";
 import type { NodeId, TreeNode } from "../protocol/node.ts";
+import { whyUntracked } from "../runtime/answerable.ts";
 import type { Masking } from "../runtime/effects.ts";
 import { replaceRanges } from "../runtime/ranges.ts";
 import type { Receipt } from "../runtime/receipt.ts";
@@ -76,6 +77,8 @@ export function maskingFor(receipt: Receipt, masks: readonly Mask[], maskVolatil
     else if (typeof mask === "string") patterns.push(new RegExp(literal(mask), "g"));
     else targets.push(mask);
   }
+  const untracked = whyUntracked(targets, receipt.job);
+  if (untracked) throw new TypeError(`A mask would hide nothing: ${untracked}. Use a pattern, or another target.`);
   const covered = coveredBy(targets, receipt);
   // Other elements, announcements and titles may repeat what a covered element says.
   const requested = [...patterns, ...repeatsOf(covered.texts)];

@@ -13,6 +13,7 @@ import { type Budget, checkBudget } from "../receipts/budget.ts";
 import { defaultTimeouts, toMilliseconds } from "../plan/limits.ts";
 import { printPredicate } from "../plan/print.ts";
 import { formatRun } from "../reporters/text.ts";
+import { whyAbsenceIsUnproved, whyUnrecorded } from "../runtime/answerable.ts";
 import type { Device } from "../runtime/device.ts";
 import { everyStep, type FailureKind, type FindingKind, findingKinds, type Receipt } from "../runtime/receipt.ts";
 import { holdsIn } from "../runtime/replay.ts";
@@ -101,7 +102,15 @@ export function createMatchers<State extends { readonly isNot?: boolean }>(
       );
     }
     const unmasked = unmaskedOf(receipt);
-    const held = holdsIn(unmasked ?? receipt, predicate);
+    const evidence = unmasked ?? receipt;
+    const held = holdsIn(evidence, predicate);
+    const gap = held
+      ? undefined
+      : (whyUnrecorded(evidence, predicate) ?? (state.isNot && whyAbsenceIsUnproved(evidence, predicate)));
+    if (gap) {
+      const reason = `${state.isNot ? ".not." : ""}${matcher}() can't be judged on this receipt: ${gap}.`;
+      throw new TypeError(runner.attempt(state)?.redact(reason) ?? reason);
+    }
     if (state.isNot && !held && !unmasked && hasMaskedText(receipt)) {
       throw new TypeError(
         `.not.${matcher}() can't be proved on a copy of a receipt whose text is partly masked. Pass the receipt that runHeist gave.`,

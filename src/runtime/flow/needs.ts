@@ -11,7 +11,7 @@ function predicatesOf({ step, receipt }: Frame): (Predicate | undefined)[] {
 }
 
 /** What the device lacks to prove `predicate`, if anything. */
-function evidenceLack(predicate: Predicate | Assertion, onAction: boolean, job: Job): string | undefined {
+export function evidenceLack(predicate: Predicate | Assertion, onAction: boolean, job: Job): string | undefined {
   const { capabilities, sampled, relayed } = job;
   const unsupported = `doesn't support ${predicate.type}`;
   const { needs } = predicateFor(predicate);
@@ -40,9 +40,8 @@ function commandLack(command: Command, { capabilities, measure }: Job): string |
 }
 
 /** Without this, `missing(url(...))` would pass on a device that reports no addresses. */
-function checkLack({ step, receipt }: Frame, predicates: unknown, { capabilities }: Job): string | undefined {
-  const matching = step.type === "for_each_element" ? step.for_each_element.matching : undefined;
-  const lacking = checksIn([receipt.command, predicates, matching]).find(({ kind }) => {
+export function checkLack(part: unknown, { capabilities }: Job): string | undefined {
+  const lacking = checksIn(part).find(({ kind }) => {
     const { needs } = checkFor(kind);
     return needs && !capabilities.includes(needs);
   });
@@ -54,7 +53,10 @@ export function whyUnsupported(frame: Frame, job: Job): Failure | undefined {
   const { command } = frame.receipt;
   const predicates = predicatesOf(frame).flatMap(predicatesIn);
   const lacks = predicates.map((predicate) => evidenceLack(predicate, command !== undefined, job));
+  const matching = frame.step.type === "for_each_element" ? frame.step.for_each_element.matching : undefined;
   const lack =
-    (command && commandLack(command, job)) ?? lacks.find(Boolean) ?? checkLack(frame, predicatesOf(frame), job);
+    (command && commandLack(command, job)) ??
+    lacks.find(Boolean) ??
+    checkLack([command, predicatesOf(frame), matching], job);
   return lack ? { kind: "unsupported", message: `This ${job.platform} device ${lack}.` } : undefined;
 }
