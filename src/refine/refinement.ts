@@ -1,7 +1,7 @@
 import { admitBuilt } from "../plan/admit.ts";
 import { PlanError } from "../plan/error.ts";
 import type { Plan, Step } from "../plan/model.ts";
-import { printHeist } from "../plan/print.ts";
+import { printHeist, SECRET_MASK } from "../plan/print.ts";
 import { rawSiteOf, withSite } from "../plan/sites.ts";
 import { rewrite } from "../plan/rewrite.ts";
 import { extractSecrets } from "./parameters.ts";
@@ -36,12 +36,21 @@ export interface Refinement {
   readonly notes: readonly string[];
 }
 
+/** A pattern or a selector can't hold a parameter, and a masked one matches nothing, which would meet any `missing`. */
+const MASK_IS_LEFT = `The source has ${SECRET_MASK} where a parameter can't stand, as in a pattern. Write that text again.`;
+
 export function refinementOf(refined: { plan: Plan; notes: readonly string[] }): Refinement {
   const { plan: extracted, secrets } = extractSecrets(refined.plan);
   const named = secrets.length > 0 ? { name: "steps", ...extracted } : extracted;
   try {
     const plan = admitBuilt(named);
-    return { source: printHeist(plan), plan, secrets, notes: refined.notes };
+    const source = printHeist(plan);
+    return {
+      source,
+      plan,
+      secrets,
+      notes: [...(source.includes(SECRET_MASK) ? [MASK_IS_LEFT] : []), ...refined.notes],
+    };
   } catch (error) {
     if (!(error instanceof PlanError)) throw error;
     // The source is still given, since cutting a long recording down by hand is easier than recording it again.

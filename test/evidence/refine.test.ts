@@ -137,6 +137,13 @@ test("secrets in arguments, loops and groups become parameters too", async () =>
   expect(source).not.toMatch(/ one|••/);
 });
 
+test("a secret in a pattern can't become a parameter, and a note says so", async () => {
+  const steps = `typeText("hunter2x", { into: label("Password") }); waitFor(missing(label(/^Hello hunter2x/)))`;
+  const { source, notes } = await refined(LOGIN, steps, {}, { password: "another one" });
+  expect(source).toContain("/^Hello ••••/");
+  expect(notes[0]).toContain("Write that text again");
+});
+
 test("a loop over elements gets what held on every turn", async () => {
   const boxes = ["Tea", "Rye"].map((name) => `<label><input type="checkbox"> ${name}</label>`).join("");
   const { source } = await refined(boxes, 'forEach(role("checkbox"), (box) => [activate(box)])');
