@@ -18,6 +18,12 @@ test.each([[[tea]], [[]]])("a row that is added to %j and taken back has not app
   expect(failure.message).toBe("Its row was added, and taken away again before the app settled.");
 });
 
+test("a row that should be missing, and that the background brings back, is said to have come back", async () => {
+  const back = { ...showing(tea, row(5, "Milk")), cause: "background" };
+  const { failure } = await run(`missing(label("Milk"))`, showing(tea, milk), showing(tea), back);
+  expect(failure.message).toBe('"Milk" text went, and came back before the app settled.');
+});
+
 test.each([
   [`inOrder(${APPEARED}, disappeared(label(prefix("Milk"))))`, "passed"],
   [`${APPEARED}, missing(label(prefix("Milk")))`, "passed"],

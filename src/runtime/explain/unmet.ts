@@ -46,6 +46,18 @@ function behind(mirror: Mirror): string {
   return `behind ${top ? describe(top) : "an overlay"}`;
 }
 
+/** It goes by role and name, since an app may bring an element back as another node. */
+function wentAndCameBack({ role, label }: TreeNode, deltas: List<Delta>): boolean {
+  const count = (node: TreeNode | undefined): number => Number(node?.role === role && node.label === label);
+  let [gained, lowest] = [0, 0];
+  for (const { changes, cause } of toArray(deltas)) {
+    if (cause === "scroll") continue;
+    for (const { before, after } of changes) gained += count(after) - count(before);
+    lowest = Math.min(lowest, gained);
+  }
+  return lowest < 0 && gained >= 0;
+}
+
 function explainScope(scope: Target, mirror: Mirror, { hidden }: Evidence): Account {
   const { reason, nearMisses } = nearby(mirror, scope, hidden);
   const message = `The scope ${printTarget(scope)} matched nothing during the step, so an absence within it proves nothing.`;
@@ -84,12 +96,11 @@ function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, 
     const focus = mirror.get(mirror.focus);
     return { message: focus ? `Focus is on ${describe(focus)}.` : "Nothing has focus." };
   }
-  return {
-    message:
-      matches.length > 0
-        ? `${named(mirror, matches)} ${matches.length > 1 ? "are" : "is"} there.`
-        : "It is in a row of a list that isn't rendered.",
-  };
+  const [only] = matches;
+  if (!only) return { message: "It is in a row of a list that isn't rendered." };
+  if (matches.length > 1) return { message: `${named(mirror, matches)} are there.` };
+  const isBack = wentAndCameBack(only, evidence.deltas);
+  return { message: `${describe(only)} ${isBack ? "went, and came back before the app settled" : "is there"}.` };
 }
 
 function explainCount(watch: CountWatch & Watch, mirror: Mirror, evidence: Evidence): Account {
