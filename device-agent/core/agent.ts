@@ -1,4 +1,4 @@
-import type { FromAgent, ToAgent } from "../../src/protocol/envelope.ts";
+import type { FromAgent, NextDocument, ToAgent } from "../../src/protocol/envelope.ts";
 import { PROTOCOL_VERSION, type Hello, type Reply, type Request, type Start } from "../../src/protocol/messages.ts";
 import { sendingAllowanceMs } from "../../src/protocol/input.ts";
 import { messageOf } from "../../src/protocol/errors.ts";
@@ -108,11 +108,11 @@ export class Agent {
   }
 
   /** Call when the app is about to block or unload. It drops an action that has not begun, and tells the link. */
-  interrupt(): void {
+  interrupt(next?: NextDocument): void {
     if (!this.session) return;
     if (this.live.newest?.type === "act" && this.live.stage === "sent") this.live.cancel();
     this.interruptions++;
-    this.report({ type: "interrupted" });
+    this.report({ type: "interrupted", next });
   }
 
   /** Stops reading, and drops the live request. */

@@ -1,4 +1,10 @@
-import { closeCodes, type FromAgent, type Greeting, type ToAgent } from "../../src/protocol/envelope.ts";
+import {
+  closeCodes,
+  type FromAgent,
+  type Greeting,
+  type NextDocument,
+  type ToAgent,
+} from "../../src/protocol/envelope.ts";
 import { Agent, helloOf } from "./agent.ts";
 import { clock } from "../../src/clock/real.ts";
 import type { Platform } from "./platform.ts";
@@ -13,7 +19,7 @@ export interface DialOptions {
 /** An agent's connection to a listener, across every socket that it opens. */
 export interface Call {
   /** Tells the listener that the app may be about to unload. */
-  interrupt(): void;
+  interrupt(next: NextDocument): void;
   /** Disconnects for good, after sending every change so far and then `last`. */
   stop(last?: FromAgent): void;
 }
@@ -77,7 +83,7 @@ export function dial(
 
   connect();
   return {
-    interrupt: () => agent.interrupt(),
+    interrupt: (next) => agent.interrupt(next),
     stop(last) {
       if (last) agent.report(last);
       agent.pause();

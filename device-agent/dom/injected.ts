@@ -45,12 +45,14 @@ export class InjectedAgent {
     this.platform = new WebPlatform(window, { input, driven: true });
     this.agent = new Agent(this.platform, (messages) => this.post(messages));
     offerInspect(window, hooks);
-    onDeparture(window, hooks, (next) => {
-      this.agent.report({ type: "leaving", next });
-      this.agent.pause();
+    onDeparture(window, hooks, {
+      // Chromium drops what a document says once the next has committed, `leaving` included.
+      warn: () => this.agent.interrupt(),
+      leave: (next) => {
+        this.agent.report({ type: "leaving", next });
+        this.agent.pause();
+      },
     });
-    // Chromium drops what a document says once the next has committed, `leaving` included.
-    hooks.listen(window, "beforeunload", () => this.agent.interrupt());
     this.watchDialogs();
     this.watchTabs();
   }

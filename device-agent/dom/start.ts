@@ -42,10 +42,12 @@ export function runAgent(options: AgentOptions, Socket?: typeof WebSocket): Runn
   const line = { tab: passTabName(page) ?? randomName(), Socket: Socket ?? page.WebSocket };
   let call = dial(platform, options, line);
   offerInspect(page, hooks);
-  hooks.listen(page, "beforeunload", () => call.interrupt());
-  onDeparture(page, hooks, (next) => {
-    passTabName(page, line.tab);
-    call.stop({ type: "leaving", next });
+  onDeparture(page, hooks, {
+    warn: (next) => call.interrupt(next),
+    leave(next) {
+      passTabName(page, line.tab);
+      call.stop({ type: "leaving", next });
+    },
   });
   hooks.listen<PageTransitionEvent>(page, "pageshow", ({ persisted }) => {
     if (!persisted) return;

@@ -28,9 +28,10 @@ export type FromAgent =
   | Report
   /**
    * The document is about to block or unload, and may not be heard from again. An action that
-   * hasn't begun is dropped, and so is any that comes before `resume`.
+   * hasn't begun is dropped, and so is any that comes before `resume`. Firefox closes a page's
+   * sockets before `leaving` can be sent, so `next` says here what would follow an unload.
    */
-  | { readonly type: "interrupted" }
+  | { readonly type: "interrupted"; readonly next?: NextDocument | undefined }
   /** The last message of a document that is unloading. An action that hasn't begun by now never will. */
   | { readonly type: "leaving"; readonly next: NextDocument }
   /** The agent has thrown, so the tree that it reported may no longer match the app. */

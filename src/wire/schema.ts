@@ -96,7 +96,7 @@ export const report = z.discriminatedUnion("type", [
 
 const fromAgent = z.discriminatedUnion("type", [
   report,
-  z.object({ type: z.literal("interrupted") }),
+  z.object({ type: z.literal("interrupted"), next: z.optional(z.enum(nextDocumentStates)) }),
   z.object({ type: z.literal("leaving"), next: z.enum(nextDocumentStates) }),
   z.object({ type: z.literal("broken"), reason: z.string() }),
 ]);

@@ -44,6 +44,15 @@ for (const [name, present, launch] of [
         expect(steps.map((step) => step.screen !== undefined)).toEqual([true, true]);
       }
     });
+    test("a slow next page is waited for, whenever the browser closes the socket", async () => {
+      const late = (body: string) => (_, response) => setTimeout(() => response.end(body), 1200);
+      const { device, site } = await rig({
+        page: "",
+        routes: { "/": pageOf({ go: `location.href = "/done"` }), "/done": "<h1>Done</h1>" },
+      });
+      site.routes["/agent.js"] = late(site.routes["/agent.js"]);
+      await runHeist(go.expect(appeared(label("Done"))), { device });
+    });
     test("a click is the step's, whenever a stream's chunk comes", async () => {
       const load = browserBackground["a fetched stream"].replace("/events", "/flood");
       const device = await open({ load, go: `await sleep(5); say("Done")` });

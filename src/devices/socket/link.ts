@@ -110,9 +110,11 @@ export class SocketLink implements Link {
     clearTimeout(this.timer);
     this.peer = peer;
     this.absence = this.successor = undefined;
-    peer.onEnd = (ending) => this.depart(ending, this.isNative ? "coming" : "unlikely");
+    let foretold: NextDocument = this.isNative ? "coming" : "unlikely";
+    peer.onEnd = (ending) => this.depart(ending, foretold);
     peer.onMessage = (message) => {
       this.relay.receive(message);
+      if (message.type === "interrupted") foretold = message.next ?? foretold;
       if (message.type !== "leaving") return;
       this.depart({ how: "left", reason: message.next === "coming" ? NO_AGENT : CLOSED }, message.next);
     };
