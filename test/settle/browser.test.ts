@@ -124,9 +124,13 @@ describe("a step is neither held up nor vouched for by", () => {
     await expectUnchanged((await open(ticking(load))).device);
   });
 
-  test.for(["an interval", "a poll"])("%s that is older than the agent", async (name) => {
+  test.for([
+    ["an interval", commonBackground["an interval"]],
+    ["a poll", commonBackground["a poll"]],
+    ["a loop of window messages", `onmessage = tick; setInterval(() => postMessage(1, "*"), 20)`],
+  ])("%s that is older than the agent", async ([, load]) => {
     const page = await newPage();
-    await page.goto(site.page(pageOf(ticking(commonBackground[name]))));
+    await page.goto(site.page(pageOf(ticking(load))));
     const device = await attach(page);
     await expectUnchanged(device);
     await runHeist(go.expect(elementsChanged()), { device });

@@ -15,9 +15,9 @@ export { FRAME_EVENT } from "./browser.ts";
 
 const ACT = "IS_REACT_ACT_ENVIRONMENT";
 
-/** Whether `event` is a message from a socket, a worker or a stream, while the step awaits no reply. */
+/** Whether `event` is a message from a socket, a worker, a stream or a window, while the step awaits no reply. */
 function isPushed(tracker: WorkTracker, event: Event): boolean {
-  if (event.type !== "message" || (event as MessageEvent).source) return false;
+  if (event.type !== "message") return false;
   return ![...tracker.works].some((work) => work.name.startsWith("message to") && tracker.holds(work));
 }
 
