@@ -50,6 +50,7 @@ test.each([
   ["Speichern", "Speichern abbrechen"],
   ["Supprimer", "Supprimer tout"],
   ["Включить", "Выключить"],
+  ["Delete", "Delete address"],
   ["Move", "Move to trash"],
   ["かき", "かぎ"],
   ["खुला", "खिला"],

@@ -65,7 +65,9 @@ function controlRepairs(check: Check, controls: readonly TreeNode[]): Repair[] {
     controls.some((node) => fold(node[kind] ?? "") === fold(wanted)) ? [[check, exact(kind, wanted)]] : [],
   );
   const longer = controls.filter(
-    ({ label = "" }) => check.kind === "label" && (isDecorated(wanted, label) || isShortened(wanted, label)),
+    ({ label = "", actions = [] }) =>
+      check.kind === "label" &&
+      (isDecorated(wanted, label) || isShortened(wanted, label, actions.includes("typeText"))),
   );
   const [only] = longer;
   if (!only?.label || longer.length > 1) return elsewhere;

@@ -76,8 +76,12 @@ export function isDecorated(wanted: string, actual: string): boolean {
  */
 const COMPLETION = /^(\S+ now|(save|apply) changes|(keep|continue) [a-z]{3,}ing)$/;
 
-/** The name is the first word of a longer one, whose other word only completes it: "Keep Shopping" for "Keep". */
-export function isShortened(wanted: string, actual: string): boolean {
+/** These only complete the name of a field, as in "Email address". On a button they would say what it acts on. */
+const FIELD_COMPLETION = /^(name|address|number)$/;
+
+/** The name is the start of a longer one, whose last word only completes it: "Keep Shopping" for "Keep". */
+export function isShortened(wanted: string, actual: string, isField: boolean): boolean {
   const [a, b] = [tokensOf(wanted), tokensOf(actual)];
-  return a.length === 1 && a[0] === b[0] && COMPLETION.test(b.join(" "));
+  if (a.length === 0 || a.join(" ") !== b.slice(0, -1).join(" ")) return false;
+  return isField ? FIELD_COMPLETION.test(b.at(-1) ?? "") : COMPLETION.test(b.join(" "));
 }
