@@ -147,6 +147,16 @@ test("a browser's own dialog and a new document lose no focus", async () => {
   expect([receipt.status, kindsOf(receipt)]).toEqual(["passed", []]);
 });
 
+test("a ticker that takes the focused button away is not the step's fault", async () => {
+  const body = go(
+    "window.pressed = this; setTimeout(() => (out.textContent = 'Done'), 100)",
+    "<script>setInterval(() => window.pressed?.remove(), 20)</script>",
+  );
+  const { device, page } = await attached(await newPage(), html(body));
+  const receipt = await tryHeist(parseHeist(GO), { device });
+  expect([receipt.status, kindsOf(receipt), await page.locator("#go").count()]).toEqual(["passed", [], 0]);
+});
+
 test("findings fail their step only when asked to, and by kind", async () => {
   const outcome = async (failOnFindings) =>
     tryHeist(parseHeist(`${GO}; warn("after")`), { device: await devices.jsdom(go("this.remove()")), failOnFindings });

@@ -28,7 +28,12 @@ export function findingsFor(task: Task, effects: Effects, { mirror, job }: Event
   // Apart from tvOS, an Apple server reports only which field has the keyboard, and not where the focus is.
   const isKeyboardOnly = (job.sampled ?? job.relayed) && job.platform !== "tvOS";
   if (job.capabilities.includes("focus") && !isPhone(job) && !isKeyboardOnly) {
-    findings.push(...focusFindings(mirror, before, after, focusHolder));
+    // Whether a ticker redraws the holder during this step or just after it is chance, and would make receipts differ.
+    const wasRedrawn = toArray(task.deltas).some(
+      ({ cause, changes }) =>
+        cause === "background" && changes.some(({ id, after: node }) => !node && id === focusHolder?.id),
+    );
+    findings.push(...focusFindings(mirror, before, after, wasRedrawn ? undefined : focusHolder));
   }
   const sameView = !isNewScreen({ ...before.screen, dialogs: after.screen.dialogs }, after.screen);
   if (job.capabilities.includes("notifications") && sameView) {
