@@ -147,8 +147,8 @@ export class Sheets {
     const media = window.MediaList?.prototype;
     hooks.setter(media, "mediaText", (proceed) => (proceed(), mediaEdited()));
     for (const method of ["appendMedium", "deleteMedium"] as const) hooks.after(media, method, mediaEdited);
+    hooks.after(window.CSS, "registerProperty", mediaEdited);
     for (const method of ["setProperty", "removeProperty"] as const) {
-      hooks.after(window.CSS, "registerProperty", mediaEdited);
       hooks.after(window.CSSStyleDeclaration?.prototype, method, ({ parentRule }) => {
         if (!parentRule) return;
         this.held.get(window)?.edited(parentRule as CSSStyleRule);
