@@ -9,7 +9,7 @@ const args =
     " ",
   );
 const executablePath =
-  process.env.BUTTONHEIST_BROWSER ?? which.sync("chromium-headless-shell", { nothrow: true }) ?? undefined;
+  which.sync(process.env.BUTTONHEIST_BROWSER ?? "chromium-headless-shell", { nothrow: true }) ?? undefined;
 
 export default defineConfig<HeistOptions>({
   workers: 1,
