@@ -237,12 +237,6 @@ test.each([
     "<button>Next</button><p>Forgot password?</p>",
     "Forgot password?",
   ],
-  [
-    "a new page forgets a distinctive secret too, as it would if the test ran alone",
-    "Tr0ub4dor&3",
-    "<button>Next</button><p>Such as Tr0ub4dor&amp;3</p>",
-    "Such as Tr0ub4dor&3",
-  ],
   ["a page that stays keeps its echo masked", "walnut", undefined, "Wrong ••••"],
 ])("in the next test, %s", async (_name, word, html, expected) => {
   const { device, heist, window } = await open(`${SIGN_IN}<button>Next</button>`);
@@ -256,19 +250,38 @@ test.each([
   expect(json).not.toContain(`Wrong ${word}`);
 });
 
-test("a distinctive secret stays masked in later tests for as long as they go on with its page", async () => {
-  const { device, heist } = await open(`<input id="pw" type="password" aria-label="Password">
-    <button onclick="window.saved = pw.value; pw.remove()">Go</button>
-    <button onclick="this.after('Was ' + saved)">Show</button>`);
-  const inTest = async (steps) => {
-    const endTest = device.secrets.beginTest();
-    return heist(steps).finally(endTest);
-  };
-  await inTest(signIn("Tr0ub4dor&3"));
-  await inTest(parseHeist(`waitFor(exists(label("Show")))`));
-  const json = JSON.stringify(await inTest(activate(label("Show"))));
-  expect(json).toContain("Was ••••");
-  expect(json).not.toContain("Tr0ub4dor");
+test.each([
+  ["gecko417", "Was ••••"],
+  ["unwary-heron-sings", "Was ••••"],
+  ["sunflower", "Was sunflower"],
+  ["20270102", "Was 20270102"],
+])("after %s was a password on another device, a page that shows it reads %j", async (word, expected) => {
+  const first = await open(SIGN_IN);
+  await first.heist(signIn(word));
+  await first.device.close();
+  const { heist } = await open(`<button onclick="this.after('Was ${word}')">Show</button>`);
+  expect((await heist(activate(label("Show")))).steps[0].changes[0].element.label).toBe(expected);
+});
+
+test.each([
+  ["a status", "out.textContent = `Typed ${value} so far`"],
+  ["a log", "out.append(Object.assign(document.createElement('p'), { textContent: `Typed ${value}` }))"],
+  ["capitals", "out.textContent = value.toUpperCase()"],
+  ["the title", "document.title = `Typed ${value}`"],
+  ["a box for each key", "out.append(Object.assign(document.createElement('p'), { textContent: value.at(-1) }))"],
+  ["bullets with the last key", "out.textContent = '*'.repeat(value.length - 1) + value.at(-1)"],
+])("no key of a password shows through a live echo in %s", async (_, echo) => {
+  const page = await open(`<input type=password aria-label=Password oninput="${echo}"><div id=out role=status></div>`);
+  const output = await outputOf(page, [typeText("жщюфжц", { into: label("Password") })], [activate(label("None"))]);
+  expect(output).not.toMatch(/[жщюфц]/i);
+});
+
+test("advice that comes while a password is typed is no echo of it", async () => {
+  const advise = "out.textContent = value.length < 4 ? 'Add a digit' : `Password has ${value.length} of 12`";
+  const page = await open(`<input type=password aria-label=Key oninput="${advise}"><p id=out role=status></p>`);
+  const output = await outputOf(page, [typeText("almond-5", { into: label("Key") })]);
+  expect(output).toContain("Add a digit");
+  expect(output).toContain("Password has 5 of 12");
 });
 
 test("a secret is masked when it is pressed a key at a time, or shown a character to an element", async () => {

@@ -20,7 +20,7 @@ const SHORT_WORD = /(?<![^\s"'(=])[^\s"']{4,5}(?![^\s"').,])/g;
 
 const isWordCharacter = (char = ""): boolean => /[\p{L}\p{N}]/u.test(char);
 
-function splitsWord(text: string, at: number): boolean {
+export function splitsWord(text: string, at: number): boolean {
   return isWordCharacter(text[at - 1]) && isWordCharacter(text[at]);
 }
 
@@ -41,6 +41,11 @@ export class WholeEchoes {
   private readonly spellings = new Set<string>();
   /** The lengths of the spellings, by the key of their first characters. */
   private readonly lengths = new Map<number, Set<number>>();
+
+  /** It grows with each new secret. */
+  get size(): number {
+    return this.spellings.size;
+  }
 
   add(secret: string): void {
     const typed = [

@@ -53,7 +53,9 @@ interface Position {
  */
 export function redact<Value>(value: Value, secrets: Secrets, withheld: ReadonlySet<string> = new Set()): Value {
   const { mask, copies } = secrets.masker();
-  const quoted = [...withheld].map(printString);
+  const quoted = [...Array.from(withheld, (text) => [text, SECRET_MASK] as const), ...secrets.maskedLabels()].map(
+    ([text, masked]) => [printString(text), printString(masked)] as const,
+  );
   const routeNumbers = new Map<string, number>();
 
   const maskText = (text: string, { key, inNode, ownMask }: Position): string => {
@@ -61,8 +63,8 @@ export function redact<Value>(value: Value, secrets: Secrets, withheld: Readonly
     let masked = text;
     if (!inNode && quoted.length > 0) {
       if (withheld.has(text)) return SECRET_MASK;
-      for (const literal of text.includes('"') ? quoted : [])
-        masked = masked.replaceAll(literal, printString(SECRET_MASK));
+      for (const [literal, replacement] of text.includes('"') ? quoted : [])
+        masked = masked.replaceAll(literal, () => replacement);
     }
     if (key === "route") masked = maskRoute(masked, routeNumbers);
     masked = mask(masked);

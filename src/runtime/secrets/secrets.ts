@@ -3,6 +3,7 @@ import type { NodeId, Semantics, TreeNode } from "../../protocol/node.ts";
 import type { Place } from "../../protocol/patch.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import { maskEchoes, PartialEchoes, sharingAnEcho, SHORTEST_SECRET, WholeEchoes } from "./echoes.ts";
+import { keepIfDistinctive, lastingSecrets } from "./lasting.ts";
 import { TypingInProgress } from "./typing.ts";
 import { secretsInUrl } from "./urls.ts";
 
@@ -17,11 +18,6 @@ class SecretSet {
   }
 }
 
-/** No page shows such a text by chance, so it stays masked for as long as later tests go on with the same page. */
-function isDistinctive(text: string): boolean {
-  return text.length >= 10 && /\p{L}/u.test(text) && /\d/.test(text);
-}
-
 const withoutGrouping = (text: string): string => text.replace(/[\s-]/g, "");
 
 /** What a device has seen that must reach no output. It lasts across the runs of a test, as echoes do. */
@@ -31,9 +27,8 @@ export class Secrets {
   private current = new SecretSet();
   /** The secrets of earlier tests, until the page has shown whether it still holds any. */
   private earlier: { readonly set: SecretSet; readonly echoes: readonly TreeNode[]; readonly place: Place } | undefined;
-  private distinctive = new WholeEchoes();
-  /** The document that a run last saw, and the nodes that have been added since. */
-  private sinceLastRun = { document: "", added: new Set<NodeId>() };
+  /** The size of `lastingSecrets` when the copies were made. Another device may add to them. */
+  private lastingSize = 0;
   /** The nodes that came or changed while there was a secret to echo. */
   private readonly arrivals = new WeakSet<TreeNode>();
   /** The fields that are secret by their kind or by what was typed in them, each with its latest full value. */
@@ -42,6 +37,8 @@ export class Secrets {
   private readonly unread = new Set<NodeId>();
   /** Nodes and announcements that may hold a secret that is no longer, or not yet, looked for everywhere. */
   private readonly ownMasks = new WeakMap<object, (text: string) => string>();
+  /** Those of them that are in the interface now. */
+  private readonly withOwnMask = new Map<NodeId, TreeNode>();
   private typing: TypingInProgress | undefined;
   private hasAny = false;
   private tests = { begun: 0, open: 0 };
@@ -55,16 +52,20 @@ export class Secrets {
   }
 
   get isEmpty(): boolean {
-    return !this.hasAny;
+    return !this.hasAny && lastingSecrets.size === 0;
   }
 
   add(text: string): void {
+    keepIfDistinctive(text);
+    this.addForThisTest(text);
+  }
+
+  private addForThisTest(text: string): void {
     this.hasAny = true;
     const isShort = text.trim().length < SHORTEST_SECRET;
     if (isShort && text) this.quotedOnly.add(text);
     if (isShort || this.current.texts.has(text)) return;
     this.current.add(text);
-    if (isDistinctive(text)) this.distinctive.add(text);
     this.copies = new WeakMap();
   }
 
@@ -82,7 +83,7 @@ export class Secrets {
   startTyping(text: string, field: NodeId): void {
     this.add(text);
     this.setField(field, this.fields.get(field) ?? "");
-    this.typing = new TypingInProgress(text, field, (item, mask) => this.ownMasks.set(item, mask));
+    this.typing = new TypingInProgress(text, field, this.mirror, (item, mask) => this.ownMasks.set(item, mask));
   }
 
   stopTyping(): void {
@@ -90,7 +91,8 @@ export class Secrets {
   }
 
   observe(delta: Delta): void {
-    if (delta.navigated) for (const text of secretsInUrl(this.mirror.place.route)) this.add(text);
+    // What looks like a token in a route is often a record's id, which a later test may see in a list.
+    if (delta.navigated) for (const text of secretsInUrl(this.mirror.place.route)) this.addForThisTest(text);
     for (const { id, before, after } of delta.changes) {
       // "Show password" may swap the field for an ordinary one, and a code may spread over several boxes.
       const takesSecret = before
@@ -99,26 +101,39 @@ export class Secrets {
       if (after?.secret || this.fields.has(id) || (takesSecret && after?.traits?.includes("textEntry")))
         this.setField(id, after?.value ?? "");
       if (after && this.hasAny) this.arrivals.add(after);
-      if (!after) this.sinceLastRun.added.delete(id);
-      else if (!before && this.hasAny) this.sinceLastRun.added.add(id);
     }
+    this.typing?.observe(delta);
     if (this.current.texts.size > 0) {
       const arrived = delta.changes.flatMap(({ after }) => after ?? []);
       for (const node of sharingAnEcho(arrived, this.current.finders)) this.ownMasks.set(node, () => SECRET_MASK);
     }
-    this.typing?.observe(delta, this.mirror);
+    for (const { id, after } of delta.changes) {
+      if (after && this.ownMasks.has(after)) this.withOwnMask.set(id, after);
+      else this.withOwnMask.delete(id);
+    }
   }
 
   /** A function that masks the echoes in a text, and the copies of nodes that it has already given. */
   masker(): { readonly mask: (text: string) => string; readonly copies: WeakMap<object, unknown> } {
     this.readFields();
-    const finders = [this.distinctive, ...this.current.finders, ...(this.earlier?.set.finders ?? [])];
-    return { mask: (text) => (this.hasAny ? maskEchoes(text, finders) : text), copies: this.copies };
+    if (this.lastingSize !== lastingSecrets.size) this.copies = new WeakMap();
+    this.lastingSize = lastingSecrets.size;
+    const finders = [lastingSecrets, ...this.current.finders, ...(this.earlier?.set.finders ?? [])];
+    return { mask: (text) => (this.isEmpty ? text : maskEchoes(text, finders)), copies: this.copies };
   }
 
   /** The further masking that one node or announcement needs. */
   ownMaskOf(item: object): ((text: string) => string) | undefined {
     return this.ownMasks.get(item);
+  }
+
+  /** The labels that need such masking, each with its masked form. A failure's message may quote them. */
+  maskedLabels(): [label: string, masked: string][] {
+    return [...this.withOwnMask.values()].flatMap((node): [string, string][] => {
+      const { label = "" } = node;
+      const masked = this.ownMasks.get(node)?.(label) ?? label;
+      return masked === label ? [] : [[label, masked]];
+    });
   }
 
   /** Whether a person who sees the node sees a secret. */
@@ -149,21 +164,11 @@ export class Secrets {
     };
   }
 
-  /** Call whenever a run has brought the mirror up to date. */
+  /** Call whenever a run has brought the mirror up to date. Earlier tests' secrets stay if the page still shows one. */
   mirrorIsCurrent(): void {
-    this.reviewEarlierTests();
-    this.sinceLastRun = { document: this.mirror.place.document, added: new Set() };
-  }
-
-  /**
-   * Earlier tests' secrets stay if the page still shows one, and the distinctive ones stay if the page does.
-   * A test that starts on a fresh page forgets them all, so that its receipts are the same when it runs alone.
-   */
-  private reviewEarlierTests(): void {
     if (!this.earlier) return;
     const { set, echoes, place } = this.earlier;
-    const finders = [this.distinctive, ...set.finders];
-    const mask = (text: string): string => maskEchoes(text, finders);
+    const mask = (text: string): string => maskEchoes(text, set.finders);
     const isLeft = (echo: TreeNode): boolean => {
       const node = this.mirror.get(echo.id);
       return node !== undefined && node.label === echo.label && node.value === echo.value;
@@ -171,21 +176,11 @@ export class Secrets {
     if (echoes.some(isLeft)) {
       for (const text of this.current.texts) set.add(text);
       this.current = set;
-    } else if (!this.isSamePage()) {
-      this.distinctive = new WholeEchoes();
-      for (const text of this.current.texts) if (isDistinctive(text)) this.distinctive.add(text);
     }
     // A run's history starts from the mirror as the last test left it.
     for (const item of [...echoes, place, this.mirror.place]) this.ownMasks.set(item, mask);
     this.earlier = undefined;
     this.copies = new WeakMap();
-  }
-
-  /** Whether any control that the last run saw is still there. */
-  private isSamePage(): boolean {
-    const { document, added } = this.sinceLastRun;
-    if (document !== this.mirror.place.document) return false;
-    return [...this.mirror.all()].some(({ id, actions }) => actions !== undefined && !added.has(id));
   }
 
   private readFields(): void {

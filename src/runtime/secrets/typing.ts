@@ -1,25 +1,41 @@
-// A page that echoes a field at every key shows the first few characters of a secret, which are
-// too few to be looked for everywhere. They are masked in just what changed during the typing.
+// A page that echoes a field at every key shows pieces of a secret that are too short to be looked for everywhere:
+// its first characters, or one character at a time. They are masked in just what changed during the typing, and
+// only if the page does echo. Otherwise the "a" of "Add a digit" would be masked, and that would give it away.
 import { SECRET_MASK } from "../../plan/print.ts";
 import type { NodeId } from "../../protocol/node.ts";
+import type { Place } from "../../protocol/patch.ts";
 import type { Delta, Mirror } from "../mirror.ts";
+import { type Range, replaceRanges } from "../ranges.ts";
+import { splitsWord } from "./echoes.ts";
+import { fold } from "./spellings.ts";
 
-const SHORTEST_START = 3;
+/** A shorter start of a secret counts only where it is a word of its own. */
+const SHORTEST_START_IN_WORD = 3;
+
+const LONE_CHARACTER = /(?<![\p{L}\p{N}])[\p{L}\p{N}]|(?<!\S)\S/gu;
 
 type MarkForMasking = (item: object, mask: (text: string) => string) => void;
 
 export class TypingInProgress {
   private readonly secret: string;
+  private readonly folded: string;
   private readonly field: NodeId;
+  private readonly mirror: Mirror;
   private readonly mark: MarkForMasking;
-  /** The nodes that came or changed during the typing. */
-  private readonly seen = new WeakSet<object>();
-  private lastAnnouncement: object | undefined;
+  private place: Place;
+  /** The length of the longest start of the secret in the last text that had one. */
+  private lastStart: number | undefined;
+  private echoesStarts = false;
+  /** How many of the folded secret's characters the page has shown alone, in their order. */
+  private keysShown = 0;
 
-  constructor(secret: string, field: NodeId, mark: MarkForMasking) {
+  constructor(secret: string, field: NodeId, mirror: Mirror, mark: MarkForMasking) {
     this.secret = secret;
+    this.folded = fold(secret).text;
     this.field = field;
+    this.mirror = mirror;
     this.mark = mark;
+    this.place = mirror.place;
   }
 
   /** Whether a field's value is only the part of the secret that has been typed so far. */
@@ -28,29 +44,66 @@ export class TypingInProgress {
     return whole?.startsWith(start ?? "") ?? false;
   }
 
-  observe({ changes, announcements }: Delta, mirror: Mirror): void {
+  observe({ changes, announcements }: Delta): void {
+    const { mirror } = this;
     const typed = mirror.get(this.field)?.value ?? "";
     for (const { before, after } of changes) {
-      if (before && this.seen.has(before)) this.mark(before, this.maskStarts);
-      if (after) this.seen.add(after);
-      // An echo of what has been typed so far may stay, as a line in a log does.
-      if (typed.length >= SHORTEST_START && after?.label?.includes(typed)) this.mark(after, this.maskStarts);
+      if (!after) continue;
+      // The field's own value is no echo, and neither is that of another field that takes the keys.
+      const keys = after.traits?.includes("textEntry") ? (["label"] as const) : (["label", "value", "hint"] as const);
+      for (const key of keys) if (after[key] !== before?.[key]) this.read(after[key] ?? "", typed);
+      this.mark(after, this.mask);
     }
     for (const announcement of announcements) {
-      if (this.lastAnnouncement) this.mark(this.lastAnnouncement, this.maskStarts);
-      this.lastAnnouncement = announcement;
+      this.read(announcement.text, typed);
+      this.mark(announcement, this.mask);
     }
+    if (mirror.place === this.place) return;
+    this.place = mirror.place;
+    this.read(this.place.title, typed);
+    this.mark(this.place, this.mask);
   }
 
-  private readonly maskStarts = (text: string): string => {
-    if (this.secret.length < SHORTEST_START) return text;
-    const start = this.secret.slice(0, SHORTEST_START);
-    let masked = "";
-    let next = 0;
-    for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, next)) {
-      masked += text.slice(next, at) + SECRET_MASK;
-      for (next = at; next < text.length && text[next] === this.secret[next - at];) next++;
+  /** Looks for the signs of an echo: a start of the secret that grows or is all that was typed, or its keys in turn. */
+  private read(text: string, typed: string): void {
+    const longest = this.startsIn(text).reduce((most, [start, end]) => Math.max(most, end - start), 0);
+    if (longest > 0) {
+      const grew = longest > (this.lastStart ?? Infinity);
+      this.echoesStarts ||= grew || (longest >= SHORTEST_START_IN_WORD && longest === typed.length);
+      this.lastStart = longest;
     }
-    return masked + text.slice(next);
+    for (const range of this.keysIn(text))
+      if (text.slice(...range).toLowerCase() === this.folded[this.keysShown]) this.keysShown++;
+  }
+
+  private startsIn(text: string): Range[] {
+    const folded = fold(text);
+    const found: Range[] = [];
+    const first = this.folded[0];
+    for (let at = first ? folded.text.indexOf(first) : -1; first && at >= 0; at = folded.text.indexOf(first, at + 1)) {
+      let length = 1;
+      while (length < this.folded.length && folded.text[at + length] === this.folded[length]) length++;
+      for (; length > 0; length--) {
+        const [start, end] = folded.origin([at, at + length]);
+        if (splitsWord(text, end) || (length < SHORTEST_START_IN_WORD && splitsWord(text, start))) continue;
+        found.push([start, end]);
+        at += length - 1;
+        break;
+      }
+    }
+    return found;
+  }
+
+  /** The characters of the secret that stand alone in a text. */
+  private keysIn(text: string): Range[] {
+    return [...text.matchAll(LONE_CHARACTER)].flatMap(({ 0: key, index }): Range[] =>
+      this.folded.includes(key.toLowerCase()) && !splitsWord(text, index + 1) ? [[index, index + key.length]] : [],
+    );
+  }
+
+  private readonly mask = (text: string): string => {
+    const echoesKeys = this.keysShown > 1 && this.keysShown === this.folded.length;
+    const ranges = [...(this.echoesStarts ? this.startsIn(text) : []), ...(echoesKeys ? this.keysIn(text) : [])];
+    return replaceRanges(text, ranges, SECRET_MASK);
   };
 }
