@@ -121,7 +121,8 @@ export async function joinHeist(given: HaltOptions | Device = {}): Promise<void>
     // This bypasses `console`, whose output a test runner may hold back until the test ends.
     process.stderr.write(
       `Button Heist: this test is halted as ${id}.${remote}\n` +
-        `  buttonheist connect --device ${address}\n  buttonheist disconnect    # lets the test go on\n`,
+        `  npx --no -- buttonheist connect --device ${address}\n` +
+        `  npx --no -- buttonheist disconnect    # lets the test go on\n`,
     );
     const aborted = new Promise<void>((resolve) => signal?.addEventListener("abort", () => resolve(), { once: true }));
     if (signal?.aborted) return undefined;
