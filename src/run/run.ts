@@ -8,6 +8,7 @@ import { codeInterceptor } from "../runtime/code.ts";
 import type { Device } from "../runtime/device.ts";
 import { findingKinds, type Receipt } from "../runtime/receipt.ts";
 import { run } from "../runtime/run.ts";
+import { hideAllowedErrors } from "./allowed-errors.ts";
 import { defaultDevice } from "./default-device.ts";
 import { HeistError } from "./error.ts";
 import { allowedErrors, checkOptions, mistakeInArguments, type RunHook, type RunOptions } from "./options.ts";
@@ -70,6 +71,7 @@ export async function runPlan(
   const steps = new Map<string, Step>();
   const { device, release } = options.device ? { device: options.device } : await defaultDevice();
   refuseInsideStepCode(device);
+  const stopHiding = leavesErrors ? undefined : hideAllowedErrors(device, allowed);
   try {
     onDevice?.(device);
     const { platform, capabilities, sampled, relayed } = device.hello;
@@ -117,6 +119,7 @@ export async function runPlan(
     if (store) await store(receipt);
     return receipt;
   } finally {
+    stopHiding?.();
     if (release) await release();
   }
 }

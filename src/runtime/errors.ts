@@ -19,7 +19,10 @@ function isBreakage(error: Pick<AppError, "source">): boolean {
   return sourceOf(error) === "exception" || sourceOf(error) === "document";
 }
 
-function isAllowed({ message }: AppError, { allowErrors = [] }: Job): boolean {
+export function isAllowed(
+  { message }: Pick<AppError, "message">,
+  { allowErrors = [] }: Pick<Job, "allowErrors">,
+): boolean {
   if (allowErrors === true) return true;
   return allowErrors.some((allowed) =>
     typeof allowed === "string" ? message.includes(allowed) : new RegExp(allowed.pattern, allowed.flags).test(message),

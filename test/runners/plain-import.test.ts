@@ -58,6 +58,36 @@ test(
   },
 );
 
+const THROWS = `
+import { activate, label, runHeist } from "button-heist";
+import { test } from "vitest";
+
+const ways = {
+  listener: (error) => { throw error; },
+  timer: (error) => setTimeout(() => { throw error; }, 10),
+  promise: (error) => void Promise.reject(error),
+};
+test.for(Object.keys(ways))("%s", { timeout: 100_000 }, async (way, { expect }) => {
+  document.body.innerHTML = "<button>Known</button><button>Other</button>";
+  for (const button of document.body.children)
+    button.addEventListener("click", () => ways[way](new Error(button.textContent + " fault in a " + way)));
+  const allowErrors = ["Known"];
+  const { steps } = await runHeist(activate(label("Known")), { allowErrors });
+  expect(steps[0].errors).toHaveLength(1);
+  await expect(runHeist(activate(label("Other")), { allowErrors })).rejects.toThrow("appError");
+});
+`;
+
+test("vitest reports only the uncaught errors that a run doesn't allow", { timeout: 300_000 }, async () => {
+  const project = createProject({});
+  onTestFinished(project.remove);
+  project.write("throws.test.js", THROWS);
+  const { output } = await project.run("vitest run --environment=jsdom");
+
+  expect(output).toMatch(/Tests +3 passed.*\n.*Errors +3 errors/);
+  expect(output).not.toContain("Known fault");
+});
+
 test("the reporter alone is enough to report a plain import", { timeout: 300_000 }, async () => {
   const project = createProject({});
   onTestFinished(project.remove);
