@@ -89,7 +89,8 @@ function effectLines(step: StepReceipt, detail: Detail): Line[] {
     ...findingLines(step),
     ...list("warning", "warning", step.warnings),
     ...list("warning", "page error", step.errors),
-    ...list("warning", "pending", step.pending),
+    // Whether a step that passed was overtaken by its deadline depends on the machine, so a receipt file leaves it out.
+    ...list("warning", "pending", detail === "full" || step.status !== "passed" ? step.pending : undefined),
   ];
 }
 

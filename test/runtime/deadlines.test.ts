@@ -18,6 +18,7 @@ import {
 } from "../../src/dsl/index.ts";
 import { initialState, reduce } from "../../src/runtime/reducer.ts";
 import { Mirror } from "../../src/runtime/mirror.ts";
+import { formatReceipt } from "../../src/reporters/text.ts";
 import { scripted } from "./scripted.ts";
 
 const go = { id: 1, role: "button", label: "Go", actions: ["activate"] };
@@ -45,8 +46,10 @@ function neverSettles() {
 test("open work at the deadline is named, and fails only a step that proves absence", async () => {
   const passed = await neverSettles().heist(press.expect(appeared(label("Done"))));
   expect(passed).toMatchObject({ status: "passed", steps: [{ pending: ["request GET /slow"], durationMs: 5000 }] });
+  expect(formatReceipt(passed)).not.toContain("pending");
   const failed = await neverSettles().heist(press.expect(appeared(label("Done")), missing(label("Error"))));
   expect(failed).toMatchObject({ failure: { kind: "timedOut" }, steps: [{ pending: ["request GET /slow"] }] });
+  expect(formatReceipt(failed)).toMatch(/pending +request GET \/slow/);
 });
 
 test("a step that loads a page has the time of a new screen, whatever it expects", async () => {
