@@ -37,7 +37,8 @@ const script = (name: string, entry: string): UserConfig => ({
   minify: true,
   entry: { [name]: entry },
   plugins: [isolateAgent()],
-  outputOptions: { entryFileNames: "[name].js" },
+  // The bundler's own code must not use `Symbol`, which the app may have replaced.
+  outputOptions: { entryFileNames: "[name].js", generatedCode: { symbols: false } },
 });
 
 export default defineConfig([

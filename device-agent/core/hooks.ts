@@ -194,10 +194,10 @@ export class Hooks {
     const inner = read();
     if (typeof inner !== "function") return;
     const wrapper = { inner, on: true };
-    const proxy = new Proxy(
-      inner,
-      traps((self) => wrapper.on && isTarget(self)),
-    );
+    const handler = traps((self) => wrapper.on && isTarget(self));
+    // A `get` or `set` that the app adds to `Object.prototype` must not become a trap.
+    Object.setPrototypeOf(handler, null);
+    const proxy = new Proxy(inner, handler);
     wrappers.set(proxy, wrapper);
     if (!write(proxy)) return;
     if (key !== "toString") this.onUndo(keepSourceText(inner));

@@ -7,12 +7,36 @@ type Callable = (...args: unknown[]) => unknown;
 /** The global object. The app may have declared a variable that is named `globalThis`. */
 export const top = (globalThis?.Object === Object ? globalThis : window) as unknown as Members;
 // oxlint-disable-next-line typescript/unbound-method -- None of these uses `this`.
-const { getOwnPropertyDescriptor, getOwnPropertyDescriptors, getPrototypeOf, hasOwn, create } = Object;
+const {
+  assign,
+  create,
+  defineProperty,
+  getOwnPropertyNames,
+  getOwnPropertySymbols,
+  getPrototypeOf,
+  hasOwn,
+  getOwnPropertyDescriptor: describe,
+} = Object;
 // oxlint-disable-next-line typescript/unbound-method -- It is called with a function as `this`.
 const sourceOf = Function.prototype.toString;
 const strings = String.prototype as unknown as Members;
 const arrays = getPrototypeOf([]) as Members;
-const TAG = Symbol.toStringTag;
+
+/** A copy that inherits nothing. A `value` or `get` that the app adds to `Object.prototype` would spoil a descriptor. */
+function bare<Value>(descriptor: Value): Value {
+  return descriptor && (assign(create(null) as object, descriptor) as Value);
+}
+
+function getOwnPropertyDescriptor(owner: object, key: PropertyKey): PropertyDescriptor | undefined {
+  return bare(describe(owner, key));
+}
+
+/** Another window's `Promise` stops working with that window, so these are found through values of their own. */
+const INTRINSICS = bare<Members>({
+  Promise: (async (): Promise<void> => {})().constructor,
+  Symbol: getOwnPropertySymbols(arrays)[0]?.constructor,
+});
+const TAG = (INTRINSICS["Symbol"] as SymbolConstructor).toStringTag;
 
 /** The language's own globals. Those of another window can stand in for them. */
 const LANGUAGE =
@@ -48,7 +72,9 @@ function spareWindow(): Members {
   (inherited(document, "documentElement") as Element).append(frame);
   const window = frame.contentWindow as unknown as Members;
   // A browser may drop a window's properties when its frame is removed.
-  spare = create(null, getOwnPropertyDescriptors(window)) as Members;
+  spare = create(null) as Members;
+  for (const name of getOwnPropertyNames(window))
+    defineProperty(spare, name, getOwnPropertyDescriptor(window, name) ?? {});
   frame.remove();
   return spare;
 }
@@ -97,7 +123,7 @@ class Globals {
     const restored =
       used[name] || LANGUAGE.test(name)
         ? getOwnPropertyDescriptor(spareWindow(), name)
-        : { value: interfaceNamed(name, this.window["document"] as Document) ?? value };
+        : bare({ value: INTRINSICS[name] ?? interfaceNamed(name, this.window["document"] as Document) ?? value });
     this.found[name] = restored ?? descriptor;
   }
 }
@@ -121,6 +147,8 @@ export function staticMethod(name: string, key: string): Callable {
   const method = (
     inBrowser && !isNative(owner[key]) ? ((spareWindow()[name] as Members)[key] ?? owner[key]) : owner[key]
   ) as Callable;
+  if (key === "getOwnPropertyDescriptor") return (target, property) => bare(method(target, property));
+  if (key === "defineProperty") return (target, property, descriptor) => method(target, property, bare(descriptor));
   if (name !== "JSON" || key !== "stringify") return method.bind(owner);
   // A replacer sees a value before `toJSON` changed it. It makes the call slower, so it is passed only when needed.
   function asGiven(this: Members, property: string): unknown {

@@ -49,7 +49,8 @@ export class LongTexts {
       key: Key,
     ): Item => {
       const text = item[key];
-      if (!text || (text.length < LONG && !text.startsWith(MARK))) return item;
+      // An item with no text inherits whatever the app has put on `Object.prototype`.
+      if (typeof text !== "string" || (text.length < LONG && !text.startsWith(MARK))) return item;
       const [converted, whole] = change(text, known.get(id)?.[key]);
       known.set(id, { ...known.get(id), [key]: whole });
       return converted === text ? item : { ...item, [key]: converted };

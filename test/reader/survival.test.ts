@@ -73,6 +73,26 @@ test("and one that did so before the agent came", async () => {
   await run(device, order);
 });
 
+test.for([
+  "var Promise = function () {}",
+  "var Symbol = function () {}",
+  "var globalThis = 7",
+  "Object.prototype.value = 7",
+])("and one that ran `%s` before the agent came", async (source) => {
+  const site = await serve({ "/": `<!doctype html>${page([])}<script>${source}</script>` });
+  const tab = await newPage();
+  await tab.goto(site.url);
+  const device = await attach(tab);
+  onTestFinished(() => device.close().then(site.close));
+  await run(device, order);
+});
+
+test("attach rejects if the agent can't start", async () => {
+  const tab = await newPage();
+  await tab.setContent("<script>EventTarget.prototype.dispatchEvent = null</script>");
+  await expect(attach(tab)).rejects.toThrow("The agent couldn't start in the page: TypeError");
+});
+
 test("and one that declares a variable named globalThis", async () => {
   const { device } = await dialled(await newPage(), html(`<script>let globalThis = 7</script>${page([])}`));
   await run(device, order);
@@ -134,4 +154,38 @@ test("under Playwright, no absence is proved over a declarative closed root, how
   const card = "<x-card><template shadowrootmode=closed><p>Declined</p><slot></slot></template><b>Visa</b></x-card>";
   const { device } = await attached(await newPage(), html(card));
   await run(device, `waitFor(missing(label("Declined")))`, "unsupported");
+});
+
+test.for(
+  Object.entries({
+    "a script attached": `<script>
+    const card = document.createElement("div");
+    card.attachShadow({ mode: "closed", clonable: true }).append("Declined");
+  </script>`,
+    "a template declares": `<template id=cards><div><template shadowrootmode=closed shadowrootclonable>Declined</template></div></template>
+    <script>const card = cards.content</script>`,
+  }),
+)("nor over the copy of a closed root that %s", async ([, source]) => {
+  const body = `${source}<button onclick="this.after(card.cloneNode(true))">Pay</button>`;
+  const { device } = await attached(await newPage(), html(body));
+  await run(device, `waitFor(missing(label("Declined")))`);
+  await run(device, `activate(label("Pay")).expect(missing(label("Declined")))`, "unsupported");
+});
+
+test("an edit to the keyframes of an animation is seen", async () => {
+  const edits = [
+    "rule.cssRules[0].style.visibility = 'visible'",
+    "rule.appendRule('to { visibility: hidden }')",
+    "rule.cssRules[1].keyText = 'from'",
+    "note.getAnimations()[0].effect.setKeyframes({ visibility: ['hidden', 'hidden'] })",
+  ];
+  const body = `<style>@keyframes hide { to { visibility: hidden } }</style><p id=note style="animation: hide 0s forwards">Note</p>
+    <script>const rule = document.styleSheets[0].cssRules[0]</script>
+    ${edits.map((edit, index) => `<button onclick="${edit}">Edit ${index}</button>`).join("")}`;
+  const { device } = await attached(await newPage(), html(body));
+  for (const index of edits.keys())
+    await run(
+      device,
+      `activate(label("Edit ${index}")).expect(${index % 2 ? "disappeared" : "appeared"}(label("Note")))`,
+    );
 });

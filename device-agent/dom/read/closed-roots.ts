@@ -3,7 +3,7 @@
 import { internalsOf, setOf } from "./aria.ts";
 import { type ElementBox, hasWords, isElementBox, walk } from "./box.ts";
 import type { BoxTree } from "./boxes.ts";
-import { findInternals, isAttachedByUs } from "./early.ts";
+import { findInternals, isAttachedByUs, mayCloneClosedRoots } from "./early.ts";
 import { privateShadowRoot } from "./emulated.ts";
 import { closedRoots, flatChildren, flatParent, isElement, isText, shadowRootOf, unreadHosts } from "./flat-tree.ts";
 
@@ -73,6 +73,11 @@ export function expectClosedRoots(): void {
   declarations++;
 }
 
+/** Whether the page is known to have such roots. Any element that it adds may then be a copy of one's host. */
+export function expectsClosedRoots(): boolean {
+  return declarations > 0 || mayCloneClosedRoots();
+}
+
 /** The elements that could have a closed shadow root that we didn't see attached. */
 export class ClosedRootSearch {
   private readonly suspects = new Set<Element>();
@@ -82,7 +87,7 @@ export class ClosedRootSearch {
 
   constructor(private readonly emulated: boolean) {}
 
-  /** Call for each element that the parser made, or that was there before the reader. */
+  /** Call for each element that the parser made, that was there before the reader, or that may be a copy of a host. */
   suspect(element: Element, tag: string): void {
     if (!tag.includes("-") && !hostTags.has(tag)) return;
     if (!this.emulated) return void this.suspects.add(element);
@@ -116,9 +121,10 @@ export class ClosedRootSearch {
       const [root, internals] = [shadowRootOf(element), internalsOf.get(element)];
       // Internals can give an element a role, a name and states, so those that we can't get are unread too.
       const hidesInternals = box.tag.includes("-") && !findInternals(element);
-      const isHost = (): boolean => (declarations > 0 ? dropsChild(element, window) : hasUnreadContent(box, window));
+      const isHost = (): boolean =>
+        expectsClosedRoots() ? dropsChild(element, window) : hasUnreadContent(box, window);
       if (hidesInternals || (!shadowRootOf(element) && isHost())) unreadHosts.add(element);
-      else if (declarations === 0 && !element.firstChild && element.getBoundingClientRect().height === 0)
+      else if (!expectsClosedRoots() && !element.firstChild && element.getBoundingClientRect().height === 0)
         this.empty.add(element);
       const learnt =
         root !== shadowRootOf(element) || (internals !== internalsOf.get(element) && !isAttachedByUs(element));

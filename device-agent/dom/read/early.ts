@@ -13,6 +13,13 @@ export function isAttachedByUs(element: Element): boolean {
   return attachedByUs.has(element);
 }
 
+let hasClonableRoots = false;
+
+/** Whether a script has attached a closed shadow root that `cloneNode` copies, with no call that gives us the copy. */
+export function mayCloneClosedRoots(): boolean {
+  return hasClonableRoots;
+}
+
 function record(element: Element, internals: ElementInternals): void {
   internalsOf.set(element, internals);
   elementBehind.set(internals, element);
@@ -48,6 +55,7 @@ export function recordPrivateObjects(window: Realm, hooks: Hooks): void {
   });
   hooks.after(window.Element.prototype, "attachShadow", (host, _, root) => {
     if (root.mode === "closed") closedRoots.set(host, root);
+    if (root.mode === "closed" && root.clonable) hasClonableRoots = true;
     // This replaces a declarative root.
     unreadHosts.delete(host);
   });

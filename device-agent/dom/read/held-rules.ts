@@ -117,7 +117,8 @@ export function heldRulesOf(document: Document): HeldRules {
 /** Calls `then` whenever the app asks for a rule's `style` or `styleMap`. */
 export function onRuleAccess(window: Realm, hooks: Hooks, then: (rule: CSSStyleRule) => void): void {
   const nested = (window as object as { CSSNestedDeclarations?: { prototype: CSSStyleRule } }).CSSNestedDeclarations;
-  for (const owner of [window.CSSStyleRule?.prototype, nested?.prototype]) {
+  const keyframes = window.CSSKeyframeRule?.prototype as object as CSSStyleRule | undefined;
+  for (const owner of [window.CSSStyleRule?.prototype, nested?.prototype, keyframes]) {
     for (const key of ["style", "styleMap"] as const) {
       hooks.getter(owner, key, (proceed, rule) => {
         const result = proceed();

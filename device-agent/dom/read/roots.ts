@@ -5,7 +5,7 @@ import type { MutationQueue } from "./mutation-queue.ts";
 import type { References } from "./references.ts";
 import type { Root, Sheets } from "./sheets.ts";
 import { type Signals, watchField, watchRoot, watchWindow } from "./watch.ts";
-import type { ClosedRootSearch } from "./closed-roots.ts";
+import { type ClosedRootSearch, expectsClosedRoots } from "./closed-roots.ts";
 
 /** Finds the documents, shadow roots, labels and fields in the DOM, hidden or not, and watches them. */
 export class Roots {
@@ -80,7 +80,7 @@ export class Roots {
     else if (tag === "input" || tag === "textarea" || tag === "select") this.track(node as HTMLInputElement, present);
     else if (tag === "slot" || tag === "style" || tag === "link") this.rootsAltered = true;
     else if (tag === "iframe" || tag === "frame" || tag === "object") this.enter(node, present);
-    if (this.parsed && present) this.closedRoots.suspect(node, tag);
+    if (present && (this.parsed || expectsClosedRoots())) this.closedRoots.suspect(node, tag);
     const shadow = shadowRootOf(node);
     if (shadow && present) this.adopt(shadow);
     else if (shadow) this.release(shadow);

@@ -90,7 +90,9 @@ export class Sheets {
       }
       for (const [rule, before] of held.changes(concluding)) {
         const relevant = (text: string): string => index.declarations(text).join(";");
-        if (relevant(before) !== relevant(rule.style.cssText)) this.reread(rule.parentStyleSheet);
+        if (relevant(before) === relevant(rule.style.cssText)) continue;
+        if ("keyText" in rule) this.keyframesEdited(rule);
+        else this.reread(rule.parentStyleSheet);
       }
     }
     for (const rule of this.inserted.splice(0)) {
@@ -139,6 +141,11 @@ export class Sheets {
       }
     }
     hooks.setter(styleRules, "selectorText", (proceed, rule) => (proceed(), edited(rule.parentStyleSheet)));
+    const keyframesEdited = (rule: CSSRule): void => (this.keyframesEdited(rule), this.changed());
+    const keyframes = window.CSSKeyframesRule?.prototype;
+    for (const method of ["appendRule", "deleteRule"] as const) hooks.after(keyframes, method, keyframesEdited);
+    hooks.setter(keyframes, "name", (proceed, rule) => (proceed(), keyframesEdited(rule)));
+    hooks.setter(window.CSSKeyframeRule?.prototype, "keyText", (proceed, rule) => (proceed(), keyframesEdited(rule)));
     this.hooksOf.set(window, hooks);
     this.held.set(window, heldRulesOf(window.document));
     onRuleAccess(window, hooks, this.changed);
@@ -179,6 +186,12 @@ export class Sheets {
       this.held.delete(window);
       this.hooksOf.delete(window);
     });
+  }
+
+  /** Keyframes don't say which elements use them. Scripts seldom edit them, so every element is read again. */
+  private keyframesEdited(rule: CSSRule): void {
+    this.reread(rule.parentStyleSheet);
+    this.index.stale.add("*");
   }
 
   private adoptsOthers(root: Root): boolean {

@@ -135,6 +135,11 @@ export function watchWindow(window: Realm, hooks: Hooks, signals: Signals): void
   for (const key of ["play", "pause", "reverse", "finish", "cancel", "currentTime"]) {
     onWrite(hooks, prototypeOf("Animation"), key, (animation) => follow(animation as Animation, signals));
   }
+  hooks.after(window.KeyframeEffect?.prototype, "setKeyframes", ({ target }) => {
+    if (!target) return;
+    signals.state(target);
+    for (const animation of target.getAnimations()) follow(animation, signals);
+  });
   for (const type of ["hashchange", "popstate"]) hooks.listen(window, type, () => signals.pseudo(":target"));
   hooks.listen(window, "resize", () => signals.changed());
 }

@@ -34,7 +34,10 @@ export class Injection {
   private constructor(private readonly context: BrowserContext) {
     this.hasDevTools = context.browser()?.browserType().name() === "chromium";
     const start = `buttonHeist.inject("${this.name}", ${this.hasDevTools})`;
-    this.script = `(() => { ${(source ??= agentSource())}\nreturn ${start}; })()`;
+    // The script's result is the reason why no agent started, if none did.
+    const failure = `"The agent couldn't start in the page: " + error`;
+    const run = `(() => { ${(source ??= agentSource())}\nreturn ${start}; })()`;
+    this.script = `(() => { try { return ${run}; } catch (error) { return ${failure}; } })()`;
     this.covered = new WeakSet(context.pages());
     this.ready = this.install();
   }

@@ -77,11 +77,11 @@ export class Tab {
       this.stopSleeping = beforeScript(page.mainFrame(), () => this.wake());
       return blankHello;
     }
-    await this.startAgent();
+    const started = await this.startAgent();
     // If a document unloads during this call, the next one gets its agent from the init script.
     const inject = (frame: Frame): Promise<unknown> => frame.evaluate(injection.script).catch(ignore);
-    if (!this.main && (await inject(page.mainFrame())) === "noScript")
-      throw new Error("The page has JavaScript turned off.");
+    const failure = this.main ? undefined : (started ?? (await inject(page.mainFrame())));
+    if (typeof failure === "string") throw new Error(failure);
     if (this.devTools && this.main?.hello.name === "blank") blankHello = this.main.hello;
     await Promise.all(page.frames().slice(1).filter(hasDocument).map(inject));
     return undefined;
@@ -145,10 +145,11 @@ export class Tab {
   }
 
   /** A document that came before the init script was in place has no agent, or one that couldn't yet say hello. */
-  private async startAgent(): Promise<void> {
+  private async startAgent(): Promise<unknown> {
     const { page, injection } = this;
-    if (!this.devTools || ((await this.ask(`${injection.agent}?.document === document`)) && this.main)) return;
-    await this.evaluate(page.mainFrame(), injection.script);
+    if (!this.devTools || ((await this.ask(`${injection.agent}?.document === document`)) && this.main))
+      return undefined;
+    return this.evaluate(page.mainFrame(), injection.script);
   }
 
   /** Whether an expression is true in the main document. It is false where there is no DevTools session. */
@@ -180,7 +181,11 @@ export class Tab {
   private evaluate(frame: Frame, expression: string): Promise<unknown> {
     const session = frame.parentFrame() ? undefined : this.devTools;
     const options = { expression, allowUnsafeEvalBlockedByCSP: false };
-    return this.unlisted(() => session?.send("Runtime.evaluate", options) ?? frame.evaluate(expression)).catch(ignore);
+    return this.unlisted(
+      () =>
+        session?.send("Runtime.evaluate", options).then(({ result }): unknown => result.value) ??
+        frame.evaluate(expression),
+    ).catch(ignore);
   }
 
   /** A payload is its document's id, and then a JSON array. */
