@@ -4,6 +4,7 @@ import type { InputDriver } from "../../src/protocol/real-input.ts";
 import { Agent, helloOf } from "../core/agent.ts";
 import { randomName } from "../core/dial.ts";
 import { Hooks } from "../core/hooks.ts";
+import { findVirtualLists } from "./act/virtual-lists.ts";
 import { offerInspect } from "./console.ts";
 import { onDeparture } from "./departure.ts";
 import { handToParent, WebPlatform } from "./platform.ts";
@@ -116,10 +117,20 @@ export class InjectedAgent {
   private watchDialogs(): void {
     for (const dialog of ["alert", "confirm", "prompt"] as const) {
       this.hooks.method(window, dialog, (proceed) => {
+        this.reportLists();
         this.agent.interrupt();
         return proceed();
       });
     }
+  }
+
+  /** Nothing can be scrolled while the page is blocked, so the link has to know which lists it can't have searched. */
+  private reportLists(): void {
+    const { reader } = this.platform;
+    if (!reader) return;
+    this.agent.report();
+    const rows = findVirtualLists(reader.roots(), true).flatMap(({ track }) => reader.idsWithin(track).slice(0, 1));
+    this.post([{ type: "blockedLists", rows }]);
   }
 
   /** Playwright reports a tab or a download only once the server has answered, by when the step would have settled. */
@@ -159,12 +170,12 @@ function runsScript(): boolean {
   return !target.dispatchEvent(new Event("test", { cancelable: true }));
 }
 
-/** Starts this document's agent if it has none, and has it say hello through the binding `name`. */
-export function inject(name: string, hasDevTools: boolean): "noScript" | void {
+/** Starts this document's agent if it has none, and has it say hello through the binding `name`. A result says why it can't. */
+export function inject(name: string, hasDevTools: boolean): string | void {
   const devToolsBinding = Reflect.get(window, `${name}Fast`) as Binding | undefined;
   Reflect.deleteProperty(window, `${name}Fast`);
   if (window.frameElement) return handToParent(window);
-  if (!runsScript()) return "noScript";
+  if (!runsScript()) return "The page has JavaScript turned off.";
 
   const key = `${name}Agent`;
   let agent = Reflect.get(window, key) as InjectedAgent | undefined;

@@ -1,5 +1,5 @@
 import type { Hello, Report, Request, Start } from "./messages.ts";
-import type { Tracked } from "./node.ts";
+import type { NodeId, Tracked } from "./node.ts";
 
 /** Every message that a link sends to an agent. The runtime makes only the requests; the link adds the rest. */
 export type ToAgent =
@@ -58,6 +58,8 @@ export type FromPage =
   | ({ readonly type: "hello" } & Hello)
   /** The app has asked for a new tab or a download, or has closed its own tab. */
   | { readonly type: "tabs" }
+  /** The app is opening one of the browser's dialogs. These are the first rendered rows of its virtualised lists. */
+  | { readonly type: "blockedLists"; readonly rows: readonly NodeId[] }
   /** Asks for real input, and is answered by `performed`. */
   | { readonly type: "trusted"; readonly call: number; readonly input: unknown };
 

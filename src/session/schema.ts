@@ -81,7 +81,13 @@ const request = z.discriminatedUnion("type", [
     ...settling,
   }),
   z.looseObject({ id, type: is("settle"), ...settling }),
-  z.looseObject({ id, type: is("scan"), scopes: z.optional(list(id)), obscured: z.optional(z.boolean()) }),
+  z.looseObject({
+    id,
+    type: is("scan"),
+    scopes: z.optional(list(id)),
+    obscured: z.optional(z.boolean()),
+    skipsFeeds: z.optional(z.boolean()),
+  }),
   z.looseObject({ id, type: is("endScan"), restore: z.boolean() }),
   z.looseObject({ id, type: is(["sync", "pending", "hidden", "rest"]) }),
 ]) as z.ZodMiniType as z.ZodMiniType<Request>;

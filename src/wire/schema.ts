@@ -117,6 +117,7 @@ const pageBatch = list<FromPage>(
     fromAgent,
     z.object({ type: z.literal("hello"), ...hello }),
     z.object({ type: z.literal("tabs") }),
+    z.object({ type: z.literal("blockedLists"), rows: list(id) }),
     z.object({ type: z.literal("trusted"), call: id, input: z.unknown() }),
   ]),
 );

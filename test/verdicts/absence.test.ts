@@ -1,8 +1,6 @@
 import { JSDOM, VirtualConsole } from "jsdom";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { attach as attachToWindow } from "../../src/api/dom.ts";
-import { parseHeist } from "../../src/api/index.ts";
-import { tryHeist } from "../../src/run/run.ts";
 import { useBrowser } from "../support/browser.ts";
 import { attached, dialled, html, run } from "../support/rigs.ts";
 
@@ -56,11 +54,31 @@ test("a search that closes a row's dialog proves nothing", async () => {
   await run(device, after(`appeared(role("dialog")), missing(label("Error"))`), "unsupported");
 });
 
-test("a row that the app only scrolls away is not missing", async () => {
+test.for(["missing", "disappeared"])("a row that the app only scrolls away doesn't meet %s", async (word) => {
   const { device } = await attached(await newPage(), withButton("box.scrollTop = 3000", inBox));
-  const source = `activate(label("Go")).expect(missing(label("Row 2")), { timeout: 1000 })`;
-  const { status } = await tryHeist(parseHeist(source), { device });
-  expect(status).toBe("failed");
+  const source = `activate(label("Go")).expect(${word}(label("Row 2")), { timeout: 2500 })`;
+  const { failure } = await run(device, source, "expectationUnmet");
+  expect(failure.message).toContain("isn't rendered");
+});
+
+test("a row that the app removes as it scrolls has disappeared", async () => {
+  const list = inBox.replace("rows.map", "rows.filter((row) => row !== window.deleted).map");
+  const { device } = await attached(await newPage(), withButton("deleted = 2; box.scrollTop = 3000", list));
+  await run(device, after(`disappeared(label("Row 2"))`));
+});
+
+test("behind the browser's alert, no absence is proved over a virtualised list", async () => {
+  const { device } = await attached(await newPage(), withButton("alert('It failed')", `${inBox}<nav>Menu</nav>`));
+  await run(device, after(`missing(label("Row 40"))`), "unsupported");
+  await run(device, `waitFor(missing(within(role("navigation"), label("Row 40"))))`);
+  await run(device, `activate(label("OK")).expect(missing(label("Row 90")))`);
+});
+
+test("an absence holds up to the deadline, and the receipt names the step's timers that are due after it", async () => {
+  const { device } = await attached(await newPage(), withButton("setTimeout(() => this.after('Expired'), 8000)", ""));
+  const { steps } = await run(device, after(`never(appeared(label("Expired")))`));
+  expect(steps[0].settling.left).toEqual(["timer of 8000 ms"]);
+  await run(device, after(`never(appeared(label("Expired"))), { timeout: 9000 }`), "expectationUnmet");
 });
 
 test("a later tick of the step's own interval may undo a removal", async () => {

@@ -69,7 +69,7 @@ export class Scanner {
     if (!this.search) state.scrolling = false;
   }
 
-  private listsIn({ scopes, obscured }: ScanRequest): Searchable[] {
+  private listsIn({ scopes, obscured, skipsFeeds }: ScanRequest): Searchable[] {
     const { state } = this;
     const { reader, window } = state;
     if (!hasLayout(window)) return [];
@@ -80,7 +80,7 @@ export class Scanner {
     const isWantedBehind = (track: Element): boolean => !!obscured && reader.isObscured(track) && isInScope(track);
     const roots = reader.roots();
     const virtual = findVirtualLists(roots, obscured).filter(({ track }) => wanted(track) || isWantedBehind(track));
-    const feeds = findFeeds(roots, wanted).filter(
+    const feeds = (skipsFeeds ? [] : findFeeds(roots, wanted)).filter(
       (feed) => !virtual.some(({ scroller }) => scroller === feed.scroller),
     );
     const lists: Searchable[] = [

@@ -31,6 +31,8 @@ export function answerByDefault(dialog: Dialog): void {
 export class Dialogs {
   private shown: Shown | undefined;
   private lastId: NodeId | undefined;
+  /** A row of each virtualised list that the page had as it opened the dialog. */
+  private listRows: readonly NodeId[] = [];
   private readonly page = new TreeCopy();
 
   constructor(
@@ -52,6 +54,11 @@ export class Dialogs {
     }
     if (report.type === "patch") this.page.apply(report);
     this.deliver(report);
+  }
+
+  /** Call when the page is about to open a dialog. */
+  expect(listRows: readonly NodeId[]): void {
+    this.listRows = listRows;
   }
 
   show(dialog: Dialog): void {
@@ -82,6 +89,7 @@ export class Dialogs {
     const { overlay, focus, active } = this.page;
     if (!shown) return;
     this.shown = undefined;
+    this.listRows = [];
     this.deliver({ type: "patch", remove: shown.nodes.map(({ id }) => id), overlay, focus, active });
     for (const report of shown.held) this.pass(report);
   }
@@ -92,8 +100,19 @@ export class Dialogs {
     if (request.type === "act") this.act(request);
     else if (request.type === "pending") this.deliver({ id, type: "pending", work: [] });
     else if (request.type === "hidden") this.deliver({ id, type: "hidden", nodes: [] });
-    else if (request.type === "scan") this.deliver({ id, type: "scanned", rows: [], end: "complete" });
+    else if (request.type === "scan") this.scan(request);
     else if (request.type !== "rest") this.deliver({ id, type: "settled" });
+  }
+
+  /** Only the search for an absence reaches behind the dialog. */
+  private scan({ id, scopes, obscured }: Extract<Request, { type: "scan" }>): void {
+    const isInScope = (row: NodeId): boolean => scopes?.some((scope) => this.page.contains(scope, row)) ?? true;
+    if (!obscured || !this.listRows.some(isInScope))
+      return this.deliver({ id, type: "scanned", rows: [], end: "complete" });
+    const reason =
+      "Absence can't be proved: a virtualised list can't be searched behind the browser's dialog. " +
+      "Answer the dialog first, or give the target a scope that leaves the list out, with within(...).";
+    this.deliver({ id, type: "refused", kind: "unsupported", reason });
   }
 
   private act(request: ActRequest): void {

@@ -194,6 +194,7 @@ export class PageLink implements Link {
   private hear({ frame, post }: PageDocument, message: Exclude<FromPage, { type: "hello" }>): void {
     const relay = this.trees.get(frame)?.tree.relay;
     if (message.type === "tabs") return this.tabs.expectChange();
+    if (message.type === "blockedLists") return this.dialogs.expect(message.rows);
     if (message.type !== "trusted") return relay?.receive(message);
     const { call, input } = message;
     // Any script in a page can call a binding, so only the document that was asked to act gets real input.

@@ -106,6 +106,8 @@ function explainState(watch: Extract<Watch, { type: "state" }>, mirror: Mirror, 
 function explainCount(watch: CountWatch & Watch, mirror: Mirror, evidence: Evidence): Account {
   const matches = findAll(mirror, watch.target, "known");
   if (watch.peak === 0) return noMatch(watch.target, mirror, evidence);
+  if (evidence.unrendered?.get(watch.target))
+    return { message: "It is still in its list, in a row that isn't rendered." };
   const what = matches.length > 0 ? named(mirror, matches) : "It";
   if (isRolledBack(watch)) return { message: "Its row was added, and taken away again before the app settled." };
   if (watch.type === "appeared") {

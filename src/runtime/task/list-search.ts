@@ -3,10 +3,10 @@ import type { Target } from "../../plan/model.ts";
 import type { Ask, Reply } from "../../protocol/messages.ts";
 import type { Mirror } from "../mirror.ts";
 import { findAll, shapeOf } from "../resolve.ts";
-import { isAbsence, isAbsentState, presentMatches } from "../watch/absence.ts";
+import { isAbsence, presentMatches } from "../watch/absence.ts";
 import { conjuncts, holds, type Watch } from "../watch/watch.ts";
 import { ask } from "./phases.ts";
-import { listWithReplacedRows } from "./replaced-rows.ts";
+import { listThatMayHold } from "./replaced-rows.ts";
 import type { EventContext, ListSearch, Progress, Task } from "./task.ts";
 
 /**
@@ -24,6 +24,7 @@ export function provesOnlyAbsence({ goal, watch }: Task): boolean {
 }
 
 function searchedTargets(watch: Watch): Target[] {
+  if (watch.type === "disappeared") return [watch.target];
   if (watch.type !== "never") return watch.type === "state" ? [watch.state.target] : [];
   return conjuncts(watch.part).flatMap(({ source }) =>
     source.type === "appeared" || source.type === "exists" ? [source.target] : [],
@@ -59,7 +60,7 @@ export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undef
   });
   // A match that the step saw go may only have been scrolled or sorted out of the rows that are rendered.
   for (const part of parts.filter((each) => !searched.includes(each))) {
-    const list = isAbsentState(part.source) && listWithReplacedRows(part.source.target, task.deltas, mirror);
+    const list = listThatMayHold(part, task, mirror);
     if (!list) continue;
     searched.push(part);
     roots.push([list]);
@@ -73,6 +74,7 @@ export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undef
     targets,
     scopes: roots.some((ids) => ids.length === 0) ? undefined : roots.flat(),
     absent: searched.filter(({ source }) => isAbsence(source)).flatMap(searchedTargets),
+    skipsFeeds: searched.every(({ type }) => type === "disappeared"),
     layers: mirror.overlay?.layers ?? [],
     rendered,
     found: new Map(),
@@ -80,8 +82,13 @@ export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undef
 }
 
 /** The request for the next screen of a search. */
-export function scanOf({ scopes, absent }: ListSearch, mirror: Mirror): Ask {
-  return { type: "scan", scopes, ...(mirror.overlay && absent.length > 0 && { obscured: true }) };
+export function scanOf({ scopes, absent, skipsFeeds }: ListSearch, mirror: Mirror): Ask {
+  return {
+    type: "scan",
+    scopes,
+    ...(mirror.overlay && absent.length > 0 && { obscured: true }),
+    ...(skipsFeeds && { skipsFeeds }),
+  };
 }
 
 /** A dialog that a row renders goes when the search scrolls that row away. */

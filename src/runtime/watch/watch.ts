@@ -274,8 +274,9 @@ export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): bo
     case "state":
       return stateHolds(watch.state, mirror, unrendered);
     case "appeared":
-    case "disappeared":
       return countHolds(watch);
+    case "disappeared":
+      return countHolds(watch) && !unrendered?.get(watch.target);
     case "updated":
       return updateHolds(watch);
     case "screen": {
