@@ -1,13 +1,13 @@
-// Whole journeys through Gitea and Node-RED, each as a heist and in plain Playwright. See docs/reference/performance.md.
+// Whole journeys through real apps, each as a heist and in plain Playwright. See docs/reference/performance.md.
 //
-//   APPS_DIR   where the two apps are installed. If they aren't there, journeys/setup.sh installs them.
-//   APPS       "gitea" or "nodered", to run only one
+//   APPS_DIR   where the apps are installed. journeys/setup.sh installs each one when it is first run.
+//   APPS       some of the names in `allApps`, with commas between them, to run only those
 //   KINDS      "heist" or "playwright", to run only one
-//   BREAK=1    sabotages five of the journeys instead, and checks that each fails
+//   BREAK=1    sabotages the journeys in journeys/breaks.ts instead, and checks that each heist fails
 //   REAL_TIME=1  skips no idle time, to compare the receipt files with those of a run that does
 //   FLAGS      more flags for `playwright test`, in place of --ignore-snapshots
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -26,6 +26,7 @@ interface Result {
 const cwd = fileURLToPath(new URL("journeys", import.meta.url));
 const { APPS, KINDS, BREAK, FLAGS = "--ignore-snapshots", PORT = "38411" } = process.env;
 const appsDir = resolve(process.env.APPS_DIR ?? join(cwd, "../../node_modules/.cache/journeys"));
+const allApps = ["gitea", "nodered", "codeserver"];
 const kinds = KINDS ? [KINDS] : ["playwright", "heist"];
 
 /** Stops an app, and waits until it has freed its port. */
@@ -38,6 +39,7 @@ async function stop(pid: number): Promise<void> {
 async function runJourneys(app: string): Promise<Result[]> {
   const report = join(cwd, "test-results/times.json");
   rmSync(report, { force: true });
+  execFileSync("bash", ["setup.sh", app, appsDir], { cwd, stdio: "inherit" });
   const pid = Number(execFileSync("bash", ["start.sh", app, PORT, appsDir], { cwd, encoding: "utf8" }));
   const cli = createRequire(import.meta.url).resolve("@playwright/test/cli");
   const flags = [...FLAGS.split(" ").filter(Boolean), ...(BREAK ? ["--grep", "@breakable"] : [])];
@@ -46,6 +48,7 @@ async function runJourneys(app: string): Promise<Result[]> {
   try {
     spawnSync(process.execPath, [cli, "test", ...kinds.map((kind) => `${app}.${kind}.spec`), ...flags], {
       cwd,
+      env: { ...process.env, APP_DATA: join(appsDir, "data", `${app}-${PORT}`) },
       stdio: "inherit",
     });
   } finally {
@@ -68,9 +71,8 @@ async function runJourneys(app: string): Promise<Result[]> {
   );
 }
 
-if (!existsSync(join(appsDir, "node-red"))) execFileSync("bash", ["setup.sh", appsDir], { cwd, stdio: "inherit" });
 const results: Result[] = [];
-for (const app of APPS ? [APPS] : ["gitea", "nodered"]) results.push(...(await runJourneys(app)));
+for (const app of APPS?.split(",") ?? allApps) results.push(...(await runJourneys(app)));
 
 const titles = [...new Set(results.map(({ title }) => title))];
 const runsOf = (title: string, kind: string): Result[] =>
@@ -87,7 +89,7 @@ if (BREAK) {
     ["Journey", ...kinds],
     titles.map((title) => [title, ...verdicts(title)]),
   );
-  if (!results.every(isCaught)) process.exitCode = 1;
+  if (!results.filter(({ kind }) => kind === "heist").every(isCaught)) process.exitCode = 1;
 } else {
   const timeOf = (title: string, kind: string): number => {
     const runs = runsOf(title, kind);
