@@ -78,15 +78,19 @@ test.for(Object.keys(ways))("%s", { timeout: 100_000 }, async (way, { expect }) 
 });
 `;
 
-test("vitest reports only the uncaught errors that a run doesn't allow", { timeout: 300_000 }, async () => {
-  const project = createProject({});
-  onTestFinished(project.remove);
-  project.write("throws.test.js", THROWS);
-  const { output } = await project.run("vitest run --environment=jsdom");
+test.for(["jsdom", "happy-dom"])(
+  "in %s, vitest reports only the uncaught errors that a run doesn't allow",
+  { timeout: 300_000 },
+  async (environment) => {
+    const project = createProject({});
+    onTestFinished(project.remove);
+    project.write("throws.test.js", THROWS);
+    const { output } = await project.run(`vitest run --environment=${environment}`);
 
-  expect(output).toMatch(/Tests +3 passed.*\n.*Errors +3 errors/);
-  expect(output).not.toContain("Known fault");
-});
+    expect(output).toMatch(/Tests +3 passed.*\n.*Errors +3 errors/);
+    expect(output).not.toContain("Known fault");
+  },
+);
 
 test("the reporter alone is enough to report a plain import", { timeout: 300_000 }, async () => {
   const project = createProject({});

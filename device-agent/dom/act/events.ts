@@ -19,7 +19,19 @@ export function fire(target: Element, maker: Maker, type: string, init?: object,
   for (const [key, value] of Object.entries(real ? extra : { view, ...extra })) {
     if (Reflect.get(event, key) !== value) Object.defineProperty(event, key, { value, configurable: true });
   }
-  return target.dispatchEvent(Object.defineProperty(event, OURS, {}));
+  runListeners(() => target.dispatchEvent(Object.defineProperty(event, OURS, {})));
+  return !event.defaultPrevented;
+}
+
+/** Under vitest, happy-dom throws a listener's error at whoever caused the event. This makes it uncaught, as in a browser. */
+export function runListeners(causeEvent: () => unknown): void {
+  try {
+    causeEvent();
+  } catch (error) {
+    queueMicrotask(() => {
+      throw error;
+    });
+  }
 }
 
 export function fireChange(target: Element): void {

@@ -10,7 +10,7 @@ import {
   styleOf,
   viewOf,
 } from "./elements.ts";
-import { fire } from "./events.ts";
+import { fire, runListeners } from "./events.ts";
 import type { ActorState } from "./actor-state.ts";
 
 export function isFocusable(element: Element): boolean {
@@ -29,8 +29,7 @@ export function moveFocus(state: ActorState, next: Element | undefined, scroll =
   const involved = [before, next ?? before];
   for (const each of involved) for (const type of ["focus", "blur"]) each.addEventListener(type, hear, true);
   if (state.edited?.field === before && !document.hasFocus()) state.edited.commit();
-  if (next) (next as HTMLElement).focus({ preventScroll: !scroll });
-  else before.blur();
+  runListeners(() => (next ? (next as HTMLElement).focus({ preventScroll: !scroll }) : before.blur()));
   for (const each of involved) for (const type of ["focus", "blur"]) each.removeEventListener(type, hear, true);
 
   const after = focusOf(state.window);

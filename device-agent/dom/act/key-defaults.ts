@@ -13,7 +13,7 @@ import {
   styleOf,
   viewOf,
 } from "./elements.ts";
-import { fire, fireValue } from "./events.ts";
+import { fire, fireValue, runListeners } from "./events.ts";
 import { moveFocus, radioGroup, tab } from "./focus.ts";
 import type { HeldModifiers } from "./keys.ts";
 import { requestClose } from "./light-dismiss.ts";
@@ -74,7 +74,7 @@ function submit(state: ActorState, input: HTMLInputElement): void {
   const button = controls.find((control) => /submit|image/.test(control.type));
   if (button) keyboardClick(button);
   else if (controls.filter((control) => isPickerField(control) || isTextField(control)).length < 2)
-    form.requestSubmit();
+    runListeners(() => form.requestSubmit());
 }
 
 export async function afterKeyDown(
