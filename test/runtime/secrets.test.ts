@@ -276,6 +276,16 @@ test.each([
   expect(output).not.toMatch(/[жщюфц]/i);
 });
 
+test("nor when its keys are pressed one at a time, or taken back", async () => {
+  const page = await open(
+    `<input type=password aria-label=Password oninput="out.textContent = 'Is ' + value"><p id=out role=status></p>`,
+  );
+  const keys = ["Z", "Q", "X", "J", "Backspace", "Backspace", "Backspace"].map((key) => `press("${key}")`);
+  const output = await outputOf(page, [parseHeist(`activate(label("Password")); ${keys.join(";")}`)]);
+  expect(output).toContain("Is ••••");
+  expect(output).not.toContain("Is Z");
+});
+
 test("advice that comes while a password is typed is no echo of it", async () => {
   const advise = "out.textContent = value.length < 4 ? 'Add a digit' : `Password has ${value.length} of 12`";
   const page = await open(`<input type=password aria-label=Key oninput="${advise}"><p id=out role=status></p>`);

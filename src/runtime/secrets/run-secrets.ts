@@ -38,13 +38,11 @@ export class RunSecrets {
   /** Call before each request goes out. */
   sending(request: Request): void {
     this.endTyping();
-    if (
-      request.type === "act" &&
-      request.input.kind === "press" &&
-      request.input.key.length === 1 &&
-      this.isSecretField(request.node)
-    )
-      this.certain.add(request.input.key);
+    if (request.type === "act" && request.input.kind === "press" && this.isSecretField(request.node)) {
+      const { key } = request.input;
+      if (key.length === 1) this.certain.add(key);
+      if (/^(.|Backspace|Delete)$/.test(key)) this.secrets.resumeTyping(request.node ?? this.mirror.focus);
+    }
     if (request.type !== "act" || request.input.kind !== "typeText" || request.input.text === "") return;
     const { text } = request.input;
     const field = this.mirror.get(request.node ?? this.mirror.focus);

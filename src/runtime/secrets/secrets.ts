@@ -40,6 +40,7 @@ export class Secrets {
   /** Those of them that are in the interface now. */
   private readonly withOwnMask = new Map<NodeId, TreeNode>();
   private typing: TypingInProgress | undefined;
+  private lastTyping: TypingInProgress | undefined;
   private hasAny = false;
   private tests = { begun: 0, open: 0 };
   private readonly mirror: Mirror;
@@ -83,7 +84,13 @@ export class Secrets {
   startTyping(text: string, field: NodeId): void {
     this.add(text);
     this.setField(field, this.fields.get(field) ?? "");
-    this.typing = new TypingInProgress(text, field, this.mirror, (item, mask) => this.ownMasks.set(item, mask));
+    this.typing = this.lastTyping = this.typingOf(text, field);
+  }
+
+  /** A single key is about to edit a secret field. It goes on from what earlier keys have shown of the page's echoes. */
+  resumeTyping(field: NodeId): void {
+    if (this.lastTyping?.field !== field) this.lastTyping = this.typingOf("", field);
+    this.typing = this.lastTyping;
   }
 
   stopTyping(): void {
@@ -181,6 +188,10 @@ export class Secrets {
     for (const item of [...echoes, place, this.mirror.place]) this.ownMasks.set(item, mask);
     this.earlier = undefined;
     this.copies = new WeakMap();
+  }
+
+  private typingOf(text: string, field: NodeId): TypingInProgress {
+    return new TypingInProgress(text, field, this.mirror, (item, mask) => this.ownMasks.set(item, mask));
   }
 
   private readFields(): void {

@@ -18,8 +18,9 @@ type MarkForMasking = (item: object, mask: (text: string) => string) => void;
 
 export class TypingInProgress {
   private readonly secret: string;
-  private readonly folded: string;
-  private readonly field: NodeId;
+  /** What the page may echo, folded: the secret, or the field's value once that has grown past it. */
+  private folded: string;
+  readonly field: NodeId;
   private readonly mirror: Mirror;
   private readonly mark: MarkForMasking;
   private place: Place;
@@ -47,6 +48,8 @@ export class TypingInProgress {
   observe({ changes, announcements }: Delta): void {
     const { mirror } = this;
     const typed = mirror.get(this.field)?.value ?? "";
+    const folded = fold(typed).text;
+    if (folded.startsWith(this.folded)) this.folded = folded;
     for (const { before, after } of changes) {
       if (!after) continue;
       // The field's own value is no echo, and neither is that of another field that takes the keys.
