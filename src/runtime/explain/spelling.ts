@@ -8,8 +8,12 @@ export const bare = (text: string): string =>
     .normalize("NFD")
     .replace(/(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu, "");
 
-/** Words, numbers with their sign and separators, and the symbols that carry meaning. Punctuation is dropped. */
-const TOKEN = /(?:(?<![\p{L}\d])-)?\d+(?:[.,:/]\d+)*|\p{L}[\p{L}\p{M}]*|[\p{S}?%]|(?<!\S)-(?!\S)/gu;
+/**
+ * Words, numbers with their sign and separators, and the symbols that carry meaning. Punctuation is dropped, unless it
+ * makes an amount negative, or shows that a template or a translation's key came out raw: "{name}", "order.saved".
+ */
+const TOKEN =
+  /(?:(?<![\p{L}\d])-)?\d+(?:[.,:/]\d+)*|\p{L}[\p{L}\p{M}]*|[\p{S}?%#*_{}]|(?<!\S)-(?!\S)|[-(](?=\p{Sc}|\d*\.\d)|(?<!\.)\.(?=[\p{L}\d])/gu;
 const ALPHABETIC = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]+$/u;
 const VOWEL = /[aeiouy]/;
 
