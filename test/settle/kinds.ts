@@ -136,6 +136,7 @@ const ONCE_READY = `$("go").disabled = true; setInterval(() => ready && $("go").
 const TALL = `<div style="height: 4000px"></div><p id="end">End</p>`;
 
 export const browserWork: Record<string, Kind> = {
+  "a video that fails to load": { go: `make("video", { src: "/slow", onerror: wrong })` },
   "an idle callback": { go: "requestIdleCallback(() => requestIdleCallback(wrong))" },
   "a posted task": { go: `scheduler.postTask(wrong, { delay: 50, priority: "background" })` },
   "a body read in chunks": {
@@ -260,6 +261,9 @@ browserWork["a worker's reply that a later call has overtaken"] = {
 
 /** Work whose hooks are the same in every browser, but which not every one has. */
 export const chromiumWork: Record<string, Kind> = {
+  "a camera that is refused": {
+    go: "navigator.mediaDevices.getUserMedia({ video: true }).finally(wrong).catch(() => {})",
+  },
   // As axios does before each request.
   "a cookie that is read first": {
     go: `for (const name of "abc") await cookieStore.get(name); await fetch("/slow"); wrong()`,

@@ -6,13 +6,15 @@ import type { Work } from "../../core/work/work.ts";
 import { shadowRootOf } from "../read/flat-tree.ts";
 import { until, type WatchedDocument } from "./watched-document.ts";
 
-export const RESOURCES = "script[src],link[href],iframe,img";
+export const RESOURCES = "script[src],link[href],iframe,img,video[src],audio[src]";
 
 const BUSY = "[aria-busy=true],[role=progressbar],progress:not([value])";
 const CONTROLS = "a[href],button,input,select,textarea,[role=button]";
 const CONTENT = CONTROLS + ",img,svg,canvas,video,iframe,object,embed,[role],[aria-label]";
 const FETCHED_LINK = /\b(stylesheet|modulepreload)\b/i;
 const RUNNABLE = /^(|module|.*(java|ecma)script)$/i;
+
+const isMedia = (element: Element): element is HTMLMediaElement => /^(video|audio)$/.test(element.localName);
 
 /** The address that `element` is sure to load, and to report with an event. */
 function addressOf(element: Element): string | undefined {
@@ -28,6 +30,10 @@ function addressOf(element: Element): string | undefined {
   if (localName === "link") {
     const { rel, href, disabled, sheet } = element as HTMLLinkElement;
     return FETCHED_LINK.test(rel) && !disabled && sheet?.href !== href ? href : undefined;
+  }
+  if (isMedia(element)) {
+    const { preload, readyState, error } = element;
+    return preload === "none" || readyState > 0 || error ? undefined : src;
   }
   if (localName !== "iframe") return undefined;
   return element.hasAttribute("srcdoc") ? "srcdoc" : /^(about|javascript):/.test(src) ? undefined : src;
@@ -45,7 +51,8 @@ export function trackResources(page: WatchedDocument): (element: Element) => voi
     const url = addressOf(element);
     if (!url) return;
     // A script from innerHTML never loads, and looks just like one that is to run in order.
-    const doubtful = kind === "script" && !(element as HTMLScriptElement).async;
+    // A browser may put off loading media, and a stream may have nothing to play yet.
+    const doubtful = isMedia(element) || (kind === "script" && !(element as HTMLScriptElement).async);
     const work = openRequest(tracker, kind === "link" ? "link to" : kind, url, {
       site: kind,
       expires: doubtful ? clock.now() + DOUBTFUL_LOAD_MS : undefined,
@@ -53,7 +60,7 @@ export function trackResources(page: WatchedDocument): (element: Element) => voi
       holds: () => alive() && (kind === "script" || kind === "img" || element.isConnected),
     });
     loads.set(element, work);
-    until(page, work, element, "load error");
+    until(page, work, element, "load loadedmetadata error");
   };
   hooks.setter(window.HTMLImageElement.prototype, "src", (proceed, image) => {
     proceed();

@@ -15,6 +15,7 @@ const WASM = "compile compileStreaming instantiate instantiateStreaming";
 
 /** Methods whose promises are sure to be settled, by the name of their class. */
 const ANSWERING = {
+  BaseAudioContext: "decodeAudioData",
   Blob: "arrayBuffer bytes text",
   SubtleCrypto: CRYPTO,
   CacheStorage: "delete keys match open",
@@ -25,6 +26,7 @@ const ANSWERING = {
   FileSystemFileHandle: "createWritable getFile",
   FontFace: "load",
   HTMLImageElement: "decode",
+  OffscreenCanvas: "convertToBlob",
   Permissions: "query",
   StorageManager: "estimate getDirectory",
   Scheduler: "yield",
@@ -33,9 +35,11 @@ const ANSWERING = {
 /** Methods that may never answer, because a stream goes on, media never loads, a lock is kept or a person is asked. */
 const MAY_NOT_ANSWER = {
   Clipboard: "read readText",
+  CredentialsContainer: "create get",
   FileSystemWritableFileStream: "close write",
   HTMLMediaElement: "play",
   LockManager: "request",
+  MediaDevices: "enumerateDevices getUserMedia",
   ReadableStream: "pipeTo",
   ReadableStreamDefaultReader: "read",
 };
