@@ -89,6 +89,12 @@ export class Mirror extends Tree {
     return (this.twin = twin);
   }
 
+  /** What is held back, as the change from this mirror to `actual()`. */
+  heldBack(): Delta {
+    const changes = Array.from(this.held, ([id, after]) => ({ id, before: this.get(id), after }));
+    return { changes, shifts: [], affectsMatches: true, announcements: [], navigated: false, cause: undefined };
+  }
+
   apply(patch: Patch): Delta {
     const { place, overlay } = this;
     if (patch.reset) this.held.clear();

@@ -60,6 +60,7 @@ function momentsOf(pages) {
       actual: [...now.texts.map((text) => text.label), ...(now.modal ?? [])],
       behind: now.modal ? now.texts.map((text) => text.label) : [],
       field: seen.field,
+      actualField: now.field,
       spoken: now.spoken,
     };
   });
@@ -77,7 +78,8 @@ const events = {
   disappeared: (text) => ({
     build: () => disappeared(label(text)),
     at: (ms, i) => i > 0 && tally(ms[i].known, text) < tally(ms[i - 1].known, text),
-    stands: (ms) => tally(ms.at(-1).known, text) < Math.max(1, tally(ms[0].known, text)),
+    stands: (ms) =>
+      [ms.at(-1).known, ms.at(-1).actual].every((texts) => tally(texts, text) < Math.max(1, tally(ms[0].known, text))),
   }),
   notification: (text) => ({ build: () => notification(text), at: (ms, i) => i > 0 && ms[i].spoken.includes(text) }),
 };
@@ -117,7 +119,7 @@ const predicate = fc.oneof(
   })),
   digit.map((wanted) => ({
     build: () => updated(label("Field"), value(wanted)),
-    end: (ms) => ms.at(-1).field === wanted && ms[0].field !== wanted,
+    end: (ms) => ms.at(-1).field === wanted && ms.at(-1).actualField === wanted && ms[0].field !== wanted,
   })),
   fc
     .tuple(event, event)

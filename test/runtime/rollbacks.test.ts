@@ -53,6 +53,29 @@ test.each(
   expect((await run(APPEARED, showing(tea), ...frames)).status).toBe("passed");
 });
 
+const underDialog = ({ tree }) => ({
+  tree: [...tree, { id: 8, role: "dialog", label: "It failed" }],
+  overlay: { layers: [8], exposed: [8] },
+});
+const chosen = row(3, "Tea", { traits: ["selected"] });
+
+test.each([
+  [APPEARED, showing(tea, milk)],
+  [`disappeared(label("Tea"))`, showing()],
+  [`updated(role("listitem"), traits("selected"))`, showing(chosen)],
+])("%s is unmet if it is undone behind a dialog", async (predicate, changed) => {
+  expect((await run(predicate, showing(tea), changed, underDialog(changed))).status).toBe("passed");
+  const { failure } = await run(predicate, showing(tea), changed, underDialog(showing(tea)));
+  expect(failure.message).toBe('It happened, but was undone behind "It failed" dialog.');
+});
+
+test("nothing has disappeared on a new page that stays blank", async () => {
+  const blank = { tree: [], place: { document: "2", route: "/", title: "App" } };
+  const { failure } = await run(`disappeared(label("Tea"))`, showing(tea), blank);
+  expect(failure.message).toBe("The app went to a page that is still blank.");
+  expect((await run(`disappeared(label("Tea"))`, showing(tea), { tree: [] })).status).toBe("passed");
+});
+
 const screen = (label, route, document = "1") => ({
   tree: [go, { id: 9, role: "heading", level: 1, label }],
   place: { document, route, title: "App" },

@@ -10,7 +10,7 @@ import { isAbsentState, presentMatches } from "../watch/absence.ts";
 import { type CountWatch, isRolledBack } from "../watch/count.ts";
 import { explainListed } from "../watch/listed.ts";
 import type { UpdateWatch } from "../watch/update.ts";
-import { conjuncts, holds, isBounced, type Unrendered, type Watch } from "../watch/watch.ts";
+import { conjuncts, holds, isBounced, isUndoneBehindOverlay, type Unrendered, type Watch } from "../watch/watch.ts";
 import { describe, listOf } from "./describe.ts";
 import { nearby } from "./near.ts";
 import { onScreen } from "./on-screen.ts";
@@ -108,6 +108,8 @@ function explainCount(watch: CountWatch & Watch, mirror: Mirror, evidence: Evide
   if (watch.peak === 0) return noMatch(watch.target, mirror, evidence);
   if (evidence.unrendered?.get(watch.target))
     return { message: "It is still in its list, in a row that isn't rendered." };
+  if (watch.type === "disappeared" && watch.isBlankPage)
+    return { message: "The app went to a page that is still blank." };
   const what = matches.length > 0 ? named(mirror, matches) : "It";
   if (isRolledBack(watch)) return { message: "Its row was added, and taken away again before the app settled." };
   if (watch.type === "appeared") {
@@ -163,9 +165,9 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
       return explainState(watch, mirror, evidence);
     case "appeared":
     case "disappeared":
-      return explainCount(watch, mirror, evidence);
     case "updated":
-      return explainUpdate(watch, mirror, evidence);
+      if (isUndoneBehindOverlay(watch, mirror)) return { message: `It happened, but was undone ${behind(mirror)}.` };
+      return watch.type === "updated" ? explainUpdate(watch, mirror, evidence) : explainCount(watch, mirror, evidence);
     case "screen": {
       const title = printString(watch.last.title);
       if (!watch.changed) return { message: `The screen is still ${title}.` };

@@ -14,6 +14,10 @@ export interface CountWatch {
   readonly peak: number;
   readonly lowest: number;
   readonly navigated: boolean;
+  /** The document at the baseline. */
+  readonly document: string;
+  /** There is another document now, which shows nothing. Its scripts may have yet to start, or have failed to load. */
+  readonly isBlankPage: boolean;
   /** It follows another change of the same elements in an `inOrder`, so a return to the baseline counts. */
   readonly countsReturn: boolean;
   /** For an ordinal: the element that it named at first, and how many it was counted among. */
@@ -45,6 +49,8 @@ export function startCount(
     peak: base,
     lowest: base,
     navigated: false,
+    document: mirror.place.document,
+    isBlankPage: false,
     countsReturn,
     pinned,
     rowsGained: 0,
@@ -90,6 +96,7 @@ export function observeCount(watch: CountWatch, delta: Delta, mirror: Mirror): C
     peak: Math.max(watch.peak, last),
     lowest: Math.min(watch.lowest, last),
     navigated,
+    isBlankPage: mirror.size === 0 && mirror.place.document !== watch.document,
     fired,
     seen: watch.seen || fired,
   };
@@ -104,5 +111,5 @@ export function countHolds(watch: CountWatch): boolean {
   const { type, seen, base, last } = watch;
   if (type === "appeared") return seen && !isRolledBack(watch);
   // A copy that came and went beside one that stays is a re-render, not a disappearance.
-  return seen && (last < base || last === 0);
+  return seen && (last < base || last === 0) && !watch.isBlankPage;
 }

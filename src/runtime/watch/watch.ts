@@ -267,6 +267,20 @@ export function isBreached(watch: Watch): boolean {
   return watch.type === "never" && (watch.part.seen || (watch.behind?.seen ?? false));
 }
 
+function changeHolds(watch: CountWatch | UpdateWatch): boolean {
+  return watch.type === "updated" ? updateHolds(watch) : countHolds(watch);
+}
+
+/** Whether a change that holds would no longer do so if the overlay closed, as when an app rolls back behind its error dialog. */
+export function isUndoneBehindOverlay(watch: CountWatch | UpdateWatch, mirror: Mirror): boolean {
+  const actual = mirror.actual();
+  if (actual === mirror || !changeHolds(watch)) return false;
+  const delta = mirror.heldBack();
+  return !changeHolds(
+    watch.type === "updated" ? observeUpdate(watch, delta, actual) : observeCount(watch, delta, actual),
+  );
+}
+
 /** The verdict, if the interface settled as it is now. */
 export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): boolean {
   if (watch.unmatchedScopes.length > 0) return false;
@@ -274,11 +288,10 @@ export function holds(watch: Watch, mirror: Mirror, unrendered?: Unrendered): bo
     case "state":
       return stateHolds(watch.state, mirror, unrendered);
     case "appeared":
-      return countHolds(watch);
-    case "disappeared":
-      return countHolds(watch) && !unrendered?.get(watch.target);
     case "updated":
-      return updateHolds(watch);
+      return changeHolds(watch) && !isUndoneBehindOverlay(watch, mirror);
+    case "disappeared":
+      return changeHolds(watch) && !isUndoneBehindOverlay(watch, mirror) && !unrendered?.get(watch.target);
     case "screen": {
       // A new route shows the old title for a moment. So a title that matched at the baseline must match at the end too.
       const test = watch.match && textTest(watch.match);
