@@ -3,11 +3,11 @@ import type { NodeId } from "../../src/protocol/node.ts";
 import type { InputDriver } from "../../src/protocol/real-input.ts";
 import { Agent, helloOf } from "../core/agent.ts";
 import { randomName } from "../core/dial.ts";
-import { Hooks } from "../core/hooks.ts";
-import { findVirtualLists } from "./act/virtual-lists.ts";
+import { Hooks, listenAgain } from "../core/hooks.ts";
+import { findVirtualLists, isOnlyPadded } from "./act/virtual-lists.ts";
 import { offerInspect } from "./console.ts";
 import { onDeparture } from "./departure.ts";
-import { handToParent, WebPlatform } from "./platform.ts";
+import { handToParent, type TrackedWork, trackWork, WebPlatform } from "./platform.ts";
 import { expectClosedRoots } from "./read/closed-roots.ts";
 
 type Binding = (payload: string) => unknown;
@@ -39,11 +39,12 @@ export class InjectedAgent {
   constructor(
     private readonly name: string,
     hasDevTools: boolean,
+    work: TrackedWork | undefined,
   ) {
     const { hooks } = this;
     const send: InputDriver["send"] = (inputs) => this.askForInput(inputs);
     const input = { send, holdsTouch: hasDevTools, dragsAndDrops: true };
-    this.platform = new WebPlatform(window, { input, driven: true });
+    this.platform = new WebPlatform(window, { input, driven: true, work });
     this.agent = new Agent(this.platform, (messages) => this.post(messages));
     offerInspect(window, hooks);
     onDeparture(window, hooks, {
@@ -129,7 +130,8 @@ export class InjectedAgent {
     const { reader } = this.platform;
     if (!reader) return;
     this.agent.report();
-    const rows = findVirtualLists(reader.roots(), true).flatMap(({ track }) => reader.idsWithin(track).slice(0, 1));
+    const lists = findVirtualLists(reader.roots(), true).filter((list) => !isOnlyPadded(list));
+    const rows = lists.flatMap(({ track }) => reader.idsWithin(track).slice(0, 1));
     this.post([{ type: "blockedLists", rows }]);
   }
 
@@ -170,19 +172,41 @@ function runsScript(): boolean {
   return !target.dispatchEvent(new Event("test", { cancelable: true }));
 }
 
+/**
+ * Chromium runs a popup's init scripts in its blank document, while that is paused. A first page of the same origin then
+ * takes over the window without running them again. So its work and errors are tracked from here, for the agent to come.
+ */
+function awaitFirstPage(name: string, hasDevTools: boolean): void {
+  const work = trackWork(window, true);
+  const resume = (): string | void => {
+    Reflect.deleteProperty(window, `${name}Resume`);
+    // The navigation that the blank document saw begin is over.
+    work.settler.stayed?.([]);
+    // The opener may have called `document.open()`, which erases every listener.
+    listenAgain(window);
+    return inject(name, hasDevTools, work);
+  };
+  Object.defineProperty(window, `${name}Resume`, { value: resume, configurable: true });
+}
+
 /** Starts this document's agent if it has none, and has it say hello through the binding `name`. A result says why it can't. */
-export function inject(name: string, hasDevTools: boolean): string | void {
+export function inject(name: string, hasDevTools: boolean, work?: TrackedWork): string | void {
+  const resume = Reflect.get(window, `${name}Resume`) as (() => string | void) | undefined;
+  if (resume) return resume();
   const devToolsBinding = Reflect.get(window, `${name}Fast`) as Binding | undefined;
   Reflect.deleteProperty(window, `${name}Fast`);
   if (window.frameElement) return handToParent(window);
-  if (!runsScript()) return "The page has JavaScript turned off.";
+  if (!runsScript()) {
+    if (window.opener && document.URL === "about:blank") awaitFirstPage(name, hasDevTools);
+    return "The page has JavaScript turned off.";
+  }
 
   const key = `${name}Agent`;
   let agent = Reflect.get(window, key) as InjectedAgent | undefined;
   // A new tab's first page takes over the window of its blank one.
   if (agent?.document !== document) {
     agent?.stop();
-    agent = new InjectedAgent(name, hasDevTools);
+    agent = new InjectedAgent(name, hasDevTools, work);
     Object.defineProperty(window, key, { value: agent, configurable: true });
   }
   agent.greet(window === window.top ? devToolsBinding : undefined);

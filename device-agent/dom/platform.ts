@@ -25,6 +25,18 @@ export interface WebOptions {
   readonly driven?: boolean;
   /** Whether actions may navigate the page. They must not when the test itself runs in it. */
   readonly navigates?: boolean;
+  /** The tracking of this window's work, if that began in an earlier document. */
+  readonly work?: TrackedWork | undefined;
+}
+
+export interface TrackedWork {
+  readonly earlyHost: EarlyHost;
+  readonly settler: Settler;
+}
+
+export function trackWork(window: AppWindow, driven: boolean): TrackedWork {
+  const earlyHost = new EarlyHost({ driven });
+  return { earlyHost, settler: startSettler(window, earlyHost) };
 }
 
 /** Tells the agent of the page around a same-origin frame to hook it. That agent reads the frame, so it needs none of its own. */
@@ -69,10 +81,11 @@ export class WebPlatform implements Platform<Node> {
     this.real = options.input && { driver: options.input, gate: new InputGate(window, this.hooks) };
     this.hooks.onUndo(watchInternals(window));
     if (!emulated) this.hooks.onUndo(watchScrollListeners(window));
-    this.earlyHost = new EarlyHost({ driven: options.driven === true });
+    const { earlyHost, settler } = options.work ?? trackWork(window, options.driven === true);
+    this.earlyHost = earlyHost;
+    this.settler = settler;
     const error = emulated ? undefined : documentError(window);
     if (error) this.earlyHost.report({ type: "error", ...error });
-    this.settler = startSettler(window, this.earlyHost);
     this.hooks.onUndo(() => this.settler.stop());
     this.surviveRewrites();
   }

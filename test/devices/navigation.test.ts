@@ -104,6 +104,27 @@ describe("a main document", () => {
   });
 });
 
+test.for(["null.start()", "fetch('/').then(() => null.start())"])(
+  "a popup that runs `%s` fails its step",
+  async (script) => {
+    const app = html(`<button onclick="window.open('/popup')">Open</button>`, {
+      "/popup": `<h1>Popup</h1><script>${script}</script>`,
+    });
+    await run(
+      (await attached(await newPage(), app)).device,
+      `activate(label("Open")).expect(screenChanged())`,
+      "appError",
+    );
+  },
+);
+
+test("a download that the server refuses has not begun", async () => {
+  const { device } = await attached(await newPage(), html(`<a href="/gone" download="a.csv">Export</a>`));
+  const source = `activate(label("Export")).expect(downloaded(), { timeout: 1500 })`;
+  const { failure } = await run(device, source, "expectationUnmet");
+  expect(failure.message).toContain("had a request fail: the download of a.csv");
+});
+
 test("a download belongs to the step that began it", async () => {
   const blob = `window.URL.createObjectURL(new Blob(['a'], { type: 'application/octet-stream' }))`;
   const ways = {

@@ -74,6 +74,12 @@ test("behind the browser's alert, no absence is proved over a virtualised list",
   await run(device, `activate(label("OK")).expect(missing(label("Row 90")))`);
 });
 
+test("but one is proved over a short list in a tall box", async () => {
+  const list = `<div style="min-height:150vh"><ul><li>Apple<li>Pear<li>Plum</ul></div>`;
+  const { device } = await attached(await newPage(), withButton("confirm('Sure?')", list));
+  await run(device, after(`appeared(role("dialog")), missing(label("Error"))`));
+});
+
 test("an absence holds up to the deadline, and the receipt names the step's timers that are due after it", async () => {
   const { device } = await attached(await newPage(), withButton("setTimeout(() => this.after('Expired'), 8000)", ""));
   const { steps } = await run(device, after(`never(appeared(label("Expired")))`));

@@ -145,6 +145,17 @@ function tracksIn(along: ScrollAxis, whole: Span, suspects: ReadonlySet<Element>
   if (declared || (stacked && isSizedByScript(track, rows, along.axis))) found.push({ ...along, track, declared });
 }
 
+/**
+ * For when a list can't be scrolled to find out. A short list in a box with a minimum height leaves room too, but a
+ * virtualiser would have filled the screen before it left any.
+ */
+export function isOnlyPadded(list: VirtualList): boolean {
+  const { start = 0, end = 0 } = spansOf(list, [list.track])[0] ?? {};
+  const rows = rowsOf(list, list.track);
+  const filled = (rows.at(-1)?.end ?? 0) - (rows[0]?.start ?? 0);
+  return !list.declared && filled < screenOf(list) / 2 && end - start <= 3 * screenOf(list);
+}
+
 /** An open overlay often locks the scrolling of the page. With `isLocked`, the page counts as a scroller all the same. */
 export function findVirtualLists(roots: readonly (Document | ShadowRoot)[], isLocked = false): VirtualList[] {
   const found: VirtualList[] = [];

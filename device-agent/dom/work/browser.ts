@@ -230,6 +230,8 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
 
   hooks.onUndo(() => prune(true));
   tracker.onRefresh.add(prune);
+  // A popup's first page takes over the window of the blank one too.
+  tracker.onRefresh.add(() => watch(top));
   tracker.guess = () => {
     for (const { page } of watched.values()) {
       const cause = page.alive() ? causeOfEvent(page) : undefined;

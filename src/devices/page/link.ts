@@ -53,7 +53,12 @@ export class PageLink implements Link {
       switched: () => this.show(),
       idle: () => this.settledEarly && !this.tabs.busy && this.settleLive(),
       failed: (message) => this.dialogs.pass({ type: "error", source: "document", message }),
-      downloaded: (name) => this.dialogs.pass({ type: "patch", downloads: [name] }),
+      downloaded: (name, isRefused) =>
+        this.dialogs.pass(
+          isRefused
+            ? { type: "error", source: "request", message: `the download of ${name}`, own: true }
+            : { type: "patch", downloads: [name] },
+        ),
       stayed: (urls) => this.top.tell({ type: "stayed", urls }),
       dialog: (dialog) => this.showDialog(dialog),
       dialogClosed: (dialog) => dialog === this.dialogs.open && this.dialogs.hide(),

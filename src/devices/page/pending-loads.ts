@@ -15,6 +15,8 @@ function isModule(request: Request): boolean {
 const CANCELLED = /ERR_ABORTED|NS_BINDING_ABORTED|cancel|interrupted|download/i;
 /** How long Playwright may take to report a download after the request that became one has ended. */
 const DOWNLOAD_EVENT_MS = 1000;
+/** A download that is still going after this long wasn't refused. */
+const REFUSAL_MS = 500;
 /** How long a step waits for the HTML of a document, which may be streamed without end. */
 const HTML_MS = 1000;
 
@@ -29,7 +31,8 @@ export interface LoadEvents {
   idle(): void;
   /** The main document failed to load, or came with a server's error. */
   failed(message: string): void;
-  downloaded(name: string): void;
+  /** With `isRefused`, the server answered with an error, and no file came. */
+  downloaded(name: string, isRefused: boolean): void;
   /** The HTML of a document declares a closed shadow root. */
   closedRoots(): void;
   /** Keeps a call out of Playwright's reports and traces. */
@@ -54,6 +57,8 @@ export class PendingLoads {
   private readonly statuses = new WeakMap<Request, number>();
   /** The URLs of downloads that were reported before their request ended. */
   private readonly downloads = new Set<string>();
+  /** The downloads that may yet turn out to have been refused. */
+  private readonly checking = new Set<Download>();
   /** Whether the document has loaded, so that any further module is for an `import()`. */
   private hasLoaded = true;
   private cancelDownloadWait: (() => void) | undefined;
@@ -68,7 +73,10 @@ export class PendingLoads {
   }
 
   get busy(): boolean {
-    return this.open.size + this.modules.size + this.reading.size > 0 || this.cancelDownloadWait !== undefined;
+    return (
+      this.open.size + this.modules.size + this.reading.size + this.checking.size > 0 ||
+      this.cancelDownloadWait !== undefined
+    );
   }
 
   /**
@@ -112,6 +120,7 @@ export class PendingLoads {
 
   stop(): void {
     this.clear();
+    this.checking.clear();
     this.page.off("request", this.begin).off("requestfinished", this.end).off("requestfailed", this.fail);
     this.page.off("response", this.answer).off("download", this.download).off("load", this.load);
   }
@@ -183,10 +192,23 @@ export class PendingLoads {
   private readonly download = (download: Download): void => {
     if (!this.cancelDownloadWait) this.downloads.add(download.url());
     this.stopWaitingForDownload();
-    this.events.downloaded(download.suggestedFilename());
-    this.events.stayed([download.url()]);
-    this.events.idle();
+    this.checking.add(download);
+    void this.isRefused(download).then((isRefused) => {
+      if (!this.checking.delete(download)) return;
+      this.events.downloaded(download.suggestedFilename(), isRefused);
+      this.events.stayed([download.url()]);
+      this.events.idle();
+    });
   };
+
+  /** A link with `download` is reported as a download even if the server answers with an error. It then ends at once. */
+  private isRefused(download: Download): Promise<boolean> {
+    return new Promise((resolve) => {
+      const cancel = clock.after(REFUSAL_MS, () => resolve(false));
+      const end = (failure: unknown): void => (cancel(), resolve(failure === "canceled"));
+      this.events.unlisted(() => download.failure()).then(end, end);
+    });
+  }
 
   /** The parser attaches a declarative shadow root with no sign that a script could see, so only the source tells. */
   private async readHtml(response: Response): Promise<void> {

@@ -122,8 +122,8 @@ export class TabStack {
       this.resume();
     };
     const onCrash = (): void => fail("The page crashed.");
-    const onDownload = (name: string): void => {
-      events.downloaded(name);
+    const onDownload = (name: string, isRefused = false): void => {
+      events.downloaded(name, isRefused);
       this.resume();
     };
     const onPopup = (popup: Page): void => {
