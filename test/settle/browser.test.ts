@@ -303,13 +303,28 @@ describe("animations", () => {
     expect(await page.evaluate("[window.cutShort, getComputedStyle(go).opacity]")).toEqual([true, "0.5"]);
   });
 
-  test("keyframes that show something for a while are played through", async () => {
+  test.each([
+    ["for most of their time", "1%, 99% { visibility: visible }", "1500ms"],
+    ["for a moment", "49%, 53% { visibility: hidden } 50%, 52% { visibility: visible }", "1500ms"],
+    ["after a delay", "from, to { visibility: visible }", "100ms 700ms"],
+  ])("keyframes that show something %s are seen, though their time is skipped", async (_, keyframes, timing) => {
     const { device } = await open({
-      html: `<style>@keyframes flash { 1%, 99% { visibility: visible } } #flash { visibility: hidden }</style><p id="flash">Wrong</p>`,
-      go: `$("flash").style.animation = "flash 1500ms"`,
+      html: `<style>@keyframes flash { ${keyframes} } #flash { visibility: hidden }</style><p id="flash">Wrong</p>`,
+      go: `$("flash").style.animation = "flash ${timing}"`,
     });
     const receipt = await receiptOf(harmless, { device });
     expect(receipt.failure?.kind).toBe("expectationUnmet");
+    expect(receipt.steps[0].settling.skippedMs).toBeGreaterThan(0);
+  });
+
+  test("no jump passes over what a long animation shows in its middle", async () => {
+    const { device } = await open({
+      html: `<style>@keyframes toast { 49%, 53% { visibility: hidden } 50%, 52% { visibility: visible } }
+        #toast { visibility: hidden }</style><p id="toast">Saved</p>`,
+      go: `$("toast").style.animation = "toast 3500ms"`,
+    });
+    const receipt = await receiptOf(go.expect(appeared(label("Saved"))), { device });
+    expect(receipt.failure).toBeUndefined();
   });
 });
 

@@ -3,7 +3,7 @@
 import { OURS } from "../../../src/clock/real.ts";
 import { unhooked } from "../../core/hooks.ts";
 import { appNow } from "../../core/time/app-clock.ts";
-import { LONG_ANIMATION_MS } from "../../core/time/limits.ts";
+import { FRAME_MS, LONG_ANIMATION_MS } from "../../core/time/limits.ts";
 import type { Cause } from "../../core/work/cause.ts";
 import type { Work } from "../../core/work/work.ts";
 import { afterFrame, awaitFrame, type WatchedDocument } from "../work/watched-document.ts";
@@ -17,6 +17,8 @@ const ROUNDING_MS = 0.5;
 
 interface Running {
   readonly work: Work;
+  /** Its keyframes show or hide something, so it moves one frame at a time, and the reader sees each frame. */
+  readonly isStepped: boolean;
   /** The iteration that the app has been told of: -1 during the delay, and undefined before the first frame. */
   told?: number;
 }
@@ -76,19 +78,16 @@ export function trackAnimations(
     const { animationName, transitionProperty } = animation as Partial<CSSAnimation & CSSTransition>;
     const name = `animation ${animationName ?? transitionProperty ?? animation.id}`.trim();
     const isEndless = ms === Infinity;
-    // The reader has to see each frame of keyframes that show or hide something, so they run in real time.
-    const onClock = isEndless || transitionProperty !== undefined || ms >= LONG_ANIMATION_MS || !exposes(animation);
     const work = tracker.open(name, {
       cause: isEndless ? { step: -1, background: true } : tracker.follow(parent, Math.max(ms, 1), name),
       due: appNow() + ms,
       long: ms >= LONG_ANIMATION_MS,
-      holds: () => alive() && (onClock || isTimed(animation)),
+      holds: alive,
       isMilestone: true,
       isEndless,
-      onClock,
+      onClock: true,
     });
-    const entry: Running = { work };
-    running.set(animation, entry);
+    running.set(animation, { work, isStepped: !isEndless && transitionProperty === undefined && exposes(animation) });
     for (const type of ["finish", "cancel"]) listen.call(animation, type, onEnd);
     const target = (animation.effect as KeyframeEffect | null)?.target;
     if (!isEndless) for (const source of [animation, target]) if (source) origins.set(source, work.cause);
@@ -103,9 +102,9 @@ export function trackAnimations(
   function review(): void {
     let sender: Work | undefined;
     for (const [animation, entry] of running) {
-      const { work } = entry;
+      const { work, isStepped } = entry;
       if (!isTimed(animation)) {
-        const wasAwaited = tracker.holds({ ...work, holds: alive });
+        const wasAwaited = tracker.holds(work);
         running.delete(animation);
         tracker.end(work);
         if (!animation.effect || reported.has(animation)) continue;
@@ -116,20 +115,22 @@ export function trackAnimations(
       const { iteration, nextInMs } = progressOf(animation);
       if (started.delete(animation)) entry.told = 0;
       const moment = (entry.told ?? -1) < 0 ? "start" : "iteration";
-      if (entry.told !== iteration && isHeard(animation, moment))
+      // The reader learns of a CSS animation from its start event.
+      if (entry.told !== iteration && (isHeard(animation, moment) || (isStepped && moment === "start")))
         sender = tracker.holds(work) ? work : (sender ?? work);
       entry.told = iteration;
       const left = remaining(animation);
       const stopsSooner = nextInMs < left - ROUNDING_MS && isHeard(animation, iteration < 0 ? "start" : "iteration");
-      work.due = appNow() + (stopsSooner ? nextInMs : left);
+      work.due = appNow() + Math.min(stopsSooner ? nextInMs : left, isStepped ? FRAME_MS : Infinity);
     }
     if (sender) awaitFrame(page, sender.name, sender.cause);
   }
 
   function move(ms: number): void {
     let hasEnded = false;
-    for (const [animation, { work }] of running) {
+    for (const [animation, { work, isStepped }] of running) {
       if (!isTimed(animation)) continue;
+      if (isStepped) tracker.host.changed();
       if (remaining(animation) > ms + ROUNDING_MS) {
         animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
         continue;
