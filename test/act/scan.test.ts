@@ -66,6 +66,16 @@ test("a list that stops rendering proves no absence", async () => {
   expect(JSON.stringify(receipt.failure)).toContain("searched to its end");
 });
 
+test("an action that runs out of time in the middle of a list says so", async () => {
+  const { device } = await attached(await newPage(), list({ when: "setTimeout(draw, 100)" }));
+  const receipt = await run(
+    device,
+    `activate(label("Row 239")).expect(exists(label("239")), { timeout: 500 })`,
+    "elementNotFound",
+  );
+  expect(receipt.failure.message).toContain("A list wasn't searched to its end");
+});
+
 test("a feed is read on as it loads", async () => {
   const { device } = await attached(
     await newPage(),

@@ -83,7 +83,11 @@ export function explainFailure(task: Task, now: EventContext, hidden: readonly H
   }
   const { choice, obstacle } = task.action;
   const found = locate(now.mirror, command, choice);
-  if (found.kind !== "found") return fail(task, explainMiss(now.mirror, command, found, hidden));
+  if (found.kind !== "found") {
+    const miss = explainMiss(now.mirror, command, found, hidden);
+    const caveat = task.action.searchUnfinished ? " A list wasn't searched to its end, so it may be further on." : "";
+    return fail(task, { ...miss, message: miss.message + caveat });
+  }
   if (!obstacle) return timedOut(task, "before the action could be sent");
   if (obstacle.kind === "disabled") return fail(task, { kind: "elementDisabled", message: obstacle.reason });
   const message = `${found.node ? describe(found.node) : "The point"} is covered by ${obstacle.by}.`;

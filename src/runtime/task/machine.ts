@@ -104,8 +104,9 @@ function onScanned(task: Task, reply: ReplyOf<"scanned">, now: EventContext): Pr
   }
   const found = goal.command && locate(now.mirror, goal.command, task.action.choice);
   const absent = found?.kind === "elementNotFound";
-  if (absent && !reply.end) return scrollToElement(task, found, now);
-  return ask(task, now, { name: "endingScroll" }, { type: "endScan", restore: absent });
+  const next = withAction(task, { searchUnfinished: absent && reply.end !== "complete" });
+  if (absent && !reply.end) return scrollToElement(next, found, now);
+  return ask(next, now, { name: "endingScroll" }, { type: "endScan", restore: absent });
 }
 
 function onSettled(task: Task, now: EventContext): Progress {

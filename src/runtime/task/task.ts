@@ -136,6 +136,8 @@ export interface SentInput {
 export interface ActionState {
   /** How many times lists have been scrolled through for the element. */
   readonly searches: number;
+  /** The last search stopped short of a list's end, so the element may be in the rows that it didn't reach. */
+  readonly searchUnfinished?: boolean;
   readonly subject?: TreeNode;
   readonly obstacle?: Obstacle;
   readonly input?: SentInput;
