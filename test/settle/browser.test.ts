@@ -151,6 +151,25 @@ describe("a step is neither held up nor vouched for by", () => {
   });
 });
 
+test.for([
+  ["is skipped once the peer has quoted the message's UUID", (message) => message, true],
+  ["is real if the peer quotes only the session's", (message) => message.subarray(0, 36), false],
+])("after a message to a peer that talks unasked, the step's timer %s", async ([, quote, isSkipped]) => {
+  const url = await socketUrl((socket) => {
+    const timer = setInterval(() => socket.send("tick"), 20);
+    socket.on("message", (message) => socket.send(quote(message))).on("close", () => clearInterval(timer));
+  });
+  const { page, device } = await open({
+    load: `const socket = new WebSocket("${url}"), session = crypto.randomUUID(); socket.binaryType = "arraybuffer";
+      const call = () => socket.send(new TextEncoder().encode(session + crypto.randomUUID()));
+      let heard = 0; socket.onopen = call; socket.onmessage = () => heard++`,
+    go: "call(); setTimeout(() => {}, 1000)",
+  });
+  await page.waitForFunction("heard > 4");
+  const { steps } = await receiptOf(go.expect(appeared(label("Started"))), { device });
+  expect((steps[0].settling.skippedMs ?? 0) > 0).toBe(isSkipped);
+});
+
 describe("a step settles though it", () => {
   test.for(
     Object.entries({

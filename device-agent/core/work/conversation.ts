@@ -3,14 +3,9 @@
 import { clock, OURS } from "../../../src/clock/real.ts";
 import { EXCHANGE_MS, MOST_LISTED, REPLY_MS } from "../time/limits.ts";
 import { BACKGROUND, type Cause } from "./cause.ts";
+import { type Envelope, envelopeOf, uuidsIn } from "./message-ids.ts";
 import type { WorkTracker } from "./tracker.ts";
 import type { Work, WorkOptions } from "./work.ts";
-
-/** The fields in which remote-call protocols number their messages. JSON-RPC and Comlink use `id`, and Monaco the others. */
-const ID_FIELDS = ["id", "req", "seq"];
-
-/** A longer text isn't parsed to look for an id. */
-const LONGEST_PARSED = 20_000;
 
 export interface Conversation {
   /** Call for each message that the app sends. */
@@ -19,30 +14,19 @@ export interface Conversation {
   close(): void;
 }
 
-interface Envelope {
+interface Unanswered {
+  readonly work: Work;
   readonly id?: string;
-  /** It names a method, so it is a call and never a reply. */
-  readonly isCall?: boolean;
-}
-
-function envelopeOf(data: unknown): Envelope {
-  let fields = data as Record<string, unknown> | null | undefined;
-  try {
-    if (typeof data === "string" && data.length < LONGEST_PARSED && data.startsWith("{")) fields = JSON.parse(data);
-  } catch {
-    return {};
-  }
-  const id = ID_FIELDS.map((name) => fields?.[name]).find(
-    (each) => typeof each === "string" || typeof each === "number",
-  );
-  return { id: id?.toString(), isCall: typeof fields?.["method"] === "string" };
+  /** The UUIDs that are new in it. One that was in the message before may only name the session. */
+  readonly uuids: readonly string[];
 }
 
 /** What the peer sends is background, unless the step has spoken to it. `isOpen` says whether it can still send anything. */
 export function converse(tracker: WorkTracker, peer: EventTarget, name: string, isOpen?: () => boolean): Conversation {
   const holds = (): boolean => !(OURS in peer) && isOpen?.() !== false;
   const line = tracker.open(`messages from ${name}`, { pushes: true, holds });
-  let unanswered: { readonly work: Work; readonly id?: string }[] = [];
+  let unanswered: Unanswered[] = [];
+  let lastSentUuids: readonly string[] = [];
   /** The ids of the peer's own calls, which the app has yet to answer. */
   const calls = new Set<string>();
   /** The latest link of the step's exchange with the peer. */
@@ -52,16 +36,24 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
   /** So far, the peer has sent one message for each of the app's, so their order says which answers which. */
   let isOneForOne = true;
 
-  const forget = (isOver: (message: (typeof unanswered)[number], index: number) => boolean): void => {
+  const forget = (isOver: (message: Unanswered, index: number) => boolean): void => {
     const over = new Set(unanswered.filter(isOver));
     unanswered = unanswered.filter((message) => !over.has(message));
     for (const { work } of over) tracker.end(work);
   };
-  /** A message with no id that is past its time must not be paired with the reply to a later one. */
-  const forgetLapsed = (): void => {
-    const before = unanswered.length;
-    forget(({ work, id }) => !tracker.works.has(work) || ((work.answerBy ?? 0) < clock.now() && !(id && repliesById)));
-    if (unanswered.length < before) isOneForOne = false;
+  /**
+   * A message with no id that is past its time must not be paired with the reply to a later one. If the step sent it,
+   * its work stays open and keeps time real, unless the peer has just sent what `mayBeAnswer`.
+   */
+  const forgetLapsed = (mayBeAnswer: boolean): void => {
+    const isAwaited = ({ work, id }: Unanswered): boolean =>
+      tracker.works.has(work) && ((work.answerBy ?? 0) >= clock.now() || (!!id && repliesById));
+    unanswered = unanswered.filter((message) => {
+      if (isAwaited(message)) return true;
+      isOneForOne = false;
+      if (mayBeAnswer || !isSteps(message.work.cause) || !tracker.active) tracker.end(message.work);
+      return false;
+    });
   };
   const isSteps = (cause: Cause): boolean => cause.step === tracker.step;
 
@@ -88,10 +80,10 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
       forget((message, place) => place === index || (place < index && !message.id));
       return answered.work.cause;
     }
-    forgetLapsed();
-    const [oldest] = unanswered;
     // From a peer that also speaks unasked, no message is known to be the reply.
     const isChatty = clock.now() - pushedAt < 2 * REPLY_MS;
+    forgetLapsed(!isChatty);
+    const [oldest] = unanswered;
     if (!oldest) {
       pushedAt = clock.now();
       isOneForOne = false;
@@ -102,9 +94,21 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
     return isOneForOne || tracker.isOwn(cause) ? cause : doubtful(cause);
   }
 
+  /**
+   * A message whose UUID the peer quotes has been answered. More answers may follow, so the step goes on waiting
+   * for as long as it would have, but after that the message no longer keeps time from being skipped.
+   */
+  function noteQuoted(data: unknown): void {
+    const quoted = unanswered.some(({ uuids }) => uuids.length > 0) ? uuidsIn(data) : [];
+    for (const { work, uuids } of unanswered)
+      if (uuids.some((uuid) => quoted.includes(uuid))) work.expires = work.answerBy;
+  }
+
   peer.addEventListener("message", (event) => {
     if (OURS in peer) return;
-    const cause = pair(envelopeOf((event as MessageEvent).data));
+    const { data } = event as MessageEvent<unknown>;
+    const cause = pair(envelopeOf(data));
+    noteQuoted(data);
     if (isSteps(cause)) spoken = cause;
     tracker.enter(cause, event);
     if (tracker.isOwn(cause)) tracker.stir();
@@ -114,10 +118,12 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
     sent(data, options) {
       const { id, isCall } = envelopeOf(data);
       if (id && !isCall && calls.delete(id)) return;
-      forgetLapsed();
+      forgetLapsed(false);
       const answerBy = clock.now() + REPLY_MS;
       const work = tracker.open(`message to ${name}`, { ms: EXCHANGE_MS, answerBy, holds, ...options });
-      unanswered.push({ work, id });
+      const uuids = uuidsIn(data);
+      unanswered.push({ work, id, uuids: uuids.filter((uuid) => !lastSentUuids.includes(uuid)) });
+      lastSentUuids = uuids;
       if (isSteps(work.cause)) line.cause = spoken = work.cause;
     },
     close() {
