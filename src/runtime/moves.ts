@@ -60,7 +60,8 @@ function earlierSide(changes: readonly NodeChange[], mirror: Mirror): Side {
 
 /** A quick test, at the cost of the changes alone. Most changes only add, remove or alter elements. */
 function mayHaveMoved(changes: readonly NodeChange[], earlier: Side, mirror: Mirror): boolean {
-  const [gone, come] = [new Set<string>(), new Set<string>()];
+  /** For each name that went or came, whether only one element had it. */
+  const [gone, come] = [new Map<string, boolean>(), new Map<string, boolean>()];
   const previousSurvivor = (node: TreeNode, side: Side, other: Side): NodeId => {
     let id = node.after;
     for (let left = changes.length; left > 0 && id !== NONE && !other.get(id); left--) id = side.get(id)?.after ?? NONE;
@@ -72,10 +73,11 @@ function mayHaveMoved(changes: readonly NodeChange[], earlier: Side, mirror: Mir
       if (previousSurvivor(before, earlier, mirror) !== previousSurvivor(after, mirror, earlier)) return true;
       if (nameOf(before) === nameOf(after)) continue;
     }
-    if (isNamed(before)) gone.add(nameOf(before));
-    if (isNamed(after)) come.add(nameOf(after));
+    if (isNamed(before)) gone.set(nameOf(before), !gone.has(nameOf(before)));
+    if (isNamed(after)) come.set(nameOf(after), !come.has(nameOf(after)));
   }
-  return [...gone].some((name) => come.has(name));
+  // A shared name tells nothing, unless all but one of its elements are behind an overlay.
+  return [...gone].some(([name, isUnique]) => (mirror.overlay ? come.has(name) : isUnique && come.get(name)));
 }
 
 /** The changed nodes, with their ancestors on both sides. */
