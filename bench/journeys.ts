@@ -26,7 +26,7 @@ interface Result {
 const cwd = fileURLToPath(new URL("journeys", import.meta.url));
 const { APPS, KINDS, BREAK, FLAGS = "--ignore-snapshots", PORT = "38411" } = process.env;
 const appsDir = resolve(process.env.APPS_DIR ?? join(cwd, "../../node_modules/.cache/journeys"));
-const allApps = ["gitea", "nodered", "codeserver"];
+const allApps = ["gitea", "nodered", "codeserver", "storybook", "verdaccio"];
 const kinds = KINDS ? [KINDS] : ["playwright", "heist"];
 
 /** Stops an app, and waits until it has freed its port. */

@@ -33,6 +33,13 @@ const files = within(label("Files Explorer"), role("treeitem"));
 const fileName = field(prefix("Type file name"));
 // The editor keeps its text from screen readers, so only css reaches it.
 const line = (text: string) => element(css(".view-line"), label(contains(text)));
+// An empty editor shows tips at random, and what git says of a change comes about a second later.
+const mask = [
+  label("Editor Group 1 (empty)"),
+  tab(prefix("Source Control")),
+  label(contains("Checkout Branch")),
+  label(prefix("~/shop/")),
+];
 
 // The branch shows once the extensions have started.
 const ready = [exists(item("notes.txt")), exists(button(contains("Checkout Branch"))), { timeout: 30_000 }] as const;
@@ -49,7 +56,7 @@ test("saves a file and finds the edit after a reload", { tag: "@breakable" }, as
     reload().expect(...ready),
     activate(item("notes.txt")).expect(exists(line("Bill on Friday"))),
   ]);
-  await expect(receipt).toMatchReceipt();
+  await expect(receipt).toMatchReceipt({ mask });
 });
 
 test("creates a file in the explorer", { tag: "@breakable" }, async ({ runHeist }) => {
@@ -59,7 +66,7 @@ test("creates a file in the explorer", { tag: "@breakable" }, async ({ runHeist 
     typeText("prices.txt", { into: fileName }),
     press("Enter").expect(appeared(tab("prices.txt")), appeared(item("prices.txt"))),
   ]);
-  await expect(receipt).toMatchReceipt();
+  await expect(receipt).toMatchReceipt({ mask });
 });
 
 test("renames a file from the context menu", { tag: "@breakable" }, async ({ runHeist }) => {
@@ -69,7 +76,7 @@ test("renames a file from the context menu", { tag: "@breakable" }, async ({ run
     typeText("plans.txt", { into: fileName, replace: true }),
     press("Enter").expect(listed(files, ["cart.js", "checkout.js", "plans.txt", "todos.txt"])),
   ]);
-  await expect(receipt).toMatchReceipt();
+  await expect(receipt).toMatchReceipt({ mask });
 });
 
 test("deletes a file after confirming", { tag: "@breakable" }, async ({ runHeist }) => {
@@ -78,7 +85,7 @@ test("deletes a file after confirming", { tag: "@breakable" }, async ({ runHeist
     activate(menuItem("Delete Permanently")),
     activate(button("Delete")).expect(listed(files, ["cart.js", "checkout.js", "notes.txt"])),
   ]);
-  await expect(receipt).toMatchReceipt();
+  await expect(receipt).toMatchReceipt({ mask });
 });
 
 test("replaces a word in every file", async ({ runHeist }) => {
@@ -91,7 +98,7 @@ test("replaces a word in every file", async ({ runHeist }) => {
     activate(button(prefix("Replace All"))),
     activate(button("Replace")).expect(appeared(label("Replaced 3 occurrences across 2 files with 'amount'."))),
   ]);
-  await expect(receipt).toMatchReceipt();
+  await expect(receipt).toMatchReceipt({ mask });
 });
 
 test("makes a file in the terminal", async ({ runHeist }) => {
@@ -104,7 +111,7 @@ test("makes a file in the terminal", async ({ runHeist }) => {
     typeText("touch stock.txt"),
     press("Enter").expect(appeared(item("stock.txt"))),
   ]);
-  await expect(receipt).toMatchReceipt();
+  await expect(receipt).toMatchReceipt({ mask });
 });
 
 test("changes a setting, which the editor then follows", async ({ runHeist }) => {
@@ -118,7 +125,7 @@ test("changes a setting, which the editor then follows", async ({ runHeist }) =>
     activate(button(prefix("Close Modal Editor"))),
     activate(item("notes.txt")).expect(appeared(button("Tab Size: 4"))),
   ]);
-  await expect(receipt).toMatchReceipt();
+  await expect(receipt).toMatchReceipt({ mask });
 });
 
 test("commits an edit to git", async ({ runHeist }) => {
@@ -131,5 +138,5 @@ test("commits an edit to git", async ({ runHeist }) => {
     activate(button(prefix("Commit Changes"))),
     activate(button("Yes")).expect(appeared(item("Plan the billing, ada"))),
   ]);
-  await expect(receipt).toMatchReceipt();
+  await expect(receipt).toMatchReceipt({ mask });
 });
