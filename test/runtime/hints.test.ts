@@ -72,6 +72,12 @@ test("the control that a longer name begins with is the first near miss", async 
   expect(nearMisses.map(({ element }) => element.label)).toEqual(["Save", "Discard changes to file"]);
 });
 
+test("a longer name with the right role is a near miss, beside the right name with another role", async () => {
+  const tree = [button(2, "notes.txt"), button(3, "notes.txt Close notes.txt", { role: "tab" })];
+  const { nearMisses } = await failureOf(`activate(element(role("tab"), label("notes.txt")))`, tree);
+  expect(nearMisses.map(({ element }) => element.role)).toEqual(["button", "tab"]);
+});
+
 const row = (id, name, children) => ({ id, role: "row", label: name, children });
 const rows = [row(10, "Apples", [button(11, "Remove")]), row(20, "Pears", [button(21, "Restock")])];
 

@@ -65,6 +65,15 @@ function scorer(checks: readonly Check[]): (node: Semantics) => number {
   };
 }
 
+/** Tests for a node that would match if a part of its name were enough, as it is for Playwright's `getByRole`. */
+function longerNameTest(checks: readonly Check[]): (node: Semantics) => boolean {
+  const name = checks.find(({ kind }) => kind === "label");
+  const wanted = name && wantedText(name);
+  if (wanted === undefined || checks.length === 1) return () => false;
+  const othersTest = checksTest(checks.filter((check) => check !== name));
+  return (node) => othersTest(node) && fold(node.label ?? "").includes(fold(wanted));
+}
+
 function best<Node extends Semantics>(nodes: Iterable<Node>, checks: readonly Check[], command?: Command): Node[] {
   const score = scorer(checks);
   const ranked = Array.from(nodes, (node) => ({ node, score: score(node) }))
@@ -72,8 +81,9 @@ function best<Node extends Semantics>(nodes: Iterable<Node>, checks: readonly Ch
     .map((entry) => ({ ...entry, score: entry.score + (command && entry.node.actions ? 0.15 : 0) }))
     .sort((a, b) => b.score - a.score);
   const top = ranked[0]?.score ?? 0;
+  const isLongerNamed = longerNameTest(checks);
   return ranked
-    .filter((entry) => entry.score > top - 0.3)
+    .filter(({ node, score }) => score > top - 0.3 || isLongerNamed(node))
     .slice(0, MOST_NEAR_MISSES)
     .map(({ node }) => node);
 }
