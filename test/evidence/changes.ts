@@ -63,6 +63,11 @@ function change({ agent, id, role, old, kind, name, place, noise }) {
   let top = element;
   while (up(top) && !top.matches("dialog, main, [role$=dialog], [role=menu], [role=listbox]")) top = up(top);
   const undo: (() => void)[] = [];
+  // A change can move the page under the real pointer, which would close a submenu for good.
+  const stop = (event) => event.stopPropagation();
+  const hovering = new AbortController();
+  for (const type of ["pointerover", "pointerout", "pointermove"])
+    addEventListener(type, stop, { capture: true, signal: hovering.signal });
   const make = (html) => Object.assign(document.createElement("div"), { innerHTML: html }).firstElementChild;
   const add = (node, how, beside = top) => {
     beside[how](node);
@@ -101,7 +106,12 @@ function change({ agent, id, role, old, kind, name, place, noise }) {
     add(place === "append" ? section : copy, place);
   }
   if (noise) add(make(`<nav><button>${noise}</button><a href="#">Help</a><p>What's new this week</p></nav>`), "append");
-  return () => undo.reverse().forEach((each) => each());
+  return async () => {
+    undo.reverse().forEach((each) => each());
+    // The browser finds what is under the pointer again in the frame after the layout.
+    for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+    hovering.abort();
+  };
 }
 
 export interface Trial {
@@ -158,7 +168,8 @@ async function trials(page: Page, device, step, pick): Promise<() => Promise<Tri
     await settleDevice(device);
   }
   return async () => {
-    const pass = await runPlan({ version: 3, extensions: 1, body: [step] }, { device });
+    // A component whose insides were moved about may throw, though they are back.
+    const pass = await runPlan({ version: 3, extensions: 1, body: [step] }, { device, allowErrors: true });
     if (pass.failure) throw new Error(`${pass.failure.source}: ${pass.failure.message}`);
     return Promise.all(
       failures.map((each) => score(replay({ ...pass.job, plan: planFor(each.kind) }, pass.history), each, command)),
