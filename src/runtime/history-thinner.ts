@@ -16,7 +16,7 @@ function progressOf({ task, frames }: State): string {
     part.type === "anyChange" && part.outcome,
     part.type === "inOrder" && part.reached,
     part.type === "updated" && [part.armed.size, part.hits.size, part.replaced],
-    (part.type === "appeared" || part.type === "disappeared") && [part.last, part.rowsGained],
+    (part.type === "appeared" || part.type === "disappeared") && [part.last, [...(part.rows?.gains.byList ?? [])]],
   ]);
   return JSON.stringify([task?.phase, task?.metAt, steps]);
 }

@@ -18,6 +18,24 @@ test.each([[[tea]], [[]]])("a row that is added to %j and taken back has not app
   expect(failure.message).toBe("Its row was added, and taken away again before the app settled.");
 });
 
+const beside = (frame, ...rows) => ({ tree: [...frame.tree, { id: 8, role: "list", children: rows }] });
+const draft = {
+  id: 5,
+  role: "listitem",
+  children: [{ id: 105, role: "textbox", label: "Name", traits: ["textEntry"] }],
+};
+
+test.each(
+  Object.entries({
+    "in a list that reuses its rows": [showing(tea), showing(row(3, "Milk"), row(4, "Tea")), showing(tea)],
+    "while another list gains a row": [showing(tea), showing(tea, milk), beside(showing(tea), row(9, "Not saved"))],
+    "in place of its draft": [{ ...showing(tea, draft), focus: 105 }, showing(tea, milk), showing(tea)],
+  }),
+)("a row that is added and taken back %s has not appeared", async (_, frames) => {
+  const { failure } = await run(APPEARED, ...frames);
+  expect(failure.message).toBe("Its row was added, and taken away again before the app settled.");
+});
+
 test("a row that should be missing, and that the background brings back, is said to have come back", async () => {
   const back = { ...showing(tea, row(5, "Milk")), cause: "background" };
   const { failure } = await run(`missing(label("Milk"))`, showing(tea, milk), showing(tea), back);
@@ -43,6 +61,10 @@ test.each(
     "a row with an ellipsis": [showing(tea, row(4, "Milk…")), showing(tea)],
     "a placeholder for all the rows": [showing(milk), showing(tea)],
     "a placeholder for a row that comes": [showing(tea, milk), showing(tea, row(5, "Oat milk"))],
+    "a placeholder whose list gives way to another": [
+      showing(tea, milk),
+      beside({ tree: [go] }, row(5, "Tea"), row(6, "Oat milk")),
+    ],
     "a row that is drawn anew": [showing(tea, milk), showing(tea), showing(tea, row(5, "Milk"))],
     "a row on a page that is left": [
       showing(tea, milk),

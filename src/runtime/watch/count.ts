@@ -2,7 +2,7 @@ import type { Target } from "../../plan/model.ts";
 import type { NodeId } from "../../protocol/node.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import { findAll, matchShape, shapeOf } from "../resolve.ts";
-import { addsMatchingRow, rowsGainedBy } from "./rows.ts";
+import { gainedNothing, listsWithNewMatch, observeRowGains, type RowGains, startRowGains } from "./rows.ts";
 
 /** Follows how many elements match, for `appeared` and `disappeared`. */
 export interface CountWatch {
@@ -22,10 +22,8 @@ export interface CountWatch {
   readonly countsReturn: boolean;
   /** For an ordinal: the element that it named at first, and how many it was counted among. */
   readonly pinned?: { readonly id: NodeId; readonly among: number };
-  /** How many more rows of lists and tables there are than at the baseline. */
-  readonly rowsGained: number;
-  /** Every match that appeared came as an added row, or in one. */
-  readonly cameInRows: boolean;
+  /** Kept while every match that appeared came as an added row, or in one. `lists` are those that they came in. */
+  readonly rows?: { readonly gains: RowGains; readonly lists: readonly NodeId[]; readonly areGone: boolean };
   readonly fired: boolean;
   readonly seen: boolean;
 }
@@ -53,8 +51,7 @@ export function startCount(
     isBlankPage: false,
     countsReturn,
     pinned,
-    rowsGained: 0,
-    cameInRows: true,
+    rows: type === "appeared" ? { gains: startRowGains(mirror), lists: [], areGone: false } : undefined,
     fired: false,
     seen: false,
   };
@@ -67,6 +64,24 @@ function countNow({ target, pinned }: CountWatch, mirror: Mirror): number {
     if (among.length < pinned.among && !among.some(({ id }) => id === pinned.id)) return 0;
   }
   return findAll(mirror, target, "known").length;
+}
+
+/** `extra` is how many more matches there are than at the baseline, if this patch made one appear. */
+function observeRows(
+  { rows, target }: CountWatch,
+  extra: number | undefined,
+  delta: Delta,
+  mirror: Mirror,
+): CountWatch["rows"] {
+  if (!rows) return undefined;
+  const gains = observeRowGains(rows.gains, delta);
+  let { lists } = rows;
+  if (extra !== undefined) {
+    const added = gains.total >= extra ? listsWithNewMatch(delta, target, mirror) : [];
+    if (added.length === 0) return undefined;
+    lists = [...new Set([...lists, ...added])];
+  }
+  return { gains, lists, areGone: gainedNothing(gains, lists, mirror) };
 }
 
 export function observeCount(watch: CountWatch, delta: Delta, mirror: Mirror): CountWatch {
@@ -86,12 +101,9 @@ export function observeCount(watch: CountWatch, delta: Delta, mirror: Mirror): C
   // Nor has what is on both sides of a navigation, however blank the moment between.
   const isNew = last > watch.base || (watch.countsReturn && !navigated);
   const fired = watch.type === "appeared" ? rise > 0 && isNew : rise < 0;
-  const rowsGained = watch.rowsGained + rowsGainedBy(delta);
-  const isInRows = (): boolean => rowsGained >= last - watch.base && addsMatchingRow(delta, watch.target, mirror);
   return {
     ...watch,
-    rowsGained,
-    cameInRows: watch.cameInRows && watch.type === "appeared" && (!fired || isInRows()),
+    rows: observeRows(watch, fired ? last - watch.base : undefined, delta, mirror),
     last,
     peak: Math.max(watch.peak, last),
     lowest: Math.min(watch.lowest, last),
@@ -103,8 +115,8 @@ export function observeCount(watch: CountWatch, delta: Delta, mirror: Mirror): C
 }
 
 /** Whether the match came in a row that the app added and then took back, as after an optimistic update that failed. */
-export function isRolledBack({ seen, cameInRows, rowsGained, navigated, base, last }: CountWatch): boolean {
-  return seen && cameInRows && rowsGained === 0 && !navigated && last <= base;
+export function isRolledBack({ seen, rows, navigated, base, last }: CountWatch): boolean {
+  return seen && rows?.areGone === true && !navigated && last <= base;
 }
 
 export function countHolds(watch: CountWatch): boolean {

@@ -130,7 +130,7 @@ function startKind(source: Predicate | Assertion, mirror: Mirror, countsReturn: 
   const start = (part: Predicate | Assertion): Watch => startWatch(part, mirror, countsReturn);
   const all = (parts: Watch[]): Kind => ({
     type: "all",
-    parts: parts.map((part) => (isExpectedToGo(part, parts) ? { ...part, cameInRows: false } : part)),
+    parts: parts.map((part) => (isExpectedToGo(part, parts) ? { ...part, rows: undefined } : part)),
     ...progress(
       unmet,
       parts.every((part) => part.seen),
