@@ -113,6 +113,17 @@ const scenes = {
     `<div role=button tabindex=0 onclick="out.textContent = 'One'">Go</div><p id=out></p>`,
     "<p>Go</p>",
   ],
+  "a navigation with no Tab stop": [
+    ["keyboardUnreachable"],
+    GO,
+    "<nav><button tabindex=-1>Stay</button> <button tabindex=-1>Go</button></nav>",
+    "<nav><button>Shop</button> <button tabindex=-1>Stay</button> <button tabindex=-1>Go</button></nav>",
+  ],
+  "a lone button out of the Tab order": [
+    ["keyboardUnreachable"],
+    GO,
+    "<nav><button>Shop</button> <button tabindex=-1>Go</button></nav>",
+  ],
   "tabs that take no focus": [
     ["keyboardUnreachable"],
     GO,
