@@ -119,13 +119,14 @@ export type Ask =
   /**
    * Scrolls the virtualised lists in or around `scopes` (all exposed ones, if absent) on by one
    * screen, starting a search if none is under way. With `obscured`, lists behind an overlay are searched too.
-   * With `skipsFeeds`, lists that only load more rows at their end need not be. Answered by `scanned`.
+   * With `onlyScrolled`, only the virtualised lists that have scrolled since the last action began need be.
+   * Answered by `scanned`.
    */
   | {
       readonly type: "scan";
       readonly scopes?: readonly NodeId[];
       readonly obscured?: boolean;
-      readonly skipsFeeds?: boolean;
+      readonly onlyScrolled?: boolean;
     }
   /** Ends a search. With `restore`, the lists scroll back to where it began. Answered by `settled`. */
   | { readonly type: "endScan"; readonly restore: boolean }

@@ -86,7 +86,7 @@ const request = z.discriminatedUnion("type", [
     type: is("scan"),
     scopes: z.optional(list(id)),
     obscured: z.optional(z.boolean()),
-    skipsFeeds: z.optional(z.boolean()),
+    onlyScrolled: z.optional(z.boolean()),
   }),
   z.looseObject({ id, type: is("endScan"), restore: z.boolean() }),
   z.looseObject({ id, type: is(["sync", "pending", "hidden", "rest"]) }),

@@ -67,6 +67,13 @@ test("a row that the app removes as it scrolls has disappeared", async () => {
   await run(device, after(`disappeared(label("Row 2"))`));
 });
 
+test("a list that loses many rows without scrolling isn't searched for one that disappeared", async () => {
+  const list = inBox.replace("first + index", "first + index + (window.deleted ?? 0)");
+  const { device } = await attached(await newPage(), withButton("deleted = 6; draw()", list));
+  const { history } = await run(device, after(`disappeared(label("Row 2"))`));
+  expect(history.events.filter(({ type }) => type === "scanned")).toMatchObject([{ rows: [], end: "complete" }]);
+});
+
 test("behind the browser's alert, no absence is proved over a virtualised list", async () => {
   const { device } = await attached(await newPage(), withButton("alert('It failed')", `${inBox}<nav>Menu</nav>`));
   await run(device, after(`missing(label("Row 40"))`), "unsupported");

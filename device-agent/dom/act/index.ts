@@ -51,6 +51,7 @@ export function createActor(window: Window, parts: { reader: DomReader; real?: R
     if (!perform) return { type: "stale" };
     if (reached) markAction(reached.aim);
     const pointerOnly = input.kind === "activate" && reached && isPointerOnly(reached.element);
+    scanner.forgetScrolling();
     context.begin();
     const result = await perform();
     state.uncovering = undefined;

@@ -6,7 +6,8 @@ import { nextFrame } from "./events.ts";
 import { FeedSearch, findFeeds } from "./feeds.ts";
 import type { ActorState } from "./actor-state.ts";
 import type { ListSearch } from "./list-search.ts";
-import { findVirtualLists } from "./virtual-lists.ts";
+import { isRootScroller } from "./scrollers.ts";
+import { findVirtualLists, type VirtualList } from "./virtual-lists.ts";
 import { VirtualSearch } from "./virtual-search.ts";
 
 const MAX_SCREENS = 5000;
@@ -31,7 +32,17 @@ export class Scanner {
     | { lists: Searchable[]; current?: ListSearch | undefined; screens: number; incomplete: boolean }
     | undefined;
 
-  constructor(private readonly state: ActorState) {}
+  /** The targets of the scroll events since the last action began. */
+  private scrolled = new WeakSet<EventTarget>();
+
+  constructor(private readonly state: ActorState) {
+    state.hooks.listen(state.window, "scroll", ({ target }) => target && this.scrolled.add(target));
+  }
+
+  /** Call as an action begins. */
+  forgetScrolling(): void {
+    this.scrolled = new WeakSet();
+  }
 
   async next(request: ScanRequest, context: RequestContext): ReturnType<Actor["scan"]> {
     const { state } = this;
@@ -69,7 +80,13 @@ export class Scanner {
     if (!this.search) state.scrolling = false;
   }
 
-  private listsIn({ scopes, obscured, skipsFeeds }: ScanRequest): Searchable[] {
+  /** The scroll events of frames and shadow roots don't reach the window. */
+  private mayHaveScrolled(scroller: Element): boolean {
+    const { document } = this.state.window;
+    return scroller.getRootNode() !== document || this.scrolled.has(isRootScroller(scroller) ? document : scroller);
+  }
+
+  private listsIn({ scopes, obscured, onlyScrolled }: ScanRequest): Searchable[] {
     const { state } = this;
     const { reader, window } = state;
     if (!hasLayout(window)) return [];
@@ -80,11 +97,13 @@ export class Scanner {
     const isWantedBehind = (track: Element): boolean => !!obscured && reader.isObscured(track) && isInScope(track);
     const roots = reader.roots();
     const virtual = findVirtualLists(roots, obscured).filter(({ track }) => wanted(track) || isWantedBehind(track));
-    const feeds = (skipsFeeds ? [] : findFeeds(roots, wanted)).filter(
+    const searchable = (list: VirtualList): Searchable => ({ ...list, start: () => new VirtualSearch(state, list) });
+    if (onlyScrolled) return virtual.filter(({ scroller }) => this.mayHaveScrolled(scroller)).map(searchable);
+    const feeds = findFeeds(roots, wanted).filter(
       (feed) => !virtual.some(({ scroller }) => scroller === feed.scroller),
     );
     const lists: Searchable[] = [
-      ...virtual.map((list) => ({ ...list, start: () => new VirtualSearch(state, list) })),
+      ...virtual.map(searchable),
       ...feeds.map((list) => ({ ...list, start: () => new FeedSearch(state, list) })),
     ];
     const listbox = undrawnListbox(state);

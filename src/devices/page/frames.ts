@@ -149,7 +149,7 @@ export class FrameTree {
     return { id: request.id, type: "settled" };
   }
 
-  private async scan({ id, scopes, obscured, skipsFeeds }: Asked<"scan">): Promise<Reply> {
+  private async scan({ id, scopes, obscured, onlyScrolled }: Asked<"scan">): Promise<Reply> {
     const asks = new Map<AgentClient, readonly NodeId[] | undefined>();
     const own = scopes?.filter((scope) => blockOf(scope) === this.relay.block);
     if (own?.length !== 0) asks.set(this.own, own);
@@ -161,7 +161,7 @@ export class FrameTree {
     const rows = await Promise.all(
       [...asks].map(async ([client, within]) => {
         if (this.searched.has(client)) return [];
-        const reply = await client.ask({ type: "scan", scopes: within, obscured, skipsFeeds });
+        const reply = await client.ask({ type: "scan", scopes: within, obscured, onlyScrolled });
         const end = reply.type === "scanned" ? reply.end : "bounded";
         if (end) this.searched.set(client, end);
         return reply.type === "scanned" ? reply.rows : [];

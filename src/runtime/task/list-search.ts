@@ -74,7 +74,7 @@ export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undef
     targets,
     scopes: roots.some((ids) => ids.length === 0) ? undefined : roots.flat(),
     absent: searched.filter(({ source }) => isAbsence(source)).flatMap(searchedTargets),
-    skipsFeeds: searched.every(({ type }) => type === "disappeared"),
+    onlyScrolled: searched.every(({ type }) => type === "disappeared"),
     layers: mirror.overlay?.layers ?? [],
     rendered,
     found: new Map(),
@@ -82,12 +82,12 @@ export function neededListSearch(task: Task, mirror: Mirror): ListSearch | undef
 }
 
 /** The request for the next screen of a search. */
-export function scanOf({ scopes, absent, skipsFeeds }: ListSearch, mirror: Mirror): Ask {
+export function scanOf({ scopes, absent, onlyScrolled }: ListSearch, mirror: Mirror): Ask {
   return {
     type: "scan",
     scopes,
     ...(mirror.overlay && absent.length > 0 && { obscured: true }),
-    ...(skipsFeeds && { skipsFeeds }),
+    ...(onlyScrolled && { onlyScrolled }),
   };
 }
 

@@ -58,8 +58,8 @@ export interface ListSearch {
   readonly scopes?: readonly NodeId[];
   /** Those of `targets` that have to be absent, and so must not be behind an overlay either. */
   readonly absent: readonly Target[];
-  /** Only rows that have just gone are looked for, and no feed needs to load more for that. */
-  readonly skipsFeeds: boolean;
+  /** The search only checks that what `disappeared` saw go wasn't scrolled away. */
+  readonly onlyScrolled: boolean;
   /** The overlay's layers when the search began. */
   readonly layers: readonly NodeId[];
   /** For each target of a `count`, the number of matches that were rendered when the search began. */
