@@ -234,6 +234,19 @@ export const browserWork: Record<string, Kind> = {
   "a style sheet": { go: `make("link", { rel: "stylesheet", href: "/shown.css", onload: wrong })` },
   "an image": { go: `Object.assign(new Image(), { onload: wrong, src: "/image.svg" })` },
   "an image from a set": { go: `make("img", { onload: wrong, srcset: "/image.svg?set" })` },
+  "an image that is given its address as an attribute": {
+    go: `Object.assign(new Image(), { onload: wrong }).setAttribute("src", "/image.svg?attribute")`,
+  },
+  "a lazy image in view": { go: `make("img", { loading: "lazy", width: 9, onerror: wrong, src: "/slow?lazy" })` },
+  "a lazy frame in view": { go: `make("iframe", { loading: "lazy", src: "/frame" })` },
+  "a style sheet's import": { go: `make("style", { textContent: '@import "/shown.css?import";', onload: wrong })` },
+  "a preload": { go: `make("link", { rel: "preload", as: "style", href: "/shown.css?preload", onload: wrong })` },
+  "a sound outside the page": { go: `new Audio("/slow?sound").onerror = wrong` },
+  "a video's last source": { go: `make("div").innerHTML = '<video><source src="/slow" onerror="wrong()"></video>'` },
+  "a font that text needs": {
+    html: `<style>@font-face { font-family: late; src: url(/slow?font) }</style>`,
+    go: `$("tick").style.fontFamily = "late"; $("tick").offsetWidth; await document.fonts.ready; wrong()`,
+  },
   "a frame and its timer": { go: `make("iframe", { src: "/frame" })` },
   IndexedDB: {
     go: `const request = indexedDB.open("db"); request.onupgradeneeded = () => request.result.createObjectStore("s");
@@ -264,6 +277,17 @@ export const chromiumWork: Record<string, Kind> = {
   "a camera that is refused": {
     go: "navigator.mediaDevices.getUserMedia({ video: true }).finally(wrong).catch(() => {})",
   },
+  "a position that is refused": {
+    go: "await sleep(50); navigator.geolocation.getCurrentPosition(wrong, () => setTimeout(wrong, 20))",
+  },
+  "an embedded object": { go: `make("object", { data: "/image.svg?object", onload: wrong })` },
+  "an image in a drawing": {
+    go: `make("div").innerHTML = '<svg><image href="/image.svg?svg" onload="wrong()"/></svg>'`,
+  },
+  "a video's captions": {
+    go: `make("div").innerHTML = '<video><track default src="/slow?track" onerror="wrong()"></video>'`,
+  },
+  "an audio worklet": { go: `await new OfflineAudioContext(1, 9, 8000).audioWorklet.addModule("/slow").catch(wrong)` },
   // As axios does before each request.
   "a cookie that is read first": {
     go: `for (const name of "abc") await cookieStore.get(name); await fetch("/slow"); wrong()`,

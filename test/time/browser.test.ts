@@ -90,6 +90,8 @@ describe("the app's clock", () => {
       html: `<iframe id="frame" srcdoc="<p>Frame</p>"></iframe>`,
       load: `const read = async (view) => ({
           now: view.Date.now(), date: +new view.Date(), performance: view.performance.timeOrigin + view.performance.now(),
+          mark: view.performance.timeOrigin + view.performance.mark("a").startTime, file: new view.File([], "a").lastModified,
+          measure: view.performance.timeOrigin + view.performance.measure("b", { start: 0 }).duration,
           event: view.performance.timeOrigin + new view.Event("a").timeStamp,
           frame: view.performance.timeOrigin + (await new Promise(view.requestAnimationFrame)),
           timeline: view.performance.timeOrigin + view.document.timeline.currentTime,
@@ -182,6 +184,35 @@ describe("no timer overtakes", () => {
     expect(await said(page)).toEqual(["Started", "Done"]);
     expect(skippedIn(receipt)).toBe(0);
   });
+});
+
+test.for(
+  Object.entries({
+    worker: `new Worker(URL.createObjectURL(new Blob(["setTimeout(() => postMessage(1), 50)"])))`,
+    "event stream": `new EventSource("/greeting")`,
+  }),
+)("no timer overtakes the first message of a new %s, though the expectation is met", async ([, peer]) => {
+  site.routes["/greeting"] = (_, response) =>
+    setTimeout(() => response.writeHead(200, { "Content-Type": "text/event-stream" }).write("data: 1\n\n"), 50);
+  const go = `const start = Date.now(); ${peer}.onmessage = () => (window.took = Date.now() - start); await sleep(990)`;
+  const { page, device } = await open({ go });
+  const start = Date.now();
+  await verdictOf(device, started);
+  await page.waitForFunction("window.took");
+  // The app's measure of the wait would be longer than ours if it took in a jump.
+  expect(await page.evaluate("took")).toBeLessThanOrEqual(Date.now() - start);
+});
+
+test.for(
+  Object.entries({
+    "out of view": `make("div").innerHTML = '<img loading="lazy" src="/hang" style="margin-top: 9000px">'`,
+    "in a closed details": `make("details").innerHTML = '<img loading="lazy" src="/hang" width="9">'`,
+    "never put in the page": `Object.assign(new Image(), { src: "/hang", loading: "lazy" })`,
+  }),
+)("a lazy image that is %s neither holds a step nor keeps time real", async ([, add]) => {
+  const go = `${add}; await sleep(900)`;
+  const receipt = await verdictOf((await open({ go })).device, started);
+  expect(skippedIn(receipt)).toBeGreaterThan(0);
 });
 
 test("a loop that sends nothing is skipped in an app that polls, and a step's own poll is not", async () => {

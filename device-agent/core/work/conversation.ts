@@ -1,7 +1,7 @@
 // Follows the app's exchange of messages with a peer: a socket, a worker or a channel. Nothing says which
 // message from a peer is the reply to which, so they are paired by their ids, or else by their order.
 import { clock, OURS } from "../../../src/clock/real.ts";
-import { EXCHANGE_MS, MOST_LISTED, REPLY_MS } from "../time/limits.ts";
+import { EXCHANGE_MS, MOST_LISTED, OWN_TIMER_MS, REPLY_MS } from "../time/limits.ts";
 import { BACKGROUND, type Cause } from "./cause.ts";
 import { type Envelope, envelopeOf, uuidsIn } from "./message-ids.ts";
 import type { WorkTracker } from "./tracker.ts";
@@ -19,6 +19,16 @@ interface Unanswered {
   readonly id?: string;
   /** The UUIDs that are new in it. One that was in the message before may only name the session. */
   readonly uuids: readonly string[];
+}
+
+/**
+ * A peer that has just been started often speaks first, to say that it is ready, and the app may be timing that. No
+ * step waits for such a greeting, but time is real until it comes, or until no timer of the step's could still be due.
+ */
+export function expectGreeting(tracker: WorkTracker, peer: EventTarget, types: string, holds: () => boolean): void {
+  const expires = clock.now() + OWN_TIMER_MS;
+  const work = tracker.open("a peer's first message", { cause: BACKGROUND, expires, holds });
+  for (const type of types.split(" ")) peer.addEventListener(type, () => tracker.end(work), { once: true });
 }
 
 /** What the peer sends is background, unless the step has spoken to it. `isOpen` says whether it can still send anything. */

@@ -3,7 +3,7 @@ import { clock, OURS } from "../../../src/clock/real.ts";
 import type { Hooks } from "../hooks.ts";
 import { EXCHANGE_MS, LOST_MS } from "../time/limits.ts";
 import { BACKGROUND } from "./cause.ts";
-import { type Conversation, converse } from "./conversation.ts";
+import { type Conversation, converse, expectGreeting } from "./conversation.ts";
 import { audible, reportError } from "./errors.ts";
 import type { WorkTracker } from "./tracker.ts";
 import type { Work, WorkOptions } from "./work.ts";
@@ -191,6 +191,7 @@ function trackSockets(tracker: WorkTracker, hooks: Hooks, scope: Scope, alive: (
         tracker.end(work);
       });
     watch(socket);
+    expectGreeting(tracker, socket, "message close", () => alive() && counted());
     return socket;
   });
   hooks.after(prototype, "send", (socket, [data]) => {
@@ -210,6 +211,7 @@ function trackEventStreams(tracker: WorkTracker, hooks: Hooks, scope: Scope, ali
     const holds = (): boolean => alive() && source.readyState !== source.CLOSED;
     const work = openRequest(tracker, "messages from", String(url), { pushes: true, holds });
     streams.set(source, work);
+    expectGreeting(tracker, source, "message error", holds);
     source.addEventListener("error", () => holds() || tracker.end(work));
     return source;
   });

@@ -33,6 +33,27 @@ export function shiftWindow(owner: Hooks, window: WatchedWindow, origin: TimeOri
     proceed([typeof time === "number" ? time - shiftSince(origin) : time]),
   );
 
+  // The browser fills in these times itself, unless it is given them.
+  const { performance } = window;
+  hooks.method(window.Performance.prototype, "mark", (proceed, _, [name, options]) =>
+    shiftSince(origin) === 0 ? proceed() : proceed([name, { startTime: performance.now(), ...options }]),
+  );
+  hooks.method(window.Performance.prototype, "measure", (proceed, _, [name, from, end]) => {
+    const options = typeof from === "object" ? from : { start: from };
+    const endsNow = end === undefined && options?.end === undefined && options?.duration === undefined;
+    return endsNow && shiftSince(origin) > 0 ? proceed([name, { ...options, end: performance.now() }]) : proceed();
+  });
+  hooks.construct<ConstructorParameters<typeof File>, File, "File">(window, "File", (proceed, [parts, name, options]) =>
+    sharedTime.skippedMs === 0 || name === undefined
+      ? proceed()
+      : // The options may be another file, whose members are inherited.
+        proceed([
+          parts,
+          name,
+          { type: options?.type, endings: options?.endings, lastModified: options?.lastModified ?? window.Date.now() },
+        ]),
+  );
+
   // The browser's cookie jar keeps real time. A cookie that is deleted with "expires now" must still go.
   const { parse } = window.Date;
   hooks.setter(window.Document.prototype, "cookie", (proceed, _, [cookie]) => {

@@ -15,10 +15,11 @@ import { trackAbortTimeouts } from "../time/abort-timeout.ts";
 import { trackAnimations } from "../time/animations.ts";
 import { carrySkippedTime, shiftWindow } from "../time/readings.ts";
 import { trackEvents } from "./events.ts";
-import { RESOURCES, trackLoad, trackResources, trackStart } from "./loading.ts";
+import { trackLoad, trackStart } from "./loading.ts";
 import { trackNavigation } from "./navigation.ts";
 import { trackObservers } from "./observers.ts";
 import { causeOfUntracedPost, trackPeers } from "./peers.ts";
+import { ADDRESSES, RESOURCES, trackResources } from "./resources.ts";
 import { trackScrolling } from "./scrolling.ts";
 import { trackServices } from "./services.ts";
 import { awaitFrame, awaitQueued, isBeforeApp, type WatchedDocument, type WatchedWindow } from "./watched-document.ts";
@@ -82,7 +83,7 @@ function trackChanges(page: WatchedDocument, watchFrame: (frame: Element) => voi
         if (element.localName === "dialog" && !element.hasAttribute("open")) {
           if (!tracker.inBackground()) awaitFrame(page, "close event");
         } else awaitQueued(page, "toggle event");
-      } else if (/^(src|srcset|srcdoc|href)$/.test(attributeName ?? "") && element.matches(RESOURCES)) found(element);
+      } else if (ADDRESSES.test(attributeName ?? "") && element.matches(RESOURCES)) found(element);
       for (const node of addedNodes as NodeListOf<Element>) {
         if (node.nodeType !== 1) continue;
         if (node.matches(RESOURCES)) found(node);

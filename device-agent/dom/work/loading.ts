@@ -1,73 +1,13 @@
-// Tracks a document's own load, and the scripts, style sheets, frames and images that are added to it.
+// Tracks a document's own load, and tells whether its app is still starting.
 import { clock } from "../../../src/clock/real.ts";
-import { DOUBTFUL_LOAD_MS } from "../../core/time/limits.ts";
-import { openRequest } from "../../core/work/network.ts";
 import type { Work } from "../../core/work/work.ts";
 import { shadowRootOf } from "../read/flat-tree.ts";
-import { until, type WatchedDocument } from "./watched-document.ts";
-
-export const RESOURCES = "script[src],link[href],iframe,img,video[src],audio[src]";
+import { RUNNABLE } from "./resources.ts";
+import type { WatchedDocument } from "./watched-document.ts";
 
 const BUSY = "[aria-busy=true],[role=progressbar],progress:not([value])";
 const CONTROLS = "a[href],button,input,select,textarea,[role=button]";
 const CONTENT = CONTROLS + ",img,svg,canvas,video,iframe,object,embed,[role],[aria-label]";
-const FETCHED_LINK = /\b(stylesheet|modulepreload)\b/i;
-const RUNNABLE = /^(|module|.*(java|ecma)script)$/i;
-
-const isMedia = (element: Element): element is HTMLMediaElement => /^(video|audio)$/.test(element.localName);
-
-/** The address that `element` is sure to load, and to report with an event. */
-function addressOf(element: Element): string | undefined {
-  const { localName, isConnected } = element;
-  const { src, srcset, loading, complete } = element as HTMLImageElement;
-  if (loading === "lazy") return undefined;
-  if (localName === "img") return complete ? undefined : src || srcset;
-  if (!isConnected) return undefined;
-  if (localName === "script") {
-    const { type, noModule } = element as HTMLScriptElement;
-    return RUNNABLE.test(type) && !noModule ? src : undefined;
-  }
-  if (localName === "link") {
-    const { rel, href, disabled, sheet } = element as HTMLLinkElement;
-    return FETCHED_LINK.test(rel) && !disabled && sheet?.href !== href ? href : undefined;
-  }
-  if (isMedia(element)) {
-    const { preload, readyState, error } = element;
-    return preload === "none" || readyState > 0 || error ? undefined : src;
-  }
-  if (localName !== "iframe") return undefined;
-  return element.hasAttribute("srcdoc") ? "srcdoc" : /^(about|javascript):/.test(src) ? undefined : src;
-}
-
-/** The result is called with each script, style sheet, frame or image that may have begun to load. */
-export function trackResources(page: WatchedDocument): (element: Element) => void {
-  const { tracker, hooks, window, alive } = page;
-  const loads = new WeakMap<Element, Work>();
-  const watch = (element: Element): void => {
-    const kind = element.localName;
-    // A script runs once, however often it is moved.
-    if (kind === "script" && loads.has(element)) return;
-    tracker.end(loads.get(element));
-    const url = addressOf(element);
-    if (!url) return;
-    // A script from innerHTML never loads, and looks just like one that is to run in order.
-    // A browser may put off loading media, and a stream may have nothing to play yet.
-    const doubtful = isMedia(element) || (kind === "script" && !(element as HTMLScriptElement).async);
-    const work = openRequest(tracker, kind === "link" ? "link to" : kind, url, {
-      site: kind,
-      expires: doubtful ? clock.now() + DOUBTFUL_LOAD_MS : undefined,
-      // Removal ends the load of a frame or a style sheet without an event.
-      holds: () => alive() && (kind === "script" || kind === "img" || element.isConnected),
-    });
-    loads.set(element, work);
-    until(page, work, element, "load loadedmetadata error");
-  };
-  hooks.setter(window.HTMLImageElement.prototype, "src", (proceed, image) => {
-    proceed();
-    if (!image.isConnected) watch(image);
-  });
-  return watch;
-}
 
 /** Holds a step while the document loads. */
 export function trackLoad({ tracker, hooks, window, document, alive }: WatchedDocument): void {

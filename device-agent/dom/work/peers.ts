@@ -3,7 +3,7 @@ import { clock } from "../../../src/clock/real.ts";
 import type { Hooks } from "../../core/hooks.ts";
 import { LOAD_MS, REPLY_MS } from "../../core/time/limits.ts";
 import { BACKGROUND, type Cause } from "../../core/work/cause.ts";
-import { type Conversation, converse } from "../../core/work/conversation.ts";
+import { type Conversation, converse, expectGreeting } from "../../core/work/conversation.ts";
 import { trackPromises } from "../../core/work/network.ts";
 import type { WorkTracker } from "../../core/work/tracker.ts";
 import type { Work } from "../../core/work/work.ts";
@@ -70,6 +70,7 @@ function trackWorkers({ tracker, hooks, window, alive }: WatchedDocument, conver
   hooks.construct<[string], Worker, "Worker">(window, "Worker", (proceed) => {
     const worker = proceed();
     watch(worker);
+    expectGreeting(tracker, worker, "message error", alive);
     return worker;
   });
   hooks.after(prototype, "postMessage", (worker, [data]) => watch(worker).sent(data));
@@ -77,6 +78,7 @@ function trackWorkers({ tracker, hooks, window, alive }: WatchedDocument, conver
   hooks.construct<[string], SharedWorker, "SharedWorker">(window, "SharedWorker", (proceed) => {
     const worker = proceed();
     watch(worker.port, "shared worker");
+    expectGreeting(tracker, worker.port, "message", alive);
     return worker;
   });
   hooks.after(window.MessagePort?.prototype, "close", (port) => conversations.get(port)?.close());

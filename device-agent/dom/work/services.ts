@@ -18,30 +18,39 @@ const ANSWERING = {
   BaseAudioContext: "decodeAudioData",
   Blob: "arrayBuffer bytes text",
   SubtleCrypto: CRYPTO,
-  CacheStorage: "delete keys match open",
-  Cache: "add addAll delete keys match put",
+  CacheStorage: "delete has keys match open",
+  Cache: "add addAll delete keys match matchAll put",
   Clipboard: "write writeText",
+  ClipboardItem: "getType",
   CookieStore: "delete get getAll set",
   FileSystemDirectoryHandle: "getDirectoryHandle getFileHandle removeEntry",
   FileSystemFileHandle: "createWritable getFile",
   FontFace: "load",
   HTMLImageElement: "decode",
+  IDBFactory: "databases",
   OffscreenCanvas: "convertToBlob",
   Permissions: "query",
-  StorageManager: "estimate getDirectory",
+  StorageManager: "estimate getDirectory persisted",
   Scheduler: "yield",
+  Worklet: "addModule",
 };
 
 /** Methods that may never answer, because a stream goes on, media never loads, a lock is kept or a person is asked. */
 const MAY_NOT_ANSWER = {
+  AudioContext: "close resume suspend",
   Clipboard: "read readText",
   CredentialsContainer: "create get",
+  Document: "exitFullscreen",
+  Element: "requestFullscreen",
   FileSystemWritableFileStream: "close write",
   HTMLMediaElement: "play",
   LockManager: "request",
   MediaDevices: "enumerateDevices getUserMedia",
+  OfflineAudioContext: "startRendering",
   ReadableStream: "pipeTo",
   ReadableStreamDefaultReader: "read",
+  ServiceWorkerRegistration: "unregister update",
+  StorageManager: "persist",
 };
 
 export function trackServices(page: WatchedDocument): void {
@@ -76,6 +85,12 @@ export function trackServices(page: WatchedDocument): void {
     trackPromises(tracker, hooks, prototypeOf(name), name, keys, perhaps);
   const chunks = (new window.ReadableStream() as { values?(): object }).values?.();
   trackPromises(tracker, hooks, chunks && Object.getPrototypeOf(chunks), "ReadableStream", "next", perhaps);
+  trackPromises(tracker, hooks, window.Notification, "Notification", "requestPermission", perhaps);
+  hooks.method(window.Geolocation?.prototype, "getCurrentPosition", (proceed, _, [found, failed, options]) => {
+    if (typeof found !== "function") return proceed();
+    proceed([(at) => tracker.run(work, () => found(at)), (error) => tracker.run(work, () => failed?.(error)), options]);
+    const work = tracker.open("Geolocation", perhaps());
+  });
 
   // A posted task has a priority and a signal that only the browser can honour, so its delay runs in real time.
   hooks.method(prototypeOf("Scheduler") as Scheduler | undefined, "postTask", (proceed, _, [callback, options]) => {
