@@ -99,12 +99,17 @@ test("visible and inView are what a sighted person sees", async () => {
     inset: `<p style="clip-path:inset(50%)">$</p>`,
     away: `<p style="position:absolute;left:-9999px">$</p>`,
     parked: `<p style="position:fixed;right:0;transform:translateX(100%)">$</p>`,
+    flipped: `<div style="transform:rotateY(180deg);backface-visibility:hidden"><p>$</p></div>`,
+    front: `<div style="rotate:y 180deg;transform-style:preserve-3d"><p style="backface-visibility:hidden">$</p></div>`,
     framed: `<iframe style="opacity:0" srcdoc="<p>$</p>"></iframe>`,
   };
   const inView = {
     plain: `<p>$</p>`,
     escaped: `<div style="height:0;overflow:hidden"><p style="position:fixed;top:0">$</p></div>`,
     wrapper: `<div role=group aria-label=$ style="height:0"><p style="position:fixed;top:30px">inside</p></div>`,
+    back: `<div style="rotate:y 180deg;transform-style:preserve-3d">
+      <p style="transform:rotateY(180deg);backface-visibility:hidden">$</p></div>`,
+    mirrored: `<p style="transform:scaleX(-1);backface-visibility:hidden">$</p>`,
     contents: `<a href=# style="display:contents">$</a>`,
     styled: `<label><input type=checkbox style="opacity:0">$</label>`,
     inner: `<iframe height=50 srcdoc="<p>$</p>"></iframe>`,

@@ -1,5 +1,6 @@
 // Measures whether a sighted person can see an element or a run of text. It needs a browser's layout.
 import type { Visibility } from "../../../src/protocol/node.ts";
+import { type Facing, FACING_FRONT, facingOf } from "./backface.ts";
 import { flatChildren, flatParent, isElement, isText } from "./flat-tree.ts";
 
 interface Rect {
@@ -20,6 +21,7 @@ interface Clip {
 /** What an element passes down to its descendants. A positioned one escapes the clips that are not its containing block's. */
 interface Inherited {
   readonly opacity: number;
+  readonly facing: Facing;
   readonly inFlow: Clip;
   readonly absolute: Clip;
   readonly fixed: Clip;
@@ -134,6 +136,10 @@ function containsFixed(style: CSSStyleDeclaration): boolean {
   );
 }
 
+function isDrawn(style: CSSStyleDeclaration, { opacity, facing }: Inherited): boolean {
+  return opacity >= LEAST_OPACITY && !facing.isHidden && style.visibility === "visible";
+}
+
 function hasInk(style: CSSStyleDeclaration): boolean {
   const transparent = /^rgba\(.*, 0\)$|\/ 0\)$/.test(style.webkitTextFillColor || style.color);
   return (
@@ -151,7 +157,7 @@ export class VisibilityMeter {
 
   ofElement(element: Element): Visibility {
     const { style, own, inner } = this.measure(element);
-    if (inner.opacity < LEAST_OPACITY || style.visibility !== "visible") return "invisible";
+    if (!isDrawn(style, inner)) return "invisible";
     let rect: Rect = element.getBoundingClientRect();
     // A straight SVG line has no height or no width, since its box leaves out the stroke.
     if ("getTotalLength" in element && style.stroke !== "none") rect = inset(rect, -parseFloat(style.strokeWidth) / 2);
@@ -166,7 +172,7 @@ export class VisibilityMeter {
     const parent = isText(node) && node.data.trim() && flatParent(node);
     if (!parent) return "invisible";
     const { style, inner } = this.measure(parent);
-    if (inner.opacity < LEAST_OPACITY || style.visibility !== "visible" || !hasInk(style)) return "invisible";
+    if (!isDrawn(style, inner) || !hasInk(style)) return "invisible";
     const range = parent.ownerDocument.createRange();
     range.selectNodeContents(node);
     return visibilityIn(range.getBoundingClientRect(), inner.inFlow);
@@ -202,7 +208,7 @@ export class VisibilityMeter {
     }
     const style = window.getComputedStyle(viewportOverflowSource(document));
     const inFlow = clipOverflow(fixed, port, document.scrollingElement ?? document.documentElement, style, true);
-    const viewport = { opacity: 1, inFlow, absolute: inFlow, fixed };
+    const viewport = { opacity: 1, facing: FACING_FRONT, inFlow, absolute: inFlow, fixed };
     this.viewports.set(document, viewport);
     return viewport;
   }
@@ -214,7 +220,7 @@ function viewportOverflowSource(document: Document): Element {
   return body && defaultView?.getComputedStyle(root).overflow === "visible" ? body : root;
 }
 
-/** Adds one element's opacity and clipping to what it inherits. */
+/** Adds one element's opacity, rotation and clipping to what it inherits. */
 function apply(element: Element, style: CSSStyleDeclaration, outer: Inherited): Measured {
   const { position } = style;
   const shape = clipShape(element, style);
@@ -231,6 +237,7 @@ function apply(element: Element, style: CSSStyleDeclaration, outer: Inherited): 
   const filtered = Number(/opacity\(([\d.]+)\)/.exec(style.filter)?.[1] ?? 1);
   const inner = {
     opacity: outer.opacity * Number(style.opacity) * filtered,
+    facing: facingOf(style, outer.facing),
     inFlow,
     absolute: holdsFixed || position !== "static" ? inFlow : shaped(outer.absolute),
     fixed: holdsFixed ? inFlow : shaped(outer.fixed),
