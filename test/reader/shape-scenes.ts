@@ -246,6 +246,20 @@ export const shapeScenes = {
       );
     },
   },
+  "text that a name hides is listed with the attribute that gave the name": {
+    html: `<button aria-labelledby="" aria-label=Cut>A</button><button aria-labelledby=none aria-label=Copy>B</button>
+      <button aria-labelledby=name aria-label=Unused>C</button><p id=name>Paste</p>`,
+    run({ reader }) {
+      same(
+        reader.hidden().map(({ hiddenBy }) => hiddenBy),
+        [
+          'the aria-label of <button>, which names it "Cut"',
+          'the aria-label of <button>, which names it "Copy"',
+          'the aria-labelledby of <button>, which names it "Paste"',
+        ],
+      );
+    },
+  },
   "ElementInternals give roles and states": {
     browser: true,
     before(window) {

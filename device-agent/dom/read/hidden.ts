@@ -5,7 +5,7 @@ import type { BoxTree } from "./boxes.ts";
 import { showsChild, undrawnTags } from "./classify.ts";
 import { describe } from "./describe.ts";
 import { describeTag, flatChildren, isElement, isText } from "./flat-tree.ts";
-import { contentOf, unrenderedBox, type PageLookup } from "./names.ts";
+import { contentOf, nameSourceOf, unrenderedBox, type PageLookup } from "./names.ts";
 import { controlRoles, hasOwnName, namedFromContent, wrapperRoles } from "./roles.ts";
 
 const MOST_NODES = 2000;
@@ -65,7 +65,7 @@ export function findHidden(tree: BoxTree, lookup: PageLookup): HiddenNode[] {
     const name = !cause && box.textConsumed && hasOwnName(box) && box.described?.label;
     const shown = name && contentOf(box, lookup);
     if (shown && shown !== name) {
-      const hiddenBy = `the ${has(box, "aria-labelledby") ? "aria-labelledby" : "aria-label"} of ${describeTag(box.node)}, which names it ${JSON.stringify(name)}`;
+      const hiddenBy = `the ${nameSourceOf(box, lookup)} of ${describeTag(box.node)}, which names it ${JSON.stringify(name)}`;
       found.push({ ...box.described, role: box.role, label: shown, hiddenBy });
     }
     if (!cause) return undefined;

@@ -238,6 +238,13 @@ export function nameOf(box: ElementBox, lookup: PageLookup): Name {
   return { text: collapseSpace(name.text), sources: name.sources, fromTitle: name.fromTitle };
 }
 
+/** What names an element in place of its content. An `aria-labelledby` that leads to no text doesn't. */
+export function nameSourceOf(box: ElementBox, lookup: PageLookup): string {
+  const { text, sources, fromTitle } = nameOf(box, lookup);
+  if (sources?.[0] && sources[0] === related(box, "LabelledBy", lookup)[0]) return "aria-labelledby";
+  return fromTitle ? "title" : text === collapseSpace(aria(box, "Label") ?? "") ? "aria-label" : "label";
+}
+
 export function descriptionOf(box: ElementBox, name: Name, lookup: PageLookup): string {
   if (!box.aria && !has(box, "title")) return "";
   const sources = related(box, "DescribedBy", lookup);
