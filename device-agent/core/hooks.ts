@@ -28,9 +28,18 @@ function reportFault(error: unknown): void {
   for (const handler of faultHandlers) handler(error);
 }
 
+/**
+ * The platform's own methods for listeners. Vitest puts others on the window, and stops reporting uncaught errors once
+ * those have been given an error listener.
+ */
+function listenerMethodsOf(target: EventTarget): EventTarget {
+  return (holderOf(Object.getPrototypeOf(target) as object | null, "addEventListener") ?? target) as EventTarget;
+}
+
 /** Adds our listeners to `target` again, after `document.open()` has erased them. */
 export function listenAgain(target: EventTarget): void {
-  for (const { type, handle, capture } of listeners.get(target) ?? []) target.addEventListener(type, handle, capture);
+  for (const { type, handle, capture } of listeners.get(target) ?? [])
+    listenerMethodsOf(target).addEventListener.call(target, type, handle, capture);
 }
 
 /** Has our capturing listeners hear an event even when the app stops it before it reaches them. */
@@ -141,10 +150,11 @@ export class Hooks {
     const added = { type, capture, heard, handle: Object.assign(handle, { [OURS]: true }) };
     const all = listeners.get(target) ?? new Set();
     listeners.set(target, all.add(added));
-    target.addEventListener(type, handle, capture);
+    const methods = listenerMethodsOf(target);
+    methods.addEventListener.call(target, type, handle, capture);
     this.onUndo(() => {
       all.delete(added);
-      target.removeEventListener(type, handle, capture);
+      methods.removeEventListener.call(target, type, handle, capture);
     });
   }
 

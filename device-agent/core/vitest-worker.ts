@@ -35,6 +35,11 @@ export function isVitestWorker(): boolean {
   return workerState() !== undefined;
 }
 
+/** Whether the test runs in vitest's browser mode. */
+export function isVitestBrowser(): boolean {
+  return "__vitest_browser_runner__" in globalThis;
+}
+
 /** The test that vitest started last. Between tests this is a suite, which has no `context`. */
 export function currentVitestTest(): VitestTest | undefined {
   return workerState()?.current;

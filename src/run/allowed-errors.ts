@@ -1,7 +1,7 @@
-// In jsdom and happy-dom the app's uncaught errors are the test process's too, and vitest fails the whole run for one.
-// It leaves an error alone if the process has another listener for it, so one is there for each error that is allowed.
+// Where the app runs beside its test, vitest fails the whole run for an uncaught error of the app's. It leaves an error
+// alone if there is another listener for it, so one is there for the errors that are allowed.
 import { Hooks } from "../../device-agent/core/hooks.ts";
-import { isVitestWorker } from "../../device-agent/core/vitest-worker.ts";
+import { isVitestBrowser, isVitestWorker } from "../../device-agent/core/vitest-worker.ts";
 import { describeError } from "../../device-agent/core/work/errors.ts";
 import type { Device } from "../runtime/device.ts";
 import { isAllowed } from "../runtime/errors.ts";
@@ -13,7 +13,20 @@ const ignore = (): void => {};
 
 /** Keeps vitest from reporting the errors that a run allows, until the result is called. */
 export function hideAllowedErrors(device: Device, job: Pick<Job, "allowErrors">): (() => void) | undefined {
-  if (!job.allowErrors || device.hello.platform !== "jsdom" || !isVitestWorker()) return undefined;
+  if (!job.allowErrors || !isVitestWorker()) return undefined;
+  if (device.hello.platform === "jsdom") return hideInProcess(job);
+  return isVitestBrowser() ? hideInBrowser() : undefined;
+}
+
+/** Vitest's listener on the window runs before any of ours could look at the error, so this hides every error. */
+function hideInBrowser(): () => void {
+  const types = ["error", "unhandledrejection"];
+  const listener = (): void => {};
+  for (const type of types) window.addEventListener(type, listener);
+  return () => types.forEach((type) => window.removeEventListener(type, listener));
+}
+
+function hideInProcess(job: Pick<Job, "allowErrors">): () => void {
   const hooks = new Hooks();
   const events: NodeJS.EventEmitter = process;
   hooks.method(events, "emit", (proceed, _, [type, error]) => {

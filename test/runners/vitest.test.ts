@@ -77,6 +77,30 @@ test("browser mode has real input", slow, async () => {
   expect(code, output).toBe(0);
 });
 
+test("browser mode still reports uncaught errors, but not in a run that allows them", slow, async () => {
+  const project = sample();
+  project.write(
+    "errors.test.js",
+    `import { activate, label, runHeist } from "button-heist";
+    import { test } from "vitest";
+    test("throws", async () => {
+      document.body.innerHTML = \`<button onclick="Promise.reject(Error('Known')); throw Error('Known')">Go</button>\`;
+      await runHeist(activate(label("Go")), { allowErrors: ["Known"] });
+      setTimeout(() => {
+        Promise.reject(Error("Rejected later"));
+        throw Error("Thrown later");
+      });
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    });`,
+  );
+  const options = { env: { ...env, SAMPLE_BROWSER: quickBrowser || (await findBrowser()) } };
+  const { code, output } = await project.run("vitest run --config=browser.config.js errors.test.js", options);
+  expect(code, output).toBe(1);
+  expect(output).toMatch(/Tests +1 passed.*\s+Errors +2 errors/);
+  expect(output).toContain("Error: Thrown later");
+  expect(output).toContain("Error: Rejected later");
+});
+
 test("receipt files follow vitest's rules", slow, async () => {
   const project = sample();
   const run = (flags = "", more = {}) => project.run(`vitest run receipts${flags}`, { env: more });

@@ -21,14 +21,10 @@ const OPAQUE_ERROR = /^Script error\.?$/;
 /** Tracks what browsers and their emulations have in common: input, queued events and uncaught errors. */
 export function trackEvents(page: WatchedDocument, errors: UncaughtErrors): void {
   const { tracker, hooks, window } = page;
-  const listen = <E extends Event>(type: string, listener: (event: E) => void): void => {
-    // Vitest stops reporting errors once `window.addEventListener` has been given an error listener.
-    const emulated = (window as { jsdom?: { window: EventTarget } }).jsdom?.window;
-    if (!emulated) return hooks.listen(window, type, listener);
-    const methods = window.EventTarget.prototype;
-    methods.addEventListener.call(emulated, type, listener as EventListener, true);
-    hooks.onUndo(() => methods.removeEventListener.call(emulated, type, listener as EventListener, true));
-  };
+  // Under vitest, `window` is Node's global object, whose `addEventListener` would turn off vitest's error reports.
+  const target = (window as { jsdom?: { window: EventTarget } }).jsdom?.window ?? window;
+  const listen = <E extends Event>(type: string, listener: (event: E) => void): void =>
+    hooks.listen(target, type, listener);
 
   // Each input starts a chain of its own, so that a debounce that every key sets again is never taken for a loop.
   for (const type of INPUT.split(" "))
