@@ -100,6 +100,39 @@ test("a later tick of the step's own interval may undo a removal", async () => {
   await run(device, `activate(label("Go")).expect(disappeared(label("Row")), { timeout: 700 })`, "expectationUnmet");
 });
 
+describe("a list that loses all its rows", () => {
+  const SPINNER = "<i role=progressbar></i>";
+  const list = `<ul id=list><li>Tea<li>Milk</ul>`;
+  const table = `<table><thead><tr><th>Name<tbody id=list><tr><td>Tea<tr><td>Milk</table>`;
+  const GONE = `disappeared(label("Tea"))`;
+  async function go(rows: string, click: string, predicates: string, want?: string) {
+    const { device } = await attached(await newPage(), withButton(click, `<div id=box>${rows}</div>`));
+    return run(device, after(predicates), want);
+  }
+
+  test.for([
+    [list, `box.innerHTML = '${SPINNER}'`, GONE],
+    [list, `list.innerHTML = ''; list.ariaBusy = true`, `missing(label("Tea"))`],
+    [table, `list.innerHTML = '<tr><td>Loading…'`, GONE],
+  ])("proves nothing while it is loading (%$)", async ([rows, click, predicate]) => {
+    const { failure } = await go(rows, click, `${predicate}, { timeout: 500 }`, "expectationUnmet");
+    expect(failure).toMatchObject({ expected: predicate, message: expect.stringContaining("still loading") });
+  });
+
+  test.for(
+    Object.entries({
+      "the other rows come back late": [
+        `list.innerHTML = '${SPINNER}'; setTimeout(() => (list.innerHTML = '<li>Milk'), 2000)`,
+        GONE,
+      ],
+      "there is a message too": [`box.innerHTML = '${SPINNER}<p>No drinks'`, GONE],
+      "the spinner is for a job": [`box.innerHTML = '<i role=progressbar aria-label=Scanning></i>'`, GONE],
+      "the spinner is expected": [`box.innerHTML = '${SPINNER}'`, `${GONE}, exists(role("progressbar"))`],
+      "the step doesn't settle": [`box.innerHTML = '${SPINNER}'`, `${GONE}, { settle: false }`],
+    }),
+  )("has lost a row if %s", async ([, [click, predicates]]) => void (await go(list, click, predicates)));
+});
+
 test("without Playwright, a closed shadow root is found once it has content", async () => {
   const host = `<div id=host><template shadowrootmode=closed><p style="display:var(--shown,none)">Declined</p></template></div>`;
   const { device } = await dialled(await newPage(), withButton("host.style.setProperty('--shown', 'block')", host));

@@ -19,6 +19,8 @@ export interface Evidence {
   readonly hidden: readonly HiddenNode[];
   readonly unrendered?: Unrendered;
   readonly deltas: List<Delta>;
+  /** A part whose row went only because its whole list gave way to this loading indicator. */
+  readonly loading?: { readonly part: Watch["source"]; readonly indicator: TreeNode };
 }
 
 /** Why one predicate is unmet. */
@@ -160,6 +162,8 @@ function explainUpdate(watch: UpdateWatch & Watch, mirror: Mirror, evidence: Evi
 function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
   const [scope] = watch.unmatchedScopes;
   if (scope) return explainScope(scope, mirror, evidence);
+  if (evidence.loading?.part === watch.source)
+    return { message: `Its list lost all its rows, and is still loading: ${describe(evidence.loading.indicator)}.` };
   switch (watch.type) {
     case "state":
       return explainState(watch, mirror, evidence);
@@ -221,7 +225,9 @@ function explain(watch: Watch, mirror: Mirror, evidence: Evidence): Account {
 
 /** What was expected and isn't so, and what happened instead. */
 export function explainUnmet(watch: Watch, mirror: Mirror, evidence: Evidence): Failure {
-  const unmet = conjuncts(watch).filter((part) => !holds(part, mirror, evidence.unrendered));
+  const unmet = conjuncts(watch).filter(
+    (part) => part.source === evidence.loading?.part || !holds(part, mirror, evidence.unrendered),
+  );
   const accounts = unmet.map((part) => explain(part, mirror, evidence));
   const nearMisses = accounts.flatMap((account) => account.nearMisses ?? []);
   const screen = accounts.some(({ showsScreen }) => showsScreen) ? [onScreen(mirror)] : [];

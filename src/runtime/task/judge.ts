@@ -16,13 +16,15 @@ import {
   provesOnlyAbsence,
   searchLists,
 } from "./list-search.ts";
+import { findLoadingList } from "./loading-lists.ts";
 import { isStillOpen } from "./locate.ts";
 import { ask, fail, idle, isOverdue, provesAbsence, settle, withAction } from "./phases.ts";
 import type { EventContext, Progress, Task } from "./task.ts";
 
-export function isMet({ goal, action, watch, listSearch }: Task, now: EventContext): boolean {
+export function isMet({ goal, action, watch, listSearch, baseline }: Task, now: EventContext): boolean {
   if (whyUnset(goal.command, action.subject, now.mirror)) return false;
-  return !watch || holds(watch, now.mirror, listSearch?.found);
+  if (!watch) return true;
+  return holds(watch, now.mirror, listSearch?.found) && !findLoadingList(baseline?.lists ?? [], watch, now.mirror);
 }
 
 /** A `never` that has been broken stays broken, so there is nothing to wait for. */
@@ -77,7 +79,9 @@ export function answerNo(task: Task): Progress {
 
 /** Fails the task because its predicate isn't true. `hidden` helps to say why. */
 export function failUnmet(task: Task, watch: Watch, now: EventContext, hidden: readonly HiddenNode[]): Progress {
-  const failure = explainUnmet(watch, now.mirror, { hidden, unrendered: task.listSearch?.found, deltas: task.deltas });
+  const loading = findLoadingList(task.baseline?.lists ?? [], watch, now.mirror);
+  const evidence = { hidden, unrendered: task.listSearch?.found, deltas: task.deltas, loading };
+  const failure = explainUnmet(watch, now.mirror, evidence);
   const expired = isOverdue(task.phase) && !isBroken(task) ? task.goal.limit : undefined;
   const note = task.action.input?.acted?.note;
   const explained = note ? { ...failure, message: `${failure.message} ${note}` } : failure;

@@ -14,6 +14,7 @@ import { failOnError, onError } from "./app-errors.ts";
 import { expire, explainFailure, giveUp, interrupt, judgeOverdue } from "./deadline.ts";
 import { isBroken, isMet, judge, windowEnd } from "./judge.ts";
 import { addScannedRows, neededListSearch, recount, searchLists } from "./list-search.ts";
+import { watchLists } from "./loading-lists.ts";
 import { locate } from "./locate.ts";
 import { alarmOf, ask, fail, idle, isOverdue, provesAbsence, settle, withAction } from "./phases.ts";
 import type { EventContext, Goal, Progress, SentInput, Task } from "./task.ts";
@@ -32,6 +33,8 @@ function takeBaseline(task: Task, now: EventContext): Task {
     scene: sceneOf(now.mirror, task.goal.predicate),
     held,
     findings,
+    // A step that doesn't settle is about a loading state.
+    lists: watch && goal.settle !== false ? watchLists(watch, now.mirror) : [],
   };
   const next = { ...task, watch, baseline };
   return { ...next, deadline: Math.min(Math.max(task.deadline, windowEnd(next)), goal.latest) };

@@ -9,6 +9,7 @@ import type { List } from "../list.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import type { Failure, Finding, Job, Settling } from "../receipt.ts";
 import type { Unrendered, Watch } from "../watch/watch.ts";
+import type { WatchedList } from "./loading-lists.ts";
 
 /** All that the reducer knows of the present while it handles one event. */
 export interface EventContext {
@@ -162,6 +163,8 @@ export interface Baseline {
   readonly held: boolean;
   /** What was wrong with the element as the action began. */
   readonly findings: readonly Finding[];
+  /** The lists that hold what is expected to go. */
+  readonly lists: readonly WatchedList[];
 }
 
 export interface Task {

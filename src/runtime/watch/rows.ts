@@ -7,7 +7,8 @@ import { findAll } from "../resolve.ts";
 const rowRoles = new Set(["listitem", "row", "treeitem", "article"]);
 const passingRoles = new Set(["status", "alert", "progressbar"]);
 
-const isRow = (node: TreeNode | undefined): boolean => node !== undefined && rowRoles.has(node.role) && !node.cssOnly;
+export const isRow = (node: TreeNode | undefined): boolean =>
+  node !== undefined && rowRoles.has(node.role) && !node.cssOnly;
 
 /** Whether the element is a message, or says that something is under way: by its role, its state or an ellipsis. */
 function isPassing({ role, traits = [], label = "" }: TreeNode): boolean {
