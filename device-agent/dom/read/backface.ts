@@ -16,12 +16,17 @@ const AXES = new Map([
 
 const isSet = (value: string | undefined): boolean => !!value && value !== "none";
 
-/** The element's own transforms as one list. Translations and 2D scaling are left out, since they turn nothing. */
+/** The element's own transforms as one list. The `translate` and `scale` properties are left out, since they turn nothing. */
 function transformsOf({ rotate, transform }: CSSStyleDeclaration): string {
   const parts = isSet(rotate) ? rotate.split(" ") : [];
   const angle = parts.pop();
   const axis = parts.length === 3 ? parts.join() : (AXES.get(parts.join()) ?? "0,0,1");
   return `${angle ? `rotate3d(${axis},${angle})` : ""} ${isSet(transform) ? transform : ""}`.trim();
+}
+
+/** An identity doesn't count, since it is how `translateZ(0)` is computed. */
+function isFlatTranslation({ is2D, isIdentity, a, b, c, d }: DOMMatrix): boolean {
+  return is2D && !isIdentity && a === 1 && b === 0 && c === 0 && d === 1;
 }
 
 /** An effect that applies to an element's content as a whole flattens it, whatever `transform-style` says. */
@@ -37,14 +42,14 @@ function preserves3d(style: CSSStyleDeclaration): boolean {
 }
 
 export function facingOf(style: CSSStyleDeclaration, parent: Facing): Facing {
-  if (parent.isHidden && !parent.space) return parent;
   const [hidesBack, is3d] = [style.backfaceVisibility === "hidden", preserves3d(style)];
   if (!hidesBack && !is3d && !parent.isHidden) return FACING_FRONT;
   const own = transformsOf(style);
   // A computed transform has no percentages, unless the element has no box to take them from.
   if (own.includes("%")) return FACING_FRONT;
   const matrix = (parent.space ?? new DOMMatrix()).multiply(new DOMMatrix(own));
-  // An element with no transform of its own lies in its parent's plane, and is hidden with it.
-  const isHidden = (parent.isHidden && !own) || (hidesBack && matrix.inverse().m33 < 0);
+  // An element is hidden with its parent only if it lies in the same plane. Chromium draws any other on its own.
+  const isInPlane = !is3d && (!own || (!parent.space && isFlatTranslation(new DOMMatrix(own))));
+  const isHidden = (parent.isHidden && isInPlane) || (hidesBack && matrix.inverse().m33 < 0);
   return { isHidden, space: is3d ? matrix : undefined };
 }
