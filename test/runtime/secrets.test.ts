@@ -269,10 +269,22 @@ test.each([
   ["capitals", "out.textContent = value.toUpperCase()"],
   ["the title", "document.title = `Typed ${value}`"],
   ["a box for each key", "out.append(Object.assign(document.createElement('p'), { textContent: value.at(-1) }))"],
+  [
+    "a log that grows at the top",
+    "out.prepend(Object.assign(document.createElement('p'), { textContent: 'Key ' + value.at(-1) }))",
+  ],
   ["bullets with the last key", "out.textContent = '*'.repeat(value.length - 1) + value.at(-1)"],
 ])("no key of a password shows through a live echo in %s", async (_, echo) => {
   const page = await open(`<input type=password aria-label=Password oninput="${echo}"><div id=out role=status></div>`);
   const output = await outputOf(page, [typeText("жщюфжц", { into: label("Password") })], [activate(label("None"))]);
+  expect(output).not.toMatch(/[жщюфц]/i);
+});
+
+test("nor through one behind the dialog that holds the field", async () => {
+  const page = await open(`<p id=out></p><div role=dialog aria-modal=true>
+    <input type=password aria-label=Password oninput="out.textContent = 'Key ' + value.at(-1)"></div>`);
+  const output = await outputOf(page, [typeText("жщюфжц", { into: label("Password") })]);
+  expect(output).toContain("Key ••••");
   expect(output).not.toMatch(/[жщюфц]/i);
 });
 
@@ -292,6 +304,16 @@ test("advice that comes while a password is typed is no echo of it", async () =>
   const output = await outputOf(page, [typeText("almond-5", { into: label("Key") })]);
   expect(output).toContain("Add a digit");
   expect(output).toContain("Password has 5 of 12");
+});
+
+test.each([
+  ["admin123", ["Create a project", "Signed in as admin"]],
+  ["1234", ["Page 1", "Page 2", "Page 3", "Page 4"]],
+])("the screen that follows the password %s is no echo of it", async (password, texts) => {
+  const enter = `if (event.key === 'Enter') this.outerHTML = '<p>${texts.join("<p>")}'`;
+  const page = await open(`<input type=password aria-label=Key onkeydown="${enter}">`);
+  const output = await outputOf(page, [typeText(`${password}\n`, { into: label("Key") })]);
+  for (const text of texts) expect(output).toContain(text);
 });
 
 test("a secret is masked when it is pressed a key at a time, or shown a character to an element", async () => {

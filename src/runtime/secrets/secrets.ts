@@ -109,12 +109,18 @@ export class Secrets {
         this.setField(id, after?.value ?? "");
       if (after && this.hasAny) this.arrivals.add(after);
     }
+    // A node that moves or changes its state is a new object, which holds the same text as the old one.
+    const rewritten = [...delta.changes, ...delta.shifts];
+    for (const { before, after } of rewritten) {
+      const mask = before && this.ownMasks.get(before);
+      if (mask && after && after.label === before.label && after.value === before.value) this.ownMasks.set(after, mask);
+    }
     this.typing?.observe(delta);
     if (this.current.texts.size > 0) {
       const arrived = delta.changes.flatMap(({ after }) => after ?? []);
       for (const node of sharingAnEcho(arrived, this.current.finders)) this.ownMasks.set(node, () => SECRET_MASK);
     }
-    for (const { id, after } of delta.changes) {
+    for (const { id, after } of rewritten) {
       if (after && this.ownMasks.has(after)) this.withOwnMask.set(id, after);
       else this.withOwnMask.delete(id);
     }

@@ -2,7 +2,7 @@
 // its first characters, or one character at a time. They are masked in just what changed during the typing, and
 // only if the page does echo. Otherwise the "a" of "Add a digit" would be masked, and that would give it away.
 import { SECRET_MASK } from "../../plan/print.ts";
-import type { NodeId } from "../../protocol/node.ts";
+import type { NodeId, TreeNode } from "../../protocol/node.ts";
 import type { Place } from "../../protocol/patch.ts";
 import type { Delta, Mirror } from "../mirror.ts";
 import { type Range, replaceRanges } from "../ranges.ts";
@@ -24,8 +24,9 @@ export class TypingInProgress {
   private readonly mirror: Mirror;
   private readonly mark: MarkForMasking;
   private place: Place;
-  /** The length of the longest start of the secret in the last text that had one. */
-  private lastStart: number | undefined;
+  private readonly seen = new WeakSet<TreeNode>();
+  /** How long a start of the secret last followed each text, such as "You typed: ". Digits are left out of that text. */
+  private readonly lastStarts = new Map<string, number>();
   private echoesStarts = false;
   /** How many of the folded secret's characters the page has shown alone, in their order. */
   private keysShown = 0;
@@ -37,6 +38,7 @@ export class TypingInProgress {
     this.mirror = mirror;
     this.mark = mark;
     this.place = mirror.place;
+    for (const { after } of mirror.heldBack().changes) if (after) this.seen.add(after);
   }
 
   /** Whether a field's value is only the part of the secret that has been typed so far. */
@@ -50,8 +52,10 @@ export class TypingInProgress {
     const typed = mirror.get(this.field)?.value ?? "";
     const folded = fold(typed).text;
     if (folded.startsWith(this.folded)) this.folded = folded;
-    for (const { before, after } of changes) {
-      if (!after) continue;
+    // What changes behind an overlay is held back from the interface, but it is in the history all the same.
+    for (const { before, after } of [...changes, ...mirror.heldBack().changes]) {
+      if (!after || this.seen.has(after)) continue;
+      this.seen.add(after);
       // The field's own value is no echo, and neither is that of another field that takes the keys.
       const keys = after.traits?.includes("textEntry") ? (["label"] as const) : (["label", "value", "hint"] as const);
       for (const key of keys) if (after[key] !== before?.[key]) this.read(after[key] ?? "", typed);
@@ -69,12 +73,17 @@ export class TypingInProgress {
 
   /** Looks for the signs of an echo: a start of the secret that grows or is all that was typed, or its keys in turn. */
   private read(text: string, typed: string): void {
-    const longest = this.startsIn(text).reduce((most, [start, end]) => Math.max(most, end - start), 0);
-    if (longest > 0) {
-      const grew = longest > (this.lastStart ?? Infinity);
-      this.echoesStarts ||= grew || (longest >= SHORTEST_START_IN_WORD && longest === typed.length);
-      this.lastStart = longest;
+    let lastEnd = 0;
+    for (const [start, end] of this.echoesStarts ? [] : this.startsIn(text)) {
+      // "Create a project" and "Signed in as admin" are no echo of "admin123", since they lead up to it differently.
+      const [lead, length] = [text.slice(lastEnd, start).replace(/\d/g, ""), end - start];
+      const grew = length > (this.lastStarts.get(lead) ?? Infinity);
+      this.echoesStarts ||= grew || (length >= SHORTEST_START_IN_WORD && length === typed.length);
+      this.lastStarts.set(lead, length);
+      lastEnd = end;
     }
+    // What comes only once the field has gone is the next screen, whose page numbers may spell a PIN by chance.
+    if (this.keysShown === 0 && !this.mirror.get(this.field)) return;
     for (const range of this.keysIn(text))
       if (text.slice(...range).toLowerCase() === this.folded[this.keysShown]) this.keysShown++;
   }
