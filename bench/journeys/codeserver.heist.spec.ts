@@ -36,6 +36,8 @@ const line = (text: string) => element(css(".view-line"), label(contains(text)))
 // An empty editor shows tips at random, and what git says of a change comes about a second later.
 const mask = [
   label("Editor Group 1 (empty)"),
+  // One of the tips is also the start of a button's name.
+  "Open Settings",
   tab(prefix("Source Control")),
   label(contains("Checkout Branch")),
   label(prefix("~/shop/")),

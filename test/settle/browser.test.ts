@@ -71,6 +71,11 @@ describe("a wrong thing is caught after", () => {
     await expectCaught((await open({ go: `location.href = "/next"` })).device);
   });
 
+  test("a position that is looked for in vain", async () => {
+    const kind = { go: "navigator.geolocation.getCurrentPosition(wrong, wrong, { timeout: 200 })" };
+    await expectCaught((await open(kind, (page) => page.context().grantPermissions(["geolocation"]))).device);
+  });
+
   test("a socket's reply", async () => {
     const url = await socketUrl((socket) => socket.on("message", () => setTimeout(() => socket.send("no"), 50)));
     const load = `const socket = new WebSocket("${url}"); socket.onmessage = wrong`;

@@ -277,9 +277,6 @@ export const chromiumWork: Record<string, Kind> = {
   "a camera that is refused": {
     go: "navigator.mediaDevices.getUserMedia({ video: true }).finally(wrong).catch(() => {})",
   },
-  "a position that is refused": {
-    go: "await sleep(50); navigator.geolocation.getCurrentPosition(wrong, () => setTimeout(wrong, 20))",
-  },
   "an embedded object": { go: `make("object", { data: "/image.svg?object", onload: wrong })` },
   "an image in a drawing": {
     go: `make("div").innerHTML = '<svg><image href="/image.svg?svg" onload="wrong()"/></svg>'`,
