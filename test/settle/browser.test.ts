@@ -156,23 +156,14 @@ describe("a step is neither held up nor vouched for by", () => {
   });
 });
 
-test.for([
-  ["is skipped once the peer has quoted the message's UUID", (message) => message, true],
-  ["is real if the peer quotes only the session's", (message) => message.subarray(0, 36), false],
-])("after a message to a peer that talks unasked, the step's timer %s", async ([, quote, isSkipped]) => {
-  const url = await socketUrl((socket) => {
-    const timer = setInterval(() => socket.send("tick"), 20);
-    socket.on("message", (message) => socket.send(quote(message))).on("close", () => clearInterval(timer));
-  });
+test("a worker's unrelated message doesn't answer the step's, so the step's timer is real", async () => {
   const { page, device } = await open({
-    load: `const socket = new WebSocket("${url}"), session = crypto.randomUUID(); socket.binaryType = "arraybuffer";
-      const call = () => socket.send(new TextEncoder().encode(session + crypto.randomUUID()));
-      let heard = 0; socket.onopen = call; socket.onmessage = () => heard++`,
-    go: "call(); setTimeout(() => {}, 1000)",
+    load: `const worker = new Worker("/ticker.js"); let heard = 0; worker.onmessage = () => heard++`,
+    go: "worker.postMessage(1); setTimeout(() => {}, 1000)",
   });
   await page.waitForFunction("heard > 4");
   const { steps } = await receiptOf(go.expect(appeared(label("Started"))), { device });
-  expect((steps[0].settling.skippedMs ?? 0) > 0).toBe(isSkipped);
+  expect(steps[0].settling.skippedMs ?? 0).toBe(0);
 });
 
 describe("a step settles though it", () => {

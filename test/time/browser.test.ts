@@ -203,6 +203,24 @@ test.for(
   expect(await page.evaluate("took")).toBeLessThanOrEqual(Date.now() - start);
 });
 
+test("no timer overtakes a push that undoes what the step's request did", async () => {
+  let stream;
+  site.routes["/pushes"] = (_, response) =>
+    (stream = response.writeHead(200, { "Content-Type": "text/event-stream" })).write("data: hello\n\n");
+  site.routes["/remove"] = (_, response) => response.end(() => setTimeout(() => stream.write("data: back\n\n"), 100));
+  const { device } = await open({
+    html: `<p id="row">Milk</p>`,
+    load: `$("go").disabled = true;
+      new EventSource("/pushes").onmessage = () => ($("go").disabled = $("row").hidden = false)`,
+    go: `$("row").hidden = true; await fetch("/remove"); await sleep(900)`,
+  });
+  await verdictOf(
+    device,
+    `activate(label("Go")).expect(disappeared(label("Milk")), { timeout: 2000 })`,
+    "expectationUnmet",
+  );
+});
+
 test.for(
   Object.entries({
     "out of view": `make("div").innerHTML = '<img loading="lazy" src="/hang" style="margin-top: 9000px">'`,

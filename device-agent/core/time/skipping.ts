@@ -149,7 +149,7 @@ export class Skipper {
     }
     const isPolling =
       contact.pollingStep === step && !goal.isFrame && (goal.cause.repeats === true || goal.followed === true);
-    // If an action sends a request and expects nothing, a later step may be the one to expect the push that answers it.
-    return isTalking && (isPolling || (mayPush && !expectation && step > 0));
+    // A server may follow what an action sent with a push, which undoes the outcome or which a later step expects.
+    return isTalking && (isPolling || (mayPush && step > 0));
   }
 }

@@ -3,7 +3,7 @@
 import { clock, OURS } from "../../../src/clock/real.ts";
 import { EXCHANGE_MS, MOST_LISTED, OWN_TIMER_MS, REPLY_MS } from "../time/limits.ts";
 import { BACKGROUND, type Cause } from "./cause.ts";
-import { type Envelope, envelopeOf, uuidsIn } from "./message-ids.ts";
+import { type Envelope, envelopeOf } from "./message-ids.ts";
 import type { WorkTracker } from "./tracker.ts";
 import type { Work, WorkOptions } from "./work.ts";
 
@@ -17,8 +17,6 @@ export interface Conversation {
 interface Unanswered {
   readonly work: Work;
   readonly id?: string;
-  /** The UUIDs that are new in it. One that was in the message before may only name the session. */
-  readonly uuids: readonly string[];
 }
 
 /**
@@ -36,7 +34,6 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
   const holds = (): boolean => !(OURS in peer) && isOpen?.() !== false;
   const line = tracker.open(`messages from ${name}`, { pushes: true, holds });
   let unanswered: Unanswered[] = [];
-  let lastSentUuids: readonly string[] = [];
   /** The ids of the peer's own calls, which the app has yet to answer. */
   const calls = new Set<string>();
   /** The latest link of the step's exchange with the peer. */
@@ -104,21 +101,9 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
     return isOneForOne || tracker.isOwn(cause) ? cause : doubtful(cause);
   }
 
-  /**
-   * A message whose UUID the peer quotes has been answered. More answers may follow, so the step goes on waiting
-   * for as long as it would have, but after that the message no longer keeps time from being skipped.
-   */
-  function noteQuoted(data: unknown): void {
-    const quoted = unanswered.some(({ uuids }) => uuids.length > 0) ? uuidsIn(data) : [];
-    for (const { work, uuids } of unanswered)
-      if (uuids.some((uuid) => quoted.includes(uuid))) work.expires = work.answerBy;
-  }
-
   peer.addEventListener("message", (event) => {
     if (OURS in peer) return;
-    const { data } = event as MessageEvent<unknown>;
-    const cause = pair(envelopeOf(data));
-    noteQuoted(data);
+    const cause = pair(envelopeOf((event as MessageEvent).data));
     if (isSteps(cause)) spoken = cause;
     tracker.enter(cause, event);
     if (tracker.isOwn(cause)) tracker.stir();
@@ -131,9 +116,7 @@ export function converse(tracker: WorkTracker, peer: EventTarget, name: string, 
       forgetLapsed(false);
       const answerBy = clock.now() + REPLY_MS;
       const work = tracker.open(`message to ${name}`, { ms: EXCHANGE_MS, answerBy, holds, ...options });
-      const uuids = uuidsIn(data);
-      unanswered.push({ work, id, uuids: uuids.filter((uuid) => !lastSentUuids.includes(uuid)) });
-      lastSentUuids = uuids;
+      unanswered.push({ work, id });
       if (isSteps(work.cause)) line.cause = spoken = work.cause;
     },
     close() {
