@@ -289,6 +289,9 @@ export const chromiumWork: Record<string, Kind> = {
   "a cookie that is read first": {
     go: `for (const name of "abc") await cookieStore.get(name); await fetch("/slow"); wrong()`,
   },
+  "a picture that takes several idle periods to encode": {
+    go: `make("canvas", { width: 2000, height: 2000 }).toBlob(wrong)`,
+  },
   "a lock": { go: `await navigator.locks.request("a", () => {}); setTimeout(wrong, 20)` },
   "a stored file": {
     go: `const file = await (await navigator.storage.getDirectory()).getFileHandle("a", { create: true });

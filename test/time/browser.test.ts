@@ -283,6 +283,13 @@ describe("time is real", () => {
     expect(skippedIn(await verdictOf((await open(kind)).device, expecting("Done"), "passed", options))).toBe(0);
   });
 
+  test("and idle callbacks still come, on a page that has nothing to draw", async () => {
+    const { device } = await open({
+      go: `for (let i = 0; i < 4; i++) await new Promise(requestIdleCallback); say("Done")`,
+    });
+    await verdictOf(device, expecting("Done"), "passed", { realTime: true });
+  });
+
   test("beside a frame of another origin, whose timers are its own", async () => {
     const frame = site.page("<p>Frame</p>").replace("127.0.0.1", "localhost");
     const { device } = await open({ ...kind, html: `<iframe src="${frame}"></iframe>` });

@@ -24,6 +24,8 @@ export interface TimerOptions {
   readonly isPlatformSetting?: () => boolean;
   /** The app's modules were loaded before the agent, and may have kept a `Date.now` that no jump moves. */
   readonly mayKeepRealTime?: boolean;
+  /** Called with the work of each callback that waits for one of the browser's idle periods. */
+  readonly awaitsIdlePeriod?: (work: Work) => void;
 }
 
 /** Each way to schedule a callback: its name, how to cancel it, and what the receipt calls it. */
@@ -216,6 +218,7 @@ export function trackTimers(tracker: WorkTracker, hooks: Hooks, global: object, 
         tracker.end(work);
         throw error;
       }
+      if (onClock && kind === "idle callback") options.awaitsIdlePeriod?.(work);
       if (onClock && isTimer) time.add(timer);
       else if (onClock) time.addFrameCallback(frameCallback);
       ids.set(id, () => {

@@ -22,7 +22,14 @@ import { causeOfUntracedPost, trackPeers } from "./peers.ts";
 import { ADDRESSES, RESOURCES, trackResources } from "./resources.ts";
 import { trackScrolling } from "./scrolling.ts";
 import { trackServices } from "./services.ts";
-import { awaitFrame, awaitQueued, isBeforeApp, type WatchedDocument, type WatchedWindow } from "./watched-document.ts";
+import {
+  awaitFrame,
+  awaitQueued,
+  bringIdlePeriods,
+  isBeforeApp,
+  type WatchedDocument,
+  type WatchedWindow,
+} from "./watched-document.ts";
 
 /** An agent that starts in a same-origin frame sends this to the frame's element, so that the parent's agent hooks it in time. */
 export const FRAME_EVENT = "buttonheist:frame";
@@ -187,7 +194,11 @@ export function trackBrowser(tracker: WorkTracker, hooks: Hooks, top: WatchedWin
     watched.set(document, entry);
     const origin = window === top ? tracker.time : { inheritedMs: sharedTime.skippedMs };
     if (!hasTestClock(window)) shiftWindow(page.hooks, window, origin);
-    trackTimers(tracker, page.hooks, window, { alive, origin });
+    trackTimers(tracker, page.hooks, window, {
+      alive,
+      origin,
+      awaitsIdlePeriod: (work) => bringIdlePeriods(page, work),
+    });
     trackAbortTimeouts(tracker, page.hooks, window, alive);
     trackNetwork(tracker, page.hooks, window, alive);
     trackConsole(tracker, page.hooks, window);

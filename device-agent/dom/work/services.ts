@@ -3,7 +3,7 @@ import { clock } from "../../../src/clock/real.ts";
 import { EXCHANGE_MS, OWN_TIMER_MS, REPLY_MS } from "../../core/time/limits.ts";
 import { trackPromises } from "../../core/work/network.ts";
 import type { Work, WorkOptions } from "../../core/work/work.ts";
-import { until, type WatchedDocument } from "./watched-document.ts";
+import { bringIdlePeriods, until, type WatchedDocument } from "./watched-document.ts";
 
 interface Scheduler {
   postTask(run: () => unknown, options?: { delay?: number }): Promise<unknown>;
@@ -28,7 +28,6 @@ const ANSWERING = {
   FontFace: "load",
   HTMLImageElement: "decode",
   IDBFactory: "databases",
-  OffscreenCanvas: "convertToBlob",
   Permissions: "query",
   StorageManager: "estimate getDirectory persisted",
   Scheduler: "yield",
@@ -53,6 +52,25 @@ const MAY_NOT_ANSWER = {
   StorageManager: "persist",
 };
 
+/** Chromium encodes a canvas in its idle periods, and without them takes 6.7 s. */
+function trackEncoding(page: WatchedDocument): void {
+  const { tracker, hooks, window, alive: holds } = page;
+  const open = (): Work => {
+    const work = tracker.open("image", { holds });
+    bringIdlePeriods(page, work);
+    return work;
+  };
+  hooks.method(window.HTMLCanvasElement.prototype, "toBlob", (proceed, _, [callback, ...rest]) => {
+    if (typeof callback !== "function") return proceed();
+    proceed([(blob) => tracker.run(work, () => callback(blob)), ...rest]);
+    const work = open();
+  });
+  hooks.method(window.OffscreenCanvas?.prototype, "convertToBlob", (proceed) => {
+    const promise = proceed();
+    return tracker.promised(open(), promise);
+  });
+}
+
 export function trackServices(page: WatchedDocument): void {
   const { tracker, hooks, window, alive: holds } = page;
   const open = (name: string): Work => tracker.open(name, { holds });
@@ -65,11 +83,7 @@ export function trackServices(page: WatchedDocument): void {
   );
   for (const key of ["readAsArrayBuffer", "readAsBinaryString", "readAsDataURL", "readAsText"] as const)
     hooks.after(window.FileReader?.prototype, key, (reader) => until(page, open("file read"), reader, "loadend"));
-  hooks.method(window.HTMLCanvasElement.prototype, "toBlob", (proceed, _, [callback, ...rest]) => {
-    if (typeof callback !== "function") return proceed();
-    proceed([(blob) => tracker.run(work, () => callback(blob)), ...rest]);
-    const work = open("image");
-  });
+  trackEncoding(page);
 
   const prototypeOf = (name: string): object | undefined =>
     (window as unknown as Record<string, { prototype?: object } | undefined>)[name]?.prototype;

@@ -50,6 +50,16 @@ export function onFrame({ tracker }: WatchedDocument, run: () => void): void {
   tracker.mute(() => request(run));
 }
 
+/**
+ * Asks for frames for as long as the step's `work` is open. After real input, headless Chromium begins an idle period
+ * only when it has drawn a frame, so work that needs one might otherwise never end.
+ */
+export function bringIdlePeriods(page: WatchedDocument, work: Work): void {
+  const { tracker, alive } = page;
+  if (tracker.works.has(work) && tracker.isOwn(work.cause) && alive())
+    onFrame(page, () => bringIdlePeriods(page, work));
+}
+
 /** Calls `then` once the next real frame has delivered its events and observations. */
 export function afterFrame(page: WatchedDocument, then: () => void): void {
   let waiting = true;
