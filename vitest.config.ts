@@ -4,8 +4,8 @@ import { LongestFirst } from "./test/support/sequencer.ts";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.{ts,tsx}"],
-    // Sample projects are started by tests, and the native and package suites by scripts of their own.
-    exclude: ["**/node_modules/**", "test/**/samples/**", "test/native/**", "test/package/**"],
+    // Sample projects are started by tests, and the other three suites by scripts of their own.
+    exclude: ["**/node_modules/**", "test/**/samples/**", "test/{native,other-browsers,package}/**"],
     globalSetup: "test/support/get-browser.ts",
     sequence: { sequencer: LongestFirst },
     testTimeout: 60_000,

@@ -2,8 +2,6 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** The files that take longest, in that order. Most are a few lines that play a list of cases. */
 const LONGEST = [
-  "act/other-browsers",
-  "settle/other-browsers",
   "act/chromium",
   "trials/verdicts",
   "devices/cases-",

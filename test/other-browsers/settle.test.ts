@@ -2,8 +2,16 @@ import { describe, expect, test } from "vitest";
 import { appeared, formatReceipt, label, runHeist } from "../../src/api/index.ts";
 import { hasFirefox, hasWebKit, launchFirefox, launchWebKit } from "../support/other-browsers.ts";
 import { useDriver } from "../support/rigs.ts";
-import { expectCaught, expectIgnored, go, ticking } from "./heists.ts";
-import { browserBackground, browserWork, commonBackground, commonWork, type Kind, pageOf, routes } from "./kinds.ts";
+import { expectCaught, expectIgnored, go, ticking } from "../settle/heists.ts";
+import {
+  browserBackground,
+  browserWork,
+  commonBackground,
+  commonWork,
+  type Kind,
+  pageOf,
+  routes,
+} from "../settle/kinds.ts";
 
 // Timers and requests are alike everywhere; the order of tasks, events and frames is not.
 const ordered = Object.entries(commonWork).filter(([name]) => /tasks|messages|event|hash|back/.test(name));
