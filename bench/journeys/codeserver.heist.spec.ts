@@ -134,7 +134,8 @@ test("commits an edit to git", async ({ runHeist }) => {
   const receipt = await runHeist([
     activate(item("notes.txt")).expect(appeared(line("Ship on Monday"))),
     typeText("Bill on Friday", { into: field(prefix("notes.txt")) }),
-    press("ControlOrMeta+s"),
+    // The view would otherwise open while git's news of the edit is on its way, and show a different part on each run.
+    press("ControlOrMeta+s").expect(appeared(tab(contains("1 pending change")))),
     activate(tab(prefix("Source Control"))).expect(appeared(item("notes.txt, Modified"))),
     typeText("Plan the billing", { into: field(prefix("Message")) }),
     activate(button(prefix("Commit Changes"))),
