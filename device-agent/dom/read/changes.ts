@@ -122,8 +122,7 @@ export class Changes implements Omit<Signals, "modal" | "notify" | "moved"> {
   }
 
   sheetLoaded(owner: Element): void {
-    this.parts.sheets.check(owner.getRootNode() as Root);
-    this.parts.sheets.loaded((owner as HTMLLinkElement).sheet);
+    this.parts.sheets.loaded((owner as HTMLLinkElement).sheet, owner.getRootNode() as Root);
     this.changed();
   }
 

@@ -65,8 +65,10 @@ export class Sheets {
   }
 
   /** Call when a sheet's `load` event says that its imports have come. */
-  loaded(sheet: CSSStyleSheet | null): void {
+  loaded(sheet: CSSStyleSheet | null, root: Root): void {
     const rules = sheet && this.inUse.get(sheet)?.rules;
+    // Every `style` element sends this event, and a page may add thousands, so a known sheet leads to no search.
+    if (!rules) this.check(root);
     if (rules?.imports || (rules && this.index.hasUnreadableSheet)) this.reread(sheet);
   }
 
