@@ -281,6 +281,9 @@ export const chromiumWork: Record<string, Kind> = {
   "an image in a drawing": {
     go: `make("div").innerHTML = '<svg><image href="/image.svg?svg" onload="wrong()"/></svg>'`,
   },
+  "an image in a drawing that fails": {
+    go: `make("div").innerHTML = '<svg><image href="/slow?svg" onerror="wrong()"/></svg>'`,
+  },
   "a video's captions": {
     go: `make("div").innerHTML = '<video><track default src="/slow?track" onerror="wrong()"></video>'`,
   },

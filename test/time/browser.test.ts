@@ -233,6 +233,14 @@ test.for(
   expect(skippedIn(receipt)).toBeGreaterThan(0);
 });
 
+test.for([`<svg id="box"><image href="/image.svg"/></svg>`, `<object id="box" hidden data="/image.svg"></object>`])(
+  "moving %s, which loads nothing then, doesn't keep time real",
+  async (html) => {
+    const { device } = await open({ html, go: `document.body.prepend($("box")); await sleep(1000)` });
+    expect(skippedIn(await verdictOf(device, started))).toBeGreaterThan(0);
+  },
+);
+
 test("a loop that sends nothing is skipped in an app that polls, and a step's own poll is not", async () => {
   const load = `(async () => { for (;;) { await fetch("/quick"); await sleep(100) } })().catch(() => {})`;
   const loop = (send) => `await fetch("/quick"); for (let i = 0; i < 4; i++) { await sleep(200); ${send} }`;

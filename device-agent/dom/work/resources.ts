@@ -17,7 +17,7 @@ interface Load {
   readonly outlivesRemoval?: boolean;
   /** It is sure to happen only if the element is in the viewport. */
   readonly isLazy?: boolean;
-  /** Returns false once the app has called it off. */
+  /** Returns false while it can't go on, as when the app has called it off. */
   readonly holds?: () => boolean;
 }
 
@@ -74,7 +74,11 @@ const LOADS: Record<string, (element: never) => Load | undefined> = {
   audio: loadOfMedia,
   track: ({ src, track, default: isDefault, readyState }: HTMLTrackElement) =>
     readyState < 2 && (isDefault || track.mode !== "disabled") ? { url: src, isDoubtful: true } : undefined,
-  object: ({ data }: HTMLObjectElement) => ({ url: data, isDoubtful: true }),
+  object: (object: HTMLObjectElement) => ({
+    url: object.data,
+    isDoubtful: true,
+    holds: () => object.checkVisibility?.(),
+  }),
   image: ({ href }: SVGImageElement) => ({ url: href?.baseVal, isDoubtful: true }),
 };
 
@@ -124,6 +128,9 @@ export function trackResources(page: WatchedDocument): (element: Element) => voi
       unmeasured.add(element);
     }
     until(page, work, element, "load loadedmetadata error");
+    // An SVG image that has only been moved sends no event, and has no `complete` to say so.
+    const end = (): void => void clock.after(0, () => tracker.end(work));
+    if (kind === "image") (element as Partial<HTMLImageElement>).decode?.().then(end, end);
     // When none of its sources can be played, only the last of them is told.
     const lastSource = element.querySelector(":scope > source:last-of-type");
     if (lastSource) until(page, work, lastSource, "error");
