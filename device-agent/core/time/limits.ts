@@ -45,7 +45,7 @@ export const LOST_MS = 2000;
 /** Work that has expired is kept this much longer, in case the page was only too busy to run it. */
 export const BUSY_PAGE_MS = 60_000;
 
-/** A script that `innerHTML` inserted never loads or fails, and can't be told from one that will. Nor may media. */
+/** Some loads may never end, with no sign: that of a script that `innerHTML` inserted, of media, a font or a lazy image. */
 export const DOUBTFUL_LOAD_MS = 1500;
 
 /** A page is never told that its navigation ended in a 204 or a download, so it waits at least this long for the next page. */

@@ -19,6 +19,10 @@ interface Load {
   readonly isLazy?: boolean;
   /** Returns false while it can't go on, as when the app has called it off. */
   readonly holds?: () => boolean;
+  /** Another element, which is told of its failure in place of the one that loads. */
+  readonly failsOn?: Element | null;
+  /** Gives a promise that is settled once it is over, for when no event may come. */
+  readonly over?: () => Promise<unknown> | undefined;
 }
 
 function isInView(element: Element, { innerWidth, innerHeight }: Window): boolean {
@@ -55,7 +59,14 @@ function loadOfLink({ rel, href, disabled, sheet, onload, onerror }: HTMLLinkEle
 /** A stream may have nothing to play yet, so the load of media is always doubtful. */
 function loadOfMedia(media: HTMLMediaElement): Load | undefined {
   if (media.preload === "none" || media.readyState > 0 || media.error) return undefined;
-  return { url: media.src || (media.querySelector("source")?.src ?? ""), isDoubtful: true, outlivesRemoval: true };
+  const url = media.src || (media.querySelector("source")?.src ?? "");
+  // When none of its sources can be played, only the last of them is told.
+  return { url, isDoubtful: true, outlivesRemoval: true, failsOn: media.querySelector(":scope > source:last-of-type") };
+}
+
+/** An SVG image that has only been moved sends no event, and has no `complete` to say so. */
+function loadOfSvgImage(image: SVGImageElement & Partial<Pick<HTMLImageElement, "decode">>): Load {
+  return { url: image.href?.baseVal, isDoubtful: true, over: () => image.decode?.() };
 }
 
 function loadOfStyle({ textContent }: HTMLStyleElement): Load | undefined {
@@ -79,7 +90,7 @@ const LOADS: Record<string, (element: never) => Load | undefined> = {
     isDoubtful: true,
     holds: () => object.checkVisibility?.(),
   }),
-  image: ({ href }: SVGImageElement) => ({ url: href?.baseVal, isDoubtful: true }),
+  image: loadOfSvgImage,
 };
 
 export const RESOURCES = Object.keys(LOADS).join();
@@ -128,12 +139,9 @@ export function trackResources(page: WatchedDocument): (element: Element) => voi
       unmeasured.add(element);
     }
     until(page, work, element, "load loadedmetadata error");
-    // An SVG image that has only been moved sends no event, and has no `complete` to say so.
+    if (load.failsOn) until(page, work, load.failsOn, "error");
     const end = (): void => void clock.after(0, () => tracker.end(work));
-    if (kind === "image") (element as Partial<HTMLImageElement>).decode?.().then(end, end);
-    // When none of its sources can be played, only the last of them is told.
-    const lastSource = element.querySelector(":scope > source:last-of-type");
-    if (lastSource) until(page, work, lastSource, "error");
+    load.over?.()?.then(end, end);
   };
 
   // Images and media load outside the document too, where no observer of it sees them.
